@@ -1,0 +1,30 @@
+/* The dynamic section: what a program or a shared library tells the loader. */
+#ifndef BINLITE_BFDLITE_ELF_DYNAMIC_H
+#define BINLITE_BFDLITE_ELF_DYNAMIC_H
+
+#include "bfdlite/elf/file.h"
+
+struct elf_dynamic {
+  struct elf_encoding encoding;
+  size_t count; /* Up to and including the first DT_NULL. Zero if the file is not dynamic. */
+  const uint8_t *entries;
+  struct span strings;
+};
+
+/* Finds the table by its section or, in a file without one, by its segment. */
+bool elf_open_dynamic(const struct elf_file *file, struct elf_dynamic *dynamic,
+                      struct error *error);
+
+/* INDEX is below the count. */
+struct elf_dynamic_entry elf_dynamic_at(const struct elf_dynamic *dynamic, size_t index);
+
+/* The value of the last entry with TAG, which is the one that the loader uses, or 0. */
+uint64_t elf_dynamic_value(const struct elf_dynamic *dynamic, uint64_t tag);
+
+/* The tag's name without its "DT_", or null. Tags of one machine alone are in struct target. */
+const char *elf_dynamic_tag_name(uint64_t tag);
+
+/* Whether the value of an entry with TAG is an offset into the strings. */
+bool elf_dynamic_tag_is_string(uint64_t tag);
+
+#endif

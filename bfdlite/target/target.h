@@ -1,0 +1,97 @@
+/* What is known about each machine: its names, its ELF conventions and its relocation types.
+   Generic code asks a target, and never tests for a machine. */
+#ifndef BINLITE_BFDLITE_TARGET_TARGET_H
+#define BINLITE_BFDLITE_TARGET_TARGET_H
+
+#include "bfdlite/elf/records.h"
+
+/* What a relocation computes, from the symbol S, the addend A and the place P. */
+enum relocation_kind {
+  RELOCATION_NONE,
+  RELOCATION_ABSOLUTE,    /* S + A */
+  RELOCATION_PC_RELATIVE, /* S + A - P */
+  RELOCATION_PLT,         /* S + A - P, where S may be the symbol's PLT entry */
+  RELOCATION_PLT_OFFSET,  /* the PLT entry + A - GOT */
+  RELOCATION_GOT_SLOT,    /* the symbol's GOT slot + A - GOT */
+  RELOCATION_GOT_SLOT_PC, /* the symbol's GOT slot + A - P */
+  RELOCATION_GOT_OFFSET,  /* S + A - GOT */
+  RELOCATION_GOT_BASE_PC, /* GOT + A - P */
+  RELOCATION_SIZE,        /* the symbol's size + A */
+  RELOCATION_ADD,         /* the field + S + A */
+  RELOCATION_SUBTRACT,    /* the field - S - A */
+  RELOCATION_TLS_GD,      /* a module and offset pair in the GOT */
+  RELOCATION_TLS_LD,      /* this module's pair in the GOT */
+  RELOCATION_TLS_OFFSET,  /* S + A within its module's TLS block */
+  RELOCATION_TLS_IE,      /* a GOT slot with the offset from the thread pointer */
+  RELOCATION_TLS_LE,      /* the offset from the thread pointer */
+  RELOCATION_TLS_DESC,    /* a descriptor in the GOT */
+  RELOCATION_TLS_DESC_CALL,
+  RELOCATION_DYNAMIC, /* only the loader applies it */
+  RELOCATION_MARKER,  /* a hint that changes no bytes */
+};
+
+/* Which values fit the field. */
+enum relocation_range { RANGE_ANY, RANGE_SIGNED, RANGE_UNSIGNED, RANGE_EITHER };
+
+struct relocation_type {
+  const char *name; /* "R_X86_64_PC32". */
+  uint8_t size;     /* Of the field, in bytes. */
+  enum relocation_kind kind;
+  enum relocation_range range;
+};
+
+/* A number that means something on one machine alone. A table ends with {0}. */
+struct named_value {
+  uint64_t value;
+  const char *name;
+};
+
+struct target {
+  const char *format_name;  /* "elf64-x86-64". */
+  const char *architecture; /* "i386:x86-64". */
+  const char *triple;       /* "x86_64-linux-gnu". */
+  uint16_t machine;
+  struct elf_encoding encoding;
+  bool uses_addends; /* Its objects have SHT_RELA sections. */
+  uint64_t max_page_size;
+
+  const struct relocation_type *relocations; /* Indexed by type. Gaps have a null name. */
+  uint32_t relocation_count;
+  /* The types that the loader applies, by what they do. */
+  struct {
+    uint32_t word, relative, indirect, copy, got_slot, jump_slot;
+    uint32_t tls_module, tls_offset, tls_thread_offset, tls_descriptor;
+  } dynamic;
+
+  /* Names as readelf prints them. Any may be null. */
+  const struct named_value *section_types, *segment_types, *dynamic_tags;
+};
+
+/* The target for a file. A machine that binlite does not know gets a generic one, such as
+   "elf32-little", with machine EM_NONE and no relocation types. Never null. */
+const struct target *target_for_machine(uint16_t machine, struct elf_encoding encoding);
+
+/* These give null for a name that is not known. */
+const struct target *target_for_format(const char *format_name);
+const struct target *target_for_architecture(const char *architecture);
+
+/* The target whose triple starts PROGRAM_NAME, as in "i686-linux-gnu-as", or else x86-64. */
+const struct target *target_for_program(const char *program_name);
+
+/* Every target in turn, then null. */
+const struct target *target_at(size_t index);
+
+/* Null for a type that the target does not have. */
+static inline const struct relocation_type *target_relocation(const struct target *target,
+                                                              uint32_t type) {
+  return type < target->relocation_count && target->relocations[type].name
+             ? &target->relocations[type]
+             : NULL;
+}
+
+bool target_find_relocation(const struct target *target, const char *name, uint32_t *type);
+
+/* The name of VALUE in TABLE, or null. TABLE may be null. */
+const char *name_of_value(const struct named_value *table, uint64_t value);
+
+#endif

@@ -1,0 +1,39 @@
+/* Opening inputs. A regular file is mapped; a pipe or a device is read to its end. */
+#ifndef BINLITE_SUPPORT_INPUT_FILE_H
+#define BINLITE_SUPPORT_INPUT_FILE_H
+
+#include "support/error.h"
+#include "support/span.h"
+#include "support/string.h"
+
+#include <sys/stat.h>
+
+struct input_file {
+  struct span bytes;
+  struct stat status;
+  void *storage;      /* The map or the heap block behind `bytes`. */
+  size_t mapped_size; /* Zero for a heap block. */
+};
+
+/* A null PATH is standard input. On failure, ERROR has the cause and errno is kept. */
+bool input_open(struct input_file *file, const char *path, struct error *error);
+
+/* Only for a program that opens many files in turn: nothing needs closing before exit. */
+void input_close(struct input_file *file);
+
+/* At least this many zero bytes follow a text input, so that a lexer needs no bounds check and
+   may look a whole word or vector ahead. */
+enum { TEXT_INPUT_PADDING = 64 };
+
+/* Opens a source, script or list, and sets TEXT to it less any UTF-8 byte-order mark.
+   Line ends stay as they are: lexers take CR as white space. */
+bool text_input_open(struct input_file *file, const char *path, struct string *text,
+                     struct error *error);
+
+/* TEXT less a leading byte-order mark, for input that arrives a piece at a time. */
+struct string without_byte_order_mark(struct string text);
+
+/* Takes the next line from REST, less its LF or CRLF. Returns false once REST is empty. */
+bool text_next_line(struct string *rest, struct string *line);
+
+#endif

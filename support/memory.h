@@ -1,0 +1,20 @@
+/* Heap allocation that never returns null: running out of memory ends the program with a message.
+   So a size that comes from a file must be checked against that file first. */
+#ifndef BINLITE_SUPPORT_MEMORY_H
+#define BINLITE_SUPPORT_MEMORY_H
+
+#include <stddef.h>
+
+/* Room for COUNT items of SIZE bytes. Release it with free. */
+void *allocate(size_t count, size_t size);
+void *allocate_zeroed(size_t count, size_t size);
+void *reallocate(void *block, size_t count, size_t size);
+
+/* Zeroed memory straight from the kernel. Large blocks ask for huge pages, since page faults
+   otherwise cost more than the work done in the pages. */
+void *allocate_pages(size_t size);
+void release_pages(void *pages, size_t size);
+
+_Noreturn void out_of_memory(void);
+
+#endif

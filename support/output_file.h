@@ -1,0 +1,59 @@
+/* The one way to create an output. It is written to a temporary file beside the target and
+   renamed when whole, so the target is always the old file or the new one. The temporary is
+   removed on failure, at exit and on a signal. A device or a pipe is written directly. */
+#ifndef BINLITE_SUPPORT_OUTPUT_FILE_H
+#define BINLITE_SUPPORT_OUTPUT_FILE_H
+
+#include "support/error.h"
+#include "support/span.h"
+#include "support/writer.h"
+
+#include <sys/stat.h>
+
+enum output_kind {
+  OUTPUT_DATA,       /* A new file, with mode 0666 less the umask. */
+  OUTPUT_EXECUTABLE, /* A new file, with mode 0777 less the umask. */
+  /* A new version of the file: symbolic links are followed, mode and owner are kept, and other
+     hard links stay linked. Like OUTPUT_DATA if there is no such file yet. */
+  OUTPUT_EDIT,
+};
+
+struct output_file {
+  int descriptor;  /* Callers may use it to set the mode or the times before the commit. */
+  char *target;    /* The final path. */
+  char *temporary; /* Null when the target is written directly. */
+  bool copy_back;  /* The target has other hard links. */
+  uint8_t *contents;
+  size_t contents_size;
+  int deferred_errno; /* The first failure behind output_writer. */
+};
+
+/* A null PATH is standard output. */
+bool output_open(struct output_file *file, const char *path, enum output_kind kind,
+                 struct error *error);
+
+/* There are three ways to fill an output; use one. First: append pieces, with few system calls.
+   A piece with null data stands for that many zeros. */
+bool output_write(struct output_file *file, const struct span *pieces, size_t count,
+                  struct error *error);
+
+/* Second: get all SIZE bytes, zeroed, to fill in any order and from any thread. Null on failure. */
+uint8_t *output_map(struct output_file *file, size_t size, struct error *error);
+
+/* Third: write text. Flush the writer before the commit, which reports any failure. */
+struct writer output_writer(struct output_file *file);
+
+/* Puts the file in place. Whether or not that works, FILE is closed. */
+bool output_commit(struct output_file *file, struct error *error);
+
+/* Gives up, and leaves the target as it was. */
+void output_discard(struct output_file *file);
+
+/* Open, write and commit in one call. */
+bool output_save(const char *path, enum output_kind kind, const struct span *pieces, size_t count,
+                 struct error *error);
+
+/* Removes PATH if it is a regular file, so that a failed build step leaves no stale output. */
+void output_remove_stale(const char *path);
+
+#endif

@@ -1,0 +1,40 @@
+/* The start and end of every program: its name and place, standard output, and its exit status. */
+#ifndef BINLITE_SUPPORT_PROGRAM_H
+#define BINLITE_SUPPORT_PROGRAM_H
+
+#include "support/arena.h"
+#include "support/writer.h"
+
+/* Call this first. NAME is the plain name, such as "nm", whatever the file is called. */
+void program_start(const char *name, char **argv);
+
+/* Flushes standard output, and gives main its status: failure if an error has been reported. */
+int program_finish(void);
+
+/* Flushes standard output, removes unfinished outputs and exits. Nothing is freed. */
+_Noreturn void program_exit(int status);
+
+const char *program_name(void);
+
+/* The file name that started the program, without its folder: "aarch64-linux-gnu-as", "bl-nm". */
+const char *program_invoked_name(void);
+
+/* The folder of the running executable, with links resolved and with its final slash. */
+const char *program_folder(struct arena *arena);
+
+/* For the main thread. A write that fails ends the program with a message. */
+struct writer *standard_output(void);
+
+/* Flushes standard output if this is the main thread, so that a message appears in its place. */
+void flush_standard_output(void);
+
+/* "0.1.0". */
+const char *binlite_version(void);
+
+/* The first line of --version, which other programs parse. NAME is "ld", "assembler", ... */
+void write_version_line(struct writer *out, const char *name);
+
+/* All of --version. */
+void write_version(struct writer *out, const char *name);
+
+#endif

@@ -1,0 +1,21 @@
+/* Stable sorts, so that output never depends on the C library's qsort. */
+#ifndef BINLITE_SUPPORT_SORT_H
+#define BINLITE_SUPPORT_SORT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* A number to sort by, and what it stands for: usually an index into the caller's array. */
+struct sort_key {
+  uint64_t key, item;
+};
+
+/* Sorts by rising key in linear time. */
+void sort_keys(struct sort_key *keys, size_t count);
+
+typedef int sort_comparison(const void *a, const void *b, void *context);
+
+void sort_stable(void *items, size_t count, size_t item_size, sort_comparison *compare,
+                 void *context);
+
+#endif

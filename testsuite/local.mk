@@ -1,0 +1,8 @@
+# `make check` runs every test. `make check ONLY=ld/tls.exp` runs one file, and ONLY=ld a folder.
+
+EXTRA_DIST += $(patsubst $(srcdir)/%,%,$(filter-out %/local.mk,$(wildcard $(srcdir)/testsuite/*/*)))
+EXTRA_DIST += testsuite/run
+CLEANFILES += testsuite/binlite.log testsuite/binlite.sum
+
+check-local: all $(check_PROGRAMS)
+	$(AM_V_at)$(srcdir)/testsuite/run $(ONLY)
