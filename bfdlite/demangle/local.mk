@@ -1,0 +1,1 @@
+libbfdlite_a_SOURCES += bfdlite/demangle/demangle.h
