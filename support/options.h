@@ -33,6 +33,14 @@ struct option_row {
   const struct option_row *include; /* This row stands for the rows of another table. */
 };
 
+static inline bool option_table_ends(const struct option_row *row) {
+  return !row->letters && !row->names && !row->include;
+}
+
+static inline bool option_argument_is_optional(const struct option_row *row) {
+  return row->argument && row->argument[0] == '[';
+}
+
 enum option_style {
   /* `-abc` is three letters, and `--na` is short for `--name` if no other name starts so. */
   OPTION_STYLE_GNU,

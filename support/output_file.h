@@ -23,6 +23,7 @@ struct output_file {
   char *target;    /* The final path. */
   char *temporary; /* Null when the target is written directly. */
   bool copy_back;  /* The target has other hard links. */
+  mode_t mode;     /* Of the file being edited. */
   uint8_t *contents;
   size_t contents_size;
   int deferred_errno; /* The first failure behind output_writer. */
@@ -52,6 +53,9 @@ void output_discard(struct output_file *file);
 /* Open, write and commit in one call. */
 bool output_save(const char *path, enum output_kind kind, const struct span *pieces, size_t count,
                  struct error *error);
+
+/* Writes all of DATA to an open descriptor, or fails with errno set. */
+bool write_fully(int descriptor, const void *data, size_t size);
 
 /* Removes PATH if it is a regular file, so that a failed build step leaves no stale output. */
 void output_remove_stale(const char *path);

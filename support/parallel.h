@@ -17,6 +17,9 @@ void parallel_limit(unsigned threads);
 /* Below parallel_thread_count, and 0 on the main thread: an index for per-thread scratch data. */
 unsigned parallel_thread_index(void);
 
+/* Whether a job of COUNT tasks, started here, would be shared with other threads. */
+bool parallel_would_share(size_t count);
+
 typedef void parallel_task(void *context, size_t index);
 
 /* Runs TASK for each index below COUNT, and returns when all are done. Indexes are handed out one

@@ -85,6 +85,9 @@ void write_right(struct writer *writer, const char *text, size_t width); /* "%*s
 /* For a name from a file: a control character is shown in caret form, such as ^[ for escape. */
 void write_printable(struct writer *writer, struct string text);
 
+/* How much of TEXT comes before its first control character. */
+size_t printable_length(struct string text);
+
 /* For headings and messages, not for loops over symbols, relocations or instructions. */
 void write_format(struct writer *writer, const char *format, ...) PRINTF_LIKE(2, 3);
 void write_vformat(struct writer *writer, const char *format, va_list arguments) PRINTF_LIKE(2, 0);

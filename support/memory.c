@@ -1,0 +1,67 @@
+#include "support/memory.h"
+
+#include "support/bits.h"
+#include "support/diagnostics.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { HUGE_PAGE_SIZE = 2 << 20 };
+
+void out_of_memory(void) { fatal("out of memory"); }
+
+static size_t total_size(size_t count, size_t size) {
+  if (size && count > PTRDIFF_MAX / size)
+    out_of_memory();
+  return count && size ? count * size : 1;
+}
+
+/* The advice covers whole pages, so that it does not split the block's mapping in two, which
+   would stop realloc from moving the block without a copy. */
+static void *finish_allocation(void *block, size_t size) {
+  if (!block)
+    out_of_memory();
+  if (size >= 2 * HUGE_PAGE_SIZE) {
+    size_t into_page = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+    madvise((char *)block - into_page, size + into_page, MADV_HUGEPAGE);
+  }
+  return block;
+}
+
+void *allocate(size_t count, size_t size) { return reallocate(NULL, count, size); }
+
+void *allocate_zeroed(size_t count, size_t size) {
+  size_t total = total_size(count, size);
+  return finish_allocation(calloc(1, total), total);
+}
+
+void *reallocate(void *block, size_t count, size_t size) {
+  size_t total = total_size(count, size);
+  return finish_allocation(realloc(block, total), total);
+}
+
+/* From a quarter of a huge page on, clearing a whole one is cheaper than the small faults. */
+static size_t mapping_size(size_t size) {
+  return size >= HUGE_PAGE_SIZE / 4 ? align_up(size, HUGE_PAGE_SIZE) : size;
+}
+
+void *allocate_pages(size_t size) {
+  size = mapping_size(total_size(1, size));
+  size_t slack = size >= HUGE_PAGE_SIZE ? HUGE_PAGE_SIZE : 0;
+  char *mapping =
+      mmap(NULL, size + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapping == MAP_FAILED)
+    out_of_memory();
+  if (!slack)
+    return mapping;
+
+  size_t lead = align_up((uintptr_t)mapping, HUGE_PAGE_SIZE) - (uintptr_t)mapping;
+  if (lead)
+    munmap(mapping, lead);
+  munmap(mapping + lead + size, slack - lead);
+  madvise(mapping + lead, size, MADV_HUGEPAGE);
+  return mapping + lead;
+}
+
+void release_pages(void *pages, size_t size) { munmap(pages, mapping_size(total_size(1, size))); }

@@ -1,0 +1,283 @@
+#include "support/output_file.h"
+
+#include "support/bits.h"
+#include "support/cleanup.h"
+#include "support/input_file.h"
+#include "support/memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+enum { PIECES_PER_CALL = 1024, ZEROS_SIZE = 64 << 10, TEMPORARY_NAME_ROOM = 64 };
+enum { MODE_BITS = 07777, PERMISSION_BITS = 0777, DATA_FILE_MODE = 0666 };
+
+bool write_fully(int descriptor, const void *data, size_t size) {
+  const char *rest = data;
+  while (size) {
+    ssize_t written = write(descriptor, rest, size);
+    if (written < 0 && errno != EINTR)
+      return false;
+    if (written > 0) {
+      rest += written;
+      size -= (size_t)written;
+    }
+  }
+  return true;
+}
+
+static char *copy_text(const char *text) {
+  size_t size = strlen(text) + 1;
+  return memcpy(allocate(size, 1), text, size);
+}
+
+/* Not mkstemp: open applies the umask and a folder's default ACL to MODE, as users expect. */
+static bool create_temporary(struct output_file *file, mode_t mode) {
+  struct string folder = path_folder(file->target);
+  size_t room = folder.length + TEMPORARY_NAME_ROOM;
+  char *name = allocate(room, 1);
+  unsigned attempt = 0;
+  do {
+    snprintf(name, room, "%.*s.binlite-%ld-%u", STRING_ARGUMENTS(folder), (long)getpid(),
+             attempt++);
+    file->descriptor = open(name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+  } while (file->descriptor < 0 && errno == EEXIST);
+  if (file->descriptor < 0) {
+    free(name);
+    return false;
+  }
+  file->temporary = name;
+  cleanup_add(name);
+  return true;
+}
+
+/* Signals wait, so that none falls between making the file and noting it for removal. */
+static bool open_temporary(struct output_file *file, mode_t mode) {
+  sigset_t all;
+  sigset_t previous;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, &previous);
+  bool created = create_temporary(file, mode);
+  pthread_sigmask(SIG_SETMASK, &previous, NULL);
+  return created;
+}
+
+static bool open_for_edit(struct output_file *file, const char *path, const struct stat *old) {
+  file->target = realpath(path, NULL);
+  if (!file->target || !open_temporary(file, S_IRUSR | S_IWUSR))
+    return false;
+  /* Where we may not give the new file the old one's owner, only the old inode can keep it. */
+  bool owner_kept = fchown(file->descriptor, old->st_uid, old->st_gid) == 0;
+  file->copy_back = old->st_nlink > 1 || (!owner_kept && access(file->target, W_OK) == 0);
+  file->mode = old->st_mode & (owner_kept || file->copy_back ? MODE_BITS : PERMISSION_BITS);
+  return fchmod(file->descriptor, file->mode & PERMISSION_BITS) == 0;
+}
+
+/* Such as /dev/stdout, which may lead to a regular file that must not be renamed over. */
+static bool names_a_descriptor(const char *path) {
+  return starts_with(path, "/dev/std") || starts_with(path, "/dev/fd/") ||
+         starts_with(path, "/proc/self/fd/");
+}
+
+static bool open_target(struct output_file *file, const char *path, enum output_kind kind) {
+  if (!path) {
+    file->descriptor = dup(STDOUT_FILENO);
+    return file->descriptor >= 0;
+  }
+  struct stat old;
+  bool exists = stat(path, &old) == 0;
+  if (exists && (!S_ISREG(old.st_mode) || names_a_descriptor(path))) {
+    file->descriptor = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC);
+    return file->descriptor >= 0;
+  }
+  if (exists && kind == OUTPUT_EDIT)
+    return open_for_edit(file, path, &old);
+  file->target = copy_text(path);
+  return open_temporary(file, kind == OUTPUT_EXECUTABLE ? PERMISSION_BITS : DATA_FILE_MODE);
+}
+
+bool output_open(struct output_file *file, const char *path, enum output_kind kind,
+                 struct error *error) {
+  *file = (struct output_file){.descriptor = -1};
+  if (open_target(file, path, kind))
+    return true;
+  error_set_from_errno(error);
+  output_discard(file);
+  return false;
+}
+
+/* Pieces that are waiting for one writev. */
+struct batch {
+  int descriptor;
+  int count;
+  struct iovec pieces[PIECES_PER_CALL];
+};
+
+static bool write_batch(struct batch *batch) {
+  ssize_t written = batch->count ? writev(batch->descriptor, batch->pieces, batch->count) : 0;
+  if (written < 0 && errno != EINTR)
+    return false;
+  size_t done = written > 0 ? (size_t)written : 0;
+  for (int i = 0; i < batch->count; i++) {
+    const struct iovec *piece = &batch->pieces[i];
+    size_t skipped = min_u64(done, piece->iov_len);
+    done -= skipped;
+    if (!write_fully(batch->descriptor, (char *)piece->iov_base + skipped,
+                     piece->iov_len - skipped))
+      return false;
+  }
+  batch->count = 0;
+  return true;
+}
+
+static bool add_to_batch(struct batch *batch, struct span piece) {
+  static uint8_t zeros[ZEROS_SIZE]; /* Not const, so that it takes no room in the program. */
+  for (size_t left = piece.size; left;) {
+    size_t size = piece.data ? left : min_u64(left, sizeof zeros);
+    batch->pieces[batch->count++] = (struct iovec){piece.data ? (void *)piece.data : zeros, size};
+    left -= size;
+    if (batch->count == PIECES_PER_CALL && !write_batch(batch))
+      return false;
+  }
+  return true;
+}
+
+bool output_write(struct output_file *file, const struct span *pieces, size_t count,
+                  struct error *error) {
+  struct batch batch;
+  batch.descriptor = file->descriptor;
+  batch.count = 0;
+  for (size_t i = 0; i < count; i++)
+    if (!add_to_batch(&batch, pieces[i]))
+      return FAIL_WITH_ERRNO(error);
+  return write_batch(&batch) || FAIL_WITH_ERRNO(error);
+}
+
+/* Memory that is written out at the commit, and not a map of the file: huge pages make it the
+   faster of the two, it works for pipes, and a full disk is an error and not a signal. */
+uint8_t *output_map(struct output_file *file, size_t size, struct error *error) {
+  if (size > PTRDIFF_MAX) {
+    error_set(error, "%s", strerror(EFBIG));
+    return NULL;
+  }
+  file->contents = allocate_pages(size);
+  file->contents_size = size;
+  return file->contents;
+}
+
+static void write_to_output(void *context, struct string text) {
+  struct output_file *file = context;
+  if (!file->deferred_errno && !write_fully(file->descriptor, text.data, text.length))
+    file->deferred_errno = errno;
+}
+
+struct writer output_writer(struct output_file *file) {
+  return (struct writer){.sink = write_to_output, .sink_context = file};
+}
+
+/* The space is claimed first, so that a full disk is found before a byte is overwritten. */
+static bool overwrite(int descriptor, struct span contents, const struct stat *wanted) {
+  struct stat old;
+  if (fstat(descriptor, &old) != 0)
+    return false;
+  int cause = contents.size ? posix_fallocate(descriptor, 0, (off_t)contents.size) : 0;
+  if (cause) {
+    if (ftruncate(descriptor, old.st_size) == 0)
+      errno = cause;
+    return false;
+  }
+  if (!write_fully(descriptor, contents.data, contents.size) ||
+      ftruncate(descriptor, (off_t)contents.size) != 0)
+    return false;
+  /* Only the owner may set these, and the contents are in place either way. */
+  fchmod(descriptor, wanted->st_mode & MODE_BITS);
+  futimens(descriptor, (struct timespec[]){wanted->st_atim, wanted->st_mtim});
+  return true;
+}
+
+/* Only SIGKILL can interrupt this, and then the whole new file remains as the temporary. */
+static bool copy_back(const struct output_file *file) {
+  struct input_file finished;
+  if (!input_open(&finished, file->temporary, NULL))
+    return false;
+  sigset_t all;
+  sigset_t previous;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, &previous);
+  int descriptor = open(file->target, O_WRONLY | O_CLOEXEC);
+  bool copied = descriptor >= 0 && overwrite(descriptor, finished.bytes, &finished.status);
+  copied = descriptor >= 0 && close(descriptor) == 0 && copied;
+  pthread_sigmask(SIG_SETMASK, &previous, NULL);
+  input_close(&finished);
+  return copied;
+}
+
+static void forget_temporary(struct output_file *file) {
+  cleanup_drop(file->temporary);
+  free(file->temporary);
+  file->temporary = NULL;
+}
+
+static bool put_in_place(struct output_file *file) {
+  if (file->deferred_errno) {
+    errno = file->deferred_errno;
+    return false;
+  }
+  if (!write_fully(file->descriptor, file->contents, file->contents_size))
+    return false;
+  /* Writing clears the set-ID bits, so they go on last. */
+  if (file->mode & ~(mode_t)PERMISSION_BITS && fchmod(file->descriptor, file->mode) != 0)
+    return false;
+  int descriptor = file->descriptor;
+  file->descriptor = -1;
+  if (close(descriptor) != 0)
+    return false;
+  if (!file->temporary)
+    return true;
+  if (file->copy_back)
+    return copy_back(file);
+  if (rename(file->temporary, file->target) != 0)
+    return false;
+  forget_temporary(file);
+  return true;
+}
+
+bool output_commit(struct output_file *file, struct error *error) {
+  bool committed = put_in_place(file) || FAIL_WITH_ERRNO(error);
+  output_discard(file);
+  return committed;
+}
+
+void output_discard(struct output_file *file) {
+  if (file->descriptor >= 0)
+    close(file->descriptor);
+  if (file->temporary) {
+    unlink(file->temporary);
+    forget_temporary(file);
+  }
+  if (file->contents)
+    release_pages(file->contents, file->contents_size);
+  free(file->target);
+  *file = (struct output_file){.descriptor = -1};
+}
+
+bool output_save(const char *path, enum output_kind kind, const struct span *pieces, size_t count,
+                 struct error *error) {
+  struct output_file file;
+  if (!output_open(&file, path, kind, error))
+    return false;
+  if (output_write(&file, pieces, count, error))
+    return output_commit(&file, error);
+  output_discard(&file);
+  return false;
+}
+
+void output_remove_stale(const char *path) {
+  struct stat status;
+  if (lstat(path, &status) == 0 && S_ISREG(status.st_mode))
+    unlink(path);
+}

@@ -1,0 +1,138 @@
+/* The pool of threads behind parallel_for. */
+#include "support/parallel.h"
+
+#include "support/bits.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+/* As much as a main thread has, since parsers recurse on any thread. */
+enum { STACK_SIZE = 8 << 20 };
+
+struct job {
+  parallel_task *task;
+  void *context;
+  size_t count;
+  atomic_size_t next_index;
+};
+
+static struct {
+  pthread_mutex_t lock;
+  pthread_cond_t job_posted, job_left;
+  struct job *job; /* Null when there is nothing to join. */
+  uint64_t job_number;
+  unsigned workers_wanted, workers_started, workers_named, workers_busy;
+} pool = {.lock = PTHREAD_MUTEX_INITIALIZER,
+          .job_posted = PTHREAD_COND_INITIALIZER,
+          .job_left = PTHREAD_COND_INITIALIZER};
+
+static unsigned thread_count; /* Zero until it is first asked for. */
+static _Thread_local unsigned thread_index;
+static _Thread_local bool inside_job;
+
+static unsigned available_threads(void) {
+  cpu_set_t cores;
+  uint64_t count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint64_t)CPU_COUNT(&cores)
+                                                                   : PARALLEL_MAX_THREADS;
+  const char *setting = getenv("BINLITE_THREADS");
+  uint64_t cap;
+  if (setting && parse_number(setting, 10, &cap) && cap)
+    count = min_u64(count, cap);
+  return (unsigned)min_u64(count, PARALLEL_MAX_THREADS);
+}
+
+unsigned parallel_thread_count(void) {
+  if (!thread_count)
+    thread_count = available_threads();
+  return thread_count;
+}
+
+void parallel_limit(unsigned threads) {
+  if (threads && threads < parallel_thread_count())
+    thread_count = threads;
+}
+
+unsigned parallel_thread_index(void) { return thread_index; }
+
+bool parallel_would_share(size_t count) {
+  return count > 1 && !inside_job && parallel_thread_count() > 1;
+}
+
+static void work_on(struct job *job) {
+  inside_job = true;
+  for (size_t index; (index = atomic_fetch_add(&job->next_index, 1)) < job->count;)
+    job->task(job->context, index);
+  inside_job = false;
+}
+
+static void *run_worker(void *unused) {
+  uint64_t last_job_number = 0;
+  pthread_mutex_lock(&pool.lock);
+  thread_index = ++pool.workers_named;
+  for (;;) {
+    while (!pool.job || pool.job_number == last_job_number || thread_index > pool.workers_wanted)
+      pthread_cond_wait(&pool.job_posted, &pool.lock);
+    struct job *job = pool.job;
+    last_job_number = pool.job_number;
+    pool.workers_busy++;
+    pthread_mutex_unlock(&pool.lock);
+    work_on(job);
+    pthread_mutex_lock(&pool.lock);
+    if (--pool.workers_busy == 0)
+      pthread_cond_signal(&pool.job_left);
+  }
+  return unused;
+}
+
+/* Workers leave the signals that end a program to the main thread, which may be holding them off.
+   If a thread cannot start, the others do its share. */
+static void start_workers(unsigned wanted) {
+  sigset_t blocked;
+  sigset_t previous;
+  sigemptyset(&blocked);
+  sigaddset(&blocked, SIGHUP);
+  sigaddset(&blocked, SIGINT);
+  sigaddset(&blocked, SIGQUIT);
+  sigaddset(&blocked, SIGTERM);
+  pthread_sigmask(SIG_BLOCK, &blocked, &previous);
+
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, STACK_SIZE);
+  pthread_t thread;
+  while (pool.workers_started < wanted &&
+         pthread_create(&thread, &attributes, run_worker, NULL) == 0)
+    pool.workers_started++;
+  pthread_attr_destroy(&attributes);
+  pthread_sigmask(SIG_SETMASK, &previous, NULL);
+}
+
+void parallel_for(size_t count, parallel_task *task, void *context) {
+  if (!parallel_would_share(count)) {
+    for (size_t index = 0; index < count; index++)
+      task(context, index);
+    return;
+  }
+  struct job job = {.task = task, .context = context, .count = count};
+  unsigned workers = (unsigned)min_u64(count, thread_count) - 1;
+  pthread_mutex_lock(&pool.lock);
+  pool.job = &job;
+  pool.job_number++;
+  pool.workers_wanted = workers;
+  pthread_mutex_unlock(&pool.lock);
+  pthread_cond_broadcast(&pool.job_posted);
+  if (pool.workers_started < workers)
+    start_workers(workers);
+
+  work_on(&job);
+
+  /* A worker that has not joined by now is not waited for. */
+  pthread_mutex_lock(&pool.lock);
+  pool.job = NULL;
+  while (pool.workers_busy)
+    pthread_cond_wait(&pool.job_left, &pool.lock);
+  pthread_mutex_unlock(&pool.lock);
+}

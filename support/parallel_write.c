@@ -1,0 +1,108 @@
+/* Ordered output from parallel tasks. Each task fills a slot. Whichever thread finishes the task
+   whose turn it is passes on that slot, and the finished ones after it. */
+#include "support/parallel.h"
+
+#include "support/memory.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+enum { SLOTS_PER_THREAD = 3, SLOT_CAPACITY = 2 << 20, CACHE_LINE_SIZE = 64 };
+
+struct slot {
+  struct writer writer;
+  struct ordered_job *job;
+  size_t index;
+  bool finished;
+  char apart[CACHE_LINE_SIZE]; /* Keeps the next slot's writer out of this one's cache line. */
+};
+
+struct ordered_job {
+  parallel_writing_task *task;
+  void *context;
+  struct writer *out; /* Belongs to the task whose turn it is. */
+  struct slot *slots;
+  size_t slot_count;
+  pthread_mutex_t lock;
+  pthread_cond_t turn_moved;
+  size_t turn;
+};
+
+static _Thread_local struct slot *current_slot;
+
+/* Waits until fewer than DISTANCE tasks stand before task INDEX. */
+static void wait_until_within(struct ordered_job *job, size_t index, size_t distance) {
+  pthread_mutex_lock(&job->lock);
+  while (index - job->turn >= distance)
+    pthread_cond_wait(&job->turn_moved, &job->lock);
+  pthread_mutex_unlock(&job->lock);
+}
+
+static void pass_on_in_turn(void *context, struct string text) {
+  struct slot *slot = context;
+  wait_until_within(slot->job, slot->index, 1);
+  write_string(slot->job->out, text);
+}
+
+static void finish_slot(struct ordered_job *job, struct slot *slot) {
+  pthread_mutex_lock(&job->lock);
+  slot->finished = true;
+  if (slot->index == job->turn) {
+    for (; slot->finished; slot = &job->slots[job->turn % job->slot_count]) {
+      pthread_mutex_unlock(&job->lock);
+      write_string(job->out, writer_text(&slot->writer));
+      writer_clear(&slot->writer);
+      pthread_mutex_lock(&job->lock);
+      slot->finished = false;
+      job->turn++;
+      pthread_cond_broadcast(&job->turn_moved);
+    }
+  }
+  pthread_mutex_unlock(&job->lock);
+}
+
+static void run_task(void *context, size_t index) {
+  struct ordered_job *job = context;
+  wait_until_within(job, index, job->slot_count);
+  struct slot *slot = &job->slots[index % job->slot_count];
+  slot->index = index;
+  writer_reserve(&slot->writer, SLOT_CAPACITY - 1);
+  current_slot = slot;
+  job->task(job->context, index, &slot->writer);
+  current_slot = NULL;
+  finish_slot(job, slot);
+}
+
+void parallel_write(struct writer *out, size_t count, parallel_writing_task *task, void *context) {
+  if (!parallel_would_share(count)) {
+    for (size_t index = 0; index < count; index++)
+      task(context, index, out);
+    return;
+  }
+  struct ordered_job job = {.task = task,
+                            .context = context,
+                            .out = out,
+                            .slot_count = (size_t)parallel_thread_count() * SLOTS_PER_THREAD,
+                            .lock = PTHREAD_MUTEX_INITIALIZER,
+                            .turn_moved = PTHREAD_COND_INITIALIZER};
+  job.slots = allocate(job.slot_count, sizeof *job.slots);
+  for (size_t i = 0; i < job.slot_count; i++)
+    job.slots[i] = (struct slot){.writer = {.sink = pass_on_in_turn, .sink_context = &job.slots[i]},
+                                 .job = &job};
+
+  parallel_for(count, run_task, &job);
+
+  for (size_t i = 0; i < job.slot_count; i++)
+    writer_release(&job.slots[i].writer);
+  free(job.slots);
+}
+
+bool parallel_write_catch_up(void) {
+  struct slot *slot = current_slot;
+  if (!slot)
+    return false;
+  wait_until_within(slot->job, slot->index, 1);
+  writer_flush(&slot->writer);
+  writer_flush(slot->job->out);
+  return true;
+}

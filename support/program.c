@@ -1,0 +1,78 @@
+#include "support/program.h"
+
+#include "config.h"
+#include "support/diagnostics.h"
+#include "support/output_file.h"
+#include "support/parallel.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* The release of GNU binutils whose output we match. Build systems compare this number. */
+#define COMPATIBLE_VERSION "2.40"
+
+static const char *plain_name = "binlite";
+static const char *invoked_name = "binlite";
+
+static void write_to_standard_output(void *context, struct string text) {
+  (void)context;
+  if (!write_fully(STDOUT_FILENO, text.data, text.length))
+    fatal("standard output: %s", strerror(errno));
+}
+
+static struct writer output = {.sink = write_to_standard_output};
+
+void program_start(const char *name, char **argv) {
+  plain_name = name;
+  invoked_name = argv[0] ? path_base_name(argv[0]) : name;
+}
+
+int program_finish(void) {
+  flush_standard_output();
+  return error_count() ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+void program_exit(int status) {
+  /* Never unlocked: when two threads fail at once, only one may call exit. */
+  static pthread_mutex_t exiting = PTHREAD_MUTEX_INITIALIZER;
+  flush_standard_output();
+  pthread_mutex_lock(&exiting);
+  exit(status);
+}
+
+const char *program_name(void) { return plain_name; }
+
+const char *program_invoked_name(void) { return invoked_name; }
+
+const char *program_folder(struct arena *arena) {
+  char path[PATH_MAX];
+  ssize_t length = readlink("/proc/self/exe", path, sizeof path - 1);
+  if (length < 0)
+    fatal("cannot find the program's own folder: /proc/self/exe: %s", strerror(errno));
+  path[length] = '\0';
+  return arena_copy_string(arena, path_folder(path));
+}
+
+struct writer *standard_output(void) {
+  return &output;
+}
+
+void flush_standard_output(void) {
+  if (parallel_thread_index() == 0)
+    writer_flush(&output);
+}
+
+const char *binlite_version(void) { return PACKAGE_VERSION; }
+
+void write_version_line(struct writer *out, const char *name) {
+  write_format(out, "GNU %s (binlite, compatible) " COMPATIBLE_VERSION "\n", name);
+}
+
+void write_version(struct writer *out, const char *name) {
+  write_version_line(out, name);
+  write_text(out,
+             "binlite " PACKAGE_VERSION ": an independent implementation, not GNU Binutils.\n");
+}
