@@ -19,7 +19,27 @@
 #define ELFCOMPRESS_ZSTD 2
 #endif
 
+#ifndef PT_GNU_SFRAME
+#define PT_GNU_SFRAME 0x6474e554
+#endif
+
+#ifndef DT_GNU_FLAGS_1
+#define DT_GNU_FLAGS_1 0x6ffffdf4
+#endif
+
+#ifndef DT_USED
+#define DT_USED 0x7ffffffe
+#endif
+
 #define SHF_X86_64_LARGE_SECTION 0x10000000U
 #define SHN_X86_64_LARGE_COMMON 0xff02
+#define R_X86_64_PC32_BND 39
+#define R_X86_64_PLT32_BND 40
+#define R_X86_64_GNU_VTINHERIT 250
+#define R_X86_64_GNU_VTENTRY 251
+
+#define R_386_JUMP_SLOT R_386_JMP_SLOT
+#define R_386_GNU_VTINHERIT 250
+#define R_386_GNU_VTENTRY 251
 
 #endif

@@ -21,6 +21,11 @@ struct elf_dynamic_entry elf_dynamic_at(const struct elf_dynamic *dynamic, size_
 /* The value of the last entry with TAG, which is the one that the loader uses, or 0. */
 uint64_t elf_dynamic_value(const struct elf_dynamic *dynamic, uint64_t tag);
 
+/* The bytes that the entry with ADDRESS_TAG points to: at most SIZE, and fewer if their segment
+   ends first. Empty if there is no such entry. */
+struct span elf_dynamic_table(const struct elf_file *file, const struct elf_dynamic *dynamic,
+                              uint64_t address_tag, uint64_t size);
+
 /* The tag's name without its "DT_", or null. Tags of one machine alone are in struct target. */
 const char *elf_dynamic_tag_name(uint64_t tag);
 

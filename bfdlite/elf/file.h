@@ -31,6 +31,13 @@ bool elf_locate_segments(struct elf_file *file, struct error *error);
 struct elf_section elf_section_at(const struct elf_file *file, uint32_t index);
 struct elf_segment elf_segment_at(const struct elf_file *file, uint32_t index);
 
+/* The type alone, for a quick search. INDEX is below the section count. */
+static inline uint32_t elf_section_type_at(const struct elf_file *file, uint32_t index) {
+  size_t offset = file->header.sections_offset + (size_t)index * file->header.section_entry_size;
+  return (uint32_t)load_uint(file->bytes.data + offset + offsetof(Elf64_Shdr, sh_type), 4,
+                             file->encoding.big_endian);
+}
+
 /* Null if the name is out of bounds. */
 static inline const char *elf_section_name(const struct elf_file *file,
                                            const struct elf_section *section) {
@@ -49,6 +56,9 @@ bool elf_section_bytes(const struct elf_file *file, const struct elf_section *se
                        struct span *bytes, struct error *error);
 bool elf_segment_bytes(const struct elf_file *file, const struct elf_segment *segment,
                        struct span *bytes, struct error *error);
+
+/* The bytes of section INDEX, for span_string. Empty if the section is missing or damaged. */
+struct span elf_string_table(const struct elf_file *file, uint32_t index);
 
 /* The file's bytes from ADDRESS to the end of the loadable segment that holds it. */
 bool elf_bytes_at_address(const struct elf_file *file, uint64_t address, struct span *bytes);

@@ -1,0 +1,16 @@
+libbfdlite_a_SOURCES += \
+  bfdlite/elf/compression.c \
+  bfdlite/elf/compression.h \
+  bfdlite/elf/constants.h \
+  bfdlite/elf/dynamic.c \
+  bfdlite/elf/dynamic.h \
+  bfdlite/elf/file.c \
+  bfdlite/elf/file.h \
+  bfdlite/elf/notes.c \
+  bfdlite/elf/notes.h \
+  bfdlite/elf/records.c \
+  bfdlite/elf/records.h \
+  bfdlite/elf/tables.c \
+  bfdlite/elf/tables.h \
+  bfdlite/elf/versions.c \
+  bfdlite/elf/versions.h

@@ -90,6 +90,13 @@ static inline size_t elf_compression_header_size(struct elf_encoding encoding) {
   return encoding.is_64 ? sizeof(Elf64_Chdr) : sizeof(Elf32_Chdr);
 }
 
+/* The r_info field, which packs the symbol and the type. */
+static inline uint64_t elf_relocation_info(struct elf_encoding encoding,
+                                           const struct elf_relocation *relocation) {
+  return encoding.is_64 ? ELF64_R_INFO(relocation->symbol, relocation->type)
+                        : ELF32_R_INFO(relocation->symbol, relocation->type);
+}
+
 /* A header with its identification, version and entry sizes filled in. */
 struct elf_header elf_new_header(struct elf_encoding encoding, uint16_t type, uint16_t machine);
 

@@ -1,0 +1,6 @@
+libbfdlite_a_SOURCES += \
+  bfdlite/target/i386.c \
+  bfdlite/target/machines.h \
+  bfdlite/target/target.c \
+  bfdlite/target/target.h \
+  bfdlite/target/x86_64.c

@@ -1,0 +1,12 @@
+/* The targets themselves, for the list in target.c and for code that serves one machine. */
+#ifndef BINLITE_BFDLITE_TARGET_MACHINES_H
+#define BINLITE_BFDLITE_TARGET_MACHINES_H
+
+#include "bfdlite/target/target.h"
+
+extern const struct target x86_64_target, x32_target, i386_target;
+
+/* A row of a relocation table: RELOCATION(R_X86_64_PC32, 4, PC_RELATIVE, SIGNED). */
+#define RELOCATION(type, size, kind, range) [type] = {#type, size, RELOCATION_##kind, RANGE_##range}
+
+#endif

@@ -1,0 +1,71 @@
+#include "bfdlite/target/machines.h"
+
+#include "support/string.h"
+
+#define GENERIC_TARGET(name, ...)                                                                  \
+  { .format_name = name, .architecture = "UNKNOWN!", .encoding = {__VA_ARGS__}, .max_page_size = 1 }
+
+static const struct target generic_targets[] = {
+    GENERIC_TARGET("elf64-little", true, false),
+    GENERIC_TARGET("elf64-big", true, true),
+    GENERIC_TARGET("elf32-little", false, false),
+    GENERIC_TARGET("elf32-big", false, true),
+};
+
+/* The first is the default. */
+static const struct target *const machine_targets[] = {&x86_64_target, &i386_target, &x32_target};
+
+const struct target *target_at(size_t index) {
+  if (index < COUNT_OF(machine_targets))
+    return machine_targets[index];
+  index -= COUNT_OF(machine_targets);
+  return index < COUNT_OF(generic_targets) ? &generic_targets[index] : NULL;
+}
+
+const struct target *target_for_machine(uint16_t machine, struct elf_encoding encoding) {
+  /* There is a generic target for every encoding, so this ends. */
+  for (size_t index = 0;; index++) {
+    const struct target *target = target_at(index);
+    if ((target->machine == machine || target->machine == EM_NONE) &&
+        target->encoding.is_64 == encoding.is_64 &&
+        target->encoding.big_endian == encoding.big_endian)
+      return target;
+  }
+}
+
+const struct target *target_for_format(const char *format_name) {
+  for (size_t index = 0; target_at(index); index++)
+    if (same_text(target_at(index)->format_name, format_name))
+      return target_at(index);
+  return NULL;
+}
+
+const struct target *target_for_architecture(const char *architecture) {
+  for (size_t index = 0; index < COUNT_OF(machine_targets); index++)
+    if (same_text(machine_targets[index]->architecture, architecture))
+      return machine_targets[index];
+  return NULL;
+}
+
+const struct target *target_for_program(const char *program_name) {
+  for (size_t index = 0; index < COUNT_OF(machine_targets); index++) {
+    const char *triple = machine_targets[index]->triple;
+    if (starts_with(program_name, triple) && program_name[strlen(triple)] == '-')
+      return machine_targets[index];
+  }
+  return machine_targets[0];
+}
+
+bool target_find_relocation(const struct target *target, const char *name, uint32_t *type) {
+  for (*type = 0; *type < target->relocation_count; ++*type)
+    if (target->relocations[*type].name && same_text(target->relocations[*type].name, name))
+      return true;
+  return false;
+}
+
+const char *name_of_value(const struct named_value *table, uint64_t value) {
+  for (; table && table->name; table++)
+    if (table->value == value)
+      return table->name;
+  return NULL;
+}
