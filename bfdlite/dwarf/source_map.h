@@ -1,0 +1,40 @@
+/* From a place in an object file to its source: file, line, function and inlined callers.
+   Only the units that a question needs are parsed. Where DWARF is missing or damaged, the answer
+   is what the symbol table knows. Any number of threads may ask at once. */
+#ifndef BINLITE_BFDLITE_DWARF_SOURCE_MAP_H
+#define BINLITE_BFDLITE_DWARF_SOURCE_MAP_H
+
+#include "support/span.h"
+
+/* The strings live as long as the map. */
+struct source_position {
+  const char *file;     /* Joined to its folders. Null if it is not known. */
+  const char *function; /* Not demangled. Null if it is not known. */
+  uint32_t line;        /* Zero if it is not known. */
+  uint32_t discriminator;
+  const struct source_function *inlined; /* Private to source_position_to_caller. */
+};
+
+/* BYTES are a whole object file, and must outlive the map. Separate debug files are looked for
+   beside PATH and in the system's folders. Nothing is read before the first question. */
+struct source_map *source_map_open(struct span bytes, const char *path);
+void source_map_close(struct source_map *map);
+
+/* Looks up OFFSET within the section that has number SECTION in the file's own table.
+   Returns false, with POSITION zeroed, if nothing at all is known. */
+bool source_map_find(struct source_map *map, uint32_t section, uint64_t offset,
+                     struct source_position *position);
+
+/* If POSITION is in an inlined function, moves it to the call and returns true. */
+bool source_position_to_caller(struct source_position *position);
+
+/* The file and line that declare the function or variable whose symbol is NAME, and which starts
+   at OFFSET within SECTION. */
+bool source_map_find_declaration(struct source_map *map, uint32_t section, uint64_t offset,
+                                 const char *name, bool is_function,
+                                 struct source_position *position);
+
+/* The first damage that the questions so far have met, or null. */
+const char *source_map_problem(struct source_map *map);
+
+#endif
