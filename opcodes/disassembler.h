@@ -1,0 +1,101 @@
+/* Disassembly for any instruction set. Choose a machine, apply its options, and then decode and
+   print one instruction at a time. A disassembler does not change as it is used, so threads may
+   share one. */
+#ifndef BINLITE_OPCODES_DISASSEMBLER_H
+#define BINLITE_OPCODES_DISASSEMBLER_H
+
+#include "opcodes/x86/instruction.h"
+#include "support/span.h"
+#include "support/string.h"
+
+/* How an instruction passes control on. */
+enum control_flow { FLOW_NEXT, FLOW_JUMP, FLOW_CONDITIONAL_JUMP, FLOW_CALL };
+
+enum text_style {
+  STYLE_TEXT,
+  STYLE_MNEMONIC,
+  STYLE_SUB_MNEMONIC,
+  STYLE_DIRECTIVE,
+  STYLE_REGISTER,
+  STYLE_IMMEDIATE,
+  STYLE_ADDRESS,
+  STYLE_ADDRESS_OFFSET,
+  STYLE_SYMBOL,
+  STYLE_COMMENT,
+};
+
+struct decoded_instruction {
+  unsigned length; /* At least 1. Bytes that are no instruction have a length and a text too. */
+
+  /* Unless this is FLOW_NEXT, the instruction is a direct branch to TARGET. */
+  enum control_flow flow;
+
+  /* The text names an address, which the caller prints: a branch's target, or data that is
+     addressed relative to the instruction. */
+  bool has_target;
+  uint64_t target;
+  const char *text_after_target; /* Null if the address ends the line. */
+
+  union {
+    struct x86_instruction x86;
+  };
+};
+
+/* Printing writes no further than this past its start. */
+enum { INSTRUCTION_TEXT_ROOM = 512 };
+
+struct disassembler;
+
+/* What each instruction set provides. Call the hooks through the functions below. */
+struct instruction_set {
+  unsigned bytes_per_line;  /* How many raw bytes a listing shows beside the text. */
+  unsigned bytes_per_group; /* How many of them it joins into one number. */
+  const char *options_help; /* Whole lines, for --help. */
+  bool (*set_option)(struct disassembler *disassembler, struct string option);
+  void (*decode)(const struct disassembler *disassembler, struct span code, uint64_t address,
+                 struct decoded_instruction *decoded);
+  char *(*print)(const struct disassembler *disassembler, const struct decoded_instruction *decoded,
+                 char *to);
+  void (*find_styles)(const struct disassembler *disassembler, struct string text, uint8_t *styles);
+};
+
+struct disassembler {
+  const struct instruction_set *set;
+  union {
+    struct x86_dialect x86;
+  };
+};
+
+/* ARCHITECTURE is a name that `objdump -m` takes, such as "i386:x86-64", "i386:intel" or "i8086".
+   Fails if there is no disassembler for it. */
+bool disassembler_open(struct disassembler *disassembler, const char *architecture);
+
+/* The names that disassembler_open takes, by rising INDEX, and then null. */
+const char *disassembler_architecture(size_t index);
+
+/* Applies one of the comma-separated words of `objdump -M`. Fails if the word is unknown. */
+static inline bool disassembler_set_option(struct disassembler *disassembler,
+                                           struct string option) {
+  return disassembler->set->set_option(disassembler, option);
+}
+
+/* Decodes what CODE starts with. CODE is not empty, and ends where an instruction has to end:
+   one that is cut short there decodes as data. */
+static inline void disassembler_decode(const struct disassembler *disassembler, struct span code,
+                                       uint64_t address, struct decoded_instruction *decoded) {
+  disassembler->set->decode(disassembler, code, address, decoded);
+}
+
+/* Writes the text at TO, up to where the target goes if there is one, and returns its end. */
+static inline char *disassembler_print(const struct disassembler *disassembler,
+                                       const struct decoded_instruction *decoded, char *to) {
+  return disassembler->set->print(disassembler, decoded, to);
+}
+
+/* For colour: sets STYLES[i] to the `enum text_style` of each character of a printed TEXT. */
+static inline void disassembler_find_styles(const struct disassembler *disassembler,
+                                            struct string text, uint8_t *styles) {
+  disassembler->set->find_styles(disassembler, text, styles);
+}
+
+#endif

@@ -1,0 +1,118 @@
+/* The plain record of one x86 instruction. The decoder and the assembler's parsers fill it in;
+   the printers and the encoder read it. */
+#ifndef BINLITE_OPCODES_X86_INSTRUCTION_H
+#define BINLITE_OPCODES_X86_INSTRUCTION_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum x86_syntax { X86_ATT, X86_INTEL };
+
+/* What decides the meaning of bytes and of text, beyond the instruction itself. */
+struct x86_dialect {
+  uint8_t mode;         /* 16, 32 or 64. */
+  uint8_t syntax;       /* enum x86_syntax */
+  bool intel_mnemonics; /* Whether fsub and fsubr, and fdiv and fdivr, are named as Intel does. */
+  bool intel64;         /* Intel's reading of 64-bit branches, in place of AMD's. */
+
+  /* For disassembly only. */
+  bool always_suffix;
+  uint8_t data_bits, address_bits; /* The default sizes; zero for those of the mode. */
+};
+
+enum x86_register_class {
+  X86_NO_REGISTER,
+  X86_GPR8,      /* Numbers 4 to 7 are spl, bpl, sil and dil. */
+  X86_GPR8_HIGH, /* ah, ch, dh and bh, numbered 4 to 7. */
+  X86_GPR16,
+  X86_GPR32,
+  X86_GPR64,
+  X86_SEGMENT, /* es, cs, ss, ds, fs, gs */
+  X86_CONTROL,
+  X86_DEBUG,
+  X86_TEST,
+  X86_X87, /* Plain "st" is number 0. The parser reads the "(1)" after it. */
+  X86_MMX,
+  X86_XMM,
+  X86_YMM,
+  X86_ZMM,
+  X86_MASK,
+  X86_BOUND,
+  X86_TILE,
+  X86_EIP,
+  X86_RIP,
+  X86_EIZ, /* eiz and riz stand for "no index" in an address that has a SIB byte. */
+  X86_RIZ,
+  X86_REGISTER_CLASS_COUNT
+};
+
+struct x86_register {
+  uint8_t class; /* enum x86_register_class */
+  uint8_t number;
+};
+
+enum x86_operand_kind {
+  X86_NO_OPERAND,
+  X86_REGISTER,
+  X86_IMMEDIATE,
+  X86_MEMORY, /* To the encoder, also a branch's target: a bare address that is not `indirect`. */
+  X86_TARGET, /* From the decoder: the value is where a relative branch goes. */
+  X86_INVALID /* From the decoder: bits that name no operand. */
+};
+
+struct x86_operand {
+  int64_t value; /* The immediate or the displacement. */
+  uint8_t kind;  /* enum x86_operand_kind */
+  uint8_t size;  /* In bytes, from Intel's "DWORD PTR" and its kin; zero if not stated. */
+  struct x86_register reg;
+
+  /* Memory. AT&T's "(%dx)" in port instructions is given as it is written, with dx as the base. */
+  struct x86_register segment, base, index;
+  uint8_t scale_shift; /* The index is multiplied by 1, 2, 4 or 8: a shift of 0 to 3. */
+  bool has_displacement;
+
+  /* AT&T's "*". In Intel syntax, an operand with brackets or a size, unless it is NEAR PTR. */
+  bool indirect;
+  bool far; /* Intel's FAR PTR. A direct "segment:offset" is two immediates, in that order. */
+
+  /* The value is not known yet. The encoder ignores it, leaves a field of full width, and says
+     where that is. */
+  bool symbolic;
+  uint8_t symbol_sizes; /* The sum of the field sizes that its relocation has; zero for any. */
+  bool needs_modrm;     /* A linker may rewrite this (@GOT), so avoid mov's short form for eax. */
+};
+
+enum x86_rounding {
+  X86_NO_ROUNDING,
+  X86_ROUND_NEAREST,       /* {rn-sae} */
+  X86_ROUND_DOWN,          /* {rd-sae} */
+  X86_ROUND_UP,            /* {ru-sae} */
+  X86_ROUND_TO_ZERO,       /* {rz-sae} */
+  X86_SUPPRESS_EXCEPTIONS, /* {sae} */
+};
+
+enum {
+  X86_MAX_OPERANDS = 5,
+  X86_MAX_PREFIXES = 15,
+  X86_MAX_LENGTH = 15,
+  X86_NO_MNEMONIC = 0,
+  X86_BROADCAST_TO_FIT = 1, /* Intel's "DWORD BCST", which gives no count. */
+};
+
+struct x86_instruction {
+  uint16_t mnemonic; /* From x86_find_word. */
+  uint8_t operand_count, prefix_count;
+
+  /* AVX-512's decorations, whichever operand they were written on. Rounding is no operand. */
+  uint8_t mask; /* 1 to 7 for {k1} to {k7}. */
+  bool zeroing;
+  uint8_t broadcast; /* The N of {1toN}, or X86_BROADCAST_TO_FIT. */
+  uint8_t rounding;  /* enum x86_rounding */
+
+  uint8_t prefixes[X86_MAX_PREFIXES]; /* Those that are written as words, from x86_find_word. */
+
+  /* In the order in which the syntax writes them. */
+  struct x86_operand operands[X86_MAX_OPERANDS];
+};
+
+#endif
