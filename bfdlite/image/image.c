@@ -1,0 +1,42 @@
+/* Making an image and adding to it. */
+#include "bfdlite/image/image.h"
+
+void image_init(struct image *image, struct elf_encoding encoding, uint16_t type, uint16_t machine,
+                bool uses_addends) {
+  *image = (struct image){
+      .encoding = encoding,
+      .stored_encoding = encoding,
+      .header = elf_new_header(encoding, type, machine),
+      .uses_addends = uses_addends,
+  };
+  image_add_section(image, &(struct image_section){.name = ""});
+  image_add_symbol(image, &(struct image_symbol){.name = ""});
+}
+
+void image_release(struct image *image) {
+  VECTOR_RELEASE(&image->sections);
+  VECTOR_RELEASE(&image->symbols);
+  VECTOR_RELEASE(&image->segments);
+}
+
+uint32_t image_add_section(struct image *image, const struct image_section *section) {
+  VECTOR_PUSH(&image->sections, *section);
+  VECTOR_LAST(&image->sections).relocations_have_addends = image->uses_addends;
+  return (uint32_t)image->sections.count - 1;
+}
+
+uint32_t image_section_symbol(struct image *image, uint32_t section) {
+  struct image_section *owner = &image->sections.items[section];
+  if (!owner->symbol) {
+    struct image_symbol symbol = {.name = "", .section = section, .type = STT_SECTION};
+    owner->symbol = image_add_symbol(image, &symbol);
+  }
+  return owner->symbol;
+}
+
+uint32_t image_find_section(const struct image *image, const char *name) {
+  for (uint32_t i = 1; i < image->sections.count; i++)
+    if (!image->sections.items[i].is_removed && same_text(image->sections.items[i].name, name))
+      return i;
+  return 0;
+}

@@ -1,0 +1,118 @@
+/* An ELF file as something to build or edit: sections, symbols and relocations that refer to each
+   other by their index in the image. An index never changes, since nothing is taken out of the
+   lists: an entry is only marked as removed. The writer numbers what is left.
+
+   The image holds no section for what the writer makes by itself: the symbol table, the string
+   tables, and the relocation section that follows each section with relocations.
+   Names and contents are not copied, and must stay valid until the image has been written. */
+#ifndef BINLITE_BFDLITE_IMAGE_IMAGE_H
+#define BINLITE_BFDLITE_IMAGE_IMAGE_H
+
+#include "bfdlite/elf/tables.h"
+#include "support/arena.h"
+#include "support/vector.h"
+
+/* As a section's `link`, the symbol table that the writer makes. */
+#define IMAGE_LINK_TO_SYMBOLS UINT32_MAX
+
+struct image_section {
+  const char *name;
+  uint32_t type;
+  uint64_t flags, address, alignment, entry_size;
+  uint64_t size;
+
+  /* The contents are the SIZE bytes at `data` or, if there are any, the pieces, which add up to
+     SIZE. Null data stands for zeros, in a piece too. */
+  const uint8_t *data;
+  const struct span *pieces;
+  size_t piece_count;
+
+  /* `link` is a section's index. So is `info` with SHF_INFO_LINK, SHT_REL or SHT_RELA. */
+  uint32_t link, info;
+
+  /* A member of a group names its SHT_GROUP section here, and the writer adds SHF_GROUP. That
+     section has its signature symbol in `info`, and the writer makes its contents. */
+  uint32_t group;
+  uint32_t group_flags; /* In the SHT_GROUP section: GRP_COMDAT or 0. */
+
+  /* Each `symbol` is an index in the image. For a section that was loaded from a file, the array
+     is null and the entries are still as they were stored: see image_relocation_at. */
+  const struct elf_relocation *relocations;
+  size_t relocation_count;
+  const uint8_t *stored_relocations;
+  bool relocations_have_addends;
+
+  uint32_t symbol; /* Its STT_SECTION symbol, or 0. */
+  bool is_removed;
+
+  /* For a linked file. A section that is placed keeps its file offset; the others follow. */
+  bool is_placed;
+  uint64_t offset, load_address;
+};
+
+struct image_symbol {
+  const char *name;
+  uint64_t value, size;
+  uint32_t section;         /* Or 0, and then `special_section` says what the symbol is. */
+  uint16_t special_section; /* SHN_UNDEF, SHN_ABS, SHN_COMMON, or one of the machine's. */
+  uint8_t binding, type, other;
+  bool is_removed;
+};
+
+struct image_section_list VECTOR(struct image_section);
+struct image_symbol_list VECTOR(struct image_symbol);
+struct image_segment_list VECTOR(struct elf_segment);
+
+struct image {
+  struct elf_encoding encoding;
+  /* The writer fills in the sizes, the counts and the offset of the section table. */
+  struct elf_header header;
+  bool uses_addends; /* The kind of relocations that a new section gets. */
+
+  /* Entry 0 of both is the null one. Symbols may come in any order: the writer puts the local
+     ones first, and otherwise keeps the order. It also puts group sections first. */
+  struct image_section_list sections;
+  struct image_symbol_list symbols;
+  struct image_segment_list segments; /* Written as they are. */
+
+  bool keeps_empty_symbol_table;
+
+  /* Of the file that the image was loaded from. */
+  struct elf_encoding stored_encoding;
+  struct span stored_symbol_names;
+};
+
+/* An image with only the null section and the null symbol. TYPE is ET_REL or another. */
+void image_init(struct image *image, struct elf_encoding encoding, uint16_t type, uint16_t machine,
+                bool uses_addends);
+void image_release(struct image *image);
+
+/* These return the new index. They may move the list, and so spoil pointers into it. */
+uint32_t image_add_section(struct image *image, const struct image_section *section);
+
+static inline uint32_t image_add_symbol(struct image *image, const struct image_symbol *symbol) {
+  VECTOR_PUSH(&image->symbols, *symbol);
+  return (uint32_t)image->symbols.count - 1;
+}
+
+/* The index of the section's STT_SECTION symbol, which is added on first use. */
+uint32_t image_section_symbol(struct image *image, uint32_t section);
+
+/* The index of the first section with NAME that is not removed, or 0. */
+uint32_t image_find_section(const struct image *image, const char *name);
+
+static inline bool image_info_is_section(const struct image_section *section) {
+  return (section->flags & SHF_INFO_LINK) || section->type == SHT_REL || section->type == SHT_RELA;
+}
+
+/* INDEX is below the section's count. A stored entry's symbol has not been checked. */
+static ALWAYS_INLINE struct elf_relocation
+image_relocation_at(const struct image *image, const struct image_section *section, size_t index) {
+  if (section->relocations)
+    return section->relocations[index];
+  struct elf_relocation_table table = {image->stored_encoding, section->relocations_have_addends,
+                                       section->relocation_count, section->stored_relocations};
+  return elf_relocation_at(&table, index);
+}
+
+#endif
