@@ -80,6 +80,7 @@ struct image {
   /* Of the file that the image was loaded from. */
   struct elf_encoding stored_encoding;
   struct span stored_symbol_names;
+  bool swaps_relocation_fields;
 };
 
 /* An image with only the null section and the null symbol. TYPE is ET_REL or another. */
@@ -105,6 +106,16 @@ static inline bool image_info_is_section(const struct image_section *section) {
   return (section->flags & SHF_INFO_LINK) || section->type == SHT_REL || section->type == SHT_RELA;
 }
 
+/* Little-endian MIPS64 alone stores a relocation's symbol and type the other way round.
+   This turns either order into the other. */
+static ALWAYS_INLINE struct elf_relocation
+image_reorder_relocation(const struct image *image, struct elf_relocation relocation) {
+  if (LIKELY(!image->swaps_relocation_fields))
+    return relocation;
+  return (struct elf_relocation){relocation.offset, relocation.symbol, relocation.type,
+                                 relocation.addend};
+}
+
 /* INDEX is below the section's count. A stored entry's symbol has not been checked. */
 static ALWAYS_INLINE struct elf_relocation
 image_relocation_at(const struct image *image, const struct image_section *section, size_t index) {
@@ -112,7 +123,7 @@ image_relocation_at(const struct image *image, const struct image_section *secti
     return section->relocations[index];
   struct elf_relocation_table table = {image->stored_encoding, section->relocations_have_addends,
                                        section->relocation_count, section->stored_relocations};
-  return elf_relocation_at(&table, index);
+  return image_reorder_relocation(image, elf_relocation_at(&table, index));
 }
 
 #endif
