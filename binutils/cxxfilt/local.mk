@@ -1,2 +1,2 @@
 # For every program that takes -C.
-DEMANGLING_SOURCES = binutils/demangling/options.c binutils/demangling/options.h
+DEMANGLING_FILES = binutils/demangling/options.c binutils/demangling/options.h

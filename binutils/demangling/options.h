@@ -1,4 +1,4 @@
-/* The demangling options that the programs share. A program adds $(DEMANGLING_SOURCES) to its
+/* The demangling options that the programs share. A program adds $(DEMANGLING_FILES) to its
    sources and {.include = demangle_option_rows} to its option table. */
 #ifndef BINLITE_BINUTILS_DEMANGLING_OPTIONS_H
 #define BINLITE_BINUTILS_DEMANGLING_OPTIONS_H
