@@ -24,7 +24,7 @@ TOOL_LINKS =
 
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = README README.md LICENSE build.sh docs
+EXTRA_DIST = README README.md LICENSE build.sh docs scripts
 
 # Builds a generator from the C files among its prerequisites.
 COMPILE_FOR_BUILD = $(MKDIR_P) $(@D) && \
@@ -88,3 +88,7 @@ install-data-hook:
 uninstall-hook:
 	$(AM_V_at)rm -f $(call link_names,$(DESTDIR)$(tooldir),$(ALL_TOOL_LINKS))
 	$(AM_V_at)rm -f $(call link_names,$(DESTDIR)$(bindir),$(PREFIXED_LINKS))
+
+.PHONY: demo
+demo: all
+	$(AM_V_at)$(srcdir)/scripts/demo

@@ -34,6 +34,12 @@ static inline struct name_entry *name_map_insert(struct name_map *map, struct st
   return name_map_insert_hashed(map, name, hash_string(name));
 }
 
+/* Starts loading the slot for HASH, for a caller that knows its next names ahead of time. */
+static inline void name_map_prefetch(const struct name_map *map, uint64_t hash) {
+  if (map->capacity)
+    PREFETCH(&map->slots[(uint32_t)hash & (map->capacity - 1)]);
+}
+
 /* Makes room for COUNT names in all, so that the table need not grow on the way. */
 void name_map_reserve(struct name_map *map, size_t count);
 void name_map_release(struct name_map *map);

@@ -169,6 +169,31 @@ uint8_t *output_map(struct output_file *file, size_t size, struct error *error) 
   return file->contents;
 }
 
+/* A pipe or a device cannot seek, so its pieces are gathered in memory until the commit. */
+bool output_set_size(struct output_file *file, uint64_t size, struct error *error) {
+  if (!file->temporary)
+    return output_map(file, size, error) != NULL;
+  return ftruncate(file->descriptor, (off_t)size) == 0 || FAIL_WITH_ERRNO(error);
+}
+
+bool output_write_at(const struct output_file *file, uint64_t offset, struct span piece,
+                     struct error *error) {
+  if (file->contents && piece.size) {
+    memcpy(file->contents + offset, piece.data, piece.size);
+    return true;
+  }
+  while (piece.size) {
+    ssize_t written = pwrite(file->descriptor, piece.data, piece.size, (off_t)offset);
+    if (written < 0 && errno != EINTR)
+      return FAIL_WITH_ERRNO(error);
+    if (written > 0) {
+      piece = span_from(piece, (uint64_t)written);
+      offset += (uint64_t)written;
+    }
+  }
+  return true;
+}
+
 static void write_to_output(void *context, struct string text) {
   struct output_file *file = context;
   if (!file->deferred_errno && !write_fully(file->descriptor, text.data, text.length))

@@ -33,7 +33,7 @@ struct output_file {
 bool output_open(struct output_file *file, const char *path, enum output_kind kind,
                  struct error *error);
 
-/* There are three ways to fill an output; use one. First: append pieces, with few system calls.
+/* There are four ways to fill an output; use one. First: append pieces, with few system calls.
    A piece with null data stands for that many zeros. */
 bool output_write(struct output_file *file, const struct span *pieces, size_t count,
                   struct error *error);
@@ -41,7 +41,13 @@ bool output_write(struct output_file *file, const struct span *pieces, size_t co
 /* Second: get all SIZE bytes, zeroed, to fill in any order and from any thread. Null on failure. */
 uint8_t *output_map(struct output_file *file, size_t size, struct error *error);
 
-/* Third: write text. Flush the writer before the commit, which reports any failure. */
+/* Third: set the size once, then write pieces in any order and from any thread. What is not
+   written is zero. Unlike output_map, this needs no memory for the whole file. */
+bool output_set_size(struct output_file *file, uint64_t size, struct error *error);
+bool output_write_at(const struct output_file *file, uint64_t offset, struct span piece,
+                     struct error *error);
+
+/* Fourth: write text. Flush the writer before the commit, which reports any failure. */
 struct writer output_writer(struct output_file *file);
 
 /* Puts the file in place. Whether or not that works, FILE is closed. */

@@ -1,8 +1,14 @@
 # `make check` runs every test. `make check ONLY=ld/tls.exp` runs one file, and ONLY=ld a folder.
 
 EXTRA_DIST += $(patsubst $(srcdir)/%,%,$(filter-out %/local.mk,$(wildcard $(srcdir)/testsuite/*/*)))
-EXTRA_DIST += testsuite/run
+EXTRA_DIST += testsuite/packages testsuite/run
 CLEANFILES += testsuite/binlite.log testsuite/binlite.sum
+
+check_PROGRAMS += \
+  testsuite/unit/bytes_test \
+  testsuite/unit/containers_test \
+  testsuite/unit/parallel_test \
+  testsuite/unit/text_test
 
 check-local: all $(check_PROGRAMS)
 	$(AM_V_at)$(srcdir)/testsuite/run $(ONLY)
