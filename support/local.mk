@@ -19,6 +19,8 @@ libsupport_a_SOURCES += \
   support/hash.h \
   support/input_file.c \
   support/input_file.h \
+  support/json.c \
+  support/json.h \
   support/memory.c \
   support/memory.h \
   support/name_map.c \
@@ -41,6 +43,8 @@ libsupport_a_SOURCES += \
   support/spelling.h \
   support/string.c \
   support/string.h \
+  support/utf8.c \
+  support/utf8.h \
   support/vector.c \
   support/vector.h \
   support/writer.c \

@@ -1,5 +1,6 @@
-/* The writer against printf, lines of text input, and spelling suggestions. */
+/* The writer against printf, JSON, lines of text input, and spelling suggestions. */
 #include "support/input_file.h"
+#include "support/json.h"
 #include "support/spelling.h"
 #include "support/writer.h"
 #include "testsuite/unit/unit.h"
@@ -44,6 +45,23 @@ static bool controls_are_made_visible(void) {
   return visible;
 }
 
+static bool any_bytes_give_valid_json(void) {
+  struct writer out = {0};
+  struct json json = {.out = &out};
+  json_begin_object(&json, NULL);
+  json_text(&json, "name", "\"\n\xc3\xa9\xff\xc0\x80");
+  json_begin_array(&json, "list");
+  json_hex(&json, NULL, UINT64_MAX);
+  json_text(&json, NULL, NULL);
+  json_end_array(&json);
+  json_end_line(&json);
+  bool valid =
+      string_is(writer_text(&out), "{\"name\":\"\\\"\\u000a\xc3\xa9\\udcff\\udcc0\\udc80\","
+                                   "\"list\":[\"0xffffffffffffffff\",null]}\n");
+  writer_release(&out);
+  return valid;
+}
+
 static bool lines_lose_their_ends(void) {
   struct string rest = without_byte_order_mark(string_of("\xef\xbb\xbfone\r\n\ntwo"));
   struct string line;
@@ -63,6 +81,7 @@ static struct string nearest_option(const char *typed) {
 int main(void) {
   check("numbers are written as printf writes them", numbers_match_printf());
   check("control characters are made visible", controls_are_made_visible());
+  check("any bytes give valid JSON", any_bytes_give_valid_json());
   check("lines lose a byte-order mark and CRLF", lines_lose_their_ends());
   check("a near spelling is found", string_is(nearest_option("demangel"), "demangle"));
   check("a far spelling is not", nearest_option("verbose").length == 0);
