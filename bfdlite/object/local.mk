@@ -1,4 +1,15 @@
 libbfdlite_a_SOURCES += \
+  bfdlite/object/elf_core.c \
+  bfdlite/object/elf_plt.c \
+  bfdlite/object/elf_relocations.c \
+  bfdlite/object/elf_sections.c \
+  bfdlite/object/elf_symbols.c \
+  bfdlite/object/elf_view.c \
+  bfdlite/object/elf_view.h \
+  bfdlite/object/format.h \
+  bfdlite/object/letter.c \
+  bfdlite/object/object.c \
   bfdlite/object/object.h \
   bfdlite/plugin/interface.h \
+  bfdlite/plugin/symbols.c \
   bfdlite/plugin/symbols.h

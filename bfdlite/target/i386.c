@@ -71,4 +71,5 @@ const struct target i386_target = {
             .tls_thread_offset = R_386_TLS_TPOFF,
             .tls_descriptor = R_386_TLS_DESC,
         },
+    .find_plt_entries = i386_find_plt_entries,
 };

@@ -2,6 +2,7 @@
 #ifndef BINLITE_BFDLITE_TARGET_MACHINES_H
 #define BINLITE_BFDLITE_TARGET_MACHINES_H
 
+#include "bfdlite/target/plt.h"
 #include "bfdlite/target/target.h"
 
 extern const struct target x86_64_target, x32_target, i386_target;

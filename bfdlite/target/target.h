@@ -46,6 +46,9 @@ struct named_value {
   const char *name;
 };
 
+struct elf_file;
+struct plt_entries;
+
 struct target {
   const char *format_name;  /* "elf64-x86-64". */
   const char *architecture; /* "i386:x86-64". */
@@ -65,6 +68,14 @@ struct target {
 
   /* Names as readelf prints them. Any may be null. */
   const struct named_value *section_types, *segment_types, *dynamic_tags;
+
+  uint16_t large_common_section; /* The section field of a large common symbol, or 0. */
+
+  /* Either hook may be null. The first appends the entries of a linked file's procedure linkage
+     tables. The second knows the machine's own markers, such as mapping symbols, which listings
+     leave out. */
+  void (*find_plt_entries)(const struct elf_file *file, struct plt_entries *entries);
+  bool (*is_special_symbol)(const char *name);
 };
 
 /* The target for a file. A machine that binlite does not know gets a generic one, such as

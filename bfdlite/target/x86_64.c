@@ -75,6 +75,8 @@ const struct target x86_64_target = {
             .tls_descriptor = R_X86_64_TLSDESC,
         },
     .section_types = section_types,
+    .large_common_section = SHN_X86_64_LARGE_COMMON,
+    .find_plt_entries = x86_64_find_plt_entries,
 };
 
 const struct target x32_target = {
@@ -101,4 +103,6 @@ const struct target x32_target = {
             .tls_descriptor = R_X86_64_TLSDESC,
         },
     .section_types = section_types,
+    .large_common_section = SHN_X86_64_LARGE_COMMON,
+    .find_plt_entries = x86_64_find_plt_entries,
 };

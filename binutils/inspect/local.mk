@@ -1,0 +1,7 @@
+INSPECT_FILES = \
+  binutils/inspect/choices.c \
+  binutils/inspect/choices.h \
+  binutils/inspect/names.c \
+  binutils/inspect/names.h \
+  binutils/inspect/walk.c \
+  binutils/inspect/walk.h

@@ -1,0 +1,125 @@
+/* Nearly every name is plain ASCII and is copied as it is. The rest go a character at a time. */
+#include "binutils/inspect/names.h"
+
+#include "support/utf8.h"
+
+#include <unistd.h>
+
+#define HIGHLIGHT_ON "\033[31;47m"
+#define HIGHLIGHT_OFF "\033[0m"
+
+enum { UTF8_MAX_LENGTH = 4, ASCII_DELETE = 0x7f };
+
+static const struct option_keyword unicode_keywords[] = {
+    {"default", UNICODE_AS_IS}, {"d", UNICODE_AS_IS},
+    {"locale", UNICODE_AS_IS},  {"l", UNICODE_AS_IS},
+    {"show", UNICODE_AS_IS},    {"escape", UNICODE_ESCAPE},
+    {"e", UNICODE_ESCAPE},      {"highlight", UNICODE_HIGHLIGHT},
+    {"h", UNICODE_HIGHLIGHT},   {"hex", UNICODE_HEX},
+    {"x", UNICODE_HEX},         {"invalid", UNICODE_INVALID},
+    {"i", UNICODE_INVALID},     {0},
+};
+
+bool output_is_terminal(void) { return isatty(STDOUT_FILENO); }
+
+enum unicode_display parse_unicode_display(const struct option_row *row, const char *argument) {
+  enum unicode_display display = option_keyword(row, argument, unicode_keywords);
+  return display == UNICODE_HIGHLIGHT && !output_is_terminal() ? UNICODE_ESCAPE : display;
+}
+
+/* Tests eight bytes at once: one that is below ' ' or above '~' ends up with its top bit set. */
+static bool is_plain_ascii(struct string text) {
+  const uint64_t ones = UINT64_MAX / UINT8_MAX;
+  const uint8_t *bytes = (const uint8_t *)text.data;
+  uint64_t marks = 0;
+  if (text.length < sizeof marks) {
+    for (size_t at = 0; at < text.length; at++)
+      marks |= bytes[at] < ' ' || bytes[at] > '~';
+    return !marks;
+  }
+  size_t last = text.length - sizeof marks;
+  for (size_t at = 0; at < text.length; at += sizeof marks) {
+    uint64_t word = load_le64(bytes + (at < last ? at : last));
+    marks |= word | (word - ones * ' ') | (word + ones);
+  }
+  return !(marks & ones * 0x80);
+}
+
+static void write_multibyte(struct writer *out, enum unicode_display display, struct string bytes,
+                            uint32_t code_point) {
+  if (display == UNICODE_HEX || display == UNICODE_INVALID) {
+    write_text(out, display == UNICODE_HEX ? "<0x" : "{0x");
+    for (size_t i = 0; i < bytes.length; i++)
+      write_hex_zeros(out, (uint8_t)bytes.data[i], 2);
+    write_char(out, display == UNICODE_HEX ? '>' : '}');
+    return;
+  }
+  write_text(out, display == UNICODE_HIGHLIGHT ? HIGHLIGHT_ON "\\u" : "\\u");
+  write_hex_zeros(out, code_point, bytes.length == UTF8_MAX_LENGTH ? 6 : 4);
+  write_text(out, display == UNICODE_HIGHLIGHT ? HIGHLIGHT_OFF : "");
+}
+
+static void write_converted(struct writer *out, const struct name_style *style,
+                            struct string text) {
+  for (size_t at = 0, length; at < text.length; at += length) {
+    struct string rest = {text.data + at, text.length - at};
+    uint32_t code_point;
+    length = style->unicode == UNICODE_AS_IS ? 0 : utf8_decode(rest, &code_point);
+    if (length > 1) {
+      write_multibyte(out, style->unicode, (struct string){rest.data, length}, code_point);
+      continue;
+    }
+    length = 1;
+    uint8_t byte = (uint8_t)rest.data[0];
+    if (style->shows_controls && (byte < ' ' || byte == ASCII_DELETE))
+      write_printable(out, (struct string){rest.data, 1});
+    else
+      write_char(out, (char)byte);
+  }
+}
+
+static bool needs_conversion(const struct name_style *style, struct string text) {
+  return (style->shows_controls || style->unicode != UNICODE_AS_IS) && !is_plain_ascii(text);
+}
+
+void write_name(struct writer *out, const struct name_style *style, const char *name) {
+  struct string text = string_of(name);
+  if (needs_conversion(style, text))
+    write_converted(out, style, text);
+  else
+    write_string(out, text);
+}
+
+void write_name_left(struct writer *out, const struct name_style *style, const char *name,
+                     size_t width) {
+  if (!needs_conversion(style, string_of(name))) {
+    write_left(out, name, width);
+    return;
+  }
+  struct writer converted = {0};
+  write_converted(&converted, style, string_of(name));
+  write_left(out, writer_c_string(&converted), width);
+  writer_release(&converted);
+}
+
+void write_symbol_name(struct writer *out, const struct name_style *style, struct string name) {
+  /* A Rust name can spell any character in plain ASCII, so --unicode must see it demangled. */
+  if (style->unicode == UNICODE_AS_IS && !needs_conversion(style, name)) {
+    write_demangled(out, name, style->demangle);
+    return;
+  }
+  struct writer demangled = {0};
+  write_demangled(&demangled, name, style->demangle);
+  write_converted(out, style, writer_text(&demangled));
+  writer_release(&demangled);
+}
+
+void write_version_suffix(struct writer *out, const struct name_style *style,
+                          const struct object_symbol *symbol, struct object_version version) {
+  if (!version.name || !version.name[0])
+    return;
+  write_char(out, '@');
+  if (!version.is_hidden && !object_symbol_is_undefined(symbol))
+    write_char(out, '@');
+  write_name(out, style, version.name);
+}

@@ -1,0 +1,42 @@
+/* Writing the names that a file holds: demangled, with their versions, and made safe to show. */
+#ifndef BINLITE_BINUTILS_INSPECT_NAMES_H
+#define BINLITE_BINUTILS_INSPECT_NAMES_H
+
+#include "bfdlite/demangle/demangle.h"
+#include "bfdlite/object/object.h"
+#include "support/options.h"
+
+enum unicode_display {
+  UNICODE_AS_IS,
+  UNICODE_ESCAPE,    /* \u00e9 */
+  UNICODE_HIGHLIGHT, /* The same, in red. */
+  UNICODE_HEX,       /* <0xc3a9> */
+  UNICODE_INVALID,   /* {0xc3a9} */
+};
+
+struct name_style {
+  const struct demangle_options *demangle;
+  enum unicode_display unicode;
+  bool shows_controls; /* In caret form, such as ^[ for escape. */
+};
+
+/* The argument of --unicode. */
+enum unicode_display parse_unicode_display(const struct option_row *row, const char *argument);
+
+bool output_is_terminal(void);
+
+/* For the name of a section or a file. */
+void write_name(struct writer *out, const struct name_style *style, const char *name);
+
+/* The same in at least WIDTH columns. */
+void write_name_left(struct writer *out, const struct name_style *style, const char *name,
+                     size_t width);
+
+/* For the name of a symbol, which may be mangled. */
+void write_symbol_name(struct writer *out, const struct name_style *style, struct string name);
+
+/* "@@NAME" for the version that a definition has by default, and "@NAME" for any other. */
+void write_version_suffix(struct writer *out, const struct name_style *style,
+                          const struct object_symbol *symbol, struct object_version version);
+
+#endif
