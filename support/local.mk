@@ -25,6 +25,7 @@ libsupport_a_SOURCES += \
   support/memory.h \
   support/name_map.c \
   support/name_map.h \
+  support/once.h \
   support/option_help.c \
   support/options.c \
   support/options.h \

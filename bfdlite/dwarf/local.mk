@@ -1,7 +1,36 @@
 libbfdlite_a_SOURCES += \
+  bfdlite/dwarf/abbreviations.c \
+  bfdlite/dwarf/abbreviations.h \
   bfdlite/dwarf/attributes.def \
   bfdlite/dwarf/constants.h \
+  bfdlite/dwarf/file.c \
+  bfdlite/dwarf/file.h \
   bfdlite/dwarf/forms.def \
+  bfdlite/dwarf/function_index.c \
+  bfdlite/dwarf/function_index.h \
+  bfdlite/dwarf/line_index.c \
+  bfdlite/dwarf/line_index.h \
+  bfdlite/dwarf/line_program.c \
+  bfdlite/dwarf/line_program.h \
+  bfdlite/dwarf/links.c \
+  bfdlite/dwarf/links.h \
+  bfdlite/dwarf/lists.c \
+  bfdlite/dwarf/lists.h \
   bfdlite/dwarf/operations.def \
+  bfdlite/dwarf/range_index.c \
+  bfdlite/dwarf/range_index.h \
+  bfdlite/dwarf/relocate.c \
+  bfdlite/dwarf/relocate.h \
+  bfdlite/dwarf/source_map.c \
   bfdlite/dwarf/source_map.h \
-  bfdlite/dwarf/tags.def
+  bfdlite/dwarf/source_units.c \
+  bfdlite/dwarf/source_units.h \
+  bfdlite/dwarf/symbol_index.c \
+  bfdlite/dwarf/symbol_index.h \
+  bfdlite/dwarf/tags.def \
+  bfdlite/dwarf/unit.c \
+  bfdlite/dwarf/unit.h \
+  bfdlite/dwarf/unit_index.c \
+  bfdlite/dwarf/unit_index.h \
+  bfdlite/dwarf/value.c \
+  bfdlite/dwarf/value.h

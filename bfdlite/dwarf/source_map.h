@@ -12,7 +12,10 @@ struct source_position {
   const char *function; /* Not demangled. Null if it is not known. */
   uint32_t line;        /* Zero if it is not known. */
   uint32_t discriminator;
-  const struct source_function *inlined; /* Private to source_position_to_caller. */
+  bool is_caller; /* It keeps the discriminator of the code that was inlined, as GNU prints it. */
+  /* Private to the calls below. */
+  struct source_function *scope;
+  const char *symbol;
 };
 
 /* BYTES are a whole object file, and must outlive the map. Separate debug files are looked for
@@ -24,6 +27,11 @@ void source_map_close(struct source_map *map);
    Returns false, with POSITION zeroed, if nothing at all is known. */
 bool source_map_find(struct source_map *map, uint32_t section, uint64_t offset,
                      struct source_position *position);
+
+/* Where DWARF lacks a mangled name, GNU's tools name a function differently before and after the
+   first question about it. To print what they print, pass each position through this, callers
+   too, in the order of the output and from one thread. */
+void source_position_name_in_turn(struct source_position *position);
 
 /* If POSITION is in an inlined function, moves it to the call and returns true. */
 bool source_position_to_caller(struct source_position *position);

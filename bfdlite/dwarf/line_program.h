@@ -1,0 +1,82 @@
+/* Line programs: the header with its folders and files, and the machine that makes the rows. */
+#ifndef BINLITE_BFDLITE_DWARF_LINE_PROGRAM_H
+#define BINLITE_BFDLITE_DWARF_LINE_PROGRAM_H
+
+#include "bfdlite/dwarf/unit.h"
+
+/* A table of folders or of files, as it is stored. */
+struct dwarf_line_table {
+  struct cursor columns; /* Pairs of a DW_LNCT code and a form. Before DWARF 5 they are implied. */
+  uint8_t column_count;
+  uint64_t count;
+  struct cursor rows;
+};
+
+struct dwarf_line_program {
+  uint64_t length, header_length;
+  struct dwarf_encoding encoding;
+  uint8_t segment_size, instruction_size, operations_per_instruction, starts_as_statement;
+  int8_t line_base;
+  uint8_t line_range, opcode_base;
+  const uint8_t *operand_counts; /* Of the standard opcodes, from opcode 1. */
+  struct dwarf_line_table folders, files;
+  struct cursor code;
+};
+
+/* Reads the program at the cursor SECTION, and steps over it. */
+bool dwarf_read_line_program(struct dwarf_line_program *program, struct cursor *section,
+                             struct error *error);
+
+struct dwarf_line_file {
+  struct dwarf_value path;
+  uint64_t folder, time, size;
+};
+
+/* Takes the next row from a table of folders or files. */
+struct dwarf_line_file dwarf_next_line_file(const struct dwarf_line_program *program,
+                                            struct dwarf_line_table *table);
+
+struct dwarf_line_state {
+  uint64_t address;
+  uint32_t file, line, discriminator;
+};
+
+static inline struct dwarf_line_state dwarf_initial_line_state(void) {
+  return (struct dwarf_line_state){.file = 1, .line = 1};
+}
+
+/* What one instruction did. */
+struct dwarf_line_step {
+  uint8_t opcode, extended_opcode;
+  bool makes_row, ends_sequence;
+  uint64_t operand;       /* For an instruction that moves the address, how far. */
+  struct cursor operands; /* Of an instruction that is extended or not known. */
+};
+
+void dwarf_run_rare_line_instruction(const struct dwarf_line_program *program, struct cursor *code,
+                                     struct dwarf_line_state *state, struct dwarf_line_step *step);
+
+/* Runs one instruction. After a row the caller clears the discriminator, and after the end of a
+   sequence the whole state. */
+static ALWAYS_INLINE void dwarf_run_line_instruction(const struct dwarf_line_program *program,
+                                                     struct cursor *code,
+                                                     struct dwarf_line_state *state,
+                                                     struct dwarf_line_step *step) {
+  step->opcode = cursor_u8(code);
+  step->makes_row = step->ends_sequence = false;
+  if (step->opcode >= program->opcode_base) {
+    unsigned special = step->opcode - program->opcode_base;
+    step->operand = special / program->line_range * program->instruction_size;
+    state->address += step->operand;
+    state->line += (uint32_t)program->line_base + special % program->line_range;
+    step->makes_row = true;
+  } else if (step->opcode == DW_LNS_set_column) {
+    step->operand = cursor_uleb(code);
+  } else if (step->opcode == DW_LNS_copy) {
+    step->makes_row = true;
+  } else if (step->opcode != DW_LNS_negate_stmt) {
+    dwarf_run_rare_line_instruction(program, code, state, step);
+  }
+}
+
+#endif

@@ -1,0 +1,96 @@
+/* The search for separate debug files. */
+#include "bfdlite/dwarf/links.h"
+
+#include "bfdlite/elf/notes.h"
+#include "support/bits.h"
+#include "support/compress/crc32.h"
+#include "support/writer.h"
+
+#define SYSTEM_DEBUG_FOLDER "/usr/lib/debug"
+
+enum { CHECKSUM_SIZE = 4 };
+
+/* Where a linked file may be: ROOT, then perhaps the linking file's folder, then SUBFOLDER. */
+static const struct search_place {
+  const char *root;
+  bool has_folder;
+  const char *subfolder;
+} search_places[] = {
+    {"", true, ""},
+    {"", true, ".debug/"},
+    {SYSTEM_DEBUG_FOLDER, true, ""},
+    {SYSTEM_DEBUG_FOLDER "/usr", true, ""},
+    {SYSTEM_DEBUG_FOLDER "/", false, ""},
+    {"", false, ""},
+};
+
+static struct dwarf_file *open_if_intact(const char *path, const uint32_t *checksum) {
+  struct dwarf_file *file = dwarf_file_open_path(path);
+  if (file && checksum && crc32_of(file->object.bytes) != *checksum) {
+    dwarf_file_close(file);
+    return NULL;
+  }
+  return file;
+}
+
+static struct dwarf_file *search(const struct dwarf_file *from, const char *name,
+                                 const uint32_t *checksum) {
+  if (name[0] == '/' || !name[0])
+    return open_if_intact(name, checksum);
+  char *real_path = realpath(from->path, NULL);
+  struct string folder = path_folder(real_path ? real_path : from->path);
+  struct writer path = {0};
+  struct dwarf_file *found = NULL;
+  for (size_t i = 0; !found && i < COUNT_OF(search_places); i++) {
+    const struct search_place *place = &search_places[i];
+    writer_clear(&path);
+    write_format(&path, "%s%.*s%s%s", place->root, place->has_folder ? (int)folder.length : 0,
+                 folder.data, place->subfolder, name);
+    found = open_if_intact(writer_c_string(&path), checksum);
+  }
+  writer_release(&path);
+  free(real_path);
+  return found;
+}
+
+struct dwarf_file *dwarf_follow_build_id(const struct dwarf_file *file) {
+  struct span id = file->object.elf ? elf_build_id(file->object.elf) : (struct span){0};
+  if (id.size < 2)
+    return NULL;
+  struct writer path = {0};
+  write_format(&path, SYSTEM_DEBUG_FOLDER "/.build-id/%02x/", id.data[0]);
+  for (size_t i = 1; i < id.size; i++)
+    write_hex_zeros(&path, id.data[i], 2);
+  write_text(&path, ".debug");
+  struct dwarf_file *found = dwarf_file_open_path(writer_c_string(&path));
+  writer_release(&path);
+  return found;
+}
+
+static struct cursor link_contents(struct dwarf_file *file, const char *section_name) {
+  const struct object_section *header = object_find_section(&file->object, section_name);
+  return dwarf_cursor_at(file, dwarf_load(file, header)->bytes, 0);
+}
+
+struct dwarf_file *dwarf_follow_debug_link(struct dwarf_file *file) {
+  struct cursor link = link_contents(file, ".gnu_debuglink");
+  const char *name = cursor_string(&link);
+  size_t name_size = strlen(name) + 1;
+  cursor_take(&link, align_up(name_size, CHECKSUM_SIZE) - name_size);
+  uint32_t checksum = cursor_u32(&link);
+  return link.failed ? NULL : search(file, name, &checksum);
+}
+
+struct dwarf_file *dwarf_follow_alternate_link(struct dwarf_file *file) {
+  struct cursor link = link_contents(file, ".gnu_debugaltlink");
+  const char *name = cursor_string(&link);
+  return link.failed ? NULL : search(file, name, NULL);
+}
+
+struct dwarf_file *dwarf_follow_supplement_link(struct dwarf_file *file) {
+  struct cursor link = link_contents(file, ".debug_sup");
+  cursor_u16(&link); /* The version. */
+  bool is_supplement = cursor_u8(&link);
+  const char *name = cursor_string(&link);
+  return link.failed || is_supplement ? NULL : search(file, name, NULL);
+}

@@ -1,0 +1,258 @@
+/* Answering questions about source from DWARF, and from symbols where DWARF is silent. */
+#include "bfdlite/dwarf/source_map.h"
+
+#include "bfdlite/dwarf/links.h"
+#include "bfdlite/dwarf/symbol_index.h"
+#include "bfdlite/dwarf/unit_index.h"
+#include "support/bits.h"
+#include "support/memory.h"
+
+struct unit_variable {
+  struct source_unit *unit;
+  uint64_t entry_offset;
+};
+
+struct source_map {
+  struct span bytes;
+  const char *path;
+  struct arena arena;
+  struct once loading, symbol_indexing, variable_indexing;
+
+  struct dwarf_file *file;                /* Null if the bytes are no object. */
+  struct dwarf_file *separate;            /* The debug file that it links to, or null. */
+  struct dwarf_file *shared;              /* The file that dwz made, or null. */
+  const struct object_section **sections; /* By native index. */
+  uint32_t section_count;
+
+  struct source_units *units;
+  struct unit_index unit_index;
+  struct symbol_index symbols;
+  struct range_index variable_ranges; /* Items index `variables`. */
+  struct unit_variables VECTOR(struct unit_variable) variables;
+};
+
+struct source_map *source_map_open(struct span bytes, const char *path) {
+  struct source_map *map = allocate_zeroed(1, sizeof *map);
+  map->bytes = bytes;
+  map->path = arena_copy_string(&map->arena, string_of(path));
+  return map;
+}
+
+void source_map_close(struct source_map *map) {
+  if (!map)
+    return;
+  if (map->units)
+    source_units_release(map->units->shared);
+  source_units_release(map->units);
+  unit_index_release(&map->unit_index);
+  VECTOR_RELEASE(&map->symbols);
+  VECTOR_RELEASE(&map->variable_ranges);
+  VECTOR_RELEASE(&map->variables);
+  dwarf_file_close(map->shared);
+  dwarf_file_close(map->separate);
+  dwarf_file_close(map->file);
+  arena_release(&map->arena);
+  free(map);
+}
+
+static void number_sections(struct source_map *map) {
+  const struct object *object = &map->file->object;
+  for (uint32_t i = 0; i < object->section_count; i++)
+    map->section_count = max_u64(map->section_count, object->sections[i].native_index + 1);
+  map->sections = ARENA_ARRAY(&map->arena, const struct object_section *, map->section_count);
+  for (uint32_t i = 0; i < object->section_count; i++)
+    map->sections[object->sections[i].native_index] = &object->sections[i];
+}
+
+static struct dwarf_file *if_it_has_units(struct dwarf_file *file) {
+  if (file && dwarf_find_section(file, DWARF_INFO, false))
+    return file;
+  dwarf_file_close(file);
+  return NULL;
+}
+
+static struct dwarf_file *debug_file(const struct source_map *map) {
+  return map->separate ? map->separate : map->file;
+}
+
+static void load(struct source_map *map) {
+  map->file = dwarf_file_open(map->bytes, map->path);
+  if (!map->file)
+    return;
+  number_sections(map);
+  dwarf_place_sections(map->file);
+  if (!dwarf_find_section(map->file, DWARF_INFO, false)) {
+    map->separate = if_it_has_units(dwarf_follow_build_id(map->file));
+    if (!map->separate)
+      map->separate = if_it_has_units(dwarf_follow_debug_link(map->file));
+    if (map->separate)
+      dwarf_place_sections(map->separate);
+  }
+  map->units = source_units_read(debug_file(map));
+  map->shared = dwarf_follow_alternate_link(debug_file(map));
+  if (!map->shared)
+    map->shared = dwarf_follow_supplement_link(debug_file(map));
+  if (map->shared) {
+    map->units->shared = source_units_read(map->shared);
+    map->units->tables.shared_strings = map->units->shared->tables.strings;
+  }
+  unit_index_start(&map->unit_index, map->units);
+}
+
+/* Every question starts here, so this is where the file is first read. */
+static const struct object_section *section_numbered(struct source_map *map, uint32_t number) {
+  if (once_begin(&map->loading)) {
+    load(map);
+    once_end(&map->loading);
+  }
+  return number < map->section_count ? map->sections[number] : NULL;
+}
+
+/* A separate debug file has the symbols that were stripped from the program. */
+static const struct code_symbol *
+find_symbol(struct source_map *map, const struct object_section *section, uint64_t offset) {
+  struct object *object = &debug_file(map)->object;
+  if (once_begin(&map->symbol_indexing)) {
+    symbol_index_build(&map->symbols, object);
+    once_end(&map->symbol_indexing);
+  }
+  if (map->separate)
+    section = object_find_section(object, section->name);
+  return section ? symbol_index_find(&map->symbols, section, offset) : NULL;
+}
+
+static bool find_in_unit(struct source_unit *unit, uint64_t address,
+                         struct source_position *position) {
+  position->scope = function_index_find(source_unit_functions(unit), address);
+  struct dwarf_line_state row;
+  if (!line_index_find(source_unit_lines(unit), &unit->program, address, &row))
+    return position->scope != NULL;
+  position->file = source_unit_path(unit, row.file);
+  position->line = row.line;
+  position->discriminator = row.discriminator;
+  return true;
+}
+
+bool source_map_find(struct source_map *map, uint32_t section, uint64_t offset,
+                     struct source_position *position) {
+  *position = (struct source_position){0};
+  const struct object_section *header = section_numbered(map, section);
+  if (!header)
+    return false;
+  uint64_t base = dwarf_section_address(map->file, header);
+  struct source_unit *unit = NULL;
+  if (header->flags & OBJECT_SECTION_ALLOC)
+    do
+      unit = unit_index_next(&map->unit_index, map->units, base + offset, unit);
+    while (unit && !find_in_unit(unit, base + offset, position));
+
+  if (position->scope) {
+    struct declaration declared = source_unit_declaration(unit, position->scope->entry_offset);
+    position->function = declared.name;
+    if (declared.name_is_symbol)
+      return true;
+  }
+  const struct code_symbol *symbol = find_symbol(map, header, offset);
+  if (!symbol)
+    return unit != NULL;
+  position->symbol = symbol->name;
+  if (!position->scope || position->scope->start == base + symbol->offset)
+    position->function = symbol->name;
+  if (!position->file)
+    position->file = symbol->file;
+  return true;
+}
+
+void source_position_name_in_turn(struct source_position *position) {
+  struct source_function *scope = position->scope;
+  if (!scope || !(position->symbol || position->is_caller))
+    return;
+  if (scope->later_name) {
+    position->function = scope->later_name;
+  } else if (!position->is_caller) {
+    scope->later_name = position->function;
+    position->function = position->symbol;
+  }
+}
+
+bool source_position_to_caller(struct source_position *position) {
+  const struct source_function *inlined = position->scope;
+  if (!inlined || !inlined->caller_distance)
+    return false;
+  position->scope -= inlined->caller_distance;
+  position->is_caller = true;
+  position->file = source_unit_path(inlined->unit, inlined->call_file);
+  position->line = inlined->call_line;
+  position->function = source_unit_declaration(inlined->unit, position->scope->entry_offset).name;
+  return true;
+}
+
+/* A symbol may add to the declared name: a version, a clone's suffix or a mangling. */
+static bool declares(struct source_unit *unit, uint64_t entry_offset, const char *symbol,
+                     struct source_position *position) {
+  struct declaration declared = source_unit_declaration(unit, entry_offset);
+  if (!declared.name || !declared.file_unit || !strstr(symbol, declared.name))
+    return false;
+  position->file = source_unit_path(declared.file_unit, declared.file);
+  position->line = declared.line;
+  return true;
+}
+
+static bool find_function_declaration(struct source_map *map, uint64_t address, const char *name,
+                                      struct source_position *position) {
+  struct source_unit *unit = NULL;
+  while ((unit = unit_index_next(&map->unit_index, map->units, address, unit))) {
+    const struct function_index *index = source_unit_functions(unit);
+    for (const struct indexed_range *range = range_index_first(&index->ranges, address); range;
+         range = range_index_next(&index->ranges, range, address))
+      if (declares(unit, index->functions.items[range->item].entry_offset, name, position))
+        return true;
+  }
+  return false;
+}
+
+/* Units do not say which data they cover, so all are read. The index gives what was added last
+   first, and so they are added backwards. */
+static void index_variables(struct source_map *map) {
+  for (size_t i = map->units->count; i-- > 0;) {
+    struct source_unit *unit = &map->units->items[i];
+    const struct source_variables *variables = &source_unit_functions(unit)->variables;
+    for (size_t j = 0; j < variables->count; j++) {
+      uint64_t address = variables->items[j].address;
+      range_index_add(&map->variable_ranges, address, address + 1, map->variables.count);
+      VECTOR_PUSH(&map->variables, (struct unit_variable){unit, variables->items[j].entry_offset});
+    }
+  }
+  range_index_finish(&map->variable_ranges);
+}
+
+static bool find_variable_declaration(struct source_map *map, uint64_t address, const char *name,
+                                      struct source_position *position) {
+  if (once_begin(&map->variable_indexing)) {
+    index_variables(map);
+    once_end(&map->variable_indexing);
+  }
+  for (const struct indexed_range *range = range_index_first(&map->variable_ranges, address); range;
+       range = range_index_next(&map->variable_ranges, range, address)) {
+    const struct unit_variable *variable = &map->variables.items[range->item];
+    if (declares(variable->unit, variable->entry_offset, name, position))
+      return true;
+  }
+  return false;
+}
+
+bool source_map_find_declaration(struct source_map *map, uint32_t section, uint64_t offset,
+                                 const char *name, bool is_function,
+                                 struct source_position *position) {
+  *position = (struct source_position){0};
+  const struct object_section *header = section_numbered(map, section);
+  if (!header)
+    return false;
+  uint64_t address = dwarf_section_address(map->file, header) + offset;
+  return is_function ? find_function_declaration(map, address, name, position)
+                     : find_variable_declaration(map, address, name, position);
+}
+
+const char *source_map_problem(struct source_map *map) {
+  return map->units && map->units->problem.message[0] ? map->units->problem.message : NULL;
+}

@@ -1,0 +1,61 @@
+/* The units of one file as the source map keeps them: each is opened, and later indexed, when it
+   is first needed, by whichever thread needs it. */
+#ifndef BINLITE_BFDLITE_DWARF_SOURCE_UNITS_H
+#define BINLITE_BFDLITE_DWARF_SOURCE_UNITS_H
+
+#include "bfdlite/dwarf/function_index.h"
+#include "bfdlite/dwarf/line_index.h"
+#include "support/once.h"
+
+struct source_unit {
+  struct source_units *owner;
+  uint64_t offset;
+  struct once opening, line_indexing, function_indexing;
+  struct dwarf_unit *dwarf;
+
+  struct dwarf_line_program program; /* Without code, if the unit has no sound program. */
+  struct string_list paths;
+  struct arena path_arena;
+  struct line_index lines;
+  struct function_index functions;
+};
+
+struct source_units {
+  struct dwarf_file *file;
+  struct dwarf_tables tables;
+  struct span section;
+  struct source_unit *items; /* By rising offset. */
+  size_t count;
+  struct source_units *shared; /* Those of the file that dwz made, or null. */
+
+  pthread_mutex_t lock; /* Guards what follows. */
+  struct dwarf_abbreviation_cache abbreviations;
+  struct error problem;
+};
+
+/* Finds where each unit starts. FILE must outlive the result. */
+struct source_units *source_units_read(struct dwarf_file *file);
+void source_units_release(struct source_units *units); /* UNITS may be null. */
+
+/* The unit that holds OFFSET, or null. */
+struct source_unit *source_unit_at(const struct source_units *units, uint64_t offset);
+
+const struct dwarf_unit *source_unit_open(struct source_unit *unit);
+const struct line_index *source_unit_lines(struct source_unit *unit);
+const struct function_index *source_unit_functions(struct source_unit *unit);
+
+/* The path of the file that the unit's rows and entries call NUMBER. */
+const char *source_unit_path(struct source_unit *unit, uint64_t number);
+
+/* What an entry and those that it refers to say of a function or a variable. */
+struct declaration {
+  const char *name;
+  bool name_is_symbol;           /* It is mangled, or its language does not mangle. */
+  struct source_unit *file_unit; /* Null if no file is named. */
+  uint64_t file;
+  uint32_t line;
+};
+
+struct declaration source_unit_declaration(struct source_unit *unit, uint64_t entry_offset);
+
+#endif
