@@ -131,7 +131,7 @@ static bool relocate(struct dwarf_file *file, struct dwarf_section *section) {
 }
 
 static bool read_contents(struct dwarf_file *file, struct dwarf_section *section) {
-  const struct object *object = &file->object;
+  struct object *object = &file->object;
   if (!object->elf)
     return object_section_bytes(object, section->header, &section->bytes, &file->problem);
   struct elf_section native = elf_section_at(object->elf, section->header->native_index);
