@@ -1,0 +1,109 @@
+/* Builtin types, and the literals whose spelling depends on them. */
+#include "bfdlite/demangle/itanium/parser.h"
+
+enum { LONGEST_BUILTIN = 18 };
+
+/* A literal's pattern has the type as $1 and the value as $2. Without one, it is a cast. */
+struct builtin {
+  char spelling[LONGEST_BUILTIN + WORD_PADDING];
+  const char *literal;
+};
+
+/* A floating-point value is the hex digits of its representation. */
+static const char float_literal[] = "($1)[$2]";
+
+static const struct builtin plain_builtins['z' - 'a' + 1] = {
+    ['a' - 'a'] = {"signed char", NULL},
+    ['b' - 'a'] = {"bool", NULL},
+    ['c' - 'a'] = {"char", NULL},
+    ['d' - 'a'] = {"double", float_literal},
+    ['e' - 'a'] = {"long double", float_literal},
+    ['f' - 'a'] = {"float", float_literal},
+    ['g' - 'a'] = {"__float128", float_literal},
+    ['h' - 'a'] = {"unsigned char", NULL},
+    ['i' - 'a'] = {"int", "$2"},
+    ['j' - 'a'] = {"unsigned int", "$2u"},
+    ['l' - 'a'] = {"long", "$2l"},
+    ['m' - 'a'] = {"unsigned long", "$2ul"},
+    ['n' - 'a'] = {"__int128", NULL},
+    ['o' - 'a'] = {"unsigned __int128", NULL},
+    ['s' - 'a'] = {"short", NULL},
+    ['t' - 'a'] = {"unsigned short", NULL},
+    ['v' - 'a'] = {"void", NULL},
+    ['w' - 'a'] = {"wchar_t", NULL},
+    ['x' - 'a'] = {"long long", "$2ll"},
+    ['y' - 'a'] = {"unsigned long long", "$2ull"},
+    ['z' - 'a'] = {"...", NULL},
+};
+
+/* Those whose letter follows a D. */
+static const struct builtin prefixed_builtins['z' - 'a' + 1] = {
+    ['a' - 'a'] = {"auto", NULL},      ['c' - 'a'] = {"decltype(auto)", NULL},
+    ['d' - 'a'] = {"decimal64", NULL}, ['e' - 'a'] = {"decimal128", NULL},
+    ['f' - 'a'] = {"decimal32", NULL}, ['h' - 'a'] = {"half", float_literal},
+    ['i' - 'a'] = {"char32_t", NULL},  ['n' - 'a'] = {"decltype(nullptr)", NULL},
+    ['s' - 'a'] = {"char16_t", NULL},  ['u' - 'a'] = {"char8_t", NULL},
+};
+
+static const struct builtin *builtin_at(const char *code) {
+  const struct builtin *table = *code == 'D' ? prefixed_builtins : plain_builtins;
+  char letter = code[*code == 'D'];
+  return is_lower(letter) && *table[letter - 'a'].spelling ? &table[letter - 'a'] : NULL;
+}
+
+/* DF <bits> _ | DF <bits> x | DF16b */
+static struct node *sized_float(struct parser *parser) {
+  uint32_t bits = take_number(parser);
+  if (bits == 16 && accept(parser, 'b'))
+    return make_phrase(parser, "std::bfloat16_t", NULL, NULL);
+  if (accept(parser, 'x'))
+    return make_numbered(parser, NODE_PHRASE, "_Float$nx", bits);
+  expect(parser, '_');
+  return make_numbered(parser, NODE_PHRASE, "_Float$n", bits);
+}
+
+struct node *itanium_builtin_type(struct parser *parser) {
+  const struct builtin *builtin = builtin_at(parser->pos);
+  if (!builtin)
+    return accept_pair(parser, "DF") ? sized_float(parser) : NULL;
+  /* The placeholders count as names, so they need no parentheses as operands. */
+  bool is_placeholder = next_is(parser, "Da") || next_is(parser, "Dc");
+  parser->pos += peek(parser) == 'D' ? 2 : 1;
+  return make_numbered(parser, is_placeholder ? NODE_IDENTIFIER : NODE_BUILTIN, builtin->spelling,
+                       strlen(builtin->spelling));
+}
+
+static struct node *literal_value(struct parser *parser) {
+  bool negative = accept(parser, 'n');
+  const char *start = parser->pos;
+  while (peek(parser) != 'E')
+    take(parser);
+  require(parser->attempt, parser->pos > start);
+  struct node *digits = make_identifier(parser, start);
+  return negative ? make_phrase(parser, "-$1", digits, NULL) : digits;
+}
+
+static struct node *typed_literal(struct parser *parser) {
+  if (starts_with(parser->pos, "DnE"))
+    return itanium_type(parser);
+  if (starts_with(parser->pos, "b0E") || starts_with(parser->pos, "b1E")) {
+    parser->pos += 2;
+    return make_phrase(parser, parser->pos[-1] == '1' ? "true" : "false", NULL, NULL);
+  }
+  const struct builtin *builtin = builtin_at(parser->pos);
+  const char *pattern = builtin && builtin->literal ? builtin->literal : "($1)$2";
+  if (starts_with(parser->pos, "DF16b"))
+    pattern = float_literal;
+  struct node *type = itanium_type(parser);
+  return make_phrase(parser, pattern, type, literal_value(parser));
+}
+
+/* <expr-primary> ::= L <type> <value> E | L <mangled-name> E */
+struct node *itanium_literal(struct parser *parser) {
+  expect(parser, 'L');
+  /* Old releases of GCC left out the underscore. */
+  bool is_entity = accept_pair(parser, "_Z") || accept(parser, 'Z');
+  struct node *literal = is_entity ? itanium_encoding(parser) : typed_literal(parser);
+  expect(parser, 'E');
+  return literal;
+}

@@ -1,0 +1,64 @@
+/* The printer of C++ names. It spells and spaces them as GNU's tools do. */
+#ifndef BINLITE_BFDLITE_DEMANGLE_ITANIUM_PRINTER_H
+#define BINLITE_BFDLITE_DEMANGLE_ITANIUM_PRINTER_H
+
+#include "bfdlite/demangle/itanium/tree.h"
+
+/* C declares from the inside out: in `int (*f())[3]`, the outermost node, f, is in the middle.
+   So on the way down to `int` each part joins a chain, from which an array or a function can print
+   the parts around it in its own parentheses. The others print themselves on the way back. */
+struct declarator {
+  struct node *part;
+  struct node *scope;
+  struct declarator *outer;
+  bool printed;
+};
+
+enum { WHOLE_PACK = -1 };
+
+struct printer {
+  struct attempt *attempt;
+  struct node_pool pool;
+  struct declarator *declarator;
+  /* The argument lists that template parameters refer to, as a list with the innermost first. */
+  struct node *scope;
+  struct node *open_template; /* The innermost template that is being printed. */
+  struct node *lambda;        /* The lambda whose signature is being printed. */
+  uint32_t lambda_parameters; /* How many of its template parameters have been declared. */
+  int pack_index;             /* The element that a pack now stands for, or WHOLE_PACK. */
+  size_t erased_comma_at;
+};
+
+typedef void node_printer(struct printer *printer, struct node *node);
+
+node_printer itanium_print_composite, itanium_print_pattern, itanium_print_operand;
+
+node_printer itanium_print_modified, itanium_print_qualified, itanium_print_reference,
+    itanium_print_array, itanium_print_function_type, itanium_print_function;
+
+node_printer itanium_print_template, itanium_print_conversion, itanium_print_lambda,
+    itanium_print_parameter, itanium_print_expansion, itanium_print_pack_size,
+    itanium_print_argument_count, itanium_print_fold;
+
+/* What PARAMETER stands for in the current scope and at the current pack index. */
+struct node *itanium_argument_for(struct printer *printer, const struct node *parameter);
+
+/* Most nodes are short words, and a copy of a fixed size needs no call. */
+static ALWAYS_INLINE void print(struct printer *printer, struct node *node) {
+  if (node->kind > NODE_BUILTIN) {
+    itanium_print_composite(printer, node);
+  } else if (node->number <= WORD_PADDING) {
+    memcpy(emit_room(printer->attempt, WORD_PADDING), node->text, WORD_PADDING);
+    printer->attempt->pos += node->number;
+  } else {
+    emit_string(printer->attempt, (struct string){node->text, node->number});
+  }
+}
+
+/* GNU spaces text as though a comma that an empty pack erased were there: `A<B<int>>`. */
+static inline char last_character(const struct printer *printer) {
+  size_t length = emitted_length(printer->attempt);
+  return length == printer->erased_comma_at || !length ? ' ' : printer->attempt->pos[-1];
+}
+
+#endif

@@ -1,0 +1,79 @@
+/* The tree of a C++ name. A substitution shares the node that it refers to. */
+#ifndef BINLITE_BFDLITE_DEMANGLE_ITANIUM_TREE_H
+#define BINLITE_BFDLITE_DEMANGLE_ITANIUM_TREE_H
+
+#include "bfdlite/demangle/attempt.h"
+
+enum node_kind {
+  /* `number` bytes of `text`, which may be read WORD_PADDING bytes past their end. */
+  NODE_IDENTIFIER,
+  NODE_BUILTIN, /* `left` and `right` are null. */
+
+  /* These print as the pattern in `text`. There, $1, $2 and $3 stand for `left`, `right` and
+     `third`, @1, @2 and @3 for the same as operands, in parentheses unless they are simple, and
+     $n for `number`. They differ only in how other nodes treat them. */
+  NODE_PHRASE,
+  NODE_SIMPLE_OPERAND,
+  NODE_ABI_TAG,
+  NODE_MODULE,
+  NODE_STRUCTOR,
+  NODE_UNNAMED_TYPE,
+  NODE_DEFAULT_ARGUMENT,
+  NODE_DESIGNATOR,
+  NODE_FOLD,
+
+  /* The parts of a declarator: `left` is the type that they modify, and `text` is the pattern. */
+  NODE_CV_QUALIFIER,
+  NODE_FUNCTION_QUALIFIER, /* Follows the parameters: const, &&, noexcept and their kin. */
+  NODE_POINTER,
+  NODE_LVALUE_REFERENCE,
+  NODE_RVALUE_REFERENCE,
+  NODE_MEMBER_POINTER,
+  NODE_TYPE_SUFFIX,
+  NODE_VECTOR,
+  NODE_ARRAY,         /* Of `left`, with the optional bound `right`. */
+  NODE_FUNCTION_TYPE, /* Returns the optional `left`, and takes the list `right`. */
+
+  NODE_LIST,               /* An item `left` and the rest `right`. Both are null if it is empty. */
+  NODE_SCOPED,             /* `left`::`right`. */
+  NODE_LOCAL,              /* The same, where `left` is a function. */
+  NODE_TEMPLATE,           /* `left`<`right`>. */
+  NODE_FUNCTION,           /* Named `left`, of the type `right`. */
+  NODE_CONVERSION,         /* The operator that converts to `left`. */
+  NODE_LAMBDA,             /* Takes `left`, and may have the template head `right`. */
+  NODE_DECLARED_PARAMETER, /* In a template head. `left` declares it, and `text` starts its name. */
+  NODE_TEMPLATE_PARAMETER, /* Of index `number`. The printer keeps its first scope in `third`. */
+  NODE_PACK_EXPANSION,     /* Of `left`. */
+  NODE_PACK_SIZE,          /* Of the pack that `left` mentions. */
+  NODE_ARGUMENT_COUNT,     /* Of the list `left`, with its packs expanded. */
+  NODE_KIND_COUNT
+};
+
+enum { WORD_PADDING = 32 };
+
+struct node {
+  enum node_kind kind;
+  uint32_t number;
+  const char *text;
+  struct node *left, *right, *third;
+  unsigned times_open; /* How many calls of the printer are now inside this node. */
+};
+
+struct node_pool {
+  struct node *next, *end;
+};
+
+static inline struct node *pool_add(struct attempt *attempt, struct node_pool *pool,
+                                    struct node node) {
+  require(attempt, pool->next < pool->end);
+  *pool->next = node;
+  return pool->next++;
+}
+
+static inline struct node *without_function_qualifiers(struct node *node) {
+  while (node->kind == NODE_FUNCTION_QUALIFIER)
+    node = node->left;
+  return node;
+}
+
+#endif

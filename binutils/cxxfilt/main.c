@@ -1,0 +1,139 @@
+/* c++filt: decodes the names on its command line, or those in the text on standard input. */
+#include "binutils/demangling/options.h"
+#include "support/buffer.h"
+#include "support/diagnostics.h"
+#include "support/parallel.h"
+#include "support/program.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+enum { READ_SIZE = 2 << 20, TASK_SIZE = 32 << 10 };
+
+static bool strip_underscore;
+
+static const struct option_row option_rows[] = {
+    {"_", "strip-underscore", NULL, "Ignore a leading underscore", .set = &strip_underscore},
+    {"n", "no-strip-underscore|no-strip-underscores", NULL, "Keep a leading underscore (default)",
+     .clear = &strip_underscore},
+    {"p", "no-params", NULL, "Leave out the parameters of functions",
+     .set = &demangle_options.no_parameters},
+    {"i", "no-verbose", NULL, "Abbreviate std::string and its kin, and drop Rust's hashes",
+     .clear = &demangle_options.verbose},
+    {"t", "types", NULL, "Decode bare types too, such as PKc", .set = &demangle_options.types},
+    {"s", "format", "STYLE", "Decode only STYLE: auto (default), gnu-v3, rust or none",
+     .handle = choose_demangle_style},
+    {"R", "recurse-limit|recursion-limit", NULL,
+     "Leave C++ names of over 1024 bytes mangled (default)",
+     .clear = &demangle_options.no_recurse_limit},
+    {"r", "no-recurse-limit|no-recursion-limit", NULL, "Decode C++ names of any length",
+     .set = &demangle_options.no_recurse_limit},
+    {"h", "help", NULL, "Show this help", .builtin = OPTION_HELP},
+    {"v", "version", NULL, "Show the version", .builtin = OPTION_VERSION},
+    {0},
+};
+
+static const struct command command = {
+    .usage = "[OPTION]... [NAME]...",
+    .summary = "Decode C++ and Rust symbol names: each NAME, or those in standard input.",
+    .options = option_rows,
+};
+
+static bool in_names[UINT8_MAX + 1];
+
+static void classify_characters(void) {
+  for (unsigned code = 0; code <= UINT8_MAX; code++)
+    in_names[code] = digit_value((char)code) < 36 || code == '_' || code == '$' || code == '.';
+}
+
+static bool is_name_character(char character) { return in_names[(uint8_t)character]; }
+
+/* Assembly source may mark a name with a dot, which is kept, or a dollar sign, which is not. */
+static void write_word(struct writer *out, struct string word, struct writer *scratch) {
+  size_t skipped = string_starts_with(word, ".") || string_starts_with(word, "$");
+  skipped += strip_underscore && skipped < word.length && word.data[skipped] == '_';
+  struct string name = {word.data + skipped, word.length - skipped};
+  bool dotted = string_starts_with(word, ".");
+  if (!demangle(dotted ? scratch : out, name, &demangle_options)) {
+    write_string(out, word);
+  } else if (dotted) {
+    write_char(out, '.');
+    write_string(out, writer_text(scratch));
+    writer_clear(scratch);
+  }
+}
+
+/* The end of the word that goes on at POS, or POS itself if none does. */
+static const char *word_end(const char *pos, const char *end) {
+  while (pos < end && is_name_character(*pos))
+    pos++;
+  return pos;
+}
+
+/* Where task INDEX starts: never inside a word. */
+static const char *task_start(const struct string *text, size_t index) {
+  const char *end = text->data + text->length;
+  if (index * TASK_SIZE >= text->length)
+    return end;
+  return index ? word_end(text->data + index * TASK_SIZE, end) : text->data;
+}
+
+static void filter_task(void *context, size_t index, struct writer *out) {
+  struct writer scratch = {0};
+  const char *end = task_start(context, index + 1);
+  for (const char *pos = task_start(context, index); pos < end;) {
+    const char *start = pos;
+    pos = word_end(pos, end);
+    if (pos > start)
+      write_word(out, string_between(start, pos), &scratch);
+    for (; pos < end && !is_name_character(*pos); pos++)
+      write_char(out, *pos);
+  }
+  writer_release(&scratch);
+}
+
+static void filter_front(struct buffer *pending, size_t length) {
+  struct string text = {(const char *)pending->data, length};
+  parallel_write(standard_output(), (length + TASK_SIZE - 1) / TASK_SIZE, filter_task, &text);
+  pending->size -= length;
+  memmove(pending->data, pending->data + length, pending->size);
+}
+
+/* A caller may wait for each answer, so all but an unfinished word is written before each read. */
+static void filter_standard_input(void) {
+  struct buffer pending = {0};
+  classify_characters();
+  for (;;) {
+    ssize_t got = read(STDIN_FILENO, buffer_reserve(&pending, READ_SIZE), READ_SIZE);
+    if (got < 0 && errno == EINTR)
+      continue;
+    if (got < 0)
+      fatal("standard input: %s", strerror(errno));
+    if (got == 0)
+      break;
+    size_t unfinished = pending.size;
+    pending.size += (size_t)got;
+    size_t finished = pending.size;
+    while (finished > unfinished && is_name_character((char)pending.data[finished - 1]))
+      finished--;
+    if (finished > unfinished)
+      filter_front(&pending, finished);
+    flush_standard_output();
+  }
+  filter_front(&pending, pending.size);
+  buffer_release(&pending);
+}
+
+int main(int argc, char **argv) {
+  program_start("c++filt", argv);
+  demangle_options = (struct demangle_options){.style = DEMANGLE_AUTO, .verbose = true};
+  struct string_list names = parse_command_line(&command, argc, argv);
+  struct writer scratch = {0};
+  for (size_t i = 0; i < names.count; i++) {
+    write_word(standard_output(), string_of(names.items[i]), &scratch);
+    write_char(standard_output(), '\n');
+  }
+  if (!names.count)
+    filter_standard_input();
+  return program_finish();
+}
