@@ -215,3 +215,10 @@ bool inspect_nested_archive(const struct inspector *inspector, const struct insp
   VECTOR_RELEASE(&nested.members);
   return succeeded;
 }
+
+void begin_json_file(struct json *json, const struct inspected_file *file) {
+  json_begin_object(json, NULL);
+  json_text(json, "file", file->archive ? file->archive->path : file->name);
+  if (file->archive)
+    json_text(json, "member", file->name);
+}

@@ -4,7 +4,7 @@
 #define BINLITE_BINUTILS_INSPECT_WALK_H
 
 #include "bfdlite/archive/archive.h"
-#include "support/writer.h"
+#include "support/json.h"
 
 /* A file that is no archive, or a member of one. */
 struct inspected_file {
@@ -15,6 +15,9 @@ struct inspected_file {
   struct span bytes;
   struct arena *arena; /* Emptied after the visit. */
 };
+
+/* Opens the file's line of --json with "file", and with "member" if it is in an archive. */
+void begin_json_file(struct json *json, const struct inspected_file *file);
 
 struct inspector {
   /* Called before an archive's members are visited. May be null. */
