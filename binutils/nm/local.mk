@@ -1,0 +1,10 @@
+tool_PROGRAMS += bin/nm
+bin_nm_SOURCES = \
+  $(DEMANGLING_FILES) \
+  $(INSPECT_FILES) \
+  binutils/nm/lines.c \
+  binutils/nm/main.c \
+  binutils/nm/nm.h \
+  binutils/nm/options.c \
+  binutils/nm/print.c \
+  binutils/nm/sort.c
