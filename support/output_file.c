@@ -204,6 +204,19 @@ struct writer output_writer(struct output_file *file) {
   return (struct writer){.sink = write_to_output, .sink_context = file};
 }
 
+/* Some file systems keep no modes or times, which is no reason to lose the file. */
+void output_set_permissions(struct output_file *file, mode_t permissions) {
+  file->mode = permissions;
+  if (file->temporary)
+    fchmod(file->descriptor, permissions);
+}
+
+void output_set_times(struct output_file *file, struct timespec accessed,
+                      struct timespec modified) {
+  if (file->temporary)
+    futimens(file->descriptor, (struct timespec[]){accessed, modified});
+}
+
 /* The space is claimed first, so that a full disk is found before a byte is overwritten. */
 static bool overwrite(int descriptor, struct span contents, const struct stat *wanted) {
   struct stat old;

@@ -19,7 +19,7 @@ enum output_kind {
 };
 
 struct output_file {
-  int descriptor;  /* Callers may use it to set the mode or the times before the commit. */
+  int descriptor;
   char *target;    /* The final path. */
   char *temporary; /* Null when the target is written directly. */
   bool copy_back;  /* The target has other hard links. */
@@ -49,6 +49,10 @@ bool output_write_at(const struct output_file *file, uint64_t offset, struct spa
 
 /* Fourth: write text. Flush the writer before the commit, which reports any failure. */
 struct writer output_writer(struct output_file *file);
+
+/* Call these when all is written. They leave a device or a pipe alone. */
+void output_set_permissions(struct output_file *file, mode_t permissions);
+void output_set_times(struct output_file *file, struct timespec accessed, struct timespec modified);
 
 /* Puts the file in place. Whether or not that works, FILE is closed. */
 bool output_commit(struct output_file *file, struct error *error);

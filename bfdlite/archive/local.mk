@@ -1,3 +1,8 @@
 libbfdlite_a_SOURCES += \
-  bfdlite/archive/archive.c bfdlite/archive/archive.h \
-  bfdlite/archive/format.h
+  bfdlite/archive/archive.c \
+  bfdlite/archive/archive.h \
+  bfdlite/archive/definitions.c \
+  bfdlite/archive/definitions.h \
+  bfdlite/archive/format.h \
+  bfdlite/archive/write.c \
+  bfdlite/archive/write.h

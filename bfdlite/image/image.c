@@ -40,3 +40,13 @@ uint32_t image_find_section(const struct image *image, const char *name) {
       return i;
   return 0;
 }
+
+struct elf_relocation *image_own_relocations(const struct image *image,
+                                             struct image_section *section, struct arena *arena) {
+  struct elf_relocation *copy =
+      ARENA_ARRAY(arena, struct elf_relocation, section->relocation_count);
+  for (size_t i = 0; i < section->relocation_count; i++)
+    copy[i] = image_relocation_at(image, section, i);
+  section->relocations = copy;
+  return copy;
+}

@@ -44,6 +44,7 @@ struct image_section {
 
   uint32_t symbol; /* Its STT_SECTION symbol, or 0. */
   bool is_removed;
+  bool is_not_loaded; /* Allocated, yet left out of a raw memory image. */
 
   /* For a linked file. A section that is placed keeps its file offset; the others follow. */
   bool is_placed;
@@ -102,8 +103,21 @@ uint32_t image_section_symbol(struct image *image, uint32_t section);
 /* The index of the first section with NAME that is not removed, or 0. */
 uint32_t image_find_section(const struct image *image, const char *name);
 
+/* Gives the section a copy of its relocations in ARENA, for the caller to change. */
+struct elf_relocation *image_own_relocations(const struct image *image,
+                                             struct image_section *section, struct arena *arena);
+
 static inline bool image_info_is_section(const struct image_section *section) {
   return (section->flags & SHF_INFO_LINK) || section->type == SHT_REL || section->type == SHT_RELA;
+}
+
+static inline bool image_symbol_is_undefined(const struct image_symbol *symbol) {
+  return !symbol->section && symbol->special_section == SHN_UNDEF;
+}
+
+/* Whether the section takes room in the file. */
+static inline bool image_section_has_contents(const struct image_section *section) {
+  return section->type != SHT_NOBITS;
 }
 
 /* Little-endian MIPS64 alone stores a relocation's symbol and type the other way round.

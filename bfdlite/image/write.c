@@ -114,7 +114,11 @@ static bool link_section(const struct file_plan *plan, struct planned_section *s
   }
   if (source->type == SHT_GROUP)
     return link_group(plan, section);
-  section->header.link = section_number(plan, source->link);
+  /* A table that holds the numbers of symbols, as LLVM's .llvm_addrsig does, is void once they
+     change. Its readers know that by the missing link. */
+  bool is_void = source->link == IMAGE_LINK_TO_SYMBOLS && !(source->flags & SHF_ALLOC) &&
+                 plan->image->stored_symbol_names.size && !plan->symbols_keep_their_numbers;
+  section->header.link = is_void ? 0 : section_number(plan, source->link);
   section->header.info =
       image_info_is_section(source) ? section_number(plan, source->info) : source->info;
   return true;

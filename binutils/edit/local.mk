@@ -1,0 +1,22 @@
+EDIT_FILES = \
+  binutils/edit/build_notes.c \
+  binutils/edit/change_sections.c \
+  binutils/edit/compression.c \
+  binutils/edit/conversion.c \
+  binutils/edit/edit.c \
+  binutils/edit/edit.h \
+  binutils/edit/files.c \
+  binutils/edit/files.h \
+  binutils/edit/formats.c \
+  binutils/edit/memory_image.c \
+  binutils/edit/name_set.c \
+  binutils/edit/name_set.h \
+  binutils/edit/options.h \
+  binutils/edit/select_sections.c \
+  binutils/edit/settings.h \
+  binutils/edit/shared_options.c \
+  binutils/edit/symbols.c
+
+tool_PROGRAMS += bin/objcopy bin/strip
+bin_objcopy_SOURCES = $(EDIT_FILES) binutils/edit/objcopy.c binutils/edit/objcopy_arguments.c
+bin_strip_SOURCES = $(EDIT_FILES) binutils/edit/strip.c

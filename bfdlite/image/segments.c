@@ -1,0 +1,347 @@
+/* Mending a linked file's segments after its sections were removed, moved, resized or emptied.
+
+   Each old segment becomes one or more parts, which know their sections. The loadable parts get
+   their file offsets first, and so do their sections. The other parts then follow their sections.
+ */
+#include "bfdlite/image/load.h"
+
+#include "support/bits.h"
+#include "support/memory.h"
+#include "support/sort.h"
+
+#include <inttypes.h>
+
+/* A stated alignment beyond this cannot be meant for the file. */
+enum { LARGEST_SEGMENT_ALIGNMENT = 1 << 28, USUAL_PAGE_SIZE = 4096 };
+
+/* A section that a segment held. */
+struct tenant {
+  struct image_section *section;
+  struct elf_section old;
+  uint64_t old_load_address;
+};
+
+struct tenant_list VECTOR(struct tenant);
+
+struct part {
+  struct elf_segment segment, old;
+  size_t first_tenant, tenant_count; /* Those that are left, by address. */
+  bool is_intact;                    /* Its sections have at most moved, all by one distance. */
+  bool holds_table;                  /* It maps the segment table. */
+};
+
+struct part_list VECTOR(struct part);
+
+struct fitting {
+  struct image *image;
+  const struct elf_file *file;
+  struct tenant_list tenants;
+  struct part_list parts;
+  uint64_t table_end, end; /* Of the segment table, and of all that is placed so far. */
+  struct error *error;
+};
+
+static struct tenant *tenants_of(const struct fitting *fitting, const struct part *part) {
+  return &fitting->tenants.items[part->first_tenant];
+}
+
+static uint64_t distance_moved(const struct tenant *tenant) {
+  return tenant->section->address - tenant->old.address;
+}
+
+static uint64_t load_distance_moved(const struct tenant *tenant) {
+  return tenant->section->load_address - tenant->old_load_address;
+}
+
+static bool moved_alike(const struct tenant *a, const struct tenant *b) {
+  return distance_moved(a) == distance_moved(b) && load_distance_moved(a) == load_distance_moved(b);
+}
+
+static bool is_thread_zeros(uint32_t type, uint64_t flags) {
+  return type == SHT_NOBITS && flags & SHF_TLS;
+}
+
+/* What takes no room in a loadable segment still needs an offset, so it counts as held. */
+static bool holds(const struct elf_segment *segment, const struct elf_section *section) {
+  if (segment->type == PT_LOAD && section->flags & SHF_ALLOC &&
+      (section->size == 0 || is_thread_zeros(section->type, section->flags)))
+    return section->address - segment->address <= segment->memory_size;
+  return (segment->memory_size || segment->file_size) && section->type != SHT_NULL &&
+         elf_segment_holds_section(segment, section);
+}
+
+static int compare_tenants(const void *a, const void *b, void *context) {
+  (void)context;
+  return compare_u64(((const struct tenant *)a)->old.address,
+                     ((const struct tenant *)b)->old.address);
+}
+
+static struct part find_tenants(struct fitting *fitting, const struct elf_segment *old) {
+  const struct elf_file *file = fitting->file;
+  struct part part = {.segment = *old, .old = *old, .first_tenant = fitting->tenants.count};
+  part.is_intact = !old->file_size || span_holds(file->bytes, old->offset, old->file_size);
+  part.holds_table =
+      old->type == PT_LOAD && file->header.segments_offset - old->offset < old->file_size;
+  for (uint32_t i = 1; i < file->section_count; i++) {
+    struct tenant tenant = {&fitting->image->sections.items[i], elf_section_at(file, i), 0};
+    if (!holds(old, &tenant.old))
+      continue;
+    const struct image_section *section = tenant.section;
+    if (section->is_removed || (tenant.old.flags & ~section->flags & SHF_ALLOC)) {
+      part.is_intact &= tenant.old.size == 0;
+      continue;
+    }
+    tenant.old_load_address = elf_section_load_address(file, &tenant.old);
+    VECTOR_PUSH(&fitting->tenants, tenant);
+    part.tenant_count++;
+    part.is_intact &= section->size == tenant.old.size &&
+                      (section->type == SHT_NOBITS) == (tenant.old.type == SHT_NOBITS) &&
+                      moved_alike(&tenant, tenants_of(fitting, &part));
+  }
+  sort_stable(tenants_of(fitting, &part), part.tenant_count, sizeof(struct tenant), compare_tenants,
+              NULL);
+  return part;
+}
+
+/* Sets the sizes, for a segment that starts at or before its sections. */
+static void measure(const struct fitting *fitting, struct part *part) {
+  struct elf_segment *segment = &part->segment;
+  segment->file_size = segment->memory_size = 0;
+  for (size_t i = 0; i < part->tenant_count; i++) {
+    const struct image_section *section = tenants_of(fitting, part)[i].section;
+    if (segment->type != PT_TLS && is_thread_zeros(section->type, section->flags))
+      continue;
+    uint64_t end = section->address + section->size - segment->address;
+    segment->memory_size = max_u64(segment->memory_size, end);
+    if (image_section_has_contents(section) && section->size)
+      segment->file_size = max_u64(segment->file_size, end);
+  }
+}
+
+/* Gives a part its addresses and sizes. */
+static void cover_tenants(const struct fitting *fitting, struct part *part) {
+  const struct tenant *first = tenants_of(fitting, part);
+  struct elf_segment *segment = &part->segment;
+  if (part->tenant_count && (part->is_intact || part->holds_table)) {
+    segment->address = part->old.address + distance_moved(first);
+    segment->load_address = part->old.load_address + load_distance_moved(first);
+  } else if (part->tenant_count) {
+    segment->address = first->section->address;
+    segment->load_address = first->section->load_address;
+  }
+  if (!part->is_intact)
+    measure(fitting, part);
+  /* This one may end inside a section, or in the padding after one. */
+  if (segment->type == PT_GNU_RELRO && part->tenant_count && !part->is_intact) {
+    segment->memory_size =
+        part->old.address + part->old.memory_size + distance_moved(first) - segment->address;
+    segment->file_size = min_u64(segment->file_size, segment->memory_size);
+  }
+}
+
+static void add_parts(struct fitting *fitting, const struct elf_segment *old) {
+  struct part part = find_tenants(fitting, old);
+  size_t end = part.first_tenant + part.tenant_count;
+  const struct tenant *tenants = fitting->tenants.items;
+  for (size_t i = part.first_tenant + 1; old->type == PT_LOAD && i < end; i++) {
+    if (moved_alike(&tenants[i], &tenants[part.first_tenant]))
+      continue;
+    part.tenant_count = i - part.first_tenant;
+    VECTOR_PUSH(&fitting->parts, part);
+    part.first_tenant = i;
+    part.holds_table = false;
+  }
+  part.tenant_count = end - part.first_tenant;
+  if (old->type != PT_GNU_RELRO || part.tenant_count || part.is_intact)
+    VECTOR_PUSH(&fitting->parts, part);
+}
+
+/* Whether the segment table, which may have grown, still fits in the segment that maps it. */
+static bool has_room_for_table(const struct fitting *fitting, const struct part *part) {
+  uint64_t start = fitting->image->header.segments_offset;
+  for (size_t i = 0; i < part->tenant_count; i++) {
+    const struct tenant *tenant = &tenants_of(fitting, part)[i];
+    uint64_t lead = tenant->old.address - part->old.address;
+    uint64_t offset = part->old.offset + lead;
+    if (tenant->section->address < lead || (tenant->section->size && offset < fitting->table_end &&
+                                            offset + tenant->section->size > start))
+      return false;
+  }
+  return true;
+}
+
+/* Whether an old file offset lies beyond a section that no loader needs. */
+static bool follows_unloaded_section(const struct fitting *fitting, uint64_t offset) {
+  for (uint32_t i = 1; i < fitting->file->section_count; i++) {
+    struct elf_section section = elf_section_at(fitting->file, i);
+    if (!(section.flags & SHF_ALLOC) && section.size && section.offset >= fitting->end &&
+        section.offset < offset)
+      return true;
+  }
+  return false;
+}
+
+/* The first free offset at which the part can be mapped. */
+static uint64_t next_offset(const struct fitting *fitting, const struct elf_segment *segment) {
+  uint64_t alignment = segment->alignment ? segment->alignment : 1;
+  if (!is_power_of_two(alignment) || alignment > LARGEST_SEGMENT_ALIGNMENT)
+    alignment = USUAL_PAGE_SIZE;
+  if (segment->file_size == 0)
+    return segment->address & (alignment - 1);
+  return fitting->end + ((segment->address - fitting->end) & (alignment - 1));
+}
+
+static bool place_tenants(const struct fitting *fitting, const struct part *part) {
+  const struct elf_segment *segment = &part->segment;
+  uint64_t filled = 0;
+  for (size_t i = 0; i < part->tenant_count; i++) {
+    const struct tenant *tenant = &tenants_of(fitting, part)[i];
+    struct image_section *section = tenant->section;
+    uint64_t lead = section->address - segment->address;
+    bool takes_room = image_section_has_contents(section) && section->size;
+    if (takes_room && lead < filled && !part->is_intact)
+      return FAIL(fitting->error, "section '%s' at %#" PRIx64 " overlaps the one before it",
+                  section->name, section->address);
+    filled = takes_room ? lead + section->size : filled;
+    section->is_placed = true;
+    section->offset = segment->offset + (part->is_intact ? tenant->old.offset - part->old.offset
+                                                         : min_u64(lead, segment->file_size));
+  }
+  return true;
+}
+
+static bool place_loadable_parts(struct fitting *fitting, const struct sort_key *order,
+                                 size_t count) {
+  bool keeps_offsets = fitting->end <= fitting->file->header.segments_offset +
+                                           fitting->file->segment_count *
+                                               elf_segment_entry_size(fitting->file->encoding);
+  for (size_t i = 0; i < count; i++) {
+    struct part *part = &fitting->parts.items[order[i].item];
+    struct elf_segment *segment = &part->segment;
+    keeps_offsets &= part->is_intact && segment->address == part->old.address &&
+                     (part->holds_table || !follows_unloaded_section(fitting, segment->offset));
+    if (part->holds_table) {
+      segment->file_size = max_u64(segment->file_size, fitting->table_end - segment->offset);
+      segment->memory_size = max_u64(segment->memory_size, segment->file_size);
+    } else if (!keeps_offsets) {
+      segment->offset = next_offset(fitting, segment);
+    }
+    if (part->holds_table && segment->offset && segment->offset < fitting->end && !keeps_offsets &&
+        i > 0)
+      return FAIL(fitting->error, "the sections no longer fit ahead of the segment table");
+    if (segment->file_size)
+      fitting->end = max_u64(fitting->end, segment->offset + segment->file_size);
+    if (!place_tenants(fitting, part))
+      return false;
+  }
+  return true;
+}
+
+static bool place_loadable(struct fitting *fitting) {
+  struct sort_key *order = allocate(fitting->parts.count, sizeof *order);
+  size_t count = 0;
+  for (size_t i = 0; i < fitting->parts.count; i++)
+    if (fitting->parts.items[i].old.type == PT_LOAD)
+      order[count++] = (struct sort_key){fitting->parts.items[i].old.offset, i};
+  sort_keys(order, count);
+  bool placed = place_loadable_parts(fitting, order, count);
+  free(order);
+  return placed;
+}
+
+/* A part with no sections, such as PT_PHDR, goes along with the loadable one around it. */
+static void follow_loadable(const struct fitting *fitting, struct part *part) {
+  for (size_t i = 0; i < fitting->parts.count && part->segment.file_size; i++) {
+    const struct part *around = &fitting->parts.items[i];
+    if (around->old.type != PT_LOAD ||
+        part->old.offset - around->old.offset >= around->old.file_size)
+      continue;
+    part->segment.offset += around->segment.offset - around->old.offset;
+    part->segment.address += around->segment.address - around->old.address;
+    part->segment.load_address += around->segment.load_address - around->old.load_address;
+    return;
+  }
+}
+
+/* Sections that are not loaded, such as a machine's attributes, may have a segment too. */
+static void follow_tenants(struct fitting *fitting, struct part *part) {
+  const struct tenant *tenants = tenants_of(fitting, part);
+  for (size_t i = 0; i < part->tenant_count; i++) {
+    struct image_section *section = tenants[i].section;
+    if (section->is_placed)
+      continue;
+    section->is_placed = true;
+    section->offset = align_up(fitting->end, min_u64(section->alignment, USUAL_PAGE_SIZE));
+    fitting->end = section->offset + (image_section_has_contents(section) ? section->size : 0);
+  }
+  part->segment.offset = tenants->section->offset;
+  if (part->is_intact)
+    part->segment.offset -= tenants->old.offset - part->old.offset;
+}
+
+/* Returns whether a loadable segment maps the table. */
+static bool place_table(struct fitting *fitting) {
+  struct image *image = fitting->image;
+  size_t size = fitting->parts.count * elf_segment_entry_size(image->encoding);
+  size_t header_size = elf_header_size(image->encoding);
+  if (image->header.segments_offset <= max_u64(header_size, fitting->file->header.header_size))
+    image->header.segments_offset = header_size;
+  fitting->table_end = image->header.segments_offset + size;
+  bool is_mapped = false;
+  for (size_t i = 0; i < fitting->parts.count; i++) {
+    struct part *part = &fitting->parts.items[i];
+    if (part->holds_table && !has_room_for_table(fitting, part))
+      part->holds_table = part->is_intact = false;
+    is_mapped |= part->holds_table;
+  }
+  if (!is_mapped) {
+    image->header.segments_offset = header_size;
+    fitting->table_end = header_size + size;
+  }
+  fitting->end = image->header.segments_offset == header_size ? fitting->table_end : header_size;
+  return is_mapped;
+}
+
+static void describe_table(const struct fitting *fitting, struct elf_segment *segment) {
+  uint64_t offset = fitting->image->header.segments_offset;
+  segment->address += offset - segment->offset;
+  segment->load_address += offset - segment->offset;
+  segment->offset = offset;
+  segment->file_size = segment->memory_size = fitting->table_end - offset;
+}
+
+static bool fit(struct fitting *fitting) {
+  struct image_segment_list *segments = &fitting->image->segments;
+  VECTOR_RESERVE(&fitting->tenants, fitting->file->section_count + 1);
+  for (size_t i = 0; i < segments->count; i++)
+    add_parts(fitting, &segments->items[i]);
+  bool table_is_mapped = place_table(fitting);
+  for (size_t i = 0; i < fitting->parts.count; i++)
+    cover_tenants(fitting, &fitting->parts.items[i]);
+  if (!place_loadable(fitting))
+    return false;
+
+  segments->count = 0;
+  for (size_t i = 0; i < fitting->parts.count; i++) {
+    struct part *part = &fitting->parts.items[i];
+    if (part->old.type != PT_LOAD && part->tenant_count)
+      follow_tenants(fitting, part);
+    else if (part->old.type != PT_LOAD)
+      follow_loadable(fitting, part);
+    if (part->old.type == PT_PHDR)
+      describe_table(fitting, &part->segment);
+    if (part->old.type != PT_PHDR || table_is_mapped)
+      VECTOR_PUSH(segments, part->segment);
+  }
+  return true;
+}
+
+bool image_fit_segments(struct image *image, const struct elf_file *file, struct error *error) {
+  if (image->segments.count == 0)
+    return true;
+  struct fitting fitting = {.image = image, .file = file, .error = error};
+  bool fitted = fit(&fitting);
+  VECTOR_RELEASE(&fitting.tenants);
+  VECTOR_RELEASE(&fitting.parts);
+  return fitted;
+}

@@ -1,0 +1,178 @@
+/* Reading an archive into a list of members, and finding members in it. */
+#include "binutils/ar/library.h"
+
+#include "binutils/ar/paths.h"
+#include "support/bits.h"
+#include "support/diagnostics.h"
+
+#include <errno.h>
+
+void library_start(struct library *library, const char *path, const struct ar_settings *settings) {
+  *library = (struct library){.settings = settings, .path = path, .is_thin = settings->is_thin};
+  library->ends.next = library->ends.previous = &library->ends;
+}
+
+void library_close(struct library *library) {
+  input_close(&library->file);
+  name_map_release(&library->by_name);
+  arena_release(&library->arena);
+}
+
+void library_insert_before(struct library *library, struct member *place, struct member *member) {
+  member->next = place;
+  member->previous = place->previous;
+  member->previous->next = place->previous = member;
+  library->is_changed = true;
+}
+
+void library_remove(struct library *library, struct member *member) {
+  member->previous->next = member->next;
+  member->next->previous = member->previous;
+  member->is_taken = library->is_changed = true;
+}
+
+/* A thin member's file is left alone until it is needed, so one that is lost can be deleted. */
+static bool adopt(struct library *library, const struct archive *archive,
+                  struct archive_member stored, struct error *error) {
+  struct member *member = ARENA_NEW(&library->arena, struct member);
+  member->attributes = archive_member_attributes(&stored);
+  member->size = stored.size;
+  if (archive->is_thin && !stored.nested_offset) {
+    member->is_external = true;
+    member->name = member->path = archive_member_path(archive, &stored, &library->arena);
+  } else {
+    if (!archive_load_member(archive, &stored, &library->arena, error))
+      return false;
+    member->name = arena_copy_string(&library->arena, stored.name);
+    member->bytes = stored.bytes;
+    member->path = archive->is_thin ? stored.path : archive->path;
+    member->nested_offset = archive->is_thin ? stored.nested_offset : stored.offset;
+    struct span holder = archive->is_thin ? stored.file->bytes : archive->bytes;
+    member->contents_offset = (uint64_t)(stored.bytes.data - holder.data);
+  }
+  library_insert_before(library, &library->ends, member);
+  return true;
+}
+
+static bool read_members(struct library *library, struct error *error) {
+  struct archive archive;
+  if (!input_open(&library->file, library->path, error) ||
+      !archive_open(&archive, library->path, library->file.bytes, error))
+    return false;
+  library->is_thin = archive.is_thin;
+  struct archive_member stored = {.next_offset = archive.first_offset};
+  while (!archive_ends_at(&archive, stored.next_offset))
+    if (!archive_member_at(&archive, stored.next_offset, &stored, error) ||
+        !adopt(library, &archive, stored, error))
+      return false;
+  return true;
+}
+
+bool library_open(struct library *library, const char *path, const struct ar_settings *settings) {
+  library_start(library, path, settings);
+  struct error error;
+  bool opened = read_members(library, &error);
+  library->is_changed = false;
+  if (!opened)
+    report_error("%s: %s", path, error.message);
+  return opened;
+}
+
+/* What a member added from PATH is called in a plain archive. */
+static struct string name_for_file(const struct ar_settings *settings, const char *path) {
+  struct string name = string_of(settings->uses_full_paths ? path : path_base_name(path));
+  if (settings->truncates_names)
+    name.length = min_u64(name.length, ARCHIVE_SHORT_NAME_LIMIT);
+  return name;
+}
+
+static struct string search_key(struct library *library, const char *name) {
+  if (library->is_thin && library->settings->uses_full_paths)
+    return string_of(resolved_path(name, &library->arena));
+  return name_for_file(library->settings, name);
+}
+
+static void index_names(struct library *library) {
+  for (struct member *member = library->ends.previous; member != &library->ends;
+       member = member->previous) {
+    struct name_entry *entry =
+        name_map_insert(&library->by_name, search_key(library, member->name));
+    member->next_namesake = entry->pointer;
+    member->is_taken = false;
+    entry->pointer = member;
+  }
+  /* No operand has this name, but it tells an empty library's index from none. */
+  name_map_insert(&library->by_name, string_of(""));
+}
+
+void library_reset_claims(struct library *library) { name_map_release(&library->by_name); }
+
+/* Thin members in several folders may share a base name. The very file is the best match. */
+static struct member *same_file_or_first(struct library *library, struct member *first,
+                                         const char *operand) {
+  const char *wanted = resolved_path(operand, &library->arena);
+  for (struct member *member = first; member; member = member->next_namesake)
+    if (!member->is_taken && same_text(resolved_path(member->name, &library->arena), wanted))
+      return member;
+  return first;
+}
+
+static struct member *skip_taken(struct member *member) {
+  while (member && member->is_taken)
+    member = member->next_namesake;
+  return member;
+}
+
+struct member *library_claim(struct library *library, const char *operand) {
+  if (library->by_name.count == 0)
+    index_names(library);
+  struct name_entry *entry = name_map_find(&library->by_name, search_key(library, operand));
+  if (!entry)
+    return NULL;
+  struct member *member = entry->pointer = skip_taken(entry->pointer);
+  for (uint64_t passed = 1; member && passed < library->settings->instance; passed++)
+    member = skip_taken(member->next_namesake);
+  if (member && member->next_namesake && library->is_thin && !library->settings->instance)
+    member = same_file_or_first(library, member, operand);
+  if (member)
+    member->is_taken = true;
+  return member;
+}
+
+struct member *library_member_from_file(struct library *library, const char *path) {
+  struct stat status;
+  if (stat(path, &status) != 0) {
+    report_error("%s: %s", path, strerror(errno));
+    return NULL;
+  }
+  struct member *member = ARENA_NEW(&library->arena, struct member);
+  const struct ar_settings *settings = library->settings;
+  *member = (struct member){
+      .name = library->is_thin ? path
+                               : arena_copy_string(&library->arena, name_for_file(settings, path)),
+      .attributes = ARCHIVE_FIXED_ATTRIBUTES,
+      .size = (uint64_t)status.st_size,
+      .is_external = true,
+      .path = path,
+  };
+  if (settings->keeps_attributes)
+    member->attributes =
+        (struct archive_attributes){status.st_mtime, status.st_uid, status.st_gid, status.st_mode};
+  return member;
+}
+
+bool member_open(const struct member *member, struct input_file *file, struct span *bytes,
+                 struct error *error) {
+  *file = (struct input_file){0};
+  *bytes = member->bytes;
+  if (!member->is_external)
+    return true;
+  /* Opening a named pipe would wait for ever. */
+  struct stat status;
+  if (stat(member->path, &status) == 0 && S_ISFIFO(status.st_mode))
+    return FAIL(error, "not a regular file");
+  if (!input_open(file, member->path, error))
+    return false;
+  *bytes = file->bytes;
+  return true;
+}

@@ -1,0 +1,74 @@
+/* An archive that is being read or changed: a list of members that can be searched by name.
+   Nothing reaches the disk before library_save. */
+#ifndef BINLITE_BINUTILS_AR_LIBRARY_H
+#define BINLITE_BINUTILS_AR_LIBRARY_H
+
+#include "bfdlite/archive/write.h"
+#include "binutils/ar/settings.h"
+#include "support/name_map.h"
+
+struct member {
+  struct member *previous, *next;
+  struct member *next_namesake;
+  const char *name; /* As it is shown. For a thin member, its path from the current folder. */
+  struct archive_attributes attributes;
+  uint64_t size;
+
+  /* The contents are `bytes`, or if `is_external`, the file at `path`. */
+  struct span bytes;
+  bool is_external;
+  const char *path;       /* For a thin member, the file that the archive refers to. */
+  uint64_t nested_offset; /* If that file is an archive, the member's header in it. */
+
+  uint64_t contents_offset; /* In the archive that holds the bytes, or 0. */
+  bool is_taken;            /* An operand has claimed it, or it is out of the list. */
+};
+
+struct library {
+  const struct ar_settings *settings;
+  const char *path;
+  struct input_file file;
+  struct arena arena;
+  bool is_thin, is_changed;
+  struct member ends; /* The list is a ring through this. */
+  struct name_map by_name;
+};
+
+/* An empty library that will be saved as PATH. */
+void library_start(struct library *library, const char *path, const struct ar_settings *settings);
+
+/* Reports a failure. The library then has the members that came before the damage. */
+bool library_open(struct library *library, const char *path, const struct ar_settings *settings);
+
+/* Reports a failure, which leaves the old file as it was. */
+bool library_save(struct library *library);
+
+void library_close(struct library *library);
+
+static inline struct member *library_after(const struct library *library,
+                                           const struct member *member) {
+  return member->next == &library->ends ? NULL : member->next;
+}
+
+static inline struct member *library_first(const struct library *library) {
+  return library_after(library, &library->ends);
+}
+
+void library_insert_before(struct library *library, struct member *place, struct member *member);
+void library_remove(struct library *library, struct member *member);
+
+/* Claims the first member that OPERAND names and no earlier operand has claimed, so that a name
+   given twice means two members. Members added since the first search are not found. */
+struct member *library_claim(struct library *library, const char *operand);
+
+/* Forgets the claims, and lets the next search see the list as it is now. */
+void library_reset_claims(struct library *library);
+
+/* A member for the file at PATH, not yet in the list. Reports a failure and returns null. */
+struct member *library_member_from_file(struct library *library, const char *path);
+
+/* A member's contents. FILE is for input_close. */
+bool member_open(const struct member *member, struct input_file *file, struct span *bytes,
+                 struct error *error);
+
+#endif

@@ -1,0 +1,228 @@
+/* The MRI librarian language of `ar -M`: one command to a line, which builds a library in memory
+   until SAVE writes it. */
+#include "binutils/ar/operations.h"
+
+#include "support/diagnostics.h"
+#include "support/output_file.h"
+#include "support/program.h"
+
+#include <stdio.h>
+#include <strings.h>
+#include <unistd.h>
+
+struct script {
+  struct ar_settings settings;
+  struct arena arena;
+  struct library *library; /* Null between SAVE and the next CREATE or OPEN. */
+  bool is_verbose, has_ended;
+  unsigned line;
+};
+
+/* A command's words: those outside parentheses, and those inside. */
+struct arguments {
+  struct string_list words, members;
+};
+
+static struct library *open_library(struct script *script, const char *path) {
+  struct library *library = ARENA_NEW(&script->arena, struct library);
+  return library_open(library, path, &script->settings) ? library : NULL;
+}
+
+/* As in GNU ar, what a script adds goes to the front. */
+static void add_to_front(struct library *library, struct member *member) {
+  library_insert_before(library, library->ends.next, member);
+}
+
+static void run_create(struct script *script, const struct arguments *arguments) {
+  script->library = ARENA_NEW(&script->arena, struct library);
+  library_start(script->library, arguments->words.items[0], &script->settings);
+}
+
+static void run_open(struct script *script, const struct arguments *arguments) {
+  script->library = open_library(script, arguments->words.items[0]);
+}
+
+/* Takes out of LIBRARY the next member that NAMES ask for. No names ask for all. */
+static struct member *take_next(struct library *library, struct string_list names, size_t *taken) {
+  struct member *member = names.count ? NULL : library_first(library);
+  while (!member && *taken < names.count) {
+    const char *name = names.items[(*taken)++];
+    member = library_claim(library, name);
+    if (!member)
+      report_error("no entry %s in archive %s", name, library->path);
+  }
+  if (member)
+    library_remove(library, member);
+  return member;
+}
+
+static void run_addlib(struct script *script, const struct arguments *arguments) {
+  struct library *source = open_library(script, arguments->words.items[0]);
+  size_t taken = 0;
+  for (struct member *member; source && (member = take_next(source, arguments->members, &taken));) {
+    if (!script->library->is_thin)
+      member->name = path_base_name(member->name);
+    add_to_front(script->library, member);
+  }
+}
+
+static void run_addmod(struct script *script, const struct arguments *arguments) {
+  for (size_t i = 0; i < arguments->words.count; i++) {
+    struct member *member = library_member_from_file(script->library, arguments->words.items[i]);
+    if (member)
+      add_to_front(script->library, member);
+  }
+}
+
+static void run_clear(struct script *script, const struct arguments *arguments) {
+  (void)arguments;
+  for (struct member *member; (member = library_first(script->library));)
+    library_remove(script->library, member);
+}
+
+static void run_delete(struct script *script, const struct arguments *arguments) {
+  size_t taken = 0;
+  while (take_next(script->library, arguments->words, &taken))
+    continue;
+}
+
+static void run_replace(struct script *script, const struct arguments *arguments) {
+  replace_members(script->library, arguments->words);
+}
+
+static void run_extract(struct script *script, const struct arguments *arguments) {
+  extract_members(script->library, arguments->words);
+}
+
+static void run_directory(struct script *script, const struct arguments *arguments) {
+  struct library *source = open_library(script, arguments->words.items[0]);
+  if (!source)
+    return;
+  struct writer listing = {0};
+  size_t taken = 0;
+  for (struct member *member; (member = take_next(source, arguments->members, &taken));)
+    describe_member(&listing, member, script->is_verbose, false);
+  struct string text = writer_text(&listing);
+  struct span bytes = {(const uint8_t *)text.data, text.length};
+  struct error error;
+  if (arguments->words.count == 1)
+    write_string(standard_output(), text);
+  else if (!output_save(arguments->words.items[1], OUTPUT_DATA, &bytes, 1, &error))
+    report_error("%s: %s", arguments->words.items[1], error.message);
+  writer_release(&listing);
+}
+
+static void run_list(struct script *script, const struct arguments *arguments) {
+  (void)arguments;
+  const struct library *library = script->library;
+  write_format(standard_output(), "Current open archive is %s\n", library->path);
+  for (struct member *member = library_first(library); member;
+       member = library_after(library, member))
+    describe_member(standard_output(), member, true, false);
+}
+
+static void run_save(struct script *script, const struct arguments *arguments) {
+  (void)arguments;
+  if (library_save(script->library))
+    script->library = NULL;
+}
+
+static void run_verbose(struct script *script, const struct arguments *arguments) {
+  (void)arguments;
+  script->is_verbose = !script->is_verbose;
+}
+
+static void run_end(struct script *script, const struct arguments *arguments) {
+  (void)arguments;
+  script->has_ended = true;
+}
+
+static const struct script_command {
+  const char *name;
+  void (*run)(struct script *script, const struct arguments *arguments);
+  bool needs_library;
+  size_t fewest_words, most_words;
+} commands[] = {
+    {"ADDLIB", run_addlib, true, 1, 1},
+    {"ADDMOD", run_addmod, true, 1, SIZE_MAX},
+    {"CLEAR", run_clear, true, 0, 0},
+    {"CREATE", run_create, false, 1, 1},
+    {"DELETE", run_delete, true, 1, SIZE_MAX},
+    {"DIRECTORY", run_directory, false, 1, 2},
+    {"END", run_end, false, 0, 0},
+    {"EXTRACT", run_extract, true, 1, SIZE_MAX},
+    {"LIST", run_list, true, 0, 0},
+    {"OPEN", run_open, false, 1, 1},
+    {"REPLACE", run_replace, true, 1, SIZE_MAX},
+    {"SAVE", run_save, true, 0, 0},
+    {"VERBOSE", run_verbose, false, 0, 0},
+};
+
+static void run_command(struct script *script, const char *name, const struct arguments *given) {
+  const struct script_command *command = commands;
+  while (command < commands + COUNT_OF(commands) && strcasecmp(command->name, name) != 0)
+    command++;
+  if (command == commands + COUNT_OF(commands)) {
+    report_error("script line %u: unknown command '%s'", script->line, name);
+  } else if (given->words.count < command->fewest_words ||
+             given->words.count > command->most_words) {
+    report_error("script line %u: wrong number of names for %s", script->line, command->name);
+  } else if (command->needs_library && !script->library) {
+    report_error("script line %u: %s needs an archive: CREATE or OPEN one first", script->line,
+                 command->name);
+  } else {
+    if (script->library)
+      library_reset_claims(script->library);
+    command->run(script, given);
+  }
+}
+
+/* Adds the words of TEXT. Returns whether a final '+' continues the command on the next line. */
+static bool split_line(struct script *script, const char *text, struct arguments *arguments,
+                       bool *in_parentheses) {
+  while (*text && !strchr("*;", *text)) {
+    struct string word = {text, strcspn(text, " \t\r\n,()*;")};
+    if (string_is(word, "+"))
+      return true;
+    if (word.length)
+      VECTOR_PUSH(*in_parentheses ? &arguments->members : &arguments->words,
+                  arena_copy_string(&script->arena, word));
+    else if (*text == '(' || *text == ')')
+      *in_parentheses = *text == '(';
+    text += word.length ? word.length : 1;
+  }
+  return false;
+}
+
+/* Returns false at the end of the input. */
+static bool read_command(struct script *script, struct arguments *arguments) {
+  char *text = NULL;
+  size_t room = 0;
+  bool in_parentheses = false;
+  bool continues = true;
+  while (continues && getline(&text, &room, stdin) >= 0) {
+    const char *start = script->line++ ? text : without_byte_order_mark(string_of(text)).data;
+    continues = split_line(script, start, arguments, &in_parentheses);
+  }
+  free(text);
+  return !continues || arguments->words.count;
+}
+
+void run_mri_script(const struct ar_settings *settings) {
+  struct script script = {.settings = *settings, .is_verbose = settings->is_verbose};
+  script.settings.is_verbose = false;
+  bool is_interactive = isatty(STDIN_FILENO);
+  while (!script.has_ended && (is_interactive || error_count() == 0)) {
+    if (is_interactive)
+      write_text(standard_output(), "AR >");
+    flush_standard_output();
+    struct arguments line = {0};
+    script.has_ended = !read_command(&script, &line);
+    if (line.words.count) {
+      struct string_list rest = {line.words.items + 1, line.words.count - 1, 0};
+      run_command(&script, line.words.items[0], &(struct arguments){rest, line.members});
+    }
+    VECTOR_RELEASE(&line.words);
+    VECTOR_RELEASE(&line.members);
+  }
+}

@@ -1,0 +1,110 @@
+/* Saving a library: its members are read and indexed on all cores, then written in one go. */
+#include "binutils/ar/library.h"
+
+#include "bfdlite/archive/definitions.h"
+#include "binutils/ar/paths.h"
+#include "support/bits.h"
+#include "support/diagnostics.h"
+#include "support/output_file.h"
+#include "support/parallel.h"
+#include "support/program.h"
+
+#include <time.h>
+
+enum { MEMBERS_PER_TASK = 32 };
+
+struct source {
+  const struct member *member;
+  struct input_file file;
+  struct span bytes;
+};
+
+struct source_list VECTOR(struct source);
+
+struct saving {
+  const struct library *library;
+  const char *resolved_path;
+  struct source_list sources;
+  struct archive_entry *entries;
+  struct arena arenas[PARALLEL_MAX_THREADS];
+};
+
+static void prepare_entry(const struct saving *saving, struct source *source,
+                          struct archive_entry *entry, struct arena *arena) {
+  const struct library *library = saving->library;
+  const struct member *member = source->member;
+  struct error error;
+  if (!member_open(member, &source->file, &source->bytes, &error)) {
+    report_error("%s: %s", member->path, error.message);
+    return;
+  }
+  *entry = (struct archive_entry){
+      .name = string_of(member->name),
+      .attributes = member->attributes,
+      .size = source->bytes.size,
+      .pieces = &source->bytes,
+      .piece_count = 1,
+  };
+  if (library->settings->index != INDEX_UNWANTED &&
+      !archive_find_definitions(source->bytes, library->settings->plugin, arena,
+                                &entry->definitions, &error))
+    report_warning("%s(%s): the index may lack its symbols: %s", library->path, member->name,
+                   error.message);
+  if (library->is_thin) {
+    entry->name = string_of(path_seen_from(saving->resolved_path, member->path, arena));
+    entry->nested_offset = member->nested_offset;
+    input_close(&source->file);
+  }
+}
+
+/* It writes nothing, but as a writing task it has its messages kept in order. */
+static void prepare_entries(void *context, size_t task, struct writer *out) {
+  (void)out;
+  struct saving *saving = context;
+  size_t end = min_u64((task + 1) * MEMBERS_PER_TASK, saving->sources.count);
+  for (size_t i = task * MEMBERS_PER_TASK; i < end; i++)
+    prepare_entry(saving, &saving->sources.items[i], &saving->entries[i],
+                  &saving->arenas[parallel_thread_index()]);
+}
+
+static bool write_library(struct saving *saving) {
+  const struct library *library = saving->library;
+  struct archive_description description = {
+      .entries = saving->entries,
+      .count = saving->sources.count,
+      .is_thin = library->is_thin,
+      .has_index = library->settings->index != INDEX_UNWANTED,
+      .index_time = library->settings->keeps_attributes ? time(NULL) : 0,
+  };
+  struct piece_list pieces = {0};
+  struct error error;
+  bool written = archive_write(&description, &saving->arenas[0], &pieces, &error) &&
+                 output_save(library->path, OUTPUT_EDIT, pieces.items, pieces.count, &error);
+  if (!written)
+    report_error("%s: %s", library->path, error.message);
+  VECTOR_RELEASE(&pieces);
+  return written;
+}
+
+bool library_save(struct library *library) {
+  struct saving saving = {.library = library};
+  if (library->is_thin)
+    saving.resolved_path = resolved_path(library->path, &library->arena);
+  for (struct member *member = library_first(library); member;
+       member = library_after(library, member))
+    VECTOR_PUSH(&saving.sources, (struct source){.member = member});
+  size_t count = saving.sources.count;
+  saving.entries = ARENA_ARRAY(&library->arena, struct archive_entry, count);
+
+  unsigned errors_before = error_count();
+  parallel_write(standard_output(), (count + MEMBERS_PER_TASK - 1) / MEMBERS_PER_TASK,
+                 prepare_entries, &saving);
+  bool saved = error_count() == errors_before && write_library(&saving);
+
+  for (size_t i = 0; i < count; i++)
+    input_close(&saving.sources.items[i].file);
+  for (size_t i = 0; i < COUNT_OF(saving.arenas); i++)
+    arena_release(&saving.arenas[i]);
+  VECTOR_RELEASE(&saving.sources);
+  return saved;
+}

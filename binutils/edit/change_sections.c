@@ -1,0 +1,205 @@
+/* New sections, and the new contents, flags, addresses and names of old ones. */
+#include "binutils/edit/edit.h"
+
+#include "support/bits.h"
+#include "support/diagnostics.h"
+
+#include <fnmatch.h>
+
+#define DEBUG_LINK_NAME ".gnu_debuglink"
+
+enum { DEBUG_LINK_ALIGNMENT = 4 };
+
+/* The type that a section with contents gets from its name. */
+static uint32_t type_for_name(const char *name) {
+  static const struct named_value types[] = {
+      {SHT_PROGBITS, ".note.GNU-stack"},     {SHT_NOTE, ".note"},
+      {SHT_INIT_ARRAY, ".init_array"},       {SHT_FINI_ARRAY, ".fini_array"},
+      {SHT_PREINIT_ARRAY, ".preinit_array"},
+  };
+  for (size_t i = 0; i < COUNT_OF(types); i++)
+    if (starts_with(name, types[i].name))
+      return (uint32_t)types[i].value;
+  return SHT_PROGBITS;
+}
+
+static void add_section(struct image *image, const char *name, struct span contents,
+                        uint64_t alignment) {
+  struct image_section section = {name, type_for_name(name), .alignment = alignment};
+  set_section_contents(&section, contents);
+  image_add_section(image, &section);
+}
+
+/* The debug file's name, padding, and its checksum. */
+static void add_debug_link(struct edit *edit) {
+  const struct edit_settings *settings = edit->settings;
+  if (image_find_section(&edit->image, DEBUG_LINK_NAME)) {
+    report_warning("%s: debuglink section already exists; add -R " DEBUG_LINK_NAME " to replace it",
+                   edit->name);
+    return;
+  }
+  size_t name_size = strlen(settings->debug_link) + 1;
+  size_t checksum_offset = align_up(name_size, DEBUG_LINK_ALIGNMENT);
+  size_t size = checksum_offset + sizeof(uint32_t);
+  uint8_t *link = memcpy(arena_allocate(edit->arena, size), settings->debug_link, name_size);
+  store_uint(link + checksum_offset, settings->debug_link_checksum, sizeof(uint32_t),
+             edit->image.encoding.big_endian);
+  add_section(&edit->image, DEBUG_LINK_NAME, (struct span){link, size}, DEBUG_LINK_ALIGNMENT);
+}
+
+bool add_sections(struct edit *edit) {
+  const struct section_file_list *files = &edit->settings->added_sections;
+  for (size_t i = 0; i < files->count; i++) {
+    if (image_find_section(&edit->image, files->items[i].name))
+      return FAIL(edit->error, "can't add section '%s': it exists already", files->items[i].name);
+    add_section(&edit->image, files->items[i].name, files->items[i].contents, 1);
+  }
+  if (edit->settings->debug_link)
+    add_debug_link(edit);
+  return true;
+}
+
+bool update_sections(struct edit *edit) {
+  const struct section_file_list *files = &edit->settings->updated_sections;
+  for (size_t i = 0; i < files->count; i++) {
+    uint32_t index = image_find_section(&edit->image, files->items[i].name);
+    struct image_section *section = &edit->image.sections.items[index];
+    if (!index || !image_section_has_contents(section))
+      return FAIL(edit->error, "can't update section '%s': it %s", files->items[i].name,
+                  index ? "has no contents" : "does not exist, or is to be removed");
+    set_section_contents(section, files->items[i].contents);
+    section->flags &= ~(uint64_t)SHF_COMPRESSED;
+  }
+  return true;
+}
+
+static const struct section_rule *find_rule(const struct edit *edit, enum section_property property,
+                                            const char *name) {
+  const struct section_rule_list *rules = &edit->settings->rules[property];
+  struct section_rule *found = NULL;
+  for (size_t i = 0; i < rules->count; i++) {
+    struct section_rule *rule = &rules->items[i];
+    bool excludes = rule->pattern[0] == '!';
+    if (fnmatch(rule->pattern + excludes, name, 0) != 0)
+      continue;
+    rule->is_used = true;
+    if (excludes)
+      return NULL;
+    found = rule;
+  }
+  return found;
+}
+
+static void set_flags(struct image_section *section, unsigned flags) {
+  static const struct {
+    unsigned word;
+    uint64_t flag;
+  } meanings[] = {
+      {FLAG_ALLOC, SHF_ALLOC}, {FLAG_CODE, SHF_EXECINSTR},  {FLAG_EXCLUDE, SHF_EXCLUDE},
+      {FLAG_MERGE, SHF_MERGE}, {FLAG_STRINGS, SHF_STRINGS}, {FLAG_READ_ONLY, SHF_WRITE},
+  };
+  for (size_t i = 0; i < COUNT_OF(meanings); i++)
+    section->flags =
+        (section->flags & ~meanings[i].flag) | (flags & meanings[i].word ? meanings[i].flag : 0);
+  section->flags ^= SHF_WRITE;
+  section->is_not_loaded = !(flags & FLAG_LOAD) || flags & FLAG_NO_LOAD;
+  if (section->type == SHT_NOBITS &&
+      (flags & (FLAG_LOAD | FLAG_CONTENTS) || !(flags & FLAG_ALLOC))) {
+    section->type = SHT_PROGBITS;
+    section->data = NULL;
+  }
+}
+
+static uint64_t new_address(const struct edit *edit, enum section_property property,
+                            const struct image_section *section, uint64_t address) {
+  const struct section_rule *rule = find_rule(edit, property, section->name);
+  if (rule)
+    address = rule->value + (rule->is_relative ? address : 0);
+  else
+    address += edit->settings->address_change;
+  return address & low_bits(8 * elf_word_size(edit->image.encoding));
+}
+
+static void rename_section(const struct edit *edit, struct image_section *section) {
+  const struct edit_settings *settings = edit->settings;
+  const struct name_entry *entry =
+      settings->section_renamings.count
+          ? name_map_find(&settings->section_renamings, string_of(section->name))
+          : NULL;
+  if (entry) {
+    const struct section_renaming *renaming = entry->pointer;
+    section->name = renaming->name;
+    if (renaming->flags)
+      set_flags(section, renaming->flags);
+  }
+  const char *prefix = settings->section_prefix;
+  if (settings->allocated_section_prefix && section->flags & SHF_ALLOC)
+    prefix = settings->allocated_section_prefix;
+  if (prefix)
+    section->name = arena_printf(edit->arena, "%s%s", prefix, section->name);
+}
+
+/* A debug file keeps the notes, since its build id is one. */
+static void drop_contents(const struct edit_settings *settings, struct image_section *section) {
+  if (settings->empties_sections && section->type != SHT_GROUP)
+    section->size = 0;
+  if (settings->strip == STRIP_ALL_BUT_DEBUG && section->flags & SHF_ALLOC &&
+      section->type != SHT_NOTE && !is_listed(settings, SECTIONS_TO_KEEP, section->name))
+    section->type = SHT_NOBITS;
+}
+
+/* Returns how far the section has moved. */
+static uint64_t change_section(const struct edit *edit, struct image_section *section,
+                               bool is_new) {
+  uint64_t old_address = section->address;
+  section->address = new_address(edit, PROPERTY_ADDRESS, section, section->address);
+  section->load_address = new_address(edit, PROPERTY_LOAD_ADDRESS, section, section->load_address);
+  const struct section_rule *alignment = find_rule(edit, PROPERTY_ALIGNMENT, section->name);
+  if (alignment)
+    section->alignment = alignment->value;
+  const struct section_rule *flags = find_rule(edit, PROPERTY_FLAGS, section->name);
+  if (!is_new) {
+    drop_contents(edit->settings, section);
+    rename_section(edit, section);
+  }
+  if (flags)
+    set_flags(section, (unsigned)flags->value);
+  return section->address - old_address;
+}
+
+/* In a linked file, symbols and relocations give addresses and not offsets in their section. */
+static void move_references(struct edit *edit, const uint64_t *distances) {
+  struct image *image = &edit->image;
+  for (size_t i = 1; i < image->symbols.count; i++)
+    if (image->symbols.items[i].type != STT_TLS)
+      image->symbols.items[i].value += distances[image->symbols.items[i].section];
+  for (size_t i = 1; i < image->sections.count; i++) {
+    struct image_section *section = &image->sections.items[i];
+    struct elf_relocation *relocations =
+        distances[i] ? image_own_relocations(image, section, edit->arena) : NULL;
+    for (size_t entry = 0; relocations && entry < section->relocation_count; entry++)
+      relocations[entry].offset += distances[i];
+  }
+}
+
+bool change_sections(struct edit *edit) {
+  const struct edit_settings *settings = edit->settings;
+  struct image *image = &edit->image;
+  uint64_t *distances =
+      is_linked(image) ? ARENA_ARRAY(edit->arena, uint64_t, image->sections.count) : NULL;
+  for (size_t i = 1; i < image->sections.count; i++) {
+    if (image->sections.items[i].is_removed)
+      continue;
+    uint64_t distance =
+        change_section(edit, &image->sections.items[i], i >= edit->input_section_count);
+    if (distances)
+      distances[i] = distance;
+  }
+  if (distances)
+    move_references(edit, distances);
+
+  if (settings->sets_entry || settings->empties_sections)
+    image->header.entry = settings->entry;
+  image->header.entry += settings->entry_change ? settings->entry_change : settings->address_change;
+  return true;
+}

@@ -1,0 +1,107 @@
+/* Turning an ELF image into one of another class or for another machine. Code is not translated:
+   this is for boot loaders that want a 32-bit wrapper, and for objects that hold only data. */
+#include "binutils/edit/edit.h"
+
+#include "bfdlite/elf/notes.h"
+#include "support/bits.h"
+
+#include <inttypes.h>
+
+/* The type in TARGET that computes the same plain value into a field of the same size. */
+static bool find_equivalent(const struct target *target, const struct relocation_type *wanted,
+                            uint32_t *type) {
+  if (!wanted || wanted->kind > RELOCATION_PLT)
+    return false;
+  for (*type = 0; *type < target->relocation_count; ++*type) {
+    const struct relocation_type *candidate = target_relocation(target, *type);
+    if (candidate && candidate->kind == wanted->kind && candidate->size == wanted->size)
+      return true;
+  }
+  return false;
+}
+
+/* Moves the addend between the relocation and its field, to where the target wants it. */
+static void move_addend(struct elf_relocation *relocation, uint8_t *field, unsigned size,
+                        const struct target *target) {
+  bool big_endian = target->encoding.big_endian;
+  int64_t stored = sign_extend(load_uint(field, size, big_endian), 8 * size);
+  store_uint(field, target->uses_addends ? 0 : (uint64_t)relocation->addend, size, big_endian);
+  relocation->addend = target->uses_addends ? stored : 0;
+}
+
+static bool translate_relocations(struct edit *edit, struct image_section *section) {
+  const struct target *from = edit->input_format.target;
+  const struct target *to = edit->output_format.target;
+  struct elf_relocation *relocations = image_own_relocations(&edit->image, section, edit->arena);
+  bool moves_addends = section->relocations_have_addends != to->uses_addends && section->data &&
+                       !is_linked(&edit->image) && !(section->flags & SHF_COMPRESSED);
+  uint8_t *contents = moves_addends ? arena_copy(edit->arena, section->data, section->size) : NULL;
+  for (size_t i = 0; i < section->relocation_count; i++) {
+    struct elf_relocation *relocation = &relocations[i];
+    const struct relocation_type *type = target_relocation(from, relocation->type);
+    if (!find_equivalent(to, type, &relocation->type))
+      return FAIL(edit->error, "%s has no relocation like the %s at %#" PRIx64 " in '%s'",
+                  to->format_name, type ? type->name : "one", relocation->offset, section->name);
+    if (contents && type->size &&
+        span_holds(contents_of_section(section), relocation->offset, type->size))
+      move_addend(relocation, contents + relocation->offset, type->size, to);
+  }
+  if (contents) {
+    section->data = contents;
+    section->relocations_have_addends = to->uses_addends;
+  }
+  return true;
+}
+
+/* Program properties are padded to the word size. */
+static void repad_properties(const struct edit *edit, struct image_section *section) {
+  struct elf_encoding from = edit->image.stored_encoding;
+  unsigned word_size = elf_word_size(edit->image.encoding);
+  struct buffer notes = {0};
+  struct cursor old_notes = cursor_over(contents_of_section(section), from.big_endian);
+  for (struct elf_note note; elf_next_note(&old_notes, elf_word_size(from), &note);) {
+    size_t start = notes.size;
+    buffer_append_uint(&notes, sizeof ELF_NOTE_GNU, 4, from.big_endian);
+    buffer_append_uint(&notes, 0, 4, from.big_endian);
+    buffer_append_uint(&notes, note.type, 4, from.big_endian);
+    buffer_append_string(&notes, ELF_NOTE_GNU);
+    size_t description = notes.size;
+    struct cursor properties = cursor_over(note.description, from.big_endian);
+    for (struct elf_property property; elf_next_property(&properties, from, &property);) {
+      buffer_append_uint(&notes, property.type, 4, from.big_endian);
+      buffer_append_uint(&notes, property.data.size, 4, from.big_endian);
+      buffer_append(&notes, property.data.data, property.data.size);
+      buffer_align(&notes, word_size);
+    }
+    store_uint(notes.data + start + offsetof(Elf64_Nhdr, n_descsz), notes.size - description, 4,
+               from.big_endian);
+  }
+  set_section_contents(section,
+                       (struct span){arena_copy(edit->arena, notes.data, notes.size), notes.size});
+  section->alignment = word_size;
+  buffer_release(&notes);
+}
+
+bool convert_to_target(struct edit *edit) {
+  const struct target *from = edit->input_format.target;
+  const struct target *to = edit->output_format.target;
+  struct image *image = &edit->image;
+  if (!from || !to || from == to)
+    return true;
+  if (from->encoding.big_endian != to->encoding.big_endian)
+    return FAIL(edit->error, "unable to change the byte order of an ELF file");
+  image->encoding = to->encoding;
+  /* A generic format says nothing of the machine. */
+  bool translates = to->machine != EM_NONE && to->machine != image->header.machine;
+  if (translates)
+    image->header.machine = to->machine;
+  for (size_t i = 1; i < image->sections.count; i++) {
+    struct image_section *section = &image->sections.items[i];
+    if (translates && section->relocation_count && !translate_relocations(edit, section))
+      return false;
+    if (from->encoding.is_64 != to->encoding.is_64 && section->type == SHT_NOTE && section->data &&
+        same_text(section->name, NOTE_GNU_PROPERTY_SECTION_NAME))
+      repad_properties(edit, section);
+  }
+  return true;
+}

@@ -1,0 +1,64 @@
+/* Editing one object: a list of passes over its image. */
+#ifndef BINLITE_BINUTILS_EDIT_EDIT_H
+#define BINLITE_BINUTILS_EDIT_EDIT_H
+
+#include "bfdlite/image/image.h"
+#include "binutils/edit/settings.h"
+
+struct edit {
+  /* The caller fills in these. */
+  const struct edit_settings *settings;
+  const char *name; /* For messages, and for the symbols of a binary input. */
+  const char *output_name;
+  struct span input;
+  struct arena *arena; /* Has whatever the result needs besides the input. */
+  struct error *error;
+
+  struct file_format input_format, output_format;
+  struct elf_file file; /* Zeroed for a raw input. */
+  struct image image;
+  uint32_t input_section_count; /* The sections after these are new. */
+};
+
+/* Whether edit_object would know what BYTES are. */
+bool is_editable(const struct edit_settings *settings, struct span bytes);
+
+/* Appends the edited file to PIECES. Release the edit's image afterwards, even after a failure. */
+bool edit_object(struct edit *edit, struct piece_list *pieces);
+
+/* Each pass sets the edit's error if it fails. See edit.c for their order. */
+typedef bool edit_pass(struct edit *edit);
+
+edit_pass load_input;                                     /* formats.c */
+edit_pass dump_sections, remove_sections;                 /* select_sections.c */
+edit_pass remove_relocations, edit_symbols, add_symbols;  /* symbols.c */
+edit_pass add_sections, update_sections, change_sections; /* change_sections.c */
+edit_pass rearrange_bytes, fill_gaps;                     /* memory_image.c */
+edit_pass change_compression;                             /* compression.c */
+edit_pass merge_build_notes;                              /* build_notes.c */
+edit_pass convert_to_target;                              /* conversion.c */
+
+bool write_output(struct edit *edit, struct piece_list *pieces); /* formats.c */
+
+bool is_debug_section(const struct image_section *section);
+
+static inline bool is_linked(const struct image *image) {
+  return image->header.type == ET_EXEC || image->header.type == ET_DYN;
+}
+
+/* Whether the section's bytes belong in a memory image. */
+static inline bool is_loaded_section(const struct image_section *section) {
+  return !section->is_removed && section->flags & SHF_ALLOC && !section->is_not_loaded &&
+         image_section_has_contents(section);
+}
+
+static inline struct span contents_of_section(const struct image_section *section) {
+  return (struct span){section->data, section->size};
+}
+
+static inline void set_section_contents(struct image_section *section, struct span contents) {
+  section->data = contents.data;
+  section->size = contents.size;
+}
+
+#endif

@@ -1,0 +1,125 @@
+/* The two ends of an edit: from a file of any format to an image, and back. */
+#include "binutils/edit/edit.h"
+
+#include "bfdlite/image/load.h"
+#include "bfdlite/image/write.h"
+#include "support/diagnostics.h"
+#include "support/program.h"
+
+bool is_editable(const struct edit_settings *settings, struct span bytes) {
+  return settings->input_format.raw || elf_has_magic(bytes) || raw_recognise(bytes);
+}
+
+static bool load_elf(struct edit *edit) {
+  struct elf_file *file = &edit->file;
+  if (!elf_open(file, edit->input, edit->error))
+    return false;
+  const struct target *target = target_for_machine(file->header.machine, file->encoding);
+  const struct target *stated = edit->settings->input_format.target;
+  if (stated && stated != target &&
+      (stated->machine != EM_NONE || stated != target_for_machine(EM_NONE, file->encoding)))
+    return FAIL(edit->error, "file format not recognized: it is %s, not %s", target->format_name,
+                stated->format_name);
+  if (file->section_count <= 1)
+    return FAIL(edit->error, "the input file has no sections");
+  edit->input_format.target = target;
+  return image_load(&edit->image, file, edit->error);
+}
+
+static void add_binary_symbols(struct edit *edit) {
+  struct raw_symbol symbols[RAW_BINARY_SYMBOL_COUNT];
+  raw_binary_symbols(edit->name, edit->input.size, edit->arena, symbols);
+  for (size_t i = 0; i < COUNT_OF(symbols); i++) {
+    struct image_symbol symbol = {symbols[i].name, symbols[i].value, .binding = STB_GLOBAL};
+    if (symbols[i].is_absolute)
+      symbol.special_section = SHN_ABS;
+    else
+      symbol.section = 1;
+    image_add_symbol(&edit->image, &symbol);
+  }
+}
+
+static bool load_raw(struct edit *edit) {
+  struct raw_memory memory;
+  if (!raw_read(edit->input_format.raw, edit->input, edit->arena, &memory, edit->error))
+    return false;
+  const struct edit_settings *settings = edit->settings;
+  const struct target *target = settings->output_format.target;
+  if (!target)
+    target = target_for_program(program_invoked_name());
+  bool takes_architecture = target->machine == EM_NONE && settings->architecture;
+  image_init(&edit->image, target->encoding, ET_REL,
+             takes_architecture ? settings->architecture->machine : target->machine,
+             target->uses_addends);
+  edit->image.header.entry = memory.entry;
+  for (const struct raw_block *block = memory.blocks; block < memory.blocks + memory.count;
+       block++) {
+    struct image_section section = {block->name,    SHT_PROGBITS,   SHF_ALLOC | SHF_WRITE,
+                                    block->address, .alignment = 1, .load_address = block->address};
+    set_section_contents(&section, block->bytes);
+    image_add_section(&edit->image, &section);
+  }
+  if (edit->input_format.raw == RAW_BINARY)
+    add_binary_symbols(edit);
+  return true;
+}
+
+bool load_input(struct edit *edit) {
+  const struct edit_settings *settings = edit->settings;
+  edit->input_format.raw = settings->input_format.raw;
+  if (!settings->input_format.raw && !settings->input_format.target)
+    edit->input_format.raw = raw_recognise(edit->input);
+  if (!(edit->input_format.raw ? load_raw(edit) : load_elf(edit)))
+    return false;
+  bool is_stated = settings->output_format.raw || settings->output_format.target;
+  edit->output_format = is_stated ? settings->output_format : edit->input_format;
+  edit->input_section_count = (uint32_t)edit->image.sections.count;
+  return true;
+}
+
+struct block_list VECTOR(struct raw_block);
+
+/* Each piece is a block of its own, so that records start afresh in the filling after a section. */
+static void add_blocks(struct block_list *blocks, const struct image_section *section) {
+  struct span whole = contents_of_section(section);
+  const struct span *pieces = section->piece_count ? section->pieces : &whole;
+  uint64_t address = section->load_address;
+  for (size_t i = 0; i < section->piece_count || i == 0; i++) {
+    if (pieces[i].size)
+      VECTOR_PUSH(blocks, (struct raw_block){section->name, address, pieces[i], 0});
+    address += pieces[i].size;
+  }
+}
+
+static bool write_raw(struct edit *edit, struct piece_list *pieces) {
+  const struct image *image = &edit->image;
+  struct block_list blocks = {0};
+  for (size_t i = 1; i < image->sections.count; i++)
+    if (is_loaded_section(&image->sections.items[i]))
+      add_blocks(&blocks, &image->sections.items[i]);
+  struct raw_style style = edit->settings->raw_style;
+  style.title = edit->output_name;
+  style.is_little_endian = edit->input_format.target && !image->encoding.big_endian;
+  struct raw_memory memory = {blocks.items, blocks.count, image->header.entry};
+  bool written =
+      raw_write(edit->output_format.raw, &memory, &style, edit->arena, pieces, edit->error);
+  VECTOR_RELEASE(&blocks);
+  return written;
+}
+
+static void warn_of_unmapped_sections(const struct edit *edit) {
+  const struct image *image = &edit->image;
+  for (size_t i = edit->input_section_count; image->segments.count && i < image->sections.count;
+       i++)
+    if (is_loaded_section(&image->sections.items[i]))
+      report_warning("%s: allocated section `%s' not in segment", edit->name,
+                     image->sections.items[i].name);
+}
+
+bool write_output(struct edit *edit, struct piece_list *pieces) {
+  if (edit->output_format.raw)
+    return write_raw(edit, pieces);
+  warn_of_unmapped_sections(edit);
+  return image_fit_segments(&edit->image, &edit->file, edit->error) &&
+         image_write(&edit->image, edit->arena, pieces, edit->error);
+}

@@ -1,0 +1,88 @@
+/* Which sections an edit removes, and which it writes to files of their own. */
+#include "binutils/edit/edit.h"
+
+#include "support/diagnostics.h"
+#include "support/output_file.h"
+
+bool is_debug_section(const struct image_section *section) {
+  static const char *const prefixes[] = {
+      ".debug", ".zdebug",    ".gnu.debuglto_.debug_", ".gnu.linkonce.wi.", ".line",
+      ".stab",  ".gdb_index",
+  };
+  if (section->flags & SHF_ALLOC)
+    return false;
+  for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+    if (starts_with(section->name, prefixes[i]))
+      return true;
+  return false;
+}
+
+bool dump_sections(struct edit *edit) {
+  const struct section_file_list *dumps = &edit->settings->dumped_sections;
+  for (size_t i = 0; i < dumps->count; i++) {
+    const struct section_file *dump = &dumps->items[i];
+    uint32_t index = image_find_section(&edit->image, dump->name);
+    const struct image_section *section = &edit->image.sections.items[index];
+    struct span contents = contents_of_section(section);
+    if (!index || !image_section_has_contents(section)) {
+      report_warning("%s: can't dump section '%s': it %s", edit->name, dump->name,
+                     index ? "has no contents" : "does not exist");
+    } else if (!output_save(dump->path, OUTPUT_DATA, &contents, 1, edit->error)) {
+      error_add_context(edit->error, "%s", dump->path);
+      return false;
+    }
+  }
+  return true;
+}
+
+static bool is_stripped(const struct edit_settings *settings, const struct image_section *section) {
+  if (settings->strip == STRIP_DWO || settings->strip == STRIP_ALL_BUT_DWO)
+    return ends_with(section->name, ".dwo") == (settings->strip == STRIP_DWO);
+  bool strips_debug = settings->strip == STRIP_DEBUG || settings->strip == STRIP_UNNEEDED ||
+                      settings->strip == STRIP_ALL || settings->discard == DISCARD_LOCALS;
+  return strips_debug && is_debug_section(section);
+}
+
+static bool is_unwanted(const struct edit_settings *settings, const struct image_section *section) {
+  if (is_listed(settings, SECTIONS_TO_KEEP, section->name))
+    return false;
+  if (has_list(settings, SECTIONS_TO_COPY) && !is_listed(settings, SECTIONS_TO_COPY, section->name))
+    return true;
+  return is_listed(settings, SECTIONS_TO_REMOVE, section->name) || is_stripped(settings, section);
+}
+
+static bool loses_signature(const struct edit *edit, const struct image_section *group) {
+  const struct edit_settings *settings = edit->settings;
+  const char *signature = edit->image.symbols.items[group->info].name;
+  if (is_listed(settings, SYMBOLS_TO_STRIP, signature))
+    return true;
+  return settings->strip == STRIP_ALL && !is_listed(settings, SYMBOLS_TO_KEEP, signature);
+}
+
+/* A group goes when it has no members left, or loses the symbol that names it. */
+static void remove_groups(struct edit *edit) {
+  struct image_section_list *sections = &edit->image.sections;
+  bool *has_members = ARENA_ARRAY(edit->arena, bool, sections->count);
+  for (size_t i = 1; i < sections->count; i++)
+    has_members[sections->items[i].group] |= !sections->items[i].is_removed;
+  for (size_t i = 1; i < sections->count; i++) {
+    struct image_section *section = &sections->items[i];
+    if (section->type == SHT_GROUP)
+      section->is_removed |= !has_members[i] || loses_signature(edit, section);
+  }
+}
+
+bool remove_sections(struct edit *edit) {
+  const struct edit_settings *settings = edit->settings;
+  for (size_t i = 1; i < edit->image.sections.count; i++) {
+    struct image_section *section = &edit->image.sections.items[i];
+    if (section->is_removed)
+      continue;
+    if (is_listed(settings, SECTIONS_TO_COPY, section->name) &&
+        is_listed(settings, SECTIONS_TO_REMOVE, section->name))
+      return FAIL(edit->error, "section '%s' is to be both copied and removed", section->name);
+    section->is_removed = is_unwanted(settings, section);
+  }
+  remove_groups(edit);
+  return true;
+}

@@ -1,0 +1,226 @@
+/* Which symbols and relocations an edit keeps, and what it makes of the symbols. */
+#include "binutils/edit/edit.h"
+
+#include "support/diagnostics.h"
+#include "support/format.h"
+#include "support/memory.h"
+
+/* A section's symbol goes by the section's name. */
+static const char *name_of(const struct image *image, const struct image_symbol *symbol) {
+  return symbol->type == STT_SECTION ? image->sections.items[symbol->section].name : symbol->name;
+}
+
+static void keep_relocations_of_kept_symbols(struct edit *edit, struct image_section *section) {
+  const struct image *image = &edit->image;
+  struct elf_relocation *kept =
+      ARENA_ARRAY(edit->arena, struct elf_relocation, section->relocation_count);
+  size_t count = 0;
+  for (size_t i = 0; i < section->relocation_count; i++) {
+    struct elf_relocation relocation = image_relocation_at(image, section, i);
+    if (relocation.symbol < image->symbols.count &&
+        is_listed(edit->settings, SYMBOLS_TO_KEEP,
+                  name_of(image, &image->symbols.items[relocation.symbol])))
+      kept[count++] = relocation;
+  }
+  section->relocations = kept;
+  section->relocation_count = count;
+}
+
+bool remove_relocations(struct edit *edit) {
+  const struct edit_settings *settings = edit->settings;
+  bool strips_all = settings->strip == STRIP_ALL;
+  bool removes_all = (strips_all && !has_list(settings, SYMBOLS_TO_KEEP)) ||
+                     settings->strip == STRIP_ALL_BUT_DWO || settings->empties_sections ||
+                     edit->output_format.raw;
+  for (size_t i = 1; i < edit->image.sections.count; i++) {
+    struct image_section *section = &edit->image.sections.items[i];
+    if (section->relocation_count == 0)
+      continue;
+    if (removes_all || section->is_removed ||
+        is_listed(settings, SECTIONS_TO_UNRELOCATE, section->name))
+      section->relocation_count = 0;
+    else if (strips_all)
+      keep_relocations_of_kept_symbols(edit, section);
+  }
+  return true;
+}
+
+/* Marks the symbols that a relocation or a group names. */
+static bool find_needed_symbols(const struct edit *edit, bool *is_needed) {
+  const struct image *image = &edit->image;
+  for (size_t i = 1; i < image->sections.count; i++) {
+    const struct image_section *section = &image->sections.items[i];
+    if (section->type == SHT_GROUP && !section->is_removed)
+      is_needed[section->info] = true;
+    for (size_t entry = 0; entry < section->relocation_count; entry++) {
+      uint32_t symbol = image_relocation_at(image, section, entry).symbol;
+      if (symbol >= image->symbols.count)
+        return FAIL(edit->error, "a relocation in '%s' has the bad symbol index %u", section->name,
+                    symbol);
+      is_needed[symbol] = true;
+    }
+  }
+  return true;
+}
+
+static bool is_temporary_label(const char *name) {
+  return starts_with(name, ".L") || starts_with(name, "..") || starts_with(name, "_.L_");
+}
+
+/* On Arm and RISC-V, "$t", "$d.1" and their kin tell a linker what is code and what is data. */
+static bool is_mapping_symbol(const char *name) {
+  return name[0] == '$' && name[1] && strchr("adtx", name[1]) &&
+         (!name[2] || name[2] == '.' || starts_with(name + 2, "rv"));
+}
+
+/* What the strip and discard modes make of a symbol that nothing refers to. */
+static bool survives_stripping(const struct edit *edit, const struct image_symbol *symbol) {
+  const struct edit_settings *settings = edit->settings;
+  bool is_relocatable = !is_linked(&edit->image);
+  if (settings->strip == STRIP_ALL)
+    return false;
+  if (symbol->type == STT_SECTION || symbol->type == STT_FILE)
+    return settings->strip != STRIP_DEBUG && settings->strip != STRIP_UNNEEDED;
+  if (symbol->binding != STB_LOCAL)
+    return settings->strip != STRIP_UNNEEDED ||
+           (is_relocatable && !image_symbol_is_undefined(symbol));
+  if (settings->strip == STRIP_UNNEEDED || settings->discard == DISCARD_LOCALS)
+    return is_relocatable && is_mapping_symbol(symbol->name);
+  return settings->discard != DISCARD_TEMPORARY_LABELS || !is_temporary_label(symbol->name);
+}
+
+static bool is_kept(const struct edit *edit, const struct image_symbol *symbol, bool is_needed) {
+  const struct edit_settings *settings = edit->settings;
+  const char *name = name_of(&edit->image, symbol);
+  if (edit->image.sections.items[symbol->section].is_removed)
+    return false;
+  if (is_listed(settings, SYMBOLS_TO_KEEP, name) ||
+      (symbol->type == STT_FILE && settings->keeps_file_symbols) ||
+      (symbol->type == STT_SECTION && settings->keeps_section_symbols))
+    return true;
+  if (is_listed(settings, SYMBOLS_TO_STRIP, name)) {
+    if (is_needed)
+      report_warning("%s: not stripping symbol `%s' because it is named in a relocation",
+                     edit->name, name);
+    return is_needed;
+  }
+  return is_needed || (survives_stripping(edit, symbol) &&
+                       !is_listed(settings, SYMBOLS_TO_STRIP_IF_UNNEEDED, name));
+}
+
+static void rename_symbol(const struct edit *edit, struct image_symbol *symbol) {
+  const struct edit_settings *settings = edit->settings;
+  if (settings->symbol_renamings.count) {
+    const struct name_entry *entry =
+        name_map_find(&settings->symbol_renamings, string_of(symbol->name));
+    if (entry)
+      symbol->name = entry->pointer;
+  }
+  if (settings->symbol_prefix) {
+    char *name =
+        arena_allocate(edit->arena, strlen(settings->symbol_prefix) + strlen(symbol->name) + 1);
+    format_text(format_text(name, settings->symbol_prefix), symbol->name);
+    symbol->name = name;
+  }
+}
+
+static bool is_common(const struct image_symbol *symbol) {
+  return !symbol->section && symbol->special_section != SHN_UNDEF &&
+         symbol->special_section != SHN_ABS;
+}
+
+static bool should_be_local(const struct edit_settings *settings,
+                            const struct image_symbol *symbol) {
+  unsigned visibility = ELF64_ST_VISIBILITY(symbol->other);
+  return is_listed(settings, SYMBOLS_TO_LOCALIZE, symbol->name) ||
+         (has_list(settings, SYMBOLS_TO_KEEP_GLOBAL) &&
+          !is_listed(settings, SYMBOLS_TO_KEEP_GLOBAL, symbol->name)) ||
+         (settings->localizes_hidden && (visibility == STV_HIDDEN || visibility == STV_INTERNAL));
+}
+
+static void rebind_symbol(const struct edit_settings *settings, struct image_symbol *symbol) {
+  if (is_common(symbol)) {
+    if (settings->common_type && (symbol->type == STT_COMMON || symbol->type == STT_OBJECT))
+      symbol->type = settings->common_type == COMMON_AS_COMMON ? STT_COMMON : STT_OBJECT;
+    return;
+  }
+  if (symbol->binding != STB_LOCAL &&
+      (settings->weakens_all || is_listed(settings, SYMBOLS_TO_WEAKEN, symbol->name)))
+    symbol->binding = STB_WEAK;
+  /* One copy of a unique symbol serves the whole process, so making it local would split it. */
+  if (image_symbol_is_undefined(symbol) || symbol->binding == STB_GNU_UNIQUE)
+    return;
+  if (symbol->binding != STB_LOCAL && should_be_local(settings, symbol))
+    symbol->binding = STB_LOCAL;
+  else if (symbol->binding == STB_LOCAL && symbol->type != STT_FILE &&
+           is_listed(settings, SYMBOLS_TO_GLOBALIZE, symbol->name))
+    symbol->binding = STB_GLOBAL;
+}
+
+bool edit_symbols(struct edit *edit) {
+  struct image_symbol_list *symbols = &edit->image.symbols;
+  bool *is_needed = allocate_zeroed(symbols->count, sizeof *is_needed);
+  bool is_sound = find_needed_symbols(edit, is_needed);
+  for (size_t i = 1; is_sound && i < symbols->count; i++) {
+    struct image_symbol *symbol = &symbols->items[i];
+    if (symbol->type != STT_SECTION)
+      rename_symbol(edit, symbol);
+    symbol->is_removed = !is_kept(edit, symbol, is_needed[i]);
+    if (symbol->type != STT_SECTION)
+      rebind_symbol(edit->settings, symbol);
+  }
+  free(is_needed);
+  return is_sound;
+}
+
+static uint32_t find_symbol(const struct image *image, const char *name) {
+  for (uint32_t i = 1; i < image->symbols.count; i++)
+    if (!image->symbols.items[i].is_removed && same_text(image->symbols.items[i].name, name))
+      return i;
+  return 0;
+}
+
+/* Moves the last symbol to PLACE, and renumbers what refers to those that make way. */
+static void move_last_symbol(struct edit *edit, uint32_t place) {
+  struct image *image = &edit->image;
+  struct image_symbol moved = VECTOR_LAST(&image->symbols);
+  struct image_symbol *slot = &image->symbols.items[place];
+  memmove(slot + 1, slot, (image->symbols.count - 1 - place) * sizeof *slot);
+  *slot = moved;
+  for (size_t i = 1; i < image->sections.count; i++) {
+    struct image_section *section = &image->sections.items[i];
+    section->info += section->type == SHT_GROUP && section->info >= place;
+    struct elf_relocation *relocations = image_own_relocations(image, section, edit->arena);
+    for (size_t entry = 0; entry < section->relocation_count; entry++)
+      relocations[entry].symbol += relocations[entry].symbol >= place;
+  }
+}
+
+static bool add_symbol(struct edit *edit, const struct new_symbol *wanted) {
+  struct image *image = &edit->image;
+  struct image_symbol symbol = {wanted->name, wanted->value, .binding = wanted->binding,
+                                .type = wanted->type};
+  if (!wanted->section)
+    symbol.special_section = SHN_ABS;
+  else if (!(symbol.section = image_find_section(image, wanted->section)))
+    return FAIL(edit->error, "section '%s' not found, for symbol '%s'", wanted->section,
+                wanted->name);
+  if (is_linked(image))
+    symbol.value += image->sections.items[symbol.section].address;
+  uint32_t place = wanted->before ? find_symbol(image, wanted->before) : 0;
+  if (wanted->before && !place)
+    return FAIL(edit->error, "symbol '%s' not found, for '%s' to go before", wanted->before,
+                wanted->name);
+  image_add_symbol(image, &symbol);
+  if (place)
+    move_last_symbol(edit, place);
+  return true;
+}
+
+bool add_symbols(struct edit *edit) {
+  const struct new_symbol_list *symbols = &edit->settings->new_symbols;
+  for (size_t i = 0; i < symbols->count; i++)
+    if (!add_symbol(edit, &symbols->items[i]))
+      return false;
+  return true;
+}
