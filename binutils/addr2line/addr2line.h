@@ -1,0 +1,42 @@
+/* addr2line: from addresses to source. Questions are answered in batches, each of which is all
+   that could be read without waiting. */
+#ifndef BINLITE_BINUTILS_ADDR2LINE_ADDR2LINE_H
+#define BINLITE_BINUTILS_ADDR2LINE_ADDR2LINE_H
+
+#include "bfdlite/dwarf/source_map.h"
+#include "bfdlite/object/object.h"
+#include "support/name_map.h"
+#include "support/vector.h"
+#include "support/writer.h"
+
+struct answer_style {
+  bool addresses, functions, inlines, pretty, base_names, json;
+};
+
+/* The file that the questions are about. */
+struct subject {
+  const char *path;
+  struct arena arena;
+  struct object object;
+  struct source_map *map;
+  const struct object_section *section;       /* If questions are offsets in one section. */
+  struct name_map symbols, demangled_symbols; /* To addresses. Filled when first needed. */
+};
+
+struct address_list VECTOR(uint64_t);
+
+/* TEXT is a hex number or "SYMBOL+OFFSET". Anything else is address zero. */
+uint64_t parse_question(struct subject *subject, struct string text);
+
+struct answer {
+  struct source_position *frames; /* The innermost first. */
+  size_t frame_count;             /* Zero if nothing is known. */
+};
+
+void write_answer(struct writer *out, const struct subject *subject, uint64_t address,
+                  const struct answer *answer, const struct answer_style *style);
+
+void answer_batch(struct subject *subject, const struct address_list *addresses,
+                  const struct answer_style *style);
+
+#endif

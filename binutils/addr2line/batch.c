@@ -1,0 +1,100 @@
+/* Answering a batch. Its addresses are looked up in rising order, so that each thread reads its
+   own units and stays in the cache, and then printed in the order in which they were asked. */
+#include "binutils/addr2line/addr2line.h"
+
+#include "support/bits.h"
+#include "support/memory.h"
+#include "support/parallel.h"
+#include "support/program.h"
+#include "support/sort.h"
+
+enum { QUESTIONS_PER_TASK = 2048 };
+
+struct frames VECTOR(struct source_position);
+
+struct batch {
+  const struct subject *subject;
+  const struct answer_style *style;
+  const uint64_t *addresses;
+  size_t count;
+  struct sort_key *by_address;
+  struct answer *answers;
+  struct arena *arenas; /* One for each thread. */
+};
+
+static bool find_position(const struct subject *subject, uint64_t address,
+                          struct source_position *position) {
+  const struct object_section *section = subject->section;
+  if (section)
+    return (section->flags & OBJECT_SECTION_ALLOC) && address < section->size &&
+           source_map_find(subject->map, section->native_index, address, position);
+  for (uint32_t i = 0; i < subject->object.section_count; i++) {
+    section = &subject->object.sections[i];
+    uint64_t offset = address - section->address;
+    if (offset < section->size && (section->flags & OBJECT_SECTION_ALLOC) &&
+        source_map_find(subject->map, section->native_index, offset, position))
+      return true;
+  }
+  return false;
+}
+
+static void find_frames(const struct batch *batch, uint64_t address, struct frames *frames) {
+  struct source_position position;
+  frames->count = 0;
+  if (!find_position(batch->subject, address, &position))
+    return;
+  do
+    VECTOR_PUSH(frames, position);
+  while (batch->style->inlines && source_position_to_caller(&position));
+}
+
+static size_t task_end(const struct batch *batch, size_t task) {
+  return min_u64((task + 1) * QUESTIONS_PER_TASK, batch->count);
+}
+
+static void look_up_task(void *context, size_t task) {
+  const struct batch *batch = context;
+  struct arena *arena = &batch->arenas[parallel_thread_index()];
+  struct frames frames = {0};
+  for (size_t i = task * QUESTIONS_PER_TASK; i < task_end(batch, task); i++) {
+    find_frames(batch, batch->by_address[i].key, &frames);
+    if (frames.count)
+      batch->answers[batch->by_address[i].item] = (struct answer){
+          arena_copy(arena, frames.items, frames.count * sizeof *frames.items), frames.count};
+  }
+  VECTOR_RELEASE(&frames);
+}
+
+static void name_functions_in_turn(const struct batch *batch) {
+  for (size_t i = 0; i < batch->count; i++)
+    for (size_t frame = 0; frame < batch->answers[i].frame_count; frame++)
+      source_position_name_in_turn(&batch->answers[i].frames[frame]);
+}
+
+static void write_task(void *context, size_t task, struct writer *out) {
+  const struct batch *batch = context;
+  for (size_t i = task * QUESTIONS_PER_TASK; i < task_end(batch, task); i++)
+    write_answer(out, batch->subject, batch->addresses[i], &batch->answers[i], batch->style);
+}
+
+void answer_batch(struct subject *subject, const struct address_list *addresses,
+                  const struct answer_style *style) {
+  struct arena arenas[PARALLEL_MAX_THREADS] = {0};
+  struct batch batch = {subject, style, addresses->items, addresses->count, .arenas = arenas};
+  batch.by_address = allocate(batch.count, sizeof *batch.by_address);
+  batch.answers = allocate_zeroed(batch.count, sizeof *batch.answers);
+  for (size_t i = 0; i < batch.count; i++)
+    batch.by_address[i] = (struct sort_key){batch.addresses[i], i};
+  sort_keys(batch.by_address, batch.count);
+
+  size_t task_count = (batch.count + QUESTIONS_PER_TASK - 1) / QUESTIONS_PER_TASK;
+  parallel_for(task_count, look_up_task, &batch);
+  if (style->functions && !style->json)
+    name_functions_in_turn(&batch);
+  parallel_write(standard_output(), task_count, write_task, &batch);
+
+  for (size_t i = 0; i < COUNT_OF(arenas); i++)
+    arena_release(&arenas[i]);
+  free(batch.answers);
+  free(batch.by_address);
+}

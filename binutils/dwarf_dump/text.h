@@ -1,0 +1,33 @@
+/* The text that the dumps are made of: lines with numbers in them, and strings from the file. */
+#ifndef BINLITE_BINUTILS_DWARF_DUMP_TEXT_H
+#define BINLITE_BINUTILS_DWARF_DUMP_TEXT_H
+
+#include "support/span.h"
+#include "support/writer.h"
+
+/* Like write_format for numbers of any integer type, and several times faster. PATTERN is at most
+   a few lines long, and has the conversions x, u and d, the flags # and 0, and a width or *. */
+#define WRITE_NUMBERS(out, pattern, ...)                                                           \
+  write_numbers(out, pattern, (const uint64_t[]){__VA_ARGS__})
+void write_numbers(struct writer *out, const char *pattern, const uint64_t *numbers);
+
+/* "%#x". */
+static inline char *format_c_hex(char *to, uint64_t value) {
+  return format_hex(value ? format_bytes(to, "0x", 2) : to, value);
+}
+
+/* An address of SIZE bytes, with all its digits and a space after it. */
+static inline void write_address(struct writer *out, uint64_t address, unsigned size) {
+  char *to = format_hex_digits(writer_reserve(out, FORMAT_NUMBER_ROOM), address, 2 * size);
+  *to = ' ';
+  writer_commit(out, to + 1);
+}
+
+/* Control characters are made visible on a terminal, and are kept for any other reader. */
+void guard_terminal(void);
+void write_file_text(struct writer *out, const char *text);
+
+/* "3 byte block: 91 b0 7f ", after DELIMITER. */
+void write_block(struct writer *out, struct span block, char delimiter);
+
+#endif
