@@ -66,9 +66,6 @@ struct target {
     uint32_t tls_module, tls_offset, tls_thread_offset, tls_descriptor;
   } dynamic;
 
-  /* Names as readelf prints them. Any may be null. */
-  const struct named_value *section_types, *segment_types, *dynamic_tags;
-
   uint16_t large_common_section; /* The section field of a large common symbol, or 0. */
 
   /* Either hook may be null. The first appends the entries of a linked file's procedure linkage

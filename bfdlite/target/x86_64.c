@@ -49,8 +49,6 @@ static const struct relocation_type relocations[] = {
     RELOCATION(R_X86_64_GNU_VTENTRY, 0, MARKER, ANY),
 };
 
-static const struct named_value section_types[] = {{SHT_X86_64_UNWIND, "X86_64_UNWIND"}, {0}};
-
 const struct target x86_64_target = {
     .format_name = "elf64-x86-64",
     .architecture = "i386:x86-64",
@@ -74,7 +72,6 @@ const struct target x86_64_target = {
             .tls_thread_offset = R_X86_64_TPOFF64,
             .tls_descriptor = R_X86_64_TLSDESC,
         },
-    .section_types = section_types,
     .large_common_section = SHN_X86_64_LARGE_COMMON,
     .find_plt_entries = x86_64_find_plt_entries,
 };
@@ -102,7 +99,6 @@ const struct target x32_target = {
             .tls_thread_offset = R_X86_64_TPOFF64,
             .tls_descriptor = R_X86_64_TLSDESC,
         },
-    .section_types = section_types,
     .large_common_section = SHN_X86_64_LARGE_COMMON,
     .find_plt_entries = x86_64_find_plt_entries,
 };

@@ -1,0 +1,207 @@
+/* --hex-dump, --relocated-dump and --string-dump, in their turn among the DWARF dumps. */
+#include "bfdlite/dwarf/relocate.h"
+#include "bfdlite/elf/compression.h"
+#include "binutils/dwarf_dump/dwarf_dump.h"
+#include "binutils/readelf/text.h"
+#include "support/bits.h"
+#include "support/diagnostics.h"
+
+enum { BYTES_PER_LINE = 16, BYTES_PER_GROUP = 4, LINE_ROOM = 128, ASCII_DELETE = 0x7f };
+
+static bool is_printable(uint8_t byte) { return byte >= ' ' && byte < ASCII_DELETE; }
+
+void write_hex_dump(struct writer *out, struct span bytes, uint64_t address) {
+  for (size_t start = 0; start < bytes.size; start += BYTES_PER_LINE) {
+    const uint8_t *line = bytes.data + start;
+    size_t count = min_u64(BYTES_PER_LINE, bytes.size - start);
+    char *to =
+        format_hex_zeros(format_text(writer_reserve(out, LINE_ROOM), "  0x"), address + start, 8);
+    for (size_t i = 0; i < BYTES_PER_LINE; i++) {
+      if (i % BYTES_PER_GROUP == 0)
+        *to++ = ' ';
+      to = i < count ? format_hex_byte(to, line[i]) : format_text(to, "  ");
+    }
+    *to++ = ' ';
+    for (size_t i = 0; i < count; i++)
+      *to++ = (char)(is_printable(line[i]) ? line[i] : '.');
+    *to++ = '\n';
+    writer_commit(out, to);
+  }
+  write_char(out, '\n');
+}
+
+/* Finds the next string from *AT on. It starts with a printable byte, and takes in a newline. */
+static bool next_string(struct span bytes, size_t *at, struct string *text) {
+  while (*at < bytes.size && !is_printable(bytes.data[*at]))
+    ++*at;
+  size_t start = *at;
+  while (*at < bytes.size && bytes.data[*at] && (*at == start || bytes.data[*at - 1] != '\n'))
+    ++*at;
+  *text = (struct string){(const char *)bytes.data + start, *at - start};
+  return text->length > 0;
+}
+
+static void write_dumped_string(struct writer *out, struct string text) {
+  for (size_t i = 0; i < text.length; i++) {
+    uint8_t byte = (uint8_t)text.data[i];
+    if (byte == '\n')
+      write_text(out, "\\n");
+    else if (byte < ' ' || byte == ASCII_DELETE)
+      write_bytes(out, (uint8_t[]){'^', (uint8_t)(byte + '@')}, 2);
+    else
+      write_char(out, (char)byte);
+  }
+  write_char(out, '\n');
+}
+
+static void write_strings_text(struct writer *out, struct span bytes) {
+  bool found = false;
+  bool continues = false;
+  struct string text;
+  for (size_t at = 0; next_string(bytes, &at, &text); found = true) {
+    if (continues) {
+      write_spaces(out, 12);
+    } else {
+      write_text(out, "  [");
+      write_padded(out, at - text.length, 16, 6, ' ');
+      write_text(out, "]  ");
+    }
+    write_dumped_string(out, text);
+    continues = at < bytes.size && bytes.data[at];
+  }
+  write_text(out, found ? "\n" : "  No strings found in this section.\n");
+}
+
+static void write_dump_json(const struct view *view, const struct elf_section *section,
+                            enum dump_kind kind, struct span bytes) {
+  struct json *json = view->json;
+  json_begin_object(json, NULL);
+  json_text(json, "section", section_name(view, section));
+  json_hex(json, "address", section->address);
+  if (kind == DUMP_STRINGS) {
+    struct string text;
+    json_begin_array(json, "strings");
+    for (size_t at = 0; next_string(bytes, &at, &text);) {
+      json_begin_object(json, NULL);
+      json_number(json, "offset", at - text.length);
+      json_string(json, "text", text);
+      json_end_object(json);
+    }
+    json_end_array(json);
+  } else {
+    json_bytes(json, "bytes", bytes);
+  }
+  json_end_object(json);
+}
+
+static bool relocates(const struct view *view, uint32_t table, uint32_t target) {
+  uint32_t type = elf_section_type_at(&view->elf, table);
+  if (type != SHT_RELA && type != SHT_REL)
+    return false;
+  struct elf_section section = elf_section_at(&view->elf, table);
+  return section.info == target && section.size;
+}
+
+static bool has_relocations(const struct view *view, uint32_t target) {
+  for (uint32_t table = 1; table < view->elf.section_count; table++)
+    if (relocates(view, table, target))
+      return true;
+  return false;
+}
+
+bool apply_relocations(const struct view *view, uint32_t index, struct span *bytes,
+                       struct error *error) {
+  if (view->elf.header.type != ET_REL || !has_relocations(view, index))
+    return true;
+  struct section_copy copy = {.bytes = arena_copy(view->arena, bytes->data, bytes->size),
+                              .size = bytes->size};
+  bytes->data = copy.bytes;
+  for (uint32_t table = 1; table < view->elf.section_count; table++)
+    if (relocates(view, table, index) && !elf_relocate_copy(&view->elf, table, &copy, error))
+      return false;
+  return true;
+}
+
+static void write_dump_text(const struct view *view, uint32_t index, enum dump_kind kind,
+                            struct span bytes) {
+  struct elf_section section = elf_section_at(&view->elf, index);
+  struct writer *out = view->out;
+  write_text(out, kind == DUMP_STRINGS ? "\nString dump of section " : "\nHex dump of section ");
+  write_quoted_section_name(view, &section);
+  if (view->is_linked)
+    write_format(out, " in linked file %s", view->name);
+  write_text(out, ":\n");
+  if (kind != DUMP_RELOCATED && has_relocations(view, index))
+    write_format(
+        out,
+        "%s: This section has relocations against it, but these have NOT been applied to this dump.\n",
+        kind == DUMP_STRINGS ? "  Note" : " NOTE");
+  if (kind == DUMP_STRINGS)
+    write_strings_text(out, bytes);
+  else
+    write_hex_dump(out, bytes, section.address);
+}
+
+static bool read_contents(const struct view *view, uint32_t index, enum dump_kind kind,
+                          struct span *bytes, struct error *error) {
+  struct elf_section section = elf_section_at(&view->elf, index);
+  if (options.decompress ? !elf_section_contents(&view->elf, &section, view->arena, bytes, error)
+                         : !elf_section_bytes(&view->elf, &section, bytes, error))
+    return false;
+  return kind != DUMP_RELOCATED || apply_relocations(view, index, bytes, error);
+}
+
+static void dump_section(const struct view *view, uint32_t index, enum dump_kind kind) {
+  struct elf_section section = elf_section_at(&view->elf, index);
+  struct span bytes;
+  struct error error;
+  if (!read_contents(view, index, kind, &bytes, &error)) {
+    complain(view, "%s", error.message);
+  } else if (view->json) {
+    write_dump_json(view, &section, kind, bytes);
+  } else if (bytes.size && index) {
+    write_dump_text(view, index, kind, bytes);
+  } else {
+    write_text(view->out, "Section ");
+    write_quoted_section_name(view, &section);
+    write_text(view->out, " has no data to dump.\n");
+  }
+}
+
+/* Sets BIT in the entries of CHOICES for the sections that REQUEST names or numbers. */
+static void mark_request(const struct view *view, const char *request, uint8_t *choices,
+                         uint8_t bit) {
+  uint64_t number;
+  bool is_number = parse_number(request, 0, &number);
+  bool found = false;
+  for (uint32_t index = 0; index < view->elf.section_count; index++) {
+    struct elf_section section = elf_section_at(&view->elf, index);
+    if (is_number ? number == index : same_text(section_name(view, &section), request)) {
+      choices[index] |= bit;
+      found = true;
+    }
+  }
+  if (!found && !view->is_linked)
+    report_warning("%s: section '%s' was not dumped because it does not exist", view->name,
+                   request);
+}
+
+void show_contents(const struct view *view, struct dwarf_dump *dwarf, size_t file) {
+  uint8_t *choices = arena_allocate(view->arena, view->elf.section_count);
+  bool any_request = false;
+  for (unsigned kind = 0; kind < DUMP_KIND_COUNT; kind++)
+    for (size_t i = 0; i < options.dumps[kind].count; i++, any_request = true)
+      mark_request(view, options.dumps[kind].items[i], choices, (uint8_t)(1U << kind));
+  if (!any_request && !dwarf)
+    return;
+
+  begin_list(view, "contents");
+  for (uint32_t index = 0; index < view->elf.section_count; index++) {
+    for (unsigned kind = 0; kind < DUMP_KIND_COUNT; kind++)
+      if (choices[index] & 1U << kind)
+        dump_section(view, index, kind);
+    if (dwarf)
+      dwarf_dump_section(dwarf, file, index);
+  }
+  end_list(view);
+}

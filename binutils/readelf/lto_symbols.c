@@ -1,0 +1,121 @@
+/* --lto-syms: the symbol tables that GCC puts beside its intermediate code. */
+#include "binutils/readelf/text.h"
+#include "support/cursor.h"
+
+#define TABLE_PREFIX ".gnu.lto_.symtab."
+#define EXTENSION_PREFIX ".gnu.lto_.ext_symtab."
+
+struct lto_symbol {
+  const char *name, *comdat_key, *kind, *visibility;
+  const char *type; /* Null without an extension table. */
+  uint64_t size;
+  uint32_t slot;
+  uint8_t section_kind;
+};
+
+static const char *word_at(const char *const *words, size_t count, uint8_t index) {
+  return index < count ? words[index] : "<unknown>";
+}
+
+static struct lto_symbol read_symbol(struct cursor *table, struct cursor *extension) {
+  static const char *const kinds[] = {"DEF", "WEAKDEF", "UNDEF", "WEAKUNDEF", "COMMON"};
+  static const char *const visibilities[] = {"DEFAULT", "PROTECTED", "INTERNAL", "HIDDEN"};
+  static const char *const types[] = {"UNKNOWN", "FUNCTION", "VARIABLE"};
+  struct lto_symbol symbol = {.name = cursor_string(table)};
+  symbol.comdat_key = cursor_string(table);
+  symbol.kind = word_at(kinds, COUNT_OF(kinds), cursor_u8(table));
+  symbol.visibility = word_at(visibilities, COUNT_OF(visibilities), cursor_u8(table));
+  symbol.size = cursor_u64(table);
+  symbol.slot = cursor_u32(table);
+  if (!cursor_at_end(extension)) {
+    symbol.type = word_at(types, COUNT_OF(types), cursor_u8(extension));
+    symbol.section_kind = cursor_u8(extension);
+  }
+  return symbol;
+}
+
+static void write_symbol_text(struct writer *out, const struct lto_symbol *symbol) {
+  write_spaces(out, 2);
+  write_spaces(out, 10 - strnlen(symbol->comdat_key[0] ? symbol->comdat_key : "-", 10));
+  write_visible_name(out, symbol->comdat_key[0] ? symbol->comdat_key : "-");
+  write_format(out, " %10s %11s %08" PRIx64 "  %08" PRIx32, symbol->kind, symbol->visibility,
+               symbol->size, symbol->slot);
+  if (symbol->type)
+    write_format(out, " %9s %08x", symbol->type, symbol->section_kind);
+  write_text(out, " _");
+  write_clipped(out, symbol->name, symbol->type ? 6 : 21);
+  write_char(out, '\n');
+}
+
+static void write_symbol_json(struct json *json, const struct lto_symbol *symbol) {
+  json_begin_object(json, NULL);
+  json_text(json, "name", symbol->name);
+  json_text(json, "signature", symbol->comdat_key);
+  json_text(json, "kind", symbol->kind);
+  json_text(json, "visibility", symbol->visibility);
+  json_text(json, "type", symbol->type);
+  json_number(json, "size", symbol->size);
+  json_number(json, "slot", symbol->slot);
+  json_end_object(json);
+}
+
+static void write_heading(const struct view *view, const struct elf_section *table,
+                          const struct elf_section *extension) {
+  write_text(view->out, "\nLTO Symbol table ");
+  write_quoted_section_name(view, table);
+  if (extension->type == SHT_NULL) {
+    write_text(view->out,
+               table->size
+                   ? " contains:\n  Comdat_Key       Kind  Visibility     Size      Slot Name\n"
+                   : " is empty!\n");
+    return;
+  }
+  write_text(view->out, options.wide ? " and extension table " : "\n and extension table ");
+  write_quoted_section_name(view, options.wide ? table : extension);
+  write_text(
+      view->out,
+      " contain:\n  Comdat_Key       Kind  Visibility     Size      Slot      Type  Section Name\n");
+}
+
+static struct cursor cursor_over_section(const struct view *view,
+                                         const struct elf_section *section) {
+  struct span bytes;
+  struct error error;
+  if (!elf_section_bytes(&view->elf, section, &bytes, &error))
+    complain(view, "%s", error.message);
+  return cursor_over(bytes, view->elf.encoding.big_endian);
+}
+
+static void show_table(const struct view *view, const struct elf_section *section) {
+  const char *suffix = section_name(view, section) + strlen(TABLE_PREFIX);
+  uint32_t index =
+      section->size
+          ? elf_find_section(&view->elf, arena_printf(view->arena, EXTENSION_PREFIX "%s", suffix))
+          : 0;
+  struct elf_section extension_section =
+      index ? elf_section_at(&view->elf, index) : (struct elf_section){0};
+  struct cursor table = cursor_over_section(view, section);
+  struct cursor extension = cursor_over_section(view, &extension_section);
+  cursor_u8(&extension); /* Its version. */
+  if (!view->json)
+    write_heading(view, section, &extension_section);
+  while (!cursor_at_end(&table)) {
+    struct lto_symbol symbol = read_symbol(&table, &extension);
+    if (table.failed)
+      complain(view, "a link-time symbol is cut short");
+    else if (view->json)
+      write_symbol_json(view->json, &symbol);
+    else
+      write_symbol_text(view->out, &symbol);
+  }
+}
+
+void show_lto_symbols(const struct view *view) {
+  begin_list(view, "lto_symbols");
+  for (uint32_t index = 1; index < view->elf.section_count; index++) {
+    struct elf_section section = elf_section_at(&view->elf, index);
+    if (starts_with(section_name(view, &section), TABLE_PREFIX))
+      show_table(view, &section);
+  }
+  end_list(view);
+}

@@ -1,0 +1,153 @@
+#include "binutils/readelf/machine.h"
+
+#define NAMES(...) ((const struct named_value[]){__VA_ARGS__, {0}})
+#define FLAGS(...) ((const struct header_flag[]){__VA_ARGS__, {0}})
+#define BIT(bit, name)                                                                             \
+  { bit, bit, name }
+
+static const char *const x86_features[] = {"IBT", "SHSTK", "LAM_U48", "LAM_U57", NULL};
+static const char *const x86_levels[] = {"x86-64-baseline", "x86-64-v2", "x86-64-v3", "x86-64-v4",
+                                         NULL};
+static const char *const x86_states[] = {"x86", "x87",  "MMX",   "XMM",      "YMM",
+                                         "ZMM", "FXSR", "XSAVE", "XSAVEOPT", "XSAVEC",
+                                         "TMM", "MASK", NULL};
+
+/* Two older encodings of the instruction sets, from binutils before 2.36. */
+static const char *const x86_first_sets[] = {
+    "i486",     "586",      "686",      "SSE",      "SSE2",    "SSE3",     "SSSE3",
+    "SSE4_1",   "SSE4_2",   "AVX",      "AVX2",     "AVX512F", "AVX512CD", "AVX512ER",
+    "AVX512PF", "AVX512VL", "AVX512DQ", "AVX512BW", NULL};
+static const char *const x86_second_sets[] = {
+    "CMOV",        "SSE",         "SSE2",          "SSE3",          "SSSE3",
+    "SSE4_1",      "SSE4_2",      "AVX",           "AVX2",          "FMA",
+    "AVX512F",     "AVX512CD",    "AVX512ER",      "AVX512PF",      "AVX512VL",
+    "AVX512DQ",    "AVX512BW",    "AVX512_4FMAPS", "AVX512_4VNNIW", "AVX512_BITALG",
+    "AVX512_IFMA", "AVX512_VBMI", "AVX512_VBMI2",  "AVX512_VNNI",   "AVX512_BF16",
+    NULL};
+
+static const struct property_kind x86_properties[] = {
+    {0xc0000000, "x86 ISA used", x86_first_sets, ""},
+    {0xc0000001, "x86 ISA needed", x86_first_sets, ""},
+    {0xc0000002, "x86 feature", x86_features, "<None>"},
+    {0xc0008000, "x86 ISA needed", x86_second_sets, "<None>"},
+    {0xc0008001, "x86 feature needed", x86_states, "<None>"},
+    {0xc0008002, "x86 ISA needed", x86_levels, ""},
+    {0xc0010000, "x86 ISA used", x86_second_sets, "<None>"},
+    {0xc0010001, "x86 feature used", x86_states, "<None>"},
+    {0xc0010002, "x86 ISA used", x86_levels, ""},
+    {0},
+};
+
+static const struct machine i386_machine = {
+    .number = EM_386,
+    .has_no_unwind_tables = true,
+    .properties = x86_properties,
+};
+
+static const struct machine x86_64_machine = {
+    .number = EM_X86_64,
+    .has_no_unwind_tables = true,
+    .section_types = NAMES({SHT_X86_64_UNWIND, "X86_64_UNWIND"}),
+    .symbol_sections = NAMES({SHN_X86_64_LARGE_COMMON, "LARGE_COM"}),
+    .section_flag = {SHF_X86_64_LARGE_SECTION, 'l', "large"},
+    .properties = x86_properties,
+};
+
+static const char *const aarch64_features[] = {"BTI", "PAC", NULL};
+
+static const struct machine aarch64_machine = {
+    .number = EM_AARCH64,
+    .section_types = NAMES({SHT_LOPROC + 3, "AARCH64_ATTRIBUTES"}),
+    .segment_types = NAMES({PT_LOPROC, "AARCH64_ARCHEXT"}, {PT_LOPROC + 2, "AARCH64_MEMTAG_MTE"}),
+    .dynamic_tags = NAMES({DT_LOPROC + 1, "AARCH64_BTI_PLT"}, {DT_LOPROC + 3, "AARCH64_PAC_PLT"},
+                          {DT_LOPROC + 5, "AARCH64_VARIANT_PCS"}),
+    .dynamic_tags_without_value = {DT_LOPROC + 1, DT_LOPROC + 3},
+    .symbol_marks = NAMES({0x80, "VARIANT_PCS"}),
+    .properties =
+        (const struct property_kind[]){{0xc0000000, "AArch64 feature", aarch64_features, ""}, {0}},
+};
+
+static const struct attribute_tag riscv_attributes[] = {
+    {4, "RISCV_stack_align", ATTRIBUTE_BYTE_COUNT, NULL},
+    {5, "RISCV_arch", ATTRIBUTE_STRING, NULL},
+    {6, "RISCV_unaligned_access", ATTRIBUTE_NUMBER,
+     NAMES({0, "No unaligned access"}, {1, "Unaligned access"})},
+    {8, "RISCV_priv_spec", ATTRIBUTE_NUMBER, NULL},
+    {10, "RISCV_priv_spec_minor", ATTRIBUTE_NUMBER, NULL},
+    {12, "RISCV_priv_spec_revision", ATTRIBUTE_NUMBER, NULL},
+    {0},
+};
+
+static const struct machine riscv_machine = {
+    .number = EM_RISCV,
+    .flags =
+        FLAGS(BIT(0x1, "RVC"), BIT(0x8, "RVE"), BIT(0x10, "TSO"), {6, 0, "soft-float ABI"},
+              {6, 2, "single-float ABI"}, {6, 4, "double-float ABI"}, {6, 6, "quad-float ABI"}),
+    .section_types = NAMES({SHT_LOPROC + 3, "RISCV_ATTRIBUTES"}),
+    .segment_types = NAMES({PT_LOPROC + 3, "RISCV_ATTRIBUTES"}),
+    .dynamic_tags = NAMES({DT_LOPROC + 1, "RISCV_VARIANT_CC"}),
+    .symbol_marks = NAMES({0x80, "VARIANT_CC"}),
+    .attribute_section_type = SHT_LOPROC + 3,
+    .attribute_vendor = "riscv",
+    .attribute_tags = riscv_attributes,
+};
+
+static const struct machine arm_machine = {
+    .number = EM_ARM,
+    .flags = FLAGS(BIT(0x1, "relocatable executable"), {EF_ARM_EABIMASK, 0, "GNU EABI"},
+                   {EF_ARM_EABIMASK, EF_ARM_EABI_VER4, "Version4 EABI"},
+                   {EF_ARM_EABIMASK, EF_ARM_EABI_VER5, "Version5 EABI"},
+                   {EF_ARM_EABIMASK | 0x200, EF_ARM_EABI_VER5 | 0x200, "soft-float ABI"},
+                   {EF_ARM_EABIMASK | 0x400, EF_ARM_EABI_VER5 | 0x400, "hard-float ABI"},
+                   BIT(EF_ARM_LE8, "LE8"), BIT(EF_ARM_BE8, "BE8")),
+    .os_abis = NAMES({65, "ARM FDPIC"}, {ELFOSABI_ARM, "ARM"}),
+    .section_types = NAMES({SHT_ARM_EXIDX, "ARM_EXIDX"}, {SHT_ARM_PREEMPTMAP, "ARM_PREEMPTMAP"},
+                           {SHT_ARM_ATTRIBUTES, "ARM_ATTRIBUTES"}),
+    .segment_types = NAMES({PT_ARM_EXIDX, "EXIDX"}),
+    .symbol_types = NAMES({STT_ARM_TFUNC, "THUMB_FUNC"}),
+    .relocations = arm_relocations,
+    .section_flag = {0x20000000, 'y', "purecode"},
+    .attribute_section_type = SHT_ARM_ATTRIBUTES,
+    .attribute_vendor = "aeabi",
+    .attribute_tags = arm_attributes,
+};
+
+static const struct machine powerpc_machine = {
+    .number = EM_PPC,
+    .flags = FLAGS(BIT(EF_PPC_EMB, "emb"), BIT(EF_PPC_RELOCATABLE, "relocatable"),
+                   BIT(EF_PPC_RELOCATABLE_LIB, "relocatable-lib")),
+    .dynamic_tags = NAMES({DT_LOPROC, "PPC_GOT"}, {DT_LOPROC + 1, "PPC_OPT"}),
+    .relocations = powerpc_relocations,
+    .section_flag = {0x10000000, 'v', "VLE"},
+};
+
+static const struct machine powerpc64_machine = {
+    .number = EM_PPC64,
+    .flags = FLAGS({3, 1, "abiv1"}, {3, 2, "abiv2"}),
+    .dynamic_tags = NAMES({DT_LOPROC, "PPC64_GLINK"}, {DT_LOPROC + 1, "PPC64_OPD"},
+                          {DT_LOPROC + 2, "PPC64_OPDSZ"}, {DT_LOPROC + 3, "PPC64_OPT"}),
+    .symbol_marks =
+        NAMES({0x20, "<localentry>: 1"}, {0x40, "<localentry>: 4"}, {0x60, "<localentry>: 8"},
+              {0x80, "<localentry>: 16"}, {0xa0, "<localentry>: 32"}, {0xc0, "<localentry>: 64"}),
+    .relocations = powerpc64_relocations,
+};
+
+static const struct machine s390_machine = {
+    .number = EM_S390,
+    .flags = FLAGS(BIT(0x1, "highgprs")),
+    .segment_types = NAMES({PT_LOPROC, "S390_PGSTE"}),
+    .relocations = s390_relocations,
+    .hash_entry_size_64 = 8,
+};
+
+const struct machine *machine_for(uint16_t number) {
+  static const struct machine *const machines[] = {
+      &x86_64_machine, &i386_machine,    &aarch64_machine,   &riscv_machine,
+      &arm_machine,    &powerpc_machine, &powerpc64_machine, &s390_machine,
+  };
+  static const struct machine other = {0};
+  for (size_t i = 0; i < COUNT_OF(machines); i++)
+    if (machines[i]->number == number)
+      return machines[i];
+  return &other;
+}

@@ -1,0 +1,64 @@
+/* The words that readelf has for each machine. Most machines have only a name; common ones that
+   binlite cannot assemble for, such as Arm, have enough for their files to be read. */
+#ifndef BINLITE_BINUTILS_READELF_MACHINE_H
+#define BINLITE_BINUTILS_READELF_MACHINE_H
+
+#include "bfdlite/target/target.h"
+
+/* A name that applies when the header's flags, under MASK, equal VALUE. A table ends with {0}. */
+struct header_flag {
+  uint32_t mask, value;
+  const char *name;
+};
+
+/* A build attribute. A table ends with {0}. */
+struct attribute_tag {
+  uint64_t tag;
+  const char *name;
+  enum { ATTRIBUTE_NUMBER, ATTRIBUTE_STRING, ATTRIBUTE_BYTE_COUNT } form;
+  const struct named_value *values; /* May be null. */
+};
+
+/* Any pointer may be null. */
+struct machine {
+  uint16_t number;
+  bool has_no_unwind_tables;
+  const struct header_flag *flags;
+  const struct named_value *os_abis, *section_types, *segment_types, *dynamic_tags;
+  const struct named_value *symbol_types, *symbol_sections, *symbol_marks;
+  const struct named_value *relocations; /* For a machine that has no target. */
+  uint64_t dynamic_tags_without_value[2];
+  unsigned hash_entry_size_64; /* Where a 64-bit file's is not four bytes. */
+
+  struct {
+    uint64_t bit;
+    char letter;
+    const char *meaning;
+  } section_flag;
+
+  uint32_t attribute_section_type;
+  const char *attribute_vendor;
+  const struct attribute_tag *attribute_tags;
+
+  const struct property_kind *properties;
+};
+
+/* A GNU program property that is a set of bits. A table ends with {0}. */
+struct property_kind {
+  uint32_t type;
+  const char *name;
+  const char *const *bits; /* From the lowest up, then null. */
+  const char *when_empty;
+};
+
+/* Never null. */
+const struct machine *machine_for(uint16_t number);
+
+struct label;
+const char *machine_name(uint16_t number, struct label *label);
+
+extern const struct named_value arm_relocations[], powerpc_relocations[];
+extern const struct named_value powerpc64_relocations[], s390_relocations[];
+extern const struct attribute_tag arm_attributes[];
+
+#endif

@@ -1,0 +1,110 @@
+/* readelf's command line. */
+#include "binutils/demangling/options.h"
+#include "binutils/dwarf_dump/dwarf_dump.h"
+#include "binutils/readelf/readelf.h"
+
+struct readelf_options options;
+
+static void choose_headers(const struct option_row *row, const char *argument) {
+  (void)row;
+  (void)argument;
+  options.header = options.segments = options.sections = true;
+}
+
+static void choose_all(const struct option_row *row, const char *argument) {
+  choose_headers(row, argument);
+  options.groups = options.dynamic = options.relocations = options.unwind = true;
+  options.symbols = options.histogram = options.versions = true;
+  options.notes = options.attributes = true;
+}
+
+static void choose_size_base(const struct option_row *row, const char *argument) {
+  static const struct option_keyword bases[] = {{"0", 0}, {"8", 8}, {"10", 10}, {"16", 16}, {0}};
+  options.size_base = argument ? option_keyword(row, argument, bases) : 0;
+}
+
+static void choose_unicode(const struct option_row *row, const char *argument) {
+  options.unicode = parse_unicode_display(row, argument);
+}
+
+static const struct option_row rows[] = {
+    {"a", "all", NULL, "The same as -h -l -S -g -s -r -d -n -u -V -A -I", .handle = choose_all},
+    {"e", "headers", NULL, "The same as -h -l -S", .handle = choose_headers},
+    {"h", "file-header", NULL, "Show the ELF header", .set = &options.header},
+    {"l", "program-headers|segments", NULL, "Show the segments", .set = &options.segments},
+    {"S", "section-headers|sections", NULL, "Show the sections", .set = &options.sections},
+    {"t", "section-details", NULL, "Show the sections, with flags spelled out",
+     .set = &options.section_details},
+    {"g", "section-groups", NULL, "Show the section groups", .set = &options.groups},
+    {"s", "syms|symbols", NULL, "Show the symbol tables", .set = &options.symbols},
+    {NULL, "dyn-syms", NULL, "Show the dynamic symbols", .set = &options.dynamic_symbols},
+    {NULL, "lto-syms", NULL, "Show GCC's link-time symbols", .set = &options.lto_symbols},
+    {"n", "notes", NULL, "Show the notes", .set = &options.notes},
+    {"r", "relocs", NULL, "Show the relocations", .set = &options.relocations},
+    {"u", "unwind", NULL, "Show a machine's own unwind tables", .set = &options.unwind},
+    {"d", "dynamic", NULL, "Show the dynamic section", .set = &options.dynamic},
+    {"V", "version-info", NULL, "Show the symbol versions", .set = &options.versions},
+    {"A", "arch-specific", NULL, "Show the build attributes", .set = &options.attributes},
+    {"I", "histogram", NULL, "Show the lengths of the hash chains", .set = &options.histogram},
+    {"c", "archive-index", NULL, "Show an archive's index", .set = &options.archive_index},
+    {"x", "hex-dump", "SECTION", "Show the bytes of SECTION, a name or a number",
+     .list = &options.dumps[DUMP_HEX]},
+    {"R", "relocated-dump", "SECTION", "The same, with relocations applied",
+     .list = &options.dumps[DUMP_RELOCATED]},
+    {"p", "string-dump", "SECTION", "Show the strings in SECTION",
+     .list = &options.dumps[DUMP_STRINGS]},
+    {"z", "decompress", NULL, "Decompress a section to dump it", .set = &options.decompress},
+    {.include = readelf_dwarf_options},
+    {"P", "process-links", NULL, "Also show the separate debug files",
+     .set = &options.process_links},
+    {"D", "use-dynamic", NULL, "Find symbols and relocations as the loader does",
+     .set = &options.use_dynamic},
+    {"L", "lint|enable-checks", NULL, "Warn of sections that look wrong", .set = &options.checks},
+    {NULL, "sym-base", "[BASE]", "Show the sizes of symbols in base 8, 10 or 16",
+     .handle = choose_size_base},
+    {.include = demangle_option_rows},
+    {"U", "unicode", "HOW", "Show UTF-8 as default, locale, escape, hex, highlight or invalid",
+     .handle = choose_unicode},
+    {"W", "wide", NULL, "Let lines pass 80 columns, and cut no name", .set = &options.wide},
+    {"T", "silent-truncation", NULL, "Do not mark a name that is cut",
+     .set = &options.silent_truncation},
+    {NULL, "json", NULL, "Write one JSON object for each file", .set = &options.json},
+    {"N", "full-section-name", NULL, NULL, .set = &options.section_details},
+    {NULL, "ctf|ctf-parent|ctf-symbols|ctf-strings", "SECTION", NULL,
+     .refusal = "binlite does not read the Compact C Type Format"},
+    {NULL, "sframe", "[SECTION]", NULL, .refusal = "binlite does not read SFrame"},
+    {"H", "help", NULL, "Show this help", .builtin = OPTION_HELP},
+    {"v", "version", NULL, "Show the version", .builtin = OPTION_VERSION},
+    {0},
+};
+
+static const struct command command = {
+    .usage = "OPTION... FILE...",
+    .summary = "Show what ELF files hold.",
+    .options = rows,
+};
+
+bool shows_objects(void) {
+  for (size_t kind = 0; kind < DUMP_KIND_COUNT; kind++)
+    if (options.dumps[kind].count)
+      return true;
+  return options.header || options.sections || options.groups || options.segments ||
+         options.dynamic || options.relocations || options.unwind || options.symbols ||
+         options.dynamic_symbols || options.lto_symbols || options.histogram || options.versions ||
+         options.notes || options.attributes || options.process_links || dwarf_dump_requested();
+}
+
+struct string_list parse_options(int argc, char **argv) {
+  struct string_list files = parse_command_line(&command, argc, argv);
+  options.sections |= options.section_details;
+  if (!shows_objects() && !options.archive_index) {
+    if (!options.checks)
+      usage_error("nothing to do: name a part to show, or -a for all");
+    choose_all(NULL, NULL);
+  }
+  if (options.json && (dwarf_dump_requested() || options.process_links))
+    usage_error("--json has no form for --debug-dump and --process-links");
+  if (!files.count)
+    usage_error("no input files");
+  return files;
+}

@@ -1,0 +1,83 @@
+/* What the parts of readelf share: the options, the file being shown, and each part's entry point.
+   A part decodes its records once, and writes each as text or, under --json, as JSON. */
+#ifndef BINLITE_BINUTILS_READELF_READELF_H
+#define BINLITE_BINUTILS_READELF_READELF_H
+
+#include "bfdlite/archive/archive.h"
+#include "bfdlite/elf/dynamic.h"
+#include "bfdlite/elf/tables.h"
+#include "bfdlite/elf/versions.h"
+#include "binutils/inspect/names.h"
+#include "binutils/readelf/machine.h"
+#include "support/json.h"
+
+/* In the order that they are shown, for a section that is asked for in several ways. */
+enum dump_kind { DUMP_HEX, DUMP_RELOCATED, DUMP_STRINGS, DUMP_KIND_COUNT };
+
+struct readelf_options {
+  bool header, sections, section_details, groups, segments, dynamic, relocations, unwind;
+  bool symbols, dynamic_symbols, lto_symbols, histogram, versions, notes, attributes;
+  bool archive_index, checks;
+  struct string_list dumps[DUMP_KIND_COUNT]; /* Section names and numbers. */
+
+  bool use_dynamic, decompress, process_links, wide, silent_truncation, json;
+  int size_base; /* For the sizes of symbols. Zero is decimal, or hex where that is too long. */
+  enum unicode_display unicode;
+};
+
+extern struct readelf_options options;
+
+/* Sets the options, and returns the files. */
+struct string_list parse_options(int argc, char **argv);
+
+/* Whether the options ask for anything but an archive's index. */
+bool shows_objects(void);
+
+/* One ELF file, and where its description goes. */
+struct view {
+  const char *name;
+  bool is_linked; /* A separate debug file, shown for --process-links. */
+  struct elf_file elf;
+  const struct target *target;
+  const struct machine *machine;
+  struct elf_dynamic dynamic;
+  struct elf_versions versions;
+  struct arena *arena;
+  struct writer *out;
+  struct json *json; /* Null for text. */
+};
+
+void show_header(const struct view *view);
+void show_sections(const struct view *view);
+void show_groups(const struct view *view);
+void show_segments(const struct view *view);
+void show_dynamic(const struct view *view);
+void show_relocations(const struct view *view);
+void show_symbols(const struct view *view);
+void show_histograms(const struct view *view);
+void show_lto_symbols(const struct view *view);
+void show_versions(const struct view *view);
+void show_notes(const struct view *view);
+void show_attributes(const struct view *view);
+void check_sections(const struct view *view);
+
+/* DWARF may be null. If not, it dumps the sections of its file number FILE in their turn. */
+struct dwarf_dump;
+void show_contents(const struct view *view, struct dwarf_dump *dwarf, size_t file);
+
+/* In an object, replaces BYTES, which are those of section INDEX, with a relocated copy. */
+bool apply_relocations(const struct view *view, uint32_t index, struct span *bytes,
+                       struct error *error);
+
+void show_archive_index(const struct archive *archive, struct writer *out);
+
+/* "lib.a(member.o)", or "thin.a[member.o]". */
+const char *member_title(const struct archive *archive, uint64_t offset, struct arena *arena);
+
+/* "EXEC (Executable file)". */
+void write_file_type(struct writer *out, const struct view *view);
+
+/* Sixteen bytes to a line, in hex and as text, and then an empty line. */
+void write_hex_dump(struct writer *out, struct span bytes, uint64_t address);
+
+#endif
