@@ -4,6 +4,8 @@ libsupport_a_SOURCES += \
   support/bits.h \
   support/buffer.c \
   support/buffer.h \
+  support/byte_class.c \
+  support/byte_class.h \
   support/byte_order.h \
   support/cleanup.c \
   support/cleanup.h \

@@ -1,0 +1,209 @@
+/* The search has two steps. Bit masks find each long run of the bytes that strings are made of.
+   In most encodings such a run is a string; in the others it is then split into strings. */
+#include "binutils/strings/scan.h"
+
+#include "support/bits.h"
+#include "support/buffer.h"
+#include "support/parallel.h"
+#include "support/program.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+enum {
+  WINDOW_SIZE = 16 << 10, /* Its bytes are still in the nearest cache when they are copied. */
+  WINDOW_MASKS = WINDOW_SIZE / BYTES_PER_MASK,
+  TASK_SIZE = 1 << 20,
+  READ_SIZE = 4 << 20,
+  LONGEST_SIEVE = 8, /* Longer runs are rare enough to be measured one by one. */
+  OFFSET_WIDTH = 7,
+};
+
+#define NOWHERE UINT64_MAX
+
+struct scan {
+  const struct scan_options *options;
+  const char *name;
+  struct span bytes;
+  uint64_t offset;
+  uint64_t resumes_at; /* The offset of the rest of a string whose start has been written. */
+};
+
+static uint64_t offset_of(const struct scan *scan, const uint8_t *at) {
+  return scan->offset + (uint64_t)(at - scan->bytes.data);
+}
+
+static void write_label(struct writer *out, const struct scan *scan, const uint8_t *at) {
+  const struct scan_options *options = scan->options;
+  if (offset_of(scan, at) == scan->resumes_at)
+    return;
+  if (options->print_file_name) {
+    write_text(out, scan->name);
+    write_text(out, ": ");
+  }
+  if (options->radix) {
+    write_padded(out, offset_of(scan, at), options->radix, OFFSET_WIDTH, ' ');
+    write_char(out, ' ');
+  }
+}
+
+static inline void write_unterminated(struct writer *out, const struct scan *scan,
+                                      struct span string) {
+  const struct scan_options *options = scan->options;
+  if (options->print_file_name || options->radix)
+    write_label(out, scan, string.data);
+  if (options->alphabet.is_bytewise)
+    write_bytes(out, string.data, string.size);
+  else
+    write_characters(out, &options->alphabet, string);
+}
+
+static inline void write_found(struct writer *out, const struct scan *scan, struct span string) {
+  struct string separator = scan->options->separator;
+  write_unterminated(out, scan, string);
+  if (separator.length == 1)
+    write_char(out, separator.data[0]);
+  else
+    write_string(out, separator);
+}
+
+/* Writes the strings in RUN. Stops at a stretch that ends within MARGIN bytes of RUN's end, since
+   more input could lengthen it, and returns that stretch. */
+static struct stretch split_run(struct writer *out, const struct scan *scan, struct span run,
+                                size_t margin) {
+  for (;;) {
+    struct stretch stretch = leading_characters(&scan->options->alphabet, run, SIZE_MAX);
+    if (run.size - stretch.bytes.size < margin || !run.size)
+      return stretch;
+    if (stretch.characters >= scan->options->minimum)
+      write_found(out, scan, stretch.bytes);
+    run = span_from(run, stretch.bytes.size + 1);
+  }
+}
+
+/* A piece of the input, with a bit for each byte that can be in a string. */
+struct window {
+  size_t start, size;
+  uint64_t masks[WINDOW_MASKS + 1];
+};
+
+/* Where the run ends that includes the byte at POSITION in WINDOW. It may be past the window. */
+static inline size_t run_end(const struct scan *scan, const struct window *window,
+                             size_t position) {
+  size_t index = position / BYTES_PER_MASK;
+  uint64_t gaps = ~window->masks[index] & UINT64_MAX << position % BYTES_PER_MASK;
+  while (!gaps && index < WINDOW_MASKS)
+    gaps = ~window->masks[++index];
+  if (gaps)
+    return window->start + index * BYTES_PER_MASK + lowest_set_bit(gaps);
+  const bool *in_strings = scan->options->alphabet.in_strings.holds;
+  size_t end = window->start + window->size;
+  while (end < scan->bytes.size && in_strings[scan->bytes.data[end]])
+    end++;
+  return end;
+}
+
+/* The bits of MASK that begin LENGTH set bits in a row. NEXT continues MASK. */
+static inline uint64_t sieve(uint64_t mask, uint64_t next, unsigned length) {
+  uint64_t kept = mask;
+  for (unsigned shift = 1; shift < length; shift++)
+    kept &= mask >> shift | next << (BYTES_PER_MASK - shift);
+  return kept;
+}
+
+/* Writes the runs that start in the window at START, wherever they end. */
+static void scan_window(struct writer *out, const struct scan *scan, size_t start) {
+  const struct alphabet *alphabet = &scan->options->alphabet;
+  const uint8_t *data = scan->bytes.data;
+  size_t rest = scan->bytes.size - start;
+  struct window window = {.start = start, .size = min_u64(rest, WINDOW_SIZE)};
+  byte_class_masks(&alphabet->in_strings,
+                   (struct span){data + start, min_u64(rest, WINDOW_SIZE + BYTES_PER_MASK)},
+                   window.masks);
+
+  size_t shortest = scan->options->minimum * alphabet->unit_size;
+  unsigned sieve_length = (unsigned)min_u64(shortest, LONGEST_SIEVE);
+  uint64_t carry = start && alphabet->in_strings.holds[data[start - 1]];
+  for (size_t i = 0; i * BYTES_PER_MASK < window.size; i++) {
+    uint64_t mask = window.masks[i];
+    uint64_t starts = sieve(mask, window.masks[i + 1], sieve_length) & ~(mask << 1 | carry);
+    carry = mask >> (BYTES_PER_MASK - 1);
+    for (; starts; starts &= starts - 1) {
+      size_t position = i * BYTES_PER_MASK + lowest_set_bit(starts);
+      struct span run = {data + start + position,
+                         run_end(scan, &window, position) - start - position};
+      if (run.size < shortest)
+        continue;
+      if (alphabet->is_bytewise)
+        write_found(out, scan, run);
+      else
+        split_run(out, scan, run, 0);
+    }
+  }
+}
+
+static void scan_task(void *context, size_t index, struct writer *out) {
+  const struct scan *scan = context;
+  size_t end = min_u64(scan->bytes.size, (index + 1) * TASK_SIZE);
+  for (size_t start = index * TASK_SIZE; start < end; start += WINDOW_SIZE)
+    scan_window(out, scan, start);
+}
+
+static void scan_all(struct scan *scan) {
+  parallel_write(standard_output(), (scan->bytes.size + TASK_SIZE - 1) / TASK_SIZE, scan_task,
+                 scan);
+}
+
+void scan_bytes(const struct scan_options *options, const char *name, struct span bytes,
+                uint64_t offset) {
+  scan_all(&(struct scan){options, name, bytes, offset, NOWHERE});
+}
+
+/* Scans as much of BYTES as later input cannot change, and returns how much that is. Of a long
+   unfinished string, only enough is held back for the next scan to find it again. */
+static size_t scan_front(struct scan *scan, struct span bytes) {
+  const struct scan_options *options = scan->options;
+  size_t finished = bytes.size;
+  while (finished && options->alphabet.in_strings.holds[bytes.data[finished - 1]])
+    finished--;
+  scan->bytes = (struct span){bytes.data, finished};
+  scan_all(scan);
+
+  struct stretch open =
+      split_run(standard_output(), scan, span_from(bytes, finished), LONGEST_CHARACTER);
+  const uint8_t *held = open.bytes.data;
+  if (open.characters > options->minimum) {
+    size_t spare = open.characters - options->minimum;
+    struct span front = leading_characters(&options->alphabet, open.bytes, spare).bytes;
+    write_unterminated(standard_output(), scan, front);
+    held += front.size;
+    scan->resumes_at = offset_of(scan, held);
+  }
+  return (size_t)(held - bytes.data);
+}
+
+bool scan_stream(const struct scan_options *options, const char *name, int descriptor,
+                 struct error *error) {
+  struct scan scan = {.options = options, .name = name, .resumes_at = NOWHERE};
+  struct buffer pending = {0};
+  bool succeeded = true;
+  for (;;) {
+    ssize_t got = read(descriptor, buffer_reserve(&pending, READ_SIZE), READ_SIZE);
+    if (got < 0 && errno == EINTR)
+      continue;
+    if (got < 0)
+      succeeded = FAIL_WITH_ERRNO(error);
+    if (got <= 0)
+      break;
+    pending.size += (size_t)got;
+    size_t used = scan_front(&scan, buffer_span(&pending));
+    scan.offset += used;
+    pending.size -= used;
+    memmove(pending.data, pending.data + used, pending.size);
+    flush_standard_output();
+  }
+  scan.bytes = buffer_span(&pending);
+  scan_all(&scan);
+  buffer_release(&pending);
+  return succeeded;
+}
