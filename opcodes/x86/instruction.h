@@ -17,7 +17,7 @@ struct x86_dialect {
 
   /* For disassembly only. */
   bool always_suffix;
-  uint8_t data_bits, address_bits; /* The default sizes; zero for those of the mode. */
+  uint8_t data_bits, address_bits; /* The default sizes. */
 };
 
 enum x86_register_class {
@@ -80,6 +80,8 @@ struct x86_operand {
   bool symbolic;
   uint8_t symbol_sizes; /* The sum of the field sizes that its relocation has; zero for any. */
   bool needs_modrm;     /* A linker may rewrite this (@GOT), so avoid mov's short form for eax. */
+
+  bool clashes; /* From the decoder: it has to differ from another operand, and does not. */
 };
 
 enum x86_rounding {
@@ -111,7 +113,14 @@ struct x86_instruction {
 
   uint8_t prefixes[X86_MAX_PREFIXES]; /* Those that are written as words, from x86_find_word. */
 
-  /* In the order in which the syntax writes them. */
+  /* From the decoder, for the printers. */
+  uint16_t form;
+  bool shows_suffix;
+  uint8_t hint;      /* The prefix that is shown as ",pt" or ",pn". */
+  bool misused_evex; /* EVEX asks for a broadcast or a rounding that the form does not have. */
+
+  /* The encoder takes them in the order in which the syntax writes them. The decoder gives them in
+     Intel's order. */
   struct x86_operand operands[X86_MAX_OPERANDS];
 };
 

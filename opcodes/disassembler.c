@@ -1,0 +1,36 @@
+#include "opcodes/disassembler.h"
+
+#include "opcodes/x86/disassembly.h"
+#include "support/compiler.h"
+
+/* An architecture is an instruction set with some options applied. */
+static const struct {
+  char name[24];
+  const struct instruction_set *set;
+  char options[16];
+} architectures[] = {
+    {"i386", &x86_instruction_set, "i386"},
+    {"i386:x86-64", &x86_instruction_set, "x86-64"},
+    {"i386:x64-32", &x86_instruction_set, "x86-64"},
+    {"i8086", &x86_instruction_set, "i8086"},
+    {"i386:intel", &x86_instruction_set, "i386,intel"},
+    {"i386:x86-64:intel", &x86_instruction_set, "x86-64,intel"},
+    {"i386:x64-32:intel", &x86_instruction_set, "x86-64,intel"},
+};
+
+bool disassembler_open(struct disassembler *disassembler, const char *architecture) {
+  for (size_t i = 0; i < COUNT_OF(architectures); i++) {
+    if (!same_text(architecture, architectures[i].name))
+      continue;
+    *disassembler = (struct disassembler){.set = architectures[i].set};
+    struct string rest = string_of(architectures[i].options);
+    for (struct string option; string_next_field(&rest, ',', &option);)
+      disassembler_set_option(disassembler, option);
+    return true;
+  }
+  return false;
+}
+
+const char *disassembler_architecture(size_t index) {
+  return index < COUNT_OF(architectures) ? architectures[index].name : NULL;
+}

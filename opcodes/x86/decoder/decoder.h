@@ -1,0 +1,85 @@
+/* What the stages of decoding one instruction share: prefixes, then the opcode, then operands.
+
+   A prefix is shown as a word unless something else in the text accounts for it. So each stage
+   notes the prefixes and the REX bits that it has used. */
+#ifndef BINLITE_OPCODES_X86_DECODER_DECODER_H
+#define BINLITE_OPCODES_X86_DECODER_DECODER_H
+
+#include "opcodes/disassembler.h"
+#include "opcodes/x86/form.h"
+
+/* Of several prefixes of one kind, only the last can be used. */
+enum prefix_kind {
+  KIND_SEGMENT,
+  KIND_DATA,
+  KIND_ADDRESS,
+  KIND_REPZ,
+  KIND_REPNZ,
+  KIND_LOCK,
+  KIND_COUNT
+};
+
+/* The fields of a VEX, EVEX or XOP prefix, uninverted. */
+struct vector_prefix {
+  uint8_t vvvv;
+  uint8_t high_reg, high_vvvv; /* EVEX's fifth bits: 0 or 16. */
+  uint8_t length;
+  bool w;
+  bool b; /* Broadcast with memory, and rounding without. */
+};
+
+struct decoder {
+  const struct x86_dialect *dialect;
+  struct decoded_instruction *decoded;
+  uint64_t address;
+
+  /* The bytes are padded, so that reading them needs no checks. */
+  const uint8_t *start, *after_prefixes, *after_opcode, *at;
+
+  uint8_t data_bits, address_bits; /* With 66 and 67 applied, but not REX.W. */
+  uint8_t last[KIND_COUNT];        /* One more than an index into the record's prefixes, or zero. */
+  uint8_t used;                    /* A bit for each kind. */
+  uint8_t segments;                /* A bit for each enum x86_prefix of a segment that is there. */
+  uint8_t segment;                 /* The enum x86_prefix of the override in effect, or zero. */
+  bool waits;
+  bool has_rex;
+  uint8_t rex, rex_used; /* A vector prefix's bits come here too. */
+
+  uint8_t scheme, opcode, modrm;
+  struct vector_prefix vector;
+};
+
+static inline void use_prefix(struct decoder *decoder, enum prefix_kind kind) {
+  decoder->used |= 1U << kind;
+}
+
+/* Returns 8 if BIT is set, to add to a register's number. */
+static inline unsigned use_rex_bit(struct decoder *decoder, unsigned bit) {
+  bool is_set = decoder->rex & bit;
+  decoder->rex_used |= is_set ? bit | X86_REX : 0;
+  return is_set ? 8 : 0;
+}
+
+static inline bool has_memory_modrm(const struct decoder *decoder) { return decoder->modrm < 0xc0; }
+
+/* The enum x86_prefix of each byte outside 16-bit mode, and zero for the other bytes. */
+extern const uint8_t x86_prefix_of_byte[256];
+
+/* Fails if the prefixes belong to no instruction, and then the record is complete. */
+bool x86_read_prefixes(struct decoder *decoder);
+
+/* Drops the prefixes that were used, and gives the others the names that they have before FORM. */
+void x86_settle_prefixes(struct decoder *decoder, const struct x86_form *form);
+
+/* The word for a byte that stands alone, or zero if it is no prefix. */
+unsigned x86_prefix_word(const struct x86_dialect *dialect, uint8_t byte);
+
+/* The number of bytes that the ModRM at MODRM takes, with its SIB and displacement. */
+unsigned x86_modrm_length(const struct decoder *decoder, const uint8_t *modrm);
+
+void x86_read_operands(struct decoder *decoder, const struct x86_form *form);
+
+/* For a form with X86_DISTINCT or a vector index: marks the registers that clash. */
+void x86_mark_clashes(struct x86_instruction *instruction, const struct x86_form *form);
+
+#endif

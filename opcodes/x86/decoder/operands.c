@@ -1,0 +1,301 @@
+/* Reads the operands that a form lists. */
+#include "opcodes/x86/decoder/decoder.h"
+#include "opcodes/x86/prefix.h"
+#include "support/byte_order.h"
+
+enum { BX = 3, SP = 4, BP = 5, SI = 6, DI = 7 };
+enum { HAS_SIB = 4, NO_INDEX = 4, NO_BASE = 5, NO_BASE_16 = 6 };
+
+/* The classes whose numbers REX does not extend. */
+enum { UNEXTENDED = 1 << X86_SEGMENT | 1 << X86_TEST | 1 << X86_X87 | 1 << X86_MMX };
+enum { VECTORS = 1 << X86_XMM | 1 << X86_YMM | 1 << X86_ZMM };
+
+static int64_t take_signed(struct decoder *decoder, unsigned size) {
+  unsigned unwanted = 64 - 8 * size;
+  uint64_t value = load_le64(decoder->at) << unwanted;
+  decoder->at += size;
+  return (int64_t)value >> unwanted;
+}
+
+static uint8_t address_class(const struct decoder *decoder) {
+  return X86_GPR16 + decoder->address_bits / 32;
+}
+
+static unsigned displacement_size(unsigned mod, bool has_base, unsigned full_size) {
+  if (mod == 1)
+    return 1;
+  return mod == 2 || !has_base ? full_size : 0;
+}
+
+unsigned x86_modrm_length(const struct decoder *decoder, const uint8_t *modrm) {
+  unsigned mod = *modrm >> 6;
+  unsigned rm = *modrm & 7;
+  if (mod == 3)
+    return 1;
+  if (decoder->address_bits == 16)
+    return 1 + displacement_size(mod, rm != NO_BASE_16, 2);
+  unsigned base = rm == HAS_SIB ? modrm[1] & 7 : rm;
+  return 1 + (rm == HAS_SIB) + displacement_size(mod, base != NO_BASE, 4);
+}
+
+static ALWAYS_INLINE void read_displacement(struct decoder *decoder, const struct x86_form *form,
+                                            unsigned size, struct x86_operand *operand) {
+  if (!size)
+    return;
+  operand->has_displacement = true;
+  operand->value = take_signed(decoder, size);
+  if (UNLIKELY(decoder->scheme == X86_EVEX) && size == 1)
+    operand->value *= decoder->vector.b && form->broadcast_size ? form->broadcast_size
+                                                                : 1 << form->displacement_shift;
+}
+
+static void read_address_16(struct decoder *decoder, const struct x86_form *form,
+                            struct x86_operand *operand) {
+  static const uint8_t bases[] = {BX, BX, BP, BP, SI, DI, BP, BX};
+  unsigned mod = decoder->modrm >> 6;
+  unsigned rm = decoder->modrm & 7;
+  bool has_base = mod != 0 || rm != NO_BASE_16;
+  if (has_base)
+    operand->base = (struct x86_register){X86_GPR16, bases[rm]};
+  if (rm < 4)
+    operand->index = (struct x86_register){X86_GPR16, rm & 1 ? DI : SI};
+  read_displacement(decoder, form, displacement_size(mod, has_base, 2), operand);
+  if (!has_base && decoder->dialect->syntax == X86_INTEL)
+    operand->value &= UINT16_MAX;
+  use_prefix(decoder, KIND_ADDRESS);
+}
+
+/* Where a SIB byte has no index but the address could do without the byte, eiz or riz shows it. */
+static void read_index(struct decoder *decoder, const struct x86_operand_type *type, uint8_t sib,
+                       bool has_base, struct x86_operand *operand) {
+  unsigned index = (sib >> 3 & 7) + use_rex_bit(decoder, X86_REX_X);
+  operand->scale_shift = sib >> 6;
+  bool is_needless =
+      has_base ? (sib & 7) != SP : decoder->address_bits == 32 && decoder->dialect->mode != 16;
+  if (type->place == X86_IN_VSIB)
+    operand->index = (struct x86_register){type->class, index + decoder->vector.high_vvvv};
+  else if (index != NO_INDEX)
+    operand->index = (struct x86_register){address_class(decoder), index};
+  else if (is_needless || operand->scale_shift)
+    operand->index.class = decoder->address_bits == 64 ? X86_RIZ : X86_EIZ;
+}
+
+/* An address with no base, where a SIB byte or the lack of one may have to be shown. */
+static void settle_baseless(struct decoder *decoder, bool has_sib, struct x86_operand *operand) {
+  bool in_64_bit_mode = decoder->dialect->mode == 64;
+  bool has_real_index = operand->index.class && operand->index.class < X86_EIZ;
+  if (in_64_bit_mode && !has_sib) {
+    operand->base.class = decoder->address_bits == 64 ? X86_RIP : X86_EIP;
+    decoder->decoded->has_target = true;
+    decoder->decoded->target = (uint64_t)operand->value;
+  } else if (in_64_bit_mode ? decoder->address_bits == 32 && !has_real_index
+                            : !operand->index.class) {
+    operand->value &= UINT32_MAX;
+  }
+  if (decoder->dialect->mode != 16 || has_real_index)
+    use_prefix(decoder, KIND_ADDRESS);
+}
+
+static ALWAYS_INLINE void read_address(struct decoder *decoder, const struct x86_form *form,
+                                       const struct x86_operand_type *type,
+                                       struct x86_operand *operand) {
+  unsigned mod = decoder->modrm >> 6;
+  bool has_sib = (decoder->modrm & 7) == HAS_SIB;
+  uint8_t last_byte = has_sib ? *decoder->at++ : decoder->modrm;
+  bool has_base = mod != 0 || (last_byte & 7) != NO_BASE;
+  unsigned base = (last_byte & 7) + use_rex_bit(decoder, X86_REX_B);
+  if (has_sib)
+    read_index(decoder, type, last_byte, has_base, operand);
+  read_displacement(decoder, form, displacement_size(mod, has_base, 4), operand);
+  if (has_base) {
+    operand->base = (struct x86_register){address_class(decoder), base};
+    use_prefix(decoder, KIND_ADDRESS);
+  } else {
+    settle_baseless(decoder, has_sib, operand);
+  }
+}
+
+static void set_segment(struct decoder *decoder, unsigned prefix, struct x86_operand *operand) {
+  operand->segment = (struct x86_register){X86_SEGMENT, prefix - X86_PREFIX_ES};
+  use_prefix(decoder, KIND_SEGMENT);
+}
+
+static ALWAYS_INLINE void start_memory(struct decoder *decoder, const struct x86_operand_type *type,
+                                       struct x86_operand *operand) {
+  operand->kind = X86_MEMORY;
+  operand->size = type->size;
+  if (UNLIKELY(decoder->segment))
+    set_segment(decoder, decoder->segment, operand);
+}
+
+static ALWAYS_INLINE void set_register(struct decoder *decoder, unsigned class, unsigned number,
+                                       struct x86_operand *operand) {
+  if (class == X86_GPR8 && number >= 4) {
+    decoder->rex_used |= decoder->rex & X86_REX;
+    class = decoder->rex ? X86_GPR8 : X86_GPR8_HIGH;
+  }
+  operand->kind = X86_REGISTER;
+  operand->reg = (struct x86_register){class, number};
+}
+
+static ALWAYS_INLINE unsigned extend(struct decoder *decoder, unsigned class, unsigned bit) {
+  return UNEXTENDED >> class & 1 ? 0 : use_rex_bit(decoder, bit);
+}
+
+/* GNU takes up again after the first byte of the opcode. */
+static void reject_operand(struct decoder *decoder, struct x86_operand *operand) {
+  operand->kind = X86_INVALID;
+  decoder->at = decoder->after_prefixes + 1;
+}
+
+static ALWAYS_INLINE void read_rm(struct decoder *decoder, const struct x86_form *form,
+                                  const struct x86_operand_type *type,
+                                  struct x86_operand *operand) {
+  if (has_memory_modrm(decoder) && !(form->layout & X86_ANY_MOD)) {
+    if (UNLIKELY(!(type->accepts & X86_ACCEPTS_MEMORY))) {
+      reject_operand(decoder, operand);
+      return;
+    }
+    start_memory(decoder, type, operand);
+    if (UNLIKELY(decoder->address_bits == 16))
+      read_address_16(decoder, form, operand);
+    else
+      read_address(decoder, form, type, operand);
+  } else if (UNLIKELY(type->accepts == X86_ACCEPTS_MEMORY)) {
+    reject_operand(decoder, operand);
+  } else {
+    unsigned number = (decoder->modrm & 7) + extend(decoder, type->class, X86_REX_B);
+    if (UNLIKELY(decoder->scheme == X86_EVEX) && VECTORS >> type->class & 1)
+      number += 2 * use_rex_bit(decoder, X86_REX_X);
+    set_register(decoder, type->class, number, operand);
+  }
+}
+
+static void read_target(struct decoder *decoder, const struct x86_form *form, unsigned size,
+                        struct x86_operand *operand) {
+  uint64_t distance = (uint64_t)take_signed(decoder, size);
+  uint64_t next = decoder->address + (uint64_t)(decoder->at - decoder->start);
+  uint64_t target = next + distance;
+  if (size == 2) /* It wraps round inside a 64 KiB segment. */
+    target = (target & UINT16_MAX) | (decoder->last[KIND_DATA] ? 0 : next & ~(uint64_t)UINT16_MAX);
+  if (decoder->dialect->mode != 64)
+    target &= UINT32_MAX;
+  operand->kind = X86_TARGET;
+  operand->value = (int64_t)target;
+  decoder->decoded->has_target = true;
+  decoder->decoded->target = target;
+  if (form->layout & X86_STACK)
+    decoder->decoded->flow = FLOW_CALL;
+  else
+    decoder->decoded->flow = form->layout & X86_TAKES_HINT ? FLOW_CONDITIONAL_JUMP : FLOW_JUMP;
+}
+
+static void read_string(struct decoder *decoder, const struct x86_operand_type *type,
+                        struct x86_operand *operand) {
+  operand->kind = X86_MEMORY;
+  operand->size = type->size;
+  operand->base = (struct x86_register){address_class(decoder), type->value};
+  use_prefix(decoder, KIND_ADDRESS);
+  if (type->value == DI)
+    operand->segment = (struct x86_register){X86_SEGMENT, 0};
+  else
+    set_segment(decoder, decoder->segment ? decoder->segment : X86_PREFIX_DS, operand);
+}
+
+static void read_offset(struct decoder *decoder, const struct x86_operand_type *type,
+                        struct x86_operand *operand) {
+  start_memory(decoder, type, operand);
+  if (!decoder->dialect->always_suffix)
+    operand->size = 0;
+  operand->has_displacement = true;
+  operand->value = take_signed(decoder, decoder->address_bits / 8U);
+  operand->value = (int64_t)((uint64_t)operand->value & low_bits(decoder->address_bits));
+}
+
+/* The byte that holds a register and perhaps an immediate comes after any address. */
+static uint8_t nibble_byte(const struct decoder *decoder) {
+  return decoder->after_opcode[x86_modrm_length(decoder, decoder->after_opcode)];
+}
+
+static void read_vvvv(struct decoder *decoder, unsigned class, struct x86_operand *operand) {
+  unsigned number = decoder->vector.vvvv + decoder->vector.high_vvvv;
+  if (decoder->dialect->mode != 64)
+    number &= ~8U;
+  set_register(decoder, class, number, operand);
+  if (decoder->dialect->mode != 64 && decoder->vector.high_vvvv)
+    operand->kind = X86_INVALID;
+}
+
+static NEVER_INLINE void read_rare_operand(struct decoder *decoder, const struct x86_form *form,
+                                           const struct x86_operand_type *type,
+                                           struct x86_operand *operand) {
+  switch (type->place) {
+  case X86_IN_VVVV:
+    read_vvvv(decoder, type->class, operand);
+    break;
+  case X86_IN_VSIB:
+  case X86_IN_SIB:
+    read_rm(decoder, form, type, operand);
+    break;
+  case X86_IN_HIGH_NIBBLE:
+    set_register(decoder, type->class,
+                 nibble_byte(decoder) >> 4 & (decoder->dialect->mode == 64 ? 15 : 7), operand);
+    break;
+  case X86_IN_LOW_NIBBLE:
+    *operand = (struct x86_operand){.kind = X86_IMMEDIATE, .value = nibble_byte(decoder) & 0xf};
+    break;
+  case X86_IN_CONSTANT:
+    *operand = (struct x86_operand){.kind = X86_IMMEDIATE, .value = type->value};
+    break;
+  case X86_IN_OFFSET:
+    read_offset(decoder, type, operand);
+    break;
+  case X86_IN_STRING:
+    read_string(decoder, type, operand);
+    break;
+  default:
+    set_register(decoder, type->class, type->value, operand);
+  }
+}
+
+void x86_read_operands(struct decoder *decoder, const struct x86_form *form) {
+  struct x86_instruction *instruction = &decoder->decoded->x86;
+  unsigned count = instruction->operand_count = form->operand_count;
+  for (unsigned i = 0; i < count; i++) {
+    const struct x86_operand_type *type = &x86_operand_types[form->operands[i]];
+    struct x86_operand *operand = &instruction->operands[i];
+    *operand = (struct x86_operand){0};
+    if (type->place == X86_IN_RM) {
+      read_rm(decoder, form, type, operand);
+    } else if (type->place == X86_IN_REG) {
+      unsigned number = (decoder->modrm >> 3 & 7) + extend(decoder, type->class, X86_REX_R);
+      set_register(decoder, type->class, number + decoder->vector.high_reg, operand);
+    } else if (type->place == X86_IN_RELATIVE) {
+      read_target(decoder, form, type->size, operand);
+    } else if (type->place == X86_IN_IMMEDIATE) {
+      operand->kind = X86_IMMEDIATE;
+      uint64_t value = (uint64_t)take_signed(decoder, type->size);
+      operand->value = (int64_t)(value & low_bits(8U * type->value));
+    } else if (type->place == X86_IN_OPCODE) {
+      unsigned number = (decoder->opcode & 7) + use_rex_bit(decoder, X86_REX_B);
+      set_register(decoder, type->class, number, operand);
+    } else {
+      read_rare_operand(decoder, form, type, operand);
+    }
+  }
+}
+
+static unsigned vector_number(const struct x86_operand *operand) {
+  if (operand->kind == X86_REGISTER)
+    return operand->reg.number;
+  return VECTORS >> operand->index.class & 1 ? operand->index.number : UINT8_MAX;
+}
+
+void x86_mark_clashes(struct x86_instruction *instruction, const struct x86_form *form) {
+  (void)form;
+  for (unsigned i = 0; i < instruction->operand_count; i++)
+    for (unsigned other = 0; other < instruction->operand_count; other++)
+      if (other != i &&
+          vector_number(&instruction->operands[i]) == vector_number(&instruction->operands[other]))
+        instruction->operands[i].clashes = true;
+}

@@ -1,0 +1,146 @@
+/* Reads the legacy prefixes, and decides which of them the text shows. */
+#include "opcodes/x86/decoder/decoder.h"
+#include "opcodes/x86/prefix.h"
+
+enum { FWAIT = 0x9b, MOST_PREFIX_BYTES = X86_MAX_LENGTH - 1 };
+
+const uint8_t x86_prefix_of_byte[256] = {
+    [0x26] = X86_PREFIX_ES,     [0x2e] = X86_PREFIX_CS,     [0x36] = X86_PREFIX_SS,
+    [0x3e] = X86_PREFIX_DS,     [0x64] = X86_PREFIX_FS,     [0x65] = X86_PREFIX_GS,
+    [0x66] = X86_PREFIX_DATA16, [0x67] = X86_PREFIX_ADDR16, [0x9b] = X86_PREFIX_WAIT,
+    [0xf0] = X86_PREFIX_LOCK,   [0xf2] = X86_PREFIX_REPNZ,  [0xf3] = X86_PREFIX_REPZ,
+};
+
+static const uint8_t kinds[X86_PREFIX_REX] = {
+    [X86_PREFIX_DATA16] = KIND_DATA,    [X86_PREFIX_DATA32] = KIND_DATA,
+    [X86_PREFIX_ADDR16] = KIND_ADDRESS, [X86_PREFIX_ADDR32] = KIND_ADDRESS,
+    [X86_PREFIX_REPZ] = KIND_REPZ,      [X86_PREFIX_REPNZ] = KIND_REPNZ,
+    [X86_PREFIX_LOCK] = KIND_LOCK,
+};
+
+static unsigned other_address_bits(const struct x86_dialect *dialect) {
+  if (dialect->address_bits != 32)
+    return 32;
+  return dialect->mode == 64 ? 64 : 16;
+}
+
+unsigned x86_prefix_word(const struct x86_dialect *dialect, uint8_t byte) {
+  if (dialect->mode == 64 && (byte & 0xf0) == X86_REX)
+    return X86_PREFIX_REX + (byte & 0xf);
+  unsigned word = x86_prefix_of_byte[byte];
+  if (word == X86_PREFIX_DATA16 && dialect->data_bits == 16)
+    return X86_PREFIX_DATA32;
+  if (word == X86_PREFIX_ADDR16 && other_address_bits(dialect) != 16)
+    return X86_PREFIX_ADDR32;
+  return word;
+}
+
+static void add_prefix(struct decoder *decoder, unsigned word) {
+  struct x86_instruction *instruction = &decoder->decoded->x86;
+  instruction->prefixes[instruction->prefix_count++] = (uint8_t)word;
+  if (word >= X86_PREFIX_REX) {
+    decoder->has_rex = true;
+    decoder->rex = X86_REX | (word - X86_PREFIX_REX);
+    return;
+  }
+  decoder->last[kinds[word]] = instruction->prefix_count;
+  if (kinds[word] == KIND_DATA)
+    decoder->data_bits = decoder->dialect->data_bits == 16 ? 32 : 16;
+  if (kinds[word] == KIND_ADDRESS)
+    decoder->address_bits = other_address_bits(decoder->dialect);
+  if (kinds[word] == KIND_SEGMENT) {
+    decoder->segments |= 1U << word;
+    if (decoder->dialect->mode != 64 || word >= X86_PREFIX_FS)
+      decoder->segment = (uint8_t)word;
+  }
+}
+
+/* The prefixes so far make up a line of their own, and then fwait if there is one. */
+static bool stand_alone(struct decoder *decoder, unsigned count, bool then_fwait) {
+  struct x86_instruction *instruction = &decoder->decoded->x86;
+  instruction->prefix_count = (uint8_t)count;
+  if (then_fwait)
+    instruction->prefixes[instruction->prefix_count++] = X86_PREFIX_WAIT;
+  decoder->decoded->length = instruction->prefix_count;
+  instruction->form = X86_PREFIXES_ALONE;
+  return false;
+}
+
+bool x86_read_prefixes(struct decoder *decoder) {
+  const struct x86_instruction *instruction = &decoder->decoded->x86;
+  unsigned before_wait = 0;
+  for (unsigned word; (word = x86_prefix_word(decoder->dialect, *decoder->at));) {
+    /* REX counts only as the last prefix. */
+    if (decoder->has_rex)
+      return stand_alone(decoder, instruction->prefix_count, false);
+    decoder->at++;
+    if (word == X86_PREFIX_WAIT) {
+      decoder->waits = true;
+      before_wait = instruction->prefix_count;
+      if (decoder->at - decoder->start > 1)
+        break;
+    } else {
+      add_prefix(decoder, word);
+    }
+    if (decoder->at - decoder->start == MOST_PREFIX_BYTES)
+      return stand_alone(decoder, instruction->prefix_count, false);
+  }
+  bool is_x87 = (*decoder->at & 0xf8) == 0xd8;
+  return !decoder->waits || is_x87 || stand_alone(decoder, before_wait, true);
+}
+
+static void rename_last(struct decoder *decoder, enum prefix_kind kind, enum x86_prefix word) {
+  if (decoder->last[kind])
+    decoder->decoded->x86.prefixes[decoder->last[kind] - 1] = word;
+}
+
+static void rename_repeats(struct decoder *decoder, uint32_t layout) {
+  if (layout & X86_SHOWS_REP)
+    rename_last(decoder, KIND_REPZ, X86_PREFIX_REP);
+  if (layout & X86_TAKES_BND)
+    rename_last(decoder, KIND_REPNZ, X86_PREFIX_BND);
+  if (!(layout & X86_HAS_MODRM) || !has_memory_modrm(decoder))
+    return;
+  bool is_locked =
+      layout & X86_ALWAYS_LOCKED || (layout & X86_LOCKABLE && decoder->last[KIND_LOCK]);
+  if (is_locked)
+    rename_last(decoder, KIND_REPNZ, X86_PREFIX_XACQUIRE);
+  if (is_locked || (layout & X86_RELEASES && decoder->last[KIND_REPZ] > decoder->last[KIND_REPNZ]))
+    rename_last(decoder, KIND_REPZ, X86_PREFIX_XRELEASE);
+}
+
+/* On branches, the cs and ds prefixes have other meanings. */
+static void reread_segments(struct decoder *decoder, uint32_t layout) {
+  enum { CS = 1 << X86_PREFIX_CS, DS = 1 << X86_PREFIX_DS };
+  struct x86_instruction *instruction = &decoder->decoded->x86;
+  unsigned hints = decoder->segments & (CS | DS);
+  if (layout & X86_TAKES_HINT && decoder->dialect->syntax == X86_ATT && is_power_of_two(hints)) {
+    instruction->hint = hints == DS ? X86_PREFIX_TAKEN : X86_PREFIX_NOT_TAKEN;
+    use_prefix(decoder, KIND_SEGMENT);
+  }
+  if ((layout & (X86_INDIRECT | X86_FAR)) == X86_INDIRECT && hints & DS &&
+      (decoder->dialect->mode != 64 || !decoder->last[KIND_DATA])) {
+    rename_last(decoder, KIND_SEGMENT, X86_PREFIX_NOTRACK);
+    decoder->used &= ~(1U << KIND_SEGMENT);
+    instruction->operands[0].segment.class = X86_NO_REGISTER;
+  }
+}
+
+void x86_settle_prefixes(struct decoder *decoder, const struct x86_form *form) {
+  struct x86_instruction *instruction = &decoder->decoded->x86;
+  if (decoder->last[KIND_REPZ] || decoder->last[KIND_REPNZ])
+    rename_repeats(decoder, form->layout);
+  if (decoder->segments)
+    reread_segments(decoder, form->layout);
+
+  if (decoder->has_rex && decoder->scheme == X86_LEGACY && decoder->rex == decoder->rex_used)
+    instruction->prefix_count--;
+  unsigned dropped = 0;
+  for (unsigned used = decoder->used; used; used &= used - 1)
+    dropped |= 1U << decoder->last[lowest_set_bit(used)];
+  unsigned kept = 0;
+  for (unsigned i = 0; i < instruction->prefix_count; i++)
+    if (!(dropped >> (i + 1) & 1))
+      instruction->prefixes[kept++] = instruction->prefixes[i];
+  instruction->prefix_count = (uint8_t)kept;
+}

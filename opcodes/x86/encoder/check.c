@@ -1,0 +1,95 @@
+/* Refuses the prefixes and the decorations that the chosen form cannot have. */
+#include "opcodes/x86/encoder/request.h"
+
+/* What a form needs one of, to take each prefix. */
+static const uint32_t needed_layouts[X86_PREFIX_COUNT] = {
+    [X86_PREFIX_LOCK] = X86_LOCKABLE,     [X86_PREFIX_REP] = X86_TAKES_REP,
+    [X86_PREFIX_REPZ] = X86_TAKES_REP,    [X86_PREFIX_REPNZ] = X86_TAKES_REP,
+    [X86_PREFIX_BND] = X86_TAKES_BND,     [X86_PREFIX_NOTRACK] = X86_INDIRECT,
+    [X86_PREFIX_XACQUIRE] = X86_LOCKABLE, [X86_PREFIX_XRELEASE] = X86_LOCKABLE | X86_RELEASES,
+};
+
+/* Null if there is none. */
+static const struct x86_operand *find_memory(const struct x86_instruction *instruction) {
+  for (unsigned i = 0; i < instruction->operand_count; i++)
+    if (instruction->operands[i].kind == X86_MEMORY)
+      return &instruction->operands[i];
+  return NULL;
+}
+
+static bool takes_prefix(const struct request *request, const struct x86_form *form,
+                         unsigned prefix) {
+  unsigned group = x86_prefixes[prefix].group;
+  if (form->scheme != X86_LEGACY && (group == X86_GROUP_DATA || group == X86_GROUP_REX))
+    return false;
+  if (needed_layouts[prefix] && !(form->layout & needed_layouts[prefix]))
+    return false;
+  if (!(needed_layouts[prefix] & X86_LOCKABLE))
+    return true;
+  return find_memory(request->instruction) &&
+         (request->words[X86_GROUP_LOCK] || form->layout & (X86_ALWAYS_LOCKED | X86_RELEASES));
+}
+
+static bool check_prefixes(const struct request *request, const struct x86_form *form) {
+  for (unsigned group = 0; group <= X86_GROUP_REX; group++) {
+    unsigned prefix = request->words[group];
+    if (!prefix || takes_prefix(request, form, prefix))
+      continue;
+    if (prefix == X86_PREFIX_LOCK)
+      return FAIL(request->error, "expecting lockable instruction after `lock'");
+    return FAIL(request->error, "invalid instruction `%.*s' after `%s'",
+                STRING_ARGUMENTS(mnemonic_name(request)), x86_prefixes[prefix].name);
+  }
+  return true;
+}
+
+/* Null if all is well. */
+static const char *find_evex_fault(const struct request *request, const struct x86_form *form) {
+  const struct x86_instruction *instruction = request->instruction;
+  const struct x86_operand *destination = written_operand(request, form, 0);
+  const struct x86_operand *memory = find_memory(instruction);
+  bool has_vector_index = form->layout & X86_HAS_VSIB;
+  if (instruction->mask && !(form->layout & X86_TAKES_MASK))
+    return "unsupported masking";
+  if (!instruction->mask && (has_vector_index || instruction->zeroing))
+    return "a mask register is needed";
+  if (instruction->zeroing &&
+      (has_vector_index || destination->kind == X86_MEMORY || destination->reg.class == X86_MASK))
+    return "unsupported zeroing";
+  if (instruction->broadcast && !memory)
+    return "unsupported broadcast";
+  uint32_t needed = instruction->rounding == X86_SUPPRESS_EXCEPTIONS ? X86_SUPPRESSES : X86_ROUNDS;
+  if (instruction->rounding && (memory || !(form->layout & needed)))
+    return "unsupported static rounding/sae";
+  return NULL;
+}
+
+static bool has_clash(const struct request *request, const struct x86_form *form) {
+  unsigned seen = 0;
+  for (unsigned i = 0; i < form->operand_count; i++) {
+    const struct x86_operand *operand = written_operand(request, form, i);
+    struct x86_register reg = operand->kind == X86_REGISTER ? operand->reg : operand->index;
+    if (!is_vector_class(reg.class) && reg.class != X86_TILE)
+      continue;
+    if (seen >> reg.number & 1)
+      return true;
+    /* In complex arithmetic, the sources may be the same. */
+    if (i == 0 || form->scheme != X86_EVEX)
+      seen |= 1U << reg.number;
+  }
+  return false;
+}
+
+bool x86_check_form(const struct request *request, const struct x86_form *form) {
+  if (request->instruction->prefix_count && !check_prefixes(request, form))
+    return false;
+  const char *fault = form->scheme == X86_EVEX ? find_evex_fault(request, form) : NULL;
+  if (form->layout & X86_DISTINCT && has_clash(request, form)) {
+    if (form->layout & X86_HAS_VSIB)
+      request->encoding->warning = "mask, index, and destination registers should be distinct";
+    else
+      fault = "the registers must be distinct";
+  }
+  return !fault ||
+         FAIL(request->error, "%s for `%.*s'", fault, STRING_ARGUMENTS(mnemonic_name(request)));
+}

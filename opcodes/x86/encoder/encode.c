@@ -1,0 +1,97 @@
+/* Sorts out what is asked for, and runs the other stages of encoding. */
+#include "opcodes/x86/encoder/request.h"
+
+static bool suits_mode(enum x86_prefix prefix, unsigned mode) {
+  switch (prefix) {
+  case X86_PREFIX_DATA16:
+    return mode != 16;
+  case X86_PREFIX_DATA32:
+    return mode == 16;
+  case X86_PREFIX_ADDR16:
+    return mode == 32;
+  case X86_PREFIX_ADDR32:
+    return mode != 32;
+  default:
+    return mode == 64 ||
+           (x86_prefixes[prefix].group != X86_GROUP_REX && prefix != X86_PREFIX_WITH_REX);
+  }
+}
+
+static bool sort_prefix(struct request *request, unsigned prefix) {
+  unsigned group = x86_prefixes[prefix].group;
+  unsigned earlier = request->words[group];
+  if (!suits_mode(prefix, request->mode))
+    return FAIL(request->error, "`%s' is not supported in %u-bit mode", x86_prefixes[prefix].name,
+                request->mode);
+  if (earlier && group == X86_GROUP_REX &&
+      !((earlier - X86_PREFIX_REX) & (prefix - X86_PREFIX_REX)))
+    prefix += earlier - X86_PREFIX_REX;
+  else if (earlier && group <= X86_GROUP_REX)
+    return FAIL(request->error, "same type of prefix used twice");
+  request->words[group] = (uint8_t)prefix;
+  if (group == X86_GROUP_ADDRESS)
+    request->address_bits = request->mode == 32 ? 16 : 32;
+  return true;
+}
+
+static bool note_address_size(struct request *request, const struct x86_operand *operand) {
+  unsigned bits = x86_address_bits(operand);
+  bool is_port = operand->base.class == X86_GPR16 && operand->base.number == DX;
+  if (!bits || bits == request->address_bits || is_port)
+    return true;
+  if (request->address_bits != request->mode || (request->mode == 64 && bits == 16))
+    return FAIL(request->error, "a %u-bit address is not valid here", bits);
+  request->address_bits = (uint8_t)bits;
+  return true;
+}
+
+static bool survey_operands(struct request *request) {
+  const struct x86_instruction *instruction = request->instruction;
+  unsigned numbers = 0;
+  for (unsigned i = 0; i < instruction->operand_count; i++) {
+    const struct x86_operand *operand = &instruction->operands[i];
+    if (operand->kind == X86_REGISTER) {
+      request->offers[i] = 1U << operand->reg.class;
+      numbers |= operand->reg.number;
+    } else if (operand->kind == X86_MEMORY) {
+      request->offers[i] = X86_ACCEPTS_MEMORY;
+      numbers |= operand->index.number;
+      if (!note_address_size(request, operand))
+        return false;
+    } else {
+      request->offers[i] = X86_ACCEPTS_IMMEDIATE;
+    }
+  }
+  request->needs_evex = numbers >= 16 || instruction->mask || instruction->zeroing ||
+                        instruction->broadcast || instruction->rounding ||
+                        request->words[X86_GROUP_SCHEME] == X86_PREFIX_EVEX;
+  return true;
+}
+
+bool x86_encode(const struct x86_encoder_options *options,
+                const struct x86_instruction *instruction, struct x86_encoding *encoding,
+                struct error *error) {
+  struct request request = {
+      .options = options,
+      .instruction = instruction,
+      .encoding = encoding,
+      .error = error,
+      .mode = options->dialect.mode,
+      .syntax = options->dialect.syntax,
+      .address_bits = options->dialect.mode,
+  };
+  *encoding = (struct x86_encoding){0};
+  for (unsigned i = 0; i < instruction->prefix_count; i++)
+    if (!sort_prefix(&request, instruction->prefixes[i]))
+      return false;
+  if (instruction->mnemonic == X86_NO_MNEMONIC)
+    return x86_emit(&request, NULL);
+  if (!survey_operands(&request))
+    return false;
+
+  const struct x86_form *form = x86_choose_form(&request);
+  if (!form)
+    return false;
+  bool is_plain = !instruction->prefix_count && form->scheme == X86_LEGACY;
+  return (is_plain || x86_check_form(&request, form)) && x86_emit(&request, form);
+}

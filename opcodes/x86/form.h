@@ -1,0 +1,147 @@
+/* What the generator makes of instructions.tbl. A form is one row at one size in one scheme, so
+   that nothing about it is left to work out at run time. */
+#ifndef BINLITE_OPCODES_X86_FORM_H
+#define BINLITE_OPCODES_X86_FORM_H
+
+#include "opcodes/name_index.h"
+#include "opcodes/x86/instruction.h"
+#include "support/bits.h"
+
+enum x86_scheme { X86_LEGACY, X86_VEX, X86_EVEX, X86_XOP };
+
+/* A prefix that is part of the opcode, numbered as in VEX. */
+enum x86_opcode_prefix { X86_NO_PREFIX, X86_66, X86_F3, X86_F2 };
+
+/* The two vendors read a few 64-bit instructions differently. */
+enum x86_processor { X86_NOT_64, X86_AMD64, X86_INTEL64 };
+
+enum { X86_REX = 0x40, X86_REX_W = 8, X86_REX_R = 4, X86_REX_X = 2, X86_REX_B = 1 };
+
+/* Where an operand is kept in an instruction. */
+enum x86_place {
+  X86_IN_REG,
+  X86_IN_RM,
+  X86_IN_OPCODE,
+  X86_IN_IMMEDIATE,
+  X86_IN_RELATIVE,
+  X86_IN_FIXED_REGISTER,
+  X86_IN_VVVV,
+  X86_IN_VSIB,        /* Memory, with a vector for an index. */
+  X86_IN_SIB,         /* Memory, always with a SIB byte. */
+  X86_IN_REG_AND_RM,  /* One register in both. */
+  X86_IN_HIGH_NIBBLE, /* A register in the last byte. */
+  X86_IN_LOW_NIBBLE,  /* An immediate that shares that byte. */
+  X86_IN_CONSTANT,
+  X86_IN_OFFSET, /* An absolute address, with no ModRM. */
+  X86_IN_STRING, /* Memory at a fixed register. */
+  X86_IN_PORT,
+};
+
+/* Beside a bit for each register class. */
+enum {
+  X86_ACCEPTS_MEMORY = 1 << X86_REGISTER_CLASS_COUNT,
+  X86_ACCEPTS_IMMEDIATE = X86_ACCEPTS_MEMORY << 1,
+};
+
+struct x86_operand_type {
+  uint32_t accepts;
+  uint8_t place; /* enum x86_place */
+  uint8_t class; /* Of the register, or of a vector index. */
+  uint8_t size;  /* Of the memory (zero if it has none), or of the field. */
+  uint8_t value; /* A fixed register's number, a constant, or the size an immediate extends to. */
+};
+
+/* What the encoding holds, and how prefixes bear on it. */
+enum x86_layout_flag {
+  X86_HAS_MODRM = 1 << 0,
+  X86_HAS_TRAILER = 1 << 1, /* The opcode ends with a byte where an immediate would be. */
+  X86_HAS_VVVV = 1 << 2,
+  X86_DATA_SIZED = 1 << 3,    /* The 66 prefix chooses between this form and another. */
+  X86_ADDRESS_SIZED = 1 << 4, /* Likewise for 67. */
+  X86_WIDE = 1 << 5,          /* W makes it a 64-bit operation. */
+  X86_DEFAULT_64 = 1 << 6,
+  X86_WAITS = 1 << 7,   /* An fwait comes first. */
+  X86_ANY_MOD = 1 << 8, /* ModRM.rm is a register, whatever ModRM.mod says. */
+  X86_LOCKABLE = 1 << 9,
+  X86_ALWAYS_LOCKED = 1 << 10,
+  X86_RELEASES = 1 << 11, /* A store that takes xrelease. */
+  X86_TAKES_REP = 1 << 12,
+  X86_SHOWS_REP = 1 << 13, /* As "rep", in place of "repz". */
+  X86_TAKES_BND = 1 << 14,
+  X86_TAKES_HINT = 1 << 15,
+  X86_ROUNDS = 1 << 16,
+  X86_SUPPRESSES = 1 << 17,
+  X86_TAKES_MASK = 1 << 18,
+  X86_DISTINCT = 1 << 19, /* The destination is none of the sources. */
+  X86_RIP_ONLY = 1 << 20,
+  X86_IGNORES_67 = 1 << 21, /* In 64-bit mode. */
+  X86_STACK = 1 << 22,      /* Under .code16gcc it defaults to 32 bits. */
+  X86_RELAXES = 1 << 23,
+  X86_INDIRECT = 1 << 24,
+  X86_FAR = 1 << 25,
+  X86_LONG_ADDRESS = 1 << 26, /* movabs */
+  X86_ATT_NAME = 1 << 27,     /* The assembler takes it only with the mnemonics of that vendor. */
+  X86_INTEL_NAME = 1 << 28,
+  X86_HAS_NIBBLES = 1 << 29, /* The last byte names a register. */
+  X86_HAS_VSIB = 1 << 30,
+};
+
+/* How it is written. */
+enum x86_text_flag {
+  X86_SAME_ORDER = 1 << 0,    /* AT&T does not reverse the operands. */
+  X86_SUFFIX_ALWAYS = 1 << 1, /* The four SUFFIX flags say when the disassembler shows one. */
+  X86_SUFFIX_ON_REQUEST = 1 << 2,
+  X86_SUFFIX_IF_MEMORY = 1 << 3, /* With both IF flags, both must hold. */
+  X86_SUFFIX_IF_PREFIXED = 1 << 4,
+  X86_SIZE_UNSEEN = 1 << 5, /* No operand shows the size, even in Intel syntax. */
+  X86_SIZE_IN_RM = 1 << 6,  /* Only a memory operand does, or a register in its place. */
+  X86_SWAPPED = 1 << 7,     /* Between registers, it is the second way to encode the same thing. */
+  X86_MARKS_VEX = 1 << 8,   /* It needs {vex}, since EVEX had the name first. */
+  X86_MARKS_EVEX = 1 << 9,  /* It needs {evex} where VEX could say the same. */
+  X86_OWORD = 1 << 10,
+  X86_ANY_SIZE = 1 << 11, /* The assembler ignores the size that is stated for memory. */
+  X86_SHOWS_67 = 1 << 12,
+  X86_SHOWS_BAD_OPERAND = 1 << 13, /* The wrong kind of rm spoils only that operand. */
+  X86_SPECIAL_OPERANDS = 1 << 14,  /* It takes more than printing each by its kind. */
+};
+
+struct x86_form {
+  uint32_t layout;   /* enum x86_layout_flag */
+  uint16_t text;     /* enum x86_text_flag */
+  uint16_t names[2]; /* By syntax: offsets into x86_name_pool. */
+  char suffixes[2];  /* By syntax; zero for none. */
+
+  uint8_t processors; /* A bit for each enum x86_processor that has it. */
+  uint8_t scheme, prefix, map, opcode;
+  uint8_t modrm; /* Its fixed bits. */
+  uint8_t trailer;
+  uint8_t w, vector_length; /* The bits to encode. */
+
+  uint8_t size;               /* Of an integer operation, in bytes; zero if it has only one. */
+  uint8_t broadcast_size;     /* Of an element; zero if there is no broadcast. */
+  uint8_t displacement_shift; /* EVEX scales a displacement of one byte. */
+  uint8_t operand_count;
+  uint8_t operands[X86_MAX_OPERANDS]; /* In Intel's order: indexes into x86_operand_types. */
+};
+
+/* Whether SYNTAX writes the operands in the reverse of the table's order. */
+static inline bool x86_is_reversed(const struct x86_form *form, enum x86_syntax syntax) {
+  if (syntax == X86_ATT)
+    return !(form->text & X86_SAME_ORDER);
+  return form->layout & X86_FAR; /* The segment is written first, and stored last. */
+}
+
+static inline bool x86_is_lea(const struct x86_form *form) {
+  return form->opcode == 0x8d && form->map == 0;
+}
+
+/* What a decoded record has in place of a form, when it is not even "(bad)". */
+enum { X86_PREFIXES_ALONE = UINT16_MAX, X86_DATA_BYTE = UINT16_MAX - 1 };
+
+/* Form zero stands for bytes that are no instruction. */
+extern const struct x86_form x86_forms[];
+extern const unsigned x86_form_count;
+extern const struct x86_operand_type x86_operand_types[];
+extern const char x86_name_pool[];
+
+#endif

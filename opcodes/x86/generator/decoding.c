@@ -1,0 +1,160 @@
+#include "opcodes/x86/generator/decoding.h"
+
+#include "opcodes/generator/tree.h"
+#include "opcodes/x86/generator/forms.h"
+#include "opcodes/x86/tables.h"
+
+enum field {
+  PREFIX,
+  REG,
+  SIZE,
+  MOD,
+  RM,
+  W,
+  LENGTH,
+  ADDRESS,
+  PROCESSOR,
+  SYNTAX,
+  INTEL_NAMES,
+  REX_B,
+  HAS_66,
+  WAIT,
+  TRAILER_HIGH,
+  TRAILER_LOW,
+  FIELD_COUNT
+};
+
+static const struct tree_field fields[FIELD_COUNT] = {
+    [PREFIX] = {X86_KEY_PREFIX, 2},
+    [REG] = {X86_KEY_REG, 3},
+    [SIZE] = {X86_KEY_SIZE, 2},
+    [MOD] = {X86_KEY_MOD, 2},
+    [RM] = {X86_KEY_RM, 3},
+    [W] = {X86_KEY_W, 1},
+    [LENGTH] = {X86_KEY_LENGTH, 2},
+    [ADDRESS] = {X86_KEY_ADDRESS, 2},
+    [PROCESSOR] = {X86_KEY_PROCESSOR, 2},
+    [SYNTAX] = {X86_KEY_SYNTAX, 1},
+    [INTEL_NAMES] = {X86_KEY_INTEL_NAMES, 1},
+    [REX_B] = {X86_KEY_REX_B, 1},
+    [HAS_66] = {X86_KEY_66, 1},
+    [WAIT] = {X86_KEY_WAIT, 1},
+    [TRAILER_HIGH] = {X86_KEY_TRAILER + 4, 4},
+    [TRAILER_LOW] = {X86_KEY_TRAILER, 4},
+};
+
+/* The options that ask one field for one value. */
+static const struct {
+  uint32_t option;
+  uint8_t field, value;
+} demands[] = {
+    {ROW_ATT_TEXT, SYNTAX, X86_ATT}, {ROW_INTEL_TEXT, SYNTAX, X86_INTEL},
+    {ROW_ATT_NAMES, INTEL_NAMES, 0}, {ROW_INTEL_NAMES, INTEL_NAMES, 1},
+    {ROW_NO_REX_B, REX_B, 0},        {ROW_NO_66, HAS_66, 0},
+    {ROW_REGISTER_MOD, MOD, 3},
+};
+
+static void allow(struct tree_candidate *candidate, enum field field, unsigned values) {
+  candidate->refused[field] |= ~values & ((1U << (1U << fields[field].width)) - 1);
+}
+
+static void demand(struct tree_candidate *candidate, enum field field, unsigned value) {
+  allow(candidate, field, 1U << value);
+}
+
+static void demand_modrm(struct tree_candidate *candidate, const struct draft *draft) {
+  const struct x86_form *form = &draft->form;
+  if (draft->row.fixes_reg || draft->row.fixes_modrm)
+    demand(candidate, REG, form->modrm >> 3 & 7);
+  if (draft->row.fixes_modrm) {
+    demand(candidate, MOD, form->modrm >> 6);
+    demand(candidate, RM, form->modrm & 7);
+  }
+  if (form->layout & X86_RIP_ONLY) {
+    demand(candidate, MOD, 0);
+    demand(candidate, RM, 5);
+  }
+  if (form->layout & X86_ANY_MOD || form->text & X86_SHOWS_BAD_OPERAND)
+    return;
+  const struct x86_operand_type *rm = form_operand_in(form, X86_IN_RM);
+  if (rm && !(rm->accepts & X86_ACCEPTS_MEMORY))
+    demand(candidate, MOD, 3);
+  if ((rm && rm->accepts == X86_ACCEPTS_MEMORY) || form_operand_in(form, X86_IN_SIB) ||
+      form_operand_in(form, X86_IN_VSIB))
+    allow(candidate, MOD, ~(1U << 3));
+}
+
+static unsigned allowed_sizes(const struct draft *draft) {
+  enum { W16 = 1 << X86_16_BITS, L32 = 1 << X86_32_BITS, Q64 = 1 << X86_64_BITS };
+  switch (draft->size) {
+  case 'w':
+    return W16;
+  case 'l':
+    return draft->has_other_sizes && draft->is_widest ? L32 | Q64 : L32;
+  case 'd':
+    return W16 | L32;
+  case 'q':
+    return draft->form.layout & X86_DEFAULT_64 ? ~0U : Q64;
+  default:
+    return ~0U;
+  }
+}
+
+static void demand_vector_bits(struct tree_candidate *candidate, const struct draft *draft) {
+  const struct x86_form *form = &draft->form;
+  if (draft->row.schemes[form->scheme].w != ANY_W)
+    demand(candidate, W, form->w);
+  if (draft->size == '-' || draft->row.options & ROW_ANY_LENGTH)
+    allow(candidate, LENGTH, ~(1U << 3));
+  else
+    demand(candidate, LENGTH, form->vector_length);
+}
+
+static struct tree_candidate candidate_for(const struct draft *draft) {
+  const struct x86_form *form = &draft->form;
+  struct tree_candidate candidate = {.result = (uint32_t)(draft - drafts)};
+  allow(&candidate, PREFIX, draft->row.prefixes);
+  allow(&candidate, PROCESSOR, form->processors | 1U << 3);
+  allow(&candidate, form->layout & X86_ADDRESS_SIZED ? ADDRESS : SIZE, allowed_sizes(draft));
+  demand_modrm(&candidate, draft);
+  if (form->scheme != X86_LEGACY)
+    demand_vector_bits(&candidate, draft);
+  if (form->layout & X86_LONG_ADDRESS)
+    demand(&candidate, ADDRESS, X86_64_BITS);
+  if (form->layout & X86_WAITS)
+    demand(&candidate, WAIT, 1);
+  if (form->layout & X86_HAS_TRAILER) {
+    demand(&candidate, TRAILER_HIGH, form->trailer >> 4);
+    demand(&candidate, TRAILER_LOW, form->trailer & 0xf);
+  }
+  for (size_t i = 0; i < COUNT_OF(demands); i++)
+    if (draft->row.options & demands[i].option)
+      demand(&candidate, demands[i].field, demands[i].value);
+  return candidate;
+}
+
+void decoding_tree_print(void) {
+  static struct tree_candidate candidates[X86_CHOICE_FORM + 1];
+  static struct { unsigned first, count; } roots[X86_CHOICE_FORM + 1];
+  for (size_t i = 1; i < draft_count; i++) {
+    const struct x86_form *form = &drafts[i].form;
+    candidates[i] = candidate_for(&drafts[i]);
+    roots[i].first = x86_root(form->scheme, form->map, form->opcode);
+    if (!(drafts[i].row.options & ROW_ALIAS))
+      roots[i].count = form_operand_in(form, X86_IN_OPCODE) ? 8 : 1;
+  }
+
+  static struct tree tree;
+  tree.fields = fields;
+  tree.field_count = FIELD_COUNT;
+  tree.root_count = tree.cell_count = X86_ROOT_COUNT;
+  for (unsigned root = 0; root < X86_ROOT_COUNT; root++) {
+    static const struct tree_candidate *chosen[X86_CHOICE_FORM + 1];
+    size_t count = 0;
+    for (size_t i = 1; i < draft_count; i++)
+      if (root - roots[i].first < roots[i].count)
+        chosen[count++] = &candidates[i];
+    tree.cells[root] = tree_build(&tree, chosen, count);
+  }
+  tree_print("x86_decoding_tree", &tree);
+}

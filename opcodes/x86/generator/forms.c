@@ -1,0 +1,234 @@
+#include "opcodes/x86/generator/forms.h"
+
+#include "opcodes/generator/names.h"
+#include "opcodes/x86/generator/operand.h"
+#include "opcodes/x86/tables.h"
+
+#include <stdio.h>
+
+struct draft drafts[X86_CHOICE_FORM + 1];
+size_t draft_count = 1;
+
+static bool is_vector_size(char size) { return strchr("xyz", size) != NULL; }
+
+static bool is_integer_size(char size) { return strchr("bwldq", size) != NULL; }
+
+const struct x86_operand_type *form_operand_in(const struct x86_form *form, enum x86_place place) {
+  for (unsigned i = 0; i < form->operand_count; i++)
+    if (operand_type_at(form->operands[i])->place == place)
+      return operand_type_at(form->operands[i]);
+  return NULL;
+}
+
+static void set_names(struct x86_form *form, const struct row *row) {
+  bool gains_v = row->schemes[X86_LEGACY].present && form->scheme != X86_LEGACY;
+  struct string intel = string_of(row->name), att;
+  string_next_field(&intel, '/', &att);
+  struct string names[] = {[X86_ATT] = att, [X86_INTEL] = intel.length ? intel : att};
+  for (size_t syntax = 0; syntax < COUNT_OF(names); syntax++) {
+    char name[POOLED_NAME_ROOM];
+    snprintf(name, sizeof name, "%s%.*s", gains_v ? "v" : "", STRING_ARGUMENTS(names[syntax]));
+    form->names[syntax] = names_intern(string_of(name));
+  }
+}
+
+static void add_operand(struct x86_form *form, struct x86_operand_type type) {
+  static const uint32_t layouts[X86_IN_PORT + 1] = {
+      [X86_IN_REG] = X86_HAS_MODRM,
+      [X86_IN_RM] = X86_HAS_MODRM,
+      [X86_IN_SIB] = X86_HAS_MODRM,
+      [X86_IN_VSIB] = X86_HAS_MODRM | X86_HAS_VSIB | X86_DISTINCT,
+      [X86_IN_VVVV] = X86_HAS_VVVV,
+      [X86_IN_REG_AND_RM] = X86_HAS_MODRM,
+      [X86_IN_HIGH_NIBBLE] = X86_HAS_NIBBLES,
+  };
+  table_check_room(form->operand_count + 1U, X86_MAX_OPERANDS, "operands");
+  form->operands[form->operand_count++] = operand_type_intern(type);
+  form->layout |= layouts[type.place];
+  if (type.place == X86_IN_PORT || type.place == X86_IN_CONSTANT || type.class == X86_X87 ||
+      form->layout & (X86_INDIRECT | X86_FAR | X86_DISTINCT) || form->text & X86_SAME_ORDER ||
+      form->scheme == X86_EVEX)
+    form->text |= X86_SPECIAL_OPERANDS;
+}
+
+/* Also notes which of them show the size of the operation. */
+static void set_operands(struct draft *draft) {
+  struct x86_form *form = &draft->form;
+  bool size_in_register = false, size_in_rm = false;
+  struct string rest = string_of(draft->row.operands), text;
+  while (string_next_field(&rest, ',', &text)) {
+    struct parsed_operand operand = operand_parse(text, draft->size);
+    if (operand.type.place == X86_IN_VVVV && form->scheme == X86_LEGACY)
+      continue;
+    add_operand(form, operand.type);
+    if (operand.has_row_size)
+      *(operand.type.accepts & X86_ACCEPTS_MEMORY ? &size_in_rm : &size_in_register) = true;
+  }
+  if (is_integer_size(draft->size) && !size_in_register)
+    form->text |= size_in_rm ? X86_SIZE_IN_RM : X86_SIZE_UNSEEN;
+}
+
+static uint8_t processors_of(const struct draft *draft) {
+  enum { NOT_64 = 1 << X86_NOT_64, AMD64 = 1 << X86_AMD64, INTEL64 = 1 << X86_INTEL64 };
+  uint32_t options = draft->row.options, layout = draft->form.layout;
+  unsigned processors = NOT_64 | AMD64 | INTEL64;
+  if (options & ROW_NOT_64 || (draft->size == 'l' && layout & X86_DEFAULT_64) ||
+      (draft->size == 'w' && layout & X86_ADDRESS_SIZED))
+    processors &= NOT_64;
+  if (options & ROW_ONLY_64 || draft->size == 'q')
+    processors &= AMD64 | INTEL64;
+  if (options & ROW_INTEL64)
+    processors &= INTEL64;
+  if (options & ROW_BRANCHES && draft->size == 'w')
+    processors &= NOT_64 | AMD64;
+  return (uint8_t)processors;
+}
+
+static void set_integer_size(struct draft *draft) {
+  struct x86_form *form = &draft->form;
+  form->size = size_in_bytes(draft->size);
+  if (form->layout & X86_ADDRESS_SIZED)
+    return;
+  if (draft->row.options & (ROW_PUSHES | ROW_BRANCHES) && !draft->is_widest)
+    form->layout |= X86_DEFAULT_64;
+  if (draft->size == 'b' && draft->has_other_sizes)
+    form->opcode &= ~1;
+  if (draft->size == 'w' || draft->size == 'l')
+    form->layout |= X86_DATA_SIZED;
+  if (draft->size == 'q' && !(form->layout & X86_DEFAULT_64)) {
+    form->layout |= X86_WIDE;
+    form->w = !(draft->row.options & ROW_NO_REX_W);
+  }
+}
+
+static void set_evex_features(struct draft *draft) {
+  struct x86_form *form = &draft->form;
+  if (draft->row.options & ROW_ROUNDS_AT_64 && draft->size == 'q')
+    form->layout |= X86_ROUNDS;
+  if (form->scheme != X86_EVEX || draft->size == 'x' || draft->size == 'y')
+    form->layout &= ~(X86_ROUNDS | X86_SUPPRESSES);
+  if (form->scheme != X86_EVEX) {
+    form->broadcast_size = 0;
+    return;
+  }
+  if (!(draft->row.options & ROW_NO_MASK))
+    form->layout |= X86_TAKES_MASK;
+
+  const struct x86_operand_type *memory = form_operand_in(form, X86_IN_RM);
+  memory = memory ? memory : form_operand_in(form, X86_IN_VSIB);
+  unsigned unit = draft->row.element_size ? draft->row.element_size : memory->size;
+  form->displacement_shift = unit ? lowest_set_bit(unit) : 0;
+}
+
+static char att_suffix_of(const struct draft *draft) {
+  const struct row *row = &draft->row;
+  if (row->options & ROW_NO_SUFFIX)
+    return 0;
+  if (is_vector_size(row->suffixes[0]) && row->suffixes[0])
+    return strchr(row->suffixes, draft->size) ? draft->size : 0;
+  if (row->options & ROW_ENVIRONMENT && draft->size == 'w')
+    return 's';
+  if (is_integer_size(draft->size))
+    return draft->size == 'd' ? 'l' : draft->size;
+  return row->suffixes[0];
+}
+
+static void set_suffix(struct draft *draft) {
+  struct x86_form *form = &draft->form;
+  char suffix = att_suffix_of(draft);
+  form->suffixes[X86_ATT] = suffix;
+  if (suffix && form->text & X86_SIZE_UNSEEN)
+    form->suffixes[X86_INTEL] = suffix == 'l' ? 'd' : suffix == 's' ? 'w' : suffix;
+  if (!suffix || draft->row.options & ROW_QUIET_SUFFIX)
+    return;
+  form->text |= X86_SUFFIX_ON_REQUEST;
+  if (form->text & X86_SIZE_IN_RM || is_vector_size(suffix))
+    form->text |= X86_SUFFIX_IF_MEMORY;
+  if (form->text & X86_SIZE_UNSEEN ||
+      (form->text & X86_SIZE_IN_RM && form->layout & (X86_STACK | X86_INDIRECT)))
+    form->text |= X86_SUFFIX_IF_PREFIXED;
+}
+
+static void add_form(const struct row *row, enum x86_scheme scheme, char size) {
+  table_check_room(draft_count + 1, COUNT_OF(drafts), "forms");
+  struct draft *draft = &drafts[draft_count++];
+  *draft = (struct draft){
+      .form = row->shared,
+      .row = *row,
+      .size = size,
+      .has_other_sizes = strlen(row->sizes) > 1,
+      .is_widest = !strchr(row->sizes, 'q'),
+  };
+  struct x86_form *form = &draft->form;
+  form->scheme = scheme;
+  form->w = row->schemes[scheme].w == 1;
+  if (is_vector_size(size))
+    form->vector_length = size - 'x';
+  if (is_integer_size(size))
+    set_integer_size(draft);
+  form->processors = processors_of(draft);
+  set_names(form, row);
+  set_operands(draft);
+  set_evex_features(draft);
+  set_suffix(draft);
+}
+
+void forms_add_row(const struct table_row *fields) {
+  static const char longest[] = {
+      [X86_LEGACY] = 'x', [X86_VEX] = 'y', [X86_EVEX] = 'z', [X86_XOP] = 'y'};
+  struct row row;
+  row_parse(fields, &row);
+  for (enum x86_scheme scheme = X86_LEGACY; scheme <= X86_XOP; scheme++)
+    for (const char *size = row.sizes; row.schemes[scheme].present && *size; size++)
+      if (!is_vector_size(*size) || *size <= longest[scheme])
+        add_form(&row, scheme, *size);
+}
+
+static bool has_same_registers(const struct x86_form *a, const struct x86_form *b) {
+  if (a->operand_count != b->operand_count)
+    return false;
+  for (unsigned i = 0; i < a->operand_count; i++) {
+    const struct x86_operand_type *left = operand_type_at(a->operands[i]);
+    const struct x86_operand_type *right = operand_type_at(b->operands[i]);
+    if (left->class != right->class)
+      return false;
+  }
+  return true;
+}
+
+static bool has_vex_twin(const struct x86_form *form) {
+  for (const struct draft *other = drafts; other < drafts + draft_count; other++)
+    if (other->form.names[X86_ATT] == form->names[X86_ATT] && other->form.scheme == X86_VEX &&
+        !(other->form.text & X86_MARKS_VEX) && has_same_registers(form, &other->form) &&
+        other->form.vector_length == form->vector_length)
+      return true;
+  return false;
+}
+
+void forms_finish(void) {
+  drafts[0].form.names[X86_ATT] = names_intern(string_of("(bad)"));
+  drafts[0].form.names[X86_INTEL] = drafts[0].form.names[X86_ATT];
+  for (struct draft *draft = drafts; draft < drafts + draft_count; draft++)
+    if (draft->form.scheme == X86_EVEX && !(draft->row.options & ROW_NO_EVEX_MARK) &&
+        has_vex_twin(&draft->form))
+      draft->form.text |= X86_MARKS_EVEX;
+}
+
+static void print_form(const struct x86_form *form) {
+  printf("  {%#x,%#x,{%u,%u},{%d,%d},", (unsigned)form->layout, form->text, form->names[0],
+         form->names[1], form->suffixes[0], form->suffixes[1]);
+  printf("%u,%u,%u,%u,%#x,%#x,%#x,%u,%u,", form->processors, form->scheme, form->prefix, form->map,
+         form->opcode, form->modrm, form->trailer, form->w, form->vector_length);
+  printf("%u,%u,%u,%u,{", form->size, form->broadcast_size, form->displacement_shift,
+         form->operand_count);
+  for (unsigned i = 0; i < X86_MAX_OPERANDS; i++)
+    printf("%u,", form->operands[i]);
+  printf("}}, /* %.*s */\n", STRING_ARGUMENTS(names_text(form->names[X86_ATT])));
+}
+
+void forms_print(void) {
+  printf("const struct x86_form x86_forms[] = {\n");
+  for (size_t i = 0; i < draft_count; i++)
+    print_form(&drafts[i].form);
+  printf("};\n\nconst unsigned x86_form_count = %zu;\n\n", draft_count);
+}

@@ -1,0 +1,29 @@
+/* Unfolds each row into its forms: one for each scheme and size. */
+#ifndef BINLITE_OPCODES_X86_GENERATOR_FORMS_H
+#define BINLITE_OPCODES_X86_GENERATOR_FORMS_H
+
+#include "opcodes/x86/generator/row.h"
+
+struct draft {
+  struct x86_form form;
+  struct row row; /* Less its texts, which have gone. */
+  char size;      /* Its letter in the sizes column. */
+  bool has_other_sizes;
+  bool is_widest; /* Its row has no q. */
+};
+
+/* Draft zero is the form for bytes that are no instruction. */
+extern struct draft drafts[];
+extern size_t draft_count;
+
+void forms_add_row(const struct table_row *fields);
+
+/* Call this after the last row. */
+void forms_finish(void);
+
+/* The operand in that place, or null. */
+const struct x86_operand_type *form_operand_in(const struct x86_form *form, enum x86_place place);
+
+void forms_print(void);
+
+#endif

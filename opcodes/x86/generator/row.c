@@ -1,0 +1,181 @@
+#include "opcodes/x86/generator/row.h"
+
+#include <stdlib.h>
+
+enum { NAME_FIELD, OPERANDS_FIELD, ENCODING_FIELD, SIZES_FIELD, FIRST_FLAG_FIELD };
+enum { ALL_PREFIXES = 0xf };
+
+static const struct {
+  const char *name;
+  uint32_t options, layout, text;
+} flags[] = {
+    {"alias", .options = ROW_ALIAS},
+    {"decode", .options = ROW_DECODE_ONLY},
+    {"no64", .options = ROW_NOT_64},
+    {"only64", .options = ROW_ONLY_64},
+    {"intel64", .options = ROW_INTEL64},
+    {"att-text", .options = ROW_ATT_TEXT},
+    {"intel-text", .options = ROW_INTEL_TEXT},
+    {"att-names", .options = ROW_ATT_NAMES, .layout = X86_ATT_NAME},
+    {"intel-names", .options = ROW_INTEL_NAMES, .layout = X86_INTEL_NAME},
+
+    {"no-rex-b", .options = ROW_NO_REX_B},
+    {"no-66", .options = ROW_NO_66},
+    {"no-rex-w", .options = ROW_NO_REX_W},
+    {"register-mod", .options = ROW_REGISTER_MOD},
+    {"any-length", .options = ROW_ANY_LENGTH},
+    {"any-mod", .layout = X86_ANY_MOD},
+    {"address", .layout = X86_ADDRESS_SIZED},
+    {"a64", .options = ROW_ONLY_64, .layout = X86_LONG_ADDRESS},
+    {"wait", .layout = X86_WAITS},
+    {"rip", .layout = X86_RIP_ONLY},
+    {"bounds", .layout = X86_IGNORES_67},
+
+    {"stack", .options = ROW_PUSHES, .layout = X86_STACK},
+    {"wide-stack", .layout = X86_STACK},
+    {"branch", .options = ROW_BRANCHES},
+    {"relax", .layout = X86_RELAXES},
+    {"indirect", .layout = X86_INDIRECT},
+    {"far", .layout = X86_FAR},
+
+    {"lock", .layout = X86_LOCKABLE},
+    {"locked", .layout = X86_ALWAYS_LOCKED},
+    {"release", .layout = X86_RELEASES},
+    {"repeat", .layout = X86_TAKES_REP},
+    {"rep", .layout = X86_TAKES_REP | X86_SHOWS_REP},
+    {"bound", .layout = X86_TAKES_BND},
+    {"hint", .layout = X86_TAKES_HINT},
+
+    {"round", .layout = X86_ROUNDS},
+    {"round-64", .options = ROW_ROUNDS_AT_64},
+    {"sae", .layout = X86_SUPPRESSES},
+    {"no-mask", .options = ROW_NO_MASK},
+    {"distinct", .layout = X86_DISTINCT},
+
+    {"same-order", .text = X86_SAME_ORDER},
+    {"always-suffix", .text = X86_SUFFIX_ALWAYS},
+    {"quiet-suffix", .options = ROW_QUIET_SUFFIX},
+    {"no-suffix", .options = ROW_NO_SUFFIX},
+    {"environment", .options = ROW_ENVIRONMENT},
+    {"swapped", .text = X86_SWAPPED},
+    {"vex-mark", .text = X86_MARKS_VEX},
+    {"no-evex-mark", .options = ROW_NO_EVEX_MARK},
+    {"oword", .text = X86_OWORD},
+    {"any-size", .text = X86_ANY_SIZE},
+    {"keep-67", .text = X86_SHOWS_67},
+    {"bad-operand", .text = X86_SHOWS_BAD_OPERAND},
+};
+
+static const struct {
+  const char *name;
+  uint8_t prefix, decoded_under;
+} prefixes[] = {
+    {"np.", X86_NO_PREFIX, 1 << X86_NO_PREFIX},
+    {"nr.", X86_NO_PREFIX, 1 << X86_NO_PREFIX | 1 << X86_66},
+    {"66.", X86_66, 1 << X86_66},
+    {"f3.", X86_F3, 1 << X86_F3},
+    {"f2.", X86_F2, 1 << X86_F2},
+};
+
+static const char *const maps[] = {
+    [1] = "0f.",   [2] = "0f38.", [3] = "0f3a.", [5] = "map5.",
+    [6] = "map6.", [8] = "map8.", [9] = "map9.", [10] = "map10.",
+};
+
+static bool take(const char **text, const char *word) {
+  if (!word || !starts_with(*text, word))
+    return false;
+  *text += strlen(word);
+  return true;
+}
+
+static uint8_t take_hex(const char **text, unsigned digits) {
+  unsigned value = 0;
+  for (; digits > 0; digits--, ++*text) {
+    if (digit_value(**text) >= 16)
+      table_fail("expected a hex digit at \"%s\"", *text);
+    value = value * 16 + digit_value(**text);
+  }
+  return (uint8_t)value;
+}
+
+static void parse_schemes(const char **text, struct row *row) {
+  static const char *const letters[] = {"L", "V", "E", "X"};
+  const char *start = *text;
+  for (size_t scheme = 0; scheme < COUNT_OF(letters); scheme++) {
+    row->schemes[scheme].present = take(text, letters[scheme]);
+    row->schemes[scheme].w = ANY_W;
+    if (row->schemes[scheme].present && (**text == '0' || **text == '1'))
+      row->schemes[scheme].w = take_hex(text, 1);
+  }
+  if (*text == start)
+    row->schemes[X86_LEGACY].present = true;
+  else if (!take(text, "."))
+    table_fail("expected the schemes in the order L, V, E, X");
+}
+
+static void parse_encoding(const char *text, struct row *row) {
+  parse_schemes(&text, row);
+  row->prefixes = ALL_PREFIXES;
+  for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+    if (take(&text, prefixes[i].name)) {
+      row->shared.prefix = prefixes[i].prefix;
+      row->prefixes = prefixes[i].decoded_under;
+    }
+  }
+  for (size_t map = 0; map < COUNT_OF(maps); map++)
+    if (take(&text, maps[map]))
+      row->shared.map = (uint8_t)map;
+  row->shared.opcode = take_hex(&text, 2);
+
+  row->fixes_reg = take(&text, "/");
+  row->fixes_modrm = take(&text, ":");
+  if (row->fixes_reg || row->fixes_modrm) {
+    row->shared.modrm = row->fixes_reg ? take_hex(&text, 1) << 3 : take_hex(&text, 2);
+    row->shared.layout |= X86_HAS_MODRM;
+  }
+  if (take(&text, "=")) {
+    row->shared.trailer = take_hex(&text, 2);
+    row->shared.layout |= X86_HAS_TRAILER;
+  }
+  if (*text)
+    table_fail("unexpected \"%s\" in the encoding", text);
+}
+
+static void apply_named_flag(const char *name, struct row *row) {
+  for (size_t i = 0; i < COUNT_OF(flags); i++) {
+    if (same_text(name, flags[i].name)) {
+      row->options |= flags[i].options;
+      row->shared.layout |= flags[i].layout;
+      row->shared.text |= flags[i].text;
+      return;
+    }
+  }
+  table_fail("unknown flag \"%s\"", name);
+}
+
+static void parse_flag(const char *text, struct row *row) {
+  if (take(&text, "suffix="))
+    row->suffixes = text;
+  else if (take(&text, "broadcast="))
+    row->shared.broadcast_size = take_hex(&text, 1);
+  else if (take(&text, "element="))
+    row->element_size = take_hex(&text, 1);
+  else
+    apply_named_flag(text, row);
+}
+
+void row_parse(const struct table_row *fields, struct row *row) {
+  if (fields->field_count < FIRST_FLAG_FIELD)
+    table_fail("a row needs a name, operands, an encoding and sizes");
+  const char *operands = fields->fields[OPERANDS_FIELD];
+  *row = (struct row){
+      .name = fields->fields[NAME_FIELD],
+      .operands = same_text(operands, "-") ? "" : operands,
+      .sizes = fields->fields[SIZES_FIELD],
+      .suffixes = "",
+  };
+  parse_encoding(fields->fields[ENCODING_FIELD], row);
+  for (size_t i = FIRST_FLAG_FIELD; i < fields->field_count; i++)
+    parse_flag(fields->fields[i], row);
+}

@@ -1,0 +1,55 @@
+/* One row of instructions.tbl, with its encoding and flags parsed. */
+#ifndef BINLITE_OPCODES_X86_GENERATOR_ROW_H
+#define BINLITE_OPCODES_X86_GENERATOR_ROW_H
+
+#include "opcodes/generator/table.h"
+#include "opcodes/x86/form.h"
+
+/* The flags that only the generator needs. The others go straight into the forms. */
+enum row_option {
+  ROW_ALIAS = 1 << 0,
+  ROW_DECODE_ONLY = 1 << 1,
+  ROW_NOT_64 = 1 << 2,
+  ROW_ONLY_64 = 1 << 3,
+  ROW_INTEL64 = 1 << 4,
+  ROW_ATT_TEXT = 1 << 5,
+  ROW_INTEL_TEXT = 1 << 6,
+  ROW_ATT_NAMES = 1 << 7,
+  ROW_INTEL_NAMES = 1 << 8,
+  ROW_NO_REX_B = 1 << 9,
+  ROW_NO_66 = 1 << 10,
+  ROW_NO_REX_W = 1 << 11,
+  ROW_REGISTER_MOD = 1 << 12,
+  ROW_ANY_LENGTH = 1 << 13,
+  ROW_NO_MASK = 1 << 14,
+  ROW_NO_SUFFIX = 1 << 15,
+  ROW_QUIET_SUFFIX = 1 << 16,
+  ROW_ENVIRONMENT = 1 << 17,
+  ROW_PUSHES = 1 << 18,
+  ROW_BRANCHES = 1 << 19,
+  ROW_ROUNDS_AT_64 = 1 << 20,
+  ROW_NO_EVEX_MARK = 1 << 21,
+};
+
+enum { ANY_W = 2 };
+
+struct row {
+  const char *name, *operands, *sizes;
+
+  struct {
+    bool present;
+    uint8_t w; /* 0, 1 or ANY_W. */
+  } schemes[X86_XOP + 1];
+  uint8_t prefixes; /* A bit for each enum x86_opcode_prefix that it is decoded under. */
+  bool fixes_reg, fixes_modrm;
+
+  uint32_t options;     /* enum row_option */
+  const char *suffixes; /* From "suffix=". */
+  uint8_t element_size;
+
+  struct x86_form shared; /* What all of its forms have in common. */
+};
+
+void row_parse(const struct table_row *fields, struct row *row);
+
+#endif

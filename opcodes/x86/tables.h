@@ -1,0 +1,69 @@
+/* The generated indexes: from bytes to a form, and from names to forms and registers. */
+#ifndef BINLITE_OPCODES_X86_TABLES_H
+#define BINLITE_OPCODES_X86_TABLES_H
+
+#include "opcodes/x86/form.h"
+
+/* Where each field lies in the key that the decoding tree looks at. */
+enum x86_key_shift {
+  X86_KEY_RM = 0,
+  X86_KEY_REG = 3,
+  X86_KEY_MOD = 6,
+  X86_KEY_PROCESSOR = 8, /* enum x86_processor */
+  X86_KEY_SYNTAX = 10,   /* enum x86_syntax */
+  X86_KEY_INTEL_NAMES = 11,
+  X86_KEY_SIZE = 12,    /* enum x86_key_size */
+  X86_KEY_ADDRESS = 14, /* enum x86_key_size */
+  X86_KEY_PREFIX = 16,  /* enum x86_opcode_prefix */
+  X86_KEY_W = 18,
+  X86_KEY_LENGTH = 19,
+  X86_KEY_REX_B = 21,
+  X86_KEY_66 = 22,
+  X86_KEY_WAIT = 23,
+  X86_KEY_TRAILER = 24, /* The highest, since the decoder finds it only when it is asked for. */
+};
+
+enum x86_key_size { X86_16_BITS, X86_32_BITS, X86_64_BITS };
+
+/* The tree has a root for each opcode of each map of each scheme. XOP's maps follow EVEX's. */
+enum { X86_ROOT_COUNT = 19 * 256 };
+
+static inline unsigned x86_root(enum x86_scheme scheme, unsigned map, unsigned opcode) {
+  return ((scheme == X86_XOP ? X86_EVEX : scheme) * 4 + map) * 256 + opcode;
+}
+
+extern const uint32_t x86_decoding_tree[];
+
+/* What a word at the start of a statement means. */
+struct x86_meaning {
+  uint16_t name;
+  uint16_t choices[2]; /* By syntax: where its list starts in x86_choices, or zero. */
+  uint8_t prefix;      /* enum x86_prefix */
+};
+
+/* A choice is the index of a form, with these flags. A list of choices ends with zero. */
+enum {
+  X86_CHOICE_FORM = (1 << 14) - 1,
+  X86_CHOICE_UNSIZED = 1 << 14,   /* The word does not tell this form from its other sizes. */
+  X86_CHOICE_AMBIGUOUS = 1 << 15, /* Another choice differs from it only in its memory's size. */
+};
+
+enum { X86_WORD_SLOTS = 8192, X86_REGISTER_SLOTS = 1024, X86_REGISTERS_PER_CLASS = 32 };
+
+extern const struct name_slot x86_word_index[X86_WORD_SLOTS]; /* Into x86_meanings. */
+extern const struct x86_meaning x86_meanings[];
+extern const uint16_t x86_choices[];
+
+/* A value is the class times X86_REGISTERS_PER_CLASS, plus the number. */
+extern const struct name_slot x86_register_index[X86_REGISTER_SLOTS];
+
+struct x86_register_name {
+  char text[7];
+  uint8_t length;
+};
+
+/* By syntax, class and number. */
+extern const struct x86_register_name x86_register_names[2][X86_REGISTER_CLASS_COUNT]
+                                                        [X86_REGISTERS_PER_CLASS];
+
+#endif
