@@ -1,0 +1,11 @@
+EXTRA_DIST += \
+  bench/chart.awk \
+  bench/growth.sh \
+  bench/measure.sh \
+  bench/packages \
+  bench/run \
+  bench/workloads.sh
+
+.PHONY: bench
+bench: all
+	$(AM_V_at)$(srcdir)/bench/run '$(ONLY)'

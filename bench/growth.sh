@@ -1,0 +1,80 @@
+# How cost grows with the work: each job at a usual size and at ten times that.
+# A ratio near 10 is linear, and one near 100 is quadratic.
+# shellcheck shell=bash disable=SC2154,SC2034 # Variables are shared with the other files here.
+
+# repeat COUNT TEXT prints TEXT for each number below COUNT, with @ standing for the number.
+repeat() { seq 0 $(($1 - 1)) | sed "s|.*|${2//@/\&}|"; }
+
+assemble() { "$bin/as" in.s -o in.o; }
+
+# Each of these makes in.* in the current folder, with COUNT of what it is named for.
+make_symbols() { repeat "$1" '.globl f@; f@: ret' >in.s && assemble; }
+make_relocations() { repeat "$1" '.weak f@; call f@' >in.s && assemble; }
+make_jumps() { repeat "$1" "jz .L$(($1 / 2)); .L@: nop" >in.s && assemble; }
+make_sections() { repeat "$1" '.section .text.f@,"ax"; .globl f@; f@: ret' >in.s && assemble; }
+make_macro_calls() { { printf '.macro m a\n.long \\a\n.endm\n' && repeat "$1" 'm @'; } >in.s; }
+make_functions() { repeat "$1" 'int f@(int x) { return x + @; }' >in.c; }
+
+make_debug_functions() {
+  make_functions "$1"
+  "$bin/cc" -g -shared in.c -o in.so
+  "$bin/nm" in.so | awk '$2 == "T" { print "0x" $1 }' >in.addresses
+}
+
+make_script_patterns() {
+  make_sections "$1"
+  { echo 'SECTIONS { .text : {' && repeat "$1" '*(.text.f@)' && echo '} }'; } >in.ld
+}
+
+make_files() {
+  local i
+  for ((i = 0; i < $1; i++)); do
+    echo ".globl f$i; f$i: call f$(((i + 1) % $1))" | "$bin/as" -o "in.$i.o"
+    echo "in.$i.o"
+  done >in.list
+}
+
+make_members() { make_files "$1" && "$bin/ar" rcs in.a @in.list; }
+
+print_growth_heading() {
+  printf '\n### Ten times the work\n\n'
+  echo '| Job | Count | Time | Time for ten times as many | Ratio |'
+  echo '|---|--:|--:|--:|--:|'
+}
+
+# grow WHAT COUNT TOOL ARGUMENT... prints a row.
+grow() {
+  local what=$1 count=$2 tool=$3 commands=("$bin/$3") times=() size
+  shift 3
+  local name="$tool, ${what//_/ }"
+  is_wanted "$name" || return 0
+  for size in "$count" $((count * 10)); do
+    if [[ ! -d $what-$size ]]; then (mkdir "$what-$size" && cd "$what-$size" && "make_$what" "$size"); fi
+    times+=("$(cd "$what-$size" && peak_memory "${commands[0]}" "$@" >/dev/null &&
+      time_in_turn "$@" && echo "${medians[0]}")")
+  done
+  awk -v name="$name" -v count="$count" -v small="${times[0]}" -v large="${times[1]}" 'BEGIN {
+    printf "| %s | %d | %.1f ms | %.1f ms | %.1f |\n", name, count, small / 1000, large / 1000, large / small }'
+}
+
+growing_jobs() {
+  local what
+  for what in symbols relocations sections; do
+    grow $what 20000 as in.s -o out
+    grow $what 20000 ld -shared in.o -o out
+    grow $what 20000 nm in.o
+    grow $what 20000 readelf -aW in.o
+    grow $what 20000 objdump -dr in.o
+    grow $what 20000 objcopy --prefix-symbols=p in.o out
+  done
+  grow jumps 20000 as in.s -o out
+  grow macro_calls 20000 as in.s -o out
+  grow functions 5000 cc -c in.c -o out
+  stdin=in.addresses grow debug_functions 5000 addr2line -f -e in.so
+  grow script_patterns 2000 ld -T in.ld -e f0 in.o -o out
+  grow files 1000 ld -e f0 @in.list -o out
+  grow files 1000 ar rcs out @in.list
+  grow members 1000 ld -e f0 -u f0 in.a -o out
+  grow members 1000 nm in.a
+  grow members 1000 strip -g in.a -o out
+}

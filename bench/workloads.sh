@@ -1,0 +1,124 @@
+# The jobs that are compared, on real files from the Debian packages in bench/packages.
+# shellcheck shell=bash disable=SC2154,SC2034 # Variables are shared with the other files here.
+
+libc=$(gcc -print-file-name=libc.a)
+cc1plus=$(g++ -print-prog-name=cc1plus)
+libllvm=$(llvm-config --libdir)/libLLVM.so
+llvm_archives=("$(llvm-config --libdir)"/libLLVM*.a)
+python=$(realpath /usr/bin/python3-dbg)
+python_folder=$(python3-dbg-config --configdir)
+python_archives=("$python_folder"/libpython*d.a)
+duktape=/usr/share/duktape/duktape.c
+gtest=/usr/src/googletest/googletest
+llvm_mc_features=
+
+# input NAME COMMAND... prints the path of a kept file, which holds the output of the command.
+input() {
+  local path=$inputs/$1
+  shift
+  [[ -e $path ]] || { "$@" >"$path.part" && mv "$path.part" "$path"; }
+  echo "$path"
+}
+
+# Writes the object file of a C source that is read from standard input.
+object_of() { "$@" -xc -c - -o object.o && cat object.o; }
+
+hello_source() { printf '#include <stdio.h>\nint main(void) { return puts("hello") < 0; }\n'; }
+hello_object() { hello_source | object_of "$1" -g; }
+
+# The words that a compiler driver hands to the linker, less those for link-time optimisation.
+link_line() {
+  "$@" -### -o out 2>&1 | grep collect2 | xargs printf '%s\n' | tail -n +2 | grep -v plugin
+}
+
+function_addresses() {
+  nm "$python" | awk -v count="$1" '$2 ~ /^[tT]$/ { starts[n++] = $1 }
+    END { srand(1); while (count--) print starts[int(rand() * n)] }'
+}
+
+mangled_names() { nm -j "${llvm_archives[@]}" 2>/dev/null | grep '^_Z' | sort -u; }
+
+llvm_objects() {
+  local archive
+  mkdir -p "$inputs/llvm"
+  for archive in "${llvm_archives[@]}"; do ar x --output "$inputs/llvm" "$archive"; done
+  find "$inputs/llvm" -type f | sort
+}
+
+# job NAME TOOL ARGUMENT... and link_job NAME DRIVER ARGUMENT...
+job() { if is_wanted "$1"; then compare "$@"; fi; }
+
+link_job() {
+  local name=$1 words
+  shift
+  is_wanted "$name" || return 0
+  mapfile -t words < <(link_line "$@")
+  compare "$name" ld "${words[@]}"
+}
+
+inspecting_jobs() {
+  job "objdump -d, cc1plus" objdump -d "$cc1plus"
+  job "objdump -dr, libc.a" objdump -dr "$libc"
+  job "readelf -aW, libLLVM.so" readelf -aW "$libllvm"
+  job "readelf -wi, python" readelf --debug-dump=info "$python"
+  job "nm -C, LLVM's archives" nm -C "${llvm_archives[@]}"
+  stdin=$(input addresses function_addresses 100000) \
+    job "addr2line, 100,000 addresses" addr2line -afi -e "$python"
+  stdin=$(input names mangled_names) job "c++filt, LLVM's names" c++filt
+  job "strings, libLLVM.so" strings -a "$libllvm"
+}
+
+building_jobs() {
+  job "strip -g, libpython.a" strip -g -o out "${python_archives[0]}"
+  job "ar rcs, LLVM's objects" ar rcs out "@$(input objects llvm_objects)"
+  job "as, C at -O2 -g" as -o out "$(input duktape.s gcc -w -O2 -g -S -o - "$duktape")"
+  job "as, C++ at -O0 -g" as -o out \
+    "$(input gtest.s g++ -g -S -o - -I"$gtest" -I"$gtest/include" "$gtest/src/gtest-all.cc")"
+  link_job "ld, static hello" gcc -static "$(input hello.o hello_object gcc)"
+  link_job "ld, python with debug info" gcc -no-pie -rdynamic "$python_folder/python.o" \
+    "${python_archives[0]}" -lm -lz -lexpat
+  link_job "ld, libLLVM.so" g++ -shared -Wl,--gc-sections,--whole-archive "${llvm_archives[@]}" \
+    -Wl,--no-whole-archive
+  job "cc -c, a JavaScript engine" cc -w -c "$duktape" -o out
+}
+
+# cross_jobs MACHINE [FEATURES]: FEATURES are what llvm-mc needs to be told and GNU as does not.
+cross_jobs() {
+  local machine=$1 llvm_mc_features=${2:-}
+  local triple=$machine-linux-gnu
+  [[ -e $bin/$triple-as ]] || return 0
+  job "objdump -d, $machine libc.so" objdump -d "/usr/$triple/lib/libc.so.6"
+  job "as, $machine C at -O2 -g" as -o out \
+    "$(input "duktape-$machine.s" "$triple-gcc" -w -O2 -g -S -o - "$duktape")"
+  link_job "ld, $machine static hello" "$triple-gcc" -static \
+    "$(input "hello-$machine.o" hello_object "$triple-gcc")"
+}
+
+large_jobs() {
+  inspecting_jobs
+  building_jobs
+  cross_jobs aarch64
+  cross_jobs riscv64 -mattr=+m,+a,+f,+d,+c
+}
+
+# A build runs these thousands of times, and a profiler waits for each small answer.
+small_jobs() {
+  local hello start size
+  hello=$(input hello.o hello_object gcc)
+  read -r start size _ < <(nm -S "$python" | grep ' T PyList_New$')
+  job "addr2line, one address" addr2line -fi -e "$python" "0x$start"
+  job "objdump -dl, one function" objdump -dlC --start-address="0x$start" \
+    --stop-address=$((0x$start + 0x$size)) "$python"
+  job "nm, tiny" nm "$hello"
+  job "size, tiny" size "$hello"
+  job "readelf -a, tiny" readelf -a "$hello"
+  job "objdump -dr, tiny" objdump -dr "$hello"
+  job "strings, tiny" strings "$hello"
+  job "c++filt, one name" c++filt _ZNSt6vectorIiSaIiEE9push_backERKi
+  job "strip, tiny" strip -o out "$hello"
+  job "objcopy, tiny" objcopy "$hello" out
+  job "ar rcs, tiny" ar rcs out "$hello"
+  job "as, tiny" as -o out "$(input hello.s gcc -xc -S -o - "$(input hello.c hello_source)")"
+  link_job "ld, dynamic hello" gcc "$hello"
+  job "cc -c, tiny" cc -c -o out "$(input hello.c hello_source)"
+}
