@@ -12,3 +12,11 @@ check_PROGRAMS += \
 
 check-local: all $(check_PROGRAMS)
 	$(AM_V_at)$(srcdir)/testsuite/run $(ONLY)
+
+FUZZ_SECONDS = 900
+
+.PHONY: fuzz built-sources
+fuzz:
+	$(AM_V_at)$(srcdir)/testsuite/fuzz/run '$(or $(ONLY),.*)' $(FUZZ_SECONDS)
+
+built-sources: config.h $(BUILT_SOURCES)

@@ -1,0 +1,98 @@
+/* Makes any of the programs a libFuzzer target. A program keeps its state in globals and exits on
+   a fatal error, so each input runs the real main in a child, which hands its coverage back.
+   Link with --wrap=main,--wrap=_exit. FUZZ_ARGUMENTS holds the program's arguments, among which
+   `in` is the fuzzed file. */
+#include <fcntl.h>
+#include <signal.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { MOST_ARGUMENTS = 64, MOST_SECONDS = 20, MOST_KIBIBYTES = 2 << 20, MOST_OUTPUT = 256 << 20 };
+
+/* The linker and the sanitizers choose these names. */
+int program_main(int argc, char **argv) __asm__("__real_main");
+int start_fuzzer(int argc, char **argv) __asm__("__wrap_main");
+_Noreturn void exit_at_once(int status) __asm__("__real__exit");
+_Noreturn void exit_with_coverage(int status) __asm__("__wrap__exit");
+void send_reports_to(void *descriptor) __asm__("__sanitizer_set_report_fd");
+extern uint8_t counters[] __asm__("__start___sancov_cntrs");
+extern uint8_t counters_end[] __asm__("__stop___sancov_cntrs");
+int LLVMFuzzerRunDriver(int *argc, char ***argv, int (*run)(const uint8_t *data, size_t size));
+
+static char *arguments[MOST_ARGUMENTS + 1];
+static int argument_count;
+static uint8_t *shared_counters;
+
+static size_t counter_count(void) { return (uintptr_t)counters_end - (uintptr_t)counters; }
+
+/* Not memcpy, which would be checked: the sanitizer pads the counters of each file. */
+__attribute__((no_sanitize("address", "undefined", "coverage"))) static void
+copy_counters(volatile uint8_t *to, const uint8_t *from, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    to[i] = from[i];
+}
+
+static void hand_back_coverage(void) { copy_counters(shared_counters, counters, counter_count()); }
+
+void exit_with_coverage(int status) {
+  if (shared_counters)
+    hand_back_coverage();
+  exit_at_once(status);
+}
+
+static void exit_before_the_fuzzer_notices(int status, void *unused) {
+  (void)unused;
+  exit_with_coverage(status);
+}
+
+static _Noreturn void run_in_child(void) {
+  send_reports_to((void *)(intptr_t)dup(STDERR_FILENO));
+  int nowhere = open("/dev/null", O_RDWR);
+  for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+    dup2(nowhere, descriptor);
+  on_exit(exit_before_the_fuzzer_notices, NULL);
+  setrlimit(RLIMIT_FSIZE, &(struct rlimit){MOST_OUTPUT, MOST_OUTPUT});
+  signal(SIGXFSZ, SIG_IGN);
+  signal(SIGALRM, SIG_DFL);
+  alarm(MOST_SECONDS);
+  exit(program_main(argument_count, arguments));
+}
+
+static int run_input(const uint8_t *data, size_t size) {
+  FILE *file = fopen("in", "wb");
+  if (!file || fwrite(data, 1, size, file) != size || fclose(file) != 0)
+    abort();
+  pid_t child = fork();
+  if (child == 0)
+    run_in_child();
+
+  int status = 0;
+  struct rusage usage = {0};
+  if (TEMP_FAILURE_RETRY(wait4(child, &status, 0, &usage)) != child)
+    abort();
+  if (!WIFEXITED(status) || WEXITSTATUS(status) > 3 || usage.ru_maxrss > MOST_KIBIBYTES) {
+    fprintf(stderr, "the program ended with wait status %#x, at %ld KiB\n", (unsigned)status,
+            usage.ru_maxrss);
+    abort();
+  }
+  copy_counters(counters, shared_counters, counter_count());
+  return 0;
+}
+
+int start_fuzzer(int argc, char **argv) {
+  char *words = getenv("FUZZ_ARGUMENTS");
+  shared_counters =
+      mmap(NULL, counter_count(), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (!words || shared_counters == MAP_FAILED)
+    abort();
+  for (char *word = strtok(words, " "); word && argument_count < MOST_ARGUMENTS;
+       word = strtok(NULL, " "))
+    arguments[argument_count++] = word;
+  return LLVMFuzzerRunDriver(&argc, &argv, run_input);
+}
