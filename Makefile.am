@@ -24,7 +24,7 @@ TOOL_LINKS =
 
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = README README.md LICENSE build.sh docs scripts
+EXTRA_DIST = README LICENSE build.sh scripts
 
 # Builds a generator from the C files among its prerequisites.
 COMPILE_FOR_BUILD = $(MKDIR_P) $(@D) && \
@@ -57,6 +57,7 @@ include binutils/strings/local.mk
 include gas/local.mk
 include ld/local.mk
 include cc/local.mk
+include packaging/local.mk
 include bench/local.mk
 include testsuite/local.mk
 

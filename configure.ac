@@ -16,5 +16,7 @@ AC_PROG_LN_S
 AC_ARG_VAR([CC_FOR_BUILD], [C compiler for the table generators, which run during the build])
 AS_IF([test "$cross_compiling" = yes], [: "${CC_FOR_BUILD=cc}"], [: "${CC_FOR_BUILD=$CC}"])
 
+AM_CONDITIONAL([CROSS_COMPILING], [test "$cross_compiling" = yes])
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

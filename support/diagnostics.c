@@ -3,6 +3,7 @@
 #include "support/output_file.h"
 #include "support/parallel.h"
 #include "support/program.h"
+#include "support/terminal.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -33,12 +34,61 @@ static void write_visibly(struct string text) {
   }
 }
 
+static void write_in_style(const char *style, struct string text) {
+  write_fully(STDERR_FILENO, style, strlen(style));
+  write_visibly(text);
+  write_fully(STDERR_FILENO, TERMINAL_PLAIN, strlen(TERMINAL_PLAIN));
+}
+
+/* The part of LINE that says what kind of message it is: "warning:" or the like where there is
+   such a word, or else the program's name. It is empty in a line that only continues a message. */
+static struct string find_label(struct string line, enum severity *severity) {
+  static const struct {
+    const char *text;
+    enum severity severity;
+  } labels[] = {
+      {": error: ", SEVERITY_ERROR},     {": Error: ", SEVERITY_ERROR},
+      {": warning: ", SEVERITY_WARNING}, {": Warning: ", SEVERITY_WARNING},
+      {": note: ", SEVERITY_NOTE},       {": Info: ", SEVERITY_NOTE},
+  };
+  for (size_t i = 0; i < COUNT_OF(labels); i++) {
+    size_t length = strlen(labels[i].text);
+    const char *found = memmem(line.data, line.length, labels[i].text, length);
+    if (found) {
+      *severity = labels[i].severity;
+      return string_between(found + 2, found + length - 1);
+    }
+  }
+  size_t length = strlen(program_name());
+  bool has_name =
+      line.length > length && string_starts_with(line, program_name()) && line.data[length] == ':';
+  return (struct string){line.data, has_name ? length + 1 : 0};
+}
+
+static void write_in_colour(enum severity severity, struct string text) {
+  static const char *const colours[] = {[SEVERITY_NOTE] = TERMINAL_CYAN,
+                                        [SEVERITY_WARNING] = TERMINAL_MAGENTA,
+                                        [SEVERITY_ERROR] = TERMINAL_RED};
+  for (struct string line; string_next_field(&text, '\n', &line);) {
+    struct string label = find_label(line, &severity);
+    if (label.length) {
+      write_in_style(TERMINAL_BOLD, string_between(line.data, label.data));
+      write_in_style(colours[severity], label);
+    }
+    write_visibly(string_between(label.data + label.length, line.data + line.length));
+    write_visibly(string_of("\n"));
+  }
+}
+
 void report_text(enum severity severity, struct string text) {
   if (!parallel_write_catch_up())
     flush_standard_output();
   pthread_mutex_lock(&lock);
   counts[severity]++;
-  write_visibly(text);
+  if (terminal_wants_colour(STDERR_FILENO))
+    write_in_colour(severity, text);
+  else
+    write_visibly(text);
   pthread_mutex_unlock(&lock);
 }
 

@@ -1,5 +1,6 @@
 /* Messages on standard error. Any thread may report. Control characters in a message, other than
-   tab and newline, are made visible. Only programs report; the libraries return a struct error. */
+   tab and newline, are made visible, and a terminal gets colour. Only programs report; the
+   libraries return a struct error. */
 #ifndef BINLITE_SUPPORT_DIAGNOSTICS_H
 #define BINLITE_SUPPORT_DIAGNOSTICS_H
 

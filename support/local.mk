@@ -28,7 +28,11 @@ libsupport_a_SOURCES += \
   support/name_map.c \
   support/name_map.h \
   support/once.h \
+  support/option_completion.c \
   support/option_help.c \
+  support/option_manual.c \
+  support/option_text.c \
+  support/option_text.h \
   support/options.c \
   support/options.h \
   support/output_file.c \
@@ -46,6 +50,8 @@ libsupport_a_SOURCES += \
   support/spelling.h \
   support/string.c \
   support/string.h \
+  support/terminal.c \
+  support/terminal.h \
   support/utf8.c \
   support/utf8.h \
   support/vector.c \

@@ -4,6 +4,7 @@
 #include "support/bits.h"
 #include "support/diagnostics.h"
 #include "support/name_map.h"
+#include "support/option_text.h"
 #include "support/program.h"
 #include "support/spelling.h"
 
@@ -214,7 +215,26 @@ static void parse_compiler_option(struct parser *parser, const char *word) {
   reject_unknown(parser, word);
 }
 
+/* Every program has these, and the build runs them to make what it installs. */
+static void serve_documentation(const struct command *command, const char *word) {
+  static const struct {
+    const char *option;
+    void (*write)(struct writer *out, const struct command *command);
+  } forms[] = {
+      {"--help=man", write_manual_page},
+      {"--help=bash", write_bash_completion},
+      {"--help=zsh", write_zsh_completion},
+  };
+  for (size_t i = 0; i < COUNT_OF(forms); i++) {
+    if (same_text(word, forms[i].option)) {
+      forms[i].write(standard_output(), command);
+      program_exit(EXIT_SUCCESS);
+    }
+  }
+}
+
 static void parse_option(struct parser *parser, const char *word) {
+  serve_documentation(parser->command, word);
   if (parser->command->style == OPTION_STYLE_COMPILER)
     parse_compiler_option(parser, word);
   else if (word[1] == '-')

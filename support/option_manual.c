@@ -1,0 +1,83 @@
+/* The man page, written from the option table. */
+#include "support/option_text.h"
+
+#include "support/program.h"
+
+#include <ctype.h>
+
+/* In roff, a line that starts with a dot or a quote is a request, and a plain dash is a hyphen. */
+static void write_escaped(struct writer *out, const char *text) {
+  for (const char *next = text; *next; next++) {
+    bool starts_line = next == text || next[-1] == '\n';
+    if (starts_line && *next == '.')
+      write_text(out, "\\&.");
+    else if (*next == '\'')
+      write_text(out, "\\(aq");
+    else if (*next == '\\')
+      write_text(out, "\\e");
+    else if (*next == '-')
+      write_text(out, "\\-");
+    else
+      write_char(out, *next);
+  }
+}
+
+static void write_in_font(struct writer *out, char font, const char *text) {
+  write_format(out, "\\f%c", font);
+  write_escaped(out, text);
+  write_text(out, "\\fR");
+}
+
+static void write_heading(struct writer *out, const struct command *command) {
+  write_text(out, ".TH BL\\-");
+  for (const char *letter = program_name(); *letter; letter++)
+    write_char(out, (char)toupper((unsigned char)*letter));
+  write_format(out, " 1 \"\" \"binlite %s\" \"User Commands\"\n.nh\n.ad l\n", binlite_version());
+  write_format(out, ".SH NAME\nbl\\-%s \\- ", program_name());
+  write_escaped(out, command->summary);
+  write_format(out, "\n.SH SYNOPSIS\n\\fBbl\\-%s\\fR ", program_name());
+  write_escaped(out, command->usage);
+  write_char(out, '\n');
+}
+
+static void write_option(struct writer *out, const struct option_text *option) {
+  write_text(out, ".TP\n");
+  for (size_t i = 0; i < option->spellings.count; i++) {
+    write_text(out, i ? ", " : "");
+    write_in_font(out, 'B', option->spellings.items[i]);
+  }
+  write_in_font(out, 'I', option->argument);
+  write_char(out, '\n');
+  write_escaped(out, option->row->help);
+  write_char(out, '\n');
+}
+
+static void write_footer(struct writer *out, const struct command *command) {
+  struct writer footer = {0};
+  command->write_help_footer(&footer);
+  const char *text = writer_c_string(&footer);
+  write_text(out, ".SH NOTES\n.nf\n");
+  write_escaped(out, text + strspn(text, "\n"));
+  write_text(out, ".fi\n");
+  writer_release(&footer);
+}
+
+static const char closing_sections[] =
+    ".SH ENVIRONMENT\n"
+    ".TP\n.B BINLITE_THREADS\nThe most threads to use. Output is the same for any number.\n"
+    ".TP\n.B NO_COLOR\nIf set and not empty, messages are not coloured.\n"
+    ".SH SEE ALSO\n"
+    "The manual in binlite's documentation folder, whose\n.I compatibility.md\n"
+    "lists each difference from GNU binutils.\n";
+
+void write_manual_page(struct writer *out, const struct command *command) {
+  write_heading(out, command);
+  write_text(out, ".SH OPTIONS\n");
+  struct option_texts options = documented_options(command, &(struct arena){0});
+  for (size_t i = 0; i < options.count; i++)
+    write_option(out, &options.items[i]);
+  write_text(out, ".TP\n\\fB@\\fIFILE\\fR\nRead more arguments from FILE\n");
+  if (command->write_help_footer)
+    write_footer(out, command);
+  write_text(out, closing_sections);
+}
