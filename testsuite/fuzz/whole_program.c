@@ -2,6 +2,7 @@
    a fatal error, so each input runs the real main in a child, which hands its coverage back.
    Link with --wrap=main,--wrap=_exit. FUZZ_ARGUMENTS holds the program's arguments, among which
    `in` is the fuzzed file. */
+#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdint.h>
@@ -31,9 +32,8 @@ static uint8_t *shared_counters;
 
 static size_t counter_count(void) { return (uintptr_t)counters_end - (uintptr_t)counters; }
 
-/* Not memcpy, which would be checked: the sanitizer pads the counters of each file. */
-__attribute__((no_sanitize("address", "undefined", "coverage"))) static void
-copy_counters(volatile uint8_t *to, const uint8_t *from, size_t count) {
+/* Not memcpy, which the sanitizer would intercept and check. */
+static void copy_counters(volatile uint8_t *to, const uint8_t *from, size_t count) {
   for (size_t i = 0; i < count; i++)
     to[i] = from[i];
 }
