@@ -14,7 +14,7 @@ struct attempt {
   char *start, *pos, *end;
   unsigned depth, steps;
   jmp_buf escape;
-  char local_text[ATTEMPT_LOCAL_TEXT]; /* Longer text moves to the heap. */
+  char local_text[ATTEMPT_LOCAL_TEXT]; /* Longer text is copied, once, to the heap. */
 };
 
 typedef void decoder(struct attempt *attempt, void *context);

@@ -5,7 +5,7 @@
 
 #include "support/writer.h"
 
-enum demangle_style { DEMANGLE_NONE, DEMANGLE_AUTO, DEMANGLE_GNU_V3, DEMANGLE_RUST };
+enum demangle_style { DEMANGLE_NONE, DEMANGLE_AUTO, DEMANGLE_GNU_V3, DEMANGLE_RUST, DEMANGLE_MSVC };
 
 /* Zeroed options demangle nothing. {.style = DEMANGLE_AUTO} is what `nm -C` does. */
 struct demangle_options {
@@ -31,7 +31,8 @@ bool demangle_style_named(const char *name, enum demangle_style *style);
 bool demangle(struct writer *out, struct string name, const struct demangle_options *options);
 
 /* The same for a name from a symbol table, whose leading dots and dollar signs, and whose suffix
-   from the first '@' on, are kept around the result. */
+   from the first '@' on, are kept around the result. Only here does DEMANGLE_AUTO take
+   Visual C++ names, since in other text a question mark is rarely the start of one. */
 bool demangle_symbol(struct writer *out, struct string name,
                      const struct demangle_options *options);
 

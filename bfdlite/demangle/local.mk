@@ -18,6 +18,13 @@ libbfdlite_a_SOURCES += \
   bfdlite/demangle/itanium/print_template.c \
   bfdlite/demangle/itanium/printer.h \
   bfdlite/demangle/itanium/tree.h \
+  bfdlite/demangle/msvc/literal.c \
+  bfdlite/demangle/msvc/name.c \
+  bfdlite/demangle/msvc/parser.h \
+  bfdlite/demangle/msvc/symbol.c \
+  bfdlite/demangle/msvc/template.c \
+  bfdlite/demangle/msvc/tokens.c \
+  bfdlite/demangle/msvc/type.c \
   bfdlite/demangle/rust/legacy.c \
   bfdlite/demangle/rust/punycode.c \
   bfdlite/demangle/rust/punycode.h \

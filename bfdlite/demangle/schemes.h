@@ -6,6 +6,7 @@
 
 bool demangle_itanium(struct writer *out, struct string name,
                       const struct demangle_options *options);
+bool demangle_msvc(struct writer *out, struct string name, const struct demangle_options *options);
 bool demangle_rust_legacy(struct writer *out, struct string name,
                           const struct demangle_options *options);
 bool demangle_rust_v0(struct writer *out, struct string name,

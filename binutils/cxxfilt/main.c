@@ -21,7 +21,7 @@ static const struct option_row option_rows[] = {
     {"i", "no-verbose", NULL, "Abbreviate std::string and its kin, and drop Rust's hashes",
      .clear = &demangle_options.verbose},
     {"t", "types", NULL, "Decode bare types too, such as PKc", .set = &demangle_options.types},
-    {"s", "format", "STYLE", "Decode only STYLE: auto (default), gnu-v3, rust or none",
+    {"s", "format", "STYLE", "Decode only STYLE: auto (default), gnu-v3, rust, msvc or none",
      .handle = choose_demangle_style},
     {"R", "recurse-limit|recursion-limit", NULL,
      "Leave C++ names of over 1024 bytes mangled (default)",
@@ -35,21 +35,48 @@ static const struct option_row option_rows[] = {
 
 static const struct command command = {
     .usage = "[OPTION]... [NAME]...",
-    .summary = "Decode C++ and Rust symbol names: each NAME, or those in standard input.",
+    .summary =
+        "Decode C++, Rust and Visual C++ symbol names: each NAME, or those in standard input.",
     .options = option_rows,
 };
 
 static bool in_names[UINT8_MAX + 1];
 
 static void classify_characters(void) {
-  for (unsigned code = 0; code <= UINT8_MAX; code++)
-    in_names[code] = digit_value((char)code) < 36 || code == '_' || code == '$' || code == '.';
+  bool is_msvc = demangle_options.style == DEMANGLE_MSVC;
+  const char *punctuation = is_msvc ? "_$.?@<>-" : "_$.";
+  for (unsigned code = 1; code <= UINT8_MAX; code++)
+    in_names[code] = digit_value((char)code) < 36 || strchr(punctuation, (int)code) ||
+                     (is_msvc && code > INT8_MAX);
 }
 
 static bool is_name_character(char character) { return in_names[(uint8_t)character]; }
 
+/* A Visual C++ name starts with a question mark. It may hold `<lambda_1>`, but after its last @
+   such punctuation belongs to the text around it, as in `call <?f@@YAXXZ>`. */
+static void write_msvc_word(struct writer *out, struct string word) {
+  const char *limit = word.data + word.length;
+  const char *start =
+      string_starts_with(word, ".?") ? word.data : memchr(word.data, '?', word.length);
+  if (!start) {
+    write_string(out, word);
+    return;
+  }
+  const char *end = limit;
+  for (const char *at = limit - 1; at > start && *at != '@'; at--)
+    if (strchr("<>-.", *at))
+      end = at;
+  write_string(out, string_between(word.data, start));
+  bool decoded = demangle(out, string_between(start, end), &demangle_options);
+  write_string(out, string_between(decoded ? end : start, limit));
+}
+
 /* Assembly source may mark a name with a dot, which is kept, or a dollar sign, which is not. */
 static void write_word(struct writer *out, struct string word, struct writer *scratch) {
+  if (demangle_options.style == DEMANGLE_MSVC) {
+    write_msvc_word(out, word);
+    return;
+  }
   size_t skipped = string_starts_with(word, ".") || string_starts_with(word, "$");
   skipped += strip_underscore && skipped < word.length && word.data[skipped] == '_';
   struct string name = {word.data + skipped, word.length - skipped};

@@ -22,7 +22,7 @@ static void stop_demangling(const struct option_row *row, const char *argument) 
 }
 
 const struct option_row demangle_option_rows[] = {
-    {"C", "demangle", "[STYLE]", "Decode mangled names; STYLE is auto, gnu-v3, rust or none",
+    {"C", "demangle", "[STYLE]", "Decode mangled names; STYLE is auto, gnu-v3, rust, msvc or none",
      .handle = choose_demangle_style},
     {NULL, "no-demangle", NULL, "Leave names mangled (default)", .handle = stop_demangling},
     {NULL, "recurse-limit|recursion-limit", NULL,
