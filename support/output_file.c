@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 enum { PIECES_PER_CALL = 1024, ZEROS_SIZE = 64 << 10, TEMPORARY_NAME_ROOM = 64 };
+enum { SMALLEST_PREALLOCATION = 1 << 20 };
 enum { MODE_BITS = 07777, PERMISSION_BITS = 0777, DATA_FILE_MODE = 0666 };
 
 bool write_fully(int descriptor, const void *data, size_t size) {
@@ -146,8 +147,19 @@ static bool add_to_batch(struct batch *batch, struct span piece) {
   return true;
 }
 
+/* Claiming all blocks at once takes a third off the time of a large write on ext4. An edit does
+   without: ext4 makes a rename wait for the data only if the blocks have yet to be claimed. */
+static void preallocate(const struct output_file *file, const struct span *pieces, size_t count) {
+  uint64_t size = 0;
+  for (size_t i = 0; i < count; i++)
+    size += pieces[i].size;
+  if (file->temporary && !file->mode && size >= SMALLEST_PREALLOCATION)
+    fallocate(file->descriptor, FALLOC_FL_KEEP_SIZE, 0, (off_t)size);
+}
+
 bool output_write(struct output_file *file, const struct span *pieces, size_t count,
                   struct error *error) {
+  preallocate(file, pieces, count);
   struct batch batch;
   batch.descriptor = file->descriptor;
   batch.count = 0;

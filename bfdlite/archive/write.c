@@ -77,6 +77,10 @@ static bool make_headers(const struct archive_description *archive, struct archi
       buffer_append(long_names, entry->name.data, entry->name.length);
       buffer_append(long_names, "/\n", 2);
     }
+    /* GNU's ar leaves the slash that would have ended a short name of the greatest length.
+       It means nothing, but caches and reproducible builds compare bytes. */
+    if (archive->is_thin && entry->plain_name_length == ARCHIVE_SHORT_NAME_LIMIT)
+      headers[i].name[ARCHIVE_SHORT_NAME_LIMIT] = '/';
     if (!refer_to_long_name(&headers[i], name_offset, entry->nested_offset))
       return refuse(entry, "is too large for a thin archive to refer into", error);
   }

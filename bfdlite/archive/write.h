@@ -20,6 +20,7 @@ struct archive_entry {
   size_t piece_count;
   uint64_t nested_offset; /* As in struct archive_member. */
   struct archive_definitions definitions;
+  size_t plain_name_length; /* In a thin archive, of the name that a plain one would give it. */
 };
 
 struct archive_description {

@@ -31,6 +31,17 @@
 #define DT_USED 0x7ffffffe
 #endif
 
+#ifndef EM_IAMCU
+#define EM_IAMCU 6
+#endif
+
+#ifndef GNU_PROPERTY_X86_FEATURE_1_AND
+#define GNU_PROPERTY_X86_FEATURE_1_AND 0xc0000002
+#endif
+
+#define EM_L1OM 180
+#define EM_K1OM 181
+
 #define SHF_X86_64_LARGE_SECTION 0x10000000U
 #define SHN_X86_64_LARGE_COMMON 0xff02
 #define R_X86_64_PC32_BND 39

@@ -1,8 +1,11 @@
 libbfdlite_a_SOURCES += \
+  bfdlite/coff/format.h \
   bfdlite/image/image.c \
   bfdlite/image/image.h \
   bfdlite/image/load.c \
   bfdlite/image/load.h \
+  bfdlite/image/pe.c \
+  bfdlite/image/pe.h \
   bfdlite/image/pieces.h \
   bfdlite/image/plan.h \
   bfdlite/image/segments.c \

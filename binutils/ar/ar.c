@@ -62,6 +62,8 @@ static const struct option_row option_rows[] = {
      .set = &settings.is_thin},
     {"u", NULL, NULL, "With r and U, replace only older members", .set = &settings.only_newer},
     {"v", NULL, NULL, "Say what is done, or list in full", .set = &settings.is_verbose},
+    {NULL, "json", NULL, "With t, write a line of JSON for each member",
+     .set = &settings.lists_as_json},
     {NULL, "output", "FOLDER", "Extract into FOLDER", .value = &settings.output_folder},
     {NULL, "plugin", "FILE", "Read link-time-optimisation objects with this plugin",
      .value = &settings.plugin},
@@ -114,6 +116,8 @@ static void take_modifier_operands(struct string_list *operands) {
   char letter = operation ? operation->letter : 's';
   if (settings.only_newer && letter != 'r')
     usage_error("`u' is only meaningful with `r'");
+  if (settings.lists_as_json && letter != 't')
+    usage_error("--json is only meaningful with `t'");
   if (settings.placement != PLACE_BY_DEFAULT)
     settings.anchor = take_operand(operands, "the member to place others by");
   if (!takes_instance)

@@ -14,6 +14,9 @@ void library_start(struct library *library, const char *path, const struct ar_se
 
 void library_close(struct library *library) {
   input_close(&library->file);
+  for (size_t i = 0; i < library->saved_files.count; i++)
+    input_close(&library->saved_files.items[i]);
+  VECTOR_RELEASE(&library->saved_files);
   name_map_release(&library->by_name);
   arena_release(&library->arena);
 }
@@ -78,8 +81,7 @@ bool library_open(struct library *library, const char *path, const struct ar_set
   return opened;
 }
 
-/* What a member added from PATH is called in a plain archive. */
-static struct string name_for_file(const struct ar_settings *settings, const char *path) {
+struct string name_for_file(const struct ar_settings *settings, const char *path) {
   struct string name = string_of(settings->uses_full_paths ? path : path_base_name(path));
   if (settings->truncates_names)
     name.length = min_u64(name.length, ARCHIVE_SHORT_NAME_LIMIT);
@@ -153,6 +155,7 @@ struct member *library_member_from_file(struct library *library, const char *pat
       .attributes = ARCHIVE_FIXED_ATTRIBUTES,
       .size = (uint64_t)status.st_size,
       .is_external = true,
+      .is_known_to_be_regular = S_ISREG(status.st_mode),
       .path = path,
   };
   if (settings->keeps_attributes)
@@ -169,7 +172,8 @@ bool member_open(const struct member *member, struct input_file *file, struct sp
     return true;
   /* Opening a named pipe would wait for ever. */
   struct stat status;
-  if (stat(member->path, &status) == 0 && S_ISFIFO(status.st_mode))
+  if (!member->is_known_to_be_regular && stat(member->path, &status) == 0 &&
+      S_ISFIFO(status.st_mode))
     return FAIL(error, "not a regular file");
   if (!input_open(file, member->path, error))
     return false;

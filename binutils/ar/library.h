@@ -17,6 +17,7 @@ struct member {
   /* The contents are `bytes`, or if `is_external`, the file at `path`. */
   struct span bytes;
   bool is_external;
+  bool is_known_to_be_regular;
   const char *path;       /* For a thin member, the file that the archive refers to. */
   uint64_t nested_offset; /* If that file is an archive, the member's header in it. */
 
@@ -24,10 +25,13 @@ struct member {
   bool is_taken;            /* An operand has claimed it, or it is out of the list. */
 };
 
+struct input_file_list VECTOR(struct input_file);
+
 struct library {
   const struct ar_settings *settings;
   const char *path;
   struct input_file file;
+  struct input_file_list saved_files; /* Unmapping them is much cheaper if it is left to exit. */
   struct arena arena;
   bool is_thin, is_changed;
   struct member ends; /* The list is a ring through this. */
@@ -63,6 +67,9 @@ struct member *library_claim(struct library *library, const char *operand);
 
 /* Forgets the claims, and lets the next search see the list as it is now. */
 void library_reset_claims(struct library *library);
+
+/* What a member added from PATH is called in a plain archive. */
+struct string name_for_file(const struct ar_settings *settings, const char *path);
 
 /* A member for the file at PATH, not yet in the list. Reports a failure and returns null. */
 struct member *library_member_from_file(struct library *library, const char *path);

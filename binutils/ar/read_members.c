@@ -2,6 +2,7 @@
 #include "binutils/ar/operations.h"
 
 #include "support/diagnostics.h"
+#include "support/json.h"
 #include "support/output_file.h"
 #include "support/program.h"
 
@@ -73,16 +74,33 @@ void describe_member(struct writer *out, const struct member *member, bool is_ve
   write_char(out, '\n');
 }
 
+static void describe_as_json(const struct library *library, const struct member *member) {
+  struct json json = {.out = standard_output()};
+  json_begin_object(&json, NULL);
+  json_text(&json, "file", library->path);
+  json_text(&json, "member", member->name);
+  json_number(&json, "size", member->size);
+  if (member->contents_offset)
+    json_number(&json, "offset", member->contents_offset);
+  json_number(&json, "mode", member->attributes.mode);
+  json_number(&json, "owner", member->attributes.owner);
+  json_number(&json, "group", member->attributes.group);
+  json_signed(&json, "time", member->attributes.time);
+  json_end_line(&json);
+}
+
 static void list_member(struct library *library, const struct member *member) {
   struct error error;
   struct stat status;
   if (member->is_external && stat(member->path, &status) != 0) {
     error_set_from_errno(&error);
     report_error("%s: %s", member->path, error.message);
-    return;
+  } else if (library->settings->lists_as_json) {
+    describe_as_json(library, member);
+  } else {
+    describe_member(standard_output(), member, library->settings->is_verbose,
+                    library->settings->shows_offsets);
   }
-  describe_member(standard_output(), member, library->settings->is_verbose,
-                  library->settings->shows_offsets);
 }
 
 static void print_member(struct library *library, const struct member *member) {

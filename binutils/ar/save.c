@@ -52,6 +52,7 @@ static void prepare_entry(const struct saving *saving, struct source *source,
                    error.message);
   if (library->is_thin) {
     entry->name = string_of(path_seen_from(saving->resolved_path, member->path, arena));
+    entry->plain_name_length = name_for_file(library->settings, member->name).length;
     entry->nested_offset = member->nested_offset;
     input_close(&source->file);
   }
@@ -102,7 +103,7 @@ bool library_save(struct library *library) {
   bool saved = error_count() == errors_before && write_library(&saving);
 
   for (size_t i = 0; i < count; i++)
-    input_close(&saving.sources.items[i].file);
+    VECTOR_PUSH(&library->saved_files, saving.sources.items[i].file);
   for (size_t i = 0; i < COUNT_OF(saving.arenas); i++)
     arena_release(&saving.arenas[i]);
   VECTOR_RELEASE(&saving.sources);

@@ -14,7 +14,7 @@ struct ar_settings {
   int index;          /* enum index_choice */
   uint64_t instance;  /* Which of the members with one name is meant, from 1. Zero if not said. */
   bool is_thin, keeps_attributes, truncates_names, uses_full_paths, only_newer;
-  bool creates_quietly, is_verbose, restores_dates, shows_offsets;
+  bool creates_quietly, is_verbose, restores_dates, shows_offsets, lists_as_json;
   const char *dependencies, *output_folder, *plugin;
 };
 

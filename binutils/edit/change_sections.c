@@ -144,8 +144,10 @@ static void drop_contents(const struct edit_settings *settings, struct image_sec
   if (settings->empties_sections && section->type != SHT_GROUP)
     section->size = 0;
   if (settings->strip == STRIP_ALL_BUT_DEBUG && section->flags & SHF_ALLOC &&
-      section->type != SHT_NOTE && !is_listed(settings, SECTIONS_TO_KEEP, section->name))
+      section->type != SHT_NOTE && !is_listed(settings, SECTIONS_TO_KEEP, section->name)) {
     section->type = SHT_NOBITS;
+    section->flags &= ~(uint64_t)SHF_INFO_LINK;
+  }
 }
 
 /* Returns how far the section has moved. */

@@ -53,11 +53,13 @@ static bool inspect(const struct edit *edit, uint32_t index, struct elf_packed_s
          elf_inspect_section(&edit->file, &stored, packed, edit->error);
 }
 
-/* A compression header has the file's class, so a change of class means packing anew. */
+/* A compression header has the file's class, so a change of class means packing anew.
+   PE has no such header. */
 bool change_compression(struct edit *edit) {
   const struct edit_settings *settings = edit->settings;
   bool changes_class = edit->image.encoding.is_64 != edit->image.stored_encoding.is_64;
-  if ((!settings->changes_compression && !changes_class) || edit->output_format.raw)
+  bool is_pe = edit->output_format.pe;
+  if ((!settings->changes_compression && !changes_class && !is_pe) || edit->output_format.raw)
     return true;
   for (uint32_t i = 1; i < edit->image.sections.count; i++) {
     struct image_section *section = &edit->image.sections.items[i];
@@ -68,6 +70,8 @@ bool change_compression(struct edit *edit) {
       return false;
     enum elf_compression wanted =
         settings->changes_compression ? settings->compression : packed.compression;
+    if (is_pe)
+      wanted = ELF_COMPRESSION_NONE;
     if (wanted == packed.compression && !changes_class)
       continue;
     if (packed.compression && !unpack(edit, section, &packed))

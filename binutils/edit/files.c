@@ -25,6 +25,8 @@ struct job {
 };
 
 static const char *format_name(struct file_format format) {
+  if (format.pe)
+    return format.pe->name;
   return format.target ? format.target->format_name : raw_format_name(format.raw);
 }
 
@@ -77,7 +79,7 @@ static void edit_member(struct edit *edit, struct archive_entry *entry, struct w
     /* Intermediate code has a symbol table of its own, which the edit has not changed. */
     if (has_intermediate_code(&edit->image))
       find_definitions(edit, entry);
-    else if (!edit->output_format.raw)
+    else if (edit->output_format.target)
       entry->definitions = archive_image_definitions(&edit->image, edit->arena);
   }
   VECTOR_RELEASE(&pieces);

@@ -1,6 +1,7 @@
 /* The two ends of an edit: from a file of any format to an image, and back. */
 #include "binutils/edit/edit.h"
 
+#include "bfdlite/coff/format.h"
 #include "bfdlite/image/load.h"
 #include "bfdlite/image/write.h"
 #include "support/diagnostics.h"
@@ -12,6 +13,8 @@ bool is_editable(const struct edit_settings *settings, struct span bytes) {
 
 static bool load_elf(struct edit *edit) {
   struct elf_file *file = &edit->file;
+  if (span_starts_with(edit->input, PE_DOS_MAGIC, strlen(PE_DOS_MAGIC)))
+    return FAIL(edit->error, "editing a PE image is not supported: only ELF can be made into one");
   if (!elf_open(file, edit->input, edit->error))
     return false;
   const struct target *target = target_for_machine(file->header.machine, file->encoding);
@@ -71,8 +74,8 @@ bool load_input(struct edit *edit) {
     edit->input_format.raw = raw_recognise(edit->input);
   if (!(edit->input_format.raw ? load_raw(edit) : load_elf(edit)))
     return false;
-  bool is_stated = settings->output_format.raw || settings->output_format.target;
-  edit->output_format = is_stated ? settings->output_format : edit->input_format;
+  struct file_format stated = settings->output_format;
+  edit->output_format = stated.target || stated.raw || stated.pe ? stated : edit->input_format;
   edit->input_section_count = (uint32_t)edit->image.sections.count;
   return true;
 }
@@ -119,6 +122,9 @@ static void warn_of_unmapped_sections(const struct edit *edit) {
 bool write_output(struct edit *edit, struct piece_list *pieces) {
   if (edit->output_format.raw)
     return write_raw(edit, pieces);
+  if (edit->output_format.pe)
+    return image_write_pe(&edit->image, edit->output_format.pe, &edit->settings->pe_style,
+                          edit->arena, pieces, edit->error);
   warn_of_unmapped_sections(edit);
   return image_fit_segments(&edit->image, &edit->file, edit->error) &&
          image_write(&edit->image, edit->arena, pieces, edit->error);

@@ -18,5 +18,8 @@ EDIT_FILES = \
   binutils/edit/symbols.c
 
 tool_PROGRAMS += bin/objcopy bin/strip
-bin_objcopy_SOURCES = $(EDIT_FILES) binutils/edit/objcopy.c binutils/edit/objcopy_arguments.c
+bin_objcopy_SOURCES = $(EDIT_FILES) \
+  binutils/edit/objcopy.c \
+  binutils/edit/objcopy_arguments.c \
+  binutils/edit/pe_options.c
 bin_strip_SOURCES = $(EDIT_FILES) binutils/edit/strip.c

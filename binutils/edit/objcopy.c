@@ -170,8 +170,6 @@ static const struct option_row other_format_rows[] = {
     {NULL, "pure|impure", NULL, NULL, .no_effect = true},
     {NULL, "debugging", NULL, .refusal = "debugging information is copied, never converted"},
     {NULL, "alt-machine-code", "N", .refusal = "use elfedit --output-mach"},
-    {NULL, "file-alignment|section-alignment|image-base|heap|stack|subsystem", "VALUE",
-     .refusal = "it is for PE images, which objcopy does not write"},
     {0},
 };
 
@@ -185,6 +183,7 @@ static const struct option_row option_rows[] = {
     {.include = section_rows},
     {.include = symbol_rows},
     {.include = memory_rows},
+    {.include = pe_options},
     {.include = other_format_rows},
     {.include = shared_edit_options},
     {0},

@@ -8,7 +8,7 @@
 /* What the options have asked for. */
 extern struct edit_settings requested;
 
-extern const struct option_row shared_edit_options[];
+extern const struct option_row shared_edit_options[], pe_options[];
 
 void write_supported_formats(struct writer *out);
 

@@ -3,6 +3,7 @@
 #define BINLITE_BINUTILS_EDIT_SETTINGS_H
 
 #include "bfdlite/elf/compression.h"
+#include "bfdlite/image/pe.h"
 #include "bfdlite/raw/raw.h"
 #include "bfdlite/target/target.h"
 #include "binutils/edit/name_set.h"
@@ -90,16 +91,18 @@ struct new_symbol {
 
 struct new_symbol_list VECTOR(struct new_symbol);
 
-/* ELF for one target, or a raw format, or if neither is set, whatever the input is. */
+/* ELF for one target, a raw format or a PE image, or if none is set, whatever the input is. */
 struct file_format {
   const struct target *target;
   enum raw_format raw;
+  const struct pe_format *pe;
 };
 
 struct edit_settings {
   struct file_format input_format, output_format;
   const struct target *architecture; /* For an input that has none. */
   struct raw_style raw_style;
+  struct pe_style pe_style;
   bool preserves_dates, keeps_member_attributes, is_verbose;
 
   int strip;   /* enum strip_mode */

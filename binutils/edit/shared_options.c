@@ -12,6 +12,8 @@ void write_supported_formats(struct writer *out) {
   write_format(out, "%s: supported targets:", program_name());
   for (size_t i = 0; target_at(i); i++)
     write_format(out, " %s", target_at(i)->format_name);
+  for (size_t i = 0; pe_format_at(i); i++)
+    write_format(out, " %s", pe_format_at(i)->name);
   for (enum raw_format format = RAW_NONE + 1; format < RAW_FORMAT_COUNT; format++)
     write_format(out, " %s", raw_format_name(format));
   write_char(out, '\n');
@@ -29,6 +31,8 @@ static void show_formats(const struct option_row *row, const char *argument) {
     if (target->machine != EM_NONE)
       write_format(out, "  %s\n", target->architecture);
   }
+  for (size_t i = 0; pe_format_at(i); i++)
+    write_format(out, "%s\n (header little endian, data little endian)\n", pe_format_at(i)->name);
   for (enum raw_format format = RAW_NONE + 1; format < RAW_FORMAT_COUNT; format++)
     write_format(out, "%s\n (header endianness unknown, data endianness unknown)\n",
                  raw_format_name(format));
@@ -36,9 +40,15 @@ static void show_formats(const struct option_row *row, const char *argument) {
 }
 
 static void read_format(const struct option_row *row, const char *argument) {
-  struct file_format format = {target_for_format(argument), raw_format_named(argument)};
-  if (!format.target && !format.raw && !same_text(argument, "default"))
+  uint16_t subsystem;
+  struct file_format format = {target_for_format(argument), raw_format_named(argument),
+                               pe_format_named(argument, &subsystem)};
+  if (!format.target && !format.raw && !format.pe && !same_text(argument, "default"))
     fatal("format '%s' is not supported; --info lists those that are", argument);
+  if (format.pe && row->code == FOR_INPUT)
+    fatal("format '%s' is supported only for output", argument);
+  if (!requested.pe_style.subsystem)
+    requested.pe_style.subsystem = subsystem;
   if (row->code & FOR_INPUT)
     requested.input_format = format;
   if (row->code & FOR_OUTPUT)

@@ -31,7 +31,7 @@ bool remove_relocations(struct edit *edit) {
   bool strips_all = settings->strip == STRIP_ALL;
   bool removes_all = (strips_all && !has_list(settings, SYMBOLS_TO_KEEP)) ||
                      settings->strip == STRIP_ALL_BUT_DWO || settings->empties_sections ||
-                     edit->output_format.raw;
+                     edit->output_format.raw || (edit->output_format.pe && is_linked(&edit->image));
   for (size_t i = 1; i < edit->image.sections.count; i++) {
     struct image_section *section = &edit->image.sections.items[i];
     if (section->relocation_count == 0)
@@ -81,7 +81,8 @@ static bool survives_stripping(const struct edit *edit, const struct image_symbo
     return false;
   if (symbol->type == STT_SECTION || symbol->type == STT_FILE)
     return settings->strip != STRIP_DEBUG && settings->strip != STRIP_UNNEEDED;
-  if (symbol->binding != STB_LOCAL)
+  /* GNU's -x takes unique symbols for local ones. That is harmless once the file is linked. */
+  if (symbol->binding != STB_LOCAL && (symbol->binding != STB_GNU_UNIQUE || is_relocatable))
     return settings->strip != STRIP_UNNEEDED ||
            (is_relocatable && !image_symbol_is_undefined(symbol));
   if (settings->strip == STRIP_UNNEEDED || settings->discard == DISCARD_LOCALS)
