@@ -234,7 +234,7 @@ static void explain(const struct request *request, enum fit fit) {
 }
 
 static bool accept_guess(const struct request *request, const struct x86_form *form) {
-  if (form->layout & (X86_STACK | X86_INDIRECT) || request->words[X86_GROUP_DATA])
+  if (form->layout & (X86_STACK | X86_INDIRECT | X86_RELAXES) || request->words[X86_GROUP_DATA])
     return true;
   /* Outside 64-bit mode, a choice between 32 and 64 bits is no choice. */
   if (request->mode != 64 && form->size == 4 && !(form->layout & X86_DATA_SIZED))

@@ -1,0 +1,206 @@
+/* Encoding the rows as a line program. */
+#include "bfdlite/dwarf/constants.h"
+#include "gas/debug/line_table.h"
+#include "gas/emit.h"
+#include "gas/fixup.h"
+#include "gas/messages.h"
+
+enum {
+  LINE_BASE = -5,
+  LINE_RANGE = 14,
+  OPCODE_BASE = 13,
+  CONSTANT_ADVANCE = (UINT8_MAX - OPCODE_BASE) / LINE_RANGE, /* What DW_LNS_const_add_pc adds. */
+  LONGEST_FIXED_ADVANCE = 50000,
+};
+
+static uint64_t row_address(const struct line_row *row) {
+  return row->fragment->address + row->offset;
+}
+
+static struct symbol *row_label(struct assembler *as, const struct line_row *row) {
+  return symbol_at(as, row->fragment, row->offset);
+}
+
+static void emit_extended(struct assembler *as, uint8_t opcode, unsigned operand_size) {
+  const uint8_t bytes[] = {DW_LNS_extended_op, (uint8_t)(1 + operand_size), opcode};
+  emit_bytes(as, bytes, sizeof bytes);
+}
+
+static void emit_address(struct assembler *as, const struct line_row *row) {
+  emit_extended(as, DW_LNE_set_address, address_size(as));
+  emit_field(as, (struct value){.plus = row_label(as, row)}, address_size(as));
+}
+
+static void emit_with_uleb(struct assembler *as, uint8_t opcode, uint64_t operand) {
+  emit_byte(as, opcode);
+  emit_uleb(as, operand);
+}
+
+static void emit_line_advance(struct assembler *as, int64_t lines) {
+  emit_byte(as, DW_LNS_advance_line);
+  emit_sleb(as, lines);
+}
+
+/* Moves on and adds a row, in one special opcode if it can. */
+static void emit_step(struct assembler *as, int64_t lines, uint64_t units) {
+  bool is_far = lines < LINE_BASE || lines >= LINE_BASE + LINE_RANGE;
+  if (is_far) {
+    emit_line_advance(as, lines);
+    lines = 0;
+  }
+  unsigned special = (unsigned)(lines - LINE_BASE + OPCODE_BASE);
+  uint64_t reach = (UINT8_MAX - special) / LINE_RANGE;
+  if (lines == 0 && units == 0) {
+    emit_byte(as, DW_LNS_copy);
+  } else if (units <= reach) {
+    emit_byte(as, (uint8_t)(special + units * LINE_RANGE));
+  } else if (units - CONSTANT_ADVANCE <= reach) {
+    emit_byte(as, DW_LNS_const_add_pc);
+    emit_byte(as, (uint8_t)(special + (units - CONSTANT_ADVANCE) * LINE_RANGE));
+  } else {
+    emit_with_uleb(as, DW_LNS_advance_pc, units);
+    emit_byte(as, is_far ? DW_LNS_copy : (uint8_t)special);
+  }
+}
+
+/* Where the linker may shrink code, a distance needs a field of a fixed size for it to set. */
+static void emit_elastic_advance(struct assembler *as, const struct line_row *from,
+                                 const struct line_row *to) {
+  if (row_address(to) - row_address(from) > LONGEST_FIXED_ADVANCE) {
+    emit_address(as, to);
+    return;
+  }
+  emit_byte(as, DW_LNS_fixed_advance_pc);
+  emit_distance(as, row_label(as, from), row_label(as, to), 2);
+}
+
+static void emit_changes(struct assembler *as, const struct line_row *last,
+                         const struct line_row *row) {
+  if (row->file != last->file)
+    emit_with_uleb(as, DW_LNS_set_file, row->file);
+  if (row->column != last->column)
+    emit_with_uleb(as, DW_LNS_set_column, row->column);
+  if (row->discriminator) {
+    uint8_t number[LEB128_MAX_SIZE];
+    unsigned size = store_uleb(number, row->discriminator);
+    emit_extended(as, DW_LNE_set_discriminator, size);
+    emit_bytes(as, number, size);
+  }
+  if (row->instruction_set != last->instruction_set)
+    emit_with_uleb(as, DW_LNS_set_isa, row->instruction_set);
+  if ((row->flags ^ last->flags) & LINE_IS_STATEMENT)
+    emit_byte(as, DW_LNS_negate_stmt);
+  if (row->flags & LINE_BASIC_BLOCK)
+    emit_byte(as, DW_LNS_set_basic_block);
+  if (row->flags & LINE_PROLOGUE_END)
+    emit_byte(as, DW_LNS_set_prologue_end);
+  if (row->flags & LINE_EPILOGUE_BEGIN)
+    emit_byte(as, DW_LNS_set_epilogue_begin);
+}
+
+/* Setting the address resets the view. So does a move, if one is certain. */
+static bool needs_address(const struct line_row *last, const struct line_row *row) {
+  if (!last->fragment)
+    return true;
+  if (!(row->flags & LINE_RESETS_VIEW))
+    return false;
+  if (row->fragment == last->fragment)
+    return row->offset == last->offset;
+  return row->offset == 0 && last->offset >= last->fragment->fixed_size &&
+         last->fragment->kind != TAIL_BRANCH;
+}
+
+static uint64_t units_between(const struct assembler *as, const struct line_row *from,
+                              const struct line_row *to) {
+  uint64_t distance = row_address(to) - row_address(from);
+  unsigned unit = as->target->minimum_instruction_size;
+  return unit == 1 ? distance : distance / unit;
+}
+
+static void emit_row(struct assembler *as, const struct line_row *last,
+                     const struct line_row *row) {
+  int64_t lines = (int32_t)(row->line - last->line);
+  emit_changes(as, last, row);
+  if (needs_address(last, row)) {
+    emit_address(as, row);
+    emit_step(as, lines, 0);
+  } else if (row->fragment->section->is_elastic) {
+    emit_line_advance(as, lines);
+    emit_elastic_advance(as, last, row);
+    emit_byte(as, DW_LNS_copy);
+  } else {
+    emit_step(as, lines, units_between(as, last, row));
+  }
+}
+
+struct symbol *end_of_section(struct assembler *as, struct section *section) {
+  struct subsection *home = as->subsection;
+  section_append_to(as, section);
+  struct symbol *end = symbol_here(as);
+  subsection_enter(as, home);
+  return end;
+}
+
+static void emit_sequence(struct assembler *as, struct section *section) {
+  const struct line_row *last =
+      &(struct line_row){.file = 1, .line = 1, .flags = LINE_IS_STATEMENT};
+  for (const struct subsection *part = section->subsections; part; part = part->next) {
+    for (size_t i = 0; part->lines && i < part->lines->rows.count; i++) {
+      emit_row(as, last, &part->lines->rows.items[i]);
+      last = &part->lines->rows.items[i];
+    }
+  }
+  const struct symbol *end_label = end_of_section(as, section);
+  const struct line_row end = {.fragment = end_label->fragment,
+                               .offset = (uint32_t)end_label->value};
+  uint64_t units = units_between(as, last, &end);
+  if (section->is_elastic)
+    emit_elastic_advance(as, last, &end);
+  else if (units == CONSTANT_ADVANCE)
+    emit_byte(as, DW_LNS_const_add_pc);
+  else if (units)
+    emit_with_uleb(as, DW_LNS_advance_pc, units);
+  emit_extended(as, DW_LNE_end_sequence, 0);
+}
+
+static void emit_header(struct assembler *as) {
+  static const uint8_t operand_counts[OPCODE_BASE - 1] = {0, 1, 1, 1, 1, 0, 0, 0, 1, 0, 0, 1};
+  int version = as->lines->version < 3 ? 3 : as->lines->version;
+  emit_uint(as, (uint64_t)version, 2);
+  if (version >= 5) {
+    emit_byte(as, (uint8_t)address_size(as));
+    emit_byte(as, 0); /* No segments. */
+  }
+  size_t start = begin_length(as);
+  emit_byte(as, (uint8_t)as->target->minimum_instruction_size);
+  if (version >= 4)
+    emit_byte(as, 1);  /* One operation in an instruction. */
+  emit_byte(as, true); /* Rows are statements, to begin with. */
+  emit_byte(as, (uint8_t)LINE_BASE);
+  emit_byte(as, LINE_RANGE);
+  emit_byte(as, OPCODE_BASE);
+  emit_bytes(as, operand_counts, sizeof operand_counts);
+  emit_file_tables(as);
+  end_length(as, start);
+}
+
+void write_line_table(struct assembler *as) {
+  const struct line_table *table = as->lines;
+  bool has_unit = section_has_contents(as, ".debug_info");
+  if (section_has_contents(as, ".debug_line")) {
+    if (table->sections.count && !table->describes_source)
+      error_at(as, NO_LOCATION, "there is both a .loc and a .debug_line section");
+    return;
+  }
+  if (table->sections.count == 0 && !has_unit)
+    return;
+  struct section *lines = section_named(as, ".debug_line", SHT_PROGBITS, 0);
+  section_append_to(as, lines);
+  size_t start = begin_length(as);
+  emit_header(as);
+  for (size_t i = 0; i < table->sections.count; i++)
+    emit_sequence(as, table->sections.items[i]);
+  end_length(as, start);
+  if (!has_unit)
+    write_compilation_unit(as, lines);
+}

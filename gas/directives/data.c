@@ -1,0 +1,218 @@
+/* Directives that store numbers, strings, files and relocations. */
+#include "gas/directives/directives.h"
+#include "gas/emit.h"
+#include "gas/lexer.h"
+#include "gas/messages.h"
+#include "gas/number.h"
+
+enum { MACHINE_WORD = -1, ADDRESS = -2 };
+
+static void read_integer(struct assembler *as, unsigned size) {
+  char first = peek(as);
+  if (UNLIKELY(first == ',' || has_class(as, first, CLASS_STATEMENT_END))) {
+    warn_in_statement(as, "zero assumed for missing expression");
+    emit_fill(as, size, 0, 1);
+    return;
+  }
+  struct expression expression;
+  unsigned modifier;
+  as->expressions.is_unsigned = is_digit(first);
+  if (parse_modified_expression(as, &expression, &modifier) && UNLIKELY(modifier))
+    as->target->emit_modified(as, &expression, size, modifier);
+  else
+    emit_expression(as, &expression, size);
+}
+
+void directive_integers(struct assembler *as, int size) {
+  if (at_statement_end(as))
+    return;
+  if (UNLIKELY(size < 0))
+    size = (int)(size == ADDRESS ? address_size(as) : as->target->word_size);
+  announce_content(as, CONTENT_DATA);
+  do
+    read_integer(as, (unsigned)size);
+  while (take(as, ','));
+}
+
+void directive_floats(struct assembler *as, int format) {
+  if (at_statement_end(as))
+    return;
+  announce_content(as, CONTENT_DATA);
+  uint8_t bytes[FLOAT_MAX_SIZE];
+  while (parse_float(as, (enum float_format)format, bytes)) {
+    emit_bytes(as, bytes, float_size((enum float_format)format));
+    if (!take(as, ','))
+      return;
+  }
+}
+
+static void emit_wide_leb(struct assembler *as, uint64_t high, uint64_t low, bool is_signed) {
+  enum { MORE = 0x80, SIGN = 0x40, GROUP_BITS = 7 };
+  uint64_t extension = is_signed && !as->expressions.is_unsigned && (int64_t)high < 0 ? ~0ULL : 0;
+  for (;;) {
+    uint8_t group = low % MORE;
+    low = low >> GROUP_BITS | high << (64 - GROUP_BITS);
+    high = high >> GROUP_BITS | extension << (64 - GROUP_BITS);
+    bool is_last = low == extension && high == extension &&
+                   (!is_signed || (group & SIGN) == (extension & SIGN));
+    emit_byte(as, group | (is_last ? 0 : MORE));
+    if (is_last)
+      return;
+  }
+}
+
+static void directive_leb(struct assembler *as, int kind) {
+  if (at_statement_end(as))
+    return;
+  announce_content(as, CONTENT_DATA);
+  do {
+    struct expression number;
+    as->expressions.is_unsigned = is_digit(peek(as));
+    parse_expression(as, &number);
+    if (number.kind == EXPRESSION_WIDE)
+      emit_wide_leb(as, as->expressions.wide_high, (uint64_t)number.addend, kind == TAIL_SLEB);
+    else if (number.kind != EXPRESSION_CONSTANT)
+      emit_tail(as, (enum tail_kind)kind, value_of(as, &number));
+    else if (kind == TAIL_ULEB)
+      emit_uleb(as, (uint64_t)number.addend);
+    else
+      emit_sleb(as, number.addend);
+  } while (take(as, ','));
+}
+
+/* Strings with only blanks between them are one string. */
+static bool read_joined_strings(struct assembler *as, struct buffer *out) {
+  do {
+    if (!expect_string_bytes(as, out))
+      return false;
+  } while (peek(as) == '"');
+  return true;
+}
+
+static bool read_wide_string(struct assembler *as, unsigned character_size) {
+  struct buffer narrow = {0};
+  bool is_whole = read_joined_strings(as, &narrow);
+  for (size_t i = 0; i < narrow.size; i++)
+    emit_uint(as, narrow.data[i], character_size);
+  buffer_release(&narrow);
+  return is_whole;
+}
+
+/* The terminator is as wide as a character. */
+static void directive_strings(struct assembler *as, int terminator_size) {
+  announce_content(as, CONTENT_DATA);
+  while (!at_statement_end(as)) {
+    if (take(as, ','))
+      continue;
+    if (!(terminator_size > 1 ? read_wide_string(as, (unsigned)terminator_size)
+                              : read_joined_strings(as, &as->subsection->bytes)))
+      return;
+    emit_uint(as, 0, (unsigned)terminator_size);
+  }
+}
+
+/* .incbin "FILE"[, SKIP[, COUNT]] */
+static void directive_incbin(struct assembler *as, int unused) {
+  (void)unused;
+  struct string name;
+  struct string contents;
+  int64_t skip = 0;
+  int64_t count = 0;
+  if (!expect_string(as, &name) || (take(as, ',') && !parse_constant(as, &skip)) ||
+      (take(as, ',') && !parse_constant(as, &count)) ||
+      !source_read_binary(as, name.data, &contents))
+    return;
+  if ((uint64_t)skip > contents.length || (uint64_t)count > contents.length - (uint64_t)skip) {
+    error_in_statement(as, "skip (%lld) or count (%lld) invalid for file size (%zu)",
+                       (long long)skip, (long long)count, contents.length);
+    return;
+  }
+  size_t size = count ? (size_t)count : contents.length - (size_t)skip;
+  if (as->input.frame.kind != SOURCE_FILE && as->input.frame.multiplicity > 1)
+    source_charge_expansion(as, size);
+  announce_content(as, CONTENT_DATA);
+  emit_bytes(as, contents.data + skip, size);
+}
+
+static bool find_relocation(struct assembler *as, struct string name,
+                            struct requested_relocation *request) {
+  static const char *const by_size[] = {[0] = "bfd_reloc_none",
+                                        [1] = "bfd_reloc_8",
+                                        [2] = "bfd_reloc_16",
+                                        [4] = "bfd_reloc_32",
+                                        [8] = "bfd_reloc_64"};
+  for (size_t size = 0; size < COUNT_OF(by_size); size++) {
+    if (by_size[size] && is_word(name, by_size[size])) {
+      request->type = size ? FIXUP_DATA : 0;
+      request->size = (uint8_t)size;
+      return true;
+    }
+  }
+  uint32_t type;
+  if (!target_find_relocation(as->machine, arena_copy_string(&as->arena, name), &type))
+    return false;
+  request->type = (uint16_t)type;
+  request->size = as->machine->uses_addends ? 0 : target_relocation(as->machine, type)->size;
+  return true;
+}
+
+/* .reloc PLACE, TYPE[, VALUE] */
+static void directive_reloc(struct assembler *as, int unused) {
+  (void)unused;
+  struct requested_relocation *request = ARENA_NEW(&as->arena, struct requested_relocation);
+  struct expression place;
+  struct expression value = constant_expression(0);
+  if (!parse_expression(as, &place) || !expect(as, ','))
+    return;
+  struct string name = take_word(as);
+  if (!find_relocation(as, name, request)) {
+    error_at_text(as, name.data, "unrecognized reloc type");
+    return;
+  }
+  if (take(as, ',') && !parse_expression(as, &value))
+    return;
+  request->section = current_section(as);
+  request->place = value_of(as, &place);
+  request->value = value_of(as, &value);
+  request->location = statement_location(as);
+  struct section_table *table = &as->sections;
+  *(table->last_request ? &table->last_request->next : &table->first_request) = request;
+  table->last_request = request;
+}
+
+const struct directive data_directives[] = {
+    {".byte", directive_integers, 1},
+    {".2byte", directive_integers, 2},
+    {".short", directive_integers, 2},
+    {".hword", directive_integers, 2},
+    {".word", directive_integers, MACHINE_WORD},
+    {".4byte", directive_integers, 4},
+    {".int", directive_integers, 4},
+    {".long", directive_integers, 4},
+    {".8byte", directive_integers, 8},
+    {".quad", directive_integers, 8},
+    {".octa", directive_integers, 16},
+    {".dc", directive_integers, 2},
+    {".dc.a", directive_integers, ADDRESS},
+    {".dc.b", directive_integers, 1},
+    {".dc.w", directive_integers, 2},
+    {".dc.l", directive_integers, 4},
+    {".dc.s", directive_floats, FLOAT_SINGLE},
+    {".dc.d", directive_floats, FLOAT_DOUBLE},
+    {".dc.x", directive_floats, FLOAT_EXTENDED},
+    {".float", directive_floats, FLOAT_SINGLE},
+    {".single", directive_floats, FLOAT_SINGLE},
+    {".double", directive_floats, FLOAT_DOUBLE},
+    {".uleb128", directive_leb, TAIL_ULEB},
+    {".sleb128", directive_leb, TAIL_SLEB},
+    {".ascii", directive_strings, 0},
+    {".asciz", directive_strings, 1},
+    {".string", directive_strings, 1},
+    {".string8", directive_strings, 1},
+    {".string16", directive_strings, 2},
+    {".string32", directive_strings, 4},
+    {".string64", directive_strings, 8},
+    {".incbin", directive_incbin, 0},
+    {".reloc", directive_reloc, 0},
+    {0},
+};

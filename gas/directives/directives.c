@@ -1,0 +1,56 @@
+/* Finding a directive by its name. */
+#include "gas/directives/directives.h"
+
+#include "gas/debug/call_frames.h"
+#include "gas/debug/line_table.h"
+#include "gas/debug/stabs.h"
+#include "gas/lexer.h"
+#include "gas/listing/listing.h"
+#include "gas/messages.h"
+#include "support/spelling.h"
+
+enum { LONGEST_NAME = 32, EXPECTED_COUNT = 400 };
+
+void directives_init(struct assembler *as) {
+  /* A later table's rows replace those of an earlier one. */
+  const struct directive *const tables[] = {
+      conditional_directives, control_directives, data_directives,   note_directives,
+      section_directives,     space_directives,   symbol_directives, macro_directives,
+      call_frame_directives,  line_directives,    stabs_directives,  listing_directives,
+      as->target->directives,
+  };
+  name_map_reserve(&as->directives, EXPECTED_COUNT);
+  for (size_t i = 0; i < COUNT_OF(tables); i++)
+    for (const struct directive *row = tables[i]; row && row->name; row++)
+      name_map_insert(&as->directives, string_of(row->name))->pointer = (void *)row;
+}
+
+const struct directive *find_directive_in_any_case(struct assembler *as, struct string name) {
+  char lowered[LONGEST_NAME];
+  if (name.length > sizeof lowered)
+    return NULL;
+  for (size_t i = 0; i < name.length; i++)
+    lowered[i] = lower_case(name.data[i]);
+  const struct name_entry *entry =
+      name_map_find(&as->directives, (struct string){lowered, name.length});
+  return entry ? entry->pointer : NULL;
+}
+
+void reject_directive(struct assembler *as, struct string name) {
+  struct spelling_search search = {.typed = name};
+  for (size_t i = 0; i < as->directives.capacity; i++) {
+    const struct name_entry *entry = &as->directives.slots[i];
+    if (entry->name)
+      spelling_consider(&search, (struct string){entry->name, entry->length});
+  }
+  if (search.best.length)
+    error_in_statement(as, "unknown pseudo-op: `%.*s'; did you mean `%.*s'?",
+                       STRING_ARGUMENTS(name), STRING_ARGUMENTS(search.best));
+  else
+    error_in_statement(as, "unknown pseudo-op: `%.*s'", STRING_ARGUMENTS(name));
+}
+
+void directive_ignore(struct assembler *as, int unused) {
+  (void)unused;
+  skip_statement(as);
+}

@@ -1,0 +1,108 @@
+/* Directives that say where the following bytes go. */
+#include "gas/directives/directives.h"
+#include "gas/directives/section_request.h"
+#include "gas/emit.h"
+#include "gas/lexer.h"
+#include "gas/messages.h"
+#include "gas/options.h"
+
+/* With -R, the subsections of .data become those of .text from this number on. */
+enum { FOLDED_DATA_START = 1000 };
+
+static void switch_to(struct assembler *as, struct subsection *subsection) {
+  as->sections.previous = as->subsection;
+  subsection_enter(as, subsection);
+}
+
+static void directive_section(struct assembler *as, int pushes) {
+  struct subsection *chosen = read_section_request(as, pushes);
+  if (pushes)
+    VECTOR_PUSH(&as->sections.stack,
+                (struct section_choice){as->subsection, as->sections.previous});
+  if (chosen)
+    switch_to(as, chosen);
+}
+
+static void directive_popsection(struct assembler *as, int unused) {
+  (void)unused;
+  if (as->sections.stack.count == 0) {
+    warn_in_statement(as, ".popsection without corresponding .pushsection; ignored");
+    return;
+  }
+  struct section_choice choice = as->sections.stack.items[--as->sections.stack.count];
+  as->sections.previous = choice.previous;
+  subsection_enter(as, choice.current);
+}
+
+static void directive_previous(struct assembler *as, int unused) {
+  (void)unused;
+  if (as->sections.previous)
+    switch_to(as, as->sections.previous);
+  else
+    warn_in_statement(as, ".previous without corresponding .section; ignored");
+}
+
+enum standard_section { TEXT, DATA, BSS, CURRENT };
+
+static void directive_subsection(struct assembler *as, int which) {
+  struct section *const sections[] = {as->sections.text, as->sections.data, as->sections.bss,
+                                      current_section(as)};
+  int64_t number = 0;
+  if (!at_statement_end(as) && !parse_constant(as, &number))
+    return;
+  if (which == DATA && options.folds_data) {
+    which = TEXT;
+    number = wrapping_add(number, FOLDED_DATA_START);
+  }
+  switch_to(as, subsection_of(as, sections[which], number));
+}
+
+static void directive_struct(struct assembler *as, int unused) {
+  (void)unused;
+  int64_t address = 0;
+  if (!at_statement_end(as) && !parse_constant(as, &address))
+    return;
+  switch_to(as, as->sections.absolute->subsections);
+  emit_absolute_origin(as, (uint64_t)address);
+}
+
+static void directive_attach_to_group(struct assembler *as, int unused) {
+  (void)unused;
+  struct string group;
+  struct section_identity *identity = &current_section(as)->identity;
+  if (!expect_loose_name(as, &group))
+    return;
+  if (identity->group.length)
+    warn_in_statement(as, "the section already has a group");
+  else
+    identity->group = group;
+}
+
+void finish_sections(struct assembler *as) {
+  if (as->bundle.depth)
+    error_at(as, as->bundle.padding->location, ".bundle_lock with no matching .bundle_unlock");
+  if (options.stack == STACK_UNSTATED)
+    return;
+  struct section *note = section_named(as, ".note.GNU-stack", SHT_PROGBITS, 0);
+  note->flags = options.stack == STACK_EXECUTABLE ? SHF_EXECINSTR : 0;
+}
+
+const struct directive section_directives[] = {
+    {".section", directive_section, false},
+    {".section.s", directive_section, false},
+    {".sect", directive_section, false},
+    {".sect.s", directive_section, false},
+    {".pushsection", directive_section, true},
+    {".popsection", directive_popsection, 0},
+    {".previous", directive_previous, 0},
+    {".text", directive_subsection, TEXT},
+    {".data", directive_subsection, DATA},
+    {".bss", directive_subsection, BSS},
+    {".subsection", directive_subsection, CURRENT},
+    {".struct", directive_struct, 0},
+    {".offset", directive_struct, 0},
+    {".attach_to_group", directive_attach_to_group, 0},
+    /* In ELF, only a section's name or its group can say this. */
+    {".linkonce", directive_ignore, 0},
+    {0},
+};

@@ -1,0 +1,298 @@
+/* Directives that define symbols and describe them. */
+#include "gas/directives/directives.h"
+#include "gas/emit.h"
+#include "gas/lexer.h"
+#include "gas/messages.h"
+#include "gas/options.h"
+#include "support/bits.h"
+#include "support/diagnostics.h"
+
+/* Null after an error. */
+static struct symbol *expect_symbol(struct assembler *as) {
+  struct string name;
+  if (!expect_name(as, &name))
+    return NULL;
+  struct symbol *symbol = symbol_named(as, name);
+  symbol->flags &= ~SYMBOL_WEAK_TARGET;
+  return symbol;
+}
+
+/* Gives the symbols of a list in turn, and then null. A comma may end the list. */
+static struct symbol *next_in_list(struct assembler *as, const struct symbol *previous) {
+  return !previous || (take(as, ',') && !at_statement_end(as)) ? expect_symbol(as) : NULL;
+}
+
+static void directive_binding(struct assembler *as, int binding) {
+  for (struct symbol *symbol = NULL; (symbol = next_in_list(as, symbol));) {
+    if (symbol->binding != STB_WEAK && symbol->binding != STB_GNU_UNIQUE)
+      symbol->binding = (uint8_t)binding;
+    if (binding == STB_LOCAL)
+      symbol->flags |= SYMBOL_DECLARED_LOCAL;
+    else
+      symbol_list(as, symbol);
+  }
+}
+
+static void directive_visibility(struct assembler *as, int visibility) {
+  for (struct symbol *symbol = NULL; (symbol = next_in_list(as, symbol));)
+    symbol->other = (uint8_t)(symbol->other - ELF64_ST_VISIBILITY(symbol->other) + visibility);
+}
+
+static const struct symbol_type {
+  const char *word, *constant, *number;
+  uint8_t type;
+  bool is_unique;
+} symbol_types[] = {
+    {"function", "STT_FUNC", "2", STT_FUNC, false},
+    {"object", "STT_OBJECT", "1", STT_OBJECT, false},
+    {"tls_object", "STT_TLS", "6", STT_TLS, false},
+    {"notype", "STT_NOTYPE", "0", STT_NOTYPE, false},
+    {"common", "STT_COMMON", "5", STT_OBJECT, false},
+    {"gnu_indirect_function", "STT_GNU_IFUNC", "10", STT_GNU_IFUNC, false},
+    {"gnu_unique_object", "gnu_unique_object", "gnu_unique_object", STT_OBJECT, true},
+};
+
+/* .type NAME[,] [@%#"]TYPE */
+static void directive_type(struct assembler *as, int unused) {
+  (void)unused;
+  struct symbol *symbol = expect_symbol(as);
+  if (!symbol)
+    return;
+  take(as, ',');
+  bool is_quoted = take(as, '"');
+  if (!is_quoted && !take(as, '@') && !take(as, '%') && !at_statement_end(as))
+    take(as, '#');
+  struct string word = take_word(as);
+  if (is_quoted)
+    expect(as, '"');
+  for (const struct symbol_type *row = symbol_types; row < symbol_types + COUNT_OF(symbol_types);
+       row++) {
+    if (!string_is(word, row->word) && !string_is(word, row->constant) &&
+        !string_is(word, row->number))
+      continue;
+    /* An indirect function is a function, and a thread's variable is an object. */
+    if (!(symbol->type == STT_GNU_IFUNC && row->type == STT_FUNC) &&
+        !(symbol->type == STT_TLS && row->type == STT_OBJECT))
+      symbol->type = row->type;
+    if (row->is_unique)
+      symbol->binding = STB_GNU_UNIQUE;
+    return;
+  }
+  error_at_text(as, word.data, "unrecognized symbol type \"%.*s\"", STRING_ARGUMENTS(word));
+}
+
+static void directive_size(struct assembler *as, int unused) {
+  (void)unused;
+  struct symbol *symbol = expect_symbol(as);
+  struct expression size;
+  if (symbol && expect(as, ',') && parse_expression(as, &size))
+    symbol->size = symbol_for_expression(as, &size);
+}
+
+enum assignment { REDEFINABLE, ONCE, FORMULA };
+
+static void assign(struct assembler *as, struct string name, enum assignment how) {
+  peek(as);
+  const char *text = as->pos;
+  struct expression value;
+  if (!parse_expression(as, &value))
+    return;
+  if (string_is(name, ".")) {
+    move_origin(as, &value, 0);
+    return;
+  }
+  struct symbol *symbol = symbol_named(as, name);
+  if (how != REDEFINABLE)
+    symbol->flags &= ~SYMBOL_REDEFINABLE;
+  if (!(symbol = symbol_to_define(as, name)))
+    return;
+  if (how == FORMULA) {
+    symbol->kind = SYMBOL_FORMULA;
+    symbol->formula = text;
+    symbol->value = location_of(as, text);
+    VECTOR_PUSH(&as->symbols.formulas, symbol);
+    return;
+  }
+  symbol_assign(as, symbol, &value);
+  if (how == REDEFINABLE)
+    symbol->flags |= SYMBOL_REDEFINABLE;
+}
+
+void read_assignment(struct assembler *as, struct string name) {
+  as->pos++;
+  assign(as, name, take(as, '=') ? FORMULA : REDEFINABLE);
+}
+
+static void directive_set(struct assembler *as, int how) {
+  struct string name;
+  if (expect_name(as, &name) && expect(as, ','))
+    assign(as, name, (enum assignment)how);
+}
+
+void define_command_line_symbols(struct assembler *as) {
+  for (size_t i = 0; i < options.definitions.count; i++) {
+    const char *definition = options.definitions.items[i];
+    const char *equals = strchr(definition, '=');
+    uint64_t value;
+    if (!parse_number(equals + 1, 0, &value))
+      report_error("--defsym %s: the value is not a number", definition);
+    struct symbol *symbol = symbol_named(as, string_between(definition, equals));
+    symbol->kind = SYMBOL_CONSTANT;
+    symbol->value = (int64_t)value;
+    symbol->flags |= SYMBOL_REDEFINABLE;
+  }
+}
+
+struct storage {
+  struct symbol *symbol;
+  int64_t size, alignment; /* The alignment is 0 if none was given. */
+};
+
+/* NAME, SIZE[, ALIGNMENT] */
+static bool read_storage(struct assembler *as, struct storage *storage) {
+  *storage = (struct storage){.symbol = expect_symbol(as)};
+  take(as, ',');
+  if (!storage->symbol || !parse_constant(as, &storage->size) ||
+      (take(as, ',') && !parse_constant(as, &storage->alignment)))
+    return false;
+  struct symbol *symbol = storage->symbol;
+  if (storage->size < 0)
+    error_in_statement(as, "the size is negative");
+  else if (storage->alignment && !is_power_of_two((uint64_t)storage->alignment))
+    error_in_statement(as, "alignment not a power of 2");
+  else if (symbol->kind != SYMBOL_COMMON)
+    storage->symbol = symbol_to_define(as, symbol->name);
+  if (as->statement_failed)
+    return false;
+  symbol = storage->symbol;
+  if (symbol->kind == SYMBOL_COMMON && symbol->size->kind == SYMBOL_CONSTANT &&
+      symbol->size->value != storage->size) {
+    warn_in_statement(as, "size of \"%.*s\" is already %lld; not changing to %lld",
+                      STRING_ARGUMENTS(symbol->name), (long long)symbol->size->value,
+                      (long long)storage->size);
+    return true;
+  }
+  const struct expression size = constant_expression(storage->size);
+  symbol->size = symbol_for_expression(as, &size);
+  if (symbol->type != STT_TLS)
+    symbol->type = STT_OBJECT;
+  return true;
+}
+
+/* Such storage comes after whatever the section holds in its first subsection. */
+static void reserve(struct assembler *as, const struct storage *storage, struct section *section) {
+  struct subsection *home = as->subsection;
+  subsection_enter(as, subsection_of(as, section, 1));
+  if (storage->alignment)
+    emit_alignment(as, (struct alignment){.power = lowest_set_bit((uint64_t)storage->alignment)});
+  symbol_place_here(as, storage->symbol);
+  emit_fill(as, (uint64_t)storage->size, 0, 1);
+  subsection_enter(as, home);
+}
+
+struct symbol *read_common(struct assembler *as, struct section *local_home) {
+  enum { LARGEST_NATURAL_ALIGNMENT = 16 };
+  struct storage storage;
+  if (!read_storage(as, &storage))
+    return NULL;
+  struct symbol *symbol = storage.symbol;
+  if ((symbol->flags & SYMBOL_DECLARED_LOCAL) && symbol->binding == STB_LOCAL) {
+    reserve(as, &storage, local_home);
+    return NULL;
+  }
+  int64_t natural = 1;
+  while (natural < storage.size && natural < LARGEST_NATURAL_ALIGNMENT)
+    natural *= 2;
+  symbol->kind = SYMBOL_COMMON;
+  symbol->value = storage.alignment ? storage.alignment : natural;
+  if (symbol->binding == STB_LOCAL)
+    symbol->binding = STB_GLOBAL;
+  symbol_list(as, symbol);
+  return symbol;
+}
+
+static void directive_common(struct assembler *as, int type) {
+  struct symbol *symbol = read_common(as, as->sections.bss);
+  if (symbol && type == STT_TLS)
+    symbol->type = STT_TLS;
+}
+
+static void directive_lcomm(struct assembler *as, int unused) {
+  enum { LARGEST_NATURAL_ALIGNMENT = 8 };
+  (void)unused;
+  struct storage storage;
+  if (!read_storage(as, &storage))
+    return;
+  if (!storage.alignment && storage.size)
+    storage.alignment = (int64_t)min_u64(UINT64_C(1) << (bit_width((uint64_t)storage.size) - 1),
+                                         LARGEST_NATURAL_ALIGNMENT);
+  reserve(as, &storage, as->sections.bss);
+}
+
+/* .weakref ALIAS, TARGET */
+static void directive_weakref(struct assembler *as, int unused) {
+  (void)unused;
+  struct string alias_name;
+  struct string target_name;
+  if (!expect_name(as, &alias_name) || !expect(as, ',') || !expect_name(as, &target_name))
+    return;
+  struct symbol *alias = symbol_to_define(as, alias_name);
+  if (!alias)
+    return;
+  bool is_new = !symbol_find(as, target_name);
+  const struct expression target = symbol_expression(symbol_named(as, target_name), 0);
+  if (is_new)
+    target.left->flags |= SYMBOL_WEAK_TARGET;
+  alias->flags |= SYMBOL_WEAK_REFERENCE | SYMBOL_OMITTED;
+  symbol_assign(as, alias, &target);
+}
+
+/* .symver NAME, NAME@VERSION[, local | hidden | remove] */
+static void directive_symver(struct assembler *as, int unused) {
+  (void)unused;
+  struct symbol_version version = {.symbol = expect_symbol(as), .location = statement_location(as)};
+  if (!version.symbol || !expect(as, ','))
+    return;
+  /* The preprocessor may have put blanks around the @. */
+  const char *rest = take_tidied_text(as);
+  size_t is_quoted = *rest == '"';
+  struct string name = {rest + is_quoted, strcspn(rest + is_quoted, is_quoted ? "\"" : ",")};
+  version.name = string_of(arena_copy_string(&as->arena, name));
+  rest = strchrnul(name.data + name.length, ',');
+  static const char *const endings[] = {"", ",local", ",hidden", ",remove"};
+  while (version.original < ORIGINAL_REMOVED && !same_text(rest, endings[version.original]))
+    version.original++;
+  if (!same_text(rest, endings[version.original]))
+    error_in_statement(as, "expected local, hidden or remove after the version");
+  else if (!strchr(version.name.data, '@'))
+    error_in_statement(as, "missing version name in `%s'", version.name.data);
+  else
+    VECTOR_PUSH(&as->symbols.versions, version);
+}
+
+const struct directive symbol_directives[] = {
+    {".globl", directive_binding, STB_GLOBAL},
+    {".global", directive_binding, STB_GLOBAL},
+    {".xdef", directive_binding, STB_GLOBAL},
+    {".weak", directive_binding, STB_WEAK},
+    {".local", directive_binding, STB_LOCAL},
+    /* Whatever is not defined is external. */
+    {".extern", directive_ignore, 0},
+    {".xref", directive_ignore, 0},
+    {".hidden", directive_visibility, STV_HIDDEN},
+    {".internal", directive_visibility, STV_INTERNAL},
+    {".protected", directive_visibility, STV_PROTECTED},
+    {".type", directive_type, 0},
+    {".size", directive_size, 0},
+    {".set", directive_set, REDEFINABLE},
+    {".equ", directive_set, REDEFINABLE},
+    {".equiv", directive_set, ONCE},
+    {".eqv", directive_set, FORMULA},
+    {".comm", directive_common, STT_OBJECT},
+    {".common", directive_common, STT_OBJECT},
+    {".tls_common", directive_common, STT_TLS},
+    {".lcomm", directive_lcomm, 0},
+    {".weakref", directive_weakref, 0},
+    {".symver", directive_symver, 0},
+    {0},
+};

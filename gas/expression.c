@@ -1,0 +1,281 @@
+/* The grammar of expressions, and the folding that is done while they are read. */
+#include "gas/expression.h"
+
+#include "gas/lexer.h"
+#include "gas/messages.h"
+#include "gas/number.h"
+
+bool enter_nesting(struct assembler *as) {
+  if (UNLIKELY(as->expressions.depth >= EXPRESSION_DEPTH_LIMIT))
+    return REJECT(as, "the expression is nested past the limit of %d levels",
+                  EXPRESSION_DEPTH_LIMIT);
+  as->expressions.depth++;
+  return true;
+}
+
+static bool combine_constants(struct assembler *as, enum expression_kind kind,
+                              struct expression *left, int64_t right) {
+  bool is_shift = kind == EXPRESSION_SHIFT_LEFT || kind == EXPRESSION_SHIFT_RIGHT;
+  if (is_shift && (uint64_t)right >= 64)
+    warn_in_statement(as, "shift count %lld is out of range", (long long)right);
+  if (!compute(kind, left->addend, right, &left->addend))
+    warn_in_statement(as, "division by zero");
+  left->kind = EXPRESSION_CONSTANT;
+  return true;
+}
+
+static bool combine_registers(struct assembler *as, enum expression_kind kind,
+                              struct expression *left, const struct expression *right) {
+  if (kind != EXPRESSION_EQUAL && kind != EXPRESSION_NOT_EQUAL)
+    return REJECT(as, "invalid use of register");
+  bool same = left->kind == right->kind && left->addend == right->addend;
+  *left = constant_expression(same == (kind == EXPRESSION_EQUAL) ? -1 : 0);
+  return true;
+}
+
+static void subtract_symbols(const struct assembler *as, struct expression *left,
+                             const struct expression *right) {
+  int64_t addend = wrapping_subtract(left->addend, right->addend);
+  int64_t distance;
+  if (symbol_distance(as, right->left, left->left, &distance))
+    *left = constant_expression(wrapping_add(distance, addend));
+  else
+    *left = (struct expression){EXPRESSION_SUBTRACT, left->left, right->left, addend};
+}
+
+static bool is_number(const struct expression *expression) {
+  return expression->kind == EXPRESSION_CONSTANT || expression->kind == EXPRESSION_WIDE;
+}
+
+bool combine(struct assembler *as, enum expression_kind kind, struct expression *left,
+             const struct expression *right) {
+  if (left->kind == EXPRESSION_WIDE || right->kind == EXPRESSION_WIDE)
+    return REJECT(as, "arithmetic on a number of more than 64 bits");
+  if (is_number(left) && is_number(right))
+    return combine_constants(as, kind, left, right->addend);
+  if (left->kind == EXPRESSION_REGISTER || right->kind == EXPRESSION_REGISTER)
+    return combine_registers(as, kind, left, right);
+
+  if (kind == EXPRESSION_SUBTRACT && left->kind == EXPRESSION_SYMBOL &&
+      right->kind == EXPRESSION_SYMBOL) {
+    subtract_symbols(as, left, right);
+  } else if ((kind == EXPRESSION_ADD || kind == EXPRESSION_SUBTRACT) && is_number(right)) {
+    compute(kind, left->addend, right->addend, &left->addend);
+  } else if (kind == EXPRESSION_ADD && is_number(left)) {
+    int64_t addend = wrapping_add(left->addend, right->addend);
+    *left = *right;
+    left->addend = addend;
+  } else {
+    struct symbol *left_symbol = symbol_for_expression(as, left);
+    *left = (struct expression){kind, left_symbol, symbol_for_expression(as, right), 0};
+  }
+  return true;
+}
+
+static void apply_unary_to_wide(struct assembler *as, char sign, struct expression *operand) {
+  if (sign == '!') {
+    *operand = constant_expression(0);
+    return;
+  }
+  uint64_t low = ~(uint64_t)operand->addend + (sign == '-');
+  as->expressions.wide_high = ~as->expressions.wide_high + (sign == '-' && low == 0);
+  operand->addend = (int64_t)low;
+}
+
+/* Each sign is written as a binary operator, so that evaluation knows only those. */
+bool apply_unary(struct assembler *as, char sign, struct expression *operand) {
+  const struct expression zero = constant_expression(0);
+  const struct expression ones = constant_expression(-1);
+  if (sign == '+')
+    return true;
+  if (operand->kind == EXPRESSION_WIDE) {
+    apply_unary_to_wide(as, sign, operand);
+    return true;
+  }
+  if (sign == '~')
+    return combine(as, EXPRESSION_XOR, operand, &ones);
+  if (sign == '!' && !combine(as, EXPRESSION_EQUAL, operand, &zero))
+    return false;
+  struct expression negated = *operand;
+  *operand = zero;
+  return combine(as, EXPRESSION_SUBTRACT, operand, &negated);
+}
+
+static bool parse_formula(struct assembler *as, const struct symbol *symbol,
+                          struct expression *result) {
+  if (!enter_nesting(as))
+    return false;
+  const char *resume = as->pos;
+  as->pos = symbol->formula;
+  bool parsed = parse_expression(as, result);
+  source_charge_expansion(as, (uint64_t)(as->pos - symbol->formula));
+  as->pos = resume;
+  as->expressions.depth--;
+  return parsed;
+}
+
+static ALWAYS_INLINE bool refer_to_symbol(struct assembler *as, struct symbol *symbol,
+                                          struct expression *result) {
+  if (symbol->kind == SYMBOL_CONSTANT && symbol->binding != STB_WEAK) {
+    *result = constant_expression(symbol->value);
+  } else if (UNLIKELY(symbol->kind == SYMBOL_REGISTER)) {
+    *result = (struct expression){.kind = EXPRESSION_REGISTER, .addend = symbol->value};
+  } else if (UNLIKELY(symbol->kind == SYMBOL_FORMULA)) {
+    return parse_formula(as, symbol, result);
+  } else {
+    symbol->flags = (symbol->flags | SYMBOL_CAPTURED) & ~SYMBOL_WEAK_TARGET;
+    *result = symbol_expression(symbol, 0);
+  }
+  return true;
+}
+
+static bool parse_name(struct assembler *as, struct expression *result) {
+  struct string name = string_between(as->pos, end_of_name(as, as->pos));
+  as->pos += name.length;
+  if (name.length == 1 && name.data[0] == '.')
+    return refer_to_symbol(as, symbol_here(as), result);
+  if (UNLIKELY(as->expressions.parse_reserved_name) &&
+      as->expressions.parse_reserved_name(as, name, result))
+    return true;
+  return refer_to_symbol(as, symbol_named(as, name), result);
+}
+
+/* operand = ("+" | "-" | "~" | "!") operand | "(" expression ")" | "[" expression "]" */
+static bool parse_nested(struct assembler *as, struct expression *result) {
+  if (!enter_nesting(as))
+    return false;
+  char first = *as->pos++;
+  bool parsed = first == '(' || first == '['
+                    ? parse_expression(as, result) && expect(as, first == '(' ? ')' : ']')
+                    : parse_operand(as, result) && apply_unary(as, first, result);
+  as->expressions.depth--;
+  return parsed;
+}
+
+static bool parse_rare_operand(struct assembler *as, struct expression *result) {
+  char first = *as->pos;
+  struct string name;
+  *result = constant_expression(0);
+  if (first == '\'') {
+    result->addend = take_character_constant(as);
+    return true;
+  }
+  if (first == '"')
+    return expect_name(as, &name) && refer_to_symbol(as, symbol_named(as, name), result);
+  if (first && strchr("+-~!([", first))
+    return parse_nested(as, result);
+  if (as->target->parse_operand && as->target->parse_operand(as, result))
+    return !as->statement_failed;
+  return REJECT(as, at_statement_end(as) || first == ',' ? "missing expression" : "bad expression");
+}
+
+bool parse_operand(struct assembler *as, struct expression *result) {
+  char first = peek(as);
+  if (is_digit(first))
+    return parse_number_operand(as, result);
+  if (has_class(as, first, CLASS_NAME_START))
+    return parse_name(as, result);
+  return parse_rare_operand(as, result);
+}
+
+struct binary_operator peek_operator(struct assembler *as) {
+  static const struct {
+    char first, second;
+    enum expression_kind kind;
+    enum precedence precedence;
+  } operators[] = {
+      {'-', 0, EXPRESSION_SUBTRACT, PRECEDENCE_SUM},
+      {'+', 0, EXPRESSION_ADD, PRECEDENCE_SUM},
+      {'*', 0, EXPRESSION_MULTIPLY, PRECEDENCE_PRODUCT},
+      {'/', 0, EXPRESSION_DIVIDE, PRECEDENCE_PRODUCT},
+      {'%', 0, EXPRESSION_REMAINDER, PRECEDENCE_PRODUCT},
+      {'<', '<', EXPRESSION_SHIFT_LEFT, PRECEDENCE_PRODUCT},
+      {'>', '>', EXPRESSION_SHIFT_RIGHT, PRECEDENCE_PRODUCT},
+      {'&', '&', EXPRESSION_LOGICAL_AND, PRECEDENCE_LOGICAL_AND},
+      {'|', '|', EXPRESSION_LOGICAL_OR, PRECEDENCE_LOGICAL_OR},
+      {'&', 0, EXPRESSION_AND, PRECEDENCE_BITWISE},
+      {'|', 0, EXPRESSION_OR, PRECEDENCE_BITWISE},
+      {'^', 0, EXPRESSION_XOR, PRECEDENCE_BITWISE},
+      {'=', '=', EXPRESSION_EQUAL, PRECEDENCE_COMPARISON},
+      {'!', '=', EXPRESSION_NOT_EQUAL, PRECEDENCE_COMPARISON},
+      {'<', '>', EXPRESSION_NOT_EQUAL, PRECEDENCE_COMPARISON},
+      {'<', '=', EXPRESSION_LESS_OR_EQUAL, PRECEDENCE_COMPARISON},
+      {'>', '=', EXPRESSION_GREATER_OR_EQUAL, PRECEDENCE_COMPARISON},
+      {'<', 0, EXPRESSION_LESS, PRECEDENCE_COMPARISON},
+      {'>', 0, EXPRESSION_GREATER, PRECEDENCE_COMPARISON},
+      {'!', '!', EXPRESSION_XOR, PRECEDENCE_BITWISE},
+      {'!', 0, EXPRESSION_OR_NOT, PRECEDENCE_BITWISE},
+  };
+  char first = peek(as);
+  for (size_t i = 0; has_class(as, first, CLASS_OPERATOR) && i < COUNT_OF(operators); i++) {
+    if (operators[i].first != first)
+      continue;
+    /* Blanks may split an operator, as the C preprocessor's output sometimes does. */
+    size_t length = operators[i].second ? 2 + strspn(as->pos + 1, " \t") : 1;
+    if (!operators[i].second || (length <= UINT8_MAX && as->pos[length - 1] == operators[i].second))
+      return (struct binary_operator){operators[i].kind, operators[i].precedence, (uint8_t)length};
+  }
+  return (struct binary_operator){0};
+}
+
+bool parse_modifier(struct assembler *as) {
+  if (peek(as) != '@' || !as->target->find_modifier)
+    return true;
+  const char *start = as->pos++;
+  struct string name = take_word(as);
+  unsigned modifier = as->target->find_modifier(as, name);
+  if (!modifier || as->expressions.modifier) {
+    error_at_text(as, start, "`@%.*s' is not a relocation that can be used here",
+                  STRING_ARGUMENTS(name));
+    return false;
+  }
+  as->expressions.modifier = modifier;
+  return true;
+}
+
+/* Extends LEFT with every operator that binds tighter than FLOOR. */
+static bool parse_operators(struct assembler *as, unsigned floor, struct expression *left) {
+  while (has_class(as, peek(as), CLASS_OPERATOR)) {
+    if (!parse_modifier(as))
+      return false;
+    struct binary_operator next = peek_operator(as);
+    if (next.precedence <= floor)
+      break;
+    as->pos += next.length;
+    struct expression right;
+    if (!parse_operand(as, &right) || !parse_operators(as, next.precedence, &right) ||
+        !combine(as, next.kind, left, &right))
+      return false;
+  }
+  return true;
+}
+
+bool parse_expression(struct assembler *as, struct expression *result) {
+  if (LIKELY(parse_operand(as, result)) &&
+      (!has_class(as, peek(as), CLASS_OPERATOR) || parse_operators(as, 0, result)))
+    return true;
+  *result = constant_expression(0);
+  return false;
+}
+
+bool parse_modified_expression(struct assembler *as, struct expression *result,
+                               unsigned *modifier) {
+  as->expressions.modifier = 0;
+  bool parsed = parse_expression(as, result);
+  *modifier = as->expressions.modifier;
+  as->expressions.modifier = NO_MODIFIER_ALLOWED;
+  return parsed;
+}
+
+bool parse_constant(struct assembler *as, int64_t *value) {
+  peek(as);
+  const char *start = as->pos;
+  struct expression expression;
+  bool parsed = parse_expression(as, &expression);
+  *value = expression.addend;
+  if (LIKELY(expression.kind == EXPRESSION_CONSTANT) || evaluate_constant(as, &expression, value))
+    return parsed;
+  *value = 0;
+  error_at_text(as, start, "bad or irreducible absolute expression");
+  return false;
+}

@@ -1,0 +1,137 @@
+/* Expressions. The parser folds what it can at once. The rest stays unevaluated, as one operator
+   over two symbols, and deeper parts become anonymous symbols. */
+#ifndef BINLITE_GAS_EXPRESSION_H
+#define BINLITE_GAS_EXPRESSION_H
+
+#include "support/string.h"
+
+struct assembler;
+struct symbol;
+
+enum { EXPRESSION_DEPTH_LIMIT = 2000, NO_MODIFIER_ALLOWED = UINT16_MAX };
+
+enum expression_kind {
+  EXPRESSION_CONSTANT, /* `addend`. */
+  EXPRESSION_WIDE,     /* A literal of 65 to 128 bits: `addend`, below the state's `wide_high`. */
+  EXPRESSION_REGISTER, /* `addend` is the target's number for it. */
+  EXPRESSION_SYMBOL,   /* `left` + `addend`. */
+
+  /* (`left` OPERATOR `right`) + `addend`. */
+  EXPRESSION_ADD,
+  EXPRESSION_SUBTRACT,
+  EXPRESSION_MULTIPLY,
+  EXPRESSION_DIVIDE,
+  EXPRESSION_REMAINDER,
+  EXPRESSION_SHIFT_LEFT,
+  EXPRESSION_SHIFT_RIGHT,
+  EXPRESSION_AND,
+  EXPRESSION_OR,
+  EXPRESSION_OR_NOT,
+  EXPRESSION_XOR,
+  EXPRESSION_LOGICAL_AND,
+  EXPRESSION_LOGICAL_OR,
+  EXPRESSION_EQUAL,
+  EXPRESSION_NOT_EQUAL,
+  EXPRESSION_LESS,
+  EXPRESSION_LESS_OR_EQUAL,
+  EXPRESSION_GREATER,
+  EXPRESSION_GREATER_OR_EQUAL,
+};
+
+struct expression {
+  enum expression_kind kind;
+  struct symbol *left, *right;
+  int64_t addend;
+};
+
+/* What an expression comes to: `plus` - `minus` + `addend`. Either symbol may be null. */
+struct value {
+  struct symbol *plus, *minus;
+  int64_t addend;
+};
+
+struct expression_state {
+  unsigned depth;
+  uint64_t wide_high;
+  bool is_unsigned;       /* The constant that is being stored is a bare literal. */
+  bool allows_hex_suffix; /* As in 0ffh. */
+  /* The target's code for a suffix such as @PLT, which holds for the whole expression. It is 0
+     while one is allowed and none has come, and otherwise NO_MODIFIER_ALLOWED. */
+  unsigned modifier;
+  /* Set by a target while some names are not symbols. Returns whether it has filled in RESULT. */
+  bool (*parse_reserved_name)(struct assembler *as, struct string name, struct expression *result);
+  bool keeps_elastic_distances; /* Evaluation leaves those that the linker may change. */
+  uint64_t evaluation;          /* Counts them. */
+  const char *problem;          /* Why the last evaluation failed. */
+};
+
+struct binary_operator {
+  enum expression_kind kind;
+  uint8_t precedence; /* Higher binds tighter. Zero for no operator. */
+  uint8_t length;
+};
+
+enum precedence {
+  PRECEDENCE_LOGICAL_OR = 1,
+  PRECEDENCE_LOGICAL_AND,
+  PRECEDENCE_COMPARISON,
+  PRECEDENCE_SUM,
+  PRECEDENCE_BITWISE,
+  PRECEDENCE_PRODUCT,
+};
+
+static inline struct expression constant_expression(int64_t value) {
+  return (struct expression){.kind = EXPRESSION_CONSTANT, .addend = value};
+}
+
+static inline struct expression symbol_expression(struct symbol *symbol, int64_t addend) {
+  return (struct expression){.kind = EXPRESSION_SYMBOL, .left = symbol, .addend = addend};
+}
+
+/* Arithmetic in the source wraps, where C's would be undefined. */
+static inline int64_t wrapping_add(int64_t a, int64_t b) {
+  return (int64_t)((uint64_t)a + (uint64_t)b);
+}
+
+static inline int64_t wrapping_subtract(int64_t a, int64_t b) {
+  return (int64_t)((uint64_t)a - (uint64_t)b);
+}
+
+/* The parsers report a failure, and leave a constant in its place. */
+bool parse_expression(struct assembler *as, struct expression *result);
+
+/* The same where a suffix such as @PLT is allowed. MODIFIER gets the target's code, or 0. */
+bool parse_modified_expression(struct assembler *as, struct expression *result, unsigned *modifier);
+
+/* An expression whose value must be known now. */
+bool parse_constant(struct assembler *as, int64_t *value);
+
+/* The parts of the parser, for a target with a grammar of its own. */
+bool parse_operand(struct assembler *as, struct expression *result);
+struct binary_operator peek_operator(struct assembler *as);
+bool parse_modifier(struct assembler *as);
+bool enter_nesting(struct assembler *as); /* On success, `depth` is to be lowered afterwards. */
+
+/* LEFT becomes LEFT KIND RIGHT. */
+bool combine(struct assembler *as, enum expression_kind kind, struct expression *left,
+             const struct expression *right);
+
+/* Applies `+`, `-`, `~` or `!`. */
+bool apply_unary(struct assembler *as, char sign, struct expression *operand);
+
+/* False for a division by zero. */
+bool compute(enum expression_kind kind, int64_t left, int64_t right, int64_t *result);
+
+/* Works out as much as is known so far. If that is no `struct value`, `problem` says why. */
+bool evaluate(struct assembler *as, const struct expression *expression, struct value *value);
+bool evaluate_value(struct assembler *as, struct value *value);
+bool evaluate_constant(struct assembler *as, const struct expression *expression, int64_t *value);
+
+/* EXPRESSION as a value, with no evaluation. */
+struct value value_of(struct assembler *as, const struct expression *expression);
+
+/* Whether the distance from one symbol up to another is known yet. */
+bool symbol_distance(const struct assembler *as, const struct symbol *from, const struct symbol *to,
+                     int64_t *distance);
+
+#endif

@@ -1,0 +1,65 @@
+/* as: the command line, and the files that a run leaves behind. */
+#include "gas/listing/listing.h"
+#include "gas/options.h"
+#include "gas/output/output.h"
+#include "gas/passes.h"
+#include "support/diagnostics.h"
+#include "support/output_file.h"
+#include "support/program.h"
+
+#include <sys/resource.h>
+
+static void refuse_to_overwrite_input(void) {
+  struct stat output;
+  if (stat(options.output, &output) != 0 || !S_ISREG(output.st_mode))
+    return;
+  for (size_t i = 0; i < options.inputs.count; i++) {
+    struct stat input;
+    if (stat(options.inputs.items[i], &input) == 0 && input.st_dev == output.st_dev &&
+        input.st_ino == output.st_ino)
+      fatal("the input '%s' and output '%s' files are the same", options.inputs.items[i],
+            options.output);
+  }
+}
+
+static void read_inputs(struct assembler *as) {
+  if (options.inputs.count == 0)
+    read_file(as, NULL);
+  for (size_t i = 0; i < options.inputs.count; i++)
+    read_file(as, same_text(options.inputs.items[i], "-") ? NULL : options.inputs.items[i]);
+}
+
+static void print_statistics(const struct assembler *as) {
+  struct rusage usage;
+  getrusage(RUSAGE_SELF, &usage);
+  long microseconds = (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000000 +
+                      usage.ru_utime.tv_usec + usage.ru_stime.tv_usec;
+  report_note("total time in assembly: %.6f", (double)microseconds / 1e6);
+  report_note("%zu symbols, %zu sections, %ld KiB of memory", as->symbols.names.count,
+              as->sections.all.count, usage.ru_maxrss);
+}
+
+int main(int argc, char **argv) {
+  program_start("as", argv);
+  const struct target *machine = target_for_program(program_invoked_name());
+  const struct assembler_target *target = assembler_target_for(machine);
+  if (!target)
+    fatal("there is no assembler for %s", machine->triple);
+  read_options(target, argc, argv);
+  refuse_to_overwrite_input();
+
+  static struct assembler as;
+  bool is_complete = assemble(&as, machine, read_inputs);
+  if (options.warnings == WARNINGS_FATAL && warning_count())
+    report_error("%u warning%s, treating warnings as errors", warning_count(),
+                 warning_count() == 1 ? "" : "s");
+  if (is_complete && as.listing)
+    write_listing(&as);
+  if (!is_complete || (error_count() && !options.writes_despite_errors) || !save_object(&as))
+    output_remove_stale(options.output);
+  else if (options.dependency_file)
+    save_dependencies(&as);
+  if (options.prints_statistics)
+    print_statistics(&as);
+  return program_finish();
+}

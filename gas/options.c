@@ -1,0 +1,190 @@
+/* The options that every target has. */
+#include "gas/options.h"
+
+#include "support/diagnostics.h"
+#include "support/program.h"
+
+struct options options = {
+    .output = "a.out",
+    .dwarf_version = 3,
+    .listing = {.first_line_words = 1,
+                .later_line_words = 1,
+                .later_lines = 4,
+                .source_width = 100},
+};
+
+bool option_says_yes(const struct option_row *row, const char *argument) {
+  static const struct option_keyword answers[] = {{"no", false}, {"yes", true}, {0}};
+  return option_keyword(row, argument, answers);
+}
+
+static void choose_listing(const struct option_row *row, const char *letters) {
+  /* In the order of enum listing_part. */
+  static const char part_letters[] = "lshmgcdn";
+  (void)row;
+  unsigned parts = 0;
+  for (; letters && *letters && *letters != '='; letters++) {
+    const char *letter = strchr(part_letters, *letters);
+    if (!letter)
+      usage_error("invalid listing option `%c'", *letters);
+    parts |= 1U << (letter - part_letters);
+  }
+  if (letters && *letters)
+    options.listing.path = letters + 1;
+  options.listing.parts |= parts;
+  if (!(options.listing.parts & (LIST_SOURCE | LIST_SYMBOLS | LIST_HIGH_LEVEL_SOURCE)))
+    options.listing.parts |= LIST_SOURCE | LIST_SYMBOLS | LIST_HIGH_LEVEL_SOURCE;
+}
+
+static void choose_compression(const struct option_row *row, const char *name) {
+  if (row->code)
+    options.compression = ELF_COMPRESSION_NONE;
+  else if (!elf_parse_compression(name ? name : "zlib", &options.compression))
+    usage_error("unknown compression `%s'", name);
+}
+
+static void add_pair(const struct option_row *row, const char *pair) {
+  if (!strchr(pair, '='))
+    usage_error("--%s needs %s, not `%s'", row->names, row->argument, pair);
+}
+
+static void choose_size_check(const struct option_row *row, const char *argument) {
+  static const struct option_keyword levels[] = {{"error", false}, {"warning", true}, {0}};
+  options.tolerates_bad_sizes = option_keyword(row, argument, levels);
+}
+
+static void choose_common_type(const struct option_row *row, const char *argument) {
+  options.types_commons = option_says_yes(row, argument);
+}
+
+static void choose_build_notes(const struct option_row *row, const char *argument) {
+  if (option_says_yes(row, argument))
+    usage_error("--%s=yes is not supported: only annobin's tools read such notes", row->names);
+}
+
+static void choose_cie_version(const struct option_row *row, const char *argument) {
+  static const struct option_keyword versions[] = {{"1", 1}, {"3", 3}, {"4", 4}, {0}};
+  options.cie_version = option_keyword(row, argument, versions);
+}
+
+static void choose_multibyte(const struct option_row *row, const char *argument) {
+  static const struct option_keyword policies[] = {{"allow", MULTIBYTE_ALLOWED},
+                                                   {"warn", MULTIBYTE_WARNS},
+                                                   {"warn-sym-only", MULTIBYTE_WARNS_IN_SYMBOLS},
+                                                   {0}};
+  options.multibyte = option_keyword(row, argument, policies);
+}
+
+static void announce_version(const struct option_row *row, const char *argument) {
+  (void)row;
+  (void)argument;
+  struct writer line = {0};
+  write_version_line(&line, "assembler");
+  report_text(SEVERITY_NOTE, writer_text(&line));
+  writer_release(&line);
+}
+
+static void show_configuration(const struct option_row *row, const char *argument) {
+  (void)row;
+  (void)argument;
+  const struct target *machine = target_for_program(program_invoked_name());
+  write_format(standard_output(), "alias = %s\nbfd-target = %s\n", machine->triple,
+               machine->format_name);
+  program_exit(program_finish());
+}
+
+#define DWARF_VERSION(version)                                                                     \
+  .set = &options.describes_source, .choice = &options.dwarf_version, .code = version
+
+static const struct option_row debugging_options[] = {
+    {"g", "gen-debug", NULL, "Describe the source in DWARF, for a debugger", DWARF_VERSION(2)},
+    {NULL, "gdwarf-2|gdwarf2", NULL, "The same, in DWARF 2", DWARF_VERSION(2)},
+    {NULL, "gdwarf-3", NULL, "The same, in DWARF 3", DWARF_VERSION(3)},
+    {NULL, "gdwarf-4", NULL, "The same, in DWARF 4", DWARF_VERSION(4)},
+    {NULL, "gdwarf-5", NULL, "The same, in DWARF 5", DWARF_VERSION(5)},
+    {NULL, "gdwarf-cie-version", "N", "Write CIEs of version 1, 3 or 4",
+     .handle = choose_cie_version},
+    {NULL, "debug-prefix-map", "OLD=NEW", "Record folders that start with OLD as NEW",
+     .list = &options.prefix_maps, .handle = add_pair},
+    {NULL, "compress-debug-sections", "[TYPE]", "Compress with zlib, zlib-gnu, zstd or none",
+     .handle = choose_compression},
+    {NULL, "nocompress-debug-sections", NULL, "Leave debugging sections uncompressed",
+     .handle = choose_compression, .code = true},
+    {NULL, "gstabs|gstabs+", NULL, NULL, .refusal = "debuggers have dropped STABS; use -g"},
+    {NULL, "gdwarf-sections", NULL, NULL, .refusal = "all line tables go in .debug_line"},
+    {NULL, "gsframe", NULL, NULL, .refusal = "unwind tables are written as DWARF only"},
+    {0},
+};
+
+static const struct option_row listing_options[] = {
+    {"a", NULL, "[cdghlmns=FILE]",
+     "List source (l), its C source (h), expansions (m), symbols (s) and the run (g), "
+     "without false branches (c), debugging (d) or pages (n)",
+     .handle = choose_listing},
+    {NULL, "listing-lhs-width", "N", "List N words of data beside a line",
+     .number = &options.listing.first_line_words},
+    {NULL, "listing-lhs-width2", "N", "List N words of data on each further line",
+     .number = &options.listing.later_line_words},
+    {NULL, "listing-rhs-width", "N", "List N characters of each source line",
+     .number = &options.listing.source_width},
+    {NULL, "listing-cont-lines", "N", "List at most N further lines of data",
+     .number = &options.listing.later_lines},
+    {0},
+};
+
+static const struct option_row general_options[] = {
+    {"o", NULL, "FILE", "Write the object to FILE, not a.out", .value = &options.output},
+    {"I", NULL, "DIR", "Look in DIR for .include and .incbin", .list = &options.include_folders},
+    {NULL, "defsym", "NAME=VALUE", "Define a symbol", .list = &options.definitions,
+     .handle = add_pair},
+    {NULL, "MD", "FILE", "Write a make rule for the object to FILE",
+     .value = &options.dependency_file},
+    {NULL, "alternate", NULL, "Start in .altmacro mode", .set = &options.alternate_macros},
+    {NULL, "execstack", NULL, "Ask for an executable stack", .choice = &options.stack,
+     .code = STACK_EXECUTABLE},
+    {NULL, "noexecstack", NULL, "Ask for a stack that is not executable", .choice = &options.stack,
+     .code = STACK_NOT_EXECUTABLE},
+    {"L", "keep-locals", NULL, "Keep symbols that start with .L", .set = &options.keeps_locals},
+    {NULL, "strip-local-absolute", NULL, "Leave out local symbols that are constants",
+     .set = &options.strips_local_constants},
+    {NULL, "elf-stt-common", "yes|no", "Give common symbols the type STT_COMMON",
+     .handle = choose_common_type},
+    {NULL, "sectname-subst", NULL, "Read %S in a section's name as the current section's",
+     .set = &options.substitutes_section_names},
+    {NULL, "no-pad-sections", NULL, "Do not pad the ends of sections", .set = &options.no_padding},
+    {"R", NULL, NULL, "Put .data at the end of .text", .set = &options.folds_data},
+    {"W", "no-warn", NULL, "Hide warnings", .choice = &options.warnings, .code = WARNINGS_HIDDEN},
+    {NULL, "warn", NULL, "Show warnings", .choice = &options.warnings, .code = WARNINGS_SHOWN},
+    {NULL, "fatal-warnings", NULL, "Fail if there is a warning", .choice = &options.warnings,
+     .code = WARNINGS_FATAL},
+    {NULL, "size-check", "error|warning", "Say what a bad .size is", .handle = choose_size_check},
+    {NULL, "multibyte-handling", "allow|warn|warn-sym-only", "Say what text beyond ASCII is",
+     .handle = choose_multibyte},
+    {"Z", NULL, NULL, "Write an object even after errors", .set = &options.writes_despite_errors},
+    {NULL, "statistics", NULL, "Report time and memory", .set = &options.prints_statistics},
+    {.include = debugging_options},
+    {.include = listing_options},
+    {NULL, "generate-missing-build-notes", "yes|no", NULL, .handle = choose_build_notes},
+    {"M", "mri", NULL, NULL, .refusal = "the MRI dialect is for processors that binlite lacks"},
+    {"DfJKwX", "nocpp|reduce-memory-overheads|traditional-format", NULL, NULL, .no_effect = true},
+    {NULL, "hash-size", "N", NULL, .no_effect = true},
+    {NULL, "dump-config", NULL, "Show the target and exit", .handle = show_configuration},
+    {"vV", "verbose", NULL, "Show the version and go on", .handle = announce_version},
+    {NULL, "version", NULL, "Show the version and exit", .builtin = OPTION_VERSION},
+    {NULL, "help|target-help", NULL, "Show this help and exit", .builtin = OPTION_HELP},
+    {0},
+};
+
+void read_options(const struct assembler_target *target, int argc, char **argv) {
+  const struct option_row rows[] = {
+      {.include = general_options}, {.include = target->options}, {0}};
+  const struct command command = {
+      .usage = "[OPTION]... [FILE]...",
+      .summary = "Assemble the FILEs, or standard input, into one ELF object.",
+      .options = rows,
+      .style = OPTION_STYLE_LONG_ONLY,
+      .version_name = "assembler",
+  };
+  options.words = expand_arguments(argc, argv);
+  options.inputs = parse_words(&command, options.words);
+}

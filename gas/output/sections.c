@@ -1,0 +1,122 @@
+/* The image's sections, with their groups, links and relocations. */
+#include "gas/messages.h"
+#include "gas/options.h"
+#include "gas/output/output.h"
+
+#define SHF_GNU_EXTENSIONS (SHF_GNU_RETAIN | SHF_GNU_MBIND)
+
+static void compress(struct assembler *as, struct image_section *entry) {
+  enum { SMALLEST_WORTH_PACKING = 32 };
+  if (!starts_with(entry->name, ".debug_") || !entry->data || (entry->flags & SHF_ALLOC) ||
+      entry->size < SMALLEST_WORTH_PACKING)
+    return;
+  struct buffer packed = {0};
+  if (elf_pack_section(as->machine->encoding, options.compression,
+                       (struct span){entry->data, entry->size}, entry->alignment, &packed)) {
+    entry->data = arena_copy(&as->arena, packed.data, packed.size);
+    entry->size = packed.size;
+    if (options.compression == ELF_COMPRESSION_ZDEBUG) {
+      entry->name = arena_printf(&as->arena, ".z%s", entry->name + 1);
+    } else {
+      entry->flags |= SHF_COMPRESSED;
+      entry->alignment = address_size(as);
+    }
+  }
+  buffer_release(&packed);
+}
+
+static void add_section(struct assembler *as, struct section *section) {
+  struct image_section entry = {
+      .name = arena_copy_string(&as->arena, section->identity.name),
+      .type = section->type,
+      .flags = section->flags,
+      .alignment = section->alignment,
+      .entry_size = section->entry_size,
+      .size = section->size,
+      .data = section->contents,
+      .info = section->info,
+      .relocations_have_addends = as->machine->uses_addends,
+  };
+  if (options.compression != ELF_COMPRESSION_NONE)
+    compress(as, &entry);
+  if (section->flags & SHF_GNU_EXTENSIONS)
+    as->image.header.ident[EI_OSABI] = ELFOSABI_GNU;
+  section->output_index = image_add_section(&as->image, &entry);
+}
+
+/* A name that is no symbol's may be a section's, and otherwise gets a symbol in the group. */
+static uint32_t signature_of(struct assembler *as, const struct section *member, uint32_t group) {
+  struct string name = member->identity.group;
+  const struct symbol *symbol = symbol_find(as, name);
+  if (symbol && symbol->output_index)
+    return symbol->output_index;
+  if (string_equal(name, member->identity.name))
+    return image_section_symbol(&as->image, member->output_index);
+  return image_add_symbol(&as->image, &(struct image_symbol){
+                                          .name = arena_copy_string(&as->arena, name),
+                                          .section = group,
+                                      });
+}
+
+static void join_group(struct assembler *as, struct name_map *groups,
+                       const struct section *section) {
+  struct image *image = &as->image;
+  struct name_entry *entry = name_map_insert(groups, section->identity.group);
+  if (!entry->number) {
+    uint32_t added =
+        image_add_section(image, &(struct image_section){.name = ".group",
+                                                         .type = SHT_GROUP,
+                                                         .alignment = 4,
+                                                         .entry_size = 4,
+                                                         .link = IMAGE_LINK_TO_SYMBOLS});
+    image->sections.items[added].info = signature_of(as, section, added);
+    entry->number = added;
+  }
+  if (section->is_comdat)
+    image->sections.items[entry->number].group_flags = GRP_COMDAT;
+  image->sections.items[section->output_index].group = (uint32_t)entry->number;
+}
+
+static uint32_t link_of(struct assembler *as, const struct section *section) {
+  struct string name = section->identity.linked_symbol;
+  if (name.length == 0 || digit_value(name.data[0]) < 10)
+    return section->linked_section ? section->linked_section->output_index : 0;
+  const struct symbol *symbol = symbol_find(as, name);
+  if (symbol && symbol->kind == SYMBOL_LABEL)
+    return symbol->fragment->section->output_index;
+  error_at(as, section->location, "undefined linked-to symbol `%.*s'", STRING_ARGUMENTS(name));
+  return 0;
+}
+
+static void add_relocations(struct assembler *as, const struct section *section) {
+  size_t count = section->relocations.count;
+  if (count == 0)
+    return;
+  struct elf_relocation *entries = ARENA_ARRAY(&as->arena, struct elf_relocation, count);
+  for (size_t i = 0; i < count; i++) {
+    const struct relocation *relocation = &section->relocations.items[i];
+    entries[i] = (struct elf_relocation){relocation->offset, relocation->type,
+                                         relocation->symbol ? relocation->symbol->output_index : 0,
+                                         relocation->addend};
+  }
+  as->image.sections.items[section->output_index].relocations = entries;
+  as->image.sections.items[section->output_index].relocation_count = count;
+}
+
+void build_image(struct assembler *as) {
+  const struct target *machine = as->machine;
+  image_init(&as->image, machine->encoding, ET_REL, machine->machine, machine->uses_addends);
+  as->image.header.flags = as->elf_flags;
+  for (size_t i = 0; i < as->sections.all.count; i++)
+    add_section(as, as->sections.all.items[i]);
+  add_output_symbols(as);
+  struct name_map groups = {0};
+  for (size_t i = 0; i < as->sections.all.count; i++) {
+    const struct section *section = as->sections.all.items[i];
+    if (section->identity.group.length)
+      join_group(as, &groups, section);
+    as->image.sections.items[section->output_index].link = link_of(as, section);
+    add_relocations(as, section);
+  }
+  name_map_release(&groups);
+}

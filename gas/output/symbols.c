@@ -1,0 +1,166 @@
+/* Which symbols are written, and as what. */
+#include "gas/messages.h"
+#include "gas/options.h"
+#include "gas/output/output.h"
+
+static uint64_t size_of(struct assembler *as, const struct symbol *symbol) {
+  int64_t size = 0;
+  const struct expression expression = symbol_expression(symbol->size, 0);
+  if (!symbol->size || evaluate_constant(as, &expression, &size))
+    return (uint64_t)size;
+  uint32_t location =
+      symbol->size->kind == SYMBOL_EQUATE ? symbol->size->equate->location : NO_LOCATION;
+  (options.tolerates_bad_sizes ? warn_at : error_at)(
+      as, location, ".size expression for %.*s does not evaluate to a constant",
+      STRING_ARGUMENTS(symbol->name));
+  return 0;
+}
+
+static void describe_common(const struct assembler *as, const struct symbol *symbol,
+                            struct image_symbol *entry) {
+  entry->special_section =
+      symbol->flags & SYMBOL_LARGE_COMMON ? as->machine->large_common_section : SHN_COMMON;
+  if (options.types_commons && entry->type == STT_OBJECT)
+    entry->type = STT_COMMON;
+}
+
+static struct image_symbol describe(struct assembler *as, const struct symbol *symbol) {
+  /* A label of the assembler's own gets a name that no source can have. */
+  bool has_name = symbol->name.length && !(symbol->flags & SYMBOL_NUMBERED);
+  struct image_symbol entry = {
+      .name = has_name || symbol->type == STT_FILE ? arena_copy_string(&as->arena, symbol->name)
+                                                   : ".L0 ",
+      .value = (uint64_t)symbol->value,
+      .size = size_of(as, symbol),
+      .binding = symbol->binding,
+      .type = symbol->type,
+      .other = symbol->other,
+  };
+  if (symbol->kind == SYMBOL_LABEL) {
+    entry.value = label_address(symbol);
+    entry.section = symbol->fragment->section->output_index;
+    if (symbol->fragment->section->flags & SHF_TLS)
+      entry.type = STT_TLS;
+  } else if (symbol->kind == SYMBOL_CONSTANT) {
+    entry.special_section = SHN_ABS;
+  } else if (symbol->kind == SYMBOL_COMMON) {
+    describe_common(as, symbol, &entry);
+  } else if (entry.binding == STB_LOCAL) {
+    entry.binding = symbol->flags & SYMBOL_WEAK_TARGET ? STB_WEAK : STB_GLOBAL;
+  }
+  return entry;
+}
+
+/* An equate that is left stands for something that another file defines, and is not written. */
+static void check_equate(struct assembler *as, const struct symbol *symbol) {
+  struct value value;
+  uint32_t location = symbol->equate->location;
+  if (!evaluate(as, &symbol->equate->expression, &value))
+    error_at(as, location, "can't resolve value for symbol `%.*s': %s",
+             STRING_ARGUMENTS(symbol->name), as->expressions.problem);
+  else if (symbol->binding != STB_LOCAL && value.plus && value.plus->kind == SYMBOL_COMMON)
+    error_at(as, location, "`%.*s' can't be equated to a common symbol",
+             STRING_ARGUMENTS(symbol->name));
+  else if (symbol->binding != STB_LOCAL && value.minus)
+    error_at(as, location, "can't resolve value for symbol `%.*s'", STRING_ARGUMENTS(symbol->name));
+}
+
+static bool is_written(const struct symbol *symbol) {
+  if (symbol->flags & SYMBOL_RELOCATED)
+    return true;
+  if (symbol->flags & (SYMBOL_OMITTED | SYMBOL_WEAK_TARGET))
+    return symbol->kind != SYMBOL_UNDEFINED && !(symbol->flags & SYMBOL_OMITTED);
+  if (symbol->kind == SYMBOL_UNDEFINED)
+    return symbol->binding != STB_WEAK || (symbol->flags & SYMBOL_CAPTURED);
+  if (symbol->kind == SYMBOL_CONSTANT)
+    return symbol->binding != STB_LOCAL || !options.strips_local_constants;
+  return symbol->kind == SYMBOL_LABEL || symbol->kind == SYMBOL_COMMON;
+}
+
+/* "name@@@version" is the default version of a definition, and a plain one of a reference. */
+static struct string versioned_name(struct assembler *as, const struct symbol_version *version) {
+  const char *name = version->name.data;
+  const char *mark = strstr(name, "@@@");
+  if (!mark)
+    return version->name;
+  size_t dropped = version->symbol->kind == SYMBOL_UNDEFINED ? 2 : 1;
+  return string_of(arena_printf(&as->arena, "%.*s%s", (int)(mark - name), name, mark + dropped));
+}
+
+/* A reference takes the versioned name. A definition gets it as a second name. */
+static void apply_version(struct assembler *as, const struct symbol_version *version) {
+  struct symbol *symbol = version->symbol;
+  struct string name = versioned_name(as, version);
+  if (symbol->kind == SYMBOL_COMMON) {
+    error_at(as, version->location, "a common symbol can't be versioned");
+  } else if (symbol->kind == SYMBOL_UNDEFINED) {
+    if (strstr(name.data, "@@"))
+      error_at(as, version->location,
+               "invalid attempt to declare external version name as default");
+    symbol->name = name;
+    if (!(symbol->flags & SYMBOL_CAPTURED))
+      symbol->flags |= SYMBOL_OMITTED;
+  } else if (name.data != version->name.data) {
+    symbol->name = name;
+  } else if (!symbol_find(as, name)) {
+    struct symbol *alias = symbol_named(as, name);
+    *alias = *symbol;
+    alias->name = name;
+    alias->flags = SYMBOL_LISTED;
+  }
+}
+
+static void change_original(const struct symbol_version *version) {
+  struct symbol *symbol = version->symbol;
+  if (symbol->kind == SYMBOL_UNDEFINED)
+    return;
+  if (version->original == ORIGINAL_LOCAL)
+    symbol->binding = STB_LOCAL;
+  else if (version->original == ORIGINAL_HIDDEN)
+    symbol->other = (uint8_t)(symbol->other - ELF64_ST_VISIBILITY(symbol->other) + STV_HIDDEN);
+  else if (version->original == ORIGINAL_REMOVED)
+    symbol->flags |= SYMBOL_OMITTED;
+}
+
+static void check_for_multibyte_name(struct assembler *as, const char *name) {
+  for (const char *text = name; *text; text++) {
+    if ((unsigned char)*text > SCHAR_MAX) {
+      warn_at(as, NO_LOCATION, "symbol '%s' contains multibyte characters", name);
+      return;
+    }
+  }
+}
+
+static void add_symbol(struct assembler *as, struct symbol *symbol) {
+  struct image_symbol entry = describe(as, symbol);
+  if (entry.type == STT_GNU_IFUNC || entry.binding == STB_GNU_UNIQUE)
+    as->image.header.ident[EI_OSABI] = ELFOSABI_GNU;
+  if (options.multibyte == MULTIBYTE_WARNS_IN_SYMBOLS)
+    check_for_multibyte_name(as, entry.name);
+  symbol->output_index = image_add_symbol(&as->image, &entry);
+}
+
+void add_output_symbols(struct assembler *as) {
+  const struct symbol_table *table = &as->symbols;
+  for (size_t i = 0; i < table->versions.count; i++)
+    apply_version(as, &table->versions.items[i]);
+  for (size_t i = 0; i < table->versions.count; i++)
+    change_original(&table->versions.items[i]);
+
+  /* A file's symbol comes before the local symbols that belong to it. */
+  for (size_t i = 0; i < table->listed.count && as->image.symbols.count == 1; i++)
+    if (table->listed.items[i]->type == STT_FILE)
+      add_symbol(as, table->listed.items[i]);
+  for (size_t i = 0; i < as->sections.all.count; i++) {
+    struct section *section = as->sections.all.items[i];
+    if ((section->symbol->flags & SYMBOL_RELOCATED) || as->target->writes_all_section_symbols)
+      section->symbol->output_index = image_section_symbol(&as->image, section->output_index);
+  }
+  for (size_t i = 0; i < table->listed.count; i++) {
+    struct symbol *symbol = table->listed.items[i];
+    if (symbol->kind == SYMBOL_EQUATE)
+      check_equate(as, symbol);
+    else if (!symbol->output_index && is_written(symbol))
+      add_symbol(as, symbol);
+  }
+}

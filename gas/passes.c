@@ -1,0 +1,86 @@
+/* The order of the assembler's work. */
+#include "gas/passes.h"
+
+#include "gas/debug/call_frames.h"
+#include "gas/debug/line_table.h"
+#include "gas/debug/stabs.h"
+#include "gas/directives/directives.h"
+#include "gas/fixup.h"
+#include "gas/layout.h"
+#include "gas/lexer.h"
+#include "gas/listing/listing.h"
+#include "gas/macros/macros.h"
+#include "gas/options.h"
+#include "gas/output/output.h"
+#include "gas/statement.h"
+
+void read_file(struct assembler *as, const char *path) {
+  if (source_open_file(as, path))
+    read_statements(as);
+}
+
+void read_text(struct assembler *as, const char *name, struct string text) {
+  source_open_text(as, name, text);
+  read_statements(as);
+}
+
+static void start(struct assembler *as, const struct target *machine) {
+  as->machine = machine;
+  as->target = assembler_target_for(machine);
+  as->expressions.modifier = NO_MODIFIER_ALLOWED;
+  as->macros.is_alternate = options.alternate_macros;
+  lexer_init(as);
+  directives_init(as);
+  sections_init(as);
+  line_table_init(as);
+  as->target->start(as);
+  define_command_line_symbols(as);
+  if (options.listing.parts)
+    listing_init(as);
+}
+
+static void finish(struct assembler *as) {
+  if (as->listing)
+    listing_end_statement(as);
+  if (as->target->finish)
+    as->target->finish(as);
+  finish_stabs(as);
+  finish_sections(as);
+  settle_formulas(as);
+  settle_symbols(as); /* Aliases are now labels, which branches can be sized for. */
+
+  lay_out_sections(as); /* Every label has its address. */
+  settle_symbols(as);
+  write_line_table(as);
+  write_call_frames(as);
+  place_requested_relocations(as);
+
+  fill_sections(as); /* Nothing grows after this. */
+  resolve_fixups(as);
+  build_image(as);
+}
+
+bool assemble(struct assembler *as, const struct target *machine, input_reader *read_inputs) {
+  if (setjmp(as->abandon))
+    return false;
+  start(as, machine);
+  read_inputs(as);
+  finish(as);
+  return true;
+}
+
+void assembler_release(struct assembler *as) {
+  image_release(&as->image);
+  line_table_release(as);
+  sections_release(as);
+  symbols_release(as);
+  source_release(as);
+  name_map_release(&as->directives);
+  name_map_release(&as->macros.by_name);
+  VECTOR_RELEASE(&as->macros.parameters);
+  VECTOR_RELEASE(&as->conditionals);
+  writer_release(&as->scratch);
+  writer_release(&as->macros.values);
+  writer_release(&as->macros.expansion);
+  arena_release(&as->arena);
+}

@@ -1,0 +1,129 @@
+/* Making and finding sections and subsections. */
+#include "gas/section.h"
+
+#include "gas/assembler.h"
+#include "gas/messages.h"
+
+enum { SUBSECTION_LIMIT = 8192 };
+
+static struct subsection *new_subsection(struct assembler *as, struct section *section,
+                                         int64_t number) {
+  struct fragment *fragment = ARENA_NEW(&as->arena, struct fragment);
+  fragment->section = section;
+  fragment->run = ++as->sections.run_count;
+  struct subsection *subsection = ARENA_NEW(&as->arena, struct subsection);
+  *subsection = (struct subsection){
+      .section = section, .number = number, .first = fragment, .last = fragment};
+  return subsection;
+}
+
+static struct section *allocate_section(struct assembler *as, struct section_identity identity,
+                                        uint32_t type, uint64_t flags) {
+  struct section *section = ARENA_NEW(&as->arena, struct section);
+  *section = (struct section){.identity = identity, .type = type, .flags = flags, .alignment = 1};
+  section->subsections = new_subsection(as, section, 0);
+  section->symbol = symbol_at(as, section->subsections->first, 0);
+  section->symbol->type = STT_SECTION;
+  section->symbol->name = identity.name;
+  return section;
+}
+
+/* The parts of IDENTITY as one string. Unless that is just the name, it is in the scratch text. */
+static struct string identity_key(struct assembler *as, const struct section_identity *identity) {
+  if (!identity->group.length && !identity->linked_symbol.length && !identity->unique &&
+      !identity->is_retained)
+    return identity->name;
+  const struct string parts[] = {identity->name, identity->group, identity->linked_symbol};
+  writer_clear(&as->scratch);
+  for (size_t i = 0; i < COUNT_OF(parts); i++) {
+    write_string(&as->scratch, parts[i]);
+    write_char(&as->scratch, '\0');
+  }
+  write_hex(&as->scratch, identity->unique * 2 + identity->is_retained);
+  return writer_text(&as->scratch);
+}
+
+struct section *section_find(struct assembler *as, const struct section_identity *identity) {
+  struct name_entry *entry = name_map_find(&as->sections.by_identity, identity_key(as, identity));
+  return entry ? entry->pointer : NULL;
+}
+
+struct section *section_new(struct assembler *as, const struct section_identity *identity,
+                            uint32_t type, uint64_t flags) {
+  struct section *section = allocate_section(as, *identity, type, flags);
+  struct string key = identity_key(as, identity);
+  key.data = arena_copy_string(&as->arena, key);
+  name_map_insert(&as->sections.by_identity, key)->pointer = section;
+  VECTOR_PUSH(&as->sections.all, section);
+  return section;
+}
+
+struct section *section_named(struct assembler *as, const char *name, uint32_t type,
+                              uint64_t flags) {
+  const struct section_identity identity = {.name = string_of(name)};
+  struct section *section = section_find(as, &identity);
+  return section ? section : section_new(as, &identity, type, flags);
+}
+
+bool section_has_contents(struct assembler *as, const char *name) {
+  const struct section *section =
+      section_find(as, &(struct section_identity){.name = string_of(name)});
+  for (const struct subsection *part = section ? section->subsections : NULL; part;
+       part = part->next)
+    if (part->bytes.size || part->first != part->last)
+      return true;
+  return false;
+}
+
+void sections_init(struct assembler *as) {
+  struct section_table *sections = &as->sections;
+  sections->text = section_named(as, ".text", SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR);
+  sections->data = section_named(as, ".data", SHT_PROGBITS, SHF_ALLOC | SHF_WRITE);
+  sections->bss = section_named(as, ".bss", SHT_NOBITS, SHF_ALLOC | SHF_WRITE);
+  sections->absolute =
+      allocate_section(as, (struct section_identity){.name = string_of("*ABS*")}, SHT_NOBITS, 0);
+  subsection_enter(as, sections->text->subsections);
+}
+
+struct subsection *subsection_of(struct assembler *as, struct section *section, int64_t number) {
+  if (number < 0 || number > SUBSECTION_LIMIT) {
+    error_in_statement(as, "a subsection's number is from 0 to the limit of %d", SUBSECTION_LIMIT);
+    number = 0;
+  }
+  struct subsection **link = &section->subsections;
+  while (*link && (*link)->number < number)
+    link = &(*link)->next;
+  if (!*link || (*link)->number != number) {
+    struct subsection *added = new_subsection(as, section, number);
+    added->next = *link;
+    *link = added;
+  }
+  return *link;
+}
+
+void subsection_enter(struct assembler *as, struct subsection *subsection) {
+  as->subsection = subsection;
+  as->fragment = subsection->last;
+}
+
+void section_append_to(struct assembler *as, struct section *section) {
+  struct subsection *last = section->subsections;
+  while (last->next)
+    last = last->next;
+  subsection_enter(as, last);
+}
+
+static void release_section(struct section *section) {
+  for (struct subsection *part = section->subsections; part; part = part->next)
+    buffer_release(&part->bytes);
+  VECTOR_RELEASE(&section->relocations);
+}
+
+void sections_release(struct assembler *as) {
+  for (size_t i = 0; i < as->sections.all.count; i++)
+    release_section(as->sections.all.items[i]);
+  release_section(as->sections.absolute);
+  VECTOR_RELEASE(&as->sections.all);
+  VECTOR_RELEASE(&as->sections.stack);
+  name_map_release(&as->sections.by_identity);
+}

@@ -1,0 +1,210 @@
+/* The stack of frames, and the limits that keep it from growing without end. */
+#include "gas/source.h"
+
+#include "gas/lexer.h"
+#include "gas/location.h"
+#include "gas/messages.h"
+#include "gas/options.h"
+#include "support/diagnostics.h"
+#include "support/input_file.h"
+
+#include <errno.h>
+
+enum {
+  NESTING_LIMIT = 1000,
+  EXPANSION_LIMIT_MIB = 512,
+  /* What an expansion is charged beyond its text, so that empty ones count too. */
+  EXPANSION_OVERHEAD = sizeof(struct source) + TEXT_INPUT_PADDING,
+};
+
+#define MULTIPLICITY_LIMIT (UINT64_C(1) << 32)
+
+static void enter_frame(struct assembler *as, struct frame frame) {
+  struct input *input = &as->input;
+  if (input->outer_frames.count >= NESTING_LIMIT)
+    fatal_in_statement(as, "macros and included files are nested past the limit of %d levels",
+                       NESTING_LIMIT);
+  finish_statement(as);
+  input->frame.resume = as->pos;
+  frame.condition_depth = (uint32_t)as->conditionals.count;
+  frame.multiplicity = input->frame.multiplicity * (frame.repeats_left + 1);
+  VECTOR_PUSH(&input->outer_frames, input->frame);
+  input->frame = frame;
+  as->pos = as->statement = frame.start;
+}
+
+/* Gives SOURCE its locations, and returns a frame over all of it. */
+static struct frame add_source(struct assembler *as, struct source source) {
+  struct input *input = &as->input;
+  uint64_t start = input->next_location + 1;
+  input->next_location = start + source.text.length;
+  if (input->next_location > UINT32_MAX)
+    fatal("%.*s: the input is larger than the limit of 4 GiB", STRING_ARGUMENTS(source.name));
+  source.start_location = (uint32_t)start;
+  VECTOR_PUSH(&input->sources, source);
+  return (struct frame){.kind = source.kind,
+                        .start = source.text.data,
+                        .end = source.text.data + source.text.length,
+                        .start_location = source.start_location,
+                        .multiplicity = 1};
+}
+
+static void check_for_multibyte_text(struct assembler *as) {
+  for (const char *text = as->input.frame.start; text < as->input.frame.end; text++) {
+    if ((unsigned char)*text > SCHAR_MAX) {
+      warn_at(as, location_of(as, text), "multibyte character encountered in input");
+      text = strchrnul(text, '\n');
+    }
+  }
+}
+
+static void open_outermost(struct assembler *as, struct source source) {
+  as->input.frame = add_source(as, source);
+  as->input.file_name = source.name;
+  as->pos = as->statement = source.text.data;
+  if (options.multibyte == MULTIBYTE_WARNS)
+    check_for_multibyte_text(as);
+}
+
+static struct string padded_copy(struct assembler *as, struct string text) {
+  char *copy = arena_allocate(&as->arena, text.length + TEXT_INPUT_PADDING);
+  memcpy(copy, text.data, text.length);
+  return (struct string){copy, text.length};
+}
+
+void source_open_text(struct assembler *as, const char *name, struct string text) {
+  open_outermost(as, (struct source){.name = string_of(name), .text = padded_copy(as, text)});
+}
+
+bool source_open_file(struct assembler *as, const char *path) {
+  struct source source = {.name = string_of(path ? path : "{standard input}")};
+  struct input_file file;
+  struct error error;
+  if (!text_input_open(&file, path, &source.text, &error)) {
+    report_error("%s: %s", source.name.data, error.message);
+    return false;
+  }
+  if (path)
+    VECTOR_PUSH(&as->input.dependencies, path);
+  open_outermost(as, source);
+  return true;
+}
+
+/* Opens NAME as it stands, or else in each -I folder. Returns the path that worked, or null. */
+static const char *search(struct assembler *as, const char *name, bool is_text,
+                          struct string *contents) {
+  struct error error;
+  size_t folder_count = name[0] == '/' ? 0 : options.include_folders.count;
+  for (size_t i = 0; i <= folder_count; i++) {
+    const char *path =
+        i ? arena_printf(&as->arena, "%s/%s", options.include_folders.items[i - 1], name) : name;
+    struct input_file file;
+    if (is_text ? text_input_open(&file, path, contents, &error)
+                : input_open(&file, path, &error)) {
+      if (!is_text)
+        *contents = (struct string){(const char *)file.bytes.data, file.bytes.size};
+      VECTOR_PUSH(&as->input.dependencies, path);
+      return path;
+    }
+    if (errno != ENOENT && errno != ENOTDIR && errno != EISDIR)
+      break;
+  }
+  error_in_statement(as, "can't open %s for reading: %s", name, error.message);
+  return NULL;
+}
+
+bool source_read_binary(struct assembler *as, const char *name, struct string *contents) {
+  return search(as, name, false, contents) != NULL;
+}
+
+void source_check_expansion(struct assembler *as, uint64_t size) {
+  if (size > ((uint64_t)EXPANSION_LIMIT_MIB << 20) - as->input.expanded_size)
+    fatal_in_statement(as, "macros and repetitions expand past the limit of %d MiB",
+                       EXPANSION_LIMIT_MIB);
+}
+
+void source_charge_expansion(struct assembler *as, uint64_t size) {
+  source_check_expansion(as, size);
+  as->input.expanded_size += size;
+}
+
+void source_include(struct assembler *as, const char *name) {
+  struct source source = {.caller = statement_location(as)};
+  const char *path = search(as, name, true, &source.text);
+  if (!path)
+    return;
+  source.name = string_of(path);
+  enter_frame(as, add_source(as, source));
+  if (options.multibyte == MULTIBYTE_WARNS)
+    check_for_multibyte_text(as);
+}
+
+void source_expand(struct assembler *as, enum source_kind kind, struct string name,
+                   struct string text, const struct body *body) {
+  source_charge_expansion(as, text.length + EXPANSION_OVERHEAD);
+  if (text.length == 0)
+    return;
+  enter_frame(as, add_source(as, (struct source){.kind = kind,
+                                                 .name = name,
+                                                 .text = padded_copy(as, text),
+                                                 .caller = statement_location(as),
+                                                 .body = body->location,
+                                                 .body_lines = body->line_breaks}));
+}
+
+/* The body is read again where it stands, so a repetition needs no memory. */
+void source_repeat(struct assembler *as, const struct body *body, uint64_t count) {
+  if (count == 0 || body->text.length == 0)
+    return;
+  if (count > MULTIPLICITY_LIMIT / as->input.frame.multiplicity)
+    fatal_in_statement(as, "nested repetitions multiply past the limit of 2^32");
+  source_charge_expansion(as, count * body->text.length);
+  enter_frame(as, (struct frame){.kind = SOURCE_REPETITION,
+                                 .start = body->text.data,
+                                 .end = body->text.data + body->text.length,
+                                 .start_location = body->location,
+                                 .repeats_left = count - 1});
+}
+
+static void pop_frame(struct assembler *as) {
+  struct input *input = &as->input;
+  input->frame = input->outer_frames.items[--input->outer_frames.count];
+  as->pos = as->statement = input->frame.resume;
+}
+
+bool source_leave_frame(struct assembler *as) {
+  struct frame *frame = &as->input.frame;
+  if (frame->repeats_left) {
+    frame->repeats_left--;
+    as->pos = frame->start;
+    return true;
+  }
+  if (frame->kind == SOURCE_MACRO || as->input.outer_frames.count == 0)
+    conditionals_close(as, frame->condition_depth, true);
+  if (as->input.outer_frames.count == 0)
+    return false;
+  pop_frame(as);
+  return true;
+}
+
+bool source_exit_expansion(struct assembler *as) {
+  if (as->input.frame.kind == SOURCE_FILE)
+    return false;
+  conditionals_close(as, as->input.frame.condition_depth, false);
+  pop_frame(as);
+  return true;
+}
+
+void source_stop(struct assembler *as) {
+  while (as->input.outer_frames.count)
+    pop_frame(as);
+  conditionals_close(as, 0, false);
+  as->pos = as->input.frame.end;
+}
+
+void source_release(struct assembler *as) {
+  locations_release(as);
+  VECTOR_RELEASE(&as->input.sources);
+  VECTOR_RELEASE(&as->input.outer_frames);
+  VECTOR_RELEASE(&as->input.dependencies);
+}

@@ -1,0 +1,227 @@
+/* Making, finding, defining and redefining symbols. */
+#include "gas/symbol.h"
+
+#include "gas/emit.h"
+#include "gas/lexer.h"
+#include "gas/messages.h"
+#include "gas/options.h"
+
+/* The labels on either side of the current place that have one number. */
+struct numbered_labels {
+  struct symbol *previous, *next;
+};
+
+void symbol_list(struct assembler *as, struct symbol *symbol) {
+  if (symbol->flags & SYMBOL_LISTED)
+    return;
+  symbol->flags |= SYMBOL_LISTED;
+  VECTOR_PUSH(&as->symbols.listed, symbol);
+}
+
+struct symbol *symbol_new(struct assembler *as, struct string name) {
+  struct symbol *symbol = ARENA_NEW(&as->arena, struct symbol);
+  symbol->name = name;
+  if (name.length && (!is_temporary_name(name) || options.keeps_locals))
+    symbol_list(as, symbol);
+  return symbol;
+}
+
+struct symbol *symbol_named(struct assembler *as, struct string name) {
+  struct name_entry *entry = name_map_insert(&as->symbols.names, name);
+  if (!entry->pointer)
+    entry->pointer = symbol_new(as, name);
+  return entry->pointer;
+}
+
+struct symbol *symbol_find(const struct assembler *as, struct string name) {
+  const struct name_entry *entry = name_map_find(&as->symbols.names, name);
+  return entry ? entry->pointer : NULL;
+}
+
+void symbol_place_here(struct assembler *as, struct symbol *symbol) {
+  symbol->kind = SYMBOL_LABEL;
+  symbol->fragment = as->fragment;
+  symbol->value = offset_in_fragment(as);
+  if (UNLIKELY(as->fragment->section == as->sections.absolute)) {
+    symbol->kind = SYMBOL_CONSTANT;
+    symbol->value += (int64_t)as->fragment->address;
+  }
+}
+
+struct symbol *symbol_here(struct assembler *as) {
+  struct symbol *symbol = ARENA_NEW(&as->arena, struct symbol);
+  symbol_place_here(as, symbol);
+  return symbol;
+}
+
+struct symbol *symbol_at(struct assembler *as, struct fragment *fragment, uint64_t offset) {
+  struct symbol *symbol = ARENA_NEW(&as->arena, struct symbol);
+  *symbol = (struct symbol){.kind = SYMBOL_LABEL, .fragment = fragment, .value = (int64_t)offset};
+  return symbol;
+}
+
+/* An alias takes the type and the size of what it stands for, unless it has its own. */
+static void inherit_attributes(struct symbol *alias, const struct expression *expression) {
+  if (expression->kind != EXPRESSION_SYMBOL || expression->left->type == STT_SECTION)
+    return;
+  if (alias->type == STT_NOTYPE)
+    alias->type = expression->left->type;
+  if (!alias->size)
+    alias->size = expression->left->size;
+}
+
+void symbol_assign(struct assembler *as, struct symbol *symbol,
+                   const struct expression *expression) {
+  const struct symbol *base = expression->left;
+  symbol->value = expression->addend;
+  if (expression->kind == EXPRESSION_CONSTANT || expression->kind == EXPRESSION_WIDE) {
+    symbol->kind = SYMBOL_CONSTANT;
+  } else if (expression->kind == EXPRESSION_REGISTER) {
+    symbol->kind = SYMBOL_REGISTER;
+  } else if (expression->kind == EXPRESSION_SYMBOL && base->kind == SYMBOL_LABEL &&
+             !(symbol->flags & SYMBOL_WEAK_REFERENCE) &&
+             (symbol->name.length || !base->name.length)) {
+    inherit_attributes(symbol, expression);
+    symbol->kind = SYMBOL_LABEL;
+    symbol->fragment = base->fragment;
+    symbol->value = wrapping_add(base->value, expression->addend);
+  } else {
+    symbol->kind = SYMBOL_EQUATE;
+    symbol->equate = ARENA_NEW(&as->arena, struct equate);
+    symbol->equate->expression = *expression;
+    symbol->equate->location = statement_location(as);
+    if (symbol->name.length && !(symbol->flags & SYMBOL_WEAK_REFERENCE))
+      VECTOR_PUSH(&as->symbols.equates, symbol);
+  }
+}
+
+struct symbol *symbol_for_expression(struct assembler *as, const struct expression *expression) {
+  if (expression->kind == EXPRESSION_SYMBOL && expression->addend == 0)
+    return expression->left;
+  struct symbol *symbol = ARENA_NEW(&as->arena, struct symbol);
+  symbol_assign(as, symbol, expression);
+  return symbol;
+}
+
+/* Leaves the old definition to the expressions that hold it, and gives the name a fresh copy. */
+static struct symbol *replace_symbol(struct assembler *as, struct symbol *old) {
+  struct symbol *symbol = ARENA_NEW(&as->arena, struct symbol);
+  *symbol = *old;
+  symbol->flags &= ~(SYMBOL_LISTED | SYMBOL_CAPTURED);
+  if (old->flags & SYMBOL_LISTED)
+    symbol_list(as, symbol);
+  old->flags |= SYMBOL_OMITTED;
+  old->binding = STB_LOCAL;
+  name_map_insert(&as->symbols.names, old->name)->pointer = symbol;
+  return symbol;
+}
+
+struct symbol *symbol_to_define(struct assembler *as, struct string name) {
+  struct symbol *symbol = symbol_named(as, name);
+  if (LIKELY(symbol->kind == SYMBOL_UNDEFINED))
+    return symbol;
+  if (!(symbol->flags & SYMBOL_REDEFINABLE)) {
+    error_in_statement(as, "symbol `%.*s' is already defined", STRING_ARGUMENTS(name));
+    return NULL;
+  }
+  if (symbol->flags & SYMBOL_CAPTURED)
+    symbol = replace_symbol(as, symbol);
+  symbol->flags &= ~SYMBOL_REDEFINABLE;
+  return symbol;
+}
+
+void define_label(struct assembler *as, struct string name) {
+  struct symbol *symbol = symbol_named(as, name);
+  if (UNLIKELY(symbol->kind != SYMBOL_UNDEFINED) && !is_label_here(as, symbol))
+    symbol = symbol_to_define(as, name);
+  if (symbol)
+    symbol_place_here(as, symbol);
+}
+
+static struct numbered_labels *labels_numbered(struct assembler *as, struct string digits) {
+  while (digits.length > 1 && digits.data[0] == '0')
+    digits = (struct string){digits.data + 1, digits.length - 1};
+  struct name_entry *entry = name_map_insert(&as->symbols.numbered_labels, digits);
+  if (!entry->pointer)
+    entry->pointer = ARENA_NEW(&as->arena, struct numbered_labels);
+  return entry->pointer;
+}
+
+struct symbol *numbered_label(struct assembler *as, struct string digits, bool is_forward) {
+  struct numbered_labels *labels = labels_numbered(as, digits);
+  if (!is_forward) {
+    if (!labels->previous)
+      error_at_text(as, digits.data, "backward reference to unknown label `%.*s:'",
+                    STRING_ARGUMENTS(digits));
+    return labels->previous;
+  }
+  if (!labels->next) {
+    labels->next = ARENA_NEW(&as->arena, struct symbol);
+    *labels->next = (struct symbol){.name = digits, .flags = SYMBOL_NUMBERED};
+  }
+  return labels->next;
+}
+
+void define_numbered_label(struct assembler *as, struct string digits) {
+  struct symbol *symbol = numbered_label(as, digits, true);
+  symbol_place_here(as, symbol);
+  *labels_numbered(as, digits) = (struct numbered_labels){.previous = symbol};
+}
+
+static void settle_equate(struct assembler *as, struct symbol *symbol, unsigned depth) {
+  struct equate *equate = symbol->equate;
+  struct value value;
+  if (!evaluate(as, &equate->expression, &value) || value.minus)
+    return;
+  /* An alias may come before the alias that it names, and needs that one's attributes. */
+  struct symbol *base = equate->expression.left;
+  if (equate->expression.kind == EXPRESSION_SYMBOL && base->kind == SYMBOL_EQUATE &&
+      !(base->flags & SYMBOL_WEAK_REFERENCE) && depth < EXPRESSION_DEPTH_LIMIT)
+    settle_equate(as, base, depth + 1);
+  if (value.plus && value.plus->kind != SYMBOL_LABEL)
+    return;
+  inherit_attributes(symbol, &equate->expression);
+  symbol->kind = value.plus ? SYMBOL_LABEL : SYMBOL_CONSTANT;
+  symbol->fragment = value.plus ? value.plus->fragment : NULL;
+  symbol->value = wrapping_add(value.addend, value.plus ? value.plus->value : 0);
+}
+
+/* The name of a section stands for its start, unless a symbol has been given that name. */
+static void settle_section_name(struct assembler *as, const struct section *section) {
+  struct symbol *symbol = symbol_find(as, section->identity.name);
+  if (!symbol || symbol->kind != SYMBOL_UNDEFINED || symbol->binding != STB_LOCAL)
+    return;
+  symbol->kind = SYMBOL_LABEL;
+  symbol->fragment = section->subsections->first;
+  symbol->flags |= SYMBOL_OMITTED;
+}
+
+void settle_symbols(struct assembler *as) {
+  for (size_t i = 0; i < as->sections.all.count; i++)
+    settle_section_name(as, as->sections.all.items[i]);
+  for (size_t i = 0; i < as->symbols.equates.count; i++)
+    if (as->symbols.equates.items[i]->kind == SYMBOL_EQUATE)
+      settle_equate(as, as->symbols.equates.items[i], 0);
+}
+
+void settle_formulas(struct assembler *as) {
+  for (size_t i = 0; i < as->symbols.formulas.count; i++) {
+    struct symbol *symbol = as->symbols.formulas.items[i];
+    struct expression expression;
+    as->pos = as->statement = as->input.frame.start = as->input.frame.end = symbol->formula;
+    as->input.frame.start_location = (uint32_t)symbol->value;
+    as->statement_failed = false;
+    parse_expression(as, &expression);
+    symbol_assign(as, symbol, &expression);
+  }
+}
+
+void symbols_release(struct assembler *as) {
+  struct symbol_table *table = &as->symbols;
+  name_map_release(&table->names);
+  name_map_release(&table->numbered_labels);
+  VECTOR_RELEASE(&table->listed);
+  VECTOR_RELEASE(&table->equates);
+  VECTOR_RELEASE(&table->formulas);
+  VECTOR_RELEASE(&table->versions);
+}

@@ -1,0 +1,124 @@
+/* Symbols: what each name stands for, and the anonymous ones that name a place or part of an
+   expression. */
+#ifndef BINLITE_GAS_SYMBOL_H
+#define BINLITE_GAS_SYMBOL_H
+
+#include "gas/expression.h"
+#include "support/name_map.h"
+#include "support/vector.h"
+
+enum symbol_kind {
+  SYMBOL_UNDEFINED,
+  SYMBOL_LABEL,    /* `value` bytes into `fragment`. */
+  SYMBOL_CONSTANT, /* `value`. */
+  SYMBOL_REGISTER, /* `value` is the target's number for it. */
+  SYMBOL_EQUATE,   /* `equate`, which cannot be worked out yet. */
+  SYMBOL_FORMULA,  /* `formula` is read again at each use, as .eqv asks. */
+  SYMBOL_COMMON,   /* `value` is the alignment. */
+};
+
+enum symbol_flag {
+  SYMBOL_LISTED = 1 << 0,      /* It is in the table's `listed`. */
+  SYMBOL_CAPTURED = 1 << 1,    /* An expression refers to this very definition. */
+  SYMBOL_REDEFINABLE = 1 << 2, /* It was defined by .set or `=`. */
+  SYMBOL_DECLARED_LOCAL = 1 << 3,
+  SYMBOL_OMITTED = 1 << 4,        /* It is written only if a relocation needs it. */
+  SYMBOL_WEAK_TARGET = 1 << 5,    /* Only .weakref has mentioned it. */
+  SYMBOL_NUMBERED = 1 << 6,       /* A label such as `1:`. */
+  SYMBOL_LARGE_COMMON = 1 << 7,   /* It goes in the machine's `large_common_section`. */
+  SYMBOL_RELOCATED = 1 << 8,      /* A relocation refers to it. */
+  SYMBOL_WEAK_REFERENCE = 1 << 9, /* It is an alias from .weakref, and never becomes a label. */
+};
+
+struct equate {
+  struct expression expression;
+  uint32_t location;
+  /* One evaluation visits each equate once, however often the expression mentions it. */
+  bool is_being_evaluated, has_value;
+  uint64_t evaluation;
+  struct value value;
+};
+
+struct symbol {
+  struct string name; /* Empty in an anonymous symbol. */
+  union {
+    struct fragment *fragment;
+    struct equate *equate;
+    const char *formula; /* `value` is its location. */
+  };
+  int64_t value;
+  struct symbol *size; /* From .size, or null. */
+  uint32_t output_index;
+  uint16_t flags;
+  uint8_t kind;                 /* enum symbol_kind */
+  uint8_t binding, type, other; /* As in ELF. */
+};
+
+struct symbol_list VECTOR(struct symbol *);
+
+/* One .symver. */
+struct symbol_version {
+  struct symbol *symbol;
+  struct string name; /* With its "@", "@@" or "@@@". */
+  enum { ORIGINAL_KEPT, ORIGINAL_LOCAL, ORIGINAL_HIDDEN, ORIGINAL_REMOVED } original;
+  uint32_t location;
+};
+
+struct symbol_table {
+  struct name_map names, numbered_labels;
+  /* What may be written, in order of first mention. Temporary labels, which are most symbols, are
+     here only once something calls for them. */
+  struct symbol_list listed;
+  struct symbol_list equates, formulas;
+  struct VECTOR(struct symbol_version) versions;
+};
+
+/* NAME must last for the whole run. The symbol is made, undefined, if it is new. */
+struct symbol *symbol_named(struct assembler *as, struct string name);
+struct symbol *symbol_find(const struct assembler *as, struct string name);
+
+/* A symbol that no name leads to, such as a mapping symbol. It is written if it has a NAME. */
+struct symbol *symbol_new(struct assembler *as, struct string name);
+
+/* Makes sure that the symbol is considered for the output. */
+void symbol_list(struct assembler *as, struct symbol *symbol);
+
+/* Whether the name is one that compilers give to labels which are not to be written. */
+static inline bool is_temporary_name(struct string name) {
+  return name.length >= 2 && name.data[0] == '.' && (name.data[1] == 'L' || name.data[1] == '.');
+}
+
+/* Makes SYMBOL a label at the current place. */
+void symbol_place_here(struct assembler *as, struct symbol *symbol);
+
+/* An anonymous label at the current place. */
+struct symbol *symbol_here(struct assembler *as);
+
+/* An anonymous label at OFFSET in FRAGMENT. */
+struct symbol *symbol_at(struct assembler *as, struct fragment *fragment, uint64_t offset);
+
+/* A symbol with the value of EXPRESSION: an anonymous one, unless it is just a symbol. */
+struct symbol *symbol_for_expression(struct assembler *as, const struct expression *expression);
+
+/* The symbol that a new definition of NAME is to fill in, or null after an error. If a .set is
+   replaced, earlier uses keep the earlier value. */
+struct symbol *symbol_to_define(struct assembler *as, struct string name);
+
+void symbol_assign(struct assembler *as, struct symbol *symbol,
+                   const struct expression *expression);
+
+void define_label(struct assembler *as, struct string name);
+void define_numbered_label(struct assembler *as, struct string digits);
+
+/* What `1b` or `1f` means now. Null after an error. */
+struct symbol *numbered_label(struct assembler *as, struct string digits, bool is_forward);
+
+/* Once all is read, gives each equate that is a constant or an offset from a label that form. */
+void settle_symbols(struct assembler *as);
+
+/* Once all is read, gives each formula its last value. */
+void settle_formulas(struct assembler *as);
+
+void symbols_release(struct assembler *as);
+
+#endif

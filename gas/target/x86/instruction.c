@@ -1,0 +1,173 @@
+/* One instruction, from its first word to its bytes. */
+#include "gas/emit.h"
+#include "gas/messages.h"
+#include "gas/target/x86/jumps.h"
+#include "gas/target/x86/operands.h"
+#include "gas/target/x86/relocations.h"
+#include "opcodes/x86/prefix.h"
+
+static bool add_prefix(struct assembler *as, struct x86_instruction *instruction, uint8_t prefix) {
+  if (instruction->prefix_count == X86_MAX_PREFIXES)
+    return REJECT(as, "too many prefixes");
+  if (prefix != X86_PREFIX_LOCK || !x86_settings(as)->omits_lock)
+    instruction->prefixes[instruction->prefix_count++] = prefix;
+  return true;
+}
+
+/* A plain word, or a pseudo-prefix with its braces. */
+static struct string take_leading_word(struct assembler *as) {
+  bool has_braces = peek(as) == '{';
+  const char *start = as->pos;
+  as->pos = end_of_name(as, start + has_braces);
+  as->pos += has_braces && *as->pos == '}';
+  return string_between(start, as->pos);
+}
+
+/* `jmp.d32' is an older way to write `{disp32} jmp'. */
+static NEVER_INLINE bool find_dotted_word(struct assembler *as, struct string name,
+                                          struct x86_instruction *instruction,
+                                          struct x86_word *word) {
+  const char *dot = memchr(name.data, '.', name.length);
+  struct string suffix = dot ? string_between(dot, as->pos) : string_of("");
+  if ((is_word(suffix, ".d8") || is_word(suffix, ".d32")) &&
+      x86_find_word(string_between(name.data, dot), x86_settings(as)->encoder.dialect.syntax, word))
+    return add_prefix(as, instruction,
+                      suffix.data[2] == '8' ? X86_PREFIX_DISP8 : X86_PREFIX_DISP32);
+  if (name.length)
+    error_at_text(as, name.data, "no such instruction: `%.*s'", STRING_ARGUMENTS(name));
+  else
+    error_here(as, "junk at end of line, first unrecognized character is `%c'", *as->pos);
+  return false;
+}
+
+/* Reads the prefixes and the mnemonic. Prefixes may stand alone, for the next statement's sake. */
+static bool parse_words_of(struct assembler *as, struct string name,
+                           struct x86_instruction *instruction) {
+  enum x86_syntax syntax = x86_settings(as)->encoder.dialect.syntax;
+  struct x86_word word;
+  as->pos += name.length;
+  for (name = name.length ? name : take_leading_word(as);; name = take_leading_word(as)) {
+    if (!x86_find_word(name, syntax, &word) && !find_dotted_word(as, name, instruction, &word))
+      return false;
+    if (LIKELY(!word.prefix) || (word.mnemonic && at_statement_end(as)))
+      break;
+    if (!add_prefix(as, instruction, word.prefix))
+      return false;
+    if (at_statement_end(as))
+      return true;
+  }
+  instruction->mnemonic = word.mnemonic;
+  if (LIKELY(*as->pos != ','))
+    return true;
+  struct string hint = string_between(as->pos, end_of_name(as, as->pos + 1));
+  if (!x86_find_word(hint, syntax, &word))
+    return REJECT(as, "expecting operand before ','; got nothing");
+  as->pos += hint.length;
+  return add_prefix(as, instruction, word.prefix);
+}
+
+/* A rounding is written as an operand of its own, or straight after one. */
+static bool parse_operands(struct assembler *as, struct x86_statement *statement) {
+  if (at_statement_end(as))
+    return true;
+  bool is_intel = x86_settings(as)->encoder.dialect.syntax == X86_INTEL;
+  do {
+    if (peek(as) != '{' &&
+        !(is_intel ? x86_parse_intel_operand(as, statement) : x86_parse_att_operand(as, statement)))
+      return false;
+    if (UNLIKELY(peek(as) == '{') && !x86_parse_decorations(as, &statement->instruction))
+      return false;
+  } while (take(as, ','));
+  return (at_statement_end(as) || REJECT(as, "junk after the operand")) && !as->statement_failed;
+}
+
+/* In Intel syntax a bare number is an immediate, except as the target of a branch. */
+static bool encode_as_branch(const struct x86_settings *settings,
+                             struct x86_instruction *instruction, struct x86_encoding *encoding) {
+  struct x86_operand *operand = &instruction->operands[0];
+  if (settings->encoder.dialect.syntax != X86_INTEL || instruction->operand_count != 1 ||
+      operand->kind != X86_IMMEDIATE)
+    return false;
+  operand->kind = X86_MEMORY;
+  bool is_branch = x86_encode(&settings->encoder, instruction, encoding, NULL) &&
+                   encoding->field_count && encoding->fields[0].kind == X86_FIELD_BRANCH;
+  operand->kind = X86_IMMEDIATE;
+  return is_branch;
+}
+
+static bool uses_only_old_registers(const struct x86_instruction *instruction) {
+  for (unsigned i = 0; i < instruction->operand_count; i++) {
+    const struct x86_operand *operand = &instruction->operands[i];
+    const struct x86_register used[] = {operand->reg, operand->base, operand->index};
+    for (size_t j = 0; j < COUNT_OF(used); j++)
+      if (used[j].class == X86_GPR64 || used[j].class == X86_RIP || used[j].number >= 8)
+        return false;
+  }
+  return true;
+}
+
+static NEVER_INLINE void reject_instruction(struct assembler *as,
+                                            const struct x86_instruction *instruction,
+                                            const struct error *error) {
+  struct x86_encoder_options as_i386 = x86_settings(as)->encoder;
+  struct x86_encoding encoding;
+  as_i386.dialect.mode = 32;
+  bool is_i386 = x86_mode(as) == 64 && uses_only_old_registers(instruction) &&
+                 x86_encode(&as_i386, instruction, &encoding, NULL);
+  error_in_statement(as, "%s%s", error->message,
+                     is_i386 ? "; this is i386 code, which needs --32 (gcc -m32) or .code32" : "");
+}
+
+static void report_doubt(struct assembler *as, const char *doubt) {
+  int level = x86_settings(as)->operand_check;
+  if (level == X86_CHECK_FAILS)
+    error_in_statement(as, "%s", doubt);
+  else if (level == X86_CHECK_WARNS)
+    warn_in_statement(as, "%s", doubt);
+}
+
+/* A branch to a plain number has a field too. */
+static struct x86_reference reference_of(const struct x86_statement *statement, unsigned index) {
+  const struct x86_operand *operand = &statement->instruction.operands[index];
+  return operand->symbolic ? statement->references[index]
+                           : (struct x86_reference){constant_expression(operand->value), 0};
+}
+
+static void emit_encoding(struct assembler *as, const struct x86_statement *statement,
+                          const struct x86_encoding *encoding) {
+  if (encoding->long_jump_size) {
+    const struct x86_reference target = reference_of(statement, encoding->fields[0].operand);
+    x86_emit_jump(as, encoding, &target);
+    return;
+  }
+  for (unsigned i = 0; i < encoding->field_count; i++) {
+    const struct x86_reference reference = reference_of(statement, encoding->fields[i].operand);
+    x86_add_field(as, encoding, &encoding->fields[i], &reference);
+  }
+  /* A copy of a fixed size needs no call. */
+  struct buffer *bytes = &as->subsection->bytes;
+  memcpy(buffer_reserve(bytes, sizeof encoding->bytes), encoding->bytes, sizeof encoding->bytes);
+  bytes->size += encoding->length;
+}
+
+void x86_assemble(struct assembler *as, struct string word) {
+  const struct x86_settings *settings = x86_settings(as);
+  struct x86_statement statement;
+  struct x86_instruction *instruction = &statement.instruction;
+  memset(instruction, 0, offsetof(struct x86_instruction, operands));
+  if (!parse_words_of(as, word, instruction) || !parse_operands(as, &statement))
+    return;
+  if (instruction->operand_count == 1 && instruction->operands[0].symbolic)
+    x86_take_descriptor_call(as, &instruction->operands[0], &statement.references[0]);
+
+  struct x86_encoding encoding;
+  struct error error;
+  if (!x86_encode(&settings->encoder, instruction, &encoding, &error) &&
+      !encode_as_branch(settings, instruction, &encoding)) {
+    reject_instruction(as, instruction, &error);
+    return;
+  }
+  if (UNLIKELY(encoding.warning))
+    report_doubt(as, encoding.warning);
+  emit_encoding(as, &statement, &encoding);
+}

@@ -1,0 +1,48 @@
+/* Reading an instruction's operands, in either syntax, into the encoder's record. */
+#ifndef BINLITE_GAS_TARGET_X86_OPERANDS_H
+#define BINLITE_GAS_TARGET_X86_OPERANDS_H
+
+#include "gas/lexer.h"
+#include "gas/target/x86/x86.h"
+
+/* The value of an operand that is marked as symbolic. */
+struct x86_reference {
+  struct expression expression;
+  unsigned modifier;
+};
+
+struct x86_statement {
+  struct x86_instruction instruction;
+  struct x86_reference references[X86_MAX_OPERANDS];
+};
+
+/* Each reads one operand, which is added to STATEMENT. */
+bool x86_parse_att_operand(struct assembler *as, struct x86_statement *statement);
+bool x86_parse_intel_operand(struct assembler *as, struct x86_statement *statement);
+
+/* A new, zeroed operand, or null after an error. */
+struct x86_operand *x86_add_operand(struct assembler *as, struct x86_statement *statement);
+
+/* Gives the last operand its immediate or its displacement. */
+bool x86_set_value(struct assembler *as, struct x86_statement *statement,
+                   const struct expression *value, unsigned modifier);
+
+bool x86_set_scale(struct assembler *as, struct x86_operand *operand, int64_t scale);
+
+/* Takes a register if one is next: `%rax', a naked `rax' or a symbol that stands for one. If not,
+   the class is X86_NO_REGISTER. A `%' with a wrong name is an error too. */
+struct x86_register x86_take_register(struct assembler *as);
+
+/* Reads all that is next in braces: a mask, {z}, a broadcast or a rounding. */
+bool x86_parse_decorations(struct assembler *as, struct x86_instruction *instruction);
+
+static inline struct x86_register x86_register_of(const struct expression *expression) {
+  return (struct x86_register){(uint8_t)(expression->addend >> 8), (uint8_t)expression->addend};
+}
+
+/* Hooks for the generic parsers. */
+bool x86_parse_register_operand(struct assembler *as, struct expression *result);
+bool x86_parse_reserved_name(struct assembler *as, struct string name, struct expression *result);
+bool x86_parse_frame_register(struct assembler *as, int64_t *number);
+
+#endif

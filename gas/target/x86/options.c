@@ -1,0 +1,103 @@
+/* The command-line options of the x86 assembler. */
+#include "gas/options.h"
+#include "gas/target/x86/x86.h"
+
+struct x86_settings x86_command_line = {.operand_check = X86_CHECK_WARNS};
+
+static void choose_format(const struct option_row *row, const char *argument) {
+  static const char *const formats[] = {"elf32-i386", "elf64-x86-64", "elf32-x86-64"};
+  (void)argument;
+  x86_command_line.format_name = formats[row->code];
+}
+
+/* -mtune wins, wherever it comes. */
+static void choose_processor(const struct option_row *row, const char *argument) {
+  static bool is_tuned;
+  struct string processor = {argument, strcspn(argument, ",+")};
+  if (processor.length && (row->code || !is_tuned))
+    x86_tune_for(&x86_command_line, processor);
+  is_tuned |= row->code;
+}
+
+static void choose_dialect(const struct option_row *row, const char *argument) {
+  static const struct option_keyword syntaxes[] = {{"att", X86_ATT}, {"intel", X86_INTEL}, {0}};
+  struct x86_dialect *dialect = &x86_command_line.encoder.dialect;
+  int chosen = option_keyword(row, argument, syntaxes);
+  if (row->code)
+    dialect->intel_mnemonics = chosen == X86_INTEL;
+  else
+    dialect->syntax = (uint8_t)chosen;
+}
+
+static void choose_relaxation(const struct option_row *row, const char *argument) {
+  x86_command_line.keeps_got_loads = !option_says_yes(row, argument);
+}
+
+static void choose_locks(const struct option_row *row, const char *argument) {
+  x86_command_line.omits_lock = option_says_yes(row, argument);
+}
+
+static void choose_operand_check(const struct option_row *row, const char *argument) {
+  static const struct option_keyword levels[] = {
+      {"none", X86_CHECK_NONE}, {"warning", X86_CHECK_WARNS}, {"error", X86_CHECK_FAILS}, {0}};
+  x86_command_line.operand_check = option_keyword(row, argument, levels);
+}
+
+/* The row's `argument` is the one value that is accepted, which asks for what is done anyway. */
+static void accept_default(const struct option_row *row, const char *argument) {
+  if (!same_text(argument, row->argument))
+    usage_error("-%s=%s is not supported: the only choice is %s", row->names, argument,
+                row->argument);
+}
+
+static const struct option_row refused_options[] = {
+    {NULL, "mx86-used-note", "no", NULL, .handle = accept_default},
+    {NULL, "mfence-as-lock-add", "no", NULL, .handle = accept_default},
+    {NULL, "mlfence-after-load", "no", NULL, .handle = accept_default},
+    {NULL, "mlfence-before-indirect-branch", "none", NULL, .handle = accept_default},
+    {NULL, "mlfence-before-ret", "none", NULL, .handle = accept_default},
+    {NULL, "msse-check", "none", NULL, .handle = accept_default},
+    {NULL, "mavxscalar", "128", NULL, .handle = accept_default},
+    {NULL, "mvexwig", "0", NULL, .handle = accept_default},
+    {NULL, "mevexlig", "128", NULL, .handle = accept_default},
+    {NULL, "mevexwig", "0", NULL, .handle = accept_default},
+    {NULL, "mevexrcig", "rne", NULL, .handle = accept_default},
+    {NULL, "malign-branch-boundary", "0", NULL, .handle = accept_default},
+    {NULL, "malign-branch|malign-branch-prefix-size", "VALUE", NULL, .no_effect = true},
+    {NULL, "mbranches-within-32B-boundaries|msse2avx|muse-unaligned-vector-move|madd-bnd-prefix",
+     NULL, NULL, .refusal = "instructions are assembled as they are written"},
+    {0},
+};
+
+const struct option_row x86_options[] = {
+    {NULL, "32", NULL, "Write an i386 object", .handle = choose_format, .code = 0},
+    {NULL, "64", NULL, "Write an x86-64 object", .handle = choose_format, .code = 1},
+    {NULL, "x32", NULL, "Write an x32 object", .handle = choose_format, .code = 2},
+    {NULL, "march", "CPU", "Pad code to suit CPU", .handle = choose_processor},
+    {NULL, "mtune", "CPU", "The same, in place of -march", .handle = choose_processor, .code = 1},
+    {"n", NULL, NULL, "Pad code with one-byte nops",
+     .set = &x86_command_line.pads_with_single_bytes},
+    {NULL, "msyntax", "att|intel", "Start in this syntax", .handle = choose_dialect},
+    {NULL, "mmnemonic", "att|intel", "Name x87 subtraction and division in this way",
+     .handle = choose_dialect, .code = 1},
+    {NULL, "mnaked-reg", NULL, "Take registers without a %",
+     .set = &x86_command_line.has_naked_registers},
+    {NULL, "mindex-reg", NULL, "Take the pseudo-registers eiz and riz",
+     .set = &x86_command_line.allows_no_index},
+    {NULL, "mshared", NULL, "Leave every jump to a global symbol to the linker",
+     .set = &x86_command_line.is_shared},
+    {NULL, "mrelax-relocations", "yes|no", "Let the linker rewrite loads from the GOT",
+     .handle = choose_relaxation},
+    {NULL, "momit-lock-prefix", "yes|no", "Leave out lock prefixes", .handle = choose_locks},
+    {NULL, "moperand-check", "none|warning|error", "Say what a doubtful operand is",
+     .handle = choose_operand_check},
+    {NULL, "mamd64", NULL, "Read 64-bit branches as AMD does",
+     .clear = &x86_command_line.encoder.dialect.intel64},
+    {NULL, "mintel64", NULL, "Read 64-bit branches as Intel does",
+     .set = &x86_command_line.encoder.dialect.intel64},
+    {"O", NULL, "[LEVEL]", NULL, .no_effect = true},
+    {"Q", NULL, "y|n", NULL, .no_effect = true},
+    {"kqs", "divide", NULL, NULL, .no_effect = true},
+    {.include = refused_options},
+    {0},
+};

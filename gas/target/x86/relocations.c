@@ -1,0 +1,231 @@
+/* A fixup with a modifier gets its relocation type at once. Any other gets one only if it is still
+   unresolved after layout. */
+#include "gas/target/x86/relocations.h"
+
+#include "gas/emit.h"
+#include "gas/messages.h"
+
+#define GOT_NAME "_GLOBAL_OFFSET_TABLE_"
+
+/* A modifier's code is its index here. A type of zero means that there is no such relocation. */
+static const struct modifier {
+  const char *name;
+  uint8_t i386, x86_64_of_4, x86_64_of_8;
+} modifiers[] = {
+    {"", 0, 0, 0},
+    {"plt", R_386_PLT32, R_X86_64_PLT32, 0},
+    {"gotpcrel", 0, R_X86_64_GOTPCREL, R_X86_64_GOTPCREL64},
+    {"got", R_386_GOT32, R_X86_64_GOT32, R_X86_64_GOT64},
+    {"gotoff", R_386_GOTOFF, 0, R_X86_64_GOTOFF64},
+    {"gotplt", 0, 0, R_X86_64_GOTPLT64},
+    {"pltoff", 0, 0, R_X86_64_PLTOFF64},
+    {"size", R_386_SIZE32, R_X86_64_SIZE32, R_X86_64_SIZE64},
+    {"tlsgd", R_386_TLS_GD, R_X86_64_TLSGD, 0},
+    {"tlsld", 0, R_X86_64_TLSLD, 0},
+    {"tlsldm", R_386_TLS_LDM, 0, 0},
+    {"dtpoff", R_386_TLS_LDO_32, R_X86_64_DTPOFF32, R_X86_64_DTPOFF64},
+    {"gottpoff", R_386_TLS_IE_32, R_X86_64_GOTTPOFF, 0},
+    {"gotntpoff", R_386_TLS_GOTIE, 0, 0},
+    {"indntpoff", R_386_TLS_IE, 0, 0},
+    {"tpoff", R_386_TLS_LE_32, R_X86_64_TPOFF32, R_X86_64_TPOFF64},
+    {"ntpoff", R_386_TLS_LE, 0, 0},
+    {"tlsdesc", R_386_TLS_GOTDESC, R_X86_64_GOTPC32_TLSDESC, 0},
+    {"tlscall", R_386_TLS_DESC_CALL, R_X86_64_TLSDESC_CALL, 0},
+};
+
+static bool is_x86_64(const struct assembler *as) { return as->machine->machine == EM_X86_64; }
+
+static uint8_t modified_type(const struct assembler *as, unsigned modifier, unsigned size) {
+  const struct modifier *row = &modifiers[modifier];
+  if (size == 4)
+    return is_x86_64(as) ? row->x86_64_of_4 : row->i386;
+  return size == 8 && is_x86_64(as) ? row->x86_64_of_8 : 0;
+}
+
+static enum relocation_kind kind_of(const struct assembler *as, unsigned type) {
+  return as->machine->relocations[type].kind;
+}
+
+static enum relocation_kind kind_of_modifier(const struct assembler *as, unsigned modifier) {
+  return kind_of(as, modified_type(as, modifier, modified_type(as, modifier, 4) ? 4 : 8));
+}
+
+/* An object that uses the GOT says so by mentioning its symbol. */
+unsigned x86_find_modifier(struct assembler *as, struct string name) {
+  for (unsigned code = 1; code < COUNT_OF(modifiers); code++) {
+    if (!is_word(name, modifiers[code].name))
+      continue;
+    enum relocation_kind kind = kind_of_modifier(as, code);
+    if (kind == RELOCATION_NONE)
+      return 0;
+    if (kind != RELOCATION_PLT && kind != RELOCATION_SIZE)
+      symbol_named(as, string_of(GOT_NAME));
+    return code;
+  }
+  return 0;
+}
+
+void x86_constrain_operand(const struct assembler *as, struct x86_operand *operand,
+                           unsigned modifier) {
+  operand->symbol_sizes =
+      (modified_type(as, modifier, 4) ? 4 : 0) | (modified_type(as, modifier, 8) ? 8 : 0);
+  operand->needs_modrm = !is_x86_64(as) && kind_of_modifier(as, modifier) == RELOCATION_GOT_SLOT;
+}
+
+void x86_take_descriptor_call(struct assembler *as, struct x86_operand *operand,
+                              const struct x86_reference *reference) {
+  if (!reference->modifier || kind_of_modifier(as, reference->modifier) != RELOCATION_TLS_DESC_CALL)
+    return;
+  struct fixup *mark = add_fixup(as, 0, 0, value_of(as, &reference->expression));
+  mark->type = modified_type(as, reference->modifier, 4);
+  operand->symbolic = operand->has_displacement = false;
+}
+
+static void apply_modifier(struct assembler *as, struct fixup *fixup, unsigned modifier) {
+  uint8_t type = modified_type(as, modifier, fixup->size);
+  if (type)
+    fixup->type = type;
+  else
+    error_at(as, fixup->location, "@%s cannot be used in a %u-byte field", modifiers[modifier].name,
+             fixup->size);
+}
+
+void x86_emit_modified(struct assembler *as, const struct expression *expression, unsigned size,
+                       unsigned modifier) {
+  if (size > sizeof(uint64_t))
+    error_in_statement(as, "a value of %u bytes must be a constant", size);
+  else
+    apply_modifier(as, emit_field(as, value_of(as, expression), size), modifier);
+}
+
+/* In 64-bit code a plain branch gets the PLT's type too, which lets the linker tell it from an
+   address that is taken. */
+void x86_make_branch_fixup(struct assembler *as, struct fixup *fixup, unsigned modifier,
+                           bool is_64_bit_code) {
+  struct value *value = &fixup->value;
+  if (modifier)
+    apply_modifier(as, fixup, modifier);
+  else if (is_64_bit_code && is_x86_64(as) && fixup->size == 4 && value->plus && !value->minus &&
+           !value->addend)
+    fixup->type = R_X86_64_PLT32;
+  /* A 16-bit branch wraps round its segment, so it reaches any distance. */
+  fixup->flags = FIXUP_PC_RELATIVE | (fixup->size == 2 ? 0 : FIXUP_BRANCH);
+  value->addend = wrapping_subtract(value->addend, fixup->size);
+}
+
+/* The linker may turn a call, a jump, a mov, a test or arithmetic on a GOT slot into one that
+   uses the address itself. */
+static bool is_relaxable(const struct x86_encoding *encoding, const struct x86_field *field) {
+  enum { GROUP_5 = 0xff, CALL = 2, JMP = 4, LOAD = 0x8b, TEST = 0x85, OTHER_DATA_SIZE = 0x66 };
+  enum { ARITHMETIC_LOAD = 0x03, OPERATION_BITS = 0x38, MOD_WITH_32_BITS = 2, NO_BASE = 0x05 };
+  const uint8_t *opcode = encoding->bytes + encoding->opcode_offset;
+  if (field->kind == X86_FIELD_IMMEDIATE || field->offset < encoding->opcode_offset + 2)
+    return false;
+  unsigned modrm = opcode[1];
+  if (modrm >> 6 != MOD_WITH_32_BITS && (modrm & ~OPERATION_BITS) != NO_BASE)
+    return false;
+  if (*opcode == GROUP_5)
+    return (modrm >> 3 & 7) == CALL || (modrm >> 3 & 7) == JMP;
+  return !memchr(encoding->bytes, OTHER_DATA_SIZE, encoding->opcode_offset) &&
+         (*opcode == LOAD || *opcode == TEST || (*opcode & ~OPERATION_BITS) == ARITHMETIC_LOAD);
+}
+
+static void refine_got_use(const struct assembler *as, struct fixup *fixup,
+                           const struct x86_encoding *encoding, const struct x86_field *field) {
+  enum relocation_kind kind = kind_of(as, fixup->type);
+  if (kind == RELOCATION_GOT_OFFSET && field->kind == X86_FIELD_DISPLACEMENT)
+    fixup->flags |= FIXUP_WAS_DIFFERENCE;
+  if (x86_settings(as)->keeps_got_loads || !is_relaxable(encoding, field))
+    return;
+  if (!is_x86_64(as) && kind == RELOCATION_GOT_SLOT)
+    fixup->type = R_386_GOT32X;
+  else if (kind == RELOCATION_GOT_SLOT_PC && field->kind == X86_FIELD_RIP_RELATIVE)
+    fixup->type = encoding->has_rex ? R_X86_64_REX_GOTPCRELX : R_X86_64_GOTPCRELX;
+}
+
+static bool is_got(const struct symbol *symbol) {
+  return symbol && string_is(symbol->name, GOT_NAME);
+}
+
+void x86_add_field(struct assembler *as, const struct x86_encoding *encoding,
+                   const struct x86_field *field, const struct x86_reference *reference) {
+  const struct expression *expression = &reference->expression;
+  struct fixup *fixup = add_fixup(as, field->offset, field->size, value_of(as, expression));
+  int64_t *addend = &fixup->value.addend;
+  if (field->kind == X86_FIELD_BRANCH) {
+    x86_make_branch_fixup(as, fixup, reference->modifier, x86_mode(as) == 64);
+    return;
+  }
+  if (field->kind == X86_FIELD_RIP_RELATIVE) {
+    fixup->flags = FIXUP_PC_RELATIVE | FIXUP_SIGNED;
+    *addend = wrapping_subtract(*addend, encoding->length - field->offset);
+  } else if (field->sign_extended) {
+    fixup->flags = FIXUP_SIGNED;
+  }
+  if (reference->modifier) {
+    apply_modifier(as, fixup, reference->modifier);
+    if (fixup->type != FIXUP_DATA)
+      refine_got_use(as, fixup, encoding, field);
+  } else if (field->kind != X86_FIELD_RIP_RELATIVE && expression->kind != EXPRESSION_SUBTRACT &&
+             is_got(expression->left)) {
+    /* The GOT's name stands for its distance from the start of the instruction. */
+    *addend = wrapping_add(*addend, field->offset);
+  }
+}
+
+static uint32_t plain_type(const struct assembler *as, const struct fixup *fixup) {
+  enum { ABSOLUTE, PC_RELATIVE, TO_GOT, USES };
+  static const uint8_t types[2][USES][9] = {
+      {
+          {[1] = R_386_8, [2] = R_386_16, [4] = R_386_32},
+          {[1] = R_386_PC8, [2] = R_386_PC16, [4] = R_386_PC32},
+          {[4] = R_386_GOTPC},
+      },
+      {
+          {[1] = R_X86_64_8, [2] = R_X86_64_16, [4] = R_X86_64_32, [8] = R_X86_64_64},
+          {[1] = R_X86_64_PC8, [2] = R_X86_64_PC16, [4] = R_X86_64_PC32, [8] = R_X86_64_PC64},
+          {[4] = R_X86_64_GOTPC32, [8] = R_X86_64_GOTPC64},
+      },
+  };
+  unsigned use = fixup->flags & FIXUP_PC_RELATIVE ? PC_RELATIVE : ABSOLUTE;
+  if (is_got(fixup->value.plus))
+    use = TO_GOT;
+  if (is_x86_64(as) && use == ABSOLUTE && fixup->size == 4 && (fixup->flags & FIXUP_SIGNED))
+    return R_X86_64_32S;
+  return types[is_x86_64(as)][use][fixup->size];
+}
+
+/* A place in a section has no PLT entry. */
+uint32_t x86_choose_relocation(struct assembler *as, struct fixup *fixup) {
+  if (fixup->type == FIXUP_DATA)
+    return plain_type(as, fixup);
+  const struct symbol *symbol = fixup->value.plus;
+  bool is_place = symbol && symbol->type == STT_SECTION;
+  return is_place && kind_of(as, fixup->type) == RELOCATION_PLT ? plain_type(as, fixup)
+                                                                : fixup->type;
+}
+
+bool x86_keeps_relocation(struct assembler *as, const struct fixup *fixup) {
+  return fixup->type != FIXUP_DATA && kind_of(as, fixup->type) != RELOCATION_PLT;
+}
+
+bool x86_needs_symbol(struct assembler *as, const struct fixup *fixup) {
+  bool is_relative = fixup->flags & FIXUP_PC_RELATIVE;
+  if (is_relative && is_x86_64(as) && (fixup->value.plus->fragment->section->flags & SHF_MERGE))
+    return true;
+  if (fixup->type == FIXUP_DATA)
+    return false;
+  switch (kind_of(as, fixup->type)) {
+  case RELOCATION_NONE:
+  case RELOCATION_ABSOLUTE:
+  case RELOCATION_PC_RELATIVE:
+  case RELOCATION_PLT_OFFSET:
+    return false;
+  case RELOCATION_PLT:
+    return !is_relative;
+  case RELOCATION_GOT_OFFSET:
+    return !(fixup->flags & FIXUP_WAS_DIFFERENCE);
+  default:
+    return true;
+  }
+}

@@ -1,0 +1,170 @@
+/* The x86 target's table, and its directives. */
+#include "gas/target/x86/x86.h"
+
+#include "gas/directives/directives.h"
+#include "gas/messages.h"
+#include "gas/number.h"
+#include "gas/target/x86/jumps.h"
+#include "gas/target/x86/relocations.h"
+
+static void tell_parser_of_syntax(struct assembler *as) {
+  const struct x86_settings *settings = x86_settings(as);
+  bool is_intel = settings->encoder.dialect.syntax == X86_INTEL;
+  as->expressions.allows_hex_suffix = is_intel;
+  as->expressions.parse_reserved_name =
+      is_intel || settings->has_naked_registers ? x86_parse_reserved_name : NULL;
+}
+
+static void start(struct assembler *as) {
+  as->target_state = arena_copy(&as->arena, &x86_command_line, sizeof x86_command_line);
+  struct x86_settings *settings = x86_settings(as);
+  if (settings->format_name)
+    as->machine = target_for_format(settings->format_name);
+  settings->encoder.dialect.mode = as->machine->machine == EM_X86_64 ? 64 : 32;
+  tell_parser_of_syntax(as);
+}
+
+enum { AS_GCC_WRITES = 1 }; /* Added to a mode. */
+
+static void directive_code(struct assembler *as, int mode) {
+  struct x86_encoder_options *encoder = &x86_settings(as)->encoder;
+  encoder->code16gcc = mode & AS_GCC_WRITES;
+  encoder->dialect.mode = (uint8_t)(mode & ~AS_GCC_WRITES);
+}
+
+/* .intel_syntax [prefix | noprefix] */
+static void directive_syntax(struct assembler *as, int syntax) {
+  struct x86_settings *settings = x86_settings(as);
+  settings->encoder.dialect.syntax = (uint8_t)syntax;
+  settings->has_naked_registers = take_keyword(as, "noprefix");
+  if (!settings->has_naked_registers && !take_keyword(as, "prefix") && !at_statement_end(as))
+    error_here(as, "bad argument to syntax directive");
+  tell_parser_of_syntax(as);
+}
+
+static void directive_mnemonics(struct assembler *as, int syntax) {
+  x86_settings(as)->encoder.dialect.intel_mnemonics = syntax == X86_INTEL;
+}
+
+static void directive_index_register(struct assembler *as, int is_allowed) {
+  x86_settings(as)->allows_no_index = is_allowed;
+}
+
+static void directive_operand_check(struct assembler *as, int unused) {
+  static const char *const levels[] = {"none", "warning", "error"};
+  (void)unused;
+  for (size_t level = 0; level < COUNT_OF(levels); level++) {
+    if (take_keyword(as, levels[level])) {
+      x86_settings(as)->operand_check = (int)level;
+      return;
+    }
+  }
+  error_here(as, "expected none, warning or error");
+}
+
+/* .arch CPU | .EXTENSION | push | pop. Every instruction stays available. */
+static void directive_arch(struct assembler *as, int unused) {
+  (void)unused;
+  struct string name = take_word(as);
+  if (name.length == 0)
+    error_here(as, "missing cpu architecture");
+  else if (name.data[0] != '.' && !is_word(name, "push") && !is_word(name, "pop"))
+    x86_tune_for(x86_settings(as), name);
+  skip_statement(as);
+}
+
+static void directive_large_common(struct assembler *as, int unused) {
+  (void)unused;
+  bool is_large = as->machine->large_common_section;
+  struct section *home = as->sections.bss;
+  if (is_large)
+    home = section_named(as, ".lbss", SHT_NOBITS, SHF_ALLOC | SHF_WRITE | SHF_X86_64_LARGE_SECTION);
+  struct symbol *symbol = read_common(as, home);
+  if (symbol && is_large)
+    symbol->flags |= SYMBOL_LARGE_COMMON;
+}
+
+static const struct directive directives[] = {
+    {".code16", directive_code, 16},
+    {".code16gcc", directive_code, 16 + AS_GCC_WRITES},
+    {".code32", directive_code, 32},
+    {".code64", directive_code, 64},
+    {".att_syntax", directive_syntax, X86_ATT},
+    {".intel_syntax", directive_syntax, X86_INTEL},
+    {".att_mnemonic", directive_mnemonics, X86_ATT},
+    {".intel_mnemonic", directive_mnemonics, X86_INTEL},
+    {".allow_index_reg", directive_index_register, true},
+    {".disallow_index_reg", directive_index_register, false},
+    {".operand_check", directive_operand_check, 0},
+    {".arch", directive_arch, 0},
+    {".largecomm", directive_large_common, 0},
+    {".value", directive_integers, 2},
+    {".slong", directive_integers, 4},
+    {".hfloat", directive_floats, FLOAT_HALF},
+    {".bfloat16", directive_floats, FLOAT_BRAIN},
+    {".ffloat", directive_floats, FLOAT_SINGLE},
+    {".dfloat", directive_floats, FLOAT_DOUBLE},
+    {".tfloat", directive_floats, FLOAT_EXTENDED},
+    {".sse_check", directive_ignore, 0},
+    {".noopt", directive_ignore, 0},
+    {".optim", directive_ignore, 0},
+    {0},
+};
+
+static const struct known_section known_sections[] = {
+    {".lbss.", SHT_NOBITS, SHF_ALLOC | SHF_WRITE | SHF_X86_64_LARGE_SECTION},
+    {".ldata.", SHT_PROGBITS, SHF_ALLOC | SHF_WRITE | SHF_X86_64_LARGE_SECTION},
+    {".lrodata.", SHT_PROGBITS, SHF_ALLOC | SHF_X86_64_LARGE_SECTION},
+    {0},
+};
+
+static const struct named_value section_flags[] = {{SHF_X86_64_LARGE_SECTION, "l"}, {0}};
+static const struct named_value section_types[] = {{SHT_X86_64_UNWIND, "unwind"}, {0}};
+
+static struct call_frame_facts call_frame_facts(struct assembler *as) {
+  enum { ESP = 4, EIP = 8, RSP = 7, RIP = 16 };
+  bool is_64 = as->machine->machine == EM_X86_64;
+  return (struct call_frame_facts){.cie_version = 1,
+                                   .code_alignment = 1,
+                                   .data_alignment = is_64 ? -8 : -4,
+                                   .return_column = is_64 ? RIP : EIP,
+                                   .stack_pointer = is_64 ? RSP : ESP,
+                                   .entry_offset = is_64 ? 8 : 4,
+                                   .return_address_is_pushed = true};
+}
+
+const struct assembler_target x86_assembler_target = {
+    .machines = {EM_X86_64, EM_386},
+    .options = x86_options,
+    .start = start,
+
+    .comment_characters = "#",
+    .line_comment_characters = "/",
+    .word_characters = "%*-([{}@",
+    .word_size = 2,
+    .directives = directives,
+    .known_sections = known_sections,
+    .section_flags = section_flags,
+    .section_types = section_types,
+
+    .assemble = x86_assemble,
+    .parse_operand = x86_parse_register_operand,
+    .find_modifier = x86_find_modifier,
+    .emit_modified = x86_emit_modified,
+
+    .code_variant = x86_code_variant,
+    .write_nops = x86_write_nops,
+    .nop_byte = 0x90,
+    .longest_branch = X86_LONGEST_JUMP,
+    .start_branch = x86_start_jump,
+    .relax_branch = x86_relax_jump,
+    .write_branch = x86_write_jump,
+
+    .choose_relocation = x86_choose_relocation,
+    .keeps_relocation = x86_keeps_relocation,
+    .needs_symbol = x86_needs_symbol,
+
+    .call_frame_facts = call_frame_facts,
+    .parse_frame_register = x86_parse_frame_register,
+    .minimum_instruction_size = 1,
+};
