@@ -49,6 +49,7 @@ include binutils/dwarf_dump/local.mk
 include binutils/edit/local.mk
 include binutils/elfedit/local.mk
 include binutils/inspect/local.mk
+include binutils/ldd/local.mk
 include binutils/nm/local.mk
 include binutils/objdump/local.mk
 include binutils/readelf/local.mk

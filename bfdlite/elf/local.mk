@@ -6,6 +6,8 @@ libbfdlite_a_SOURCES += \
   bfdlite/elf/dynamic.h \
   bfdlite/elf/file.c \
   bfdlite/elf/file.h \
+  bfdlite/elf/lookup.c \
+  bfdlite/elf/lookup.h \
   bfdlite/elf/notes.c \
   bfdlite/elf/notes.h \
   bfdlite/elf/records.c \

@@ -1,0 +1,36 @@
+/* Finding dynamic symbols by name through a file's hash table, as the loader does. */
+#ifndef BINLITE_BFDLITE_ELF_LOOKUP_H
+#define BINLITE_BFDLITE_ELF_LOOKUP_H
+
+#include "bfdlite/elf/dynamic.h"
+#include "bfdlite/elf/tables.h"
+
+struct elf_lookup_table {
+  /* The dynamic section does not count the symbols, so this runs to the end of their segment. */
+  struct elf_symbol_table symbols;
+  bool is_gnu;
+  uint32_t bucket_count, first_hashed;
+  struct span buckets, chains;
+};
+
+/* A table that is missing or damaged finds nothing. */
+struct elf_lookup_table elf_open_lookup_table(const struct elf_file *file,
+                                              const struct elf_dynamic *dynamic);
+
+/* The state of a search. A name can have several symbols, one for each version. */
+struct elf_lookup {
+  const struct elf_lookup_table *table;
+  const char *name;
+  uint32_t hash, next, steps;
+};
+
+struct elf_lookup elf_start_lookup(const struct elf_lookup_table *table, const char *name);
+
+/* The index of the next symbol with the name, or 0. */
+uint32_t elf_next_lookup(struct elf_lookup *lookup);
+
+/* The hash functions of DT_GNU_HASH and of DT_HASH. */
+uint32_t elf_gnu_hash(const char *name);
+uint32_t elf_sysv_hash(const char *name);
+
+#endif

@@ -1,0 +1,171 @@
+#include "binutils/ldd/findings.h"
+
+#include "bfdlite/target/target.h"
+
+static enum version_state state_of(const struct module *provider, const char *version) {
+  if (!provider)
+    return VERSION_LIBRARY_MISSING;
+  if (!elf_dynamic_value(&provider->dynamic, DT_VERDEF))
+    return VERSION_LIBRARY_HAS_NONE;
+  for (uint32_t i = 0; i < provider->versions.count; i++) {
+    const struct elf_version *defined = &provider->versions.by_index[i];
+    if (defined->name && !defined->library && same_text(defined->name, version))
+      return VERSION_FOUND;
+  }
+  return VERSION_MISSING;
+}
+
+static void check_module_versions(const struct process *process, const struct module *user,
+                                  struct findings *findings) {
+  struct elf_version_chain libraries = {
+      elf_dynamic_table(&user->elf, &user->dynamic, DT_VERNEED, UINT64_MAX),
+      user->elf.encoding.big_endian, .remaining = UINT32_MAX};
+  /* Each need has an index of its own, which bounds the damaged chains that share their records. */
+  unsigned room = libraries.section.size ? ELF_VERSION_INDEX_MASK : 0;
+  for (struct elf_version_library library;
+       room && elf_next_version_library(&libraries, &library);) {
+    const char *name = span_string(user->dynamic.strings, library.name_offset);
+    const struct name_entry *entry =
+        name ? name_map_find(&process->by_name, string_of(name)) : NULL;
+    const struct module *provider = entry ? entry->pointer : NULL;
+    for (struct elf_version_need need; room && elf_next_version_need(&library.needs, &need);
+         room--) {
+      const char *version = span_string(user->dynamic.strings, need.name_offset);
+      if (name && version)
+        VECTOR_PUSH(&findings->versions,
+                    (struct version_need){user, provider, name, version, need.flags & VER_FLG_WEAK,
+                                          state_of(provider, version)});
+    }
+  }
+}
+
+void check_versions(const struct process *process, struct findings *findings) {
+  for (size_t i = 0; i < process->modules.count; i++)
+    if (process->modules.items[i]->path)
+      check_module_versions(process, process->modules.items[i], findings);
+}
+
+/* The name of the symbol's version, or null if it has none. */
+static const char *version_of(const struct module *module, uint32_t symbol) {
+  uint16_t index = elf_symbol_version(&module->versions, symbol) & ELF_VERSION_INDEX_MASK;
+  const struct elf_version *version = elf_version_at(&module->versions, index);
+  return version && index > VER_NDX_GLOBAL ? version->name : NULL;
+}
+
+static bool satisfies(const struct module *module, uint32_t index, const char *wanted_version) {
+  struct elf_symbol symbol = elf_symbol_at(&module->lookup.symbols, index);
+  if (symbol.section_field == SHN_UNDEF || symbol.binding == STB_LOCAL)
+    return false;
+  const char *version = version_of(module, index);
+  if (wanted_version && version)
+    return same_text(version, wanted_version);
+  /* A reference with no version takes the default one, or the oldest, which has index 2. */
+  return elf_symbol_version(&module->versions, index) <= (ELF_VERSION_HIDDEN | 2);
+}
+
+/* A relocation's use of a symbol. */
+struct reference {
+  struct undefined_symbol symbol;
+  bool is_weak, is_lazy;
+  const struct module *provider; /* Null if there is none. */
+};
+
+static const struct module *find_provider(const struct process *process,
+                                          const struct undefined_symbol *wanted, size_t first) {
+  for (size_t i = first; i < process->modules.count; i++) {
+    const struct module *module = process->modules.items[i];
+    if (!module->path)
+      continue;
+    struct elf_lookup lookup = elf_start_lookup(&module->lookup, wanted->name);
+    for (uint32_t index; (index = elf_next_lookup(&lookup));)
+      if (satisfies(module, index, wanted->version))
+        return module;
+  }
+  return NULL;
+}
+
+struct references VECTOR(struct reference);
+
+static void bind_table(const struct process *process, const struct module *user,
+                       struct elf_relocation_table table, struct references *references) {
+  const struct target *target = target_for_machine(user->elf.header.machine, user->elf.encoding);
+  bool binds_now = elf_dynamic_value(&user->dynamic, DT_FLAGS) & DF_BIND_NOW;
+  uint32_t previous = 0;
+  for (size_t i = 0; i < table.count; i++) {
+    struct elf_relocation relocation = elf_relocation_at(&table, i);
+    if (!relocation.symbol || relocation.symbol == previous ||
+        relocation.symbol >= user->lookup.symbols.count)
+      continue;
+    previous = relocation.symbol;
+    struct elf_symbol symbol = elf_symbol_at(&user->lookup.symbols, relocation.symbol);
+    struct reference reference = {
+        .symbol = {user, elf_symbol_name(&user->lookup.symbols, &symbol),
+                   version_of(user, relocation.symbol)},
+        .is_weak = symbol.binding == STB_WEAK,
+        .is_lazy = relocation.type == target->dynamic.jump_slot && !binds_now,
+    };
+    if (!reference.symbol.name || symbol.binding == STB_LOCAL)
+      continue;
+    /* A copy relocation fills the program's own definition from a library's. */
+    size_t first = relocation.type == target->dynamic.copy;
+    reference.provider = find_provider(process, &reference.symbol, first);
+    VECTOR_PUSH(references, reference);
+  }
+}
+
+static struct references bind_module(const struct process *process, const struct module *user) {
+  const struct {
+    uint64_t address_tag, size_tag;
+    bool has_addends;
+  } tables[] = {
+      {DT_REL, DT_RELSZ, false},
+      {DT_RELA, DT_RELASZ, true},
+      {DT_JMPREL, DT_PLTRELSZ, elf_dynamic_value(&user->dynamic, DT_PLTREL) == DT_RELA},
+  };
+  struct references references = {0};
+  for (size_t i = 0; user->path && i < COUNT_OF(tables); i++) {
+    struct span bytes = elf_dynamic_table(&user->elf, &user->dynamic, tables[i].address_tag,
+                                          elf_dynamic_value(&user->dynamic, tables[i].size_tag));
+    bind_table(process, user, elf_relocations_in(user->elf.encoding, bytes, tables[i].has_addends),
+               &references);
+  }
+  return references;
+}
+
+void find_undefined_symbols(const struct process *process, bool calls_too,
+                            struct findings *findings) {
+  /* The loader relocates libraries before what needs them. */
+  for (size_t i = process->modules.count; i-- > 0;) {
+    struct references references = bind_module(process, process->modules.items[i]);
+    for (size_t j = 0; j < references.count; j++) {
+      const struct reference *reference = &references.items[j];
+      if (!reference->provider && !reference->is_weak && (calls_too || !reference->is_lazy))
+        VECTOR_PUSH(&findings->undefined, reference->symbol);
+    }
+    VECTOR_RELEASE(&references);
+  }
+}
+
+static bool is_used(const struct references *references, const struct module *library) {
+  for (size_t i = 0; i < references->count; i++)
+    if (references->items[i].provider == library)
+      return true;
+  return false;
+}
+
+void find_unused_libraries(const struct process *process, struct findings *findings) {
+  const struct module *program = program_of(process);
+  struct references references = bind_module(process, program);
+  for (size_t i = 0; i < program->needs.count; i++) {
+    struct module *library = program->needs.items[i];
+    if (library != process->interpreter && !library->is_preloaded && !is_used(&references, library))
+      VECTOR_PUSH(&findings->unused, library);
+  }
+  VECTOR_RELEASE(&references);
+}
+
+void release_findings(struct findings *findings) {
+  VECTOR_RELEASE(&findings->versions);
+  VECTOR_RELEASE(&findings->undefined);
+  VECTOR_RELEASE(&findings->unused);
+}
