@@ -1,6 +1,8 @@
 /* c++filt: decodes the names on its command line, or those in the text on standard input. */
 #include "binutils/demangling/options.h"
+#include "support/bits.h"
 #include "support/buffer.h"
+#include "support/byte_class.h"
 #include "support/diagnostics.h"
 #include "support/parallel.h"
 #include "support/program.h"
@@ -40,17 +42,19 @@ static const struct command command = {
     .options = option_rows,
 };
 
-static bool in_names[UINT8_MAX + 1];
+static struct byte_class in_names;
 
 static void classify_characters(void) {
   bool is_msvc = demangle_options.style == DEMANGLE_MSVC;
   const char *punctuation = is_msvc ? "_$.?@<>-" : "_$.";
-  for (unsigned code = 1; code <= UINT8_MAX; code++)
-    in_names[code] = digit_value((char)code) < 36 || strchr(punctuation, (int)code) ||
-                     (is_msvc && code > INT8_MAX);
+  for (uint8_t code = 1; code <= INT8_MAX; code++)
+    if (digit_value((char)code) < 36 || strchr(punctuation, code))
+      byte_class_add(&in_names, code, code);
+  if (is_msvc)
+    byte_class_add(&in_names, INT8_MAX + 1, UINT8_MAX);
 }
 
-static bool is_name_character(char character) { return in_names[(uint8_t)character]; }
+static bool is_name_character(char character) { return in_names.holds[(uint8_t)character]; }
 
 /* A Visual C++ name starts with a question mark. It may hold `<lambda_1>`, but after its last @
    such punctuation belongs to the text around it, as in `call <?f@@YAXXZ>`. */
@@ -92,6 +96,11 @@ static void write_word(struct writer *out, struct string word, struct writer *sc
 
 /* The end of the word that goes on at POS, or POS itself if none does. */
 static const char *word_end(const char *pos, const char *end) {
+  for (uint64_t mask; end - pos >= BYTES_PER_MASK; pos += BYTES_PER_MASK) {
+    byte_class_masks(&in_names, (struct span){(const uint8_t *)pos, BYTES_PER_MASK}, &mask);
+    if (~mask)
+      return pos + lowest_set_bit(~mask);
+  }
   while (pos < end && is_name_character(*pos))
     pos++;
   return pos;

@@ -15,7 +15,7 @@ enum {
   WINDOW_MASKS = WINDOW_SIZE / BYTES_PER_MASK,
   TASK_SIZE = 1 << 20,
   READ_SIZE = 4 << 20,
-  LONGEST_SIEVE = 8, /* Longer runs are rare enough to be measured one by one. */
+  SHORT_RUN = 32,
   OFFSET_WIDTH = 7,
 };
 
@@ -31,6 +31,10 @@ struct scan {
 
 static uint64_t offset_of(const struct scan *scan, const uint8_t *at) {
   return scan->offset + (uint64_t)(at - scan->bytes.data);
+}
+
+static bool has_labels(const struct scan_options *options) {
+  return options->print_file_name || options->radix;
 }
 
 static void write_label(struct writer *out, const struct scan *scan, const uint8_t *at) {
@@ -50,7 +54,7 @@ static void write_label(struct writer *out, const struct scan *scan, const uint8
 static inline void write_unterminated(struct writer *out, const struct scan *scan,
                                       struct span string) {
   const struct scan_options *options = scan->options;
-  if (options->print_file_name || options->radix)
+  if (has_labels(options))
     write_label(out, scan, string.data);
   if (options->alphabet.is_bytewise)
     write_bytes(out, string.data, string.size);
@@ -103,12 +107,21 @@ static inline size_t run_end(const struct scan *scan, const struct window *windo
   return end;
 }
 
-/* The bits of MASK that begin LENGTH set bits in a row. NEXT continues MASK. */
-static inline uint64_t sieve(uint64_t mask, uint64_t next, unsigned length) {
-  uint64_t kept = mask;
-  for (unsigned shift = 1; shift < length; shift++)
-    kept &= mask >> shift | next << (BYTES_PER_MASK - shift);
-  return kept;
+/* The bits of MASK that begin LENGTH set bits in a row, with LENGTH rounded down to 1, 2, 4 or 8.
+   Longer runs are rare enough to be measured one by one. NEXT continues MASK. */
+static inline uint64_t sieve(uint64_t mask, uint64_t next, size_t length) {
+  for (unsigned shift = 1; shift <= 4 && 2 * shift <= length; shift *= 2) {
+    mask &= mask >> shift | next << (BYTES_PER_MASK - shift);
+    next &= next >> shift;
+  }
+  return mask;
+}
+
+/* The usual string: short, and shown as it is. A copy of a fixed size needs no call. */
+static inline void write_short_line(struct writer *out, struct span run, char separator) {
+  char *to = memcpy(writer_reserve(out, SHORT_RUN + 1), run.data, SHORT_RUN);
+  to[run.size] = separator;
+  writer_commit(out, to + run.size + 1);
 }
 
 /* Writes the runs that start in the window at START, wherever they end. */
@@ -122,11 +135,14 @@ static void scan_window(struct writer *out, const struct scan *scan, size_t star
                    window.masks);
 
   size_t shortest = scan->options->minimum * alphabet->unit_size;
-  unsigned sieve_length = (unsigned)min_u64(shortest, LONGEST_SIEVE);
+  struct string separator = scan->options->separator;
+  bool copies_freely = alphabet->is_bytewise && !has_labels(scan->options) &&
+                       separator.length == 1 && rest >= WINDOW_SIZE + SHORT_RUN;
   uint64_t carry = start && alphabet->in_strings.holds[data[start - 1]];
   for (size_t i = 0; i * BYTES_PER_MASK < window.size; i++) {
+    PREFETCH(data + start + min_u64(WINDOW_SIZE + i * BYTES_PER_MASK, rest));
     uint64_t mask = window.masks[i];
-    uint64_t starts = sieve(mask, window.masks[i + 1], sieve_length) & ~(mask << 1 | carry);
+    uint64_t starts = sieve(mask, window.masks[i + 1], shortest) & ~(mask << 1 | carry);
     carry = mask >> (BYTES_PER_MASK - 1);
     for (; starts; starts &= starts - 1) {
       size_t position = i * BYTES_PER_MASK + lowest_set_bit(starts);
@@ -134,7 +150,9 @@ static void scan_window(struct writer *out, const struct scan *scan, size_t star
                          run_end(scan, &window, position) - start - position};
       if (run.size < shortest)
         continue;
-      if (alphabet->is_bytewise)
+      if (copies_freely && run.size <= SHORT_RUN)
+        write_short_line(out, run, separator.data[0]);
+      else if (alphabet->is_bytewise)
         write_found(out, scan, run);
       else
         split_run(out, scan, run, 0);

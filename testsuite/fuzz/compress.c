@@ -1,5 +1,5 @@
-/* Takes the input as a stream after two bytes of its size, and as data that must survive a round
-   trip through each codec. */
+/* Takes the input as a stream, and as data that must survive a round trip through each codec.
+   The stream's last two bytes double as the size that is asked of it. */
 #include "support/compress/zlib.h"
 #include "support/compress/zstd.h"
 #include "support/memory.h"
@@ -16,13 +16,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   if (size < 2)
     return 0;
   struct span input = {data, size};
-  size_t claimed = data[0] | (size_t)data[1] << 8;
+  size_t claimed = data[size - 1] | (size_t)data[size - 2] << 8;
   uint8_t *decoded = allocate(claimed, 1);
   uint8_t *restored = allocate(size, 1);
   for (size_t i = 0; i < COUNT_OF(codecs); i++) {
     struct error error;
     struct buffer stream = {0};
-    codecs[i].decompress(span_from(input, 2), decoded, claimed, &error);
+    codecs[i].decompress(input, decoded, claimed, &error);
     codecs[i].compress(input, &stream);
     if (!codecs[i].decompress(buffer_span(&stream), restored, size, &error) ||
         memcmp(restored, data, size) != 0)

@@ -101,14 +101,16 @@ static inline uint32_t take_index(struct parser *parser) {
 
 static inline struct node *make(struct parser *parser, enum node_kind kind, const char *text,
                                 struct node *left, struct node *right) {
-  return pool_add(parser->attempt, &parser->pool,
-                  (struct node){.kind = kind, .text = text, .left = left, .right = right});
+  struct node *node = pool_take(parser->attempt, &parser->pool);
+  *node = (struct node){.kind = kind, .text = text, .left = left, .right = right};
+  return node;
 }
 
 static inline struct node *make_numbered(struct parser *parser, enum node_kind kind,
                                          const char *text, size_t number) {
-  return pool_add(parser->attempt, &parser->pool,
-                  (struct node){.kind = kind, .text = text, .number = (uint32_t)number});
+  struct node *node = make(parser, kind, text, NULL, NULL);
+  node->number = (uint32_t)number;
+  return node;
 }
 
 static inline struct node *make_phrase(struct parser *parser, const char *pattern,

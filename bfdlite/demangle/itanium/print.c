@@ -58,7 +58,7 @@ static void print_declaration(struct printer *printer, struct node *parameter) {
   print(printer, parameter->left);
 }
 
-static node_printer *const printers[NODE_KIND_COUNT] = {
+node_printer *const itanium_printers[NODE_KIND_COUNT] = {
     [NODE_PHRASE] = itanium_print_pattern,
     [NODE_SIMPLE_OPERAND] = itanium_print_pattern,
     [NODE_ABI_TAG] = itanium_print_pattern,
@@ -91,12 +91,3 @@ static node_printer *const printers[NODE_KIND_COUNT] = {
     [NODE_PACK_SIZE] = itanium_print_pack_size,
     [NODE_ARGUMENT_COUNT] = itanium_print_argument_count,
 };
-
-void itanium_print_composite(struct printer *printer, struct node *node) {
-  /* Through a template parameter, a node may hold itself once. More is taken for a cycle. */
-  require(printer->attempt, ++node->times_open <= 2);
-  descend(printer->attempt);
-  printers[node->kind](printer, node);
-  ascend(printer->attempt);
-  node->times_open--;
-}

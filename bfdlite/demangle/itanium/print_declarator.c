@@ -74,8 +74,10 @@ void itanium_print_qualified(struct printer *printer, struct node *node) {
 
 static struct node *copy_scope(struct printer *printer, const struct node *scope) {
   struct node *copy = NULL;
-  for (struct node **slot = &copy; scope; scope = scope->right, slot = &(*slot)->right)
-    *slot = pool_add(printer->attempt, &printer->pool, *scope);
+  for (struct node **slot = &copy; scope; scope = scope->right, slot = &(*slot)->right) {
+    *slot = pool_take(printer->attempt, &printer->pool);
+    **slot = *scope;
+  }
   return copy;
 }
 

@@ -31,7 +31,9 @@ struct printer {
 
 typedef void node_printer(struct printer *printer, struct node *node);
 
-node_printer itanium_print_composite, itanium_print_pattern, itanium_print_operand;
+extern node_printer *const itanium_printers[NODE_KIND_COUNT];
+
+node_printer itanium_print_pattern, itanium_print_operand;
 
 node_printer itanium_print_modified, itanium_print_qualified, itanium_print_reference,
     itanium_print_array, itanium_print_function_type, itanium_print_function;
@@ -43,10 +45,20 @@ node_printer itanium_print_template, itanium_print_conversion, itanium_print_lam
 /* What PARAMETER stands for in the current scope and at the current pack index. */
 struct node *itanium_argument_for(struct printer *printer, const struct node *parameter);
 
+/* Inlined, so that the processor predicts the kind of node separately at each place of call. */
+static ALWAYS_INLINE void print_composite(struct printer *printer, struct node *node) {
+  /* Through a template parameter, a node may hold itself once. More is taken for a cycle. */
+  require(printer->attempt, ++node->times_open <= 2);
+  descend(printer->attempt);
+  itanium_printers[node->kind](printer, node);
+  ascend(printer->attempt);
+  node->times_open--;
+}
+
 /* Most nodes are short words, and a copy of a fixed size needs no call. */
 static ALWAYS_INLINE void print(struct printer *printer, struct node *node) {
   if (node->kind > NODE_BUILTIN) {
-    itanium_print_composite(printer, node);
+    print_composite(printer, node);
   } else if (node->number <= WORD_PADDING) {
     memcpy(emit_room(printer->attempt, WORD_PADDING), node->text, WORD_PADDING);
     printer->attempt->pos += node->number;

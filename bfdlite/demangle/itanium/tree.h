@@ -63,10 +63,9 @@ struct node_pool {
   struct node *next, *end;
 };
 
-static inline struct node *pool_add(struct attempt *attempt, struct node_pool *pool,
-                                    struct node node) {
+/* The caller fills the node in place: copying one just built on the stack stalls the processor. */
+static inline struct node *pool_take(struct attempt *attempt, struct node_pool *pool) {
   require(attempt, pool->next < pool->end);
-  *pool->next = node;
   return pool->next++;
 }
 

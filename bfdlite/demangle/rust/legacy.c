@@ -101,9 +101,16 @@ static void decode(struct attempt *attempt, void *context) {
   }
 }
 
+/* Rules out nearly every C++ name without a walk over its components. */
+static bool may_end_in_hash(struct string name) {
+  size_t ending = strlen("17h") + HASH_DIGITS + strlen("E");
+  return name.length > ending && (string_starts_with(after(name, name.length - ending), "17h") ||
+                                  memchr(name.data, '.', name.length));
+}
+
 bool demangle_rust_legacy(struct writer *out, struct string name,
                           const struct demangle_options *options) {
-  if (!string_starts_with(name, "_ZN"))
+  if (!string_starts_with(name, "_ZN") || !may_end_in_hash(name))
     return false;
   struct string path = after(name, strlen("_ZN"));
   struct string rest = path;
