@@ -1,6 +1,7 @@
 /* The checked span and cursor, and the buffer that writes what they read. */
 #include "support/bits.h"
 #include "support/buffer.h"
+#include "support/byte_class.h"
 #include "support/cursor.h"
 #include "testsuite/unit/unit.h"
 
@@ -52,9 +53,30 @@ static bool numbers_round_trip(void) {
   return same;
 }
 
+static bool byte_classes_agree(void) {
+  enum { MASKS = 3 };
+  uint64_t state = 1;
+  bool same = true;
+  for (unsigned round = 0; round < ROUNDS / 10; round++) {
+    struct byte_class set = {0};
+    uint8_t bytes[MASKS * BYTES_PER_MASK];
+    uint64_t fast[MASKS] = {0}, plain[MASKS] = {0};
+    for (size_t i = 0; i < sizeof bytes; i++)
+      bytes[i] = (uint8_t)next_random(&state);
+    byte_class_add(&set, bytes[0], bytes[1]);
+    byte_class_add(&set, bytes[2], bytes[2]);
+    struct span input = {bytes, next_random(&state) % (sizeof bytes + 1)};
+    byte_class_masks(&set, input, fast);
+    byte_class_masks_plain(&set, input, plain);
+    same &= memcmp(fast, plain, sizeof fast) == 0;
+  }
+  return same;
+}
+
 int main(void) {
   test_spans();
   test_cursors();
   check("LEB128 and fixed numbers read back as written", numbers_round_trip());
+  check("vectors classify bytes as the plain loop does", byte_classes_agree());
   return 0;
 }
