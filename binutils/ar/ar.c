@@ -8,6 +8,8 @@
 #include <errno.h>
 #include <unistd.h>
 
+enum { STATUS_FOR_MISSING_ARCHIVE = 9 }; /* GNU's. */
+
 static const struct operation {
   char letter;
   bool changes_archive;
@@ -136,8 +138,11 @@ static void check_kind(const struct library *library) {
     fatal("cannot convert existing thin library %s to normal format", library->path);
 }
 
+static bool is_missing(const char *path) { return access(path, F_OK) != 0 && errno == ENOENT; }
+
 static void change_archive(struct library *library, const char *path, struct string_list operands) {
-  if (access(path, F_OK) != 0 && errno == ENOENT) {
+  bool is_new = is_missing(path);
+  if (is_new) {
     library_start(library, path, &settings);
     library->is_changed = true;
     if (!settings.creates_quietly)
@@ -150,6 +155,9 @@ static void change_archive(struct library *library, const char *path, struct str
     library->is_thin = settings.is_thin;
   }
   operation->run(library, operands);
+  /* As in GNU's ar, an archive turns thin only with its first member. */
+  if (is_new && !library_first(library))
+    library->is_thin = false;
   if (error_count() == 0 && (library->is_changed || settings.index == INDEX_WANTED))
     library_save(library);
 }
@@ -165,6 +173,8 @@ static void run_operation(struct string_list operands) {
     change_archive(&library, path, operands);
   } else if (library_open(&library, path, &settings) || library_first(&library)) {
     operation->run(&library, operands);
+  } else if (is_missing(path)) {
+    program_exit(STATUS_FOR_MISSING_ARCHIVE);
   }
 }
 

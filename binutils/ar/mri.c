@@ -28,9 +28,18 @@ static struct library *open_library(struct script *script, const char *path) {
   return library_open(library, path, &script->settings) ? library : NULL;
 }
 
-/* As in GNU ar, what a script adds goes to the front. */
+/* As in GNU ar, what a script adds goes to the front. Names in one list keep their order, so
+   they are added from the last. */
 static void add_to_front(struct library *library, struct member *member) {
   library_insert_before(library, library->ends.next, member);
+}
+
+static struct string_list reversed(struct script *script, struct string_list names) {
+  struct string_list result = {ARENA_ARRAY(&script->arena, const char *, names.count), names.count,
+                               0};
+  for (size_t i = 0; i < names.count; i++)
+    result.items[i] = names.items[names.count - 1 - i];
+  return result;
 }
 
 static void run_create(struct script *script, const struct arguments *arguments) {
@@ -59,7 +68,8 @@ static struct member *take_next(struct library *library, struct string_list name
 static void run_addlib(struct script *script, const struct arguments *arguments) {
   struct library *source = open_library(script, arguments->words.items[0]);
   size_t taken = 0;
-  for (struct member *member; source && (member = take_next(source, arguments->members, &taken));) {
+  struct string_list names = reversed(script, arguments->members);
+  for (struct member *member; source && (member = take_next(source, names, &taken));) {
     if (!script->library->is_thin)
       member->name = path_base_name(member->name);
     add_to_front(script->library, member);
@@ -67,7 +77,7 @@ static void run_addlib(struct script *script, const struct arguments *arguments)
 }
 
 static void run_addmod(struct script *script, const struct arguments *arguments) {
-  for (size_t i = 0; i < arguments->words.count; i++) {
+  for (size_t i = arguments->words.count; i-- > 0;) {
     struct member *member = library_member_from_file(script->library, arguments->words.items[i]);
     if (member)
       add_to_front(script->library, member);

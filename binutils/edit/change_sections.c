@@ -90,7 +90,16 @@ static const struct section_rule *find_rule(const struct edit *edit, enum sectio
   return found;
 }
 
-static void set_flags(struct image_section *section, unsigned flags) {
+/* A binary takes a section that has either word, which is how scripts extract one that is not
+   loaded. The formats with addresses want both. */
+static void set_loading(const struct edit *edit, struct image_section *section, unsigned flags) {
+  bool is_binary = edit->output_format.raw == RAW_BINARY;
+  if (is_binary && flags & FLAG_LOAD)
+    section->flags |= SHF_ALLOC;
+  section->is_not_loaded = flags & FLAG_NO_LOAD || !(flags & FLAG_LOAD || is_binary);
+}
+
+static void set_flags(const struct edit *edit, struct image_section *section, unsigned flags) {
   static const struct {
     unsigned word;
     uint64_t flag;
@@ -102,7 +111,7 @@ static void set_flags(struct image_section *section, unsigned flags) {
     section->flags =
         (section->flags & ~meanings[i].flag) | (flags & meanings[i].word ? meanings[i].flag : 0);
   section->flags ^= SHF_WRITE;
-  section->is_not_loaded = !(flags & FLAG_LOAD) || flags & FLAG_NO_LOAD;
+  set_loading(edit, section, flags);
   if (section->type == SHT_NOBITS &&
       (flags & (FLAG_LOAD | FLAG_CONTENTS) || !(flags & FLAG_ALLOC))) {
     section->type = SHT_PROGBITS;
@@ -130,7 +139,7 @@ static void rename_section(const struct edit *edit, struct image_section *sectio
     const struct section_renaming *renaming = entry->pointer;
     section->name = renaming->name;
     if (renaming->flags)
-      set_flags(section, renaming->flags);
+      set_flags(edit, section, renaming->flags);
   }
   const char *prefix = settings->section_prefix;
   if (settings->allocated_section_prefix && section->flags & SHF_ALLOC)
@@ -165,7 +174,7 @@ static uint64_t change_section(const struct edit *edit, struct image_section *se
     rename_section(edit, section);
   }
   if (flags)
-    set_flags(section, (unsigned)flags->value);
+    set_flags(edit, section, (unsigned)flags->value);
   return section->address - old_address;
 }
 

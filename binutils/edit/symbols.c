@@ -1,7 +1,6 @@
 /* Which symbols and relocations an edit keeps, and what it makes of the symbols. */
 #include "binutils/edit/edit.h"
 
-#include "support/diagnostics.h"
 #include "support/format.h"
 #include "support/memory.h"
 
@@ -77,7 +76,7 @@ static bool is_mapping_symbol(const char *name) {
 static bool survives_stripping(const struct edit *edit, const struct image_symbol *symbol) {
   const struct edit_settings *settings = edit->settings;
   bool is_relocatable = !is_linked(&edit->image);
-  if (settings->strip == STRIP_ALL)
+  if (settings->strip == STRIP_ALL || settings->strip == STRIP_ALL_BUT_DWO)
     return false;
   if (symbol->type == STT_SECTION || symbol->type == STT_FILE)
     return settings->strip != STRIP_DEBUG && settings->strip != STRIP_UNNEEDED;
@@ -99,12 +98,8 @@ static bool is_kept(const struct edit *edit, const struct image_symbol *symbol, 
       (symbol->type == STT_FILE && settings->keeps_file_symbols) ||
       (symbol->type == STT_SECTION && settings->keeps_section_symbols))
     return true;
-  if (is_listed(settings, SYMBOLS_TO_STRIP, name)) {
-    if (is_needed)
-      report_warning("%s: not stripping symbol `%s' because it is named in a relocation",
-                     edit->name, name);
-    return is_needed;
-  }
+  if (is_listed(settings, SYMBOLS_TO_STRIP, name))
+    return false;
   return is_needed || (survives_stripping(edit, symbol) &&
                        !is_listed(settings, SYMBOLS_TO_STRIP_IF_UNNEEDED, name));
 }
@@ -167,6 +162,10 @@ bool edit_symbols(struct edit *edit) {
     if (symbol->type != STT_SECTION)
       rename_symbol(edit, symbol);
     symbol->is_removed = !is_kept(edit, symbol, is_needed[i]);
+    if (symbol->is_removed && is_needed[i] &&
+        !edit->image.sections.items[symbol->section].is_removed)
+      is_sound = FAIL(edit->error, "not stripping symbol `%s' because it is named in a relocation",
+                      name_of(&edit->image, symbol));
     if (symbol->type != STT_SECTION)
       rebind_symbol(edit->settings, symbol);
   }
