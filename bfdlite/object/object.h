@@ -188,4 +188,10 @@ static inline bool object_symbol_is_common(const struct object_symbol *symbol) {
   return symbol->section->flags & OBJECT_SECTION_COMMON;
 }
 
+/* Whether the symbol lies in one of its object's own sections. */
+static inline bool object_symbol_has_section(const struct object_symbol *symbol) {
+  return !(symbol->section->flags &
+           (OBJECT_SECTION_UNDEFINED | OBJECT_SECTION_ABSOLUTE | OBJECT_SECTION_COMMON));
+}
+
 #endif

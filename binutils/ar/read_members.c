@@ -1,6 +1,7 @@
 /* The operations that leave the archive as it is: t, p and x. */
 #include "binutils/ar/operations.h"
 
+#include "bfdlite/archive/describe.h"
 #include "support/diagnostics.h"
 #include "support/json.h"
 #include "support/output_file.h"
@@ -8,7 +9,7 @@
 
 #include <time.h>
 
-enum { PERMISSION_BITS = 0777, SIZE_COLUMNS = 6 };
+enum { PERMISSION_BITS = 0777 };
 
 typedef void member_visitor(struct library *library, const struct member *member);
 
@@ -36,36 +37,10 @@ void announce(const struct library *library, char action, const char *name) {
   write_char(out, '\n');
 }
 
-static void write_permissions(struct writer *out, uint32_t mode) {
-  static const char *const execute_letters[] = {"-xSs", "-xSs", "-xTt"};
-  for (unsigned who = 0; who < 3; who++) {
-    unsigned bits = mode >> (6 - 3 * who);
-    bool is_special = mode & (S_ISUID >> who);
-    write_char(out, bits & S_IROTH ? 'r' : '-');
-    write_char(out, bits & S_IWOTH ? 'w' : '-');
-    write_char(out, execute_letters[who][2 * is_special + (bits & S_IXOTH)]);
-  }
-}
-
-static void write_details(struct writer *out, const struct member *member) {
-  write_permissions(out, member->attributes.mode);
-  write_char(out, ' ');
-  write_decimal(out, member->attributes.owner);
-  write_char(out, '/');
-  write_decimal(out, member->attributes.group);
-  write_char(out, ' ');
-  write_padded(out, member->size, 10, SIZE_COLUMNS, ' ');
-  time_t seconds = member->attributes.time;
-  struct tm local = {0};
-  localtime_r(&seconds, &local);
-  char date[64];
-  write_bytes(out, date, strftime(date, sizeof date, " %b %e %H:%M %Y ", &local));
-}
-
 void describe_member(struct writer *out, const struct member *member, bool is_verbose,
                      bool shows_offset) {
   if (is_verbose)
-    write_details(out, member);
+    archive_describe_member(out, member->attributes, member->size);
   write_printable(out, string_of(member->name));
   if (shows_offset && member->contents_offset) {
     write_text(out, " 0x");

@@ -3,5 +3,7 @@ INSPECT_FILES = \
   binutils/inspect/choices.h \
   binutils/inspect/names.c \
   binutils/inspect/names.h \
+  binutils/inspect/records.c \
+  binutils/inspect/records.h \
   binutils/inspect/walk.c \
   binutils/inspect/walk.h

@@ -1,0 +1,100 @@
+/* A disassembly is planned and then listed. The plan cuts sections into blocks, one for each
+   label, and long blocks into stretches. Stretches can be listed apart, so all cores share them. */
+#ifndef BINLITE_BINUTILS_OBJDUMP_DISASSEMBLY_DISASSEMBLY_H
+#define BINLITE_BINUTILS_OBJDUMP_DISASSEMBLY_DISASSEMBLY_H
+
+#include "binutils/objdump/disassembly/labels.h"
+#include "opcodes/disassembler.h"
+
+struct code_section {
+  const struct object_section *section;
+  struct span bytes;
+  struct object_relocations relocations; /* Those to show, sorted. */
+  uint64_t relocation_base;              /* What their offsets have at the section's start. */
+  unsigned address_width;
+};
+
+/* Its bounds are offsets in its section. */
+struct stretch {
+  const struct code_section *code;
+  const struct label *label; /* Null in a section without any. It may lie after the block. */
+  uint64_t start, stop, block_stop;
+  bool is_data, opens_section, opens_block;
+};
+
+struct disassembly {
+  const struct view *view;
+  const struct object *object;
+  struct disassembler machine;
+  struct labels labels;
+  struct VECTOR(struct stretch) stretches;
+  struct source_listing *source; /* Null without -l or -S. */
+};
+
+/* A task's share of the code, in bytes. Its listing is some fifteen times as long. */
+enum { STRETCH_BYTES = 12 << 10 };
+
+/* Appends the stretches of SECTION. One that is empty only gives the section its heading. */
+void plan_section(struct disassembly *disassembly, const struct object_section *section);
+
+enum line_kind { LINE_INSTRUCTION, LINE_DATA, LINE_ZEROS };
+
+struct line {
+  enum line_kind kind;
+  uint64_t address;
+  struct span bytes;
+  struct decoded_instruction decoded;
+};
+
+enum { DATA_LINE_BYTES = 16, FEWEST_SKIPPED_ZEROS = 8, MOST_PADDING_ZEROS = 2 };
+
+/* How many of the bytes that REST, the rest of a block, starts with are skipped as zeros. */
+size_t skipped_zeros(struct span rest);
+
+/* The line at OFFSET in a stretch. It depends on nothing that came before it. */
+static inline void read_line(const struct disassembly *disassembly, const struct stretch *stretch,
+                             uint64_t offset, struct line *line) {
+  struct span rest = {stretch->code->bytes.data + offset, stretch->block_stop - offset};
+  line->address = stretch->code->section->address + offset;
+  line->bytes = (struct span){rest.data, rest.data[0] ? 0 : skipped_zeros(rest)};
+  if (UNLIKELY(line->bytes.size)) {
+    line->kind = LINE_ZEROS;
+  } else if (UNLIKELY(stretch->is_data)) {
+    size_t most = options.bytes_per_line ? options.bytes_per_line : DATA_LINE_BYTES;
+    line->kind = LINE_DATA;
+    line->bytes.size = rest.size < most ? rest.size : most;
+  } else {
+    line->kind = LINE_INSTRUCTION;
+    disassembler_decode(&disassembly->machine, rest, line->address, &line->decoded);
+    line->bytes.size = line->decoded.length;
+  }
+}
+
+/* The relocations that a stretch has yet to show. */
+struct pending_relocations {
+  const struct object_relocation *next;
+  size_t count;
+};
+
+struct pending_relocations relocations_from(const struct code_section *code, uint64_t offset);
+
+/* Takes the next relocation if it applies before the offset END, and else gives null. */
+static inline const struct object_relocation *take_relocation(struct pending_relocations *pending,
+                                                              const struct code_section *code,
+                                                              uint64_t end) {
+  if (!pending->count || pending->next->offset - code->relocation_base >= end)
+    return NULL;
+  pending->count--;
+  return pending->next++;
+}
+
+void write_stretch(struct writer *out, const struct disassembly *disassembly,
+                   const struct stretch *stretch);
+void json_stretch(struct json *json, const struct disassembly *disassembly,
+                  const struct stretch *stretch);
+
+/* The labels after the stretch's own that share its address, for --show-all-symbols. */
+struct label_list other_labels(const struct disassembly *disassembly,
+                               const struct stretch *stretch);
+
+#endif

@@ -1,0 +1,164 @@
+/* Labels are sorted once by address, and then dealt out to their sections. */
+#include "binutils/objdump/disassembly/labels.h"
+
+#include "support/bits.h"
+#include "support/sort.h"
+
+static bool is_label(const struct object_symbol *symbol) {
+  if (!symbol->name[0] || symbol->flags & OBJECT_SYMBOL_SPECIAL ||
+      symbol->section->flags & (OBJECT_SECTION_UNDEFINED | OBJECT_SECTION_COMMON))
+    return false;
+  /* The linker's tables have no other names than those of their sections. */
+  return !(symbol->flags & (OBJECT_SYMBOL_DEBUGGING | OBJECT_SYMBOL_SECTION)) ||
+         starts_with(symbol->name, ".plt") || starts_with(symbol->name, ".got");
+}
+
+/* Among symbols at one address, having the flag makes one better or worse. Earlier rows decide. */
+static const struct {
+  uint16_t flag;
+  bool is_better;
+} preferences[] = {
+    {OBJECT_SYMBOL_DEBUGGING, false}, {OBJECT_SYMBOL_SECTION, false},
+    {OBJECT_SYMBOL_FUNCTION, true},   {OBJECT_SYMBOL_DATA, true},
+    {OBJECT_SYMBOL_LOCAL, false},     {OBJECT_SYMBOL_GLOBAL, true},
+};
+
+static bool names_a_file(const struct object_symbol *symbol) {
+  return symbol->flags & OBJECT_SYMBOL_FILE || ends_with(symbol->name, ".o") ||
+         ends_with(symbol->name, ".a");
+}
+
+static int compare_labels(const void *first, const void *second, void *context) {
+  (void)context;
+  const struct object_symbol *a = ((const struct label *)first)->symbol;
+  const struct object_symbol *b = ((const struct label *)second)->symbol;
+  int order = names_a_file(a) - names_a_file(b);
+  for (size_t i = 0; !order && i < COUNT_OF(preferences); i++)
+    if ((a->flags ^ b->flags) & preferences[i].flag)
+      order = (bool)(a->flags & preferences[i].flag) == preferences[i].is_better ? -1 : 1;
+  if (!order)
+    order = compare_u64(b->size, a->size);
+  if (!order)
+    order = (a->name[0] == '.') - (b->name[0] == '.');
+  return order ? order : strcmp(a->name, b->name);
+}
+
+static void sort_ties(struct label_list list) {
+  for (size_t first = 0, end = 0; first < list.count; first = end) {
+    while (end < list.count && list.items[end].address == list.items[first].address)
+      end++;
+    if (end - first > 1)
+      sort_stable(list.items + first, end - first, sizeof *list.items, compare_labels, NULL);
+  }
+}
+
+static struct label_list sorted_labels(struct arena *arena, struct object_symbols stored,
+                                       struct object_symbols made_up) {
+  size_t total = stored.count + made_up.count;
+  struct sort_key *keys = ARENA_ARRAY(arena, struct sort_key, total);
+  struct label_list list = {0};
+  for (size_t i = 0; i < stored.count; i++)
+    if (is_label(&stored.items[i]))
+      keys[list.count++] = (struct sort_key){stored.items[i].address, i};
+  for (size_t i = 0; i < made_up.count; i++)
+    keys[list.count++] = (struct sort_key){made_up.items[i].address, stored.count + i};
+  sort_keys(keys, list.count);
+  list.items = ARENA_ARRAY(arena, struct label, list.count);
+  for (size_t i = 0; i < list.count; i++) {
+    uint64_t item = keys[i].item;
+    list.items[i] =
+        (struct label){keys[i].key, item < stored.count ? &stored.items[item]
+                                                        : &made_up.items[item - stored.count]};
+  }
+  sort_ties(list);
+  return list;
+}
+
+static struct label_list *labels_by_section(const struct object *object, struct label_list all) {
+  struct label_list *lists = ARENA_ARRAY(object->arena, struct label_list, object->section_count);
+  struct label *room = ARENA_ARRAY(object->arena, struct label, all.count);
+  for (size_t i = 0; i < all.count; i++)
+    if (object_symbol_has_section(all.items[i].symbol))
+      lists[all.items[i].symbol->section->index].count++;
+  for (uint32_t i = 0; i < object->section_count; i++) {
+    size_t count = lists[i].count;
+    lists[i] = (struct label_list){room, 0};
+    room += count;
+  }
+  for (size_t i = 0; i < all.count; i++) {
+    if (!object_symbol_has_section(all.items[i].symbol))
+      continue;
+    struct label_list *list = &lists[all.items[i].symbol->section->index];
+    list->items[list->count++] = all.items[i];
+  }
+  return lists;
+}
+
+struct labels read_labels(const struct view *view) {
+  struct object *object = view->object;
+  struct labels labels = {.object = object};
+  labels.all =
+      sorted_labels(object->arena, view->symbols.count ? view->symbols : view->dynamic_symbols,
+                    object_synthetic_symbols(object));
+  labels.by_section = labels_by_section(object, labels.all);
+  if (view->dynamic_symbols.count &&
+      object_read_dynamic_relocations(object, OBJECT_SKIP_RELATIVE, &labels.slots, NULL))
+    object_sort_relocations(object, &labels.slots);
+  return labels;
+}
+
+/* The last label at or before ADDRESS, or else the first. Where code jumps to cannot be
+   predicted, so the search is written to compile without branches. */
+static const struct label *last_label_by(struct label_list list, uint64_t address) {
+  const struct label *found = list.items;
+  for (size_t count = list.count; count > 1; count -= count / 2)
+    found = found[count / 2].address <= address ? found + count / 2 : found;
+  return found;
+}
+
+const struct label *nearest_label(struct label_list list, uint64_t address) {
+  if (!list.count)
+    return NULL;
+  const struct label *found = last_label_by(list, address);
+  if (found == list.items || found[-1].address != found->address)
+    return found;
+  /* In an object file, thousands of labels may share address zero. */
+  if (list.items->address == found->address)
+    return list.items;
+  return last_label_by(list, found->address - 1) + 1;
+}
+
+static const struct object_symbol *symbol_of_slot(struct object_relocations slots,
+                                                  uint64_t address) {
+  if (!slots.count || address < slots.items[0].offset)
+    return NULL;
+  for (size_t at = object_first_relocation_from(slots, address);
+       at < slots.count && slots.items[at].offset == address; at++) {
+    const struct object_symbol *symbol = slots.items[at].symbol;
+    if (symbol && !(symbol->section->flags & OBJECT_SECTION_ABSOLUTE))
+      return symbol;
+  }
+  return NULL;
+}
+
+const struct object_symbol *symbol_for_target(const struct labels *labels,
+                                              const struct object_section *section,
+                                              uint64_t address) {
+  struct label_list own = labels->by_section[section->index];
+  /* Before a link, sections overlap, and only a section's own labels can name a place in it. */
+  if (labels->object->flags & OBJECT_HAS_RELOCATIONS && address - section->address < section->size)
+    return own.count ? nearest_label(own, address)->symbol : NULL;
+  const struct label *label = nearest_label(labels->all, address);
+  if (!label || label->symbol->section == section)
+    return label ? label->symbol : NULL;
+  const struct label *end = labels->all.items + labels->all.count;
+  if (own.count && label + 1 < end && label[1].address == label->address) {
+    const struct label *rival = nearest_label(own, label->address);
+    if (rival->address == label->address)
+      return rival->symbol;
+  }
+  const struct object_symbol *held = label->symbol->flags & OBJECT_SYMBOL_SYNTHETIC
+                                         ? NULL
+                                         : symbol_of_slot(labels->slots, address);
+  return held ? held : label->symbol;
+}

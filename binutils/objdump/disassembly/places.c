@@ -1,0 +1,81 @@
+/* Every branch names a place, so the pieces here are inlined into their callers. */
+#include "binutils/objdump/disassembly/places.h"
+
+#include "support/bits.h"
+
+static ALWAYS_INLINE void write_number(struct writer *out, const struct palette *palette,
+                                       const struct object *object, uint64_t value, bool in_full) {
+  begin_style(out, palette, STYLE_ADDRESS);
+  if (in_full)
+    write_word(out, object, value);
+  else
+    write_hex(out, value & low_bits(object->address_bits));
+  end_style(out, palette, STYLE_ADDRESS);
+}
+
+static void write_file_offset(struct writer *out, const struct place *place) {
+  write_text(out, " (File Offset: 0x");
+  write_hex(out, place->section->file_offset + (place->address - place->section->address));
+  write_char(out, ')');
+}
+
+static ALWAYS_INLINE void write_place(struct writer *out, const struct palette *palette,
+                                      const struct object *object, const struct place *place,
+                                      bool in_full) {
+  if (!options.no_addresses) {
+    write_number(out, palette, object, place->address, in_full);
+    write_styled(out, palette, STYLE_TEXT, " ");
+  }
+  write_styled(out, palette, STYLE_TEXT, "<");
+  begin_style(out, palette, STYLE_SYMBOL);
+  if (place->symbol)
+    write_reference(out, object, place->symbol);
+  else
+    write_name(out, &options.names, place->section->name);
+  end_style(out, palette, STYLE_SYMBOL);
+  uint64_t base = place_base(object, place);
+  if (place->address > base) {
+    write_styled(out, palette, STYLE_ADDRESS, "+0x");
+    write_number(out, palette, object, place->address - base, false);
+  } else if (place->address < base) {
+    write_styled(out, palette, STYLE_ADDRESS, "-0x");
+    write_number(out, palette, object, base - place->address, false);
+  }
+  write_styled(out, palette, STYLE_TEXT, ">");
+  if (options.file_offsets)
+    write_file_offset(out, place);
+}
+
+void write_block_heading(struct writer *out, const struct object *object,
+                         const struct place *place) {
+  write_place(out, NULL, object, place, true);
+  write_text(out, ":\n");
+}
+
+void write_target(struct writer *out, const struct disassembly *disassembly,
+                  const struct object_section *section, uint64_t address,
+                  const struct palette *palette) {
+  const struct object *object = disassembly->object;
+  struct place place = {.section = section, .address = address};
+  if (disassembly->labels.all.count) {
+    place.symbol = symbol_for_target(&disassembly->labels, section, address);
+    write_place(out, palette, object, &place, options.prefix_addresses);
+    return;
+  }
+  if (!options.no_addresses) {
+    write_styled(out, palette, STYLE_ADDRESS, "0x");
+    write_number(out, palette, object, address, options.prefix_addresses);
+  }
+  if (options.file_offsets)
+    write_file_offset(out, &place);
+}
+
+void write_own_address(struct writer *out, const struct disassembly *disassembly,
+                       const struct stretch *stretch, uint64_t address) {
+  struct place place = {stretch->code->section, stretch->label ? stretch->label->symbol : NULL,
+                        address};
+  if (disassembly->labels.all.count)
+    write_place(out, NULL, disassembly->object, &place, true);
+  else
+    write_target(out, disassembly, place.section, address, NULL);
+}

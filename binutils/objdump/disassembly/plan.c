@@ -1,0 +1,177 @@
+/* Cutting a section into blocks at its labels, and long blocks into stretches. */
+#include "binutils/objdump/disassembly/disassembly.h"
+#include "support/bits.h"
+
+enum {
+  ADDRESS_WIDTH_STEP = 4,
+  LONGEST_INSTRUCTION = 16, /* Of any machine. */
+  CUT_SEARCH_BYTES = 256,
+  LARGEST_BLANK_SECTION = 1 << 30,
+};
+
+/* Finds where a line is sure to start, soon after FROM, without reading the block from its top.
+   Some line starts within the longest instruction's length of FROM. Follow every one of those
+   candidates: they soon fall into step, and where they all meet, the true one is among them. */
+static bool find_cut(const struct disassembly *disassembly, const struct stretch *block,
+                     uint64_t from, uint64_t *cut) {
+  static const uint8_t zeros[LONGEST_INSTRUCTION];
+  if (!options.disassemble_zeros && !memcmp(block->code->bytes.data + from, zeros, sizeof zeros))
+    return false; /* A skip could pass over all the candidates. */
+  uint64_t candidates = low_bits(LONGEST_INSTRUCTION); /* Bit N stands for *cut + N. */
+  for (*cut = from; candidates != 1;) {
+    struct line line;
+    read_line(disassembly, block, *cut, &line);
+    if (line.bytes.size >= 64 || *cut - from > CUT_SEARCH_BYTES)
+      return false;
+    candidates = (candidates & ~UINT64_C(1)) | UINT64_C(1) << line.bytes.size;
+    unsigned step = lowest_set_bit(candidates);
+    candidates >>= step;
+    *cut += step;
+  }
+  return true;
+}
+
+static void add_block(struct disassembly *disassembly, struct stretch stretch) {
+  bool may_cut = !stretch.is_data && !options.draw_jumps;
+  for (uint64_t from = stretch.start + STRETCH_BYTES;
+       may_cut && from + STRETCH_BYTES < stretch.block_stop; from += STRETCH_BYTES) {
+    if (!find_cut(disassembly, &stretch, from, &stretch.stop))
+      continue;
+    VECTOR_PUSH(&disassembly->stretches, stretch);
+    stretch.start = stretch.stop;
+    stretch.opens_block = stretch.opens_section = false;
+  }
+  stretch.stop = stretch.block_stop;
+  VECTOR_PUSH(&disassembly->stretches, stretch);
+}
+
+/* The label that ends the block that LABEL names from ADDRESS on, or null. */
+static const struct label *next_label(struct label_list labels, const struct label *label,
+                                      uint64_t address) {
+  for (; label && label < labels.items + labels.count; label++)
+    if (label->address > address)
+      return label;
+  return NULL;
+}
+
+/* Adds the blocks from LABEL on, until EXTENT ends. */
+static void add_blocks(struct disassembly *disassembly, const struct code_section *code,
+                       const struct label *label, struct extent extent, bool opens_section) {
+  const struct object_section *section = code->section;
+  struct label_list labels = disassembly->labels.by_section[section->index];
+  for (uint64_t start = extent.start, stop; start < extent.stop; start = stop) {
+    uint64_t address = section->address + start;
+    const struct label *next = next_label(labels, label, address);
+    stop = next ? min_u64(next->address - section->address, extent.stop) : extent.stop;
+    if (stop <= start)
+      stop = extent.stop;
+    add_block(disassembly,
+              (struct stretch){
+                  .code = code,
+                  .label = label,
+                  .start = start,
+                  .block_stop = stop,
+                  .is_data = !options.disassemble_all && label && label->address <= address &&
+                             label->symbol->flags & OBJECT_SYMBOL_DATA,
+                  .opens_section = opens_section && start == extent.start,
+                  .opens_block = true,
+              });
+    label = next;
+  }
+}
+
+static bool is_the_chosen_symbol(const struct object_symbol *symbol, struct writer *scratch) {
+  if (same_text(symbol->name, options.only_symbol))
+    return true;
+  writer_clear(scratch);
+  return options.names.demangle->style != DEMANGLE_NONE &&
+         demangle_symbol(scratch, string_of(symbol->name), options.names.demangle) &&
+         string_is(writer_text(scratch), options.only_symbol);
+}
+
+/* A function reaches as far as its size says or, with none, to the next function. Any other
+   symbol reaches to the next label that is not the compiler's own. */
+static uint64_t end_of_symbol(struct label_list labels, const struct label *label) {
+  bool is_function = label->symbol->flags & OBJECT_SYMBOL_FUNCTION;
+  if (is_function && label->symbol->size)
+    return label->address + label->symbol->size;
+  while ((label = next_label(labels, label, label->address)))
+    if (is_function ? label->symbol->flags & OBJECT_SYMBOL_FUNCTION
+                    : !starts_with(label->symbol->name, ".L"))
+      return label->address;
+  return UINT64_MAX;
+}
+
+static void add_chosen_symbol(struct disassembly *disassembly, const struct code_section *code,
+                              struct extent extent) {
+  const struct object_section *section = code->section;
+  struct label_list labels = disassembly->labels.by_section[section->index];
+  struct writer scratch = {0};
+  for (size_t i = 0; i < labels.count && extent.start < extent.stop; i++) {
+    const struct label *label = &labels.items[i];
+    if (label->address < section->address || !is_the_chosen_symbol(label->symbol, &scratch))
+      continue;
+    struct extent own = {max_u64(label->address - section->address, extent.start),
+                         min_u64(end_of_symbol(labels, label) - section->address, extent.stop)};
+    add_blocks(disassembly, code, label, own, false);
+    extent.start = max_u64(extent.start, own.stop);
+  }
+  writer_release(&scratch);
+}
+
+/* Addresses lose their leading zeros four at a time, while the section's end keeps one. */
+static unsigned address_width(const struct object *object, const struct object_section *section) {
+  unsigned full = object->address_bits / 4;
+  uint64_t end = (section->address + section->size) & low_bits(object->address_bits);
+  if (end < (section->address & low_bits(object->address_bits)))
+    return full;
+  return (unsigned)min_u64(align_up(hex_digit_count(end) + 1, ADDRESS_WIDTH_STEP), full);
+}
+
+static bool read_bytes(struct object *object, struct code_section *code, struct error *error) {
+  const struct object_section *section = code->section;
+  if (section->flags & OBJECT_SECTION_CONTENTS)
+    return object_section_bytes(object, section, &code->bytes, error);
+  if (section->size > LARGEST_BLANK_SECTION)
+    return FAIL(error, "section %s has no contents, and is too large to list", section->name);
+  code->bytes = (struct span){arena_allocate(object->arena, section->size), section->size};
+  return true;
+}
+
+static bool read_relocations(struct object *object, struct code_section *code,
+                             struct error *error) {
+  bool sound = true;
+  if (options.dynamic_relocations && object->symbols[OBJECT_DYNAMIC_TABLE].count) {
+    code->relocation_base = code->section->address;
+    sound =
+        object_read_dynamic_relocations(object, OBJECT_ALL_RELOCATIONS, &code->relocations, error);
+  } else if (options.relocations) {
+    sound = object_read_relocations(object, code->section, &code->relocations, error);
+  }
+  object_sort_relocations(object, &code->relocations);
+  return sound;
+}
+
+void plan_section(struct disassembly *disassembly, const struct object_section *section) {
+  struct object *object = disassembly->view->object;
+  struct extent extent = chosen_extent(section);
+  if (extent.start >= extent.stop)
+    return;
+  struct code_section *code = ARENA_NEW(object->arena, struct code_section);
+  code->section = section;
+  code->address_width = address_width(object, section);
+  struct error error;
+  if (!read_bytes(object, code, &error) || !read_relocations(object, code, &error)) {
+    report_problem(disassembly->view, &error);
+    return;
+  }
+  if (!options.only_symbol) {
+    struct label_list labels = disassembly->labels.by_section[section->index];
+    add_blocks(disassembly, code, nearest_label(labels, section->address + extent.start), extent,
+               true);
+    return;
+  }
+  if (!options.json)
+    VECTOR_PUSH(&disassembly->stretches, (struct stretch){.code = code, .opens_section = true});
+  add_chosen_symbol(disassembly, code, extent);
+}

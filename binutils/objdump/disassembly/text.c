@@ -1,0 +1,231 @@
+/* A disassembly as text. Each line has columns: the address, the jumps, the bytes and the
+   instruction. Relocations follow the line that they apply to. */
+#include "binutils/objdump/disassembly/jumps.h"
+#include "binutils/objdump/disassembly/places.h"
+#include "binutils/objdump/disassembly/source.h"
+#include "support/bits.h"
+
+enum { WIDEST_ADDRESS = 16, COLUMN_OF_BYTE = 3, SHORT_COLUMN = 32, DATA_GAP = 4 };
+
+struct lister {
+  struct writer *out;
+  const struct disassembly *disassembly;
+  const struct stretch *stretch;
+  struct jumps *jumps; /* Null unless some are drawn. */
+  uint64_t address_mask;
+  unsigned address_width;
+  size_t line_bytes, group_bytes;
+  bool groups_are_big_endian;
+};
+
+static ALWAYS_INLINE void write_short_address(const struct lister *lister, uint64_t address) {
+  char *to = writer_reserve(lister->out, WIDEST_ADDRESS + FORMAT_NUMBER_ROOM);
+  format_repeated(to, ' ', WIDEST_ADDRESS);
+  address &= lister->address_mask;
+  unsigned digits = hex_digit_count(address);
+  to = format_hex_digits(to + lister->address_width - digits, address, digits);
+  writer_commit(lister->out, format_text(to, ":\t"));
+}
+
+static ALWAYS_INLINE void write_margin(const struct lister *lister, uint64_t address) {
+  if (UNLIKELY(options.no_addresses)) {
+    write_char(lister->out, '\t');
+  } else if (UNLIKELY(options.prefix_addresses)) {
+    write_own_address(lister->out, lister->disassembly, lister->stretch, address);
+    write_char(lister->out, ' ');
+  } else {
+    write_short_address(lister, address);
+  }
+  if (UNLIKELY(lister->jumps))
+    write_jumps(lister->out, lister->jumps, address);
+}
+
+/* Machines with instructions of a fixed size show them as words. A broken word is left blank. */
+static void write_groups(const struct lister *lister, struct span bytes, size_t padded_size) {
+  size_t group = lister->group_bytes;
+  for (size_t at = 0; at < padded_size; at += group) {
+    if (at + group <= bytes.size)
+      write_hex_zeros(lister->out,
+                      load_uint(bytes.data + at, (unsigned)group, lister->groups_are_big_endian),
+                      2 * (unsigned)group);
+    else if (at >= bytes.size)
+      write_spaces(lister->out, 2 * group);
+    write_char(lister->out, ' ');
+  }
+}
+
+/* BYTES in hex, in a column that has room for PADDED_SIZE of them. */
+static ALWAYS_INLINE void write_raw_bytes(const struct lister *lister, struct span bytes,
+                                          size_t padded_size) {
+  if (UNLIKELY(lister->group_bytes > 1)) {
+    write_groups(lister, bytes, padded_size);
+    return;
+  }
+  size_t width = padded_size * COLUMN_OF_BYTE;
+  char *to = writer_reserve(lister->out, width + SHORT_COLUMN);
+  if (LIKELY(width <= SHORT_COLUMN))
+    format_repeated(to, ' ', SHORT_COLUMN); /* A fixed size needs no call. */
+  else
+    format_repeated(to, ' ', width);
+  for (size_t i = 0; i < bytes.size; i++)
+    format_hex_byte(to + i * COLUMN_OF_BYTE, bytes.data[i]);
+  writer_commit(lister->out, to + width);
+}
+
+static ALWAYS_INLINE void write_instruction(const struct lister *lister, const struct line *line) {
+  struct writer *out = lister->out;
+  const struct disassembler *machine = &lister->disassembly->machine;
+  const struct palette *palette = NULL;
+  if (UNLIKELY(options.text_colour)) {
+    char text[INSTRUCTION_TEXT_ROOM];
+    char *end = disassembler_print(machine, &line->decoded, text);
+    palette = write_coloured(out, machine, string_between(text, end));
+  } else {
+    char *to = writer_reserve(out, INSTRUCTION_TEXT_ROOM);
+    writer_commit(out, disassembler_print(machine, &line->decoded, to));
+  }
+  if (!line->decoded.has_target)
+    return;
+  write_target(out, lister->disassembly, lister->stretch->code->section, line->decoded.target,
+               palette);
+  if (line->decoded.text_after_target)
+    write_text(out, line->decoded.text_after_target);
+}
+
+static void write_data(struct writer *out, struct span bytes) {
+  for (size_t i = 0; i < bytes.size; i++)
+    write_char(out, shown_as_text(bytes.data[i]));
+}
+
+/* The bytes that did not fit beside an instruction go on lines of their own. */
+static void write_overflow(const struct lister *lister, const struct line *line, size_t shown) {
+  for (; shown < line->bytes.size; shown += lister->line_bytes) {
+    struct span rest = span_from(line->bytes, shown);
+    rest.size = min_u64(rest.size, lister->line_bytes);
+    write_char(lister->out, '\n');
+    write_margin(lister, line->address + shown);
+    write_raw_bytes(lister, rest, rest.size);
+  }
+}
+
+/* All but the final line break. */
+static ALWAYS_INLINE void write_line(const struct lister *lister, const struct line *line) {
+  bool is_data = line->kind == LINE_DATA;
+  size_t shown = line->bytes.size;
+  write_margin(lister, line->address);
+  if (options.raw_bytes == RAW_BYTES_SHOWN) {
+    if (UNLIKELY(shown > lister->line_bytes) && !options.wide && !options.prefix_addresses)
+      shown = lister->line_bytes;
+    write_raw_bytes(lister, (struct span){line->bytes.data, shown},
+                    max_u64(shown, lister->line_bytes));
+    if (UNLIKELY(is_data))
+      write_spaces(lister->out, DATA_GAP);
+    else
+      write_char(lister->out, '\t');
+  }
+  if (UNLIKELY(is_data))
+    write_data(lister->out, line->bytes);
+  else
+    write_instruction(lister, line);
+  if (UNLIKELY(shown < line->bytes.size))
+    write_overflow(lister, line, shown);
+}
+
+static void write_skip(const struct lister *lister, uint64_t end, size_t count) {
+  write_text(lister->out, "\t...");
+  if (options.file_offsets && end < lister->stretch->block_stop) {
+    write_text(lister->out, " (skipping ");
+    write_decimal(lister->out, count);
+    write_text(lister->out, " zeroes, resuming at file offset: 0x");
+    write_hex(lister->out, lister->stretch->code->section->file_offset + end);
+    write_char(lister->out, ')');
+  }
+}
+
+static void write_relocation(const struct lister *lister,
+                             const struct object_relocation *relocation) {
+  struct writer *out = lister->out;
+  const struct code_section *code = lister->stretch->code;
+  uint64_t mask = low_bits(lister->disassembly->object->address_bits);
+  write_text(out, options.wide ? "\t" : "\t\t\t");
+  if (!options.no_addresses) {
+    write_hex(out, (code->section->address + relocation->offset - code->relocation_base) & mask);
+    write_text(out, ": ");
+  }
+  write_text(out, relocation->type_name ? relocation->type_name : "UNKNOWN");
+  write_char(out, '\t');
+  write_relocation_symbol(out, lister->disassembly->object, relocation);
+  uint64_t addend = (uint64_t)relocation->addend;
+  if (addend) {
+    write_text(out, relocation->addend < 0 ? "-0x" : "+0x");
+    write_hex(out, (relocation->addend < 0 ? 0 - addend : addend) & mask);
+  }
+  write_char(out, '\n');
+}
+
+static void write_lines(const struct lister *lister) {
+  const struct stretch *stretch = lister->stretch;
+  const struct code_section *code = stretch->code;
+  struct source_listing *source = lister->disassembly->source;
+  struct pending_relocations pending = relocations_from(code, stretch->start);
+  for (uint64_t offset = stretch->start, end; offset < stretch->stop; offset = end) {
+    struct line line;
+    read_line(lister->disassembly, stretch, offset, &line);
+    end = offset + line.bytes.size;
+    if (UNLIKELY(line.kind == LINE_ZEROS)) {
+      write_skip(lister, end, line.bytes.size);
+    } else {
+      if (UNLIKELY(source))
+        write_source(lister->out, source, code->section, offset);
+      write_line(lister, &line);
+    }
+    const struct object_relocation *relocation = take_relocation(&pending, code, end);
+    if (!relocation || !options.wide || line.kind == LINE_ZEROS)
+      write_char(lister->out, '\n');
+    for (; relocation; relocation = take_relocation(&pending, code, end))
+      write_relocation(lister, relocation);
+  }
+}
+
+static void write_headings(struct writer *out, const struct disassembly *disassembly,
+                           const struct stretch *stretch) {
+  const struct object_section *section = stretch->code->section;
+  if (stretch->opens_section) {
+    write_text(out, "\nDisassembly of section ");
+    write_name(out, &options.names, section->name);
+    write_text(out, ":\n");
+  }
+  if (!stretch->opens_block || options.prefix_addresses)
+    return;
+  struct place place = {section, stretch->label ? stretch->label->symbol : NULL,
+                        section->address + stretch->start};
+  write_char(out, '\n');
+  write_block_heading(out, disassembly->object, &place);
+  struct label_list others = other_labels(disassembly, stretch);
+  for (size_t i = 0; i < others.count; i++) {
+    place.symbol = others.items[i].symbol;
+    write_block_heading(out, disassembly->object, &place);
+  }
+}
+
+void write_stretch(struct writer *out, const struct disassembly *disassembly,
+                   const struct stretch *stretch) {
+  const struct instruction_set *set = disassembly->machine.set;
+  size_t usual_bytes = stretch->is_data ? DATA_LINE_BYTES : set->bytes_per_line;
+  struct lister lister = {
+      .out = out,
+      .disassembly = disassembly,
+      .stretch = stretch,
+      .jumps = options.draw_jumps ? find_jumps(disassembly, stretch) : NULL,
+      .address_mask = low_bits(4 * stretch->code->address_width),
+      .address_width = stretch->code->address_width,
+      .line_bytes = options.bytes_per_line ? options.bytes_per_line : usual_bytes,
+      .group_bytes = set->bytes_per_group,
+      .groups_are_big_endian =
+          options.byte_order ? options.byte_order == ORDER_BIG : disassembly->object->big_endian,
+  };
+  write_headings(out, disassembly, stretch);
+  write_lines(&lister);
+  if (lister.jumps)
+    release_jumps(lister.jumps);
+}
