@@ -27,6 +27,7 @@ struct source_map {
   struct source_units *units;
   struct unit_index unit_index;
   struct symbol_index symbols;
+  bool ignores_dynamic_symbols;
   struct range_index variable_ranges; /* Items index `variables`. */
   struct unit_variables VECTOR(struct unit_variable) variables;
 };
@@ -36,6 +37,10 @@ struct source_map *source_map_open(struct span bytes, const char *path) {
   map->bytes = bytes;
   map->path = arena_copy_string(&map->arena, string_of(path));
   return map;
+}
+
+void source_map_ignore_dynamic_symbols(struct source_map *map) {
+  map->ignores_dynamic_symbols = true;
 }
 
 void source_map_close(struct source_map *map) {
@@ -113,7 +118,7 @@ static const struct code_symbol *
 find_symbol(struct source_map *map, const struct object_section *section, uint64_t offset) {
   struct object *object = &debug_file(map)->object;
   if (once_begin(&map->symbol_indexing)) {
-    symbol_index_build(&map->symbols, object);
+    symbol_index_build(&map->symbols, object, !map->ignores_dynamic_symbols);
     once_end(&map->symbol_indexing);
   }
   if (map->separate)

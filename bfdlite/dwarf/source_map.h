@@ -23,6 +23,9 @@ struct source_position {
 struct source_map *source_map_open(struct span bytes, const char *path);
 void source_map_close(struct source_map *map);
 
+/* Before the first question: do not guess at a stripped file's functions from what it exports. */
+void source_map_ignore_dynamic_symbols(struct source_map *map);
+
 /* Looks up OFFSET within the section that has number SECTION in the file's own table.
    Returns false, with POSITION zeroed, if nothing at all is known. */
 bool source_map_find(struct source_map *map, uint32_t section, uint64_t offset,

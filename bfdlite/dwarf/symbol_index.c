@@ -38,10 +38,11 @@ static void drop_aliases(struct symbol_index *index) {
   index->count = kept;
 }
 
-void symbol_index_build(struct symbol_index *index, struct object *object) {
+void symbol_index_build(struct symbol_index *index, struct object *object, bool uses_dynamic) {
   struct object_symbols symbols = {0};
   if (!object_read_symbols(object, OBJECT_SYMBOL_TABLE, &symbols, NULL) ||
-      (!symbols.count && !object_read_symbols(object, OBJECT_DYNAMIC_TABLE, &symbols, NULL)))
+      (!symbols.count && uses_dynamic &&
+       !object_read_symbols(object, OBJECT_DYNAMIC_TABLE, &symbols, NULL)))
     return;
   const char *file = NULL;
   bool seen_symbol = false;

@@ -14,8 +14,8 @@ struct code_symbol {
 
 struct symbol_index VECTOR(struct code_symbol);
 
-/* Uses the dynamic symbols if there are no others. */
-void symbol_index_build(struct symbol_index *index, struct object *object);
+/* With USES_DYNAMIC, the dynamic symbols serve if there are no others. */
+void symbol_index_build(struct symbol_index *index, struct object *object, bool uses_dynamic);
 
 /* The last symbol that starts at or before OFFSET in SECTION, or null. */
 const struct code_symbol *symbol_index_find(const struct symbol_index *index,

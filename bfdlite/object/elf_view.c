@@ -25,9 +25,7 @@ static bool open_file(struct elf_file *file, struct span bytes, struct error *er
          elf_locate_segments(file, error);
 }
 
-static bool open_view(struct object *object, const char *format_name, const char *file_name,
-                      struct error *error) {
-  (void)file_name;
+static bool open_view(struct object *object, const char *format_name, struct error *error) {
   struct elf_view *view = ARENA_NEW(object->arena, struct elf_view);
   struct elf_file *file = &view->file;
   if (!open_file(file, object->bytes, error)) {

@@ -11,8 +11,7 @@ struct object_format {
   /* The names that the format answers to in turn, then null. */
   const char *(*name_at)(size_t index);
   /* OBJECT has its bytes and its arena. FORMAT_NAME is one of the above, or null for any. */
-  bool (*open)(struct object *object, const char *format_name, const char *file_name,
-               struct error *error);
+  bool (*open)(struct object *object, const char *format_name, struct error *error);
   bool (*section_bytes)(struct object *object, const struct object_section *section,
                         struct span *bytes, struct error *error);
 
@@ -28,7 +27,7 @@ struct object_format {
                                    struct object_relocations *relocations, struct error *error);
 };
 
-extern const struct object_format object_elf_format;
+extern const struct object_format object_elf_format, object_binary_format, object_records_format;
 
 #define OBJECT_NOT_RECOGNIZED "file format not recognized"
 

@@ -2,7 +2,8 @@
 #include "bfdlite/object/format.h"
 #include "support/sort.h"
 
-static const struct object_format *const formats[] = {&object_elf_format};
+static const struct object_format *const formats[] = {&object_elf_format, &object_records_format,
+                                                      &object_binary_format};
 
 const struct object_section object_undefined_section = {.name = "*UND*",
                                                         .flags = OBJECT_SECTION_UNDEFINED};
@@ -37,7 +38,7 @@ const char *object_format_name_at(size_t index) {
 }
 
 bool object_open_as(struct object *object, struct span bytes, const char *format_name,
-                    const char *file_name, struct arena *arena, struct error *error) {
+                    struct arena *arena, struct error *error) {
   const struct object_format *format = format_name ? format_named(format_name) : NULL;
   if (format_name && !format)
     return FAIL(error, "invalid bfd target '%s'", format_name);
@@ -49,12 +50,12 @@ bool object_open_as(struct object *object, struct span bytes, const char *format
   if (!format)
     return FAIL(error, OBJECT_NOT_RECOGNIZED);
   *object = (struct object){.format = format, .bytes = bytes, .arena = arena};
-  return format->open(object, format_name, file_name, error);
+  return format->open(object, format_name, error);
 }
 
 bool object_open(struct object *object, struct span bytes, struct arena *arena,
                  struct error *error) {
-  return object_open_as(object, bytes, NULL, "", arena, error);
+  return object_open_as(object, bytes, NULL, arena, error);
 }
 
 const struct object_section *object_find_section(const struct object *object, const char *name) {
@@ -101,7 +102,7 @@ struct object_symbols object_synthetic_symbols(struct object *object) {
 
 struct object_version object_symbol_version(const struct object *object,
                                             const struct object_symbol *symbol) {
-  if (!object->format->symbol_version)
+  if (!object->format->symbol_version || symbol->flags & OBJECT_SYMBOL_BORROWED)
     return (struct object_version){0};
   return object->format->symbol_version(object, symbol);
 }

@@ -59,6 +59,7 @@ enum object_symbol_flag {
   OBJECT_SYMBOL_DYNAMIC = 1 << 11,
   OBJECT_SYMBOL_SYNTHETIC = 1 << 12, /* Made up, as "puts@plt" is. */
   OBJECT_SYMBOL_SPECIAL = 1 << 13,   /* A machine's own marker, such as a mapping symbol. */
+  OBJECT_SYMBOL_BORROWED = 1 << 14,  /* From another file, so the object's versions do not apply. */
 };
 
 struct object_symbol {
@@ -123,10 +124,9 @@ struct object {
 bool object_open(struct object *object, struct span bytes, struct arena *arena,
                  struct error *error);
 
-/* The same for a format that the user named; null asks for any. A raw binary names its symbols
-   after FILE_NAME. */
+/* The same for a format that the user named; null asks for any. */
 bool object_open_as(struct object *object, struct span bytes, const char *format_name,
-                    const char *file_name, struct arena *arena, struct error *error);
+                    struct arena *arena, struct error *error);
 
 /* Whether object_open_as knows the name. */
 bool object_format_is_known(const char *format_name);

@@ -46,8 +46,7 @@ static void open_subject(struct subject *subject) {
   struct input_file input;
   struct error error;
   if (!input_open(&input, options.path, &error) ||
-      !object_open_as(&subject->object, input.bytes, options.format_name, options.path,
-                      &subject->arena, &error))
+      !object_open_as(&subject->object, input.bytes, options.format_name, &subject->arena, &error))
     fatal("%s: %s", options.path, error.message);
   subject->map = source_map_open(input.bytes, options.path);
   if (!options.section_name)

@@ -48,21 +48,14 @@ static bool find_definition(struct source_map *map, const struct object_symbol *
          position->line;
 }
 
-void write_symbol_line(struct writer *out, const struct symbol_lines *lines,
-                       const struct object_symbol *symbol) {
-  struct source_position position = {0};
-  if (!object_symbol_is_undefined(symbol)) {
-    if (!find_definition(lines->map, symbol, &position))
-      return;
-  } else if (lines->first_uses) {
-    position = lines->first_uses[symbol - lines->symbols.items];
-  }
-  if (!position.file)
-    return;
-  write_char(out, '\t');
-  write_name(out, &options.names, position.file);
-  write_char(out, ':');
-  write_decimal(out, position.line);
+bool find_symbol_line(const struct symbol_lines *lines, const struct object_symbol *symbol,
+                      struct source_position *position) {
+  *position = (struct source_position){0};
+  if (!object_symbol_is_undefined(symbol))
+    return find_definition(lines->map, symbol, position) && position->file;
+  if (lines->first_uses)
+    *position = lines->first_uses[symbol - lines->symbols.items];
+  return position->file;
 }
 
 void symbol_lines_close(struct symbol_lines *lines) { source_map_close(lines->map); }

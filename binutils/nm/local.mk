@@ -2,6 +2,7 @@ tool_PROGRAMS += bin/nm
 bin_nm_SOURCES = \
   $(DEMANGLING_FILES) \
   $(INSPECT_FILES) \
+  binutils/nm/json.c \
   binutils/nm/lines.c \
   binutils/nm/main.c \
   binutils/nm/nm.h \

@@ -47,6 +47,7 @@ static void add_wanted(struct listing *listing, struct object_symbols symbols) {
 static void list_symbols(struct writer *out, struct listing *listing,
                          struct object_symbols symbols) {
   if (!symbols.count) {
+    write_listing(out, listing);
     if (!options.quiet)
       report_note("%s: no symbols", listing->file->name);
     return;
@@ -74,7 +75,6 @@ static bool list_through_plugin(struct writer *out, const struct inspected_file 
     return false;
   }
   struct listing listing = {.file = file, .address_bits = PLUGIN_ADDRESS_BITS};
-  write_listing_heading(out, &listing);
   list_symbols(out, &listing, options.dynamic ? (struct object_symbols){0} : symbols);
   return true;
 }
@@ -92,8 +92,7 @@ static bool visit(void *context, const struct inspected_file *file, struct write
   (void)context;
   struct object object;
   struct error error;
-  bool opened =
-      object_open_as(&object, file->bytes, options.target, file->name, file->arena, &error);
+  bool opened = object_open_as(&object, file->bytes, options.target, file->arena, &error);
   bool is_intermediate = opened ? plugin_is_needed_for(&object) : plugin_is_needed(file->bytes);
   if (is_intermediate && list_through_plugin(out, file))
     return true;
@@ -101,7 +100,6 @@ static bool visit(void *context, const struct inspected_file *file, struct write
     return refuse(file, opened ? "file format not recognized: it is a core file" : error.message);
 
   struct listing listing = {.file = file, .object = &object, .address_bits = object.address_bits};
-  write_listing_heading(out, &listing);
   struct object_symbols symbols;
   enum object_table table = options.dynamic ? OBJECT_DYNAMIC_TABLE : OBJECT_SYMBOL_TABLE;
   if (!object_read_symbols(&object, table, &symbols, &error)) {

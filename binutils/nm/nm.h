@@ -2,7 +2,7 @@
 #ifndef BINLITE_BINUTILS_NM_NM_H
 #define BINLITE_BINUTILS_NM_NM_H
 
-#include "binutils/inspect/names.h"
+#include "binutils/inspect/records.h"
 #include "binutils/inspect/walk.h"
 
 enum listing_format { FORMAT_BSD, FORMAT_SYSV, FORMAT_POSIX, FORMAT_JUST_SYMBOLS };
@@ -16,7 +16,7 @@ struct nm_options {
   bool locale_collates; /* The user's locale does not sort by bytes. */
   int format;           /* enum listing_format */
   int radix;
-  bool print_size, print_index, line_numbers, without_versions, quiet;
+  bool print_size, print_index, line_numbers, without_versions, quiet, json;
   bool file_name_per_symbol, file_name_per_file;
   const char *indirect_letters, *target, *plugin;
   struct name_style names;
@@ -47,13 +47,20 @@ struct listing {
 void sort_listing(struct listing *listing);
 
 void write_archive_heading(struct writer *out, const struct archive *archive);
-void write_listing_heading(struct writer *out, const struct listing *listing);
 void write_listing(struct writer *out, const struct listing *listing);
+
+/* The symbol's class, with the user's letters for indirect functions. */
+char letter_of(const struct object_symbol *symbol);
+
+void json_listed_symbol(struct json *json, const struct listing *listing,
+                        const struct listed_symbol *listed);
+void json_index_entry(struct json *json, const struct archive_symbol *symbol,
+                      const struct archive_member *member);
 
 /* Where each symbol is defined or, if it is undefined, first used. */
 struct symbol_lines *symbol_lines_open(const struct listing *listing);
-void write_symbol_line(struct writer *out, const struct symbol_lines *lines,
-                       const struct object_symbol *symbol);
+bool find_symbol_line(const struct symbol_lines *lines, const struct object_symbol *symbol,
+                      struct source_position *position);
 void symbol_lines_close(struct symbol_lines *lines);
 
 #endif

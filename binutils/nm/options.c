@@ -60,6 +60,7 @@ static const struct option_row option_rows[] = {
      .code = FORMAT_POSIX},
     {"j", "just-symbols", NULL, "Same as --format=just-symbols", .choice = &options.format,
      .code = FORMAT_JUST_SYMBOLS},
+    {NULL, "json", NULL, "Print one line of JSON for each file", .set = &options.json},
     {"t", "radix", "RADIX", "Print numbers in radix d, o or x", .handle = choose_radix},
     {"Ao", "print-file-name", NULL, "Start each line with the file's name",
      .set = &options.file_name_per_symbol},

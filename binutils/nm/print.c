@@ -31,17 +31,30 @@ static void write_archive_index(struct writer *out, const struct archive *archiv
   struct archive_index index;
   struct error error;
   bool sound = archive_read_index(archive, &arena, &index, &error);
-  if (sound && index.count)
+  struct json json = {.out = out};
+  if (options.json) {
+    begin_json_file(&json, &(struct inspected_file){.name = archive->path});
+    json_begin_array(&json, "index");
+  } else if (sound && index.count) {
     write_text(out, "\nArchive index:\n");
+  }
   for (size_t i = 0; sound && i < index.count; i++) {
     struct archive_member member;
     sound = archive_member_at(archive, index.symbols[i].member_offset, &member, &error) &&
             archive_load_member(archive, &member, &arena, &error);
     if (!sound)
       break;
-    write_symbol_name(out, &options.names, index.symbols[i].name);
-    write_path(out, " in ", arena_copy_string(&arena, member.name), "\n");
+    if (options.json) {
+      json_index_entry(&json, &index.symbols[i], &member);
+    } else {
+      write_symbol_name(out, &options.names, index.symbols[i].name);
+      write_path(out, " in ", arena_copy_string(&arena, member.name), "\n");
+    }
     archive_unload_member(&member);
+  }
+  if (options.json) {
+    json_end_array(&json);
+    json_end_line(&json);
   }
   if (!sound)
     report_error("%s: %s", archive->path, error.message);
@@ -49,7 +62,7 @@ static void write_archive_index(struct writer *out, const struct archive *archiv
 }
 
 void write_archive_heading(struct writer *out, const struct archive *archive) {
-  if (options.format == FORMAT_BSD && options.file_name_per_file)
+  if (options.format == FORMAT_BSD && options.file_name_per_file && !options.json)
     write_path(out, "\n", archive->path, ":\n");
   if (options.print_index)
     write_archive_index(out, archive);
@@ -64,7 +77,7 @@ static void write_sysv_heading(struct writer *out, const struct listing *listing
                "", wider, "", wider, "");
 }
 
-void write_listing_heading(struct writer *out, const struct listing *listing) {
+static void write_heading(struct writer *out, const struct listing *listing) {
   const struct inspected_file *file = listing->file;
   bool is_named = !options.file_name_per_symbol && (file->archive || options.file_name_per_file);
   if (options.format == FORMAT_SYSV) {
@@ -103,7 +116,7 @@ static void write_versioned_name(struct writer *out, const struct listing *listi
     write_version_suffix(out, &options.names, listed->symbol, version);
 }
 
-static char letter_of(const struct object_symbol *symbol) {
+char letter_of(const struct object_symbol *symbol) {
   char letter = object_symbol_letter(symbol);
   const char *letters = options.indirect_letters;
   if (letter != 'i' || !letters || !letters[0])
@@ -214,21 +227,44 @@ static line_writer *const line_writers[] = {
     [FORMAT_JUST_SYMBOLS] = write_versioned_name,
 };
 
-static void write_lines(void *context, size_t task, struct writer *out) {
+static void write_line(struct writer *out, const struct listing *listing,
+                       const struct listed_symbol *listed) {
+  if (options.file_name_per_symbol)
+    write_file_prefix(out, listing->file);
+  line_writers[options.format](out, listing, listed);
+  struct source_position position;
+  if (listing->lines && find_symbol_line(listing->lines, listed->symbol, &position)) {
+    write_path(out, "\t", position.file, ":");
+    write_decimal(out, position.line);
+  }
+  write_char(out, '\n');
+}
+
+static void write_symbols(void *context, size_t task, struct writer *out) {
   const struct listing *listing = context;
+  struct json json = {.out = out, .follows_value = task > 0};
   size_t end = min_u64((task + 1) * SYMBOLS_PER_TASK, listing->count);
   for (size_t i = task * SYMBOLS_PER_TASK; i < end; i++) {
-    if (options.file_name_per_symbol)
-      write_file_prefix(out, listing->file);
-    line_writers[options.format](out, listing, &listing->symbols[i]);
-    if (listing->lines)
-      write_symbol_line(out, listing->lines, listing->symbols[i].symbol);
-    write_char(out, '\n');
+    if (options.json)
+      json_listed_symbol(&json, listing, &listing->symbols[i]);
+    else
+      write_line(out, listing, &listing->symbols[i]);
   }
 }
 
 void write_listing(struct writer *out, const struct listing *listing) {
+  struct json json = {.out = out};
+  if (options.json) {
+    begin_json_file(&json, listing->file);
+    json_begin_array(&json, "symbols");
+  } else {
+    write_heading(out, listing);
+  }
   struct listing shared = *listing;
   size_t task_count = (listing->count + SYMBOLS_PER_TASK - 1) / SYMBOLS_PER_TASK;
-  parallel_write(out, task_count, write_lines, &shared);
+  parallel_write(out, task_count, write_symbols, &shared);
+  if (options.json) {
+    json_end_array(&json);
+    json_end_line(&json);
+  }
 }

@@ -1,4 +1,5 @@
 /* objdump's walk over its files, and the order in which it shows their parts. */
+#include "bfdlite/dwarf/file.h"
 #include "binutils/dwarf_dump/dwarf_dump.h"
 #include "binutils/objdump/objdump.h"
 #include "support/diagnostics.h"
@@ -25,7 +26,7 @@ static void shift_sections(struct object *object) {
 
 static bool open_object(const struct inspected_file *file, struct object *object) {
   struct error error;
-  if (!object_open_as(object, file->bytes, options.target, file->name, file->arena, &error)) {
+  if (!object_open_as(object, file->bytes, options.target, file->arena, &error)) {
     report_error("%s: %s", file->name, error.message);
     return false;
   }
@@ -78,10 +79,21 @@ static void show_headers(const struct view *view) {
     show_section_headers(view);
 }
 
+static bool shows_dwarf(void) { return dwarf_dump_requested() || options.process_links; }
+
+/* As in GNU objdump, only a request for debugging information looks beyond the file itself. */
+static bool borrows_symbols(void) {
+  return (options.symbols || options.disassemble) && (shows_dwarf() || options.source) &&
+         dwarf_dump_follows_links();
+}
+
 /* DWARF is null unless the options ask for it. LINK is the view's place among its files. */
 static void show_parts(struct view *view, struct dwarf_dump *dwarf, size_t link) {
   show_headers(view);
   read_symbols(view);
+  struct dwarf_file *debug = !link && borrows_symbols() ? open_debug_file(view->file) : NULL;
+  if (debug)
+    add_linked_symbols(view, debug);
   if (options.symbols)
     show_symbols(view, OBJECT_SYMBOL_TABLE);
   if (options.dynamic_symbols)
@@ -100,6 +112,7 @@ static void show_parts(struct view *view, struct dwarf_dump *dwarf, size_t link)
     show_disassembly(view);
   if (view->json)
     json_end_line(view->json);
+  dwarf_file_close(debug);
 }
 
 /* Separate debug files come before the object that links to them. */
@@ -114,8 +127,6 @@ static void show_linked_files(const struct view *view, struct dwarf_dump *dwarf)
       show_parts(&(struct view){.file = &file, .object = &object, .out = view->out}, dwarf, link);
   }
 }
-
-static bool opens_linked_files(void) { return dwarf_dump_requested() || options.process_links; }
 
 static void write_archive_heading(struct writer *out, const char *kind, const char *name) {
   if (options.json)
@@ -152,7 +163,7 @@ static bool visit(void *inspector, const struct inspected_file *file, struct wri
   struct json json = {.out = out};
   struct view view = {
       .file = file, .object = &object, .out = out, .json = options.json ? &json : NULL};
-  if (!opens_linked_files()) {
+  if (!shows_dwarf()) {
     show_parts(&view, NULL, 0);
     return true;
   }
@@ -173,7 +184,7 @@ int main(int argc, char **argv) {
       .start_archive = start_archive,
       .visit = visit,
       .context = &inspector,
-      .one_at_a_time = opens_linked_files(),
+      .one_at_a_time = shows_dwarf(),
   };
   inspect_files(&inspector, paths);
   report_missing_sections();

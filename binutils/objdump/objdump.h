@@ -58,6 +58,12 @@ struct view {
   struct object_symbols symbols, dynamic_symbols;
 };
 
+/* The separate debug file that FILE links to, for the caller to close, or null. */
+struct dwarf_file *open_debug_file(const struct inspected_file *file);
+
+/* Appends the symbols of DEBUG to the view's own. */
+void add_linked_symbols(struct view *view, struct dwarf_file *debug);
+
 /* Reports an error in the view's file. */
 void report_problem(const struct view *view, const struct error *error);
 
@@ -84,15 +90,15 @@ static inline char shown_as_text(uint8_t byte) {
   return byte >= ' ' && byte <= '~' ? (char)byte : '.';
 }
 
-/* The line of -l that names a source file, which may be null, and a line in it. */
-static inline void write_source_line(struct writer *out, const char *file, uint32_t line,
-                                     uint32_t discriminator) {
-  write_name(out, &options.names, file ? file : "???");
+/* The line of -l that names a source file and a line in it. */
+static inline void write_source_line(struct writer *out, const struct source_position *position,
+                                     bool shows_discriminator) {
+  write_name(out, &options.names, position->file ? position->file : "???");
   write_char(out, ':');
-  write_decimal(out, line);
-  if (discriminator) {
+  write_decimal(out, position->line);
+  if (shows_discriminator) {
     write_text(out, " (discriminator ");
-    write_decimal(out, discriminator);
+    write_decimal(out, position->discriminator);
     write_char(out, ')');
   }
   write_char(out, '\n');
@@ -101,6 +107,9 @@ static inline void write_source_line(struct writer *out, const char *file, uint3
 /* A symbol as code and relocations refer to it: with its version, even if that is "Base". */
 void write_reference(struct writer *out, const struct object *object,
                      const struct object_symbol *symbol);
+
+/* Reports a failure itself. */
+bool read_dynamic_relocations(const struct view *view, struct object_relocations *relocations);
 
 /* What a relocation refers to, less its addend. */
 void write_relocation_symbol(struct writer *out, const struct object *object,

@@ -1,6 +1,7 @@
 /* objdump -r and -R, when there is no disassembly to put the relocations in. */
 #include "bfdlite/dwarf/source_map.h"
 #include "binutils/objdump/objdump.h"
+#include "support/diagnostics.h"
 
 enum { TYPE_WIDTH = 16 };
 
@@ -84,7 +85,8 @@ static void write_position(struct writer *out, const struct source_position *pos
   if (!position->line || (position->line == shown->line && !is_new_file &&
                           position->discriminator == shown->discriminator))
     return;
-  write_source_line(out, position->file, position->line, position->discriminator);
+  /* Here GNU objdump shows a discriminator only when it is zero. */
+  write_source_line(out, position, !position->discriminator);
   shown->file = position->file;
   shown->line = position->line;
   shown->discriminator = position->discriminator;
@@ -170,14 +172,21 @@ void show_relocations(const struct view *view) {
     source_map_close(list.lines);
 }
 
+bool read_dynamic_relocations(const struct view *view, struct object_relocations *relocations) {
+  struct error error;
+  if (object_read_dynamic_relocations(view->object, OBJECT_ALL_RELOCATIONS, relocations, &error))
+    return true;
+  /* Every other member would fail in the same way. */
+  if (view->file->archive && !view->json)
+    fatal("%s: %s", view->file->name, error.message);
+  report_problem(view, &error);
+  return false;
+}
+
 void show_dynamic_relocations(const struct view *view) {
   struct relocation_list list = {.object = view->object};
-  struct error error;
-  if (!object_read_dynamic_relocations(view->object, OBJECT_ALL_RELOCATIONS, &list.relocations,
-                                       &error)) {
-    report_problem(view, &error);
+  if (!read_dynamic_relocations(view, &list.relocations))
     return;
-  }
   if (!view->json)
     write_text(view->out, "DYNAMIC RELOCATION RECORDS");
   show_list(view, &list);

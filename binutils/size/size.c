@@ -205,7 +205,7 @@ static bool visit(void *context, const struct inspected_file *file, struct write
     return true;
   struct object object;
   struct error error;
-  if (!object_open_as(&object, file->bytes, options.target, file->name, file->arena, &error)) {
+  if (!object_open_as(&object, file->bytes, options.target, file->arena, &error)) {
     report_error("%s: %s", file->name, error.message);
     return false;
   }

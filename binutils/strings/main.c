@@ -122,8 +122,7 @@ static bool scan_loaded_sections(const char *path, struct span bytes) {
   struct arena arena = {0};
   struct object object;
   bool found = false;
-  bool is_object =
-      object_open_as(&object, bytes, format_name, path, &arena, NULL) && !object.is_core;
+  bool is_object = object_open_as(&object, bytes, format_name, &arena, NULL) && !object.is_core;
   for (uint32_t i = 0; is_object && i < object.section_count; i++) {
     const struct object_section *section = &object.sections[i];
     struct span contents;

@@ -39,6 +39,13 @@ struct label_list other_labels(const struct disassembly *disassembly,
   return (struct label_list){own.items + first, end - first};
 }
 
+/* A memory image has addresses as wide as those of the machine that the user names. */
+static void adopt_address_size(struct object *object, const char *architecture) {
+  for (size_t i = 0; !object->elf && target_at(i); i++)
+    if (target_at(i)->encoding.is_64 && starts_with(architecture, target_at(i)->architecture))
+      object->address_bits = 64;
+}
+
 static bool choose_machine(const struct view *view, struct disassembler *machine) {
   const char *architecture =
       options.architecture ? options.architecture : view->object->target->architecture;
@@ -47,6 +54,7 @@ static bool choose_machine(const struct view *view, struct disassembler *machine
                  architecture);
     return false;
   }
+  adopt_address_size(view->object, architecture);
   for (size_t i = 0; i < options.machine_options.count; i++) {
     struct string rest = string_of(options.machine_options.items[i]);
     for (struct string option; string_next_field(&rest, ',', &option);)
@@ -110,8 +118,11 @@ static void list_with_source(struct disassembly *disassembly) {
 
 void show_disassembly(const struct view *view) {
   struct disassembly disassembly = {.view = view, .object = view->object};
-  if (!choose_machine(view, &disassembly.machine))
+  if (!choose_machine(view, &disassembly.machine) ||
+      (options.dynamic_relocations &&
+       !read_dynamic_relocations(view, &disassembly.dynamic_relocations)))
     return;
+  object_sort_relocations(view->object, &disassembly.dynamic_relocations);
   disassembly.labels = read_labels(view);
   for (uint32_t i = 0; i < view->object->section_count; i++)
     if (is_disassembled(&view->object->sections[i]))

@@ -27,6 +27,7 @@ struct disassembly {
   const struct object *object;
   struct disassembler machine;
   struct labels labels;
+  struct object_relocations dynamic_relocations; /* With -R, sorted. */
   struct VECTOR(struct stretch) stretches;
   struct source_listing *source; /* Null without -l or -S. */
 };

@@ -41,12 +41,12 @@ struct jumps {
 };
 
 /* Bob Jenkins's hash of 1996, for a key of eight bytes. Colouring an arrow by this hash of its
-   length gives the colours that users of GNU objdump see. */
-static uint8_t colour_of_length(uint64_t length) {
+   target gives the colours that users of GNU objdump see. */
+static uint8_t colour_of_target(uint64_t target) {
   static const int shifts[] = {13, -8, 13, 12, -16, 5, 3, -10, 15};
   const uint32_t golden_ratio = 0x9e3779b9;
-  uint32_t state[] = {golden_ratio + (uint32_t)length, golden_ratio + (uint32_t)(length >> 32),
-                      sizeof length};
+  uint32_t state[] = {golden_ratio + (uint32_t)target, golden_ratio + (uint32_t)(target >> 32),
+                      sizeof target};
   for (size_t round = 0; round < COUNT_OF(shifts); round++) {
     uint32_t last = state[(round + 2) % 3];
     state[round % 3] -= state[(round + 1) % 3] + last;
@@ -76,7 +76,7 @@ static struct arrow first_arrow(const struct sort_key *jumps, size_t count) {
     arrow.last_source = jumps[arrow.source_count++].item;
   arrow.top = min_u64(arrow.target, jumps[0].item);
   arrow.bottom = max_u64(arrow.target, arrow.last_source);
-  arrow.colour = options.jump_colour ? colour_of_length(arrow.bottom - arrow.top) : 0;
+  arrow.colour = options.jump_colour ? colour_of_target(arrow.target) : 0;
   return arrow;
 }
 
@@ -123,6 +123,8 @@ static void assign_lanes(struct jumps *jumps) {
 }
 
 struct jumps *find_jumps(const struct disassembly *disassembly, const struct stretch *block) {
+  if (!block->label || !(block->label->symbol->flags & OBJECT_SYMBOL_FUNCTION))
+    return NULL;
   struct jumps *jumps = allocate_zeroed(1, sizeof *jumps);
   collect_jumps(jumps, disassembly, block);
   if (!jumps->all.count) {
@@ -207,7 +209,8 @@ void write_jumps(struct writer *out, struct jumps *jumps, uint64_t address) {
   uint8_t colour = 0;
   for (size_t i = 0; i <= width; i++) {
     struct cell cell = i < width ? jumps->cells[i] : (struct cell){' ', 0};
-    if (cell.colour != colour)
+    /* GNU objdump repeats the escapes of the upper half of its colours. */
+    if (cell.colour != colour || cell.colour > INT8_MAX)
       write_colour(out, cell.colour);
     colour = cell.colour;
     write_char(out, cell.mark);

@@ -138,18 +138,18 @@ static bool read_bytes(struct object *object, struct code_section *code, struct 
   return true;
 }
 
-static bool read_relocations(struct object *object, struct code_section *code,
+static bool read_relocations(const struct disassembly *disassembly, struct code_section *code,
                              struct error *error) {
-  bool sound = true;
-  if (options.dynamic_relocations && object->symbols[OBJECT_DYNAMIC_TABLE].count) {
+  struct object *object = disassembly->view->object;
+  if (disassembly->dynamic_relocations.count) {
+    code->relocations = disassembly->dynamic_relocations;
     code->relocation_base = code->section->address;
-    sound =
-        object_read_dynamic_relocations(object, OBJECT_ALL_RELOCATIONS, &code->relocations, error);
   } else if (options.relocations) {
-    sound = object_read_relocations(object, code->section, &code->relocations, error);
+    if (!object_read_relocations(object, code->section, &code->relocations, error))
+      return false;
+    object_sort_relocations(object, &code->relocations);
   }
-  object_sort_relocations(object, &code->relocations);
-  return sound;
+  return true;
 }
 
 void plan_section(struct disassembly *disassembly, const struct object_section *section) {
@@ -161,7 +161,7 @@ void plan_section(struct disassembly *disassembly, const struct object_section *
   code->section = section;
   code->address_width = address_width(object, section);
   struct error error;
-  if (!read_bytes(object, code, &error) || !read_relocations(object, code, &error)) {
+  if (!read_bytes(object, code, &error) || !read_relocations(disassembly, code, &error)) {
     report_problem(disassembly->view, &error);
     return;
   }

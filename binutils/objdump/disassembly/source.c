@@ -19,6 +19,7 @@ struct source_listing {
 struct source_listing *source_listing_open(const struct view *view) {
   struct source_listing *listing = allocate_zeroed(1, sizeof *listing);
   listing->map = source_map_open(view->object->bytes, view->file->path);
+  source_map_ignore_dynamic_symbols(listing->map);
   listing->files.object_path = view->file->path;
   listing->hides_controls = output_is_terminal();
   return listing;
@@ -91,7 +92,7 @@ static void write_line_numbers(struct writer *out, struct source_listing *listin
   }
   if (position->line &&
       (position->line != listing->line || position->discriminator != listing->discriminator))
-    write_source_line(out, position->file, position->line, position->discriminator);
+    write_source_line(out, position, position->discriminator);
   if (options.inlines)
     write_callers(out, *position);
   listing->function = function ? function : listing->function;
