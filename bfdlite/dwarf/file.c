@@ -7,13 +7,14 @@
 #include "support/sort.h"
 
 static const char *const kind_suffixes[DWARF_SECTION_KIND_COUNT] = {
-    [DWARF_ABBREV] = "abbrev",   [DWARF_ADDR] = "addr",
-    [DWARF_ARANGES] = "aranges", [DWARF_INFO] = "info",
-    [DWARF_LINE] = "line",       [DWARF_LINE_STR] = "line_str",
-    [DWARF_LOC] = "loc",         [DWARF_LOCLISTS] = "loclists",
-    [DWARF_RANGES] = "ranges",   [DWARF_RNGLISTS] = "rnglists",
-    [DWARF_STR] = "str",         [DWARF_STR_OFFSETS] = "str_offsets",
-    [DWARF_TYPES] = "types",
+    [DWARF_ABBREV] = "abbrev",     [DWARF_ADDR] = "addr",
+    [DWARF_ARANGES] = "aranges",   [DWARF_INFO] = "info",
+    [DWARF_LINE] = "line",         [DWARF_LINE_STR] = "line_str",
+    [DWARF_LOC] = "loc",           [DWARF_LOCLISTS] = "loclists",
+    [DWARF_RANGES] = "ranges",     [DWARF_RNGLISTS] = "rnglists",
+    [DWARF_STR] = "str",           [DWARF_STR_OFFSETS] = "str_offsets",
+    [DWARF_TYPES] = "types",       [DWARF_CU_INDEX] = "cu_index",
+    [DWARF_TU_INDEX] = "tu_index",
 };
 
 static const uint8_t no_bytes[1];

@@ -94,3 +94,26 @@ struct dwarf_file *dwarf_follow_supplement_link(struct dwarf_file *file) {
   const char *name = cursor_string(&link);
   return link.failed || is_supplement ? NULL : search(file, name, NULL);
 }
+
+struct dwarf_file *dwarf_follow_skeleton(const struct dwarf_file *file,
+                                         const struct dwarf_unit *skeleton) {
+  const char *name = dwarf_string(skeleton, skeleton->split_name);
+  const char *folder = dwarf_string(skeleton, skeleton->folder);
+  if (!name)
+    return NULL;
+  struct writer path = {0};
+  if (folder && name[0] != '/')
+    write_format(&path, "%s/", folder);
+  write_text(&path, name);
+  struct dwarf_file *found = dwarf_file_open_path(writer_c_string(&path));
+  writer_release(&path);
+  return found ? found : search(file, path_base_name(name), NULL);
+}
+
+struct dwarf_file *dwarf_find_package(const struct dwarf_file *file) {
+  struct writer path = {0};
+  write_format(&path, "%s.dwp", file->path);
+  struct dwarf_file *found = dwarf_file_open_path(writer_c_string(&path));
+  writer_release(&path);
+  return found;
+}

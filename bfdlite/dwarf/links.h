@@ -2,7 +2,7 @@
 #ifndef BINLITE_BFDLITE_DWARF_LINKS_H
 #define BINLITE_BFDLITE_DWARF_LINKS_H
 
-#include "bfdlite/dwarf/file.h"
+#include "bfdlite/dwarf/unit.h"
 
 /* Each of these opens a file for the caller to close, or gives null. */
 
@@ -16,5 +16,12 @@ struct dwarf_file *dwarf_follow_debug_link(struct dwarf_file *file);
    GNU's form, and .debug_sup in that of DWARF 5. */
 struct dwarf_file *dwarf_follow_alternate_link(struct dwarf_file *file);
 struct dwarf_file *dwarf_follow_supplement_link(struct dwarf_file *file);
+
+/* The .dwo file that SKELETON, a unit of FILE, names: where it was compiled, or beside FILE. */
+struct dwarf_file *dwarf_follow_skeleton(const struct dwarf_file *file,
+                                         const struct dwarf_unit *skeleton);
+
+/* The package of FILE's split units, which has its name and ".dwp". */
+struct dwarf_file *dwarf_find_package(const struct dwarf_file *file);
 
 #endif

@@ -6,6 +6,8 @@ libbfdlite_a_SOURCES += \
   bfdlite/dwarf/file.c \
   bfdlite/dwarf/file.h \
   bfdlite/dwarf/forms.def \
+  bfdlite/dwarf/frames.c \
+  bfdlite/dwarf/frames.h \
   bfdlite/dwarf/function_index.c \
   bfdlite/dwarf/function_index.h \
   bfdlite/dwarf/line_index.c \
@@ -25,6 +27,8 @@ libbfdlite_a_SOURCES += \
   bfdlite/dwarf/source_map.h \
   bfdlite/dwarf/source_units.c \
   bfdlite/dwarf/source_units.h \
+  bfdlite/dwarf/split.c \
+  bfdlite/dwarf/split.h \
   bfdlite/dwarf/symbol_index.c \
   bfdlite/dwarf/symbol_index.h \
   bfdlite/dwarf/tags.def \

@@ -15,25 +15,10 @@ static void note_problem(struct source_units *units, const struct error *problem
   pthread_mutex_unlock(&units->lock);
 }
 
-/* In an object, each type unit may have a .debug_info of its own, in a group. */
-static struct span code_units_section(struct dwarf_file *file) {
-  for (uint32_t i = 0; i < file->object.section_count; i++) {
-    const struct object_section *header = &file->object.sections[i];
-    if (!dwarf_section_is(header, DWARF_INFO, false))
-      continue;
-    struct span bytes = dwarf_load(file, header)->bytes;
-    struct dwarf_unit first;
-    dwarf_read_unit_header(&first, file, bytes, 0, false, NULL);
-    if (first.type != DW_UT_type || first.end < bytes.size)
-      return bytes;
-  }
-  return dwarf_load(file, NULL)->bytes;
-}
-
 struct source_units *source_units_read(struct dwarf_file *file) {
   struct source_units *units = ARENA_NEW(&file->arena, struct source_units);
   units->file = file;
-  units->section = code_units_section(file);
+  units->section = dwarf_load_code_units(file, false)->bytes;
   units->tables = dwarf_load_tables(file, false);
   units->problem = file->problem;
   pthread_mutex_init(&units->lock, NULL);

@@ -59,6 +59,21 @@ bool dwarf_read_unit_header(struct dwarf_unit *unit, const struct dwarf_file *fi
   return true;
 }
 
+const struct dwarf_section *dwarf_load_code_units(struct dwarf_file *file, bool split) {
+  for (uint32_t i = 0; i < file->object.section_count; i++) {
+    const struct object_section *header = &file->object.sections[i];
+    if (!dwarf_section_is(header, DWARF_INFO, split))
+      continue;
+    const struct dwarf_section *section = dwarf_load(file, header);
+    struct dwarf_unit first;
+    dwarf_read_unit_header(&first, file, section->bytes, 0, false, NULL);
+    if ((first.type != DW_UT_type && first.type != DW_UT_split_type) ||
+        first.end < section->bytes.size)
+      return section;
+  }
+  return dwarf_load(file, NULL);
+}
+
 static void keep_entry_value(struct dwarf_entry *entry, unsigned name, struct dwarf_value value) {
   switch (name) {
   case DW_AT_name:
@@ -130,6 +145,9 @@ static void keep_root_value(struct dwarf_unit *unit, unsigned name, struct dwarf
     break;
   case DW_AT_rnglists_base:
     unit->range_lists_base = value.number;
+    break;
+  case DW_AT_GNU_ranges_base:
+    unit->split_ranges_base = value.number;
     break;
   case DW_AT_loclists_base:
     unit->location_lists_base = value.number;

@@ -10,6 +10,7 @@
 struct dwarf_tables {
   struct span abbreviations, strings, line_strings, string_offsets, addresses;
   struct span ranges, range_lists, lines;
+  struct span location_lists; /* Only the dumps need and load these. */
   struct span shared_strings; /* Of the file that dwz made. */
 };
 
@@ -42,7 +43,13 @@ struct dwarf_unit {
   struct dwarf_value line_offset, folder, split_name;
   uint64_t language, base_address;
   uint64_t string_offsets_base, addresses_base, range_lists_base, location_lists_base;
+  uint64_t split_ranges_base; /* In GNU's skeletons: where the split unit's ranges start. */
+
+  const struct dwarf_contribution *contributions; /* By kind of section, if it is in a package. */
 };
+
+/* The .debug_info that has the units of code. In an object, each type unit may have another. */
+const struct dwarf_section *dwarf_load_code_units(struct dwarf_file *file, bool split);
 
 /* Reads the header at OFFSET. In .debug_types, a header before version 5 has more fields. */
 bool dwarf_read_unit_header(struct dwarf_unit *unit, const struct dwarf_file *file,

@@ -12,9 +12,33 @@ static const struct section_kind {
   section_dumper *dump;
 } section_kinds[] = {
     {"abbrev", DUMP_ABBREV, dump_abbreviations},
+    {"addr", DUMP_ADDR, dump_addresses},
     {"aranges", DUMP_ARANGES, dump_address_ranges},
+    {"cu_index", DUMP_CU_INDEX, dump_package_index},
+    {"frame", DUMP_FRAMES, dump_frames},
+    {"gnu_pubnames", DUMP_PUBNAMES, dump_gnu_public_names},
+    {"gnu_pubtypes", DUMP_PUBTYPES, dump_gnu_public_names},
+    {"info", DUMP_INFO, dump_units},
+    {"line", DUMP_RAW_LINES | DUMP_DECODED_LINES, dump_lines},
     {"line_str", DUMP_STRINGS, dump_strings},
+    {"loc", DUMP_LOCATIONS, dump_locations},
+    {"loclists", DUMP_LOCATIONS, dump_location_lists},
+    {"macinfo", DUMP_MACROS, dump_macro_info},
+    {"macro", DUMP_MACROS, dump_macros},
+    {"names", DUMP_NAME_INDEX, dump_name_index},
+    {"pubnames", DUMP_PUBNAMES, dump_public_names},
+    {"pubtypes", DUMP_PUBTYPES, dump_public_names},
+    {"ranges", DUMP_RANGES, dump_ranges},
+    {"rnglists", DUMP_RANGES, dump_range_lists},
     {"str", DUMP_STRINGS, dump_strings},
+    {"str_offsets", DUMP_STRING_OFFSETS, dump_string_offsets},
+    {"sup", DUMP_LINKS, dump_supplement_link},
+    {"tu_index", DUMP_CU_INDEX, dump_package_index},
+    {"types", DUMP_INFO, dump_units},
+    {".eh_frame", DUMP_FRAMES, dump_frames},
+    {".gdb_index", DUMP_NAME_INDEX, dump_gdb_index},
+    {".gnu_debugaltlink", DUMP_LINKS, dump_alternate_link},
+    {".gnu_debuglink", DUMP_LINKS, dump_debug_link},
 };
 
 static const struct section_kind *kind_of(const char *name) {
@@ -29,7 +53,7 @@ static const struct section_kind *kind_of(const char *name) {
 }
 
 static void write_origin(struct writer *out, const struct dump_section *section) {
-  if (section->dump->files.count > 1)
+  if (section->names_file)
     write_format(out, " (loaded from %s)", section->file->dwarf->path);
   write_text(out, ":\n\n");
 }
@@ -60,30 +84,38 @@ static void dump_if_selected(const struct dwarf_dump *dump, struct dump_file *fi
   if (!kind || !(dump_options.kinds & kind->selected_by))
     return;
   const struct dwarf_section *loaded = dwarf_load(file->dwarf, header);
-  struct dump_section section = {dump,
-                                 file,
-                                 loaded,
-                                 header->name,
-                                 loaded->bytes,
-                                 ends_with(header->name, ".dwo"),
-                                 dump->style.wide};
+  struct dump_section section = {
+      .file = file,
+      .loaded = loaded,
+      .name = header->name,
+      .bytes = loaded->bytes,
+      .is_split = ends_with(header->name, ".dwo"),
+      .is_wide = dump->style.wide,
+      .names_file = dump->files.count > 1,
+  };
   if (loaded->bytes.size)
     kind->dump(standard_output(), &section);
+  else if (!dump->style.objdump && !header->size)
+    write_format(standard_output(), "Section '%s' has no data to dump.\n", header->name);
+  struct error *problem = &file->dwarf->problem;
+  if (problem->message[0])
+    report_error("%s: %s", file->dwarf->path, problem->message);
+  problem->message[0] = '\0';
 }
 
 void dwarf_dump_section(struct dwarf_dump *dump, size_t file, uint32_t section) {
   if (file >= dump->files.count)
     return;
-  const struct object *object = &dump->files.items[file].dwarf->object;
+  const struct object *object = &dump->files.items[file]->dwarf->object;
   for (uint32_t i = 0; i < object->section_count; i++)
     if (object->sections[i].native_index == section)
-      dump_if_selected(dump, &dump->files.items[file], &object->sections[i]);
+      dump_if_selected(dump, dump->files.items[file], &object->sections[i]);
 }
 
 void dwarf_dump_file(struct dwarf_dump *dump, size_t file) {
   if (file >= dump->files.count)
     return;
-  const struct object *object = &dump->files.items[file].dwarf->object;
+  const struct object *object = &dump->files.items[file]->dwarf->object;
   for (uint32_t i = 0; i < object->section_count; i++)
-    dump_if_selected(dump, &dump->files.items[file], &object->sections[i]);
+    dump_if_selected(dump, dump->files.items[file], &object->sections[i]);
 }

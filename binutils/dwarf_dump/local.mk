@@ -2,14 +2,44 @@
 DWARF_DUMP_FILES = \
   binutils/dwarf_dump/abbreviations.c \
   binutils/dwarf_dump/addresses.c \
+  binutils/dwarf_dump/attributes.h \
+  binutils/dwarf_dump/decoded_lines.c \
   binutils/dwarf_dump/dump.h \
   binutils/dwarf_dump/dwarf_dump.c \
   binutils/dwarf_dump/dwarf_dump.h \
+  binutils/dwarf_dump/expressions.c \
+  binutils/dwarf_dump/expressions.h \
   binutils/dwarf_dump/files.c \
+  binutils/dwarf_dump/frame_instructions.c \
+  binutils/dwarf_dump/frame_table.c \
+  binutils/dwarf_dump/frames.c \
+  binutils/dwarf_dump/frames.h \
+  binutils/dwarf_dump/info.c \
+  binutils/dwarf_dump/lines.c \
+  binutils/dwarf_dump/lines.h \
+  binutils/dwarf_dump/links.c \
+  binutils/dwarf_dump/lists.c \
+  binutils/dwarf_dump/lists.h \
+  binutils/dwarf_dump/locations.c \
+  binutils/dwarf_dump/macros.c \
+  binutils/dwarf_dump/meanings.c \
+  binutils/dwarf_dump/meanings.h \
+  binutils/dwarf_dump/name_index.c \
   binutils/dwarf_dump/names.c \
   binutils/dwarf_dump/names.h \
   binutils/dwarf_dump/options.c \
   binutils/dwarf_dump/options.h \
+  binutils/dwarf_dump/package_index.c \
+  binutils/dwarf_dump/pieces.c \
+  binutils/dwarf_dump/public_names.c \
+  binutils/dwarf_dump/ranges.c \
+  binutils/dwarf_dump/raw_lines.c \
+  binutils/dwarf_dump/registers.c \
+  binutils/dwarf_dump/registers.h \
+  binutils/dwarf_dump/remarks.c \
   binutils/dwarf_dump/strings.c \
   binutils/dwarf_dump/text.c \
-  binutils/dwarf_dump/text.h
+  binutils/dwarf_dump/text.h \
+  binutils/dwarf_dump/units.c \
+  binutils/dwarf_dump/units.h \
+  binutils/dwarf_dump/values.c

@@ -66,3 +66,11 @@ void write_form_name(struct writer *out, uint64_t form) {
   else
     write_format(out, "Unknown FORM value: %" PRIx64, form);
 }
+
+void write_short_form_name(struct writer *out, uint64_t form, char delimiter) {
+  const char *name = form_name(form);
+  write_char(out, delimiter);
+  write_char(out, '(');
+  write_text(out, name ? name + strlen("DW_FORM_") : "?");
+  write_char(out, ')');
+}

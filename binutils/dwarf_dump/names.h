@@ -14,4 +14,7 @@ void write_tag_name(struct writer *out, uint64_t tag, size_t width);
 void write_attribute_name(struct writer *out, uint64_t attribute, size_t width);
 void write_form_name(struct writer *out, uint64_t form);
 
+/* "(data1)", after DELIMITER. */
+void write_short_form_name(struct writer *out, uint64_t form, char delimiter);
+
 #endif

@@ -1,0 +1,217 @@
+/* The dump of .debug_info and .debug_types: each unit's header, then its entries. */
+#include "binutils/dwarf_dump/attributes.h"
+
+#include "bfdlite/dwarf/split.h"
+#include "binutils/dwarf_dump/names.h"
+
+#include <inttypes.h>
+
+enum { LABEL_SIZE = 48, LABEL_COUNT = 0x90, NAME_WIDTH = 18, LINE_ROOM = 256 };
+
+/* The fixed text of a line, padded so that it can be copied at one size whatever its length. */
+struct label {
+  char text[LABEL_SIZE];
+  uint8_t length;
+  bool has_remark;
+};
+
+/* Labels are made ahead for the standard's attributes and tags, which nearly all lines have. */
+struct info_dump {
+  const struct dump_section *section;
+  struct unit_list units;
+  struct label attributes[LABEL_COUNT], tags[LABEL_COUNT];
+};
+
+static void write_attribute_label(struct writer *out, unsigned attribute) {
+  write_text(out, ">   ");
+  write_attribute_name(out, attribute, NAME_WIDTH);
+  write_char(out, ':');
+}
+
+static void write_tag_label(struct writer *out, unsigned tag) {
+  write_text(out, " (");
+  write_tag_name(out, tag, 0);
+  write_text(out, ")\n");
+}
+
+static void keep_label(struct label *label, struct writer *scratch) {
+  struct string text = writer_text(scratch);
+  memcpy(label->text, text.data, text.length);
+  label->length = (uint8_t)text.length;
+  writer_clear(scratch);
+}
+
+static void make_labels(struct info_dump *dump) {
+  struct writer scratch = {0};
+  for (unsigned i = 0; i < LABEL_COUNT; i++) {
+    write_attribute_label(&scratch, i);
+    keep_label(&dump->attributes[i], &scratch);
+    dump->attributes[i].has_remark = has_remark(i);
+    write_tag_label(&scratch, i);
+    keep_label(&dump->tags[i], &scratch);
+  }
+  writer_release(&scratch);
+}
+
+static ALWAYS_INLINE char *format_label(char *to, const struct label *label) {
+  memcpy(to, label->text, LABEL_SIZE);
+  return to + label->length;
+}
+
+static void write_form(const struct unit_printer *printer, uint32_t declared, uint32_t actual) {
+  if (printer->section->is_wide)
+    write_short_form_name(printer->out, declared, ' ');
+  if (declared != DW_FORM_indirect)
+    return;
+  write_char(printer->out, ' ');
+  write_form_name(printer->out, actual);
+  if (printer->section->is_wide)
+    write_short_form_name(printer->out, actual, ' ');
+}
+
+static ALWAYS_INLINE void write_attribute(const struct info_dump *dump,
+                                          struct unit_printer *printer, struct cursor *cursor,
+                                          const struct dwarf_attribute *attribute) {
+  struct writer *out = printer->out;
+  uint64_t offset = section_offset(dump->section, cursor);
+  struct dwarf_value value = dwarf_read_attribute(cursor, attribute, printer->unit->encoding);
+  if (UNLIKELY(cursor->failed))
+    return;
+  char *to = format_hex(format_text(writer_reserve(out, LINE_ROOM), "    <"), offset);
+  bool has_label = attribute->name < LABEL_COUNT;
+  writer_commit(out, has_label ? format_label(to, &dump->attributes[attribute->name]) : to);
+  if (!has_label)
+    write_attribute_label(out, attribute->name);
+  if (UNLIKELY(dump->section->is_wide || attribute->form == DW_FORM_indirect))
+    write_form(printer, attribute->form, value.form);
+  write_value(printer, value, ' ');
+  if (!has_label || dump->attributes[attribute->name].has_remark)
+    write_remark(printer, attribute->name, value);
+  write_char(out, '\n');
+}
+
+static char *format_entry_place(struct writer *out, int64_t level, uint64_t offset) {
+  char *to = format_signed(format_text(writer_reserve(out, LINE_ROOM), " <"), level);
+  return format_text(format_hex(format_text(to, "><"), offset), ">: ");
+}
+
+static void write_entry(const struct info_dump *dump, struct unit_printer *printer, char *to,
+                        struct cursor *cursor, const struct dwarf_abbreviation *entry) {
+  to = format_decimal(format_text(to, "Abbrev Number: "), entry->code);
+  bool has_label = entry->tag < LABEL_COUNT;
+  writer_commit(printer->out, has_label ? format_label(to, &dump->tags[entry->tag]) : to);
+  if (!has_label)
+    write_tag_label(printer->out, entry->tag);
+  printer->expressions.has_frame_base &= !starts_frame(entry->tag);
+  for (uint32_t i = 0; i < entry->attribute_count; i++)
+    write_attribute(dump, printer, cursor, &entry->attributes[i]);
+}
+
+static bool is_shallow(int64_t level) { return level < 0 || (uint64_t)level < dump_options.depth; }
+
+/* --dwarf-start and --dwarf-depth choose among the entries. Returns false at a damaged one. */
+static bool write_entries(const struct info_dump *dump, struct unit_printer *printer) {
+  struct writer *out = printer->out;
+  struct cursor cursor = printer->unit->entries;
+  int64_t level = 0;
+  int64_t start_level = INT64_MIN;
+  int64_t shown_level = 0; /* Of the entry before, if there is a line for it. */
+  while (!cursor_at_end(&cursor) && level >= start_level) {
+    uint64_t offset = section_offset(dump->section, &cursor);
+    uint64_t code = cursor_uleb(&cursor);
+    bool has_started = offset >= dump_options.start;
+    if (!code) {
+      if (has_started && is_shallow(level) && (level || !cursor_at_end(&cursor)))
+        writer_commit(out,
+                      format_text(format_entry_place(out, level, offset), "Abbrev Number: 0\n"));
+      level--;
+      continue;
+    }
+    const struct dwarf_abbreviation *entry =
+        dwarf_find_abbreviation(printer->unit->abbreviations, code);
+    if (!entry)
+      return false;
+    if (dump_options.start && offset == dump_options.start)
+      start_level = level;
+    if (has_started && is_shallow(level)) {
+      write_entry(dump, printer, format_entry_place(out, level, offset), &cursor, entry);
+    } else {
+      if (has_started && is_shallow(shown_level))
+        writer_commit(out, format_text(format_entry_place(out, level, offset), "...\n"));
+      dwarf_skip_attributes(&cursor, entry, printer->unit->encoding);
+    }
+    shown_level = has_started ? level : shown_level;
+    level += entry->has_children;
+  }
+  return !cursor.failed;
+}
+
+static void write_contributions(struct writer *out, const struct dwarf_unit *unit) {
+  static const struct {
+    enum dwarf_section_kind kind;
+    const char *pattern;
+  } lines[] = {
+      {DWARF_ABBREV, "    .debug_abbrev.dwo:       %#x  %#x\n"},
+      {DWARF_LINE, "    .debug_line.dwo:         %#x  %#x\n"},
+      {DWARF_LOC, "    .debug_loc.dwo:          %#x  %#x\n"},
+      {DWARF_STR_OFFSETS, "    .debug_str_offsets.dwo:  %#x  %#x\n"},
+  };
+  const struct dwarf_contribution *parts = unit->contributions;
+  write_text(out, "   Section contributions:\n");
+  for (size_t i = 0; i < COUNT_OF(lines); i++)
+    WRITE_NUMBERS(out, lines[i].pattern, parts[lines[i].kind].offset, parts[lines[i].kind].size);
+}
+
+static void write_unit_header(struct writer *out, const struct dwarf_unit *unit) {
+  static const char *const types[] = {
+      "???", "compile", "type", "partial", "skeleton", "split_compile", "split_type",
+  };
+  WRITE_NUMBERS(out,
+                "  Compilation Unit @ offset %#x:\n"
+                "   Length:        %#x (%u-bit)\n"
+                "   Version:       %u\n",
+                unit->offset, unit->length, 8 * unit->encoding.offset_size, unit->encoding.version);
+  if (unit->encoding.version >= 5)
+    write_format(out, "   Unit Type:     DW_UT_%s (%x)\n",
+                 types[unit->type < COUNT_OF(types) ? unit->type : 0], unit->type);
+  WRITE_NUMBERS(out, "   Abbrev Offset: %#x\n   Pointer Size:  %u\n", unit->abbreviation_offset,
+                unit->encoding.address_size);
+  if (unit->type == DW_UT_type || unit->type == DW_UT_split_type)
+    WRITE_NUMBERS(out, "   Signature:     %#x\n   Type Offset:   %#x\n", unit->signature,
+                  unit->type_offset);
+  if (unit->type == DW_UT_skeleton || unit->type == DW_UT_split_compile)
+    WRITE_NUMBERS(out, "   DWO ID:        %#x\n", unit->signature);
+  if (unit->contributions)
+    write_contributions(out, unit);
+}
+
+static void write_unit(void *context, size_t index, struct writer *out) {
+  const struct info_dump *dump = context;
+  const struct dwarf_unit *unit = &dump->units.items[index];
+  struct unit_printer printer = {
+      .out = out,
+      .section = dump->section,
+      .units = &dump->units,
+      .unit = unit,
+      .expressions = {dump->section->file, unit->encoding, unit->offset, false},
+  };
+  if (!dump_options.start)
+    write_unit_header(out, unit);
+  else if (dump_options.start < unit->offset || dump_options.start >= unit->end)
+    return;
+  if (!write_entries(dump, &printer))
+    report_damage(dump->section, "the unit at offset %#" PRIx64 " has a damaged entry",
+                  unit->offset);
+}
+
+void dump_units(struct writer *out, const struct dump_section *section) {
+  struct info_dump dump = {.section = section};
+  if (!dump_options.start)
+    write_heading(out, section);
+  dump.units = read_units(section->file, section->loaded);
+  make_labels(&dump);
+  write_pieces(out, dump.units.count, section->bytes.size, write_unit, &dump);
+  if (!dump_options.start)
+    write_char(out, '\n');
+  VECTOR_RELEASE(&dump.units);
+}

@@ -1,0 +1,33 @@
+/* What the dumps of location lists and of range lists share. */
+#ifndef BINLITE_BINUTILS_DWARF_DUMP_LISTS_H
+#define BINLITE_BINUTILS_DWARF_DUMP_LISTS_H
+
+#include "bfdlite/dwarf/lists.h"
+#include "binutils/dwarf_dump/units.h"
+#include "support/bits.h"
+
+/* Reads and writes the header of a table of DWARF 5, and gives its offsets. A damaged one fails
+   the table's cursor. UNIT gets the table's encoding. */
+struct cursor write_list_header(struct writer *out, struct dump_table *table,
+                                struct dwarf_unit *unit);
+void write_list_offsets(struct writer *out, struct cursor offsets, unsigned offset_size);
+
+/* Before DWARF 5 an entry starts with two addresses. This describes it in DWARF 5's terms. */
+struct dwarf_list_entry read_address_pair(const struct dump_section *section, struct cursor *list,
+                                          unsigned address_size);
+
+/* Writes "BEGIN END ". */
+static inline void write_range(struct writer *out, struct dwarf_range range, unsigned size) {
+  write_address(out, range.low, size);
+  write_address(out, range.high, size);
+}
+
+/* Ends the line, with a remark on a range that is empty or backwards. */
+void finish_range_line(struct writer *out, struct dwarf_range range);
+
+static inline void write_list_place(struct writer *out, uint64_t offset) {
+  char *to = format_text(writer_reserve(out, (size_t)2 * FORMAT_NUMBER_ROOM), "    ");
+  writer_commit(out, format_text(format_hex_zeros(to, offset, 8), " "));
+}
+
+#endif

@@ -1,0 +1,170 @@
+/* The dumps of .debug_macro and of its forerunner, .debug_macinfo. */
+#include "bfdlite/dwarf/line_program.h"
+#include "binutils/dwarf_dump/units.h"
+
+enum { HAS_LONG_OFFSETS = 1, HAS_LINE_OFFSET = 2, HAS_OPCODE_TABLE = 4 };
+
+struct macro_printer {
+  struct writer *out;
+  const struct dump_section *section;
+  struct cursor cursor;
+  struct dwarf_unit unit; /* A stand-in for the list's unit, to look its strings up. */
+  struct unit_list units;
+  struct dwarf_line_program lines; /* Zeroed if the list has none. */
+};
+
+static void write_definition(struct macro_printer *printer, const char *label, uint32_t form) {
+  write_text(printer->out, label);
+  WRITE_NUMBERS(printer->out, " lineno : %u macro : ", cursor_uleb(&printer->cursor));
+  struct dwarf_value value = dwarf_read_value(&printer->cursor, form, printer->unit.encoding);
+  const char *text = dwarf_string(&printer->unit, value);
+  write_file_text(printer->out, text ? text : "<offset is too big>");
+  write_char(printer->out, '\n');
+}
+
+static struct dwarf_line_file numbered_row(const struct dwarf_line_program *program,
+                                           struct dwarf_line_table table, uint64_t number) {
+  struct dwarf_line_file row = {0};
+  for (uint64_t i = 0; i < number && number <= table.count; i++)
+    row = dwarf_next_line_file(program, &table);
+  return row;
+}
+
+/* GNU's dump names the file only for line programs before DWARF 5. */
+static void write_file_start(struct macro_printer *printer) {
+  const struct dwarf_line_program *lines = &printer->lines;
+  uint64_t line = cursor_uleb(&printer->cursor);
+  uint64_t number = cursor_uleb(&printer->cursor);
+  WRITE_NUMBERS(printer->out, "start_file - lineno: %u filenum: %u", line, number);
+  struct dwarf_line_file file =
+      numbered_row(lines, lines->files, lines->encoding.version < 5 ? number : 0);
+  if (file.path.data) {
+    struct dwarf_line_file folder = numbered_row(lines, lines->folders, file.folder);
+    write_text(printer->out, " filename: ");
+    if (folder.path.data) {
+      write_file_text(printer->out, (const char *)folder.path.data);
+      write_char(printer->out, '/');
+    }
+    write_file_text(printer->out, (const char *)file.path.data);
+  }
+  write_char(printer->out, '\n');
+}
+
+static void write_entry(struct macro_printer *printer, uint8_t opcode) {
+  /* With a form, the entry defines or removes a macro. Otherwise the text is a pattern. */
+  static const struct {
+    const char *text;
+    uint32_t form;
+  } entries[] = {
+      [DW_MACRO_define] = {"define -", DW_FORM_string},
+      [DW_MACRO_undef] = {"undef -", DW_FORM_string},
+      [DW_MACRO_define_strp] = {"define_strp -", DW_FORM_strp},
+      [DW_MACRO_undef_strp] = {"undef_strp -", DW_FORM_strp},
+      [DW_MACRO_define_strx] = {"define_strx", DW_FORM_strx},
+      [DW_MACRO_undef_strx] = {"undef_strx", DW_FORM_strx},
+      [DW_MACRO_import] = {"import - offset : %#x\n", 0},
+      [DW_MACRO_import_sup] = {"import_sup - offset : %#x\n", 0},
+      [DW_MACRO_define_sup] = {"define_sup - lineno : %u macro offset : %#x\n", 0},
+      [DW_MACRO_undef_sup] = {"undef_sup - lineno : %u macro offset : %#x\n", 0},
+  };
+  struct cursor *cursor = &printer->cursor;
+  unsigned offset_size = printer->unit.encoding.offset_size;
+  if (opcode == DW_MACRO_start_file) {
+    write_file_start(printer);
+  } else if (opcode == DW_MACRO_end_file) {
+    write_text(printer->out, "end_file\n");
+  } else if (opcode >= COUNT_OF(entries)) {
+    WRITE_NUMBERS(printer->out, "%02x\n", opcode);
+    cursor_fail(cursor);
+  } else if (entries[opcode].form) {
+    write_definition(printer, entries[opcode].text, entries[opcode].form);
+  } else if (opcode == DW_MACRO_import || opcode == DW_MACRO_import_sup) {
+    WRITE_NUMBERS(printer->out, entries[opcode].text, cursor_uint(cursor, offset_size));
+  } else {
+    uint64_t line = cursor_uleb(cursor);
+    WRITE_NUMBERS(printer->out, entries[opcode].text, line, cursor_uint(cursor, offset_size));
+  }
+}
+
+/* A list's string indexes count from the base of the unit that has the same line program. */
+static void find_owner(struct macro_printer *printer, uint64_t line_offset) {
+  struct cursor lines =
+      dwarf_cursor_at(printer->section->file->dwarf, printer->unit.tables->lines, line_offset);
+  if (!dwarf_read_line_program(&printer->lines, &lines, NULL))
+    printer->lines = (struct dwarf_line_program){0};
+  for (size_t i = 0; i < printer->units.count; i++)
+    if (printer->units.items[i].line_offset.number == line_offset)
+      printer->unit.string_offsets_base = printer->units.items[i].string_offsets_base;
+}
+
+static void write_list_header(struct macro_printer *printer) {
+  struct cursor *cursor = &printer->cursor;
+  struct dwarf_encoding *encoding = &printer->unit.encoding;
+  uint64_t offset = section_offset(printer->section, cursor);
+  encoding->version = cursor_u16(cursor);
+  uint8_t flags = cursor_u8(cursor);
+  encoding->offset_size = flags & HAS_LONG_OFFSETS ? 8 : 4;
+  WRITE_NUMBERS(printer->out,
+                "  Offset:                      %#x\n"
+                "  Version:                     %u\n"
+                "  Offset size:                 %u\n",
+                offset, encoding->version, encoding->offset_size);
+  printer->lines = (struct dwarf_line_program){0};
+  if (flags & HAS_LINE_OFFSET) {
+    uint64_t line_offset = cursor_uint(cursor, encoding->offset_size);
+    WRITE_NUMBERS(printer->out, "  Offset into .debug_line:     %#x\n", line_offset);
+    find_owner(printer, line_offset);
+  }
+  for (unsigned left = flags & HAS_OPCODE_TABLE ? cursor_u8(cursor) : 0; left; left--) {
+    cursor_u8(cursor);
+    cursor_take(cursor, cursor_uleb(cursor));
+  }
+  write_char(printer->out, '\n');
+}
+
+static struct macro_printer start_dump(struct writer *out, const struct dump_section *section) {
+  struct cursor cursor = section_cursor(section, 0);
+  write_heading(out, section);
+  return (struct macro_printer){
+      out, section, cursor,
+      .unit = {.entries = cursor, .tables = tables_of(section->file, section->is_split)}};
+}
+
+void dump_macros(struct writer *out, const struct dump_section *section) {
+  struct macro_printer printer = start_dump(out, section);
+  if (printer.unit.tables->string_offsets.size)
+    printer.units = read_code_units(section->file, section->is_split);
+  if (printer.units.count)
+    printer.unit.string_offsets_base = printer.units.items[0].string_offsets_base;
+  while (!cursor_at_end(&printer.cursor)) {
+    write_list_header(&printer);
+    for (uint8_t opcode; (opcode = cursor_u8(&printer.cursor));) {
+      write_text(out, " DW_MACRO_");
+      write_entry(&printer, opcode);
+    }
+    write_char(out, '\n');
+  }
+  if (printer.cursor.failed)
+    report_damage(section, "the last list shown is damaged");
+  VECTOR_RELEASE(&printer.units);
+}
+
+void dump_macro_info(struct writer *out, const struct dump_section *section) {
+  struct macro_printer printer = start_dump(out, section);
+  while (!cursor_at_end(&printer.cursor)) {
+    uint8_t opcode = cursor_u8(&printer.cursor);
+    if (opcode == DW_MACRO_vendor_ext) {
+      WRITE_NUMBERS(
+          out, " DW_MACINFO_vendor_ext - constant : %u string : ", cursor_uleb(&printer.cursor));
+      write_file_text(out, cursor_string(&printer.cursor));
+      write_char(out, '\n');
+    } else if (opcode > DW_MACRO_end_file) {
+      cursor_fail(&printer.cursor);
+    } else if (opcode) {
+      write_text(out, " DW_MACINFO_");
+      write_entry(&printer, opcode);
+    }
+  }
+  if (printer.cursor.failed)
+    report_damage(section, "the last list shown is damaged");
+}

@@ -1,0 +1,127 @@
+/* How the value of each form is shown. */
+#include "binutils/dwarf_dump/attributes.h"
+
+#include "binutils/dwarf_dump/names.h"
+
+enum { VALUE_ROOM = 128 };
+
+static void write_table_string(const struct unit_printer *printer, struct dwarf_value value,
+                               const char *narrow_label, const char *if_missing) {
+  char *to = writer_reserve(printer->out, VALUE_ROOM);
+  to = printer->section->is_wide ? format_text(to, "(offset: ") : format_text(to, narrow_label);
+  to = format_c_hex(to, value.number);
+  writer_commit(printer->out, format_text(to, value.form == DW_FORM_GNU_strp_alt ? ") " : "): "));
+  const char *text = dwarf_string(printer->unit, value);
+  write_file_text(printer->out, text ? text : if_missing);
+}
+
+static void write_indexed_string(const struct unit_printer *printer, struct dwarf_value value) {
+  bool has_table = printer->unit->tables->string_offsets.size;
+  write_table_string(printer, value, "(indexed string: ",
+                     has_table ? "<string index too big>" : "<no .debug_str_offsets section>");
+}
+
+static void write_list_index(const struct unit_printer *printer, struct dwarf_value value) {
+  const struct dwarf_unit *unit = printer->unit;
+  bool is_ranges = value.form == DW_FORM_rnglistx;
+  uint64_t base = is_ranges ? unit->range_lists_base : unit->location_lists_base;
+  struct span table = is_ranges ? unit->tables->range_lists : unit->tables->location_lists;
+  uint64_t offset;
+  dwarf_table_entry(unit, table, base, value.number, unit->encoding.offset_size, &offset);
+  WRITE_NUMBERS(printer->out, "(index: %#x): %#x", value.number, base + offset);
+}
+
+static void write_data16(const struct unit_printer *printer, struct dwarf_value value) {
+  bool big_endian = printer->unit->entries.big_endian;
+  struct cursor halves = cursor_over((struct span){value.data, value.number}, big_endian);
+  uint64_t first = cursor_u64(&halves);
+  uint64_t second = cursor_u64(&halves);
+  uint64_t high = big_endian ? first : second;
+  uint64_t low = big_endian ? second : first;
+  if (high)
+    WRITE_NUMBERS(printer->out, "0x%x%016x", high, low);
+  else
+    WRITE_NUMBERS(printer->out, "%#x", low);
+}
+
+static void write_rare_value(const struct unit_printer *printer, struct dwarf_value value) {
+  struct writer *out = printer->out;
+  bool is_wide = printer->section->is_wide;
+  if (dwarf_form_is_string_index(value.form))
+    write_indexed_string(printer, value);
+  else if (dwarf_form_is_address_index(value.form))
+    WRITE_NUMBERS(out, "(index: %#x): %#x", value.number, dwarf_address(printer->unit, value));
+  else if (value.form == DW_FORM_loclistx || value.form == DW_FORM_rnglistx)
+    write_list_index(printer, value);
+  else if (value.form == DW_FORM_line_strp)
+    write_table_string(printer, value, "(indirect line string, offset: ", "<offset is too big>");
+  else if (value.form == DW_FORM_GNU_strp_alt)
+    write_table_string(printer, value, "(alt indirect string, offset: ", "");
+  else if (value.form == DW_FORM_GNU_ref_alt)
+    WRITE_NUMBERS(out, is_wide ? "<%#x>" : "<alt %#x>", value.number);
+  else if (value.form == DW_FORM_ref_sig8)
+    WRITE_NUMBERS(out, is_wide ? ": %#x" : "signature: %#x", value.number);
+  else if (value.form == DW_FORM_ref8 || value.form == DW_FORM_ref_sup8)
+    WRITE_NUMBERS(out, "%#x", printer->unit->offset + value.number);
+  else if (value.form == DW_FORM_data16)
+    write_data16(printer, value);
+  else
+    WRITE_NUMBERS(out, "<%#x>", value.number);
+}
+
+void write_value(const struct unit_printer *printer, struct dwarf_value value, char delimiter) {
+  struct writer *out = printer->out;
+  char *to = writer_reserve(out, VALUE_ROOM);
+  *to++ = delimiter;
+  switch (value.form) {
+  case DW_FORM_data1:
+  case DW_FORM_data2:
+  case DW_FORM_flag:
+  case DW_FORM_flag_present:
+  case DW_FORM_udata:
+    writer_commit(out, format_decimal(to, value.number));
+    break;
+  case DW_FORM_implicit_const:
+  case DW_FORM_sdata:
+    writer_commit(out, format_signed(to, (int64_t)value.number));
+    break;
+  case DW_FORM_addr:
+  case DW_FORM_data4:
+  case DW_FORM_data8:
+  case DW_FORM_sec_offset:
+    writer_commit(out, format_c_hex(to, value.number));
+    break;
+  case DW_FORM_ref1:
+  case DW_FORM_ref2:
+  case DW_FORM_ref4:
+  case DW_FORM_ref_udata:
+    to = format_c_hex(format_text(to, "<"), printer->unit->offset + value.number);
+    writer_commit(out, format_text(to, ">"));
+    break;
+  case DW_FORM_strp:
+    writer_commit(out, to);
+    write_table_string(printer, value, "(indirect string, offset: ", "<offset is too big>");
+    break;
+  case DW_FORM_string:
+    writer_commit(out, to);
+    write_file_text(out, (const char *)value.data);
+    break;
+  case DW_FORM_block:
+  case DW_FORM_block1:
+  case DW_FORM_block2:
+  case DW_FORM_block4:
+  case DW_FORM_exprloc:
+    write_block(out, (struct span){value.data, value.number}, delimiter);
+    break;
+  default:
+    writer_commit(out, to);
+    write_rare_value(printer, value);
+  }
+}
+
+void write_value_with_form(const struct unit_printer *printer, struct dwarf_value value,
+                           char delimiter) {
+  if (printer->section->is_wide)
+    write_short_form_name(printer->out, value.form, delimiter);
+  write_value(printer, value, value.form == DW_FORM_data16 ? ' ' : delimiter);
+}
