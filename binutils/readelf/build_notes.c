@@ -2,6 +2,7 @@
    for the kind of value, the setting's number or name, and the value. */
 #include "binutils/readelf/notes.h"
 #include "support/bits.h"
+#include "support/sort.h"
 
 enum { NOTE_OPEN = 0x100, NOTE_FUNCTION = 0x101, NARROW_WIDTH = 20, WIDE_WIDTH = 28 };
 enum { SETTING_STACK_PROTECTOR = 2, SETTING_PIC = 7 };
@@ -67,17 +68,56 @@ void write_build_note_owner(const struct elf_note *note, struct writer *out) {
   writer_release(&text);
 }
 
+static void sort_symbols(const struct view *view, struct build_note_regions *regions) {
+  struct elf_symbol_table *symbols = &regions->symbols;
+  elf_open_symbols(&view->elf, elf_find_section_of_type(&view->elf, SHT_SYMTAB), symbols, NULL);
+  regions->by_address = ARENA_ARRAY(view->arena, struct sort_key, symbols->count);
+  for (uint32_t i = 0; i < symbols->count; i++)
+    regions->by_address[i] = (struct sort_key){elf_symbol_at(symbols, i).value, i};
+  sort_keys(regions->by_address, symbols->count);
+}
+
+/* A function's region is named after the function, and an open one after any other symbol. */
+static const char *region_name(const struct build_note_regions *regions, uint64_t start,
+                               bool is_function) {
+  size_t low = 0;
+  for (size_t high = regions->symbols.count; low < high;) {
+    size_t middle = low + (high - low) / 2;
+    if (regions->by_address[middle].key < start)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  for (; low < regions->symbols.count && regions->by_address[low].key == start; low++) {
+    struct elf_symbol symbol =
+        elf_symbol_at(&regions->symbols, (uint32_t)regions->by_address[low].item);
+    const char *name = elf_symbol_name(&regions->symbols, &symbol);
+    if (name && *name && (symbol.type == STT_FUNC) == is_function)
+      return name;
+  }
+  return NULL;
+}
+
 void describe_build_note(const struct view *view, const struct elf_note *note,
                          struct build_note_regions *regions, struct writer *out) {
   size_t which = note->type - NOTE_OPEN;
+  const char *name = NULL;
   if (note->description.size) {
     struct cursor cursor = cursor_over(note->description, view->elf.encoding.big_endian);
     unsigned size = note->description.size > 8 ? 8 : 4;
     regions->start[which] = cursor_uint(&cursor, size);
     regions->end[which] = cursor_uint(&cursor, size);
+    if (!regions->by_address)
+      sort_symbols(view, regions);
+    name = region_name(regions, regions->start[which], note->type == NOTE_FUNCTION);
   }
   write_format(out, "    Applies to region from %#" PRIx64, regions->start[which]);
-  if (regions->end[which] > regions->start[which])
+  if (regions->end[which] > (note->description.size ? 0 : regions->start[which]))
     write_format(out, " to %#" PRIx64, regions->end[which]);
+  if (name) {
+    write_text(out, " (");
+    write_printable(out, string_of(name));
+    write_char(out, ')');
+  }
   write_char(out, '\n');
 }
