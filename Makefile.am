@@ -48,6 +48,7 @@ include binutils/cxxfilt/local.mk
 include binutils/dwarf_dump/local.mk
 include binutils/edit/local.mk
 include binutils/elfedit/local.mk
+include binutils/gprof/local.mk
 include binutils/inspect/local.mk
 include binutils/ldd/local.mk
 include binutils/nm/local.mk
