@@ -14,6 +14,9 @@
 /* A stated alignment beyond this cannot be meant for the file. */
 enum { LARGEST_SEGMENT_ALIGNMENT = 1 << 28, USUAL_PAGE_SIZE = 4096 };
 
+/* More new padding than this comes of a stray address, and would only fill the disk. */
+enum { MOST_PADDING = 1 << 30 };
+
 /* A section that a segment held. */
 struct tenant {
   struct image_section *section;
@@ -336,11 +339,33 @@ static bool fit(struct fitting *fitting) {
   return true;
 }
 
+static bool ends_within(uint64_t offset, uint64_t size, uint64_t limit) {
+  return size == 0 || (offset <= limit && size <= limit - offset);
+}
+
+static bool check_padding(const struct image *image, const struct elf_file *file,
+                          struct error *error) {
+  const struct image_section_list *sections = &image->sections;
+  uint64_t limit = file->bytes.size + MOST_PADDING;
+  for (size_t i = 1; i < sections->count; i++)
+    if (image_section_has_contents(&sections->items[i]))
+      limit += sections->items[i].size;
+  bool fits = true;
+  for (size_t i = 1; i < sections->count; i++) {
+    const struct image_section *section = &sections->items[i];
+    if (section->is_placed && image_section_has_contents(section))
+      fits &= ends_within(section->offset, section->size, limit);
+  }
+  for (size_t i = 0; i < image->segments.count; i++)
+    fits &= ends_within(image->segments.items[i].offset, image->segments.items[i].file_size, limit);
+  return fits || FAIL(error, "the gaps in the segments exceed the limit of 1 GiB");
+}
+
 bool image_fit_segments(struct image *image, const struct elf_file *file, struct error *error) {
   if (image->segments.count == 0)
     return true;
   struct fitting fitting = {.image = image, .file = file, .error = error};
-  bool fitted = fit(&fitting);
+  bool fitted = fit(&fitting) && check_padding(image, file, error);
   VECTOR_RELEASE(&fitting.tenants);
   VECTOR_RELEASE(&fitting.parts);
   return fitted;
