@@ -6,8 +6,10 @@
 #include "bfdlite/target/target.h"
 
 extern const struct target x86_64_target, x32_target, i386_target;
+extern const struct target aarch64_target, aarch64_big_target;
 
 /* A row of a relocation table: RELOCATION(R_X86_64_PC32, 4, PC_RELATIVE, SIGNED). */
-#define RELOCATION(type, size, kind, range) [type] = {#type, size, RELOCATION_##kind, RANGE_##range}
+#define RELOCATION(type, size, kind, range)                                                        \
+  [type] = {#type, size, RELOCATION_##kind, RANGE_##range, 0, 0}
 
 #endif

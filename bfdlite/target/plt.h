@@ -16,5 +16,6 @@ struct plt_entries VECTOR(struct plt_entry);
 /* The `find_plt_entries` of struct target. They append to ENTRIES. */
 void x86_64_find_plt_entries(const struct elf_file *file, struct plt_entries *entries);
 void i386_find_plt_entries(const struct elf_file *file, struct plt_entries *entries);
+void aarch64_find_plt_entries(const struct elf_file *file, struct plt_entries *entries);
 
 #endif

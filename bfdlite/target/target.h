@@ -38,7 +38,13 @@ struct relocation_type {
   uint8_t size;     /* Of the field, in bytes. */
   enum relocation_kind kind;
   enum relocation_range range;
+  /* Where the field is only part of an instruction: which part, in the machine's own terms, and
+     how many low bits of the value are left out of it. */
+  uint8_t field, shift;
 };
+
+/* What a mapping symbol says about the bytes from its address on. */
+enum mapping { MAPPING_NONE, MAPPING_CODE, MAPPING_DATA };
 
 /* A number that means something on one machine alone. A table ends with {0}. */
 struct named_value {
@@ -68,11 +74,12 @@ struct target {
 
   uint16_t large_common_section; /* The section field of a large common symbol, or 0. */
 
-  /* Either hook may be null. The first appends the entries of a linked file's procedure linkage
+  /* Any hook may be null. The first appends the entries of a linked file's procedure linkage
      tables. The second knows the machine's own markers, such as mapping symbols, which listings
-     leave out. */
+     leave out. The third reads those that tell code from data. */
   void (*find_plt_entries)(const struct elf_file *file, struct plt_entries *entries);
   bool (*is_special_symbol)(const char *name);
+  enum mapping (*symbol_mapping)(const char *name);
 };
 
 /* The target for a file. A machine that binlite does not know gets a generic one, such as
