@@ -23,11 +23,17 @@ struct bundle {
   struct fragment *padding; /* Before the open group. */
 };
 
+struct recent_directive {
+  uint64_t key;
+  const struct directive *directive;
+};
+
 struct assembler {
   const struct assembler_target *target;
   const struct target *machine;
   void *target_state;
   uint32_t elf_flags; /* For the header's e_flags. */
+  uint8_t nop_byte;   /* If not zero, asking to pad code with this byte asks for instructions. */
   struct arena arena;
   jmp_buf abandon; /* Where a run goes when it meets a limit. */
   unsigned message_count;
@@ -41,6 +47,7 @@ struct assembler {
   struct input input;
   struct expression_state expressions;
   struct name_map directives;
+  struct recent_directive recent_directives[UINT8_MAX + 1];
   struct writer scratch; /* For text that is needed during one directive only. */
 
   struct symbol_table symbols;

@@ -9,14 +9,14 @@ enum { STORED_FILL_LIMIT = 64 };
 
 struct fixup *add_fixup_at(struct assembler *as, struct fragment *fragment, uint32_t offset,
                            unsigned size, struct value value) {
-  struct fixup *fixup = ARENA_NEW(&as->arena, struct fixup);
-  *fixup = (struct fixup){.fragment = fragment,
-                          .value = value,
-                          .offset = offset,
-                          .location = as->has_addresses ? NO_LOCATION : statement_location(as),
-                          .type = FIXUP_DATA,
-                          .size = (uint8_t)size};
   struct section *section = fragment->section;
+  struct fixup *fixup = POOL_NEW(&section->fixups, &as->arena, struct fixup);
+  fixup->fragment = fragment;
+  fixup->value = value;
+  fixup->offset = offset;
+  fixup->location = as->has_addresses ? NO_LOCATION : statement_location(as);
+  fixup->type = FIXUP_DATA;
+  fixup->size = (uint8_t)size;
   *(section->last_fixup ? &section->last_fixup->next : &section->first_fixup) = fixup;
   section->last_fixup = fixup;
   section->fixup_count++;
@@ -46,7 +46,7 @@ static void emit_number(struct assembler *as, const struct expression *number, u
   }
   if (is_wide)
     warn_in_statement(as, "bignum truncated to %u bytes", size);
-  else if (!fits_field(number->addend, size))
+  else if (!fits_field(number->addend, size) && size < address_size(as))
     warn_in_statement(as, "value 0x%llx truncated to 0x%llx", (unsigned long long)low,
                       (unsigned long long)(low & low_bits(size * 8)));
   emit_uint(as, low, size);
@@ -69,10 +69,10 @@ struct fragment *emit_tail(struct assembler *as, enum tail_kind kind, struct val
   ended->kind = (uint8_t)kind;
   ended->operand = operand;
   ended->location = statement_location(as);
-  if (kind != TAIL_BRANCH && (operand.plus || operand.minus))
+  if (kind == TAIL_ORG || (kind != TAIL_BRANCH && (operand.plus || operand.minus)))
     ended->section->has_computed_tail = true;
 
-  struct fragment *next = ARENA_NEW(&as->arena, struct fragment);
+  struct fragment *next = POOL_NEW(&as->subsection->fragments, &as->arena, struct fragment);
   next->section = ended->section;
   next->start = ended->start + ended->fixed_size;
   next->run = ++as->sections.run_count;
@@ -109,8 +109,8 @@ void emit_alignment(struct assembler *as, struct alignment alignment) {
   if (alignment.power == 0)
     return;
   section_raise_alignment(section, boundary);
-  bool asks_for_nops = alignment.pattern_size == 1 && as->target->nop_byte &&
-                       (uint8_t)alignment.pattern == as->target->nop_byte;
+  bool asks_for_nops =
+      alignment.pattern_size == 1 && as->nop_byte && (uint8_t)alignment.pattern == as->nop_byte;
   bool is_code = (!alignment.pattern_size || asks_for_nops) && (section->flags & SHF_EXECINSTR);
   announce_content(as, is_code ? CONTENT_CODE_PADDING : CONTENT_DATA_PADDING);
   if (is_code && as->target->align_code && as->target->align_code(as, alignment.power))

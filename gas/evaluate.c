@@ -74,6 +74,8 @@ bool symbol_distance(const struct assembler *as, const struct symbol *from, cons
   const struct fragment *end = to->fragment;
   if (as->has_addresses ? start->section != end->section : start->run != end->run)
     return false;
+  if (as->has_addresses)
+    start->section->is_measured = true;
   *distance = (int64_t)(label_address(to) - label_address(from));
   return true;
 }

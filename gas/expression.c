@@ -37,10 +37,13 @@ static void subtract_symbols(const struct assembler *as, struct expression *left
                              const struct expression *right) {
   int64_t addend = wrapping_subtract(left->addend, right->addend);
   int64_t distance;
-  if (symbol_distance(as, right->left, left->left, &distance))
-    *left = constant_expression(wrapping_add(distance, addend));
-  else
-    *left = (struct expression){EXPRESSION_SUBTRACT, left->left, right->left, addend};
+  if (symbol_distance(as, right->left, left->left, &distance)) {
+    set_expression(left, EXPRESSION_CONSTANT, NULL, wrapping_add(distance, addend));
+    return;
+  }
+  left->kind = EXPRESSION_SUBTRACT;
+  left->right = right->left;
+  left->addend = addend;
 }
 
 static bool is_number(const struct expression *expression) {
@@ -117,14 +120,14 @@ static bool parse_formula(struct assembler *as, const struct symbol *symbol,
 static ALWAYS_INLINE bool refer_to_symbol(struct assembler *as, struct symbol *symbol,
                                           struct expression *result) {
   if (symbol->kind == SYMBOL_CONSTANT && symbol->binding != STB_WEAK) {
-    *result = constant_expression(symbol->value);
+    set_expression(result, EXPRESSION_CONSTANT, NULL, symbol->value);
   } else if (UNLIKELY(symbol->kind == SYMBOL_REGISTER)) {
     *result = (struct expression){.kind = EXPRESSION_REGISTER, .addend = symbol->value};
   } else if (UNLIKELY(symbol->kind == SYMBOL_FORMULA)) {
     return parse_formula(as, symbol, result);
   } else {
     symbol->flags = (symbol->flags | SYMBOL_CAPTURED) & ~SYMBOL_WEAK_TARGET;
-    *result = symbol_expression(symbol, 0);
+    set_expression(result, EXPRESSION_SYMBOL, symbol, 0);
   }
   return true;
 }

@@ -3,6 +3,7 @@
 #ifndef BINLITE_GAS_EXPRESSION_H
 #define BINLITE_GAS_EXPRESSION_H
 
+#include "support/compiler.h"
 #include "support/string.h"
 
 struct assembler;
@@ -86,6 +87,16 @@ static inline struct expression constant_expression(int64_t value) {
 
 static inline struct expression symbol_expression(struct symbol *symbol, int64_t addend) {
   return (struct expression){.kind = EXPRESSION_SYMBOL, .left = symbol, .addend = addend};
+}
+
+/* For the parser's inner loop. An assignment of the whole would go through a copy on the stack,
+   and the processor stalls on reading that back in wider pieces. */
+static ALWAYS_INLINE void set_expression(struct expression *expression, enum expression_kind kind,
+                                         struct symbol *left, int64_t addend) {
+  expression->kind = kind;
+  expression->left = left;
+  expression->right = NULL;
+  expression->addend = addend;
 }
 
 /* Arithmetic in the source wraps, where C's would be undefined. */

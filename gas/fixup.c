@@ -51,6 +51,9 @@ static bool can_use_section_symbol(struct assembler *as, const struct fixup *fix
   const struct symbol *symbol = fixup->value.plus;
   if (!symbol || symbol->kind != SYMBOL_LABEL || may_be_replaced(symbol))
     return false;
+  if ((fixup->flags & FIXUP_EXPLICIT) && (symbol->flags & SYMBOL_LISTED) &&
+      !(symbol->flags & SYMBOL_OMITTED))
+    return false;
   /* The linker finds an entry of a merged section by its offset, which an addend would change. */
   uint64_t flags = symbol->fragment->section->flags;
   if ((flags & SHF_TLS) ||

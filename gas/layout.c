@@ -17,7 +17,15 @@ enum {
 
 #define TAIL_SIZE_LIMIT (UINT64_C(1) << 56)
 
-struct fragment_list VECTOR(struct fragment *);
+/* Sweeps go over an array of these. Following the links between fragments, and from each branch to
+   its label, would wait for memory at every step. */
+struct piece {
+  struct fragment *fragment;
+  const struct fragment *goal; /* Of a branch that may still grow, or null. */
+  int64_t offset_in_goal;
+};
+
+struct piece_array VECTOR(struct piece);
 
 /* The constant that a tail's operand comes to with the present addresses. */
 static bool operand_constant(struct assembler *as, const struct fragment *fragment,
@@ -33,6 +41,7 @@ static bool operand_constant(struct assembler *as, const struct fragment *fragme
   *number = value.addend;
   if (fragment->kind == TAIL_ORG && !value.minus && is_label_in(value.plus, fragment->section)) {
     *number = wrapping_add(*number, (int64_t)label_address(value.plus));
+    fragment->section->is_measured = true;
     return true;
   }
   as->expressions.problem = "it is not a constant";
@@ -75,8 +84,10 @@ static uint64_t computed_size(struct assembler *as, struct fragment *fragment, b
   bool is_known = operand_constant(as, fragment, &number);
   int64_t size = wanted_size(fragment, number);
   fragment->is_faulty = !is_known || (uint64_t)size >= TAIL_SIZE_LIMIT;
-  if (fragment->is_faulty)
-    return fragment->kind == TAIL_ORG ? 0 : is_leb(fragment);
+  if (fragment->is_faulty) {
+    fragment->section->has_faulty_tail = true;
+    return is_leb(fragment);
+  }
   if (!is_leb(fragment))
     return (uint64_t)size;
   fragment->pattern = (uint64_t)number;
@@ -84,13 +95,15 @@ static uint64_t computed_size(struct assembler *as, struct fragment *fragment, b
   return may_shrink ? (uint64_t)size : max_u64(size, fragment->tail_size);
 }
 
-/* STRETCH is how far this sweep has moved FRAGMENT. It has yet to move those that follow. */
-static uint64_t branch_size(struct assembler *as, struct fragment *fragment, int64_t stretch) {
-  const struct symbol *label = fragment->operand.plus;
-  int64_t distance = wrapping_add((int64_t)(label_address(label) - tail_address(fragment)),
-                                  fragment->operand.addend);
-  if (stretch && label->fragment->ordinal > fragment->ordinal) {
-    if (stretch < 0 || label->fragment->run == fragment->run)
+/* STRETCH is how far this sweep has moved the branch. It has yet to move those that follow. */
+static ALWAYS_INLINE uint64_t branch_size(struct assembler *as, const struct piece *piece,
+                                          int64_t stretch) {
+  struct fragment *fragment = piece->fragment;
+  const struct fragment *goal = piece->goal;
+  int64_t distance =
+      wrapping_add((int64_t)(goal->address - tail_address(fragment)), piece->offset_in_goal);
+  if (stretch && goal->ordinal > fragment->ordinal) {
+    if (stretch < 0 || goal->run == fragment->run)
       distance = wrapping_add(distance, stretch);
     else if (distance < 0)
       return fragment->tail_size;
@@ -102,6 +115,7 @@ static uint64_t start_branch(struct assembler *as, struct fragment *fragment) {
   const struct symbol *named = fragment->operand.plus;
   struct value value = fragment->operand;
   bool is_near = false;
+  fragment->section->has_branches = true;
   if (named && named->kind == SYMBOL_LABEL && !value.minus) {
     is_near = named->fragment->section == fragment->section;
   } else if (evaluate_value(as, &value) && !value.minus &&
@@ -149,30 +163,42 @@ static void start_section(struct assembler *as, struct section *section) {
   }
 }
 
-static ALWAYS_INLINE uint64_t next_size(struct assembler *as, struct fragment *fragment,
+static ALWAYS_INLINE uint64_t next_size(struct assembler *as, const struct piece *piece,
                                         int64_t stretch, bool may_shrink) {
+  struct fragment *fragment = piece->fragment;
   switch (fragment->kind) {
   case TAIL_NONE:
     return 0;
   case TAIL_ALIGN:
     return alignment_size(fragment);
   case TAIL_BRANCH:
-    return fragment->is_final ? fragment->tail_size : branch_size(as, fragment, stretch);
+    return fragment->is_final ? fragment->tail_size : branch_size(as, piece, stretch);
   default:
     return computed_size(as, fragment, may_shrink);
   }
 }
 
+static void list_pieces(const struct section *section, struct piece_array *pieces) {
+  for (struct fragment *fragment = section->subsections->first; fragment;
+       fragment = fragment->next) {
+    const struct symbol *label = fragment->operand.plus;
+    bool may_grow = fragment->kind == TAIL_BRANCH && !fragment->is_final;
+    VECTOR_PUSH(pieces, (struct piece){
+                            fragment, may_grow ? label->fragment : NULL,
+                            may_grow ? wrapping_add(label->value, fragment->operand.addend) : 0});
+  }
+}
+
 /* Returns the last fragment whose size changed, or null. */
-static const struct fragment *sweep(struct assembler *as, struct section *section,
+static const struct fragment *sweep(struct assembler *as, const struct piece_array *pieces,
                                     bool may_shrink) {
   const struct fragment *changed = NULL;
   uint64_t address = 0;
-  for (struct fragment *fragment = section->subsections->first; fragment;
-       fragment = fragment->next) {
+  for (size_t i = 0; i < pieces->count; i++) {
+    struct fragment *fragment = pieces->items[i].fragment;
     int64_t stretch = (int64_t)(address - fragment->address);
     fragment->address = address;
-    uint64_t size = next_size(as, fragment, stretch, may_shrink);
+    uint64_t size = next_size(as, &pieces->items[i], stretch, may_shrink);
     if (size != fragment->tail_size)
       changed = fragment;
     fragment->tail_size = size;
@@ -184,45 +210,50 @@ static const struct fragment *sweep(struct assembler *as, struct section *sectio
 /* When each forward branch is pushed out of reach by the next one, a plain sweep grows only one of
    them. This goes from the end to the start, and grows them all. It moves fragments down to make
    room; the next plain sweep puts them back. */
-static void sweep_backwards(struct assembler *as, struct section *section) {
-  struct fragment_list list = {0};
-  for (struct fragment *fragment = section->subsections->first; fragment; fragment = fragment->next)
-    VECTOR_PUSH(&list, fragment);
+static void sweep_backwards(struct assembler *as, const struct piece_array *pieces) {
   uint64_t growth = 0;
-  for (size_t i = list.count; i-- > 0;) {
-    struct fragment *fragment = list.items[i];
+  for (size_t i = pieces->count; i-- > 0;) {
+    struct fragment *fragment = pieces->items[i].fragment;
+    const struct fragment *goal = pieces->items[i].goal;
     fragment->address -= growth;
-    if (fragment->kind != TAIL_BRANCH || fragment->is_final)
+    if (!goal || fragment->is_final || goal->ordinal <= fragment->ordinal ||
+        goal->run != fragment->run)
       continue;
-    const struct fragment *goal = fragment->operand.plus->fragment;
-    if (goal->ordinal <= fragment->ordinal || goal->run != fragment->run)
-      continue;
-    uint64_t added = branch_size(as, fragment, 0) - fragment->tail_size;
+    uint64_t added = branch_size(as, &pieces->items[i], 0) - fragment->tail_size;
     fragment->tail_size += added;
     fragment->address -= added;
     growth += added;
   }
-  for (size_t i = 0; i < list.count; i++)
-    list.items[i]->address += growth;
-  VECTOR_RELEASE(&list);
+  for (size_t i = 0; i < pieces->count; i++)
+    pieces->items[i].fragment->address += growth;
 }
 
-/* Returns false if the sizes never settle. */
+/* Returns false if the sizes never settle. CHANGED is set if another section may be affected. */
 static bool relax_section(struct assembler *as, struct section *section, unsigned round,
                           bool *changed) {
-  for (unsigned count = 0;; count++) {
-    const struct fragment *last = sweep(as, section, count + round < PLAIN_SWEEPS);
-    if (!last)
-      return true;
-    *changed = true;
-    if (count == SWEEP_LIMIT || round == ROUND_LIMIT) {
-      error_at(as, last->location, "this size is still changing at the limit of %d attempts",
-               SWEEP_LIMIT);
-      return false;
+  if (!section->has_branches && !section->has_computed_tail)
+    return true;
+  struct piece_array pieces = {0};
+  list_pieces(section, &pieces);
+  bool was_measured = section->is_measured;
+  const struct fragment *last;
+  for (unsigned count = 0; (last = sweep(as, &pieces, count + round < PLAIN_SWEEPS)); count++) {
+    /* One sweep is exact if nothing has looked at the addresses that it moved. */
+    if (!section->is_measured && !section->has_branches) {
+      last = NULL;
+      break;
     }
+    *changed |= was_measured;
+    if (count == SWEEP_LIMIT || round == ROUND_LIMIT)
+      break;
     if (count >= PLAIN_SWEEPS)
-      sweep_backwards(as, section);
+      sweep_backwards(as, &pieces);
   }
+  VECTOR_RELEASE(&pieces);
+  if (last)
+    error_at(as, last->location, "this size is still changing at the limit of %d attempts",
+             SWEEP_LIMIT);
+  return !last;
 }
 
 static void report_faulty_tail(struct assembler *as, const struct fragment *fragment) {
@@ -266,14 +297,18 @@ void lay_out_sections(struct assembler *as) {
   for (size_t i = 0; i < count; i++)
     start_section(as, sections[i]);
 
+  /* The sections that depend on no other come first, so that one round is usually enough. */
   bool changed = true;
+  for (size_t i = 0; i < count; i++)
+    if (!sections[i]->has_computed_tail && !relax_section(as, sections[i], 0, &changed))
+      return;
   for (unsigned round = 0; changed; round++) {
     changed = false;
     for (size_t i = 0; i < count; i++)
-      if ((round == 0 || sections[i]->has_computed_tail) &&
-          !relax_section(as, sections[i], round, &changed))
+      if (sections[i]->has_computed_tail && !relax_section(as, sections[i], round, &changed))
         return;
   }
   for (size_t i = 0; i < count; i++)
-    report_faulty_tails(as, sections[i]);
+    if (sections[i]->has_faulty_tail)
+      report_faulty_tails(as, sections[i]);
 }

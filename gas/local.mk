@@ -60,6 +60,7 @@ ASSEMBLER_FILES = \
   gas/output/symbols.c \
   gas/passes.c \
   gas/passes.h \
+  gas/pool.h \
   gas/section.c \
   gas/section.h \
   gas/source.c \
@@ -68,6 +69,8 @@ ASSEMBLER_FILES = \
   gas/statement.h \
   gas/symbol.c \
   gas/symbol.h \
+  gas/symbol_names.c \
+  gas/symbol_names.h \
   gas/target/target.c \
   gas/target/target.h \
   gas/target/x86/att.c \

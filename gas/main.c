@@ -35,7 +35,7 @@ static void print_statistics(const struct assembler *as) {
   long microseconds = (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000000 +
                       usage.ru_utime.tv_usec + usage.ru_stime.tv_usec;
   report_note("total time in assembly: %.6f", (double)microseconds / 1e6);
-  report_note("%zu symbols, %zu sections, %ld KiB of memory", as->symbols.names.count,
+  report_note("%zu symbols, %zu sections, %ld KiB of memory", as->image.symbols.count,
               as->sections.all.count, usage.ru_maxrss);
 }
 

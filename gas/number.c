@@ -95,6 +95,6 @@ bool parse_number_operand(struct assembler *as, struct expression *result) {
   if (UNLIKELY(!is_short || has_class(as, *text, CLASS_NAME)))
     return parse_any_number(as, result);
   as->pos = text;
-  *result = constant_expression((int64_t)value);
+  set_expression(result, EXPRESSION_CONSTANT, NULL, (int64_t)value);
   return true;
 }

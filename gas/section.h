@@ -76,6 +76,7 @@ struct subsection {
   int64_t number;
   struct buffer bytes;
   struct fragment *first, *last;
+  struct pool fragments;
 
   struct call_frame *open_frame;
   struct line_sequence *lines;
@@ -107,10 +108,16 @@ struct section {
   struct subsection *subsections;
   struct fixup *first_fixup, *last_fixup;
   size_t fixup_count;
+  struct pool fixups;
 
   bool is_elastic;        /* The linker may change the distances in it. The target sets this. */
-  bool has_computed_tail; /* Some tail's size may depend on other sections. */
+  bool has_computed_tail; /* Some tail's size depends on addresses, maybe in other sections. */
   uint32_t target_state;
+
+  /* During layout. */
+  bool has_branches;
+  bool is_measured; /* Some tail's size has been worked out from addresses in it. */
+  bool has_faulty_tail;
 
   /* Known after layout. */
   uint64_t size;

@@ -19,7 +19,7 @@ void symbol_list(struct assembler *as, struct symbol *symbol) {
 }
 
 struct symbol *symbol_new(struct assembler *as, struct string name) {
-  struct symbol *symbol = ARENA_NEW(&as->arena, struct symbol);
+  struct symbol *symbol = POOL_NEW(&as->symbols.named, &as->arena, struct symbol);
   symbol->name = name;
   if (name.length && (!is_temporary_name(name) || options.keeps_locals))
     symbol_list(as, symbol);
@@ -27,15 +27,14 @@ struct symbol *symbol_new(struct assembler *as, struct string name) {
 }
 
 struct symbol *symbol_named(struct assembler *as, struct string name) {
-  struct name_entry *entry = name_map_insert(&as->symbols.names, name);
-  if (!entry->pointer)
-    entry->pointer = symbol_new(as, name);
-  return entry->pointer;
+  void **slot = symbol_names_slot(&as->symbols.names, &as->arena, name);
+  if (!*slot)
+    *slot = symbol_new(as, name);
+  return *slot;
 }
 
 struct symbol *symbol_find(const struct assembler *as, struct string name) {
-  const struct name_entry *entry = name_map_find(&as->symbols.names, name);
-  return entry ? entry->pointer : NULL;
+  return symbol_names_find(&as->symbols.names, name);
 }
 
 void symbol_place_here(struct assembler *as, struct symbol *symbol) {
@@ -112,7 +111,7 @@ static struct symbol *replace_symbol(struct assembler *as, struct symbol *old) {
     symbol_list(as, symbol);
   old->flags |= SYMBOL_OMITTED;
   old->binding = STB_LOCAL;
-  name_map_insert(&as->symbols.names, old->name)->pointer = symbol;
+  *symbol_names_slot(&as->symbols.names, &as->arena, old->name) = symbol;
   return symbol;
 }
 
@@ -218,7 +217,7 @@ void settle_formulas(struct assembler *as) {
 
 void symbols_release(struct assembler *as) {
   struct symbol_table *table = &as->symbols;
-  name_map_release(&table->names);
+  symbol_names_release(&table->names);
   name_map_release(&table->numbered_labels);
   VECTOR_RELEASE(&table->listed);
   VECTOR_RELEASE(&table->equates);

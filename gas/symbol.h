@@ -4,8 +4,8 @@
 #define BINLITE_GAS_SYMBOL_H
 
 #include "gas/expression.h"
-#include "support/name_map.h"
-#include "support/vector.h"
+#include "gas/pool.h"
+#include "gas/symbol_names.h"
 
 enum symbol_kind {
   SYMBOL_UNDEFINED,
@@ -65,7 +65,9 @@ struct symbol_version {
 };
 
 struct symbol_table {
-  struct name_map names, numbered_labels;
+  struct symbol_names names;
+  struct pool named;
+  struct name_map numbered_labels;
   /* What may be written, in order of first mention. Temporary labels, which are most symbols, are
      here only once something calls for them. */
   struct symbol_list listed;

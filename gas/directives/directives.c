@@ -25,14 +25,16 @@ void directives_init(struct assembler *as) {
       name_map_insert(&as->directives, string_of(row->name))->pointer = (void *)row;
 }
 
-const struct directive *find_directive_in_any_case(struct assembler *as, struct string name) {
+const struct directive *find_directive(struct assembler *as, struct string name) {
+  const struct name_entry *entry = name_map_find(&as->directives, name);
+  if (LIKELY(entry))
+    return entry->pointer;
   char lowered[LONGEST_NAME];
   if (name.length > sizeof lowered)
     return NULL;
   for (size_t i = 0; i < name.length; i++)
     lowered[i] = lower_case(name.data[i]);
-  const struct name_entry *entry =
-      name_map_find(&as->directives, (struct string){lowered, name.length});
+  entry = name_map_find(&as->directives, (struct string){lowered, name.length});
   return entry ? entry->pointer : NULL;
 }
 

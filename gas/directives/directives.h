@@ -9,12 +9,20 @@ extern const struct directive conditional_directives[], control_directives[], da
 
 void directives_init(struct assembler *as);
 
-const struct directive *find_directive_in_any_case(struct assembler *as, struct string name);
-
 /* Null if there is none. */
-static inline const struct directive *find_directive(struct assembler *as, struct string name) {
-  const struct name_entry *entry = name_map_find(&as->directives, name);
-  return LIKELY(entry) ? entry->pointer : find_directive_in_any_case(as, name);
+const struct directive *find_directive(struct assembler *as, struct string name);
+
+/* The same for a NAME in a source, which is padded. Most statements in a compiler's output are one
+   of a few short directives, which are remembered under their names as numbers. */
+static ALWAYS_INLINE const struct directive *find_directive_in_source(struct assembler *as,
+                                                                      struct string name) {
+  if (name.length > sizeof(uint64_t))
+    return find_directive(as, name);
+  uint64_t key = load_le64((const uint8_t *)name.data) << (64 - 8 * name.length);
+  struct recent_directive *recent = &as->recent_directives[key * HASH_GOLDEN >> 56];
+  if (UNLIKELY(recent->key != key))
+    *recent = (struct recent_directive){key, find_directive(as, name)};
+  return recent->directive;
 }
 
 /* Reports that NAME is no directive. */

@@ -1,5 +1,6 @@
 /* Noting statements for the listing, and the directives that shape it. */
 #include "gas/debug/line_table.h"
+#include "gas/directives/directives.h"
 #include "gas/emit.h"
 #include "gas/lexer.h"
 #include "gas/listing/listing.h"
@@ -94,13 +95,9 @@ static void directive_page_size(struct assembler *as, int unused) {
 }
 
 const struct directive listing_directives[] = {
-    {".list", directive_list, -1},
-    {".nolist", directive_list, 1},
-    {".eject", directive_eject, 0},
-    {".page", directive_eject, 0},
-    {".title", directive_title, false},
-    {".ttl", directive_title, false},
-    {".sbttl", directive_title, true},
-    {".psize", directive_page_size, 0},
-    {0},
+    {".list", directive_list, -1},      {".nolist", directive_list, 1},
+    {".eject", directive_eject, 0},     {".page", directive_eject, 0},
+    {".title", directive_title, false}, {".ttl", directive_title, false},
+    {".sbttl", directive_title, true},  {".lflags", directive_ignore, 0},
+    {".psize", directive_page_size, 0}, {0},
 };

@@ -85,7 +85,6 @@ struct assembler_target {
                      uint64_t size);
   /* Returns true if the target has aligned the code itself, as with a relocation. */
   bool (*align_code)(struct assembler *as, unsigned power);
-  uint8_t nop_byte; /* If not zero, asking to pad code with this byte asks for instructions. */
   unsigned longest_branch; /* The most bytes that a TAIL_BRANCH can take. */
   bool pads_code_sections; /* They end on a multiple of their alignment. */
 

@@ -2,6 +2,7 @@
    such as PTR are operators, so `8[rax+rbx*2]' and `[2*(rbx+4)][rax]' are the same address. */
 #include "gas/messages.h"
 #include "gas/target/x86/operands.h"
+#include "opcodes/x86/prefix.h"
 
 /* A number plus up to two registers. */
 struct sum {
@@ -227,6 +228,20 @@ static bool place_registers(struct assembler *as, struct x86_operand *operand, s
          x86_set_scale(as, operand, index->scale);
 }
 
+/* The size of an immediate is that of the operation: `mov [rax], byte ptr 1' or `push word ptr 1'.
+ */
+static void size_by_immediate(const struct parser *parser) {
+  struct x86_instruction *instruction = parser->instruction;
+  struct x86_operand *first = &instruction->operands[0];
+  bool is_16_bit = x86_mode(parser->as) == 16;
+  if (first->kind == X86_MEMORY && !first->size)
+    first->size = parser->operand->size;
+  else if (first == parser->operand && first->size == (is_16_bit ? 4 : 2) &&
+           !instruction->prefix_count && at_statement_end(parser->as))
+    instruction->prefixes[instruction->prefix_count++] =
+        is_16_bit ? X86_PREFIX_DATA32 : X86_PREFIX_DATA16;
+}
+
 static bool classify(const struct parser *parser, struct sum *sum) {
   struct x86_operand *operand = parser->operand;
   if (sum->register_count && !parser->has_brackets) {
@@ -237,10 +252,12 @@ static bool classify(const struct parser *parser, struct sum *sum) {
             sum->number.kind == EXPRESSION_CONSTANT) ||
            REJECT(parser->as, "invalid use of register");
   }
-  bool names_memory =
-      parser->has_brackets || operand->segment.class || sum->number.kind != EXPRESSION_CONSTANT;
+  bool names_memory = parser->has_brackets || operand->segment.class ||
+                      sum->number.kind == EXPRESSION_SYMBOL || sum->number.kind == EXPRESSION_ADD;
   if (!sum->register_count && (parser->is_offset || !names_memory)) {
     operand->kind = X86_IMMEDIATE;
+    if (operand->size)
+      size_by_immediate(parser);
     return true;
   }
   operand->kind = X86_MEMORY;

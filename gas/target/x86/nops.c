@@ -6,14 +6,13 @@
 enum { SHORT_JMP = 0xeb, LONG_JMP = 0xe9, OTHER_DATA_SIZE = 0x66 };
 
 /* A tail's `variant` is one of these. */
-enum style { SINGLE_BYTES, REAL_MODE, ANY_PROCESSOR, LONG_NOPS };
+enum style { REAL_MODE, ANY_PROCESSOR, LONG_NOPS };
 
 static const struct nop_set {
   uint8_t longest;
   uint8_t jump_threshold; /* From this many bytes on, padding starts with a jump. */
   const char *by_size[12];
 } sets[] = {
-    [SINGLE_BYTES] = {1, 0, {"", "\x90"}},
     /* lea 0(%si), %si */
     [REAL_MODE] = {4, 12, {"", "\x90", "\x66\x90", "\x8d\x74\0", "\x8d\xb4\0\0"}},
     /* lea 0(%esi), %esi */
@@ -43,8 +42,6 @@ void x86_tune_for(struct x86_settings *settings, struct string processor) {
 /* In 64-bit code, a lea into esi would clear the upper half of rsi. */
 uint8_t x86_code_variant(struct assembler *as) {
   const struct x86_settings *settings = x86_settings(as);
-  if (settings->pads_with_single_bytes)
-    return SINGLE_BYTES;
   if (x86_mode(as) == 16)
     return REAL_MODE;
   bool has_long_nops = settings->nops == X86_NOPS_BY_FORMAT ? as->machine->machine == EM_X86_64
@@ -75,7 +72,7 @@ void x86_write_nops(struct assembler *as, const struct fragment *fragment, uint8
   if (fragment->kind == TAIL_NOPS && fragment->pattern)
     longest = min_u64(longest, fragment->pattern);
   uint64_t done = 0;
-  if (set->jump_threshold && size >= set->jump_threshold)
+  if (size >= set->jump_threshold)
     done = write_jump_over((enum style)fragment->variant, at, size);
   for (uint64_t step; (step = min_u64(longest, size - done)); done += step)
     memcpy(at + done, set->by_size[step], step);

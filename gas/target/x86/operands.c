@@ -31,7 +31,7 @@ bool x86_set_value(struct assembler *as, struct x86_statement *statement,
   statement->references[index] = (struct x86_reference){*value, modifier};
   operand->symbolic = true;
   if (modifier)
-    x86_constrain_operand(as, operand, modifier);
+    x86_constrain_operand(as, &statement->instruction, operand, modifier);
   return true;
 }
 
@@ -114,9 +114,17 @@ bool x86_parse_reserved_name(struct assembler *as, struct string name, struct ex
   return reg.class;
 }
 
-/* Here the `%' is always optional, and the flags have a name. */
+/* Registers that no instruction names. */
+static const struct {
+  const char *name;
+  int in_32, in_64;
+} frame_registers[] = {
+    {"eflags", 9, 49}, {"rflags", -1, 49}, {"fs.base", -1, 58}, {"gs.base", -1, 59}, {"tr", 48, 62},
+    {"ldtr", 49, 63},  {"mxcsr", 39, 64},  {"fcw", 37, 65},     {"fsw", 38, 66},     {"eip", 8, -1},
+};
+
+/* Here the `%' is always optional. */
 bool x86_parse_frame_register(struct assembler *as, int64_t *number) {
-  enum { EFLAGS = 9, RFLAGS = 49 };
   unsigned mode = as->machine->machine == EM_X86_64 ? 64 : 32;
   const char *start = as->pos;
   take(as, '%');
@@ -124,9 +132,11 @@ bool x86_parse_frame_register(struct assembler *as, int64_t *number) {
   struct x86_register reg = x86_find_register(name, mode);
   if (reg.class == X86_X87)
     reg = register_named(as, name);
-  if (is_word(name, "eflags") || is_word(name, "rflags")) {
-    *number = mode == 64 ? RFLAGS : EFLAGS;
-    return true;
+  for (size_t i = 0; !reg.class && i < COUNT_OF(frame_registers); i++) {
+    if (is_word(name, frame_registers[i].name)) {
+      *number = mode == 64 ? frame_registers[i].in_64 : frame_registers[i].in_32;
+      return true;
+    }
   }
   if (!reg.class) {
     as->pos = start;

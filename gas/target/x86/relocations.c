@@ -4,6 +4,7 @@
 
 #include "gas/emit.h"
 #include "gas/messages.h"
+#include "opcodes/x86/prefix.h"
 
 #define GOT_NAME "_GLOBAL_OFFSET_TABLE_"
 
@@ -65,11 +66,17 @@ unsigned x86_find_modifier(struct assembler *as, struct string name) {
   return 0;
 }
 
-void x86_constrain_operand(const struct assembler *as, struct x86_operand *operand,
-                           unsigned modifier) {
+void x86_constrain_operand(const struct assembler *as, struct x86_instruction *instruction,
+                           struct x86_operand *operand, unsigned modifier) {
+  enum relocation_kind kind = kind_of_modifier(as, modifier);
+  /* In x32, the linker needs the room of a REX prefix to rewrite these. */
+  if (is_x86_64(as) && !as->machine->encoding.is_64 &&
+      (kind == RELOCATION_TLS_IE || kind == RELOCATION_TLS_DESC) &&
+      instruction->prefix_count < X86_MAX_PREFIXES)
+    instruction->prefixes[instruction->prefix_count++] = X86_PREFIX_WITH_REX;
   operand->symbol_sizes =
       (modified_type(as, modifier, 4) ? 4 : 0) | (modified_type(as, modifier, 8) ? 8 : 0);
-  operand->needs_modrm = !is_x86_64(as) && kind_of_modifier(as, modifier) == RELOCATION_GOT_SLOT;
+  operand->needs_modrm = !is_x86_64(as) && kind == RELOCATION_GOT_SLOT;
 }
 
 void x86_take_descriptor_call(struct assembler *as, struct x86_operand *operand,
@@ -135,11 +142,14 @@ static void refine_got_use(const struct assembler *as, struct fixup *fixup,
   enum relocation_kind kind = kind_of(as, fixup->type);
   if (kind == RELOCATION_GOT_OFFSET && field->kind == X86_FIELD_DISPLACEMENT)
     fixup->flags |= FIXUP_WAS_DIFFERENCE;
-  if (x86_settings(as)->keeps_got_loads || !is_relaxable(encoding, field))
+  if (!is_relaxable(encoding, field))
     return;
-  if (!is_x86_64(as) && kind == RELOCATION_GOT_SLOT)
+  /* On i386, only the newer type tells the linker that there is no base register. */
+  bool has_base = encoding->bytes[encoding->opcode_offset + 1] >> 6;
+  bool is_allowed = !x86_settings(as)->keeps_got_loads;
+  if (!is_x86_64(as) && kind == RELOCATION_GOT_SLOT && (is_allowed || !has_base))
     fixup->type = R_386_GOT32X;
-  else if (kind == RELOCATION_GOT_SLOT_PC && field->kind == X86_FIELD_RIP_RELATIVE)
+  else if (is_allowed && kind == RELOCATION_GOT_SLOT_PC && field->kind == X86_FIELD_RIP_RELATIVE)
     fixup->type = encoding->has_rex ? R_X86_64_REX_GOTPCRELX : R_X86_64_GOTPCRELX;
 }
 

@@ -5,8 +5,8 @@
 #include "gas/target/x86/operands.h"
 
 /* Tells the encoder what the modifier allows. */
-void x86_constrain_operand(const struct assembler *as, struct x86_operand *operand,
-                           unsigned modifier);
+void x86_constrain_operand(const struct assembler *as, struct x86_instruction *instruction,
+                           struct x86_operand *operand, unsigned modifier);
 
 /* `call *x@TLSCALL(%rax)' has no displacement: its relocation marks the instruction. If OPERAND is
    such a one, adds the mark and makes it plain. */

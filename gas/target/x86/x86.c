@@ -16,11 +16,13 @@ static void tell_parser_of_syntax(struct assembler *as) {
 }
 
 static void start(struct assembler *as) {
+  enum { NOP = 0x90 };
   as->target_state = arena_copy(&as->arena, &x86_command_line, sizeof x86_command_line);
   struct x86_settings *settings = x86_settings(as);
   if (settings->format_name)
     as->machine = target_for_format(settings->format_name);
   settings->encoder.dialect.mode = as->machine->machine == EM_X86_64 ? 64 : 32;
+  as->nop_byte = settings->keeps_nop_fill ? 0 : NOP;
   tell_parser_of_syntax(as);
 }
 
@@ -140,7 +142,7 @@ const struct assembler_target x86_assembler_target = {
 
     .comment_characters = "#",
     .line_comment_characters = "/",
-    .word_characters = "%*-([{}@",
+    .word_characters = "%*-([{}",
     .word_size = 2,
     .directives = directives,
     .known_sections = known_sections,
@@ -154,7 +156,6 @@ const struct assembler_target x86_assembler_target = {
 
     .code_variant = x86_code_variant,
     .write_nops = x86_write_nops,
-    .nop_byte = 0x90,
     .longest_branch = X86_LONGEST_JUMP,
     .start_branch = x86_start_jump,
     .relax_branch = x86_relax_jump,

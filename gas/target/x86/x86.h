@@ -17,7 +17,7 @@ struct x86_settings {
   bool is_shared;           /* A jump to a global symbol may be redirected. */
   bool keeps_got_loads;     /* The linker is not invited to rewrite them. */
   bool omits_lock;
-  bool pads_with_single_bytes;
+  bool keeps_nop_fill;
   enum { X86_NOPS_BY_FORMAT, X86_NOPS_FOR_ANY_PROCESSOR, X86_NOPS_LONG } nops;
   int operand_check; /* enum x86_check_level */
 };
