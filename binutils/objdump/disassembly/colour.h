@@ -19,20 +19,20 @@ struct palette {
 const struct palette *write_coloured(struct writer *out, const struct disassembler *machine,
                                      struct string text);
 
-static inline void begin_style(struct writer *out, const struct palette *palette,
-                               enum text_style style) {
+static ALWAYS_INLINE void begin_style(struct writer *out, const struct palette *palette,
+                                      enum text_style style) {
   if (UNLIKELY(palette) && palette->escapes[style])
     write_text(out, palette->escapes[style]);
 }
 
-static inline void end_style(struct writer *out, const struct palette *palette,
-                             enum text_style style) {
+static ALWAYS_INLINE void end_style(struct writer *out, const struct palette *palette,
+                                    enum text_style style) {
   if (UNLIKELY(palette) && palette->escapes[style])
     write_text(out, COLOUR_RESET);
 }
 
-static inline void write_styled(struct writer *out, const struct palette *palette,
-                                enum text_style style, const char *text) {
+static ALWAYS_INLINE void write_styled(struct writer *out, const struct palette *palette,
+                                       enum text_style style, const char *text) {
   begin_style(out, palette, style);
   write_text(out, text);
   end_style(out, palette, style);

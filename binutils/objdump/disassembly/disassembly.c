@@ -123,7 +123,7 @@ void show_disassembly(const struct view *view) {
        !read_dynamic_relocations(view, &disassembly.dynamic_relocations)))
     return;
   object_sort_relocations(view->object, &disassembly.dynamic_relocations);
-  disassembly.labels = read_labels(view);
+  disassembly.labels = read_labels(view, !options.only_symbol && !options.has_stop);
   for (uint32_t i = 0; i < view->object->section_count; i++)
     if (is_disassembled(&view->object->sections[i]))
       plan_section(&disassembly, &view->object->sections[i]);

@@ -2,15 +2,15 @@
 #include "binutils/objdump/disassembly/places.h"
 #include "binutils/objdump/disassembly/source.h"
 
-static void json_place_fields(struct json *json, const struct object *object,
-                              const struct place *place) {
-  json_hex(json, "address", place->address);
-  if (!place->symbol)
+static void json_place_fields(struct json *json, const struct object *object, struct place place) {
+  const struct object_symbol *symbol = place.label.symbol;
+  json_hex(json, "address", place.address);
+  if (!symbol)
     return;
-  json_symbol_name(json, "symbol", &options.names, string_of(place->symbol->name));
-  if (!(place->symbol->flags & OBJECT_SYMBOL_SYNTHETIC))
-    json_version_fields(json, object, place->symbol);
-  json_signed(json, "symbol_offset", (int64_t)(place->address - place_base(object, place)));
+  json_symbol_name(json, "symbol", &options.names, string_of(symbol->name));
+  if (!(symbol->flags & OBJECT_SYMBOL_SYNTHETIC))
+    json_version_fields(json, object, symbol);
+  json_signed(json, "symbol_offset", (int64_t)(place.address - place.label.address));
 }
 
 static void begin_block(struct json *json, const struct disassembly *disassembly,
@@ -19,8 +19,7 @@ static void begin_block(struct json *json, const struct disassembly *disassembly
   json_begin_object(json, NULL);
   json_text(json, "section", section->name);
   json_place_fields(json, disassembly->object,
-                    &(struct place){section, stretch->label ? stretch->label->symbol : NULL,
-                                    section->address + stretch->start});
+                    place_in(stretch, section->address + stretch->start));
   json_number(json, "offset", section->file_offset + stretch->start);
   json_number(json, "size", stretch->block_stop - stretch->start);
   if (options.all_symbols) {
@@ -46,10 +45,9 @@ static void json_instruction_fields(struct json *json, const struct disassembly 
   json_string(json, "text", string_between(text, end));
   if (!decoded->has_target)
     return;
-  const struct object_symbol *symbol =
-      symbol_for_target(&disassembly->labels, section, decoded->target);
   json_begin_object(json, "target");
-  json_place_fields(json, disassembly->object, &(struct place){section, symbol, decoded->target});
+  json_place_fields(json, disassembly->object,
+                    place_of_target(disassembly, section, decoded->target));
   json_end_object(json);
 }
 

@@ -4,6 +4,8 @@
 #include "support/bits.h"
 #include "support/sort.h"
 
+enum { STEPS_PER_LABEL = 4 };
+
 static bool is_label(const struct object_symbol *symbol) {
   if (!symbol->name[0] || symbol->flags & OBJECT_SYMBOL_SPECIAL ||
       symbol->section->flags & (OBJECT_SECTION_UNDEFINED | OBJECT_SECTION_COMMON))
@@ -52,6 +54,10 @@ static void sort_ties(struct label_list list) {
   }
 }
 
+static struct label label_of(const struct object_symbol *symbol) {
+  return (struct label){.address = symbol->address, .symbol = symbol, .section = symbol->section};
+}
+
 static struct label_list sorted_labels(struct arena *arena, struct object_symbols stored,
                                        struct object_symbols made_up) {
   size_t total = stored.count + made_up.count;
@@ -67,8 +73,7 @@ static struct label_list sorted_labels(struct arena *arena, struct object_symbol
   for (size_t i = 0; i < list.count; i++) {
     uint64_t item = keys[i].item;
     list.items[i] =
-        (struct label){keys[i].key, item < stored.count ? &stored.items[item]
-                                                        : &made_up.items[item - stored.count]};
+        label_of(item < stored.count ? &stored.items[item] : &made_up.items[item - stored.count]);
   }
   sort_ties(list);
   return list;
@@ -79,7 +84,7 @@ static struct label_list *labels_by_section(const struct object *object, struct 
   struct label *room = ARENA_ARRAY(object->arena, struct label, all.count);
   for (size_t i = 0; i < all.count; i++)
     if (object_symbol_has_section(all.items[i].symbol))
-      lists[all.items[i].symbol->section->index].count++;
+      lists[all.items[i].section->index].count++;
   for (uint32_t i = 0; i < object->section_count; i++) {
     size_t count = lists[i].count;
     lists[i] = (struct label_list){room, 0};
@@ -88,18 +93,46 @@ static struct label_list *labels_by_section(const struct object *object, struct 
   for (size_t i = 0; i < all.count; i++) {
     if (!object_symbol_has_section(all.items[i].symbol))
       continue;
-    struct label_list *list = &lists[all.items[i].symbol->section->index];
+    struct label_list *list = &lists[all.items[i].section->index];
     list->items[list->count++] = all.items[i];
   }
   return lists;
 }
 
-struct labels read_labels(const struct view *view) {
+static void prepare_texts(const struct object *object, struct label_list list) {
+  struct writer text = {0};
+  for (size_t i = 0; i < list.count; i++) {
+    writer_clear(&text);
+    write_reference(&text, object, list.items[i].symbol);
+    struct string written = writer_text(&text);
+    list.items[i].text = (struct string){arena_copy_string(object->arena, written), written.length};
+  }
+  writer_release(&text);
+}
+
+static void prepare_directory(struct labels *labels) {
+  struct label_list all = labels->all;
+  uint64_t extent = all.items[all.count - 1].address - all.items[0].address;
+  labels->step_bits = bit_width(extent / (all.count * STEPS_PER_LABEL) | 1);
+  size_t step_count = (extent >> labels->step_bits) + 1;
+  size_t *directory = ARENA_ARRAY(labels->object->arena, size_t, step_count + 1);
+  for (size_t i = 0; i < all.count; i++)
+    directory[((all.items[i].address - all.items[0].address) >> labels->step_bits) + 1]++;
+  for (size_t step = 0; step < step_count; step++)
+    directory[step + 1] += directory[step];
+  labels->directory = directory;
+}
+
+struct labels read_labels(const struct view *view, bool prepares) {
   struct object *object = view->object;
   struct labels labels = {.object = object};
   labels.all =
       sorted_labels(object->arena, view->symbols.count ? view->symbols : view->dynamic_symbols,
                     object_synthetic_symbols(object));
+  if (prepares && labels.all.count) {
+    prepare_texts(object, labels.all);
+    prepare_directory(&labels);
+  }
   labels.by_section = labels_by_section(object, labels.all);
   if (view->dynamic_symbols.count &&
       object_read_dynamic_relocations(object, OBJECT_SKIP_RELATIVE, &labels.slots, NULL))
@@ -116,16 +149,30 @@ static const struct label *last_label_by(struct label_list list, uint64_t addres
   return found;
 }
 
-const struct label *nearest_label(struct label_list list, uint64_t address) {
-  if (!list.count)
-    return NULL;
-  const struct label *found = last_label_by(list, address);
+/* The first label at the address of FOUND. In an object file, thousands may share address zero. */
+static const struct label *best_alias(struct label_list list, const struct label *found) {
   if (found == list.items || found[-1].address != found->address)
     return found;
-  /* In an object file, thousands of labels may share address zero. */
   if (list.items->address == found->address)
     return list.items;
+  if (found[-2].address != found->address)
+    return found - 1;
   return last_label_by(list, found->address - 1) + 1;
+}
+
+const struct label *nearest_label(struct label_list list, uint64_t address) {
+  return list.count ? best_alias(list, last_label_by(list, address)) : NULL;
+}
+
+static const struct label *nearest_of_all(const struct labels *labels, uint64_t address) {
+  struct label_list all = labels->all;
+  if (!labels->directory || address < all.items[0].address ||
+      address > all.items[all.count - 1].address)
+    return nearest_label(all, address);
+  const size_t *step = &labels->directory[(address - all.items[0].address) >> labels->step_bits];
+  size_t first = step[0] ? step[0] - 1 : 0;
+  return best_alias(
+      all, last_label_by((struct label_list){all.items + first, step[1] - first}, address));
 }
 
 static const struct object_symbol *symbol_of_slot(struct object_relocations slots,
@@ -141,24 +188,30 @@ static const struct object_symbol *symbol_of_slot(struct object_relocations slot
   return NULL;
 }
 
-const struct object_symbol *symbol_for_target(const struct labels *labels,
-                                              const struct object_section *section,
-                                              uint64_t address) {
+static struct label label_or_none(const struct label *label) {
+  return label ? *label : (struct label){0};
+}
+
+struct label label_for_target(const struct labels *labels, const struct object_section *section,
+                              uint64_t address) {
   struct label_list own = labels->by_section[section->index];
   /* Before a link, sections overlap, and only a section's own labels can name a place in it. */
   if (labels->object->flags & OBJECT_HAS_RELOCATIONS && address - section->address < section->size)
-    return own.count ? nearest_label(own, address)->symbol : NULL;
-  const struct label *label = nearest_label(labels->all, address);
-  if (!label || label->symbol->section == section)
-    return label ? label->symbol : NULL;
+    return label_or_none(nearest_label(own, address));
+  const struct label *label = nearest_of_all(labels, address);
+  if (!label || label->section == section)
+    return label_or_none(label);
   const struct label *end = labels->all.items + labels->all.count;
   if (own.count && label + 1 < end && label[1].address == label->address) {
     const struct label *rival = nearest_label(own, label->address);
     if (rival->address == label->address)
-      return rival->symbol;
+      return *rival;
   }
-  const struct object_symbol *held = label->symbol->flags & OBJECT_SYMBOL_SYNTHETIC
-                                         ? NULL
-                                         : symbol_of_slot(labels->slots, address);
-  return held ? held : label->symbol;
+  const struct object_symbol *held = symbol_of_slot(labels->slots, address);
+  if (!held || label->symbol->flags & OBJECT_SYMBOL_SYNTHETIC)
+    return *label;
+  /* What the loader has yet to find has no address but that of its slot. */
+  struct label slot = label_of(held);
+  slot.address = object_symbol_is_undefined(held) ? address : held->address;
+  return slot;
 }

@@ -7,6 +7,8 @@
 struct label {
   uint64_t address;
   const struct object_symbol *symbol;
+  const struct object_section *section; /* The symbol's, kept at hand. */
+  struct string text;                   /* How it is written. Null unless it was prepared. */
 };
 
 /* In order of address. Where several labels share one, the most telling comes first. */
@@ -20,17 +22,21 @@ struct labels {
   struct label_list all;
   struct label_list *by_section;
   struct object_relocations slots; /* Dynamic relocations, which name what the loader fills in. */
+
+  /* Cuts the addresses of `all` into equal steps, and says where each step starts. May be null. */
+  const size_t *directory;
+  unsigned step_bits;
 };
 
-struct labels read_labels(const struct view *view);
+/* PREPARES spends time on every label to save it on each use, which a long listing repays. */
+struct labels read_labels(const struct view *view, bool prepares);
 
 /* The best of the last labels at or before ADDRESS or, with none so early, the first of all.
    Null if LIST is empty. */
 const struct label *nearest_label(struct label_list list, uint64_t address);
 
-/* The symbol by which code in SECTION is shown to refer to ADDRESS, or null. */
-const struct object_symbol *symbol_for_target(const struct labels *labels,
-                                              const struct object_section *section,
-                                              uint64_t address);
+/* The label by which code in SECTION is shown to refer to ADDRESS. Its symbol may be null. */
+struct label label_for_target(const struct labels *labels, const struct object_section *section,
+                              uint64_t address);
 
 #endif

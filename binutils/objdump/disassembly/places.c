@@ -28,12 +28,14 @@ static ALWAYS_INLINE void write_place(struct writer *out, const struct palette *
   }
   write_styled(out, palette, STYLE_TEXT, "<");
   begin_style(out, palette, STYLE_SYMBOL);
-  if (place->symbol)
-    write_reference(out, object, place->symbol);
+  if (place->label.text.data)
+    write_string(out, place->label.text);
+  else if (place->label.symbol)
+    write_reference(out, object, place->label.symbol);
   else
     write_name(out, &options.names, place->section->name);
   end_style(out, palette, STYLE_SYMBOL);
-  uint64_t base = place_base(object, place);
+  uint64_t base = place->label.symbol ? place->label.address : place->section->address;
   if (place->address > base) {
     write_styled(out, palette, STYLE_ADDRESS, "+0x");
     write_number(out, palette, object, place->address - base, false);
@@ -56,9 +58,8 @@ void write_target(struct writer *out, const struct disassembly *disassembly,
                   const struct object_section *section, uint64_t address,
                   const struct palette *palette) {
   const struct object *object = disassembly->object;
-  struct place place = {.section = section, .address = address};
+  struct place place = place_of_target(disassembly, section, address);
   if (disassembly->labels.all.count) {
-    place.symbol = symbol_for_target(&disassembly->labels, section, address);
     write_place(out, palette, object, &place, options.prefix_addresses);
     return;
   }
@@ -72,8 +73,7 @@ void write_target(struct writer *out, const struct disassembly *disassembly,
 
 void write_own_address(struct writer *out, const struct disassembly *disassembly,
                        const struct stretch *stretch, uint64_t address) {
-  struct place place = {stretch->code->section, stretch->label ? stretch->label->symbol : NULL,
-                        address};
+  struct place place = place_in(stretch, address);
   if (disassembly->labels.all.count)
     write_place(out, NULL, disassembly->object, &place, true);
   else

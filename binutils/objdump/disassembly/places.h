@@ -7,17 +7,20 @@
 
 struct place {
   const struct object_section *section; /* The one that is being listed. */
-  const struct object_symbol *symbol;   /* If null, the section names the place. */
+  struct label label;                   /* If it has no symbol, the section names the place. */
   uint64_t address;
 };
 
-/* The address of what names the place. One that the loader has yet to find has none of its own. */
-static inline uint64_t place_base(const struct object *object, const struct place *place) {
-  if (!place->symbol)
-    return place->section->address;
-  bool is_linked = object->flags & (OBJECT_EXECUTABLE | OBJECT_DYNAMIC);
-  return is_linked && object_symbol_is_undefined(place->symbol) ? place->address
-                                                                : place->symbol->address;
+/* ADDRESS, named after the label of its stretch. */
+static inline struct place place_in(const struct stretch *stretch, uint64_t address) {
+  return (struct place){stretch->code->section,
+                        stretch->label ? *stretch->label : (struct label){0}, address};
+}
+
+/* The place at ADDRESS, as code in SECTION refers to it. */
+static inline struct place place_of_target(const struct disassembly *disassembly,
+                                           const struct object_section *section, uint64_t address) {
+  return (struct place){section, label_for_target(&disassembly->labels, section, address), address};
 }
 
 /* Starts a block, with the address in full. */

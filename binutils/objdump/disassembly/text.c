@@ -5,7 +5,15 @@
 #include "binutils/objdump/disassembly/source.h"
 #include "support/bits.h"
 
-enum { WIDEST_ADDRESS = 16, COLUMN_OF_BYTE = 3, SHORT_COLUMN = 32, DATA_GAP = 4 };
+enum {
+  WIDEST_ADDRESS = 16,
+  ADDRESS_ROOM = WIDEST_ADDRESS + FORMAT_NUMBER_ROOM,
+  COLUMN_OF_BYTE = 3,
+  DATA_GAP = 4,
+  USUAL_LINE_BYTES = 8,
+  USUAL_COLUMN = USUAL_LINE_BYTES * COLUMN_OF_BYTE,
+  USUAL_LINE_ROOM = ADDRESS_ROOM + USUAL_COLUMN + INSTRUCTION_TEXT_ROOM,
+};
 
 struct lister {
   struct writer *out;
@@ -18,25 +26,26 @@ struct lister {
   bool groups_are_big_endian;
 };
 
-static ALWAYS_INLINE void write_short_address(const struct lister *lister, uint64_t address) {
-  char *to = writer_reserve(lister->out, WIDEST_ADDRESS + FORMAT_NUMBER_ROOM);
+static ALWAYS_INLINE char *format_short_address(char *to, const struct lister *lister,
+                                                uint64_t address) {
   format_repeated(to, ' ', WIDEST_ADDRESS);
   address &= lister->address_mask;
   unsigned digits = hex_digit_count(address);
-  to = format_hex_digits(to + lister->address_width - digits, address, digits);
-  writer_commit(lister->out, format_text(to, ":\t"));
+  return format_text(format_hex_digits(to + lister->address_width - digits, address, digits),
+                     ":\t");
 }
 
-static ALWAYS_INLINE void write_margin(const struct lister *lister, uint64_t address) {
-  if (UNLIKELY(options.no_addresses)) {
+static void write_margin(const struct lister *lister, uint64_t address) {
+  if (options.no_addresses) {
     write_char(lister->out, '\t');
-  } else if (UNLIKELY(options.prefix_addresses)) {
+  } else if (options.prefix_addresses) {
     write_own_address(lister->out, lister->disassembly, lister->stretch, address);
     write_char(lister->out, ' ');
   } else {
-    write_short_address(lister, address);
+    writer_commit(lister->out,
+                  format_short_address(writer_reserve(lister->out, ADDRESS_ROOM), lister, address));
   }
-  if (UNLIKELY(lister->jumps))
+  if (lister->jumps)
     write_jumps(lister->out, lister->jumps, address);
 }
 
@@ -55,28 +64,33 @@ static void write_groups(const struct lister *lister, struct span bytes, size_t 
 }
 
 /* BYTES in hex, in a column that has room for PADDED_SIZE of them. */
-static ALWAYS_INLINE void write_raw_bytes(const struct lister *lister, struct span bytes,
-                                          size_t padded_size) {
-  if (UNLIKELY(lister->group_bytes > 1)) {
+static void write_raw_bytes(const struct lister *lister, struct span bytes, size_t padded_size) {
+  if (lister->group_bytes > 1) {
     write_groups(lister, bytes, padded_size);
     return;
   }
   size_t width = padded_size * COLUMN_OF_BYTE;
-  char *to = writer_reserve(lister->out, width + SHORT_COLUMN);
-  if (LIKELY(width <= SHORT_COLUMN))
-    format_repeated(to, ' ', SHORT_COLUMN); /* A fixed size needs no call. */
-  else
-    format_repeated(to, ' ', width);
+  char *to = writer_reserve(lister->out, width);
+  format_repeated(to, ' ', width);
   for (size_t i = 0; i < bytes.size; i++)
     format_hex_byte(to + i * COLUMN_OF_BYTE, bytes.data[i]);
   writer_commit(lister->out, to + width);
 }
 
-static ALWAYS_INLINE void write_instruction(const struct lister *lister, const struct line *line) {
+static void write_instruction_target(const struct lister *lister,
+                                     const struct decoded_instruction *decoded,
+                                     const struct palette *palette) {
+  write_target(lister->out, lister->disassembly, lister->stretch->code->section, decoded->target,
+               palette);
+  if (decoded->text_after_target)
+    write_text(lister->out, decoded->text_after_target);
+}
+
+static void write_instruction(const struct lister *lister, const struct line *line) {
   struct writer *out = lister->out;
   const struct disassembler *machine = &lister->disassembly->machine;
   const struct palette *palette = NULL;
-  if (UNLIKELY(options.text_colour)) {
+  if (options.text_colour) {
     char text[INSTRUCTION_TEXT_ROOM];
     char *end = disassembler_print(machine, &line->decoded, text);
     palette = write_coloured(out, machine, string_between(text, end));
@@ -84,12 +98,8 @@ static ALWAYS_INLINE void write_instruction(const struct lister *lister, const s
     char *to = writer_reserve(out, INSTRUCTION_TEXT_ROOM);
     writer_commit(out, disassembler_print(machine, &line->decoded, to));
   }
-  if (!line->decoded.has_target)
-    return;
-  write_target(out, lister->disassembly, lister->stretch->code->section, line->decoded.target,
-               palette);
-  if (line->decoded.text_after_target)
-    write_text(out, line->decoded.text_after_target);
+  if (line->decoded.has_target)
+    write_instruction_target(lister, &line->decoded, palette);
 }
 
 static void write_data(struct writer *out, struct span bytes) {
@@ -109,26 +119,60 @@ static void write_overflow(const struct lister *lister, const struct line *line,
 }
 
 /* All but the final line break. */
-static ALWAYS_INLINE void write_line(const struct lister *lister, const struct line *line) {
+static void write_line(const struct lister *lister, const struct line *line) {
   bool is_data = line->kind == LINE_DATA;
   size_t shown = line->bytes.size;
   write_margin(lister, line->address);
   if (options.raw_bytes == RAW_BYTES_SHOWN) {
-    if (UNLIKELY(shown > lister->line_bytes) && !options.wide && !options.prefix_addresses)
+    if (shown > lister->line_bytes && !options.wide && !options.prefix_addresses)
       shown = lister->line_bytes;
     write_raw_bytes(lister, (struct span){line->bytes.data, shown},
                     max_u64(shown, lister->line_bytes));
-    if (UNLIKELY(is_data))
+    if (is_data)
       write_spaces(lister->out, DATA_GAP);
     else
       write_char(lister->out, '\t');
   }
-  if (UNLIKELY(is_data))
+  if (is_data)
     write_data(lister->out, line->bytes);
   else
     write_instruction(lister, line);
-  if (UNLIKELY(shown < line->bytes.size))
+  if (shown < line->bytes.size)
     write_overflow(lister, line, shown);
+}
+
+static ALWAYS_INLINE void format_four_bytes(char *to, uint32_t bytes) {
+  format_hex_byte(to, (uint8_t)bytes);
+  format_hex_byte(to += COLUMN_OF_BYTE, (uint8_t)(bytes >> 8));
+  format_hex_byte(to += COLUMN_OF_BYTE, (uint8_t)(bytes >> 16));
+  format_hex_byte(to + COLUMN_OF_BYTE, (uint8_t)(bytes >> 24));
+}
+
+/* write_line for nearly every line of nearly every listing. The length of an instruction cannot be
+   predicted, so this shows a fixed number of bytes and then blanks those that follow it. */
+static ALWAYS_INLINE void write_usual_line(const struct lister *lister, const struct line *line) {
+  char *to =
+      format_short_address(writer_reserve(lister->out, USUAL_LINE_ROOM), lister, line->address);
+  if (options.raw_bytes == RAW_BYTES_SHOWN) {
+    uint64_t bytes = load_le64(line->bytes.data);
+    format_repeated(to, ' ', USUAL_COLUMN);
+    format_four_bytes(to, (uint32_t)bytes);
+    format_four_bytes(to + USUAL_COLUMN / 2, (uint32_t)(bytes >> 32));
+    format_repeated(to + line->bytes.size * COLUMN_OF_BYTE, ' ', USUAL_COLUMN);
+    to = format_text(to + lister->line_bytes * COLUMN_OF_BYTE, "\t");
+  }
+  writer_commit(lister->out, disassembler_print(&lister->disassembly->machine, &line->decoded, to));
+  if (line->decoded.has_target)
+    write_instruction_target(lister, &line->decoded, NULL);
+}
+
+/* The offset before which write_usual_line may serve, since all that it reads is there. */
+static uint64_t usual_lines_end(const struct lister *lister) {
+  size_t size = lister->stretch->code->bytes.size;
+  bool is_usual = !options.no_addresses && !options.prefix_addresses && !options.text_colour &&
+                  !lister->jumps && lister->group_bytes == 1 &&
+                  lister->line_bytes <= USUAL_LINE_BYTES;
+  return is_usual && size >= USUAL_LINE_BYTES ? size - USUAL_LINE_BYTES : 0;
 }
 
 static void write_skip(const struct lister *lister, uint64_t end, size_t count) {
@@ -168,6 +212,7 @@ static void write_lines(const struct lister *lister) {
   const struct code_section *code = stretch->code;
   struct source_listing *source = lister->disassembly->source;
   struct pending_relocations pending = relocations_from(code, stretch->start);
+  uint64_t usual_end = usual_lines_end(lister);
   for (uint64_t offset = stretch->start, end; offset < stretch->stop; offset = end) {
     struct line line;
     read_line(lister->disassembly, stretch, offset, &line);
@@ -177,7 +222,11 @@ static void write_lines(const struct lister *lister) {
     } else {
       if (UNLIKELY(source))
         write_source(lister->out, source, code->section, offset);
-      write_line(lister, &line);
+      if (LIKELY(offset < usual_end && line.kind == LINE_INSTRUCTION &&
+                 line.bytes.size <= lister->line_bytes))
+        write_usual_line(lister, &line);
+      else
+        write_line(lister, &line);
     }
     const struct object_relocation *relocation = take_relocation(&pending, code, end);
     if (!relocation || !options.wide || line.kind == LINE_ZEROS)
@@ -197,13 +246,12 @@ static void write_headings(struct writer *out, const struct disassembly *disasse
   }
   if (!stretch->opens_block || options.prefix_addresses)
     return;
-  struct place place = {section, stretch->label ? stretch->label->symbol : NULL,
-                        section->address + stretch->start};
+  struct place place = place_in(stretch, section->address + stretch->start);
   write_char(out, '\n');
   write_block_heading(out, disassembly->object, &place);
   struct label_list others = other_labels(disassembly, stretch);
   for (size_t i = 0; i < others.count; i++) {
-    place.symbol = others.items[i].symbol;
+    place.label = others.items[i];
     write_block_heading(out, disassembly->object, &place);
   }
 }
