@@ -8,6 +8,7 @@ libopcodes_a_SOURCES += \
   opcodes/x86/decoder/decoder.h \
   opcodes/x86/decoder/operands.c \
   opcodes/x86/decoder/prefixes.c \
+  opcodes/x86/decoder/vector.c \
   opcodes/x86/disassembly.c \
   opcodes/x86/disassembly.h \
   opcodes/x86/encoder.h \

@@ -51,10 +51,12 @@ static uint32_t build(struct tree *tree, const struct tree_candidate *const *can
   return add_branch(tree, tree->fields[field], children);
 }
 
-uint32_t tree_build(struct tree *tree, const struct tree_candidate *const *candidates,
-                    size_t count) {
+uint32_t tree_build(struct tree *tree, const struct tree_candidate *candidates, size_t count) {
   table_check_room(count, TREE_MAX_CANDIDATES, "forms under one root");
-  return build(tree, candidates, count, 0);
+  const struct tree_candidate *all[TREE_MAX_CANDIDATES];
+  for (size_t i = 0; i < count; i++)
+    all[i] = &candidates[i];
+  return build(tree, all, count, 0);
 }
 
 void tree_print(const char *variable, const struct tree *tree) {

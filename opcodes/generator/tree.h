@@ -6,7 +6,7 @@
 
 #include <stddef.h>
 
-enum { TREE_MAX_FIELDS = 16, TREE_MAX_CANDIDATES = 1024, TREE_MAX_CELLS = 1 << 17 };
+enum { TREE_MAX_FIELDS = 16, TREE_MAX_CANDIDATES = 2048, TREE_MAX_CELLS = 1 << 17 };
 
 struct tree_field {
   uint8_t shift, width;
@@ -26,8 +26,7 @@ struct tree {
 };
 
 /* Returns a cell that leads to the first of the candidates that a key does not rule out. */
-uint32_t tree_build(struct tree *tree, const struct tree_candidate *const *candidates,
-                    size_t count);
+uint32_t tree_build(struct tree *tree, const struct tree_candidate *candidates, size_t count);
 
 void tree_print(const char *variable, const struct tree *tree);
 

@@ -34,6 +34,7 @@ enum x86_place {
   X86_IN_CONSTANT,
   X86_IN_OFFSET, /* An absolute address, with no ModRM. */
   X86_IN_STRING, /* Memory at a fixed register. */
+  X86_NOWHERE,   /* It is always "(bad)". */
   X86_IN_PORT,
 };
 
@@ -73,9 +74,9 @@ enum x86_layout_flag {
   X86_SUPPRESSES = 1 << 17,
   X86_TAKES_MASK = 1 << 18,
   X86_DISTINCT = 1 << 19, /* The destination is none of the sources. */
-  X86_RIP_ONLY = 1 << 20,
-  X86_IGNORES_67 = 1 << 21, /* In 64-bit mode. */
-  X86_STACK = 1 << 22,      /* Under .code16gcc it defaults to 32 bits. */
+  X86_NEEDS_SIB = 1 << 20,
+  X86_BOUNDS = 1 << 21, /* MPX ignores 67 in 64-bit mode, and has no 16-bit addresses. */
+  X86_STACK = 1 << 22,  /* Under .code16gcc it defaults to 32 bits. */
   X86_RELAXES = 1 << 23,
   X86_INDIRECT = 1 << 24,
   X86_FAR = 1 << 25,
@@ -99,15 +100,30 @@ enum x86_text_flag {
   X86_MARKS_VEX = 1 << 8,   /* It needs {vex}, since EVEX had the name first. */
   X86_MARKS_EVEX = 1 << 9,  /* It needs {evex} where VEX could say the same. */
   X86_OWORD = 1 << 10,
-  X86_ANY_SIZE = 1 << 11, /* The assembler ignores the size that is stated for memory. */
-  X86_SHOWS_67 = 1 << 12,
-  X86_SHOWS_BAD_OPERAND = 1 << 13, /* The wrong kind of rm spoils only that operand. */
-  X86_SPECIAL_OPERANDS = 1 << 14,  /* It takes more than printing each by its kind. */
+  X86_ANY_SIZE = 1 << 11,         /* The assembler ignores the size that is stated for memory. */
+  X86_SPECIAL_OPERANDS = 1 << 12, /* It takes more than printing each by its kind. */
+};
+
+/* How GNU's disassembler treats needless prefixes, and bytes that no processor takes. */
+enum x86_quirk {
+  X86_SHOWS_BAD_OPERAND = 1 << 0, /* The wrong kind of rm spoils only that operand. */
+  X86_HIDES_66 = 1 << 1,          /* Even where it has no effect. */
+  X86_HIDES_CHOOSER = 1 << 2,     /* Whichever of 66, F2 and F3 would be part of the opcode. */
+  X86_SHOWS_CHOOSERS = 1 << 3,    /* All of 66, F2 and F3, even those that have an effect. */
+  X86_HIDES_ALL = 1 << 4,         /* Nothing but "(bad)" is shown. */
+  X86_SKIPS_ONE_BYTE = 1 << 5,    /* Decoding takes up again after the first byte of the opcode. */
+  X86_LOOSE_BROADCAST = 1 << 6,   /* It has no broadcast, but is shown with one if EVEX asks. */
+  X86_SCALAR = 1 << 7,            /* A broadcast is "{bad}", whatever W is. */
+  X86_NO_RIP = 1 << 8,            /* An address relative to the instruction is "(bad)". */
+  X86_RIP_ONLY = 1 << 9,          /* With any other address it is a nop. */
+  X86_BAD_ROUNDING = 1 << 10,     /* It has none, but one is shown in the usual place. */
+  X86_SUFFIX_HIDES_W = 1 << 11,
 };
 
 struct x86_form {
   uint32_t layout;   /* enum x86_layout_flag */
   uint16_t text;     /* enum x86_text_flag */
+  uint16_t quirks;   /* enum x86_quirk */
   uint16_t names[2]; /* By syntax: offsets into x86_name_pool. */
   char suffixes[2];  /* By syntax; zero for none. */
 
@@ -131,6 +147,10 @@ static inline bool x86_is_reversed(const struct x86_form *form, enum x86_syntax 
   return form->layout & X86_FAR; /* The segment is written first, and stored last. */
 }
 
+static inline bool x86_is_vector_class(unsigned class) {
+  return class >= X86_XMM && class <= X86_ZMM;
+}
+
 static inline bool x86_is_lea(const struct x86_form *form) {
   return form->opcode == 0x8d && form->map == 0;
 }
@@ -138,7 +158,10 @@ static inline bool x86_is_lea(const struct x86_form *form) {
 /* What a decoded record has in place of a form, when it is not even "(bad)". */
 enum { X86_PREFIXES_ALONE = UINT16_MAX, X86_DATA_BYTE = UINT16_MAX - 1 };
 
-/* Form zero stands for bytes that are no instruction. */
+/* The first forms stand for bytes that are no instruction. They differ in the prefixes they show.
+ */
+enum { X86_BAD, X86_BAD_WITH_PREFIX, X86_BAD_ALONE, X86_FIRST_REAL_FORM };
+
 extern const struct x86_form x86_forms[];
 extern const unsigned x86_form_count;
 extern const struct x86_operand_type x86_operand_types[];

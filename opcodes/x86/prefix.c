@@ -14,6 +14,7 @@ const struct x86_prefix_facts x86_prefixes[X86_PREFIX_COUNT] = {
     [X86_PREFIX_DATA32] = {"data32", X86_GROUP_DATA, 0x66},
     [X86_PREFIX_ADDR16] = {"addr16", X86_GROUP_ADDRESS, 0x67},
     [X86_PREFIX_ADDR32] = {"addr32", X86_GROUP_ADDRESS, 0x67},
+    [X86_PREFIX_ADDR64] = {"addr64", X86_GROUP_ADDRESS, 0x67},
     [X86_PREFIX_LOCK] = {"lock", X86_GROUP_LOCK, 0xf0},
     [X86_PREFIX_REP] = {"rep", X86_GROUP_REPEAT, 0xf3},
     [X86_PREFIX_REPZ] = {"repz", X86_GROUP_REPEAT, 0xf3},

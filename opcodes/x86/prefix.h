@@ -18,6 +18,7 @@ enum x86_prefix {
   X86_PREFIX_DATA32,
   X86_PREFIX_ADDR16,
   X86_PREFIX_ADDR32,
+  X86_PREFIX_ADDR64, /* Only with `objdump -M addr32`. */
   X86_PREFIX_LOCK,
   X86_PREFIX_REP,
   X86_PREFIX_REPZ,

@@ -91,10 +91,8 @@ static ALWAYS_INLINE char *print_att_memory(char *to, const struct printer *prin
 
 static char *print_intel_size(char *to, const struct printer *printer, unsigned size) {
   const struct x86_form *form = printer->form;
-  if (UNLIKELY(printer->instruction->broadcast)) {
-    const char *name = size_names[form->broadcast_size].text;
-    return form->broadcast_size ? format_text(format_text(to, name), "BCST ") : to;
-  }
+  if (UNLIKELY(printer->instruction->broadcast))
+    return size ? format_text(format_text(to, size_names[size].text), "BCST ") : to;
   if (UNLIKELY(form->text & X86_OWORD))
     return format_text(to, "OWORD PTR ");
   memcpy(to, &size_names[size], sizeof *size_names);
@@ -115,6 +113,14 @@ static char *print_intel_address(char *to, const struct x86_operand *operand) {
   return format_text(to, "]");
 }
 
+/* Whether a register before MEMORY tells how many elements a broadcast makes. */
+static bool is_count_implied(const struct printer *printer, const struct x86_operand *memory) {
+  for (const struct x86_operand *before = printer->instruction->operands; before < memory; before++)
+    if (before->kind == X86_REGISTER && x86_is_vector_class(before->reg.class))
+      return !printer->form->suffixes[X86_ATT];
+  return false;
+}
+
 static char *print_intel_memory(char *to, const struct printer *printer,
                                 const struct x86_operand *operand) {
   const struct x86_instruction *instruction = printer->instruction;
@@ -127,11 +133,20 @@ static char *print_intel_memory(char *to, const struct printer *printer,
   else
     to = print_intel_address(to, operand);
 
-  /* The count is left out where a register implies it. */
   if (UNLIKELY(instruction->broadcast) &&
-      (instruction->misused_evex || printer->form->suffixes[X86_ATT]))
+      (instruction->misused_evex || !is_count_implied(printer, operand)))
     to = print_broadcast(to, instruction);
   return to;
+}
+
+static char *print_invalid(char *to, const struct printer *printer,
+                           const struct x86_operand *operand) {
+  enum x86_syntax syntax = printer->dialect->syntax;
+  if (operand->kind == X86_INVALID_ADDRESS && syntax == X86_INTEL)
+    to = print_intel_size(to, printer, operand->size);
+  if (operand->segment.class)
+    to = format_text(print_register(to, operand->segment, syntax), ":");
+  return format_text(to, "(bad)");
 }
 
 static ALWAYS_INLINE char *print_operand(char *to, const struct printer *printer,
@@ -144,7 +159,7 @@ static ALWAYS_INLINE char *print_operand(char *to, const struct printer *printer
                              : print_intel_memory(to, printer, operand);
   if (operand->kind == X86_IMMEDIATE)
     return print_unsigned(syntax == X86_ATT ? format_text(to, "$") : to, (uint64_t)operand->value);
-  return operand->kind == X86_INVALID ? format_text(to, "(bad)") : to;
+  return operand->kind == X86_TARGET ? to : print_invalid(to, printer, operand);
 }
 
 static char *print_rounding(char *to, const struct x86_instruction *instruction) {
@@ -158,13 +173,26 @@ static char *print_mask(char *to, const struct printer *printer) {
     struct x86_register mask = {X86_MASK, instruction->mask};
     to = format_text(print_register(format_text(to, "{"), mask, printer->dialect->syntax), "}");
   }
-  return instruction->zeroing ? format_text(to, "{z}") : to;
+  if (instruction->zeroing)
+    to = format_text(to, "{z}");
+  bool is_misused = printer->form->layout & X86_HAS_VSIB && printer->form->scheme == X86_EVEX &&
+                    (!instruction->mask || instruction->zeroing);
+  return is_misused ? format_text(to, "/(bad)") : to;
 }
 
-/* Rounding goes with the last operand, in Intel's order, that is not an immediate. */
-static unsigned rounded_operand(const struct x86_instruction *instruction) {
-  unsigned last = instruction->operand_count - 1U;
-  return last - (instruction->operands[last].kind == X86_IMMEDIATE);
+/* Rounding goes with the last operand, in Intel's order, that is not an immediate. AT&T syntax
+   passes over a general register too. */
+static unsigned rounded_operand(const struct printer *printer) {
+  unsigned index = printer->instruction->operand_count - 1U;
+  const struct x86_operand *last = &printer->instruction->operands[index];
+  bool is_general = last->kind == X86_REGISTER && last->reg.class <= X86_GPR64;
+  return index -
+         (last->kind == X86_IMMEDIATE || (is_general && printer->dialect->syntax == X86_ATT));
+}
+
+static bool has_stray_rounding(const struct printer *printer) {
+  return printer->instruction->rounding && printer->instruction->misused_evex &&
+         !(printer->form->quirks & X86_BAD_ROUNDING);
 }
 
 /* The operands that are not written in the usual way for their kind. */
@@ -184,23 +212,35 @@ static char *print_special_operand(char *to, const struct printer *printer, unsi
   return operand->clashes ? format_text(to, "/(bad)") : to;
 }
 
-/* For what is rare in compiled code: every case is handled here. */
-static NEVER_INLINE char *print_special_operands(char *to, const struct printer *printer) {
+static char *print_decorated_operand(char *to, const struct printer *printer, unsigned index) {
   const struct x86_instruction *instruction = printer->instruction;
   bool is_att = printer->dialect->syntax == X86_ATT;
-  bool is_reversed = x86_is_reversed(printer->form, printer->dialect->syntax);
-  for (unsigned i = 0; i < instruction->operand_count; i++) {
-    unsigned index = is_reversed ? instruction->operand_count - 1 - i : i;
-    bool is_rounded = instruction->rounding && index == rounded_operand(instruction);
-    if (i > 0)
-      *to++ = !is_att && printer->form->layout & X86_FAR ? ':' : ',';
-    if (is_rounded && is_att)
-      to = format_text(print_rounding(to, instruction), ",");
+  bool is_rounded =
+      instruction->rounding && !has_stray_rounding(printer) && index == rounded_operand(printer);
+  if (is_rounded && is_att)
+    to = format_text(print_rounding(to, instruction), ",");
+  if (index < instruction->operand_count)
     to = print_special_operand(to, printer, index);
-    if (index == 0)
-      to = print_mask(to, printer);
-    if (is_rounded && !is_att)
-      to = print_rounding(to, instruction);
+  if (index == 0)
+    to = print_mask(to, printer);
+  return is_rounded && !is_att ? print_rounding(to, instruction) : to;
+}
+
+/* For what is rare in compiled code: every case is handled here. A mask with no operand to go on,
+   and a rounding that the form does not have, each count as an operand. */
+static NEVER_INLINE char *print_special_operands(char *to, const struct printer *printer) {
+  const struct x86_instruction *instruction = printer->instruction;
+  bool is_far_pair = printer->dialect->syntax == X86_INTEL && printer->form->layout & X86_FAR;
+  bool is_reversed = x86_is_reversed(printer->form, printer->dialect->syntax);
+  unsigned decorated =
+      instruction->operand_count ? instruction->operand_count : !!instruction->mask;
+  unsigned count = decorated + has_stray_rounding(printer);
+  for (unsigned i = 0; i < count; i++) {
+    unsigned index = is_reversed ? count - 1 - i : i;
+    if (i > 0)
+      *to++ = is_far_pair ? ':' : ',';
+    to = index < decorated ? print_decorated_operand(to, printer, index)
+                           : print_rounding(to, instruction);
   }
   return to;
 }
@@ -223,9 +263,10 @@ static char *print_prefixes(char *to, const struct x86_instruction *instruction)
   return to;
 }
 
-static bool has_only_registers(const struct x86_instruction *instruction) {
+static bool has_no_memory(const struct x86_instruction *instruction) {
   for (unsigned i = 0; i < instruction->operand_count; i++)
-    if (instruction->operands[i].kind != X86_REGISTER)
+    if (instruction->operands[i].kind == X86_MEMORY ||
+        instruction->operands[i].kind == X86_INVALID_ADDRESS)
       return false;
   return true;
 }
@@ -239,7 +280,7 @@ static ALWAYS_INLINE char *print_mnemonic(char *to, const struct printer *printe
   if (UNLIKELY(instruction->hint))
     to = format_text(to, x86_prefixes[instruction->hint].name);
   if (UNLIKELY(printer->dialect->always_suffix) && printer->form->text & X86_SWAPPED &&
-      has_only_registers(instruction))
+      has_no_memory(instruction))
     to = format_text(to, ".s");
   return to;
 }
@@ -257,7 +298,7 @@ char *x86_print(const struct disassembler *disassembler, const struct decoded_in
   }
   struct printer printer = {&disassembler->x86, instruction, &x86_forms[instruction->form]};
   to = print_mnemonic(to, &printer);
-  if (!instruction->operand_count)
+  if (!instruction->operand_count && !instruction->mask && !instruction->rounding)
     return to;
 
   memset(to, ' ', MNEMONIC_COLUMNS + 2);

@@ -23,7 +23,7 @@ enum x86_key_shift {
   X86_KEY_TRAILER = 24, /* The highest, since the decoder finds it only when it is asked for. */
 };
 
-enum x86_key_size { X86_16_BITS, X86_32_BITS, X86_64_BITS };
+enum x86_key_size { X86_16_BITS, X86_32_BITS, X86_64_BITS, X86_64_BITS_OVER_16 };
 
 /* The tree has a root for each opcode of each map of each scheme. XOP's maps follow EVEX's. */
 enum { X86_ROOT_COUNT = 19 * 256 };

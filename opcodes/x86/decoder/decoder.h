@@ -7,6 +7,7 @@
 
 #include "opcodes/disassembler.h"
 #include "opcodes/x86/form.h"
+#include "opcodes/x86/prefix.h"
 
 /* Of several prefixes of one kind, only the last can be used. */
 enum prefix_kind {
@@ -26,6 +27,11 @@ struct vector_prefix {
   uint8_t length;
   bool w;
   bool b; /* Broadcast with memory, and rounding without. */
+};
+
+struct opcode {
+  unsigned map;
+  unsigned prefix; /* enum x86_opcode_prefix */
 };
 
 struct decoder {
@@ -62,6 +68,13 @@ static inline unsigned use_rex_bit(struct decoder *decoder, unsigned bit) {
 
 static inline bool has_memory_modrm(const struct decoder *decoder) { return decoder->modrm < 0xc0; }
 
+static inline void add_mark(struct x86_instruction *instruction, enum x86_prefix mark) {
+  instruction->prefixes[instruction->prefix_count++] = mark;
+}
+
+/* Makes the bytes up to END a "(bad)" with no prefixes. */
+void x86_reject(struct decoder *decoder, const uint8_t *end);
+
 /* The enum x86_prefix of each byte outside 16-bit mode, and zero for the other bytes. */
 extern const uint8_t x86_prefix_of_byte[256];
 
@@ -79,7 +92,13 @@ unsigned x86_modrm_length(const struct decoder *decoder, const uint8_t *modrm);
 
 void x86_read_operands(struct decoder *decoder, const struct x86_form *form);
 
-/* For a form with X86_DISTINCT or a vector index: marks the registers that clash. */
-void x86_mark_clashes(struct x86_instruction *instruction, const struct x86_form *form);
+/* The decoder is past the prefix's first byte, which it holds as the opcode. Fails for bad bits. */
+bool x86_read_vector_prefix(struct decoder *decoder, struct opcode *opcode);
+
+/* The size of the element that EVEX.b broadcasts, or zero. */
+unsigned x86_broadcast_size(const struct decoder *decoder, const struct x86_form *form);
+
+/* Adds the decorations, once the operands have been read. */
+void x86_finish_vector_form(struct decoder *decoder, const struct x86_form *form);
 
 #endif

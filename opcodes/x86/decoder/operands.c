@@ -44,9 +44,10 @@ static ALWAYS_INLINE void read_displacement(struct decoder *decoder, const struc
     return;
   operand->has_displacement = true;
   operand->value = take_signed(decoder, size);
-  if (UNLIKELY(decoder->scheme == X86_EVEX) && size == 1)
-    operand->value *= decoder->vector.b && form->broadcast_size ? form->broadcast_size
-                                                                : 1 << form->displacement_shift;
+  if (UNLIKELY(decoder->scheme == X86_EVEX) && size == 1) {
+    unsigned element = decoder->vector.b ? x86_broadcast_size(decoder, form) : 0;
+    operand->value *= element ? element : 1U << form->displacement_shift;
+  }
 }
 
 static void read_address_16(struct decoder *decoder, const struct x86_form *form,
@@ -92,7 +93,7 @@ static void settle_baseless(struct decoder *decoder, bool has_sib, struct x86_op
                             : !operand->index.class) {
     operand->value &= UINT32_MAX;
   }
-  if (decoder->dialect->mode != 16 || has_real_index)
+  if (decoder->dialect->address_bits != 16 || has_real_index)
     use_prefix(decoder, KIND_ADDRESS);
 }
 
@@ -148,6 +149,11 @@ static void reject_operand(struct decoder *decoder, struct x86_operand *operand)
   decoder->at = decoder->after_prefixes + 1;
 }
 
+static bool has_valid_address(const struct decoder *decoder, const struct x86_form *form) {
+  return decoder->address_bits != 16 &&
+         (form->layout & X86_BOUNDS || (decoder->modrm & 7) == HAS_SIB);
+}
+
 static ALWAYS_INLINE void read_rm(struct decoder *decoder, const struct x86_form *form,
                                   const struct x86_operand_type *type,
                                   struct x86_operand *operand) {
@@ -157,7 +163,9 @@ static ALWAYS_INLINE void read_rm(struct decoder *decoder, const struct x86_form
       return;
     }
     start_memory(decoder, type, operand);
-    if (UNLIKELY(decoder->address_bits == 16))
+    if (UNLIKELY(form->layout & (X86_BOUNDS | X86_NEEDS_SIB)) && !has_valid_address(decoder, form))
+      operand->kind = X86_INVALID_ADDRESS;
+    else if (UNLIKELY(decoder->address_bits == 16))
       read_address_16(decoder, form, operand);
     else
       read_address(decoder, form, type, operand);
@@ -219,10 +227,9 @@ static uint8_t nibble_byte(const struct decoder *decoder) {
 
 static void read_vvvv(struct decoder *decoder, unsigned class, struct x86_operand *operand) {
   unsigned number = decoder->vector.vvvv + decoder->vector.high_vvvv;
-  if (decoder->dialect->mode != 64)
-    number &= ~8U;
-  set_register(decoder, class, number, operand);
-  if (decoder->dialect->mode != 64 && decoder->vector.high_vvvv)
+  set_register(decoder, class, decoder->dialect->mode == 64 ? number : number & 7, operand);
+  if ((decoder->dialect->mode != 64 && decoder->vector.high_vvvv) ||
+      (class <= X86_GPR64 && decoder->vector.length))
     operand->kind = X86_INVALID;
 }
 
@@ -246,6 +253,9 @@ static NEVER_INLINE void read_rare_operand(struct decoder *decoder, const struct
     break;
   case X86_IN_CONSTANT:
     *operand = (struct x86_operand){.kind = X86_IMMEDIATE, .value = type->value};
+    break;
+  case X86_NOWHERE:
+    reject_operand(decoder, operand);
     break;
   case X86_IN_OFFSET:
     read_offset(decoder, type, operand);
@@ -283,19 +293,4 @@ void x86_read_operands(struct decoder *decoder, const struct x86_form *form) {
       read_rare_operand(decoder, form, type, operand);
     }
   }
-}
-
-static unsigned vector_number(const struct x86_operand *operand) {
-  if (operand->kind == X86_REGISTER)
-    return operand->reg.number;
-  return VECTORS >> operand->index.class & 1 ? operand->index.number : UINT8_MAX;
-}
-
-void x86_mark_clashes(struct x86_instruction *instruction, const struct x86_form *form) {
-  (void)form;
-  for (unsigned i = 0; i < instruction->operand_count; i++)
-    for (unsigned other = 0; other < instruction->operand_count; other++)
-      if (other != i &&
-          vector_number(&instruction->operands[i]) == vector_number(&instruction->operands[other]))
-        instruction->operands[i].clashes = true;
 }

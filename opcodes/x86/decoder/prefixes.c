@@ -15,7 +15,7 @@ static const uint8_t kinds[X86_PREFIX_REX] = {
     [X86_PREFIX_DATA16] = KIND_DATA,    [X86_PREFIX_DATA32] = KIND_DATA,
     [X86_PREFIX_ADDR16] = KIND_ADDRESS, [X86_PREFIX_ADDR32] = KIND_ADDRESS,
     [X86_PREFIX_REPZ] = KIND_REPZ,      [X86_PREFIX_REPNZ] = KIND_REPNZ,
-    [X86_PREFIX_LOCK] = KIND_LOCK,
+    [X86_PREFIX_LOCK] = KIND_LOCK,      [X86_PREFIX_ADDR64] = KIND_ADDRESS,
 };
 
 static unsigned other_address_bits(const struct x86_dialect *dialect) {
@@ -30,8 +30,8 @@ unsigned x86_prefix_word(const struct x86_dialect *dialect, uint8_t byte) {
   unsigned word = x86_prefix_of_byte[byte];
   if (word == X86_PREFIX_DATA16 && dialect->data_bits == 16)
     return X86_PREFIX_DATA32;
-  if (word == X86_PREFIX_ADDR16 && other_address_bits(dialect) != 16)
-    return X86_PREFIX_ADDR32;
+  if (word == X86_PREFIX_ADDR16)
+    return word + other_address_bits(dialect) / 32;
   return word;
 }
 
@@ -99,7 +99,8 @@ static void rename_repeats(struct decoder *decoder, uint32_t layout) {
     rename_last(decoder, KIND_REPZ, X86_PREFIX_REP);
   if (layout & X86_TAKES_BND)
     rename_last(decoder, KIND_REPNZ, X86_PREFIX_BND);
-  if (!(layout & X86_HAS_MODRM) || !has_memory_modrm(decoder))
+  if (!(layout & X86_HAS_MODRM) ||
+      (!has_memory_modrm(decoder) && decoder->decoded->x86.operands[0].kind != X86_INVALID))
     return;
   bool is_locked =
       layout & X86_ALWAYS_LOCKED || (layout & X86_LOCKABLE && decoder->last[KIND_LOCK]);
@@ -126,10 +127,23 @@ static void reread_segments(struct decoder *decoder, uint32_t layout) {
   }
 }
 
+/* A lock prefix stands in for REX to reach cr8. */
+static void extend_control_register(struct decoder *decoder) {
+  struct x86_instruction *instruction = &decoder->decoded->x86;
+  for (unsigned i = 0; i < instruction->operand_count; i++) {
+    if (instruction->operands[i].reg.class == X86_CONTROL) {
+      instruction->operands[i].reg.number += 8;
+      use_prefix(decoder, KIND_LOCK);
+    }
+  }
+}
+
 void x86_settle_prefixes(struct decoder *decoder, const struct x86_form *form) {
   struct x86_instruction *instruction = &decoder->decoded->x86;
   if (decoder->last[KIND_REPZ] || decoder->last[KIND_REPNZ])
     rename_repeats(decoder, form->layout);
+  if (decoder->last[KIND_LOCK] && decoder->dialect->mode != 64)
+    extend_control_register(decoder);
   if (decoder->segments)
     reread_segments(decoder, form->layout);
 

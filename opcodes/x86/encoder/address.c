@@ -31,7 +31,7 @@ static bool has_valid_registers(const struct x86_operand *operand, unsigned bits
     return true;
   if (is_instruction_pointer(base) || is_instruction_pointer(index))
     return false;
-  if (is_vector_class(index.class))
+  if (x86_is_vector_class(index.class))
     return bits != 16;
   return bits_of_class[index.class] == bits && index.number != SP;
 }

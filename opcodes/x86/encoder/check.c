@@ -69,7 +69,7 @@ static bool has_clash(const struct request *request, const struct x86_form *form
   for (unsigned i = 0; i < form->operand_count; i++) {
     const struct x86_operand *operand = written_operand(request, form, i);
     struct x86_register reg = operand->kind == X86_REGISTER ? operand->reg : operand->index;
-    if (!is_vector_class(reg.class) && reg.class != X86_TILE)
+    if (!x86_is_vector_class(reg.class) && reg.class != X86_TILE)
       continue;
     if (seen >> reg.number & 1)
       return true;

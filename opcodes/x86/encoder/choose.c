@@ -67,7 +67,7 @@ static ALWAYS_INLINE bool suits_place(const struct request *request, const struc
   switch (type->place) {
   case X86_IN_RM:
   case X86_IN_SIB:
-    return operand->kind != X86_MEMORY || !is_vector_class(operand->index.class);
+    return operand->kind != X86_MEMORY || !x86_is_vector_class(operand->index.class);
   case X86_IN_FIXED_REGISTER:
     return operand->reg.number == type->value && operand->reg.class == type->class;
   case X86_IN_IMMEDIATE:

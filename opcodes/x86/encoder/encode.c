@@ -11,6 +11,8 @@ static bool suits_mode(enum x86_prefix prefix, unsigned mode) {
     return mode == 32;
   case X86_PREFIX_ADDR32:
     return mode != 32;
+  case X86_PREFIX_ADDR64:
+    return false;
   default:
     return mode == 64 ||
            (x86_prefixes[prefix].group != X86_GROUP_REX && prefix != X86_PREFIX_WITH_REX);

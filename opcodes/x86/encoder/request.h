@@ -38,8 +38,6 @@ static inline const struct x86_operand_type *operand_type(const struct x86_form 
   return &x86_operand_types[form->operands[index]];
 }
 
-static inline bool is_vector_class(unsigned class) { return class >= X86_XMM && class <= X86_ZMM; }
-
 static inline struct string mnemonic_name(const struct request *request) {
   return pooled_name(x86_name_pool, x86_meanings[request->instruction->mnemonic].name);
 }

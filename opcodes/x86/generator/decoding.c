@@ -70,31 +70,33 @@ static void demand_modrm(struct tree_candidate *candidate, const struct draft *d
     demand(candidate, MOD, form->modrm >> 6);
     demand(candidate, RM, form->modrm & 7);
   }
-  if (form->layout & X86_RIP_ONLY) {
+  if (form->quirks & X86_RIP_ONLY) {
     demand(candidate, MOD, 0);
     demand(candidate, RM, 5);
   }
-  if (form->layout & X86_ANY_MOD || form->text & X86_SHOWS_BAD_OPERAND)
+  if (form->layout & X86_ANY_MOD || form->quirks & X86_SHOWS_BAD_OPERAND)
     return;
   const struct x86_operand_type *rm = form_operand_in(form, X86_IN_RM);
   if (rm && !(rm->accepts & X86_ACCEPTS_MEMORY))
     demand(candidate, MOD, 3);
-  if ((rm && rm->accepts == X86_ACCEPTS_MEMORY) || form_operand_in(form, X86_IN_SIB) ||
-      form_operand_in(form, X86_IN_VSIB))
+  if ((rm && rm->accepts == X86_ACCEPTS_MEMORY) || form->layout & X86_NEEDS_SIB)
     allow(candidate, MOD, ~(1U << 3));
 }
 
 static unsigned allowed_sizes(const struct draft *draft) {
   enum { W16 = 1 << X86_16_BITS, L32 = 1 << X86_32_BITS, Q64 = 1 << X86_64_BITS };
+  enum { Q64_OVER_16 = 1 << X86_64_BITS_OVER_16 };
+  if (draft->row.options & ROW_SIZED_BY_66)
+    return draft->size == 'w' ? W16 | Q64_OVER_16 : L32 | Q64;
   switch (draft->size) {
   case 'w':
     return W16;
   case 'l':
-    return draft->has_other_sizes && draft->is_widest ? L32 | Q64 : L32;
+    return draft->has_other_sizes && draft->is_widest ? L32 | Q64 | Q64_OVER_16 : L32;
   case 'd':
     return W16 | L32;
   case 'q':
-    return draft->form.layout & X86_DEFAULT_64 ? ~0U : Q64;
+    return draft->form.layout & X86_DEFAULT_64 ? ~0U : Q64 | Q64_OVER_16;
   default:
     return ~0U;
   }
@@ -102,7 +104,8 @@ static unsigned allowed_sizes(const struct draft *draft) {
 
 static void demand_vector_bits(struct tree_candidate *candidate, const struct draft *draft) {
   const struct x86_form *form = &draft->form;
-  if (draft->row.schemes[form->scheme].w != ANY_W)
+  if (draft->row.schemes[form->scheme].w != ANY_W &&
+      !(draft->row.options & ROW_ANY_W && form->scheme == X86_EVEX))
     demand(candidate, W, form->w);
   if (draft->size == '-' || draft->row.options & ROW_ANY_LENGTH)
     allow(candidate, LENGTH, ~(1U << 3));
@@ -113,7 +116,8 @@ static void demand_vector_bits(struct tree_candidate *candidate, const struct dr
 static struct tree_candidate candidate_for(const struct draft *draft) {
   const struct x86_form *form = &draft->form;
   struct tree_candidate candidate = {.result = (uint32_t)(draft - drafts)};
-  allow(&candidate, PREFIX, draft->row.prefixes);
+  if (!(draft->row.options & ROW_ANY_PREFIX && form->scheme == X86_EVEX))
+    allow(&candidate, PREFIX, draft->row.prefixes);
   allow(&candidate, PROCESSOR, form->processors | 1U << 3);
   allow(&candidate, form->layout & X86_ADDRESS_SIZED ? ADDRESS : SIZE, allowed_sizes(draft));
   demand_modrm(&candidate, draft);
@@ -133,28 +137,89 @@ static struct tree_candidate candidate_for(const struct draft *draft) {
   return candidate;
 }
 
+/* The forms of one opcode, and then what stands in for each under a prefix that none has. */
+struct family {
+  const struct draft *members[TREE_MAX_CANDIDATES];
+  size_t member_count;
+  struct tree_candidate candidates[2 * TREE_MAX_CANDIDATES];
+  size_t candidate_count;
+};
+
+static bool is_in_group(const struct draft *draft) {
+  return draft->row.fixes_reg || draft->row.fixes_modrm;
+}
+
+static bool share_modrm(const struct draft *a, const struct draft *b) {
+  struct tree_candidate left = candidate_for(a);
+  struct tree_candidate right = candidate_for(b);
+  return (left.refused[REG] | right.refused[REG]) != 0xff &&
+         (left.refused[RM] | right.refused[RM]) != 0xff;
+}
+
+/* GNU chooses by the prefix first where F2 or F3 selects an instruction. Elsewhere it finds the
+   instruction, and checks the prefix last. */
+static bool chooses_by_prefix(const struct family *family, const struct draft *draft) {
+  if (draft->row.options & (ROW_PREFIX_FIRST | ROW_PREFIX_LAST))
+    return draft->row.options & ROW_PREFIX_FIRST;
+  for (size_t i = 0; i < family->member_count; i++) {
+    const struct x86_form *other = &family->members[i]->form;
+    bool is_half_precision = other->scheme == X86_EVEX && !other->prefix && other->map > 2;
+    if ((other->prefix >= X86_F3 || is_half_precision || other->scheme == X86_XOP) &&
+        share_modrm(family->members[i], draft))
+      return true;
+  }
+  return false;
+}
+
+static void add_stand_in(struct family *family, const struct draft *draft) {
+  struct tree_candidate candidate = candidate_for(draft);
+  if (!candidate.refused[PREFIX])
+    return;
+  candidate.refused[PREFIX] = 0;
+  candidate.result = X86_BAD_ALONE;
+  if (chooses_by_prefix(family, draft)) {
+    if (draft->form.scheme != X86_LEGACY)
+      return;
+    candidate.result = X86_BAD_WITH_PREFIX;
+    candidate.refused[PROCESSOR] = candidate.refused[ADDRESS] = candidate.refused[SIZE] = 0;
+    if (!is_in_group(draft))
+      candidate.refused[MOD] = 0;
+  }
+  family->candidates[family->candidate_count++] = candidate;
+}
+
+static uint32_t build_family(struct tree *tree, struct family *family) {
+  family->candidate_count = 0;
+  for (size_t i = 0; i < family->member_count; i++)
+    family->candidates[family->candidate_count++] = candidate_for(family->members[i]);
+  for (size_t i = 0; i < family->member_count; i++)
+    add_stand_in(family, family->members[i]);
+  return tree_build(tree, family->candidates, family->candidate_count);
+}
+
 void decoding_tree_print(void) {
-  static struct tree_candidate candidates[X86_CHOICE_FORM + 1];
   static struct { unsigned first, count; } roots[X86_CHOICE_FORM + 1];
-  for (size_t i = 1; i < draft_count; i++) {
+  for (size_t i = X86_FIRST_REAL_FORM; i < draft_count; i++) {
     const struct x86_form *form = &drafts[i].form;
-    candidates[i] = candidate_for(&drafts[i]);
     roots[i].first = x86_root(form->scheme, form->map, form->opcode);
     if (!(drafts[i].row.options & ROW_ALIAS))
       roots[i].count = form_operand_in(form, X86_IN_OPCODE) ? 8 : 1;
   }
 
   static struct tree tree;
+  static struct family family;
   tree.fields = fields;
   tree.field_count = FIELD_COUNT;
   tree.root_count = tree.cell_count = X86_ROOT_COUNT;
   for (unsigned root = 0; root < X86_ROOT_COUNT; root++) {
-    static const struct tree_candidate *chosen[X86_CHOICE_FORM + 1];
-    size_t count = 0;
-    for (size_t i = 1; i < draft_count; i++)
-      if (root - roots[i].first < roots[i].count)
-        chosen[count++] = &candidates[i];
-    tree.cells[root] = tree_build(&tree, chosen, count);
+    family.member_count = 0;
+    for (size_t i = X86_FIRST_REAL_FORM; i < draft_count; i++) {
+      if (root - roots[i].first < roots[i].count) {
+        table_check_room(family.member_count + 1, COUNT_OF(family.members), "forms of an opcode");
+        family.members[family.member_count++] = &drafts[i];
+      }
+    }
+    tree.cells[root] = build_family(&tree, &family);
   }
   tree_print("x86_decoding_tree", &tree);
 }

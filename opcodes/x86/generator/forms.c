@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 struct draft drafts[X86_CHOICE_FORM + 1];
-size_t draft_count = 1;
+size_t draft_count = X86_FIRST_REAL_FORM;
 
 static bool is_vector_size(char size) { return strchr("xyz", size) != NULL; }
 
@@ -20,24 +20,38 @@ const struct x86_operand_type *form_operand_in(const struct x86_form *form, enum
   return NULL;
 }
 
-static void set_names(struct x86_form *form, const struct row *row) {
-  bool gains_v = row->schemes[X86_LEGACY].present && form->scheme != X86_LEGACY;
-  struct string intel = string_of(row->name), att;
+/* A "^" in NAME marks a letter. It is dropped, and REPLACEMENT, if any, takes that letter's place.
+ */
+static uint16_t intern_name(const char *start, struct string name, const char *replacement) {
+  struct string before;
+  string_next_field(&name, '^', &before);
+  if (replacement)
+    name = (struct string){name.data + 1, name.length - 1};
+  char text[POOLED_NAME_ROOM];
+  snprintf(text, sizeof text, "%s%.*s%s%.*s", start, STRING_ARGUMENTS(before),
+           replacement ? replacement : "", STRING_ARGUMENTS(name));
+  return names_intern(string_of(text));
+}
+
+static void set_names(struct draft *draft) {
+  struct x86_form *form = &draft->form;
+  const char *start =
+      draft->row.schemes[X86_LEGACY].present && form->scheme != X86_LEGACY ? "v" : "";
+  struct string intel = string_of(draft->row.name);
+  struct string att;
   string_next_field(&intel, '/', &att);
-  struct string names[] = {[X86_ATT] = att, [X86_INTEL] = intel.length ? intel : att};
-  for (size_t syntax = 0; syntax < COUNT_OF(names); syntax++) {
-    char name[POOLED_NAME_ROOM];
-    snprintf(name, sizeof name, "%s%.*s", gains_v ? "v" : "", STRING_ARGUMENTS(names[syntax]));
-    form->names[syntax] = names_intern(string_of(name));
-  }
+  form->names[X86_ATT] = intern_name(start, att, NULL);
+  form->names[X86_INTEL] = intern_name(start, intel.length ? intel : att, NULL);
+  if (form->scheme == X86_EVEX && strchr(draft->row.name, '^'))
+    draft->spoilt_name = intern_name(start, att, "{bad}");
 }
 
 static void add_operand(struct x86_form *form, struct x86_operand_type type) {
   static const uint32_t layouts[X86_IN_PORT + 1] = {
       [X86_IN_REG] = X86_HAS_MODRM,
       [X86_IN_RM] = X86_HAS_MODRM,
-      [X86_IN_SIB] = X86_HAS_MODRM,
-      [X86_IN_VSIB] = X86_HAS_MODRM | X86_HAS_VSIB | X86_DISTINCT,
+      [X86_IN_SIB] = X86_HAS_MODRM | X86_NEEDS_SIB,
+      [X86_IN_VSIB] = X86_HAS_MODRM | X86_NEEDS_SIB | X86_HAS_VSIB | X86_DISTINCT,
       [X86_IN_VVVV] = X86_HAS_VVVV,
       [X86_IN_REG_AND_RM] = X86_HAS_MODRM,
       [X86_IN_HIGH_NIBBLE] = X86_HAS_NIBBLES,
@@ -61,6 +75,9 @@ static void set_operands(struct draft *draft) {
     if (operand.type.place == X86_IN_VVVV && form->scheme == X86_LEGACY)
       continue;
     add_operand(form, operand.type);
+    draft->fills_vector |= form->operand_count > 1 && operand.type.place == X86_IN_RM &&
+                           operand.has_row_size && is_vector_size(draft->size) &&
+                           operand.type.size == size_in_bytes(draft->size);
     if (operand.has_row_size)
       *(operand.type.accepts & X86_ACCEPTS_MEMORY ? &size_in_rm : &size_in_register) = true;
   }
@@ -105,6 +122,8 @@ static void set_evex_features(struct draft *draft) {
   struct x86_form *form = &draft->form;
   if (draft->row.options & ROW_ROUNDS_AT_64 && draft->size == 'q')
     form->layout |= X86_ROUNDS;
+  else if (draft->row.options & ROW_ROUNDS_AT_64)
+    form->quirks |= X86_BAD_ROUNDING;
   if (form->scheme != X86_EVEX || draft->size == 'x' || draft->size == 'y')
     form->layout &= ~(X86_ROUNDS | X86_SUPPRESSES);
   if (form->scheme != X86_EVEX) {
@@ -118,6 +137,13 @@ static void set_evex_features(struct draft *draft) {
   memory = memory ? memory : form_operand_in(form, X86_IN_VSIB);
   unsigned unit = draft->row.element_size ? draft->row.element_size : memory->size;
   form->displacement_shift = unit ? lowest_set_bit(unit) : 0;
+  if (draft->fills_vector && !draft->row.element_size &&
+      !(draft->row.options & ROW_STRICT_BROADCAST))
+    form->quirks |= X86_LOOSE_BROADCAST;
+  if ((draft->size == '-' || draft->row.options & ROW_ANY_LENGTH) &&
+      operand_type_at(form->operands[0])->class == X86_XMM &&
+      operand_type_at(form->operands[0])->place == X86_IN_REG)
+    form->quirks |= X86_SCALAR;
 }
 
 static char att_suffix_of(const struct draft *draft) {
@@ -137,9 +163,10 @@ static void set_suffix(struct draft *draft) {
   struct x86_form *form = &draft->form;
   char suffix = att_suffix_of(draft);
   form->suffixes[X86_ATT] = suffix;
-  if (suffix && form->text & X86_SIZE_UNSEEN)
+  if (suffix && form->text & X86_SIZE_UNSEEN && !(form->layout & (X86_ADDRESS_SIZED | X86_FAR)))
     form->suffixes[X86_INTEL] = suffix == 'l' ? 'd' : suffix == 's' ? 'w' : suffix;
-  if (!suffix || draft->row.options & ROW_QUIET_SUFFIX)
+  if (!suffix || draft->row.options & ROW_QUIET_SUFFIX ||
+      (is_vector_size(suffix) && form->scheme == X86_LEGACY))
     return;
   form->text |= X86_SUFFIX_ON_REQUEST;
   if (form->text & X86_SIZE_IN_RM || is_vector_size(suffix))
@@ -149,9 +176,13 @@ static void set_suffix(struct draft *draft) {
     form->text |= X86_SUFFIX_IF_PREFIXED;
 }
 
-static void add_form(const struct row *row, enum x86_scheme scheme, char size) {
+static struct draft *new_draft(void) {
   table_check_room(draft_count + 1, COUNT_OF(drafts), "forms");
-  struct draft *draft = &drafts[draft_count++];
+  return &drafts[draft_count++];
+}
+
+static void add_form(const struct row *row, enum x86_scheme scheme, char size) {
+  struct draft *draft = new_draft();
   *draft = (struct draft){
       .form = row->shared,
       .row = *row,
@@ -167,7 +198,7 @@ static void add_form(const struct row *row, enum x86_scheme scheme, char size) {
   if (is_integer_size(size))
     set_integer_size(draft);
   form->processors = processors_of(draft);
-  set_names(form, row);
+  set_names(draft);
   set_operands(draft);
   set_evex_features(draft);
   set_suffix(draft);
@@ -205,18 +236,35 @@ static bool has_vex_twin(const struct x86_form *form) {
   return false;
 }
 
+static void add_spoilt_form(const struct draft *sound) {
+  struct draft *draft = new_draft();
+  *draft = *sound;
+  draft->row.options |= ROW_DECODE_ONLY;
+  draft->form.w = !sound->form.w;
+  draft->form.names[X86_ATT] = draft->form.names[X86_INTEL] = sound->spoilt_name;
+}
+
 void forms_finish(void) {
-  drafts[0].form.names[X86_ATT] = names_intern(string_of("(bad)"));
-  drafts[0].form.names[X86_INTEL] = drafts[0].form.names[X86_ATT];
-  for (struct draft *draft = drafts; draft < drafts + draft_count; draft++)
+  for (unsigned bad = X86_BAD; bad < X86_FIRST_REAL_FORM; bad++)
+    for (unsigned syntax = X86_ATT; syntax <= X86_INTEL; syntax++)
+      drafts[bad].form.names[syntax] = names_intern(string_of("(bad)"));
+  drafts[X86_BAD].form.text = X86_SPECIAL_OPERANDS;
+  drafts[X86_BAD_WITH_PREFIX].form.quirks = X86_HIDES_CHOOSER;
+  drafts[X86_BAD_ALONE].form.quirks = X86_HIDES_ALL;
+
+  const struct draft *end = drafts + draft_count;
+  for (struct draft *draft = drafts; draft < end; draft++) {
     if (draft->form.scheme == X86_EVEX && !(draft->row.options & ROW_NO_EVEX_MARK) &&
         has_vex_twin(&draft->form))
       draft->form.text |= X86_MARKS_EVEX;
+    if (draft->spoilt_name)
+      add_spoilt_form(draft);
+  }
 }
 
 static void print_form(const struct x86_form *form) {
-  printf("  {%#x,%#x,{%u,%u},{%d,%d},", (unsigned)form->layout, form->text, form->names[0],
-         form->names[1], form->suffixes[0], form->suffixes[1]);
+  printf("  {%#x,%#x,%#x,{%u,%u},{%d,%d},", (unsigned)form->layout, form->text, form->quirks,
+         form->names[0], form->names[1], form->suffixes[0], form->suffixes[1]);
   printf("%u,%u,%u,%u,%#x,%#x,%#x,%u,%u,", form->processors, form->scheme, form->prefix, form->map,
          form->opcode, form->modrm, form->trailer, form->w, form->vector_length);
   printf("%u,%u,%u,%u,{", form->size, form->broadcast_size, form->displacement_shift,

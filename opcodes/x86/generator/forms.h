@@ -9,10 +9,11 @@ struct draft {
   struct row row; /* Less its texts, which have gone. */
   char size;      /* Its letter in the sizes column. */
   bool has_other_sizes;
-  bool is_widest; /* Its row has no q. */
+  uint16_t spoilt_name; /* What it is called when EVEX.W is wrong; zero if it is then "(bad)". */
+  bool fills_vector;    /* A source in memory has the size of the whole vector. */
+  bool is_widest;       /* Its row has no q. */
 };
 
-/* Draft zero is the form for bytes that are no instruction. */
 extern struct draft drafts[];
 extern size_t draft_count;
 

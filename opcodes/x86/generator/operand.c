@@ -38,24 +38,24 @@ static const struct class {
   uint8_t class, size;
   uint32_t also_accepts;
 } classes[] = {
-    {"b", X86_GPR8, 1, 1 << X86_GPR8_HIGH},
-    {"w", X86_GPR16, 2, 0},
-    {"l", X86_GPR32, 4, 0},
-    {"d", X86_GPR32, 4, 1 << X86_GPR64},
-    {"q", X86_GPR64, 8, 0},
-    {"x", X86_XMM, 16, 0},
-    {"y", X86_YMM, 32, 0},
-    {"z", X86_ZMM, 64, 0},
-    {"mm", X86_MMX, 8, 0},
-    {"k", X86_MASK, 0, 0},
-    {"t", X86_TILE, 0, 0},
-    {"st", X86_X87, 0, 0},
-    {"bnd", X86_BOUND, 0, 0},
-    {"seg", X86_SEGMENT, 0, 0},
-    {"cr", X86_CONTROL, 0, 0},
-    {"dr", X86_DEBUG, 0, 0},
-    {"tr", X86_TEST, 0, 0},
-    {"-", X86_NO_REGISTER, 0, 0},
+    {"b", X86_GPR8, .size = 1, .also_accepts = 1 << X86_GPR8_HIGH},
+    {"w", X86_GPR16, .size = 2},
+    {"l", X86_GPR32, .size = 4},
+    {"d", X86_GPR32, .size = 4, .also_accepts = 1 << X86_GPR64},
+    {"q", X86_GPR64, .size = 8},
+    {"x", X86_XMM, .size = 16},
+    {"y", X86_YMM, .size = 32},
+    {"z", X86_ZMM, .size = 64},
+    {"mm", X86_MMX, .size = 8},
+    {"k", X86_MASK, .size = 0},
+    {"t", X86_TILE, .size = 0},
+    {"st", X86_X87, .size = 0},
+    {"bnd", X86_BOUND, .size = 0},
+    {"seg", X86_SEGMENT, .size = 0},
+    {"cr", X86_CONTROL, .size = 0},
+    {"dr", X86_DEBUG, .size = 0},
+    {"tr", X86_TEST, .size = 0},
+    {"-", X86_NO_REGISTER, .size = 0},
 };
 
 /* The operands that take no class. */
@@ -74,6 +74,7 @@ static const struct {
     {"3", {X86_ACCEPTS_IMMEDIATE, X86_IN_CONSTANT, .value = 3}},
     {"rel8", {X86_ACCEPTS_MEMORY, X86_IN_RELATIVE, .size = 1}},
     {"rel", {X86_ACCEPTS_MEMORY, X86_IN_RELATIVE, .size = ROW_SIZE_UP_TO_4}},
+    {"bad", {0, X86_NOWHERE, .size = 0}},
     {"port", {X86_ACCEPTS_MEMORY | 1 << X86_GPR16, X86_IN_PORT, .class = X86_GPR16, .value = 2}},
 };
 

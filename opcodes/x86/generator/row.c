@@ -7,7 +7,7 @@ enum { ALL_PREFIXES = 0xf };
 
 static const struct {
   const char *name;
-  uint32_t options, layout, text;
+  uint32_t options, layout, text, quirks;
 } flags[] = {
     {"alias", .options = ROW_ALIAS},
     {"decode", .options = ROW_DECODE_ONLY},
@@ -28,8 +28,8 @@ static const struct {
     {"address", .layout = X86_ADDRESS_SIZED},
     {"a64", .options = ROW_ONLY_64, .layout = X86_LONG_ADDRESS},
     {"wait", .layout = X86_WAITS},
-    {"rip", .layout = X86_RIP_ONLY},
-    {"bounds", .layout = X86_IGNORES_67},
+    {"rip", .quirks = X86_RIP_ONLY},
+    {"bounds", .layout = X86_BOUNDS},
 
     {"stack", .options = ROW_PUSHES, .layout = X86_STACK},
     {"wide-stack", .layout = X86_STACK},
@@ -59,11 +59,26 @@ static const struct {
     {"environment", .options = ROW_ENVIRONMENT},
     {"swapped", .text = X86_SWAPPED},
     {"vex-mark", .text = X86_MARKS_VEX},
+    {"evex-mark", .text = X86_MARKS_EVEX},
     {"no-evex-mark", .options = ROW_NO_EVEX_MARK},
     {"oword", .text = X86_OWORD},
     {"any-size", .text = X86_ANY_SIZE},
-    {"keep-67", .text = X86_SHOWS_67},
-    {"bad-operand", .text = X86_SHOWS_BAD_OPERAND},
+
+    {"bad-operand", .quirks = X86_SHOWS_BAD_OPERAND},
+    {"hide-66", .quirks = X86_HIDES_66},
+    {"hide-prefix", .quirks = X86_HIDES_CHOOSER},
+    {"show-prefixes", .quirks = X86_SHOWS_CHOOSERS},
+    {"one-byte", .quirks = X86_SKIPS_ONE_BYTE},
+    {"no-rip", .quirks = X86_NO_RIP},
+    {"scalar", .quirks = X86_SCALAR},
+    {"loose-broadcast", .quirks = X86_LOOSE_BROADCAST},
+    {"suffix-hides-w", .quirks = X86_SUFFIX_HIDES_W},
+    {"any-w", .options = ROW_ANY_W},
+    {"any-prefix", .options = ROW_ANY_PREFIX},
+    {"sized-by-66", .options = ROW_SIZED_BY_66},
+    {"prefix-first", .options = ROW_PREFIX_FIRST},
+    {"prefix-last", .options = ROW_PREFIX_LAST},
+    {"strict-broadcast", .options = ROW_STRICT_BROADCAST},
 };
 
 static const struct {
@@ -148,6 +163,7 @@ static void apply_named_flag(const char *name, struct row *row) {
       row->options |= flags[i].options;
       row->shared.layout |= flags[i].layout;
       row->shared.text |= flags[i].text;
+      row->shared.quirks |= flags[i].quirks;
       return;
     }
   }
@@ -178,4 +194,6 @@ void row_parse(const struct table_row *fields, struct row *row) {
   parse_encoding(fields->fields[ENCODING_FIELD], row);
   for (size_t i = FIRST_FLAG_FIELD; i < fields->field_count; i++)
     parse_flag(fields->fields[i], row);
+  if (row->options & ROW_REGISTER_MOD)
+    row->shared.layout |= X86_HAS_MODRM;
 }

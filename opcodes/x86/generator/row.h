@@ -29,6 +29,12 @@ enum row_option {
   ROW_BRANCHES = 1 << 19,
   ROW_ROUNDS_AT_64 = 1 << 20,
   ROW_NO_EVEX_MARK = 1 << 21,
+  ROW_ANY_W = 1 << 22,
+  ROW_ANY_PREFIX = 1 << 23,
+  ROW_SIZED_BY_66 = 1 << 24,
+  ROW_PREFIX_FIRST = 1 << 25,
+  ROW_PREFIX_LAST = 1 << 26,
+  ROW_STRICT_BROADCAST = 1 << 27,
 };
 
 enum { ANY_W = 2 };

@@ -140,7 +140,8 @@ static void print_choices(void) {
 
 void words_print(void) {
   add_prefixes();
-  for (const struct draft *draft = drafts + 1; draft < drafts + draft_count; draft++)
+  for (const struct draft *draft = drafts + X86_FIRST_REAL_FORM; draft < drafts + draft_count;
+       draft++)
     for (unsigned syntax = X86_ATT; syntax <= X86_INTEL; syntax++)
       if (!(draft->row.options & ROW_DECODE_ONLY))
         add_spellings(draft, syntax);

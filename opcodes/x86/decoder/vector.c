@@ -1,0 +1,154 @@
+/* Reads the VEX, EVEX and XOP prefixes, and adds what they say to a decoded instruction. */
+#include "opcodes/x86/decoder/decoder.h"
+
+/* The byte with W, vvvv, L and pp, which all the vector prefixes have. */
+static void read_vvvv_byte(struct decoder *decoder, uint8_t byte, struct opcode *opcode) {
+  decoder->vector.w = byte >> 7;
+  decoder->vector.vvvv = ~byte >> 3 & 15;
+  decoder->vector.length = byte >> 2 & 1;
+  opcode->prefix = byte & 3;
+}
+
+static bool read_evex(struct decoder *decoder, struct opcode *opcode) {
+  enum { VALID_MAPS = 1 << 1 | 1 << 2 | 1 << 3 | 1 << 5 | 1 << 6 };
+  const uint8_t *bytes = decoder->at;
+  opcode->map = bytes[0] & 15;
+  if (!(VALID_MAPS >> opcode->map & 1))
+    return false;
+  decoder->at++;
+  if (!(bytes[1] & 4))
+    return false;
+  read_vvvv_byte(decoder, bytes[1], opcode);
+  decoder->vector.high_reg = decoder->dialect->mode == 64 ? ~bytes[0] & 16 : 0;
+  decoder->vector.high_vvvv = (~bytes[2] & 8) << 1;
+  decoder->vector.b = bytes[2] >> 4 & 1;
+  decoder->vector.length = bytes[2] >> 5 & 3;
+  decoder->decoded->x86.mask = bytes[2] & 7;
+  decoder->decoded->x86.zeroing = bytes[2] >> 7;
+  decoder->at += 2;
+  return true;
+}
+
+bool x86_read_vector_prefix(struct decoder *decoder, struct opcode *opcode) {
+  const uint8_t *bytes = decoder->at;
+  unsigned extensions = ~bytes[0] >> 5 & 7;
+  decoder->rex = decoder->dialect->mode == 64 ? extensions : 0;
+  if (decoder->opcode == 0xc5) {
+    opcode->map = 1;
+    extensions &= X86_REX_R;
+    read_vvvv_byte(decoder, bytes[0] & 0x7f, opcode);
+    decoder->at++;
+  } else if (decoder->opcode == 0x62) {
+    if (!read_evex(decoder, opcode))
+      return false;
+  } else {
+    opcode->map = bytes[0] & 31;
+    if (opcode->map - (decoder->opcode == 0x8f ? 8 : 1) > 2)
+      return false;
+    read_vvvv_byte(decoder, bytes[1], opcode);
+    decoder->at += 2;
+  }
+  decoder->scheme = decoder->opcode == 0x62   ? X86_EVEX
+                    : decoder->opcode == 0x8f ? X86_XOP
+                                              : X86_VEX;
+  decoder->rex =
+      decoder->dialect->mode == 64 ? extensions | (decoder->vector.w ? X86_REX_W : 0) : 0;
+  if (decoder->scheme == X86_XOP && decoder->dialect->mode != 64)
+    decoder->rex = extensions & ~X86_REX_B;
+  decoder->opcode = *decoder->at++;
+  return true;
+}
+
+static void add_rounding(struct decoder *decoder, const struct x86_form *form) {
+  struct x86_instruction *instruction = &decoder->decoded->x86;
+  instruction->rounding = form->layout & X86_SUPPRESSES
+                              ? X86_SUPPRESS_EXCEPTIONS
+                              : X86_ROUND_NEAREST + decoder->vector.length;
+  instruction->misused_evex = !(form->layout & (X86_ROUNDS | X86_SUPPRESSES));
+}
+
+unsigned x86_broadcast_size(const struct decoder *decoder, const struct x86_form *form) {
+  if (form->broadcast_size == 2)
+    return decoder->vector.w ? 4 : 2;
+  if (form->broadcast_size || form->quirks & X86_LOOSE_BROADCAST)
+    return decoder->vector.w ? 8 : 4;
+  return 0;
+}
+
+static void add_broadcast(struct decoder *decoder, const struct x86_form *form) {
+  struct x86_instruction *instruction = &decoder->decoded->x86;
+  struct x86_operand *memory = instruction->operands;
+  while (memory < instruction->operands + instruction->operand_count && !memory->size)
+    memory++;
+  if (memory == instruction->operands + instruction->operand_count)
+    return;
+
+  unsigned element = x86_broadcast_size(decoder, form);
+  if (form->broadcast_size == 2)
+    element = 2;
+  /* With W, GNU counts quadwords for nearly any operand: in AT&T syntax, even for one that is no
+     vector. */
+  bool is_full_of_halves = element == 2 && form->quirks & X86_LOOSE_BROADCAST;
+  if (element && (!decoder->vector.w || is_full_of_halves))
+    instruction->broadcast = memory->size / element;
+  else
+    instruction->broadcast = 2U << decoder->vector.length;
+  instruction->misused_evex =
+      !element && (decoder->dialect->syntax == X86_INTEL || !decoder->vector.w ||
+                   (form->quirks & X86_SCALAR && instruction->operands[0].kind != X86_INVALID));
+  memory->size = (uint8_t)element;
+}
+
+static bool needs_evex(const struct decoder *decoder) {
+  const struct vector_prefix *vector = &decoder->vector;
+  return vector->b || decoder->decoded->x86.mask || vector->length >= 2 || vector->high_reg ||
+         vector->high_vvvv || (!has_memory_modrm(decoder) && decoder->rex & X86_REX_X);
+}
+
+/* The number of the vector or tile that an operand is, or has for an index. Else, -1. */
+static int vector_number(const struct x86_operand *operand) {
+  if (operand->reg.class)
+    return operand->reg.number;
+  return x86_is_vector_class(operand->index.class) ? operand->index.number : -1;
+}
+
+static void mark_pair(struct x86_operand *a, struct x86_operand *b) {
+  if (vector_number(a) >= 0 && vector_number(a) == vector_number(b))
+    a->clashes = b->clashes = true;
+}
+
+static void mark_clashes(struct x86_instruction *instruction, const struct x86_form *form) {
+  struct x86_operand *operands = instruction->operands;
+  if (form->scheme == X86_VEX) {
+    mark_pair(&operands[0], &operands[1]);
+    mark_pair(&operands[0], &operands[2]);
+    mark_pair(&operands[1], &operands[2]);
+  } else if (form->layout & X86_HAS_VSIB) {
+    if (instruction->operand_count == 2 && operands[0].kind == X86_REGISTER)
+      operands[1].clashes = vector_number(&operands[0]) == vector_number(&operands[1]);
+  } else if (vector_number(&operands[0]) == vector_number(&operands[1]) ||
+             vector_number(&operands[0]) == vector_number(&operands[2])) {
+    operands[0].kind = X86_INVALID;
+  }
+}
+
+void x86_finish_vector_form(struct decoder *decoder, const struct x86_form *form) {
+  struct x86_instruction *instruction = &decoder->decoded->x86;
+  if ((decoder->vector.vvvv && !(form->layout & X86_HAS_VVVV)) ||
+      (instruction->zeroing && !instruction->mask)) {
+    x86_reject(decoder, decoder->after_opcode);
+    return;
+  }
+  if (form->layout & X86_DISTINCT)
+    mark_clashes(instruction, form);
+  if (form->text & X86_MARKS_VEX)
+    add_mark(instruction, X86_PREFIX_VEX);
+  if (!(form->layout & X86_HAS_MODRM))
+    decoder->modrm = *decoder->after_opcode; /* "(bad)" has none, but shows rounding. */
+  if (decoder->vector.b && has_memory_modrm(decoder))
+    add_broadcast(decoder, form);
+  else if (decoder->vector.b)
+    add_rounding(decoder, form);
+  if (form->text & X86_MARKS_EVEX && !needs_evex(decoder))
+    add_mark(instruction, X86_PREFIX_EVEX);
+}
