@@ -4,7 +4,7 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) -I$(top_builddir)
 AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 
-noinst_LIBRARIES = libbfdlite.a libopcodes.a libsupport.a
+pkglib_LIBRARIES = libbfdlite.a libopcodes.a libsupport.a
 libbfdlite_a_SOURCES =
 libopcodes_a_SOURCES =
 nodist_libopcodes_a_SOURCES =

@@ -1,4 +1,5 @@
-# What is installed beside the programs: man pages, completions and the manual.
+# What is installed beside the programs: man pages, completions, the manual, and the headers and
+# pkg-config files of the libraries.
 
 bashcompletiondir = $(datadir)/bash-completion/completions
 zshcompletiondir = $(datadir)/zsh/site-functions
@@ -22,3 +23,46 @@ packaging/bash/bl-%: bin/%
 	$(AM_V_GEN)$(WRITE_HELP)
 packaging/zsh/_bl-%: bin/%
 	$(AM_V_GEN)$(WRITE_HELP)
+
+nobase_pkginclude_HEADERS = \
+  bfdlite/archive/archive.h \
+  bfdlite/demangle/demangle.h \
+  bfdlite/dwarf/source_map.h \
+  bfdlite/elf/compression.h \
+  bfdlite/elf/constants.h \
+  bfdlite/elf/dynamic.h \
+  bfdlite/elf/file.h \
+  bfdlite/elf/lookup.h \
+  bfdlite/elf/notes.h \
+  bfdlite/elf/records.h \
+  bfdlite/elf/tables.h \
+  bfdlite/elf/versions.h \
+  bfdlite/object/object.h \
+  bfdlite/target/target.h \
+  opcodes/disassembler.h \
+  $(wildcard $(srcdir)/opcodes/*/instruction.h) \
+  support/arena.h \
+  support/buffer.h \
+  support/byte_order.h \
+  support/compiler.h \
+  support/cursor.h \
+  support/error.h \
+  support/format.h \
+  support/input_file.h \
+  support/span.h \
+  support/string.h \
+  support/vector.h \
+  support/writer.h
+
+pkgconfigdir = $(libdir)/pkgconfig
+nodist_pkgconfig_DATA = packaging/binlite-bfdlite.pc packaging/binlite-opcodes.pc
+CLEANFILES += $(nodist_pkgconfig_DATA)
+EXTRA_DIST += packaging/library.pc.in
+EXTRA_DIST += debian/changelog debian/control debian/copyright debian/rules debian/source/format
+
+from_pkgconfigdir = $(shell realpath -m -s --relative-to="$(pkgconfigdir)" "$(1)")
+
+packaging/binlite-%.pc: packaging/library.pc.in Makefile
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && sed -e 's|%LIBRARY%|$*|' -e 's|%VERSION%|$(VERSION)|' \
+	  -e 's|%LIBDIR%|$(call from_pkgconfigdir,$(pkglibdir))|' \
+	  -e 's|%INCLUDEDIR%|$(call from_pkgconfigdir,$(pkgincludedir))|' $< >$@

@@ -11,7 +11,7 @@ check_PROGRAMS += \
   testsuite/unit/text_test
 
 check-local: all $(check_PROGRAMS)
-	$(AM_V_at)$(srcdir)/testsuite/run $(ONLY)
+	$(AM_V_at)BUILD_COMPILER='$(CC) $(CFLAGS)' $(srcdir)/testsuite/run $(ONLY)
 
 FUZZ_SECONDS = 900
 
