@@ -116,6 +116,12 @@ bool input_open(struct input_file *file, const char *path, struct error *error) 
   return open_padded(file, path, 0, error);
 }
 
+void input_prefault(const struct input_file *file) {
+  enum { POPULATE_READ = 22 }; /* Linux's MADV_POPULATE_READ, which not every C library names. */
+  if (file->mapped_size)
+    madvise(file->storage, file->bytes.size, POPULATE_READ);
+}
+
 void input_close(struct input_file *file) {
   if (file->mapped_size)
     munmap(file->storage, file->mapped_size);

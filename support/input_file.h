@@ -18,6 +18,9 @@ struct input_file {
 /* A null PATH is standard input. On failure, ERROR has the cause and errno is kept. */
 bool input_open(struct input_file *file, const char *path, struct error *error);
 
+/* For a file that will be read whole: maps all its pages with one call, on this thread. */
+void input_prefault(const struct input_file *file);
+
 /* Only for a program that opens many files in turn: nothing needs closing before exit. */
 void input_close(struct input_file *file);
 
