@@ -54,8 +54,7 @@ struct value {
 struct expression_state {
   unsigned depth;
   uint64_t wide_high;
-  bool is_unsigned;       /* The constant that is being stored is a bare literal. */
-  bool allows_hex_suffix; /* As in 0ffh. */
+  bool is_unsigned; /* The constant that is being stored is a bare literal. */
   /* The target's code for a suffix such as @PLT, which holds for the whole expression. It is 0
      while one is allowed and none has come, and otherwise NO_MODIFIER_ALLOWED. */
   unsigned modifier;

@@ -52,26 +52,15 @@ static bool parse_label_reference(struct assembler *as, struct string digits,
   return true;
 }
 
-static const char *end_of_digits(const char *text, unsigned base) {
-  while (digit_value(*text) < base)
-    text++;
-  return text;
-}
-
 static NEVER_INLINE bool parse_any_number(struct assembler *as, struct expression *result) {
   const char *start = as->pos;
   char prefix = start[0] == '0' ? lower_case(start[1]) : '\0';
   *result = constant_expression(0);
   if (prefix == 'x')
     return parse_digits(as, start + 2, 16, result);
-  if (as->expressions.allows_hex_suffix && lower_case(*end_of_digits(start, 16)) == 'h') {
-    bool parsed = parse_digits(as, start, 16, result);
-    as->pos += parsed;
-    return parsed;
-  }
   if (prefix == 'b' && digit_value(start[2]) < 2)
     return parse_digits(as, start + 2, 2, result);
-  const char *end = end_of_digits(start, 10);
+  const char *end = start + strspn(start, "0123456789");
   if (*end == 'b' || *end == 'f')
     return parse_label_reference(as, string_between(start, end), result);
   return parse_digits(as, start, start[0] == '0' ? 8 : 10, result);

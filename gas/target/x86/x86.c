@@ -10,7 +10,6 @@
 static void tell_parser_of_syntax(struct assembler *as) {
   const struct x86_settings *settings = x86_settings(as);
   bool is_intel = settings->encoder.dialect.syntax == X86_INTEL;
-  as->expressions.allows_hex_suffix = is_intel;
   as->expressions.parse_reserved_name =
       is_intel || settings->has_naked_registers ? x86_parse_reserved_name : NULL;
 }
