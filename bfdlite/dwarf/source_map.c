@@ -231,13 +231,17 @@ static void index_variables(struct source_map *map) {
   range_index_finish(&map->variable_ranges);
 }
 
-static bool find_variable_declaration(struct source_map *map, uint64_t address, const char *name,
-                                      struct source_position *position) {
+static const struct indexed_range *first_variable_at(struct source_map *map, uint64_t address) {
   if (once_begin(&map->variable_indexing)) {
     index_variables(map);
     once_end(&map->variable_indexing);
   }
-  for (const struct indexed_range *range = range_index_first(&map->variable_ranges, address); range;
+  return range_index_first(&map->variable_ranges, address);
+}
+
+static bool find_variable_declaration(struct source_map *map, uint64_t address, const char *name,
+                                      struct source_position *position) {
+  for (const struct indexed_range *range = first_variable_at(map, address); range;
        range = range_index_next(&map->variable_ranges, range, address)) {
     const struct unit_variable *variable = &map->variables.items[range->item];
     if (declares(variable->unit, variable->entry_offset, name, position))
@@ -256,6 +260,56 @@ bool source_map_find_declaration(struct source_map *map, uint32_t section, uint6
   uint64_t address = dwarf_section_address(map->file, header) + offset;
   return is_function ? find_function_declaration(map, address, name, position)
                      : find_variable_declaration(map, address, name, position);
+}
+
+size_t source_map_unit_count(struct source_map *map) {
+  section_numbered(map, 0);
+  return map->units ? map->units->count : 0;
+}
+
+static const char *unit_name(struct source_unit *unit) {
+  const struct dwarf_unit *dwarf = source_unit_open(unit);
+  const char *name = dwarf_string(dwarf, dwarf->root.name);
+  return name ? name : dwarf_string(dwarf, dwarf->split_name);
+}
+
+struct unit_summary source_map_unit_at(struct source_map *map, size_t index) {
+  struct source_unit *unit = &map->units->items[index];
+  const struct dwarf_unit *dwarf = source_unit_open(unit);
+  struct unit_summary summary = {unit_name(unit), dwarf->offset, dwarf->end - dwarf->offset,
+                                 dwarf->line_offset.number, 0};
+  struct cursor lines =
+      dwarf_cursor_at(map->units->file, dwarf->tables->lines, summary.lines_offset);
+  struct dwarf_line_program program;
+  if (dwarf->line_offset.form && dwarf_read_line_program(&program, &lines, NULL))
+    summary.lines_size = dwarf_offset_in(dwarf->tables->lines, &lines) - summary.lines_offset;
+  return summary;
+}
+
+void source_map_read_unit(struct source_map *map, size_t index) {
+  source_unit_functions(&map->units->items[index]);
+}
+
+static struct source_unit *unit_of_variable(struct source_map *map, uint64_t address) {
+  const struct indexed_range *range = first_variable_at(map, address);
+  return range ? map->variables.items[range->item].unit : NULL;
+}
+
+const char *source_map_find_unit(struct source_map *map, uint32_t section, uint64_t offset,
+                                 const char *name, bool is_function) {
+  const struct object_section *header = section_numbered(map, section);
+  if (!header)
+    return NULL;
+  uint64_t address = dwarf_section_address(map->file, header) + offset;
+  struct source_unit *unit = is_function
+                                 ? unit_index_next(&map->unit_index, map->units, address, NULL)
+                                 : unit_of_variable(map, address);
+  const char *source = unit ? unit_name(unit) : NULL;
+  struct source_position declared;
+  if (source && same_text(source, "<artificial>") &&
+      source_map_find_declaration(map, section, offset, name, is_function, &declared))
+    return declared.file;
+  return source;
 }
 
 const char *source_map_problem(struct source_map *map) {

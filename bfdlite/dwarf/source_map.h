@@ -45,6 +45,24 @@ bool source_map_find_declaration(struct source_map *map, uint32_t section, uint6
                                  const char *name, bool is_function,
                                  struct source_position *position);
 
+/* A unit is what one source file was compiled to. */
+struct unit_summary {
+  const char *name;                  /* As the compiler was given it. Null if it is not known. */
+  uint64_t offset, size;             /* In .debug_info. */
+  uint64_t lines_offset, lines_size; /* In .debug_line. */
+};
+
+size_t source_map_unit_count(struct source_map *map);
+struct unit_summary source_map_unit_at(struct source_map *map, size_t index);
+
+/* Does now the reading that questions about the unit would do, so that threads can share it out. */
+void source_map_read_unit(struct source_map *map, size_t index);
+
+/* The name of the unit that holds the function or variable, or null. Link-time optimisation makes
+   units of its own, and for those this is the file that declares it. */
+const char *source_map_find_unit(struct source_map *map, uint32_t section, uint64_t offset,
+                                 const char *name, bool is_function);
+
 /* The first damage that the questions so far have met, or null. */
 const char *source_map_problem(struct source_map *map);
 

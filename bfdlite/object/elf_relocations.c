@@ -1,6 +1,9 @@
 /* ELF's relocations in the neutral view: the linker's, by section, and the loader's. */
+#include "bfdlite/elf/dynamic.h"
 #include "bfdlite/elf/tables.h"
 #include "bfdlite/object/elf_view.h"
+
+enum { LONG_TABLE = 1024 };
 
 struct relocation_reader {
   const struct target *target;
@@ -35,6 +38,21 @@ static void read_table(struct relocation_reader *reader, const struct elf_reloca
   }
 }
 
+/* The dynamic section counts the relative relocations that lead its main table, so they can be
+   passed over without being read. */
+static void skip_leading_relatives(const struct elf_file *file, const struct elf_section *header,
+                                   struct elf_relocation_table *table) {
+  struct elf_dynamic dynamic;
+  if (!elf_open_dynamic(file, &dynamic, NULL) ||
+      header->address != elf_dynamic_value(&dynamic, table->has_addends ? DT_RELA : DT_REL))
+    return;
+  uint64_t count = elf_dynamic_value(&dynamic, table->has_addends ? DT_RELACOUNT : DT_RELCOUNT);
+  if (count > table->count)
+    return;
+  table->entries += count * elf_relocation_entry_size(table->encoding, table->has_addends);
+  table->count -= count;
+}
+
 static bool read_tables(const struct object *object, const uint32_t *indexes, size_t index_count,
                         struct relocation_reader *reader, struct error *error) {
   reader->count = 0;
@@ -45,6 +63,8 @@ static bool read_tables(const struct object *object, const uint32_t *indexes, si
     struct elf_relocation_table table;
     if (!elf_open_relocations(object->elf, &header, &table, error))
       return false;
+    if (reader->choice == OBJECT_SKIP_RELATIVE && table.count >= LONG_TABLE)
+      skip_leading_relatives(object->elf, &header, &table);
     read_table(reader, &table);
     /* Tables that overlap could otherwise ask for memory out of proportion to the file. */
     if (reader->count > object->bytes.size / elf_relocation_entry_size(table.encoding, false))

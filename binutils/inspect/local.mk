@@ -1,6 +1,8 @@
 INSPECT_FILES = \
   binutils/inspect/choices.c \
   binutils/inspect/choices.h \
+  binutils/inspect/debug_file.c \
+  binutils/inspect/debug_file.h \
   binutils/inspect/names.c \
   binutils/inspect/names.h \
   binutils/inspect/records.c \

@@ -112,6 +112,17 @@ static bool visit_members(const struct inspector *inspector, const struct job *j
   return false;
 }
 
+static void end_file(const struct walk *walk, const struct job *last, struct writer *out) {
+  const struct open_file *file = last->file;
+  bool succeeded = true;
+  for (size_t i = (size_t)(last - walk->jobs.items) + 1;
+       i-- > 0 && walk->jobs.items[i].file == file;)
+    succeeded &= !walk->jobs.items[i].failed;
+  struct inspected_file whole = {
+      .name = file->path, .path = file->path, .bytes = file->input.bytes};
+  walk->inspector->end_file(walk->inspector->context, &whole, succeeded, out);
+}
+
 static void run_job(void *context, size_t index, struct writer *out) {
   struct walk *walk = context;
   const struct inspector *inspector = walk->inspector;
@@ -130,6 +141,9 @@ static void run_job(void *context, size_t index, struct writer *out) {
     if (job != &VECTOR_LAST(&walk->jobs))
       arena_reset(arena);
   }
+  if (inspector->end_file && file->state != FILE_UNREADABLE &&
+      job->end_member == file->members.count)
+    end_file(walk, job, out);
 }
 
 static void run_jobs(struct walk *walk) {

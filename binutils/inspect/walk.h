@@ -26,6 +26,10 @@ struct inspector {
   bool (*visit)(void *context, const struct inspected_file *file, struct writer *out);
   void *context;
   bool one_at_a_time; /* Visit on the main thread alone, with standard output as the writer. */
+  /* Called when the whole of a file that could be read has been visited. May be null, and needs
+     `one_at_a_time`. */
+  void (*end_file)(void *context, const struct inspected_file *file, bool succeeded,
+                   struct writer *out);
 };
 
 struct inspection_failures {

@@ -14,13 +14,14 @@ struct byte_lines {
   struct span bytes;
   uint64_t address;
   unsigned address_digits;
+  size_t phase; /* Groups count from the start of the section, wherever the lines start. */
 };
 
-static char *format_line(char *to, struct span bytes) {
+static char *format_line(char *to, struct span bytes, size_t phase) {
   char *text = format_repeated(to, ' ', HEX_WIDTH + 1);
   format_repeated(text, ' ', LINE_BYTES);
   for (size_t i = 0; i < bytes.size; i++) {
-    format_hex_byte(to + 2 * i + i / GROUP_BYTES, bytes.data[i]);
+    format_hex_byte(to + 2 * i + (phase + i) / GROUP_BYTES, bytes.data[i]);
     text[i] = shown_as_text(bytes.data[i]);
   }
   return text + LINE_BYTES;
@@ -35,7 +36,7 @@ static void write_lines(const void *context, size_t first, size_t end, struct wr
     bytes.size = min_u64(bytes.size, LINE_BYTES);
     char *to = format_text(writer_reserve(out, LINE_ROOM), " ");
     to = format_text(format_hex_digits(to, lines->address + offset, lines->address_digits), " ");
-    writer_commit(out, format_text(format_line(to, bytes), "\n"));
+    writer_commit(out, format_text(format_line(to, bytes, lines->phase), "\n"));
   }
 }
 
@@ -50,7 +51,8 @@ static void write_section(const struct view *view, const struct object_section *
     write_char(view->out, ')');
   }
   write_char(view->out, '\n');
-  struct byte_lines lines = {.bytes = bytes, .address = section->address + offset};
+  struct byte_lines lines = {
+      .bytes = bytes, .address = section->address + offset, .phase = offset % GROUP_BYTES};
   uint64_t ends = lines.address | (lines.address + bytes.size - 1);
   lines.address_digits = (unsigned)max_u64(
       hex_digit_count(ends & low_bits(view->object->address_bits)), FEWEST_ADDRESS_DIGITS);

@@ -26,6 +26,12 @@ static const struct named_value segment_types[] = {
     {0},
 };
 
+/* GNU objdump shows these by number, though its readelf has names for them. */
+static const uint64_t unnamed_tags[] = {
+    DT_SYMTAB_SHNDX, DT_GNU_FLAGS_1, DT_GNU_PRELINKED, DT_GNU_CONFLICTSZ, DT_GNU_LIBLISTSZ,
+    DT_TLSDESC_PLT,  DT_TLSDESC_GOT, DT_GNU_CONFLICT,  DT_GNU_LIBLIST,
+};
+
 static const struct flag_name segment_flags[] = {
     {PF_R, "READ"}, {PF_W, "WRITE"}, {PF_X, "EXECUTE"}, {0}};
 
@@ -112,10 +118,17 @@ static const char *string_at(struct span strings, uint64_t offset) {
   return text ? text : "<corrupt>";
 }
 
+static const char *tag_name(const struct view *view, uint64_t tag) {
+  for (size_t i = 0; i < COUNT_OF(unnamed_tags) && !view->json; i++)
+    if (tag == unnamed_tags[i])
+      return NULL;
+  return elf_dynamic_tag_name(tag);
+}
+
 static void show_dynamic_entry(const struct view *view, struct elf_dynamic_entry entry,
                                struct span strings) {
   char room[NUMBER_NAME_ROOM];
-  const char *type = name_or_number(elf_dynamic_tag_name(entry.tag), entry.tag, room);
+  const char *type = name_or_number(tag_name(view, entry.tag), entry.tag, room);
   const char *name = elf_dynamic_tag_is_string(entry.tag) ? string_at(strings, entry.value) : NULL;
   if (view->json) {
     json_begin_object(view->json, NULL);
@@ -137,11 +150,12 @@ static void show_dynamic_entry(const struct view *view, struct elf_dynamic_entry
 
 static void show_dynamic_section(const struct view *view) {
   const struct object_section *section = object_find_section(view->object, ".dynamic");
-  if (!section || !(section->flags & OBJECT_SECTION_CONTENTS))
+  if (!section)
     return;
-  struct elf_dynamic dynamic;
+  struct elf_dynamic dynamic = {0};
   struct error error;
-  if (!elf_open_dynamic(view->object->elf, &dynamic, &error)) {
+  if (section->flags & OBJECT_SECTION_CONTENTS &&
+      !elf_open_dynamic(view->object->elf, &dynamic, &error)) {
     report_problem(view, &error);
     return;
   }

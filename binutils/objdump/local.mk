@@ -24,7 +24,6 @@ bin_objdump_SOURCES = \
   binutils/objdump/disassembly/text.c \
   binutils/objdump/elf_headers.c \
   binutils/objdump/headers.c \
-  binutils/objdump/linked_symbols.c \
   binutils/objdump/lists.c \
   binutils/objdump/main.c \
   binutils/objdump/objdump.h \

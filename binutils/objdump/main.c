@@ -1,6 +1,6 @@
 /* objdump's walk over its files, and the order in which it shows their parts. */
-#include "bfdlite/dwarf/file.h"
 #include "binutils/dwarf_dump/dwarf_dump.h"
+#include "binutils/inspect/debug_file.h"
 #include "binutils/objdump/objdump.h"
 #include "support/diagnostics.h"
 #include "support/program.h"
@@ -93,7 +93,7 @@ static void show_parts(struct view *view, struct dwarf_dump *dwarf, size_t link)
   read_symbols(view);
   struct dwarf_file *debug = !link && borrows_symbols() ? open_debug_file(view->file) : NULL;
   if (debug)
-    add_linked_symbols(view, debug);
+    view->symbols = with_borrowed_symbols(view->object, view->symbols, debug);
   if (options.symbols)
     show_symbols(view, OBJECT_SYMBOL_TABLE);
   if (options.dynamic_symbols)

@@ -58,12 +58,6 @@ struct view {
   struct object_symbols symbols, dynamic_symbols;
 };
 
-/* The separate debug file that FILE links to, for the caller to close, or null. */
-struct dwarf_file *open_debug_file(const struct inspected_file *file);
-
-/* Appends the symbols of DEBUG to the view's own. */
-void add_linked_symbols(struct view *view, struct dwarf_file *debug);
-
 /* Reports an error in the view's file. */
 void report_problem(const struct view *view, const struct error *error);
 

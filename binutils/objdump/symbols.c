@@ -5,6 +5,7 @@ enum { VERSION_WIDTH = 11 };
 
 struct symbol_list {
   const struct object *object;
+  struct name_style names;
   const struct object_symbol **symbols;
 };
 
@@ -63,8 +64,9 @@ static void write_visibility(struct writer *out, uint8_t other) {
   write_hex_zeros(out, other, 2);
 }
 
-static void write_symbol(struct writer *out, const struct object *object,
+static void write_symbol(struct writer *out, const struct symbol_list *list,
                          const struct object_symbol *symbol) {
+  const struct object *object = list->object;
   write_word(out, object, symbol->address);
   write_flag_letters(out, symbol->flags);
   write_name(out, &options.names, symbol->section->name);
@@ -75,7 +77,7 @@ static void write_symbol(struct writer *out, const struct object *object,
     write_visibility(out, symbol->native_other);
   }
   write_char(out, ' ');
-  write_symbol_name(out, &options.names, string_of(symbol->name));
+  write_symbol_name(out, &list->names, string_of(symbol->name));
   write_char(out, '\n');
 }
 
@@ -84,7 +86,7 @@ static void write_symbols(const void *context, size_t first, size_t end, struct 
   const struct symbol_list *list = context;
   for (size_t i = first; i < end; i++) {
     if (!json) {
-      write_symbol(out, list->object, list->symbols[i]);
+      write_symbol(out, list, list->symbols[i]);
       continue;
     }
     json_begin_object(json, NULL);
@@ -102,7 +104,10 @@ void show_symbols(const struct view *view, enum object_table table) {
   bool is_dynamic = table == OBJECT_DYNAMIC_TABLE;
   struct object_symbols symbols = is_dynamic ? view->dynamic_symbols : view->symbols;
   struct symbol_list list = {
-      view->object, ARENA_ARRAY(view->object->arena, const struct object_symbol *, symbols.count)};
+      view->object, options.names,
+      ARENA_ARRAY(view->object->arena, const struct object_symbol *, symbols.count)};
+  /* A script gets the names as they are: an assembler's own labels hold control characters. */
+  list.names.shows_controls = output_is_terminal();
   size_t count = 0;
   for (size_t i = 0; i < symbols.count; i++)
     if (is_listed(&symbols.items[i]))

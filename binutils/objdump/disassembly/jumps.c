@@ -123,7 +123,7 @@ static void assign_lanes(struct jumps *jumps) {
 }
 
 struct jumps *find_jumps(const struct disassembly *disassembly, const struct stretch *block) {
-  if (!block->label || !(block->label->symbol->flags & OBJECT_SYMBOL_FUNCTION))
+  if (!block->label)
     return NULL;
   struct jumps *jumps = allocate_zeroed(1, sizeof *jumps);
   collect_jumps(jumps, disassembly, block);

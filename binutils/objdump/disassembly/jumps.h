@@ -4,7 +4,7 @@
 
 #include "binutils/objdump/disassembly/disassembly.h"
 
-/* BLOCK is a whole block. Null unless it is a function that has such jumps. */
+/* BLOCK is a whole block. Null if it has no such jumps or, as in GNU objdump, no label. */
 struct jumps *find_jumps(const struct disassembly *disassembly, const struct stretch *block);
 
 /* Writes the margin of the line at ADDRESS. Lines come in rising order. */

@@ -1,6 +1,7 @@
-/* A stripped file's symbols, from the separate debug file that it links to. */
+/* A debug file has the same sections as its program, less their contents. */
+#include "binutils/inspect/debug_file.h"
+
 #include "bfdlite/dwarf/links.h"
-#include "binutils/objdump/objdump.h"
 #include "support/name_map.h"
 
 struct dwarf_file *open_debug_file(const struct inspected_file *file) {
@@ -28,16 +29,16 @@ static const struct object_section **match_sections(struct object *object,
   return matches;
 }
 
-void add_linked_symbols(struct view *view, struct dwarf_file *debug) {
+struct object_symbols with_borrowed_symbols(struct object *object, struct object_symbols own,
+                                            struct dwarf_file *debug) {
   struct object_symbols linked;
   if (!object_read_symbols(&debug->object, OBJECT_SYMBOL_TABLE, &linked, NULL) || !linked.count)
-    return;
-  const struct object_section **matches = match_sections(view->object, &debug->object);
+    return own;
+  const struct object_section **matches = match_sections(object, &debug->object);
   struct object_symbols all = {
-      ARENA_ARRAY(view->object->arena, struct object_symbol, view->symbols.count + linked.count),
-      0};
-  for (size_t i = 0; i < view->symbols.count; i++)
-    all.items[all.count++] = view->symbols.items[i];
+      ARENA_ARRAY(object->arena, struct object_symbol, own.count + linked.count), 0};
+  for (size_t i = 0; i < own.count; i++)
+    all.items[all.count++] = own.items[i];
   for (size_t i = 0; i < linked.count; i++) {
     struct object_symbol symbol = linked.items[i];
     if (object_symbol_has_section(&symbol))
@@ -46,5 +47,5 @@ void add_linked_symbols(struct view *view, struct dwarf_file *debug) {
     if (symbol.section)
       all.items[all.count++] = symbol;
   }
-  view->symbols = all;
+  return all;
 }

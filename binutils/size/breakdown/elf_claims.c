@@ -1,0 +1,112 @@
+/* What a symbol costs in ELF beyond its own bytes: its entries in the symbol tables, its name, its
+   relocations and its record in .eh_frame. */
+#include "bfdlite/elf/tables.h"
+#include "binutils/size/breakdown/ledger.h"
+#include "support/cursor.h"
+
+/* A record of .eh_frame has a length, then zero or a link to a common record, and after such a
+   link the address of its function. */
+enum { FRAME_FIELD_SIZE = 4, FRAME_ADDRESS_OFFSET = 2 * FRAME_FIELD_SIZE };
+
+static bool is_linked(const struct object *object) {
+  return object->flags & (OBJECT_EXECUTABLE | OBJECT_DYNAMIC);
+}
+
+static const struct region *native_region(const struct ledger *ledger, uint32_t index) {
+  static const struct region nowhere;
+  return index && index < ledger->object->elf->section_count
+             ? &ledger->regions.items[ledger->native_regions[index]]
+             : &nowhere;
+}
+
+void claim_symbol_entries(struct ledger *ledger, enum object_table table, struct owner *owners) {
+  const struct elf_file *file = ledger->object->elf;
+  uint32_t index =
+      elf_find_section_of_type(file, table == OBJECT_DYNAMIC_TABLE ? SHT_DYNSYM : SHT_SYMTAB);
+  struct elf_symbol_table symbols;
+  elf_open_symbols(file, index, &symbols, NULL);
+  const struct region *entries = native_region(ledger, index);
+  const struct region *names = native_region(ledger, elf_section_at(file, index).link);
+  size_t entry_size = elf_symbol_entry_size(file->encoding);
+  for (uint32_t i = 1; i < symbols.count; i++) {
+    struct owner *owner = &owners[i - 1];
+    if (!owner->symbol)
+      continue;
+    add_claim(ledger, entries, i * entry_size, entry_size, owner);
+    add_claim(ledger, names, elf_symbol_at(&symbols, i).name_offset,
+              strlen(owner->symbol->name) + 1, owner);
+  }
+}
+
+static void claim_relocations(struct ledger *ledger, uint32_t index) {
+  const struct elf_file *file = ledger->object->elf;
+  struct elf_section section = elf_section_at(file, index);
+  struct elf_relocation_table table;
+  elf_open_relocations(file, &section, &table, NULL);
+  size_t entry_size = elf_relocation_entry_size(file->encoding, table.has_addends);
+  const struct region *subject = native_region(ledger, section.info);
+  bool has_addresses =
+      is_linked(ledger->object) && (section.flags & SHF_ALLOC || subject->cost.memory);
+  for (size_t i = 0; i < table.count; i++) {
+    uint64_t offset = elf_relocation_at(&table, i).offset;
+    uint64_t position;
+    bool is_placed = has_addresses ? position_of_address(ledger, offset, &position)
+                                   : position_in(subject, offset, &position);
+    struct owner *owner = is_placed ? owner_at(ledger, position) : NULL;
+    if (owner)
+      add_claim(ledger, native_region(ledger, index), i * entry_size, entry_size, owner);
+  }
+}
+
+/* Before a link, a relocation says what the field at OFFSET will point to. */
+static bool position_by_relocation(const struct ledger *ledger,
+                                   struct object_relocations relocations, uint64_t offset,
+                                   int32_t stored, uint64_t *position) {
+  size_t at = object_first_relocation_from(relocations, offset);
+  if (at == relocations.count || relocations.items[at].offset != offset ||
+      !relocations.items[at].symbol)
+    return false;
+  struct object_symbol target = *relocations.items[at].symbol;
+  target.address += (uint64_t)relocations.items[at].addend + (uint64_t)stored;
+  return position_of_symbol(ledger, &target, position);
+}
+
+/* Compilers give a function's address as four bytes, relative to the field. One in another form
+   would lead to no function, and its record would stay with the section. */
+static void claim_frames(struct ledger *ledger, const struct object_section *section) {
+  struct object *object = ledger->object;
+  struct span bytes;
+  struct object_relocations relocations;
+  if (!object_section_bytes(object, section, &bytes, NULL) ||
+      !object_read_relocations(object, section, &relocations, NULL))
+    return;
+  object_sort_relocations(object, &relocations);
+  for (struct cursor records = cursor_over(bytes, object->big_endian); !cursor_at_end(&records);) {
+    uint64_t start = bytes.size - cursor_remaining(&records);
+    uint64_t length = cursor_u32(&records);
+    struct cursor record = cursor_split(&records, length);
+    bool is_for_a_function = cursor_u32(&record);
+    int32_t stored = (int32_t)cursor_u32(&record);
+    uint64_t field = start + FRAME_ADDRESS_OFFSET;
+    uint64_t position;
+    if (!is_for_a_function || record.failed ||
+        !(is_linked(object)
+              ? position_of_address(ledger, section->address + field + (uint64_t)stored, &position)
+              : position_by_relocation(ledger, relocations, field, stored, &position)))
+      continue;
+    struct owner *owner = owner_at(ledger, position);
+    if (owner)
+      add_claim(ledger, &ledger->regions.items[section->index], start, FRAME_FIELD_SIZE + length,
+                owner);
+  }
+}
+
+void claim_descriptions(struct ledger *ledger) {
+  const struct elf_file *file = ledger->object->elf;
+  const struct object_section *frames = object_find_section(ledger->object, ".eh_frame");
+  if (frames)
+    claim_frames(ledger, frames);
+  for (uint32_t i = 1; i < file->section_count; i++)
+    if (elf_section_type_at(file, i) == SHT_REL || elf_section_type_at(file, i) == SHT_RELA)
+      claim_relocations(ledger, i);
+}

@@ -1,0 +1,218 @@
+/* The classic report: how much code, data and zeroed memory each object holds. */
+#include "binutils/size/size.h"
+#include "support/bits.h"
+#include "support/diagnostics.h"
+#include "support/program.h"
+
+enum { BERKELEY_WIDTH = 7, GNU_WIDTH = 10, SYSV_GAP = 3 };
+
+struct sizes {
+  uint64_t text, data, bss;
+};
+
+struct report {
+  bool has_heading;
+  struct sizes totals;
+};
+
+static size_t number_width(uint64_t number) {
+  char text[NUMBER_TEXT_ROOM];
+  return strlen(number_text(text, number));
+}
+
+static uint64_t common_size(struct object *object) {
+  struct object_symbols symbols;
+  if (!options.common || !object_read_symbols(object, OBJECT_SYMBOL_TABLE, &symbols, NULL))
+    return 0;
+  uint64_t size = 0;
+  for (size_t i = 0; i < symbols.count; i++)
+    if (object_symbol_is_common(&symbols.items[i]))
+      size += symbols.items[i].address;
+  return size;
+}
+
+static struct sizes measure(struct object *object) {
+  uint32_t text_flags =
+      OBJECT_SECTION_CODE | (options.format == FORMAT_BERKELEY ? OBJECT_SECTION_READ_ONLY : 0);
+  struct sizes sizes = {.bss = common_size(object)};
+  for (uint32_t i = 0; i < object->section_count; i++) {
+    const struct object_section *section = &object->sections[i];
+    if (!(section->flags & OBJECT_SECTION_ALLOC))
+      continue;
+    if (section->flags & text_flags)
+      sizes.text += section->size;
+    else if (section->flags & OBJECT_SECTION_CONTENTS)
+      sizes.data += section->size;
+    else
+      sizes.bss += section->size;
+  }
+  return sizes;
+}
+
+/* Measures the object, and adds it to the totals. */
+static struct sizes count_object(struct report *report, struct object *object) {
+  struct sizes sizes = measure(object);
+  report->totals.text += sizes.text;
+  report->totals.data += sizes.data;
+  report->totals.bss += sizes.bss;
+  return sizes;
+}
+
+static void write_heading(struct writer *out) {
+  if (options.format == FORMAT_GNU)
+    write_text(out, "      text       data        bss      total filename\n");
+  else
+    write_format(out, "   text\t   data\t    bss\t    %s\t    hex\tfilename\n",
+                 options.radix == 8 ? "oct" : "dec");
+}
+
+/* A line of the Berkeley or GNU format, up to the file's name. */
+static void write_sizes(struct writer *out, struct sizes sizes) {
+  bool is_gnu = options.format == FORMAT_GNU;
+  uint64_t total = sizes.text + sizes.data + sizes.bss;
+  const uint64_t columns[] = {sizes.text, sizes.data, sizes.bss, total};
+  for (size_t i = 0; i < COUNT_OF(columns) - (is_gnu ? 0 : 1); i++) {
+    write_number(out, columns[i], is_gnu ? GNU_WIDTH : BERKELEY_WIDTH);
+    write_char(out, is_gnu ? ' ' : '\t');
+  }
+  if (is_gnu)
+    return;
+  write_padded(out, total, options.radix == 8 ? 8 : 10, BERKELEY_WIDTH, ' ');
+  write_char(out, '\t');
+  write_padded(out, total, 16, BERKELEY_WIDTH, ' ');
+  write_char(out, '\t');
+}
+
+static void write_origin(struct writer *out, const struct inspected_file *file) {
+  if (!file->archive)
+    return;
+  write_text(out, " (ex ");
+  write_name(out, &options.names, file->archive->path);
+  write_char(out, ')');
+}
+
+static void write_summary(struct writer *out, struct report *report,
+                          const struct inspected_file *file, struct object *object) {
+  if (!report->has_heading)
+    write_heading(out);
+  report->has_heading = true;
+  write_sizes(out, count_object(report, object));
+  write_name(out, &options.names, file->name);
+  write_origin(out, file);
+}
+
+struct section_columns {
+  size_t name, size, address;
+};
+
+static void write_section_row(struct writer *out, struct section_columns widths,
+                              const struct object_section *section) {
+  write_name_left(out, &options.names, section->name, widths.name);
+  write_number(out, section->size, SYSV_GAP + widths.size);
+  write_number(out, section->address, SYSV_GAP + widths.address);
+  write_char(out, '\n');
+}
+
+static void write_sections(struct writer *out, const struct inspected_file *file,
+                           struct object *object) {
+  struct object_section common = {.name = object_common_section.name, .size = common_size(object)};
+  struct section_columns widths = {.name = options.common ? strlen(common.name) : 0};
+  uint64_t total = common.size;
+  uint64_t highest_address = 0;
+  for (uint32_t i = 0; i < object->section_count; i++) {
+    widths.name = max_u64(widths.name, strlen(object->sections[i].name));
+    highest_address = max_u64(highest_address, object->sections[i].address);
+    total += object->sections[i].size;
+  }
+  widths.size = max_u64(number_width(total), strlen("size"));
+  widths.address = max_u64(number_width(highest_address), strlen("addr"));
+
+  write_name(out, &options.names, file->name);
+  write_text(out, "  ");
+  write_origin(out, file);
+  write_format(out, ":\n%-*s%*s%*s\n", (int)widths.name, "section", SYSV_GAP + (int)widths.size,
+               "size", SYSV_GAP + (int)widths.address, "addr");
+  for (uint32_t i = 0; i < object->section_count; i++)
+    write_section_row(out, widths, &object->sections[i]);
+  if (options.common)
+    write_section_row(out, widths, &common);
+  write_left(out, "Total", widths.name);
+  write_number(out, total, SYSV_GAP + widths.size);
+  write_text(out, "\n\n");
+}
+
+static void json_size_fields(struct json *json, struct sizes sizes) {
+  json_number(json, "text_size", sizes.text);
+  json_number(json, "data_size", sizes.data);
+  json_number(json, "bss_size", sizes.bss);
+  json_number(json, "memory_size", sizes.text + sizes.data + sizes.bss);
+}
+
+static void write_json(struct writer *out, struct report *report, const struct inspected_file *file,
+                       struct object *object) {
+  struct json json = {.out = out};
+  begin_json_file(&json, file);
+  json_size_fields(&json, count_object(report, object));
+  if (options.common)
+    json_number(&json, "common_size", common_size(object));
+  if (object->is_core)
+    json_text(&json, "command", object->core_command);
+  if (options.format == FORMAT_SYSV) {
+    json_begin_array(&json, "sections");
+    for (uint32_t i = 0; i < object->section_count; i++) {
+      json_begin_object(&json, NULL);
+      json_section_fields(&json, &object->sections[i]);
+      json_end_object(&json);
+    }
+    json_end_array(&json);
+  }
+  json_end_line(&json);
+}
+
+static void write_totals(struct writer *out, struct sizes totals) {
+  if (options.json) {
+    struct json json = {.out = out};
+    begin_json_file(&json, &(struct inspected_file){0});
+    json_size_fields(&json, totals);
+    json_end_line(&json);
+  } else if (options.format != FORMAT_SYSV) {
+    write_sizes(out, totals);
+    write_text(out, "(TOTALS)\n");
+  }
+}
+
+static bool visit(void *context, const struct inspected_file *file, struct writer *out) {
+  struct report *report = context;
+  if (archive_has_magic(file->bytes))
+    return true;
+  struct object object;
+  struct error error;
+  if (!object_open_as(&object, file->bytes, options.target, file->arena, &error)) {
+    report_error("%s: %s", file->name, error.message);
+    return false;
+  }
+  if (options.json) {
+    write_json(out, report, file, &object);
+    return true;
+  }
+  if (options.format == FORMAT_SYSV)
+    write_sections(out, file, &object);
+  else
+    write_summary(out, report, file, &object);
+  if (object.is_core) {
+    write_text(out, object.core_command ? " (core file invoked as " : " (core file");
+    write_name(out, &options.names, object.core_command ? object.core_command : "");
+    write_text(out, ")\n");
+  }
+  write_char(out, '\n');
+  return true;
+}
+
+struct inspection_failures summarise_files(struct string_list paths) {
+  struct report report = {0};
+  struct inspector inspector = {.visit = visit, .context = &report, .one_at_a_time = true};
+  struct inspection_failures failures = inspect_files(&inspector, paths);
+  if (options.totals)
+    write_totals(standard_output(), report.totals);
+  return failures;
+}
