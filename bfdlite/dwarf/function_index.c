@@ -2,6 +2,7 @@
 #include "bfdlite/dwarf/function_index.h"
 
 #include "bfdlite/dwarf/lists.h"
+#include "bfdlite/dwarf/source_units.h"
 
 struct open_function {
   size_t depth;
@@ -22,6 +23,9 @@ static void add_function(struct walk *walk, const struct dwarf_abbreviation *abb
                          uint64_t offset) {
   struct dwarf_entry entry;
   dwarf_read_entry(walk->unit, &walk->cursor, abbreviation, &entry);
+  if (entry.ranges.form == DW_FORM_rnglistx && walk->owner->owner->imitates_gnu &&
+      !walk->owner->split)
+    entry.ranges.form = 0;
   dwarf_entry_ranges(walk->unit, &entry, &walk->ranges);
   bool is_inlined = abbreviation->tag == DW_TAG_inlined_subroutine;
   if (!walk->ranges.count && !is_inlined)
@@ -57,7 +61,7 @@ static void add_variable(struct walk *walk, const struct dwarf_abbreviation *abb
   uint64_t address;
   if (operation == DW_OP_addr)
     address = cursor_uint(&expression, walk->unit->encoding.address_size);
-  else if (operation == DW_OP_addrx)
+  else if (operation == DW_OP_addrx || operation == DW_OP_GNU_addr_index)
     address = dwarf_indexed_address(walk->unit, cursor_uleb(&expression));
   else
     return;

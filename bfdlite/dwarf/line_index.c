@@ -61,9 +61,11 @@ static void end_sequence(struct line_index *index, uint64_t high) {
   VECTOR_PUSH(&index->sequence_ends, index->checkpoints.count);
 }
 
-void line_index_build(struct line_index *index, const struct dwarf_line_program *program) {
+void line_index_build(struct line_index *index, const struct dwarf_line_program *program,
+                      uint32_t first_file) {
+  const struct dwarf_line_state initial_state = {.file = first_file, .line = 1};
   struct cursor code = program->code;
-  struct dwarf_line_state state = dwarf_initial_line_state();
+  struct dwarf_line_state state = initial_state;
   struct dwarf_line_step step;
   uint64_t last_address = 0;
   size_t row_count = 0;
@@ -74,7 +76,7 @@ void line_index_build(struct line_index *index, const struct dwarf_line_program 
       row_count = 0;
     }
     if (step.ends_sequence)
-      state = dwarf_initial_line_state();
+      state = initial_state;
     else if (row_count++ % ROWS_PER_CHECKPOINT == 0)
       VECTOR_PUSH(&index->checkpoints, (struct line_checkpoint){state, code.pos});
     last_address = state.address;

@@ -22,7 +22,9 @@ struct line_index {
   struct line_checkpoints VECTOR(struct line_checkpoint) checkpoints;
 };
 
-void line_index_build(struct line_index *index, const struct dwarf_line_program *program);
+/* Each sequence starts in FIRST_FILE, which by the standard is 1. */
+void line_index_build(struct line_index *index, const struct dwarf_line_program *program,
+                      uint32_t first_file);
 void line_index_release(struct line_index *index);
 
 bool line_index_find(const struct line_index *index, const struct dwarf_line_program *program,

@@ -16,27 +16,45 @@ static const struct search_place {
   bool has_folder;
   const char *subfolder;
 } search_places[] = {
+    {"", false, ""},
+    {"", false, ".debug/"},
     {"", true, ""},
     {"", true, ".debug/"},
     {SYSTEM_DEBUG_FOLDER, true, ""},
     {SYSTEM_DEBUG_FOLDER "/usr", true, ""},
     {SYSTEM_DEBUG_FOLDER "/", false, ""},
-    {"", false, ""},
 };
 
-static struct dwarf_file *open_if_intact(const char *path, const uint32_t *checksum) {
+/* What tells the right file from another of the same name. */
+struct proof {
+  enum { ANY_FILE, BY_CHECKSUM, BY_BUILD_ID } kind;
+  uint32_t checksum;
+  struct span id;
+};
+
+static struct span build_id_of(const struct dwarf_file *file) {
+  return file->object.elf ? elf_build_id(file->object.elf) : (struct span){0};
+}
+
+static bool is_proven(const struct dwarf_file *file, struct proof proof) {
+  if (proof.kind == BY_CHECKSUM)
+    return crc32_of(file->object.bytes) == proof.checksum;
+  struct span id = build_id_of(file);
+  return proof.kind == ANY_FILE || !id.size || span_starts_with(proof.id, id.data, id.size);
+}
+
+static struct dwarf_file *open_if_proven(const char *path, struct proof proof) {
   struct dwarf_file *file = dwarf_file_open_path(path);
-  if (file && checksum && crc32_of(file->object.bytes) != *checksum) {
-    dwarf_file_close(file);
-    return NULL;
-  }
-  return file;
+  if (!file || is_proven(file, proof))
+    return file;
+  dwarf_file_close(file);
+  return NULL;
 }
 
 static struct dwarf_file *search(const struct dwarf_file *from, const char *name,
-                                 const uint32_t *checksum) {
+                                 struct proof proof) {
   if (name[0] == '/' || !name[0])
-    return open_if_intact(name, checksum);
+    return open_if_proven(name, proof);
   char *real_path = realpath(from->path, NULL);
   struct string folder = path_folder(real_path ? real_path : from->path);
   struct writer path = {0};
@@ -46,15 +64,14 @@ static struct dwarf_file *search(const struct dwarf_file *from, const char *name
     writer_clear(&path);
     write_format(&path, "%s%.*s%s%s", place->root, place->has_folder ? (int)folder.length : 0,
                  folder.data, place->subfolder, name);
-    found = open_if_intact(writer_c_string(&path), checksum);
+    found = open_if_proven(writer_c_string(&path), proof);
   }
   writer_release(&path);
   free(real_path);
   return found;
 }
 
-struct dwarf_file *dwarf_follow_build_id(const struct dwarf_file *file) {
-  struct span id = file->object.elf ? elf_build_id(file->object.elf) : (struct span){0};
+static struct dwarf_file *open_by_build_id(struct span id) {
   if (id.size < 2)
     return NULL;
   struct writer path = {0};
@@ -65,6 +82,10 @@ struct dwarf_file *dwarf_follow_build_id(const struct dwarf_file *file) {
   struct dwarf_file *found = dwarf_file_open_path(writer_c_string(&path));
   writer_release(&path);
   return found;
+}
+
+struct dwarf_file *dwarf_follow_build_id(const struct dwarf_file *file) {
+  return open_by_build_id(build_id_of(file));
 }
 
 static struct cursor link_contents(struct dwarf_file *file, const char *section_name) {
@@ -78,13 +99,17 @@ struct dwarf_file *dwarf_follow_debug_link(struct dwarf_file *file) {
   size_t name_size = strlen(name) + 1;
   cursor_take(&link, align_up(name_size, CHECKSUM_SIZE) - name_size);
   uint32_t checksum = cursor_u32(&link);
-  return link.failed ? NULL : search(file, name, &checksum);
+  return link.failed ? NULL : search(file, name, (struct proof){BY_CHECKSUM, .checksum = checksum});
 }
 
 struct dwarf_file *dwarf_follow_alternate_link(struct dwarf_file *file) {
   struct cursor link = link_contents(file, ".gnu_debugaltlink");
   const char *name = cursor_string(&link);
-  return link.failed ? NULL : search(file, name, NULL);
+  struct span id = cursor_span(&link, cursor_remaining(&link));
+  if (link.failed)
+    return NULL;
+  struct dwarf_file *found = search(file, name, (struct proof){BY_BUILD_ID, .id = id});
+  return found ? found : open_by_build_id(id);
 }
 
 struct dwarf_file *dwarf_follow_supplement_link(struct dwarf_file *file) {
@@ -92,7 +117,7 @@ struct dwarf_file *dwarf_follow_supplement_link(struct dwarf_file *file) {
   cursor_u16(&link); /* The version. */
   bool is_supplement = cursor_u8(&link);
   const char *name = cursor_string(&link);
-  return link.failed || is_supplement ? NULL : search(file, name, NULL);
+  return link.failed || is_supplement ? NULL : search(file, name, (struct proof){.kind = ANY_FILE});
 }
 
 struct dwarf_file *dwarf_follow_skeleton(const struct dwarf_file *file,
@@ -107,7 +132,7 @@ struct dwarf_file *dwarf_follow_skeleton(const struct dwarf_file *file,
   write_text(&path, name);
   struct dwarf_file *found = dwarf_file_open_path(writer_c_string(&path));
   writer_release(&path);
-  return found ? found : search(file, path_base_name(name), NULL);
+  return found ? found : search(file, path_base_name(name), (struct proof){.kind = ANY_FILE});
 }
 
 struct dwarf_file *dwarf_find_package(const struct dwarf_file *file) {

@@ -15,6 +15,7 @@ struct unit_variable {
 struct source_map {
   struct span bytes;
   const char *path;
+  bool imitates_gnu;
   struct arena arena;
   struct once loading, symbol_indexing, variable_indexing;
 
@@ -60,6 +61,8 @@ void source_map_close(struct source_map *map) {
   free(map);
 }
 
+void source_map_imitate_gnu(struct source_map *map) { map->imitates_gnu = true; }
+
 static void number_sections(struct source_map *map) {
   const struct object *object = &map->file->object;
   for (uint32_t i = 0; i < object->section_count; i++)
@@ -94,6 +97,7 @@ static void load(struct source_map *map) {
       dwarf_place_sections(map->separate);
   }
   map->units = source_units_read(debug_file(map));
+  map->units->imitates_gnu = map->imitates_gnu;
   map->shared = dwarf_follow_alternate_link(debug_file(map));
   if (!map->shared)
     map->shared = dwarf_follow_supplement_link(debug_file(map));

@@ -26,6 +26,11 @@ void source_map_close(struct source_map *map);
 /* Before the first question: do not guess at a stripped file's functions from what it exports. */
 void source_map_ignore_dynamic_symbols(struct source_map *map);
 
+/* Called before the first question, this makes the answers those of GNU binutils 2.40 where it
+   misreads DWARF 5. It starts each sequence of a line program in file 0 instead of file 1, and it
+   overlooks a function whose ranges are given by an index, as clang gives them. */
+void source_map_imitate_gnu(struct source_map *map);
+
 /* Looks up OFFSET within the section that has number SECTION in the file's own table.
    Returns false, with POSITION zeroed, if nothing at all is known. */
 bool source_map_find(struct source_map *map, uint32_t section, uint64_t offset,

@@ -1,6 +1,8 @@
 /* Opening and indexing units on demand, and following references between them. */
 #include "bfdlite/dwarf/source_units.h"
 
+#include "bfdlite/dwarf/links.h"
+#include "bfdlite/dwarf/split.h"
 #include "support/memory.h"
 
 #include <inttypes.h>
@@ -44,12 +46,15 @@ void source_units_release(struct source_units *units) {
   for (size_t i = 0; i < units->count; i++) {
     struct source_unit *unit = &units->items[i];
     free(unit->dwarf);
+    free(unit->split);
+    dwarf_file_close(unit->split_file);
     VECTOR_RELEASE(&unit->paths);
     arena_release(&unit->path_arena);
     line_index_release(&unit->lines);
     function_index_release(&unit->functions);
   }
   free(units->items);
+  dwarf_file_close(units->package);
   dwarf_abbreviation_cache_release(&units->abbreviations);
 }
 
@@ -79,6 +84,36 @@ const struct dwarf_unit *source_unit_open(struct source_unit *unit) {
   return unit->dwarf;
 }
 
+static bool find_split_unit(struct source_unit *unit, struct dwarf_unit *split) {
+  struct source_units *units = unit->owner;
+  if (!units->has_sought_package)
+    units->package = dwarf_find_package(units->file);
+  units->has_sought_package = true;
+  if (units->package &&
+      dwarf_find_split_unit(split, units->package, unit->dwarf, &units->abbreviations))
+    return true;
+  unit->split_file = dwarf_follow_skeleton(units->file, unit->dwarf);
+  return unit->split_file &&
+         dwarf_find_split_unit(split, unit->split_file, unit->dwarf, &units->abbreviations);
+}
+
+/* The unit that has the entries. A skeleton keeps only its ranges and its line program. */
+static const struct dwarf_unit *complete_unit(struct source_unit *unit) {
+  const struct dwarf_unit *dwarf = source_unit_open(unit);
+  if (dwarf->split_name.form && once_begin(&unit->completing)) {
+    struct dwarf_unit split;
+    pthread_mutex_lock(&unit->owner->lock);
+    bool is_found = find_split_unit(unit, &split);
+    pthread_mutex_unlock(&unit->owner->lock);
+    if (is_found) {
+      unit->split = allocate(1, sizeof split);
+      *unit->split = split;
+    }
+    once_end(&unit->completing);
+  }
+  return unit->split ? unit->split : dwarf;
+}
+
 static void index_lines(struct source_unit *unit) {
   const struct dwarf_unit *dwarf = source_unit_open(unit);
   if (!dwarf->line_offset.form)
@@ -91,7 +126,8 @@ static void index_lines(struct source_unit *unit) {
     return;
   }
   unit->paths = dwarf_file_paths(dwarf, unit->program, &unit->path_arena);
-  line_index_build(&unit->lines, &unit->program);
+  bool starts_in_file_0 = unit->owner->imitates_gnu && unit->program.encoding.version >= 5;
+  line_index_build(&unit->lines, &unit->program, starts_in_file_0 ? 0 : 1);
 }
 
 const struct line_index *source_unit_lines(struct source_unit *unit) {
@@ -104,7 +140,7 @@ const struct line_index *source_unit_lines(struct source_unit *unit) {
 
 const struct function_index *source_unit_functions(struct source_unit *unit) {
   if (once_begin(&unit->function_indexing)) {
-    if (!function_index_build(&unit->functions, unit, source_unit_open(unit))) {
+    if (!function_index_build(&unit->functions, unit, complete_unit(unit))) {
       struct error problem;
       error_set(&problem, "the unit at offset %#" PRIx64 " has a damaged entry", unit->offset);
       note_problem(unit->owner, &problem);
@@ -147,9 +183,11 @@ static struct source_unit *follow(struct source_unit *unit, struct dwarf_value r
                                   uint64_t *offset) {
   *offset = reference.number;
   if (dwarf_form_is_local_reference(reference.form)) {
-    *offset += unit->offset;
+    *offset += complete_unit(unit)->offset;
     return unit;
   }
+  if (reference.form == DW_FORM_ref_addr && unit->split)
+    return unit;
   if (reference.form == DW_FORM_ref_addr)
     return source_unit_at(unit->owner, *offset);
   bool is_shared = reference.form == DW_FORM_GNU_ref_alt || reference.form == DW_FORM_ref_sup4 ||
@@ -162,7 +200,7 @@ struct declaration source_unit_declaration(struct source_unit *unit, uint64_t en
   const char *linkage_name = NULL;
   uint64_t language = 0; /* The units that dwz makes name none. */
   for (unsigned links = 0; unit && links < REFERENCE_CHAIN_LIMIT; links++) {
-    const struct dwarf_unit *dwarf = source_unit_open(unit);
+    const struct dwarf_unit *dwarf = complete_unit(unit);
     struct dwarf_entry entry;
     if (!dwarf_read_entry_at(dwarf, entry_offset, &entry))
       break;

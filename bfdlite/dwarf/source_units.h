@@ -10,8 +10,10 @@
 struct source_unit {
   struct source_units *owner;
   uint64_t offset;
-  struct once opening, line_indexing, function_indexing;
+  struct once opening, completing, line_indexing, function_indexing;
   struct dwarf_unit *dwarf;
+  struct dwarf_unit *split;      /* If `dwarf` is a skeleton whose other half was found. */
+  struct dwarf_file *split_file; /* Null for one in a package. */
 
   struct dwarf_line_program program; /* Without code, if the unit has no sound program. */
   struct string_list paths;
@@ -27,9 +29,12 @@ struct source_units {
   struct source_unit *items; /* By rising offset. */
   size_t count;
   struct source_units *shared; /* Those of the file that dwz made, or null. */
+  bool imitates_gnu;           /* See source_map_imitate_gnu. */
 
   pthread_mutex_t lock; /* Guards what follows. */
   struct dwarf_abbreviation_cache abbreviations;
+  struct dwarf_file *package; /* Of split units. Looked for when one is first needed. */
+  bool has_sought_package;
   struct error problem;
 };
 

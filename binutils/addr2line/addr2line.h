@@ -11,6 +11,7 @@
 
 struct answer_style {
   bool addresses, functions, inlines, pretty, base_names, json;
+  bool exact; /* GNU's mistakes are not repeated. */
 };
 
 /* The file that the questions are about. */

@@ -89,7 +89,7 @@ void answer_batch(struct subject *subject, const struct address_list *addresses,
 
   size_t task_count = (batch.count + QUESTIONS_PER_TASK - 1) / QUESTIONS_PER_TASK;
   parallel_for(task_count, look_up_task, &batch);
-  if (style->functions && !style->json)
+  if (style->functions && !style->exact)
     name_functions_in_turn(&batch);
   parallel_write(standard_output(), task_count, write_task, &batch);
 

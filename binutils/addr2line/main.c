@@ -26,6 +26,8 @@ static const struct option_row option_rows[] = {
     {"s", "basenames", NULL, "Leave out folders", .set = &options.style.base_names},
     {"j", "section", "NAME", "Take offsets in section NAME", .value = &options.section_name},
     {"b", "target", "FORMAT", "Read the file as FORMAT", .value = &options.format_name},
+    {NULL, "exact", NULL, "Answer correctly where GNU addr2line 2.40 does not",
+     .set = &options.style.exact},
     {NULL, "json", NULL, "Print a JSON object for each address", .set = &options.style.json},
     {.include = demangle_option_rows},
     {"R", NULL, NULL, "Same as --recurse-limit", .clear = &demangle_options.no_recurse_limit},
@@ -49,6 +51,8 @@ static void open_subject(struct subject *subject) {
       !object_open_as(&subject->object, input.bytes, options.format_name, &subject->arena, &error))
     fatal("%s: %s", options.path, error.message);
   subject->map = source_map_open(input.bytes, options.path);
+  if (!options.style.exact)
+    source_map_imitate_gnu(subject->map);
   if (!options.section_name)
     return;
   subject->section = object_find_section(&subject->object, options.section_name);
@@ -107,6 +111,7 @@ static void answer_standard_input(struct subject *subject) {
 int main(int argc, char **argv) {
   program_start("addr2line", argv);
   struct string_list operands = parse_command_line(&command, argc, argv);
+  options.style.exact |= options.style.json;
   struct subject subject = {.path = options.path};
   open_subject(&subject);
   if (operands.count)

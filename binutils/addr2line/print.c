@@ -19,7 +19,7 @@ static void write_frame(struct writer *out, const struct source_position *frame,
   }
   write_char(out, ':');
   write_decimal(out, frame->line);
-  if (frame->discriminator) {
+  if (frame->discriminator && !(frame->is_caller && style->exact)) {
     write_text(out, " (discriminator ");
     write_decimal(out, frame->discriminator);
     write_char(out, ')');

@@ -20,7 +20,7 @@ static const struct section_kind {
     {"gnu_pubtypes", DUMP_PUBTYPES, dump_gnu_public_names},
     {"info", DUMP_INFO, dump_units},
     {"line", DUMP_RAW_LINES | DUMP_DECODED_LINES, dump_lines},
-    {"line_str", DUMP_STRINGS, dump_strings},
+    {"line_str", DUMP_UNNAMED, dump_strings},
     {"loc", DUMP_LOCATIONS, dump_locations},
     {"loclists", DUMP_LOCATIONS, dump_location_lists},
     {"macinfo", DUMP_MACROS, dump_macro_info},
@@ -31,7 +31,7 @@ static const struct section_kind {
     {"ranges", DUMP_RANGES, dump_ranges},
     {"rnglists", DUMP_RANGES, dump_range_lists},
     {"str", DUMP_STRINGS, dump_strings},
-    {"str_offsets", DUMP_STRING_OFFSETS, dump_string_offsets},
+    {"str_offsets", DUMP_STRINGS | DUMP_STRING_OFFSETS, dump_string_offsets},
     {"sup", DUMP_LINKS, dump_supplement_link},
     {"tu_index", DUMP_CU_INDEX, dump_package_index},
     {"types", DUMP_INFO, dump_units},
@@ -78,6 +78,21 @@ bool report_damage(const struct dump_section *section, const char *format, ...) 
   return false;
 }
 
+/* A separate debug file keeps the header of .eh_frame without its contents. */
+static void explain_absence(const struct dwarf_dump *dump, const struct dump_file *file,
+                            const struct object_section *header) {
+  struct writer *out = standard_output();
+  if (!header->size) {
+    write_text(out, dump->style.objdump ? "\nCan't get contents for section '" : "\nSection '");
+    write_file_text(out, header->name);
+    write_text(out, dump->style.objdump ? "'.\n" : "' has no debugging data.\n");
+  } else if (!dump->style.objdump) {
+    write_format(out, "section '%s' has the NOBITS type - its contents are unreliable.\n",
+                 header->name);
+    report_error("%s: section %s has no contents in this file", file->dwarf->path, header->name);
+  }
+}
+
 static void dump_if_selected(const struct dwarf_dump *dump, struct dump_file *file,
                              const struct object_section *header) {
   const struct section_kind *kind = kind_of(header->name);
@@ -91,12 +106,12 @@ static void dump_if_selected(const struct dwarf_dump *dump, struct dump_file *fi
       .bytes = loaded->bytes,
       .is_split = ends_with(header->name, ".dwo"),
       .is_wide = dump->style.wide,
-      .names_file = dump->files.count > 1,
+      .names_file = dump->files.count > 1 || dump_options.always_names_file,
   };
   if (loaded->bytes.size)
     kind->dump(standard_output(), &section);
-  else if (!dump->style.objdump && !header->size)
-    write_format(standard_output(), "Section '%s' has no data to dump.\n", header->name);
+  else if (!file->dwarf->problem.message[0])
+    explain_absence(dump, file, header);
   struct error *problem = &file->dwarf->problem;
   if (problem->message[0])
     report_error("%s: %s", file->dwarf->path, problem->message);

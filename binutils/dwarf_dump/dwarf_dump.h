@@ -11,6 +11,9 @@
 extern const struct option_row readelf_dwarf_options[];
 extern const struct option_row objdump_dwarf_options[];
 
+/* For objdump -g: every dump, with the file's name in each heading. */
+void dwarf_dump_choose_debugging(void);
+
 /* Whether the options ask for any dump. */
 bool dwarf_dump_requested(void);
 

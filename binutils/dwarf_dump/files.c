@@ -19,7 +19,9 @@ static struct dump_file *add_file(struct dwarf_dump *dump, struct dwarf_file *dw
   return file;
 }
 
-static bool shows_links(void) { return dump_options.kinds & DUMP_LINKS; }
+static bool shows_links(void) {
+  return (dump_options.kinds & DUMP_LINKS) && !dump_options.always_names_file;
+}
 
 static void announce(const struct dump_file *from, const char *what, const char *path) {
   struct writer *out = standard_output();
@@ -48,14 +50,17 @@ static void follow_links(struct dwarf_dump *dump, struct dump_file *file, unsign
   if (depth == LINK_DEPTH_LIMIT)
     return;
   file->shared = add_linked_file(dump, file, dwarf_follow_alternate_link(file->dwarf), depth);
-  add_linked_file(dump, file, dwarf_follow_debug_link(file->dwarf), depth);
+  bool has_debug_file = add_linked_file(dump, file, dwarf_follow_debug_link(file->dwarf), depth);
   struct dump_file *supplement = add_file(dump, dwarf_follow_supplement_link(file->dwarf));
   if (supplement) {
     announce(file, "supplementary debug", supplement->dwarf->path);
     write_char(standard_output(), '\n');
   }
-  if (!depth && !dwarf_find_section(file->dwarf, DWARF_INFO, false))
-    add_linked_file(dump, file, dwarf_follow_build_id(file->dwarf), depth);
+  if (depth || has_debug_file)
+    return;
+  struct dump_file *debug_file = add_file(dump, dwarf_follow_build_id(file->dwarf));
+  if (debug_file)
+    follow_links(dump, debug_file, depth + 1);
 }
 
 static void describe_skeleton(struct writer *out, const struct dwarf_unit *skeleton) {

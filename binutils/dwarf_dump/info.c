@@ -109,7 +109,8 @@ static void write_entry(const struct info_dump *dump, struct unit_printer *print
 
 static bool is_shallow(int64_t level) { return level < 0 || (uint64_t)level < dump_options.depth; }
 
-/* --dwarf-start and --dwarf-depth choose among the entries. Returns false at a damaged one. */
+/* --dwarf-start and --dwarf-depth choose among the entries. Returns false once the last sibling of
+   the entry to start at has been shown. */
 static bool write_entries(const struct info_dump *dump, struct unit_printer *printer) {
   struct writer *out = printer->out;
   struct cursor cursor = printer->unit->entries;
@@ -129,8 +130,10 @@ static bool write_entries(const struct info_dump *dump, struct unit_printer *pri
     }
     const struct dwarf_abbreviation *entry =
         dwarf_find_abbreviation(printer->unit->abbreviations, code);
-    if (!entry)
-      return false;
+    if (!entry) {
+      cursor_fail(&cursor);
+      break;
+    }
     if (dump_options.start && offset == dump_options.start)
       start_level = level;
     if (has_started && is_shallow(level)) {
@@ -143,7 +146,10 @@ static bool write_entries(const struct info_dump *dump, struct unit_printer *pri
     shown_level = has_started ? level : shown_level;
     level += entry->has_children;
   }
-  return !cursor.failed;
+  if (cursor.failed)
+    report_damage(dump->section, "the unit at offset %#" PRIx64 " has a damaged entry",
+                  printer->unit->offset);
+  return level >= start_level;
 }
 
 static void write_contributions(struct writer *out, const struct dwarf_unit *unit) {
@@ -185,9 +191,8 @@ static void write_unit_header(struct writer *out, const struct dwarf_unit *unit)
     write_contributions(out, unit);
 }
 
-static void write_unit(void *context, size_t index, struct writer *out) {
-  const struct info_dump *dump = context;
-  const struct dwarf_unit *unit = &dump->units.items[index];
+static bool write_unit(struct writer *out, const struct info_dump *dump,
+                       const struct dwarf_unit *unit) {
   struct unit_printer printer = {
       .out = out,
       .section = dump->section,
@@ -197,21 +202,31 @@ static void write_unit(void *context, size_t index, struct writer *out) {
   };
   if (!dump_options.start)
     write_unit_header(out, unit);
-  else if (dump_options.start < unit->offset || dump_options.start >= unit->end)
-    return;
-  if (!write_entries(dump, &printer))
-    report_damage(dump->section, "the unit at offset %#" PRIx64 " has a damaged entry",
-                  unit->offset);
+  return write_entries(dump, &printer);
+}
+
+static void write_piece(void *context, size_t index, struct writer *out) {
+  const struct info_dump *dump = context;
+  write_unit(out, dump, &dump->units.items[index]);
+}
+
+static void write_from_start(struct writer *out, const struct info_dump *dump) {
+  for (size_t i = 0; i < dump->units.count; i++)
+    if (dump->units.items[i].end > dump_options.start &&
+        !write_unit(out, dump, &dump->units.items[i]))
+      return;
+  write_char(out, '\n');
 }
 
 void dump_units(struct writer *out, const struct dump_section *section) {
-  struct info_dump dump = {.section = section};
-  if (!dump_options.start)
-    write_heading(out, section);
-  dump.units = read_units(section->file, section->loaded);
+  struct info_dump dump = {section, .units = read_units(section->file, section->loaded)};
   make_labels(&dump);
-  write_pieces(out, dump.units.count, section->bytes.size, write_unit, &dump);
-  if (!dump_options.start)
+  if (dump_options.start) {
+    write_from_start(out, &dump);
+  } else {
+    write_heading(out, section);
+    write_pieces(out, dump.units.count, section->bytes.size, write_piece, &dump);
     write_char(out, '\n');
+  }
   VECTOR_RELEASE(&dump.units);
 }

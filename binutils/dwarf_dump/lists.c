@@ -29,13 +29,14 @@ void write_list_offsets(struct writer *out, struct cursor offsets, unsigned offs
     WRITE_NUMBERS(out, "    [%6u] %#x\n", i, cursor_uint(&offsets, offset_size));
 }
 
-struct dwarf_list_entry read_address_pair(const struct dump_section *section, struct cursor *list,
-                                          unsigned address_size) {
-  uint64_t offset = section_offset(section, list);
+struct dwarf_list_entry read_address_pair(const struct dwarf_section *relocated,
+                                          struct cursor *list, unsigned address_size) {
+  uint64_t offset = relocated ? dwarf_offset_in(relocated->bytes, list) : 0;
   uint64_t first = cursor_uint(list, address_size);
   uint64_t second = cursor_uint(list, address_size);
-  if (!first && !second && !dwarf_is_relocated_at(section->loaded, offset) &&
-      !dwarf_is_relocated_at(section->loaded, offset + address_size))
+  if (!first && !second &&
+      !(relocated && (dwarf_is_relocated_at(relocated, offset) ||
+                      dwarf_is_relocated_at(relocated, offset + address_size))))
     return (struct dwarf_list_entry){.kind = DW_LLE_end_of_list};
   if (first == low_bits(8 * address_size) && second != first)
     return (struct dwarf_list_entry){DW_LLE_base_address, second, 0};

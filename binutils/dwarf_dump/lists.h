@@ -12,9 +12,10 @@ struct cursor write_list_header(struct writer *out, struct dump_table *table,
                                 struct dwarf_unit *unit);
 void write_list_offsets(struct writer *out, struct cursor offsets, unsigned offset_size);
 
-/* Before DWARF 5 an entry starts with two addresses. This describes it in DWARF 5's terms. */
-struct dwarf_list_entry read_address_pair(const struct dump_section *section, struct cursor *list,
-                                          unsigned address_size);
+/* Before DWARF 5 an entry starts with two addresses. This describes it in DWARF 5's terms.
+   Two zeros end the list, unless relocations of RELOCATED, which may be null, made them. */
+struct dwarf_list_entry read_address_pair(const struct dwarf_section *relocated,
+                                          struct cursor *list, unsigned address_size);
 
 /* Writes "BEGIN END ". */
 static inline void write_range(struct writer *out, struct dwarf_range range, unsigned size) {

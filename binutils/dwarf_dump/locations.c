@@ -1,4 +1,5 @@
 /* The dumps of .debug_loc and .debug_loclists. */
+#include "bfdlite/dwarf/split.h"
 #include "binutils/dwarf_dump/expressions.h"
 #include "binutils/dwarf_dump/lists.h"
 
@@ -67,16 +68,18 @@ static void write_base_address(const struct list_printer *printer, struct dwarf_
   write_text(printer->out, "(base address)\n");
 }
 
-/* Lists that are reached through a table of offsets have no parentheses round their expressions. */
-static void write_list(struct list_printer *printer, bool has_parentheses) {
+/* A list that is reached through a table of offsets, and not from an entry, shows offsets in place
+   of addresses, and has no parentheses round its expressions. */
+static void write_list(struct list_printer *printer, bool is_referenced) {
   struct writer *out = printer->out;
   unsigned size = printer->unit->encoding.address_size;
   uint64_t base = printer->unit->base_address;
   for (;;) {
     uint64_t offset = section_offset(printer->section, &printer->list);
-    struct dwarf_list_entry entry = printer->unit->encoding.version < 5
-                                        ? read_address_pair(printer->section, &printer->list, size)
-                                        : dwarf_read_location_entry(&printer->list, size);
+    struct dwarf_list_entry entry =
+        printer->unit->encoding.version < 5
+            ? read_address_pair(printer->section->loaded, &printer->list, size)
+            : dwarf_read_location_entry(&printer->list, size);
     struct dwarf_range range;
     if (printer->list.failed)
       return;
@@ -89,16 +92,24 @@ static void write_list(struct list_printer *printer, bool has_parentheses) {
     } else if (dwarf_list_entry_range(printer->unit, entry, &base, &range)) {
       struct dwarf_range views = write_views_of_entry(printer);
       write_range(out, range, size);
-      if (has_parentheses)
+      if (is_referenced)
         write_expression(out, &printer->expressions, read_expression(printer));
       else
         write_operations(out, &printer->expressions, read_expression(printer));
       finish_range_line(out, range.low == range.high ? views : range);
     } else {
       write_base_address(printer, entry, base);
+      base = is_referenced ? base : 0;
     }
   }
   write_text(out, "<End of list>\n");
+}
+
+static void write_address_index(struct writer *out, uint64_t index) {
+  enum { INDEX_WIDTH = 9 };
+  char text[2 * FORMAT_NUMBER_ROOM] = "[";
+  memcpy(format_decimal(text + 1, index), "] ", sizeof "] ");
+  write_right(out, text, INDEX_WIDTH);
 }
 
 static void write_split_list(struct list_printer *printer) {
@@ -113,15 +124,15 @@ static void write_split_list(struct list_printer *printer) {
       break;
     if (kind != SPLIT_BASE_ADDRESS)
       write_views_of_entry(printer);
-    uint64_t index = cursor_uleb(list);
-    write_spaces(out, hex_digit_count(index) < 6 ? 6 - hex_digit_count(index) : 0);
-    WRITE_NUMBERS(out, "[%x] ", index);
+    write_address_index(out, cursor_uleb(list));
     if (kind == SPLIT_BASE_ADDRESS) {
       write_text(out, "         (base address selection entry)\n");
       continue;
     }
-    WRITE_NUMBERS(out, kind == SPLIT_START_END ? "[%x] " : "%08x ",
-                  kind == SPLIT_START_END ? cursor_uleb(list) : cursor_u32(list));
+    if (kind == SPLIT_START_END)
+      write_address_index(out, cursor_uleb(list));
+    else
+      WRITE_NUMBERS(out, "%08x ", cursor_u32(list));
     write_expression(out, &printer->expressions, read_expression(printer));
     write_char(out, '\n');
   }
@@ -138,15 +149,16 @@ static void write_referenced_list(struct writer *out, const struct location_dump
                                   const struct list_reference *reference) {
   const struct dump_section *section = dump->section;
   const struct dwarf_unit *unit = reference->unit;
+  uint64_t start = unit->contributions ? unit->contributions[DWARF_LOC].offset : 0;
   struct list_printer printer = {
       .out = out,
       .section = section,
       .unit = unit,
       .expressions = {section->file, unit->encoding, unit->offset, reference->has_frame_base},
-      .list = section_cursor(section, reference->offset),
+      .list = section_cursor(section, start + reference->offset),
   };
   if (reference->views < reference->offset) {
-    struct cursor rest = section_cursor(section, reference->views);
+    struct cursor rest = section_cursor(section, start + reference->views);
     printer.views = cursor_split(&rest, reference->offset - reference->views);
     write_view_list(&printer, printer.views);
   }
@@ -176,9 +188,6 @@ static void dump_referenced_lists(struct writer *out, const struct dump_section 
   struct location_dump dump = {section, read_code_units(section->file, section->is_split),
                                is_version_5};
   write_heading(out, section);
-  if (section->loaded->relocated.count)
-    write_text(out, " Warning: This section has relocations - addresses seen here may not be "
-                    "accurate.\n\n");
   write_text(out, "    Offset   Begin            End              Expression\n");
   write_pieces(out, dump.units.count, section->bytes.size, write_lists_of_unit, &dump);
   write_char(out, '\n');
@@ -207,7 +216,7 @@ static void write_location_table(struct writer *out, struct dump_table *table) {
     WRITE_NUMBERS(out, "\n   Offset Entry %u\n", i);
     write_list(&printer, false);
   }
-  write_char(out, '\n');
+  write_text(out, "\n\n");
   table->contents = printer.list;
 }
 
@@ -226,5 +235,4 @@ void dump_location_lists(struct writer *out, const struct dump_section *section)
   }
   write_heading(out, section);
   write_tables(out, section, write_location_table, tables_of(section->file, section->is_split));
-  write_char(out, '\n');
 }

@@ -14,9 +14,12 @@ struct macro_printer {
 };
 
 static void write_definition(struct macro_printer *printer, const char *label, uint32_t form) {
-  write_text(printer->out, label);
-  WRITE_NUMBERS(printer->out, " lineno : %u macro : ", cursor_uleb(&printer->cursor));
+  uint64_t line = cursor_uleb(&printer->cursor);
   struct dwarf_value value = dwarf_read_value(&printer->cursor, form, printer->unit.encoding);
+  write_text(printer->out, label);
+  if (form == DW_FORM_strx && printer->section->is_wide)
+    WRITE_NUMBERS(printer->out, " (with offset %#x)", value.number);
+  WRITE_NUMBERS(printer->out, " lineno : %u macro : ", line);
   const char *text = dwarf_string(&printer->unit, value);
   write_file_text(printer->out, text ? text : "<offset is too big>");
   write_char(printer->out, '\n');

@@ -116,6 +116,11 @@ const struct option_row objdump_dwarf_options[] = {
     {0},
 };
 
+void dwarf_dump_choose_debugging(void) {
+  choose_everything();
+  dump_options.always_names_file = true;
+}
+
 bool dwarf_dump_requested(void) { return dump_options.kinds != 0; }
 
 bool dwarf_dump_follows_links(void) { return dump_options.follows_links; }

@@ -31,8 +31,9 @@ enum dump_kind {
 struct dump_options {
   uint32_t kinds;
   bool follows_links;
-  uint64_t depth; /* Entries this deep are left out. */
-  uint64_t start; /* The offset of the first entry to show. */
+  bool always_names_file; /* In each heading, and so not when a linked file is found. */
+  uint64_t depth;         /* Entries this deep are left out. */
+  uint64_t start;         /* The offset of the first entry to show. */
 };
 
 extern struct dump_options dump_options;

@@ -15,7 +15,7 @@ static void write_pair_list(void *context, size_t index, struct writer *out) {
   uint64_t base = reference->unit->base_address;
   struct cursor list = section_cursor(dump->section, reference->offset);
   for (;;) {
-    struct dwarf_list_entry entry = read_address_pair(dump->section, &list, size);
+    struct dwarf_list_entry entry = read_address_pair(NULL, &list, size);
     struct dwarf_range range;
     if (list.failed) {
       report_damage(dump->section, "the list at offset %#" PRIx64 " does not end",

@@ -111,7 +111,9 @@ void write_value(const struct unit_printer *printer, struct dwarf_value value, c
   case DW_FORM_block2:
   case DW_FORM_block4:
   case DW_FORM_exprloc:
-    write_block(out, (struct span){value.data, value.number}, delimiter);
+    /* GNU's dump leaves out the bytes of any block that starts like an indexed address. */
+    if (!value.number || value.data[0] != DW_OP_addrx)
+      write_block(out, (struct span){value.data, value.number}, delimiter);
     break;
   default:
     writer_commit(out, to);

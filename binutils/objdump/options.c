@@ -36,7 +36,7 @@ static void choose_source_comment(const struct option_row *row, const char *argu
 static void choose_debugging(const struct option_row *row, const char *argument) {
   (void)row;
   (void)argument;
-  objdump_dwarf_options[0].handle(&objdump_dwarf_options[0], NULL);
+  dwarf_dump_choose_debugging();
 }
 
 static void choose_byte_order(const struct option_row *row, const char *argument) {

@@ -20,6 +20,8 @@ struct source_listing *source_listing_open(const struct view *view) {
   struct source_listing *listing = allocate_zeroed(1, sizeof *listing);
   listing->map = source_map_open(view->object->bytes, view->file->path);
   source_map_ignore_dynamic_symbols(listing->map);
+  if (!view->json)
+    source_map_imitate_gnu(listing->map);
   listing->files.object_path = view->file->path;
   listing->hides_controls = output_is_terminal();
   return listing;
