@@ -5,6 +5,7 @@ struct point {
 
 extern struct point origin;
 int outer(int count);
+int report(int value);
 
 int report(int value) { return value + origin.y; }
 

@@ -6,6 +6,7 @@ struct point {
 };
 
 int report(int value);
+int outer(int count);
 struct point origin;
 
 static inline __attribute__((always_inline)) int innermost(int value) { return report(value) * 3; }
