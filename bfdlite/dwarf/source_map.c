@@ -142,6 +142,18 @@ static bool find_in_unit(struct source_unit *unit, uint64_t address,
   return true;
 }
 
+/* Threads that meet at a function store the same name, so they need no lock. */
+static enum function_naming name_function(struct source_position *position) {
+  struct source_function *function = position->scope;
+  if (atomic_load(&function->naming) == NOT_YET_NAMED) {
+    struct declaration declared = source_unit_declaration(function->unit, function->entry_offset);
+    atomic_store(&function->name, declared.name);
+    atomic_store(&function->naming, declared.name_is_symbol ? NAMED_AS_SYMBOL : NAMED_AS_IN_SOURCE);
+  }
+  position->function = atomic_load(&function->name);
+  return atomic_load(&function->naming);
+}
+
 bool source_map_find(struct source_map *map, uint32_t section, uint64_t offset,
                      struct source_position *position) {
   *position = (struct source_position){0};
@@ -156,9 +168,7 @@ bool source_map_find(struct source_map *map, uint32_t section, uint64_t offset,
     while (unit && !find_in_unit(unit, base + offset, position));
 
   if (position->scope) {
-    struct declaration declared = source_unit_declaration(unit, position->scope->entry_offset);
-    position->function = declared.name;
-    if (declared.name_is_symbol)
+    if (name_function(position) == NAMED_AS_SYMBOL)
       return true;
   }
   const struct code_symbol *symbol = find_symbol(map, header, offset);
@@ -167,7 +177,8 @@ bool source_map_find(struct source_map *map, uint32_t section, uint64_t offset,
   position->symbol = symbol->name;
   if (!position->scope || position->scope->start == base + symbol->offset)
     position->function = symbol->name;
-  if (!position->file)
+  position->has_symbol_file = !position->file;
+  if (position->has_symbol_file)
     position->file = symbol->file;
   return true;
 }
@@ -178,6 +189,8 @@ void source_position_name_in_turn(struct source_position *position) {
     return;
   if (scope->later_name) {
     position->function = scope->later_name;
+    if (position->has_symbol_file && !position->is_caller)
+      position->file = NULL;
   } else if (!position->is_caller) {
     scope->later_name = position->function;
     position->function = position->symbol;
@@ -192,7 +205,7 @@ bool source_position_to_caller(struct source_position *position) {
   position->is_caller = true;
   position->file = source_unit_path(inlined->unit, inlined->call_file);
   position->line = inlined->call_line;
-  position->function = source_unit_declaration(inlined->unit, position->scope->entry_offset).name;
+  name_function(position);
   return true;
 }
 
@@ -223,8 +236,9 @@ static bool find_function_declaration(struct source_map *map, uint64_t address, 
 /* Units do not say which data they cover, so all are read. The index gives what was added last
    first, and so they are added backwards. */
 static void index_variables(struct source_map *map) {
-  for (size_t i = map->units->count; i-- > 0;) {
-    struct source_unit *unit = &map->units->items[i];
+  const struct source_unit_list *units = source_units_all(map->units);
+  for (size_t i = units->count; i-- > 0;) {
+    struct source_unit *unit = units->items[i];
     const struct source_variables *variables = &source_unit_functions(unit)->variables;
     for (size_t j = 0; j < variables->count; j++) {
       uint64_t address = variables->items[j].address;

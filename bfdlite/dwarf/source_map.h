@@ -16,6 +16,7 @@ struct source_position {
   /* Private to the calls below. */
   struct source_function *scope;
   const char *symbol;
+  bool has_symbol_file; /* The file is the symbol's, since no row covers the place. */
 };
 
 /* BYTES are a whole object file, and must outlive the map. Separate debug files are looked for
@@ -40,6 +41,11 @@ bool source_map_find(struct source_map *map, uint32_t section, uint64_t offset,
    first question about it. To print what they print, pass each position through this, callers
    too, in the order of the output and from one thread. */
 void source_position_name_in_turn(struct source_position *position);
+
+/* Until a position that says so has been met, the call above changes nothing. */
+static inline bool source_position_takes_turns(const struct source_position *position) {
+  return position->scope && position->symbol;
+}
 
 /* If POSITION is in an inlined function, moves it to the call and returns true. */
 bool source_position_to_caller(struct source_position *position);

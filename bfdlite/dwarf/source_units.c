@@ -24,58 +24,96 @@ struct source_units *source_units_read(struct dwarf_file *file) {
   units->tables = dwarf_load_tables(file, false);
   units->problem = file->problem;
   pthread_mutex_init(&units->lock, NULL);
+  return units;
+}
 
-  struct VECTOR(struct source_unit) list = {0};
+static struct source_unit *new_unit(struct source_units *units, uint64_t offset, bool is_listed) {
+  struct source_unit *unit = allocate_zeroed(1, sizeof *unit);
+  unit->owner = units;
+  unit->offset = offset;
+  unit->is_listed = is_listed;
+  return unit;
+}
+
+void source_units_add_listed(struct source_units *units, uint64_t offset) {
+  VECTOR_PUSH(&units->listed, new_unit(units, offset, true));
+}
+
+static void find_all_units(struct source_units *units) {
+  const struct source_unit_list *listed = &units->listed;
+  size_t next = 0;
   struct dwarf_unit header;
   struct error problem;
   for (uint64_t offset = 0; offset < units->section.size; offset = header.end) {
-    if (!dwarf_read_unit_header(&header, file, units->section, offset, false, &problem)) {
+    if (!dwarf_read_unit_header(&header, units->file, units->section, offset, false, &problem)) {
       note_problem(units, &problem);
-      break;
+      return;
     }
-    VECTOR_PUSH(&list, (struct source_unit){.owner = units, .offset = offset});
+    while (next < listed->count && listed->items[next]->offset < offset)
+      next++;
+    bool is_listed = next < listed->count && listed->items[next]->offset == offset;
+    VECTOR_PUSH(&units->all, is_listed ? listed->items[next] : new_unit(units, offset, false));
   }
-  units->items = list.items;
-  units->count = list.count;
-  return units;
+}
+
+const struct source_unit_list *source_units_all(struct source_units *units) {
+  if (once_begin(&units->finding_all)) {
+    find_all_units(units);
+    once_end(&units->finding_all);
+  }
+  return &units->all;
+}
+
+static void release_unit(struct source_unit *unit) {
+  free(unit->dwarf);
+  free(unit->split);
+  dwarf_file_close(unit->split_file);
+  VECTOR_RELEASE(&unit->paths);
+  arena_release(&unit->path_arena);
+  line_index_release(&unit->lines);
+  function_index_release(&unit->functions);
+  free(unit);
 }
 
 void source_units_release(struct source_units *units) {
   if (!units)
     return;
-  for (size_t i = 0; i < units->count; i++) {
-    struct source_unit *unit = &units->items[i];
-    free(unit->dwarf);
-    free(unit->split);
-    dwarf_file_close(unit->split_file);
-    VECTOR_RELEASE(&unit->paths);
-    arena_release(&unit->path_arena);
-    line_index_release(&unit->lines);
-    function_index_release(&unit->functions);
-  }
-  free(units->items);
+  for (size_t i = 0; i < units->all.count; i++)
+    if (!units->all.items[i]->is_listed)
+      release_unit(units->all.items[i]);
+  for (size_t i = 0; i < units->listed.count; i++)
+    release_unit(units->listed.items[i]);
+  VECTOR_RELEASE(&units->all);
+  VECTOR_RELEASE(&units->listed);
   dwarf_file_close(units->package);
   dwarf_abbreviation_cache_release(&units->abbreviations);
 }
 
-struct source_unit *source_unit_at(const struct source_units *units, uint64_t offset) {
+/* The unit that holds OFFSET, or null. */
+static struct source_unit *source_unit_at(struct source_units *units, uint64_t offset) {
+  const struct source_unit_list *all = source_units_all(units);
   size_t low = 0;
-  size_t high = units->count;
+  size_t high = all->count;
   while (low < high) {
     size_t middle = low + (high - low) / 2;
-    if (units->items[middle].offset <= offset)
+    if (all->items[middle]->offset <= offset)
       low = middle + 1;
     else
       high = middle;
   }
-  return low ? &units->items[low - 1] : NULL;
+  return low ? all->items[low - 1] : NULL;
 }
 
 const struct dwarf_unit *source_unit_open(struct source_unit *unit) {
   if (once_begin(&unit->opening)) {
     struct source_units *units = unit->owner;
+    struct error problem;
     unit->dwarf = allocate(1, sizeof *unit->dwarf);
-    dwarf_read_unit_header(unit->dwarf, units->file, units->section, unit->offset, false, NULL);
+    if (!dwarf_read_unit_header(unit->dwarf, units->file, units->section, unit->offset, false,
+                                &problem)) {
+      note_problem(units, &problem);
+      cursor_fail(&unit->dwarf->entries);
+    }
     pthread_mutex_lock(&units->lock);
     dwarf_open_unit(unit->dwarf, &units->tables, &units->abbreviations);
     pthread_mutex_unlock(&units->lock);

@@ -10,6 +10,7 @@
 struct source_unit {
   struct source_units *owner;
   uint64_t offset;
+  bool is_listed;
   struct once opening, completing, line_indexing, function_indexing;
   struct dwarf_unit *dwarf;
   struct dwarf_unit *split;      /* If `dwarf` is a skeleton whose other half was found. */
@@ -22,12 +23,16 @@ struct source_unit {
   struct function_index functions;
 };
 
+struct source_unit_list VECTOR(struct source_unit *);
+
 struct source_units {
   struct dwarf_file *file;
   struct dwarf_tables tables;
   struct span section;
-  struct source_unit *items; /* By rising offset. */
-  size_t count;
+  /* Both are by rising offset. To find all units is to touch the whole section, so that waits
+     until those that .debug_aranges lists are not enough. */
+  struct source_unit_list listed, all;
+  struct once finding_all;
   struct source_units *shared; /* Those of the file that dwz made, or null. */
   bool imitates_gnu;           /* See source_map_imitate_gnu. */
 
@@ -38,12 +43,13 @@ struct source_units {
   struct error problem;
 };
 
-/* Finds where each unit starts. FILE must outlive the result. */
+/* FILE must outlive the result. */
 struct source_units *source_units_read(struct dwarf_file *file);
 void source_units_release(struct source_units *units); /* UNITS may be null. */
 
-/* The unit that holds OFFSET, or null. */
-struct source_unit *source_unit_at(const struct source_units *units, uint64_t offset);
+/* Appends to the listed units. OFFSET is past that of the last. */
+void source_units_add_listed(struct source_units *units, uint64_t offset);
+const struct source_unit_list *source_units_all(struct source_units *units);
 
 const struct dwarf_unit *source_unit_open(struct source_unit *unit);
 const struct line_index *source_unit_lines(struct source_unit *unit);

@@ -2,33 +2,42 @@
 #include "bfdlite/dwarf/unit_index.h"
 
 #include "bfdlite/dwarf/lists.h"
-#include "support/memory.h"
+#include "support/sort.h"
+
+static void add_set(struct range_index *index, struct cursor section, size_t number) {
+  struct dwarf_address_set set;
+  dwarf_read_address_set(&section, &set);
+  while (!cursor_at_end(&set.pairs)) {
+    uint64_t low = cursor_uint(&set.pairs, set.encoding.address_size);
+    uint64_t size = cursor_uint(&set.pairs, set.encoding.address_size);
+    if (size)
+      range_index_add(index, low, low + size, number);
+  }
+}
 
 void unit_index_start(struct unit_index *index, struct source_units *units) {
-  index->is_listed = allocate_zeroed(units->count + 1, sizeof *index->is_listed);
   struct span bytes = dwarf_load_kind(units->file, DWARF_ARANGES, false)->bytes;
+  struct VECTOR(struct sort_key) sets = {0}; /* From the offset of a unit to that of its set. */
   struct cursor section = dwarf_cursor_at(units->file, bytes, 0);
   struct dwarf_address_set set;
-  while (!cursor_at_end(&section) && dwarf_read_address_set(&section, &set)) {
-    const struct source_unit *unit = source_unit_at(units, set.unit_offset);
-    if (!unit || unit->offset != set.unit_offset)
-      continue;
-    size_t number = (size_t)(unit - units->items);
-    index->is_listed[number] = true;
-    while (!cursor_at_end(&set.pairs)) {
-      uint64_t low = cursor_uint(&set.pairs, set.encoding.address_size);
-      uint64_t size = cursor_uint(&set.pairs, set.encoding.address_size);
-      if (size)
-        range_index_add(&index->listed, low, low + size, number);
-    }
+  for (uint64_t offset = 0; dwarf_read_address_set(&section, &set);
+       offset = dwarf_offset_in(bytes, &section))
+    if (set.unit_offset < units->section.size)
+      VECTOR_PUSH(&sets, (struct sort_key){set.unit_offset, offset});
+  sort_keys(sets.items, sets.count);
+  for (size_t i = 0; i < sets.count; i++) {
+    if (!i || sets.items[i].key != sets.items[i - 1].key)
+      source_units_add_listed(units, sets.items[i].key);
+    add_set(&index->listed, dwarf_cursor_at(units->file, bytes, sets.items[i].item),
+            units->listed.count - 1);
   }
   range_index_finish(&index->listed);
+  VECTOR_RELEASE(&sets);
 }
 
 void unit_index_release(struct unit_index *index) {
   VECTOR_RELEASE(&index->listed);
   VECTOR_RELEASE(&index->unlisted);
-  free(index->is_listed);
 }
 
 /* A unit that does not say what it covers is judged by its line program. */
@@ -49,30 +58,32 @@ static void add_unlisted(struct range_index *index, struct source_unit *unit, si
 static const struct range_index *unlisted_ranges(struct unit_index *index,
                                                  struct source_units *units) {
   if (once_begin(&index->searching)) {
-    for (size_t i = 0; i < units->count; i++)
-      if (!index->is_listed[i])
-        add_unlisted(&index->unlisted, &units->items[i], i);
+    const struct source_unit_list *all = source_units_all(units);
+    for (size_t i = 0; i < all->count; i++)
+      if (!all->items[i]->is_listed)
+        add_unlisted(&index->unlisted, all->items[i], i);
     range_index_finish(&index->unlisted);
     once_end(&index->searching);
   }
   return &index->unlisted;
 }
 
-/* The lowest item from FIRST up that holds ADDRESS, or SIZE_MAX. */
-static size_t lowest_item(const struct range_index *ranges, uint64_t address, size_t first) {
-  size_t lowest = SIZE_MAX;
+/* The items of RANGES index UNITS. */
+static struct source_unit *next_unit(const struct range_index *ranges,
+                                     const struct source_unit_list *units, uint64_t address,
+                                     const struct source_unit *after) {
+  struct source_unit *first = NULL;
   for (const struct indexed_range *range = range_index_first(ranges, address); range;
-       range = range_index_next(ranges, range, address))
-    if (range->item >= first && range->item < lowest)
-      lowest = range->item;
-  return lowest;
+       range = range_index_next(ranges, range, address)) {
+    struct source_unit *unit = units->items[range->item];
+    if ((!after || unit->offset > after->offset) && (!first || unit->offset < first->offset))
+      first = unit;
+  }
+  return first;
 }
 
 struct source_unit *unit_index_next(struct unit_index *index, struct source_units *units,
                                     uint64_t address, const struct source_unit *after) {
-  size_t first = after ? (size_t)(after - units->items) + 1 : 0;
-  size_t number = lowest_item(&index->listed, address, first);
-  if (number == SIZE_MAX)
-    number = lowest_item(unlisted_ranges(index, units), address, first);
-  return number == SIZE_MAX ? NULL : &units->items[number];
+  struct source_unit *unit = next_unit(&index->listed, &units->listed, address, after);
+  return unit ? unit : next_unit(unlisted_ranges(index, units), &units->all, address, after);
 }

@@ -8,7 +8,6 @@ struct unit_index {
   struct once searching;
   struct range_index listed;   /* From .debug_aranges. */
   struct range_index unlisted; /* From the units that it leaves out, once a question misses. */
-  bool *is_listed;
 };
 
 /* The first unit after AFTER, which may be null, that covers ADDRESS; or null. Several do where

@@ -9,6 +9,8 @@
 #include "support/vector.h"
 #include "support/writer.h"
 
+#include <stdatomic.h>
+
 struct answer_style {
   bool addresses, functions, inlines, pretty, base_names, json;
   bool exact; /* GNU's mistakes are not repeated. */
@@ -20,6 +22,7 @@ struct subject {
   struct arena arena;
   struct object object;
   struct source_map *map;
+  atomic_bool takes_turns;                    /* See source_position_takes_turns. */
   const struct object_section *section;       /* If questions are offsets in one section. */
   struct name_map symbols, demangled_symbols; /* To addresses. Filled when first needed. */
 };

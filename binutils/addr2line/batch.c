@@ -8,12 +8,12 @@
 #include "support/program.h"
 #include "support/sort.h"
 
-enum { QUESTIONS_PER_TASK = 2048 };
+enum { QUESTIONS_PER_TASK = 2048, PREFETCH_DISTANCE = 8 };
 
 struct frames VECTOR(struct source_position);
 
 struct batch {
-  const struct subject *subject;
+  struct subject *subject;
   const struct answer_style *style;
   const uint64_t *addresses;
   size_t count;
@@ -43,6 +43,8 @@ static void find_frames(const struct batch *batch, uint64_t address, struct fram
   frames->count = 0;
   if (!find_position(batch->subject, address, &position))
     return;
+  if (source_position_takes_turns(&position) && !atomic_load(&batch->subject->takes_turns))
+    atomic_store(&batch->subject->takes_turns, true);
   do
     VECTOR_PUSH(frames, position);
   while (batch->style->inlines && source_position_to_caller(&position));
@@ -71,10 +73,28 @@ static void name_functions_in_turn(const struct batch *batch) {
       source_position_name_in_turn(&batch->answers[i].frames[frame]);
 }
 
+/* The answers lie in the order of their addresses, so each would otherwise miss the cache. */
+static void prefetch_answers(const struct batch *batch, size_t current) {
+  if (current + (size_t)2 * PREFETCH_DISTANCE >= batch->count)
+    return;
+  const struct answer *near = &batch->answers[current + PREFETCH_DISTANCE];
+  const struct answer *far = near + PREFETCH_DISTANCE;
+  for (size_t i = 0; i < far->frame_count; i++) {
+    PREFETCH(&far->frames[i].file);
+    PREFETCH(&far->frames[i].is_caller);
+  }
+  for (size_t i = 0; i < near->frame_count; i++) {
+    PREFETCH(near->frames[i].function);
+    PREFETCH(near->frames[i].file);
+  }
+}
+
 static void write_task(void *context, size_t task, struct writer *out) {
   const struct batch *batch = context;
-  for (size_t i = task * QUESTIONS_PER_TASK; i < task_end(batch, task); i++)
+  for (size_t i = task * QUESTIONS_PER_TASK; i < task_end(batch, task); i++) {
+    prefetch_answers(batch, i);
     write_answer(out, batch->subject, batch->addresses[i], &batch->answers[i], batch->style);
+  }
 }
 
 void answer_batch(struct subject *subject, const struct address_list *addresses,
@@ -89,7 +109,7 @@ void answer_batch(struct subject *subject, const struct address_list *addresses,
 
   size_t task_count = (batch.count + QUESTIONS_PER_TASK - 1) / QUESTIONS_PER_TASK;
   parallel_for(task_count, look_up_task, &batch);
-  if (style->functions && !style->exact)
+  if (!style->exact && atomic_load(&subject->takes_turns))
     name_functions_in_turn(&batch);
   parallel_write(standard_output(), task_count, write_task, &batch);
 

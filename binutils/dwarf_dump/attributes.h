@@ -14,6 +14,34 @@ struct unit_printer {
   struct dwarf_value latest_type; /* It tells whether a variant's discriminants are signed. */
 };
 
+/* Most values are plain numbers. For any other this gives null. */
+static ALWAYS_INLINE char *format_number(char *to, struct dwarf_value value, uint64_t unit_offset) {
+  switch (value.form) {
+  case DW_FORM_data1:
+  case DW_FORM_data2:
+  case DW_FORM_flag:
+  case DW_FORM_flag_present:
+  case DW_FORM_udata:
+    return format_small_decimal(to, value.number);
+  case DW_FORM_implicit_const:
+  case DW_FORM_sdata:
+    return (int64_t)value.number < 0 ? format_signed(to, (int64_t)value.number)
+                                     : format_small_decimal(to, value.number);
+  case DW_FORM_addr:
+  case DW_FORM_data4:
+  case DW_FORM_data8:
+  case DW_FORM_sec_offset:
+    return format_c_hex(to, value.number);
+  case DW_FORM_ref1:
+  case DW_FORM_ref2:
+  case DW_FORM_ref4:
+  case DW_FORM_ref_udata:
+    return format_text(format_c_hex(format_text(to, "<"), unit_offset + value.number), ">");
+  default:
+    return NULL;
+  }
+}
+
 /* Writes VALUE as its form has it, after DELIMITER. Line programs have such values too. */
 void write_value(const struct unit_printer *printer, struct dwarf_value value, char delimiter);
 

@@ -12,7 +12,7 @@ enum { LABEL_SIZE = 48, LABEL_COUNT = 0x90, NAME_WIDTH = 18, LINE_ROOM = 256 };
 struct label {
   char text[LABEL_SIZE];
   uint8_t length;
-  bool has_remark;
+  bool has_remark, may_be_plain;
 };
 
 /* Labels are made ahead for the standard's attributes and tags, which nearly all lines have. */
@@ -47,6 +47,8 @@ static void make_labels(struct info_dump *dump) {
     write_attribute_label(&scratch, i);
     keep_label(&dump->attributes[i], &scratch);
     dump->attributes[i].has_remark = has_remark(i);
+    dump->attributes[i].may_be_plain =
+        !dump->section->is_wide && (!has_remark(i) || i == DW_AT_type);
     write_tag_label(&scratch, i);
     keep_label(&dump->tags[i], &scratch);
   }
@@ -69,20 +71,17 @@ static void write_form(const struct unit_printer *printer, uint32_t declared, ui
     write_short_form_name(printer->out, actual, ' ');
 }
 
-static ALWAYS_INLINE void write_attribute(const struct info_dump *dump,
-                                          struct unit_printer *printer, struct cursor *cursor,
-                                          const struct dwarf_attribute *attribute) {
+/* Writes what follows the offset in an attribute's line. */
+static void write_attribute(const struct info_dump *dump, struct unit_printer *printer,
+                            const struct dwarf_attribute *attribute, struct dwarf_value value) {
   struct writer *out = printer->out;
-  uint64_t offset = section_offset(dump->section, cursor);
-  struct dwarf_value value = dwarf_read_attribute(cursor, attribute, printer->unit->encoding);
-  if (UNLIKELY(cursor->failed))
-    return;
-  char *to = format_hex(format_text(writer_reserve(out, LINE_ROOM), "    <"), offset);
   bool has_label = attribute->name < LABEL_COUNT;
-  writer_commit(out, has_label ? format_label(to, &dump->attributes[attribute->name]) : to);
-  if (!has_label)
+  if (has_label)
+    writer_commit(
+        out, format_label(writer_reserve(out, LABEL_SIZE), &dump->attributes[attribute->name]));
+  else
     write_attribute_label(out, attribute->name);
-  if (UNLIKELY(dump->section->is_wide || attribute->form == DW_FORM_indirect))
+  if (dump->section->is_wide || attribute->form == DW_FORM_indirect)
     write_form(printer, attribute->form, value.form);
   write_value(printer, value, ' ');
   if (!has_label || dump->attributes[attribute->name].has_remark)
@@ -90,21 +89,48 @@ static ALWAYS_INLINE void write_attribute(const struct info_dump *dump,
   write_char(out, '\n');
 }
 
-static char *format_entry_place(struct writer *out, int64_t level, uint64_t offset) {
-  char *to = format_signed(format_text(writer_reserve(out, LINE_ROOM), " <"), level);
+/* The same for a plain number that needs no remark, which is most lines. For others, null. */
+static ALWAYS_INLINE char *format_plain_attribute(char *to, const struct info_dump *dump,
+                                                  struct unit_printer *printer,
+                                                  const struct dwarf_attribute *attribute,
+                                                  struct dwarf_value value) {
+  if (attribute->name >= LABEL_COUNT || attribute->form == DW_FORM_indirect ||
+      !dump->attributes[attribute->name].may_be_plain)
+    return NULL;
+  if (attribute->name == DW_AT_type)
+    printer->latest_type = value;
+  to = format_text(format_label(to, &dump->attributes[attribute->name]), " ");
+  to = format_number(to, value, printer->unit->offset);
+  return to ? format_text(to, "\n") : NULL;
+}
+
+static ALWAYS_INLINE char *format_entry_place(struct writer *out, int64_t level, uint64_t offset) {
+  char *to = format_text(writer_reserve(out, LINE_ROOM), " <");
+  to = level < 0 ? format_signed(to, level) : format_small_decimal(to, (uint64_t)level);
   return format_text(format_hex(format_text(to, "><"), offset), ">: ");
 }
 
 static void write_entry(const struct info_dump *dump, struct unit_printer *printer, char *to,
                         struct cursor *cursor, const struct dwarf_abbreviation *entry) {
-  to = format_decimal(format_text(to, "Abbrev Number: "), entry->code);
+  struct writer *out = printer->out;
+  to = format_small_decimal(format_text(to, "Abbrev Number: "), entry->code);
   bool has_label = entry->tag < LABEL_COUNT;
-  writer_commit(printer->out, has_label ? format_label(to, &dump->tags[entry->tag]) : to);
+  writer_commit(out, has_label ? format_label(to, &dump->tags[entry->tag]) : to);
   if (!has_label)
-    write_tag_label(printer->out, entry->tag);
+    write_tag_label(out, entry->tag);
   printer->expressions.has_frame_base &= !starts_frame(entry->tag);
-  for (uint32_t i = 0; i < entry->attribute_count; i++)
-    write_attribute(dump, printer, cursor, &entry->attributes[i]);
+  for (uint32_t i = 0; i < entry->attribute_count; i++) {
+    const struct dwarf_attribute *attribute = &entry->attributes[i];
+    uint64_t offset = section_offset(dump->section, cursor);
+    struct dwarf_value value = dwarf_read_attribute(cursor, attribute, printer->unit->encoding);
+    if (UNLIKELY(cursor->failed))
+      return;
+    to = format_hex(format_text(writer_reserve(out, LINE_ROOM), "    <"), offset);
+    char *line_end = format_plain_attribute(to, dump, printer, attribute, value);
+    writer_commit(out, line_end ? line_end : to);
+    if (!line_end)
+      write_attribute(dump, printer, attribute, value);
+  }
 }
 
 static bool is_shallow(int64_t level) { return level < 0 || (uint64_t)level < dump_options.depth; }

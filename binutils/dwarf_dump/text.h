@@ -16,6 +16,17 @@ static inline char *format_c_hex(char *to, uint64_t value) {
   return format_hex(value ? format_bytes(to, "0x", 2) : to, value);
 }
 
+/* Like format_decimal, and without a branch on the length of a number below 100. */
+static ALWAYS_INLINE char *format_small_decimal(char *to, uint64_t value) {
+  if (value >= 100)
+    return format_decimal(to, value);
+  unsigned tens = (unsigned)value / 10;
+  *to = (char)('0' + tens);
+  to += tens != 0;
+  *to = (char)('0' + value - 10 * tens);
+  return to + 1;
+}
+
 /* An address of SIZE bytes, with all its digits and a space after it. */
 static inline void write_address(struct writer *out, uint64_t address, unsigned size) {
   char *to = format_hex_digits(writer_reserve(out, FORMAT_NUMBER_ROOM), address, 2 * size);

@@ -5,8 +5,9 @@
 
 enum { VALUE_ROOM = 128 };
 
-static void write_table_string(const struct unit_printer *printer, struct dwarf_value value,
-                               const char *narrow_label, const char *if_missing) {
+static ALWAYS_INLINE void write_table_string(const struct unit_printer *printer,
+                                             struct dwarf_value value, const char *narrow_label,
+                                             const char *if_missing) {
   char *to = writer_reserve(printer->out, VALUE_ROOM);
   to = printer->section->is_wide ? format_text(to, "(offset: ") : format_text(to, narrow_label);
   to = format_c_hex(to, value.number);
@@ -71,53 +72,23 @@ static void write_rare_value(const struct unit_printer *printer, struct dwarf_va
 
 void write_value(const struct unit_printer *printer, struct dwarf_value value, char delimiter) {
   struct writer *out = printer->out;
-  char *to = writer_reserve(out, VALUE_ROOM);
-  *to++ = delimiter;
-  switch (value.form) {
-  case DW_FORM_data1:
-  case DW_FORM_data2:
-  case DW_FORM_flag:
-  case DW_FORM_flag_present:
-  case DW_FORM_udata:
-    writer_commit(out, format_decimal(to, value.number));
-    break;
-  case DW_FORM_implicit_const:
-  case DW_FORM_sdata:
-    writer_commit(out, format_signed(to, (int64_t)value.number));
-    break;
-  case DW_FORM_addr:
-  case DW_FORM_data4:
-  case DW_FORM_data8:
-  case DW_FORM_sec_offset:
-    writer_commit(out, format_c_hex(to, value.number));
-    break;
-  case DW_FORM_ref1:
-  case DW_FORM_ref2:
-  case DW_FORM_ref4:
-  case DW_FORM_ref_udata:
-    to = format_c_hex(format_text(to, "<"), printer->unit->offset + value.number);
-    writer_commit(out, format_text(to, ">"));
-    break;
-  case DW_FORM_strp:
-    writer_commit(out, to);
-    write_table_string(printer, value, "(indirect string, offset: ", "<offset is too big>");
-    break;
-  case DW_FORM_string:
-    writer_commit(out, to);
-    write_file_text(out, (const char *)value.data);
-    break;
-  case DW_FORM_block:
-  case DW_FORM_block1:
-  case DW_FORM_block2:
-  case DW_FORM_block4:
-  case DW_FORM_exprloc:
+  if (dwarf_form_is_block(value.form)) {
     /* GNU's dump leaves out the bytes of any block that starts like an indexed address. */
     if (!value.number || value.data[0] != DW_OP_addrx)
       write_block(out, (struct span){value.data, value.number}, delimiter);
-    break;
-  default:
-    writer_commit(out, to);
-    write_rare_value(printer, value);
+    return;
+  }
+  write_char(out, delimiter);
+  if (value.form == DW_FORM_strp) {
+    write_table_string(printer, value, "(indirect string, offset: ", "<offset is too big>");
+  } else if (value.form == DW_FORM_string) {
+    write_file_text(out, (const char *)value.data);
+  } else {
+    char *end = format_number(writer_reserve(out, VALUE_ROOM), value, printer->unit->offset);
+    if (end)
+      writer_commit(out, end);
+    else
+      write_rare_value(printer, value);
   }
 }
 

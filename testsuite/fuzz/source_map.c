@@ -5,6 +5,8 @@ enum { SECTION_COUNT = 20, LAST_OFFSET = 512, OFFSET_STEP = 23 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
+static volatile size_t length;
+
 /* Reads each name to its end, for the sanitizers to judge. */
 static size_t text_length(const struct source_position *position) {
   return (position->file ? strlen(position->file) : 0) +
@@ -14,7 +16,6 @@ static size_t text_length(const struct source_position *position) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   struct source_map *map = source_map_open((struct span){data, size}, "in");
   struct source_position position;
-  volatile size_t length = 0;
   for (uint32_t section = 0; section < SECTION_COUNT; section++) {
     for (uint64_t offset = 0; offset < LAST_OFFSET; offset += OFFSET_STEP)
       for (bool found = source_map_find(map, section, offset, &position); found;
