@@ -282,7 +282,7 @@ bool source_map_find_declaration(struct source_map *map, uint32_t section, uint6
 
 size_t source_map_unit_count(struct source_map *map) {
   section_numbered(map, 0);
-  return map->units ? map->units->count : 0;
+  return map->units ? source_units_all(map->units)->count : 0;
 }
 
 static const char *unit_name(struct source_unit *unit) {
@@ -292,7 +292,7 @@ static const char *unit_name(struct source_unit *unit) {
 }
 
 struct unit_summary source_map_unit_at(struct source_map *map, size_t index) {
-  struct source_unit *unit = &map->units->items[index];
+  struct source_unit *unit = source_units_all(map->units)->items[index];
   const struct dwarf_unit *dwarf = source_unit_open(unit);
   struct unit_summary summary = {unit_name(unit), dwarf->offset, dwarf->end - dwarf->offset,
                                  dwarf->line_offset.number, 0};
@@ -305,7 +305,7 @@ struct unit_summary source_map_unit_at(struct source_map *map, size_t index) {
 }
 
 void source_map_read_unit(struct source_map *map, size_t index) {
-  source_unit_functions(&map->units->items[index]);
+  source_unit_functions(source_units_all(map->units)->items[index]);
 }
 
 static struct source_unit *unit_of_variable(struct source_map *map, uint64_t address) {

@@ -93,9 +93,19 @@ static void explain_absence(const struct dwarf_dump *dump, const struct dump_fil
   }
 }
 
+static void refuse_section(const struct dump_file *file, const struct object_section *header) {
+  write_text(standard_output(), "Unrecognized debug section: ");
+  write_file_text(standard_output(), header->name);
+  write_char(standard_output(), '\n');
+  report_error("%s: there is no dump for section %s", file->dwarf->path, header->name);
+}
+
 static void dump_if_selected(const struct dwarf_dump *dump, struct dump_file *file,
                              const struct object_section *header) {
   const struct section_kind *kind = kind_of(header->name);
+  if (!kind && (dump_options.kinds & DUMP_UNNAMED) && !dump->style.objdump && header->size &&
+      dwarf_section_suffix(header->name))
+    refuse_section(file, header);
   if (!kind || !(dump_options.kinds & kind->selected_by))
     return;
   const struct dwarf_section *loaded = dwarf_load(file->dwarf, header);

@@ -63,6 +63,8 @@ static void write_base_address(const struct list_printer *printer, struct dwarf_
   if (entry.kind == DW_LLE_base_addressx) {
     write_address(printer->out, entry.first, size);
     write_text(printer->out, "(index into .debug_addr) ");
+    /* GNU's dump takes the index for an offset in bytes. */
+    dwarf_table_entry(printer->unit, printer->unit->tables->addresses, entry.first, 0, size, &base);
   }
   write_address(printer->out, base, size);
   write_text(printer->out, "(base address)\n");
