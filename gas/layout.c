@@ -55,6 +55,11 @@ static uint64_t alignment_size(const struct fragment *fragment) {
   return limit && size > limit ? 0 : size;
 }
 
+static uint64_t guard_size(const struct fragment *fragment) {
+  uint64_t size = alignment_size(fragment);
+  return size <= fragment->next->fixed_size + fragment->next->tail_size ? size : 0;
+}
+
 static unsigned leb_size(int64_t number, bool is_signed) {
   uint64_t magnitude = is_signed && number < 0 ? ~(uint64_t)number : (uint64_t)number;
   return (bit_width(magnitude | !is_signed) + is_signed + 6) / 7;
@@ -73,6 +78,10 @@ static int64_t wanted_size(const struct fragment *fragment, int64_t number) {
   default:
     return number;
   }
+}
+
+static bool is_alignment(const struct fragment *fragment) {
+  return fragment->kind == TAIL_ALIGN || fragment->kind == TAIL_GUARD;
 }
 
 static bool is_leb(const struct fragment *fragment) {
@@ -131,7 +140,7 @@ static uint64_t start_branch(struct assembler *as, struct fragment *fragment) {
 }
 
 static uint64_t first_size(struct assembler *as, struct fragment *fragment) {
-  if (fragment->kind == TAIL_NONE)
+  if (fragment->kind == TAIL_NONE || fragment->kind == TAIL_GUARD)
     return 0;
   if (fragment->kind == TAIL_ALIGN)
     return alignment_size(fragment);
@@ -157,7 +166,7 @@ static void start_section(struct assembler *as, struct section *section) {
       fragment->run = run;
       fragment->tail_size = first_size(as, fragment);
       address = tail_address(fragment) + fragment->tail_size;
-      run += fragment->kind == TAIL_ALIGN || fragment->kind == TAIL_ORG;
+      run += is_alignment(fragment) || fragment->kind == TAIL_ORG;
     }
     part->last->next = part->next ? part->next->first : NULL;
   }
@@ -171,6 +180,8 @@ static ALWAYS_INLINE uint64_t next_size(struct assembler *as, const struct piece
     return 0;
   case TAIL_ALIGN:
     return alignment_size(fragment);
+  case TAIL_GUARD:
+    return guard_size(fragment);
   case TAIL_BRANCH:
     return fragment->is_final ? fragment->tail_size : branch_size(as, piece, stretch);
   default:
@@ -271,7 +282,7 @@ static void report_faulty_tail(struct assembler *as, const struct fragment *frag
 static void report_faulty_tails(struct assembler *as, const struct section *section) {
   for (const struct fragment *fragment = section->subsections->first; fragment;
        fragment = fragment->next)
-    if (fragment->kind != TAIL_ALIGN && fragment->kind != TAIL_BRANCH && fragment->is_faulty)
+    if (!is_alignment(fragment) && fragment->kind != TAIL_BRANCH && fragment->is_faulty)
       report_faulty_tail(as, fragment);
 }
 

@@ -84,5 +84,7 @@ ASSEMBLER_FILES = \
   gas/target/x86/options.c \
   gas/target/x86/relocations.c \
   gas/target/x86/relocations.h \
+  gas/target/x86/tuning.c \
+  gas/target/x86/tuning.h \
   gas/target/x86/x86.c \
   gas/target/x86/x86.h

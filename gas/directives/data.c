@@ -156,6 +156,17 @@ static bool find_relocation(struct assembler *as, struct string name,
   return true;
 }
 
+static void add_request(struct assembler *as, struct requested_relocation *request,
+                        const struct expression *place, const struct expression *value) {
+  request->section = current_section(as);
+  request->place = value_of(as, place);
+  request->value = value_of(as, value);
+  request->location = statement_location(as);
+  struct section_table *table = &as->sections;
+  *(table->last_request ? &table->last_request->next : &table->first_request) = request;
+  table->last_request = request;
+}
+
 /* .reloc PLACE, TYPE[, VALUE] */
 static void directive_reloc(struct assembler *as, int unused) {
   (void)unused;
@@ -171,13 +182,28 @@ static void directive_reloc(struct assembler *as, int unused) {
   }
   if (take(as, ',') && !parse_expression(as, &value))
     return;
-  request->section = current_section(as);
-  request->place = value_of(as, &place);
-  request->value = value_of(as, &value);
-  request->location = statement_location(as);
-  struct section_table *table = &as->sections;
-  *(table->last_request ? &table->last_request->next : &table->first_request) = request;
-  table->last_request = request;
+  add_request(as, request, &place, &value);
+}
+
+/* .vtable_inherit CHILD, PARENT and .vtable_entry TABLE, OFFSET */
+static void directive_vtable(struct assembler *as, int is_entry) {
+  struct requested_relocation *request = ARENA_NEW(&as->arena, struct requested_relocation);
+  struct expression first;
+  struct expression second;
+  if (!parse_expression(as, &first) || !expect(as, ',') || !parse_expression(as, &second))
+    return;
+  for (uint32_t type = 0; type < as->machine->relocation_count; type++) {
+    const struct relocation_type *facts = target_relocation(as->machine, type);
+    if (facts && ends_with(facts->name, is_entry ? "_GNU_VTENTRY" : "_GNU_VTINHERIT"))
+      request->type = (uint16_t)type;
+  }
+  const struct expression here = symbol_expression(symbol_here(as), 0);
+  if (!request->type)
+    error_in_statement(as, "this machine has no relocations for virtual tables");
+  else if (!is_entry)
+    add_request(as, request, &first, &second);
+  else if (combine(as, EXPRESSION_ADD, &first, &second))
+    add_request(as, request, &here, &first);
 }
 
 const struct directive data_directives[] = {
@@ -214,5 +240,7 @@ const struct directive data_directives[] = {
     {".string64", directive_strings, 8},
     {".incbin", directive_incbin, 0},
     {".reloc", directive_reloc, 0},
+    {".vtable_inherit", directive_vtable, false},
+    {".vtable_entry", directive_vtable, true},
     {0},
 };

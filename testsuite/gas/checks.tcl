@@ -1,8 +1,10 @@
-# Checks on small sources. Each is assembled from a file named t.s.
+# Checks on small sources.
 
+# Each source is kept under a name of its own, as a seed for fuzzing.
 proc assemble_script {source flags} {
-    write_file t.s $source
-    return "\$AS --fatal-warnings $flags t.s -o t.o"
+    set name source[incr ::source_count].s
+    write_file $name $source
+    return "\$AS --fatal-warnings $flags $name -o t.o"
 }
 
 # The source's .text holds BYTES, in hex. Blanks in BYTES are for the reader.

@@ -4,6 +4,7 @@
 #include "gas/target/x86/jumps.h"
 #include "gas/target/x86/operands.h"
 #include "gas/target/x86/relocations.h"
+#include "gas/target/x86/tuning.h"
 #include "opcodes/x86/prefix.h"
 
 static bool add_prefix(struct assembler *as, struct x86_instruction *instruction, uint8_t prefix) {
@@ -42,11 +43,13 @@ static NEVER_INLINE bool find_dotted_word(struct assembler *as, struct string na
 
 /* Reads the prefixes and the mnemonic. Prefixes may stand alone, for the next statement's sake. */
 static bool parse_words_of(struct assembler *as, struct string name,
-                           struct x86_instruction *instruction) {
+                           struct x86_statement *statement) {
+  struct x86_instruction *instruction = &statement->instruction;
   enum x86_syntax syntax = x86_settings(as)->encoder.dialect.syntax;
   struct x86_word word;
   as->pos += name.length;
   for (name = name.length ? name : take_leading_word(as);; name = take_leading_word(as)) {
+    statement->mnemonic = name;
     if (!x86_find_word(name, syntax, &word) && !find_dotted_word(as, name, instruction, &word))
       return false;
     if (LIKELY(!word.prefix) || (word.mnemonic && at_statement_end(as)))
@@ -155,10 +158,12 @@ void x86_assemble(struct assembler *as, struct string word) {
   struct x86_statement statement;
   struct x86_instruction *instruction = &statement.instruction;
   memset(instruction, 0, offsetof(struct x86_instruction, operands));
-  if (!parse_words_of(as, word, instruction) || !parse_operands(as, &statement))
+  if (!parse_words_of(as, word, &statement) || !parse_operands(as, &statement))
     return;
   if (instruction->operand_count == 1 && instruction->operands[0].symbolic)
     x86_take_descriptor_call(as, &instruction->operands[0], &statement.references[0]);
+  if (UNLIKELY(settings->prefers_avx))
+    x86_turn_sse_into_avx(as, &statement);
 
   struct x86_encoding encoding;
   struct error error;
@@ -169,5 +174,9 @@ void x86_assemble(struct assembler *as, struct string word) {
   }
   if (UNLIKELY(encoding.warning))
     report_doubt(as, encoding.warning);
+  if (UNLIKELY(settings->branch_padding.power))
+    x86_pad_before(as, &statement, &encoding);
   emit_encoding(as, &statement, &encoding);
+  if (UNLIKELY(settings->branch_padding.power))
+    x86_note_end(as, &statement);
 }

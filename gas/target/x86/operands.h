@@ -12,6 +12,7 @@ struct x86_reference {
 };
 
 struct x86_statement {
+  struct string mnemonic;
   struct x86_instruction instruction;
   struct x86_reference references[X86_MAX_OPERANDS];
 };

@@ -1,8 +1,12 @@
 /* The command-line options of the x86 assembler. */
 #include "gas/options.h"
 #include "gas/target/x86/x86.h"
+#include "support/bits.h"
 
-struct x86_settings x86_command_line = {.operand_check = X86_CHECK_WARNS};
+struct x86_settings x86_command_line = {
+    .operand_check = X86_CHECK_WARNS,
+    .branch_padding = {.kinds = X86_PAD_JCC | X86_PAD_FUSED | X86_PAD_JMP},
+};
 
 static void choose_format(const struct option_row *row, const char *argument) {
   static const char *const formats[] = {"elf32-i386", "elf64-x86-64", "elf32-x86-64"};
@@ -43,6 +47,25 @@ static void choose_operand_check(const struct option_row *row, const char *argum
   x86_command_line.operand_check = option_keyword(row, argument, levels);
 }
 
+static void choose_branch_boundary(const struct option_row *row, const char *argument) {
+  uint64_t boundary = argument ? option_number(row, argument, 0) : 32;
+  if (boundary && (!is_power_of_two(boundary) || boundary < 32 || boundary > UINT32_MAX))
+    usage_error("-%s needs 0, or a power of two from 32", row->names);
+  x86_command_line.branch_padding.power = boundary ? lowest_set_bit(boundary) : 0;
+}
+
+static void choose_padded_branches(const struct option_row *row, const char *argument) {
+  static const struct option_keyword kinds[] = {
+      {"jcc", X86_PAD_JCC}, {"fused", X86_PAD_FUSED}, {"jmp", X86_PAD_JMP}, {0}};
+  struct arena words = {0};
+  struct string rest = string_of(argument);
+  x86_command_line.branch_padding.kinds = 0;
+  for (struct string kind; string_next_field(&rest, '+', &kind);)
+    x86_command_line.branch_padding.kinds |=
+        option_keyword(row, arena_copy_string(&words, kind), kinds);
+  arena_release(&words);
+}
+
 /* The row's `argument` is the one value that is accepted, which asks for what is done anyway. */
 static void accept_default(const struct option_row *row, const char *argument) {
   if (!same_text(argument, row->argument))
@@ -62,10 +85,8 @@ static const struct option_row refused_options[] = {
     {NULL, "mevexlig", "128", NULL, .handle = accept_default},
     {NULL, "mevexwig", "0", NULL, .handle = accept_default},
     {NULL, "mevexrcig", "rne", NULL, .handle = accept_default},
-    {NULL, "malign-branch-boundary", "0", NULL, .handle = accept_default},
-    {NULL, "malign-branch|malign-branch-prefix-size", "VALUE", NULL, .no_effect = true},
-    {NULL, "mbranches-within-32B-boundaries|msse2avx|muse-unaligned-vector-move|madd-bnd-prefix",
-     NULL, NULL, .refusal = "instructions are assembled as they are written"},
+    {NULL, "muse-unaligned-vector-move|madd-bnd-prefix", NULL, NULL,
+     .refusal = "instructions are assembled as they are written"},
     {0},
 };
 
@@ -91,6 +112,14 @@ const struct option_row x86_options[] = {
     {NULL, "momit-lock-prefix", "yes|no", "Leave out lock prefixes", .handle = choose_locks},
     {NULL, "moperand-check", "none|warning|error", "Say what a doubtful operand is",
      .handle = choose_operand_check},
+    {NULL, "msse2avx", NULL, "Encode SSE instructions as AVX",
+     .set = &x86_command_line.prefers_avx},
+    {NULL, "mbranches-within-32B-boundaries", NULL,
+     "Pad so that no jump reaches a 32-byte boundary", .handle = choose_branch_boundary},
+    {NULL, "malign-branch-boundary", "N", "The same for N bytes", .handle = choose_branch_boundary},
+    {NULL, "malign-branch", "jcc+fused+jmp", "Pad for these kinds of jump only",
+     .handle = choose_padded_branches},
+    {NULL, "malign-branch-prefix-size", "N", NULL, .no_effect = true},
     {NULL, "mamd64", NULL, "Read 64-bit branches as AMD does",
      .clear = &x86_command_line.encoder.dialect.intel64},
     {NULL, "mintel64", NULL, "Read 64-bit branches as Intel does",

@@ -8,6 +8,16 @@
 
 enum x86_check_level { X86_CHECK_NONE, X86_CHECK_WARNS, X86_CHECK_FAILS };
 
+enum x86_padded_branch { X86_PAD_JCC = 1 << 0, X86_PAD_FUSED = 1 << 1, X86_PAD_JMP = 1 << 2 };
+
+/* Some processors are slow at a jump that reaches a multiple of 1 << `power`. */
+struct x86_branch_padding {
+  unsigned power, kinds;
+  const struct fragment *end; /* With the offset, where the last instruction ended. */
+  uint32_t end_offset;
+  struct fragment *room; /* The tail before that instruction, if it may fuse with a jump. */
+};
+
 /* The command line gives these their first values, and directives change some of them. */
 struct x86_settings {
   const char *format_name; /* Null for that of the program's name. */
@@ -16,7 +26,8 @@ struct x86_settings {
   bool allows_no_index;     /* The pseudo-registers eiz and riz. */
   bool is_shared;           /* A jump to a global symbol may be redirected. */
   bool keeps_got_loads;     /* The linker is not invited to rewrite them. */
-  bool omits_lock;
+  bool omits_lock, prefers_avx;
+  struct x86_branch_padding branch_padding;
   bool keeps_nop_fill;
   enum { X86_NOPS_BY_FORMAT, X86_NOPS_FOR_ANY_PROCESSOR, X86_NOPS_LONG } nops;
   int operand_check; /* enum x86_check_level */
