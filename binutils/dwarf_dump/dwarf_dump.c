@@ -132,9 +132,17 @@ void dwarf_dump_section(struct dwarf_dump *dump, size_t file, uint32_t section) 
   if (file >= dump->files.count)
     return;
   const struct object *object = &dump->files.items[file]->dwarf->object;
-  for (uint32_t i = 0; i < object->section_count; i++)
-    if (object->sections[i].native_index == section)
-      dump_if_selected(dump, dump->files.items[file], &object->sections[i]);
+  size_t low = 0;
+  size_t high = object->section_count;
+  while (low < high) {
+    size_t middle = low + (high - low) / 2;
+    if (object->sections[middle].native_index < section)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  if (low < object->section_count && object->sections[low].native_index == section)
+    dump_if_selected(dump, dump->files.items[file], &object->sections[low]);
 }
 
 void dwarf_dump_file(struct dwarf_dump *dump, size_t file) {

@@ -148,7 +148,7 @@ static void write_index(struct writer *out, struct dump_table *table) {
                    size);
   write_unit_table(out, "TU table:\n", "[%3u] %#x\n", cursor_split(rest, counts[TYPES] * size),
                    size);
-  write_unit_table(out, "Foreign TU table:\n", "[%3u] %016x \n",
+  write_unit_table(out, "Foreign TU table:\n", "[%3u] %016x\n",
                    cursor_split(rest, counts[FOREIGN_TYPES] * SIGNATURE_SIZE), SIGNATURE_SIZE);
 
   struct name_index index = {

@@ -73,7 +73,7 @@ static void write_gdb_units(struct writer *out, struct cursor units, struct curs
   for (uint64_t i = 0; !cursor_at_end(&types); i++) {
     uint64_t offset = cursor_u64(&types);
     uint64_t type_offset = cursor_u64(&types);
-    WRITE_NUMBERS(out, "[%3u] %#x %#x %016x \n", i, offset, type_offset, cursor_u64(&types));
+    WRITE_NUMBERS(out, "[%3u] %#x %#x %016x\n", i, offset, type_offset, cursor_u64(&types));
   }
 }
 
