@@ -119,6 +119,7 @@ static bool parse_formula(struct assembler *as, const struct symbol *symbol,
 
 static ALWAYS_INLINE bool refer_to_symbol(struct assembler *as, struct symbol *symbol,
                                           struct expression *result) {
+  as->expressions.reference_count++;
   if (symbol->kind == SYMBOL_CONSTANT && symbol->binding != STB_WEAK) {
     set_expression(result, EXPRESSION_CONSTANT, NULL, symbol->value);
   } else if (UNLIKELY(symbol->kind == SYMBOL_REGISTER)) {

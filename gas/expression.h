@@ -53,6 +53,7 @@ struct value {
 
 struct expression_state {
   unsigned depth;
+  unsigned reference_count; /* While this stays the same, what is read is made of literals. */
   uint64_t wide_high;
   bool is_unsigned; /* The constant that is being stored is a bare literal. */
   /* The target's code for a suffix such as @PLT, which holds for the whole expression. It is 0

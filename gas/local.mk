@@ -78,6 +78,8 @@ ASSEMBLER_FILES = \
   gas/target/x86/intel.c \
   gas/target/x86/jumps.c \
   gas/target/x86/jumps.h \
+  gas/target/x86/memo.c \
+  gas/target/x86/memo.h \
   gas/target/x86/nops.c \
   gas/target/x86/operands.c \
   gas/target/x86/operands.h \

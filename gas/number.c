@@ -46,6 +46,7 @@ static bool parse_label_reference(struct assembler *as, struct string digits,
   struct symbol *label = numbered_label(as, digits, is_forward);
   if (!label)
     return false;
+  as->expressions.reference_count++;
   as->pos += digits.length + 1;
   *result = label->kind == SYMBOL_CONSTANT ? constant_expression(label->value)
                                            : symbol_expression(label, 0);

@@ -6,6 +6,7 @@
 #include "gas/number.h"
 #include "gas/statement.h"
 #include "support/bits.h"
+#include "support/input_file.h"
 
 enum { LARGEST_PATTERN = 8, FILL_VALUE_SIZE = 4 };
 
@@ -159,7 +160,7 @@ static void directive_nops(struct assembler *as, int unused) {
 
 /* .nop [SIZE] */
 static void directive_nop(struct assembler *as, int unused) {
-  static const char instruction[LARGEST_PATTERN] = "nop";
+  static const char instruction[TEXT_INPUT_PADDING] = "nop";
   (void)unused;
   int64_t size = 0;
   if (!at_statement_end(as) && !parse_constant(as, &size))

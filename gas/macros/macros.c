@@ -21,6 +21,15 @@ static struct string lowered(struct assembler *as, struct string name) {
   return (struct string){copy, name.length};
 }
 
+/* Every mnemonic might be a macro's name. Its length and its ends rule out most, in either case. */
+static uint64_t *shape_word(struct macros *macros, struct string name) {
+  return &macros->shapes[(unsigned char)name.data[0] % NAME_SHAPE_WORDS];
+}
+
+static uint64_t shape_bit(struct string name) {
+  return UINT64_C(1) << (name.length * 5 + (unsigned char)name.data[name.length - 1] % 32) % 64;
+}
+
 static void start_expansion(struct macros *macros) {
   macros->parameters.count = 0;
   writer_clear(&macros->values);
@@ -88,6 +97,7 @@ static void directive_macro(struct assembler *as, int unused) {
     return;
   }
   struct string key = string_of(arena_copy_string(&as->arena, lowered(as, macro->name)));
+  *shape_word(&as->macros, macro->name) |= shape_bit(macro->name);
   struct name_entry *entry = name_map_insert(&as->macros.by_name, key);
   if (entry->pointer)
     error_in_statement(as, "macro `%.*s' was already defined", STRING_ARGUMENTS(macro->name));
@@ -165,6 +175,8 @@ static bool bind_defaults(struct assembler *as) {
 
 bool call_macro(struct assembler *as, struct string name) {
   struct macros *macros = &as->macros;
+  if (!(*shape_word(macros, name) & shape_bit(name)))
+    return false;
   const struct name_entry *entry = name_map_find(&macros->by_name, lowered(as, name));
   const struct macro *macro = entry ? entry->pointer : NULL;
   if (!macro)

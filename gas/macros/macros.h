@@ -14,8 +14,11 @@ struct parameter {
   size_t value_start, value_length;
 };
 
+enum { NAME_SHAPE_WORDS = 32 };
+
 struct macros {
-  struct name_map by_name; /* In lower case. */
+  struct name_map by_name;           /* In lower case. */
+  uint64_t shapes[NAME_SHAPE_WORDS]; /* A bit for the shape of each name that was ever defined. */
   bool is_alternate;
   uint64_t call_count, local_count;
 

@@ -4,7 +4,7 @@
 enum { UNCHECKED_GROWTH = 4096 };
 
 /* The text is part of a source, which goes on past END. */
-static struct string name_at(const struct assembler *as, const char *text, const char *end) {
+static inline struct string name_at(const struct assembler *as, const char *text, const char *end) {
   bool is_name = text < end && has_class(as, *text, CLASS_NAME_START);
   const char *name_end = is_name ? end_of_name(as, text) : text;
   return string_between(text, name_end < end || !is_name ? name_end : end);
@@ -15,7 +15,7 @@ static bool write_value(struct assembler *as, struct string name) {
   struct macros *macros = &as->macros;
   for (size_t i = 0; i < macros->parameters.count; i++) {
     const struct parameter *parameter = &macros->parameters.items[i];
-    if (!string_equal(parameter->name, name))
+    if (parameter->name.data[0] != name.data[0] || !string_equal(parameter->name, name))
       continue;
     if (parameter->value_length)
       write_bytes(&macros->expansion, macros->values.start + parameter->value_start,
@@ -85,13 +85,33 @@ static const char *replace_word(struct assembler *as, const char *text, struct s
   return replace_name(as, text, text, end, '&');
 }
 
+/* The next place where a parameter may be named, or END. */
+static const char *next_candidate(const struct assembler *as, const char *text, const char *end) {
+  if (as->macros.is_alternate) {
+    while (text < end && *text != '\\' && *text != '&' && !has_class(as, *text, CLASS_NAME_START))
+      text++;
+    return text;
+  }
+  /* Eight bytes a step: a byte that equals one of the two becomes zero, and borrows. */
+  const uint64_t ones = UINT64_MAX / UINT8_MAX;
+  for (; text < end; text += sizeof ones) {
+    uint64_t backslashes = load_le64((const uint8_t *)text) ^ ones * '\\';
+    uint64_t ampersands = load_le64((const uint8_t *)text) ^ ones * '&';
+    uint64_t found =
+        (((backslashes - ones) & ~backslashes) | ((ampersands - ones) & ~ampersands)) & ones << 7;
+    if (found) {
+      text += lowest_set_bit(found) / 8;
+      break;
+    }
+  }
+  return text < end ? text : end;
+}
+
 void substitute_parameters(struct assembler *as, struct string body) {
   const char *end = body.data + body.length;
-  unsigned word_starts = as->macros.is_alternate ? CLASS_NAME_START : 0;
   for (const char *text = body.data; text < end;) {
     const char *plain = text;
-    while (text < end && *text != '\\' && *text != '&' && !has_class(as, *text, word_starts))
-      text++;
+    text = next_candidate(as, text, end);
     write_string(&as->macros.expansion, string_between(plain, text));
     if (text == end)
       break;

@@ -2,6 +2,7 @@
 #include "gas/emit.h"
 #include "gas/messages.h"
 #include "gas/target/x86/jumps.h"
+#include "gas/target/x86/memo.h"
 #include "gas/target/x86/operands.h"
 #include "gas/target/x86/relocations.h"
 #include "gas/target/x86/tuning.h"
@@ -155,6 +156,9 @@ static void emit_encoding(struct assembler *as, const struct x86_statement *stat
 
 void x86_assemble(struct assembler *as, struct string word) {
   const struct x86_settings *settings = x86_settings(as);
+  struct x86_memo_key key;
+  if (x86_recall(as, &key))
+    return;
   struct x86_statement statement;
   struct x86_instruction *instruction = &statement.instruction;
   memset(instruction, 0, offsetof(struct x86_instruction, operands));
@@ -179,4 +183,5 @@ void x86_assemble(struct assembler *as, struct string word) {
   emit_encoding(as, &statement, &encoding);
   if (UNLIKELY(settings->branch_padding.power))
     x86_note_end(as, &statement);
+  x86_remember(as, &key, &encoding);
 }

@@ -71,8 +71,10 @@ static struct x86_register take_unmarked_register(struct assembler *as) {
   if (x86_settings(as)->has_naked_registers && (reg = register_named(as, name)).class)
     return reg;
   const struct symbol *symbol = symbol_find(as, name);
-  if (symbol && symbol->kind == SYMBOL_REGISTER)
+  if (symbol && symbol->kind == SYMBOL_REGISTER) {
+    as->expressions.reference_count++;
     return x86_register_of(&(struct expression){.addend = symbol->value});
+  }
   as->pos = name.data;
   return reg;
 }
@@ -104,6 +106,7 @@ bool x86_parse_register_operand(struct assembler *as, struct expression *result)
 bool x86_parse_reserved_name(struct assembler *as, struct string name, struct expression *result) {
   const struct x86_settings *settings = x86_settings(as);
   if (settings->encoder.dialect.syntax == X86_INTEL && string_is(name, "$")) {
+    as->expressions.reference_count++;
     *result = symbol_expression(symbol_here(as), 0);
     return true;
   }

@@ -83,6 +83,7 @@ void x86_take_descriptor_call(struct assembler *as, struct x86_operand *operand,
                               const struct x86_reference *reference) {
   if (!reference->modifier || kind_of_modifier(as, reference->modifier) != RELOCATION_TLS_DESC_CALL)
     return;
+  as->expressions.reference_count++;
   struct fixup *mark = add_fixup(as, 0, 0, value_of(as, &reference->expression));
   mark->type = modified_type(as, reference->modifier, 4);
   operand->symbolic = operand->has_displacement = false;

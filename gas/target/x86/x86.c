@@ -5,6 +5,7 @@
 #include "gas/messages.h"
 #include "gas/number.h"
 #include "gas/target/x86/jumps.h"
+#include "gas/target/x86/memo.h"
 #include "gas/target/x86/relocations.h"
 
 static void tell_parser_of_syntax(struct assembler *as) {
@@ -21,6 +22,8 @@ static void start(struct assembler *as) {
   if (settings->format_name)
     as->machine = target_for_format(settings->format_name);
   settings->encoder.dialect.mode = as->machine->machine == EM_X86_64 ? 64 : 32;
+  if (!settings->branch_padding.power)
+    settings->memos = ARENA_ARRAY(&as->arena, struct x86_memo, MEMO_SLOTS);
   as->nop_byte = settings->keeps_nop_fill ? 0 : NOP;
   tell_parser_of_syntax(as);
 }

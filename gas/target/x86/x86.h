@@ -28,6 +28,7 @@ struct x86_settings {
   bool keeps_got_loads;     /* The linker is not invited to rewrite them. */
   bool omits_lock, prefers_avx;
   struct x86_branch_padding branch_padding;
+  struct x86_memo *memos; /* Null if an instruction may depend on its place. */
   bool keeps_nop_fill;
   enum { X86_NOPS_BY_FORMAT, X86_NOPS_FOR_ANY_PROCESSOR, X86_NOPS_LONG } nops;
   int operand_check; /* enum x86_check_level */
