@@ -51,9 +51,17 @@ static void read_symbols(struct view *view) {
     view->symbols = read_table(view, OBJECT_SYMBOL_TABLE);
   if (options.dynamic_symbols || options.disassemble)
     view->dynamic_symbols = read_table(view, OBJECT_DYNAMIC_TABLE);
-  if (options.dynamic_symbols && !view->dynamic_symbols.items &&
-      !(view->object->flags & OBJECT_DYNAMIC))
-    report_error("%s: not a dynamic object", view->file->name);
+}
+
+/* GNU objdump shows an empty table for a file that is not dynamic, but none for one that should
+   have had a table, such as the debug file of a library. */
+static void show_dynamic_symbols(const struct view *view) {
+  bool is_dynamic = view->object->flags & OBJECT_DYNAMIC;
+  if (!view->dynamic_symbols.items)
+    report_error("%s: %s", view->file->name,
+                 is_dynamic ? "no dynamic symbol table" : "not a dynamic object");
+  if (view->dynamic_symbols.items || !is_dynamic)
+    show_symbols(view, OBJECT_DYNAMIC_TABLE);
 }
 
 static void show_headers(const struct view *view) {
@@ -97,7 +105,7 @@ static void show_parts(struct view *view, struct dwarf_dump *dwarf, size_t link)
   if (options.symbols)
     show_symbols(view, OBJECT_SYMBOL_TABLE);
   if (options.dynamic_symbols)
-    show_symbols(view, OBJECT_DYNAMIC_TABLE);
+    show_dynamic_symbols(view);
   if (dwarf)
     dwarf_dump_file(dwarf, link);
   if (options.stabs)

@@ -99,6 +99,8 @@ static inline void write_source_line(struct writer *out, const struct source_pos
 }
 
 /* A symbol as code and relocations refer to it: with its version, even if that is "Base". */
+struct object_version version_in_reference(const struct object *object,
+                                           const struct object_symbol *symbol);
 void write_reference(struct writer *out, const struct object *object,
                      const struct object_symbol *symbol);
 

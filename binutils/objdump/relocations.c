@@ -159,6 +159,8 @@ void show_relocations(const struct view *view) {
   struct relocation_list list = {.object = object};
   if (options.line_numbers)
     list.lines = source_map_open(object->bytes, view->file->path);
+  if (list.lines && !view->json)
+    source_map_imitate_gnu(list.lines);
   if (view->json)
     json_begin_array(view->json, "relocation_tables");
   for (uint32_t i = 0; i < object->section_count; i++) {

@@ -9,13 +9,18 @@ struct symbol_list {
   const struct object_symbol **symbols;
 };
 
+struct object_version version_in_reference(const struct object *object,
+                                           const struct object_symbol *symbol) {
+  uint16_t kind =
+      symbol->flags & (OBJECT_SYMBOL_DYNAMIC | OBJECT_SYMBOL_SECTION | OBJECT_SYMBOL_SYNTHETIC);
+  return kind == OBJECT_SYMBOL_DYNAMIC ? object_symbol_version(object, symbol)
+                                       : (struct object_version){0};
+}
+
 void write_reference(struct writer *out, const struct object *object,
                      const struct object_symbol *symbol) {
   write_symbol_name(out, &options.names, string_of(symbol->name));
-  uint16_t kind =
-      symbol->flags & (OBJECT_SYMBOL_DYNAMIC | OBJECT_SYMBOL_SECTION | OBJECT_SYMBOL_SYNTHETIC);
-  if (kind == OBJECT_SYMBOL_DYNAMIC)
-    write_version_suffix(out, &options.names, symbol, object_symbol_version(object, symbol));
+  write_version_suffix(out, &options.names, symbol, version_in_reference(object, symbol));
 }
 
 /* The seven columns of flags. In each, the first row that applies gives the letter. */

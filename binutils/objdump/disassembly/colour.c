@@ -32,8 +32,10 @@ const struct palette *write_coloured(struct writer *out, const struct disassembl
   for (size_t start = 0, end; start < text.length; start = end) {
     style = styles[start];
     end = start + 1;
-    /* The sign of an immediate is a word of its own. */
-    while (end < text.length && styles[end] == style && text.data[start] != '$')
+    /* The sign of a number is a word of its own, and a mnemonic takes its padding along. */
+    while (end < text.length && styles[end] == style && !strchr("$-", text.data[start]))
+      end++;
+    while (end < text.length && style == STYLE_MNEMONIC && text.data[end] == ' ')
       end++;
     begin_style(out, palette, style);
     write_bytes(out, text.data + start, end - start);

@@ -19,7 +19,6 @@ struct arrow {
   uint64_t target, top, bottom;
   const struct sort_key *sources; /* Each item is the address of a jump, in rising order. */
   size_t source_count;
-  uint64_t last_source;
   uint8_t colour;
 };
 
@@ -73,9 +72,9 @@ static void collect_jumps(struct jumps *jumps, const struct disassembly *disasse
 static struct arrow first_arrow(const struct sort_key *jumps, size_t count) {
   struct arrow arrow = {.target = jumps[0].key, .sources = jumps};
   while (arrow.source_count < count && jumps[arrow.source_count].key == arrow.target)
-    arrow.last_source = jumps[arrow.source_count++].item;
+    arrow.source_count++;
   arrow.top = min_u64(arrow.target, jumps[0].item);
-  arrow.bottom = max_u64(arrow.target, arrow.last_source);
+  arrow.bottom = max_u64(arrow.target, jumps[arrow.source_count - 1].item);
   arrow.colour = options.jump_colour ? colour_of_target(arrow.target) : 0;
   return arrow;
 }
@@ -85,7 +84,7 @@ static int compare_arrows(const void *first, const void *second, void *context) 
   const struct arrow *a = first;
   const struct arrow *b = second;
   int order = compare_u64(a->bottom - a->top, b->bottom - b->top);
-  return order ? order : compare_u64(b->last_source, a->last_source);
+  return order ? order : compare_u64(a->top, b->top);
 }
 
 static bool try_lane(struct lane *lane, const struct arrow *arrow) {

@@ -19,6 +19,24 @@ static void write_file_offset(struct writer *out, const struct place *place) {
   write_char(out, ')');
 }
 
+static void write_place_name(struct writer *out, const struct palette *palette,
+                             const struct object *object, const struct place *place) {
+  const struct object_symbol *symbol = place->label.symbol;
+  begin_style(out, palette, STYLE_SYMBOL);
+  if (symbol)
+    write_symbol_name(out, &options.names, string_of(symbol->name));
+  else
+    write_name(out, &options.names, place->section->name);
+  end_style(out, palette, STYLE_SYMBOL);
+  struct object_version version =
+      symbol ? version_in_reference(object, symbol) : (struct object_version){0};
+  if (!version.name || !version.name[0])
+    return;
+  begin_style(out, palette, STYLE_SYMBOL);
+  write_version_suffix(out, &options.names, symbol, version);
+  end_style(out, palette, STYLE_SYMBOL);
+}
+
 static ALWAYS_INLINE void write_place(struct writer *out, const struct palette *palette,
                                       const struct object *object, const struct place *place,
                                       bool in_full) {
@@ -27,14 +45,10 @@ static ALWAYS_INLINE void write_place(struct writer *out, const struct palette *
     write_styled(out, palette, STYLE_TEXT, " ");
   }
   write_styled(out, palette, STYLE_TEXT, "<");
-  begin_style(out, palette, STYLE_SYMBOL);
-  if (place->label.text.data)
+  if (LIKELY(place->label.text.data && !palette))
     write_string(out, place->label.text);
-  else if (place->label.symbol)
-    write_reference(out, object, place->label.symbol);
   else
-    write_name(out, &options.names, place->section->name);
-  end_style(out, palette, STYLE_SYMBOL);
+    write_place_name(out, palette, object, place);
   uint64_t base = place->label.symbol ? place->label.address : place->section->address;
   if (place->address > base) {
     write_styled(out, palette, STYLE_ADDRESS, "+0x");
