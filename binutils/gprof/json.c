@@ -33,7 +33,7 @@ static void write_function(struct json *json, const struct profile *profile,
   if (function->symbol)
     json_hex(json, "address", function->address);
   if (function->file)
-    json_text(json, "source_file", function->file);
+    json_text(json, "source", function->file);
   if (function->cycle || function->cycle_number)
     json_number(json, "cycle", (function->cycle ? function->cycle : function)->cycle_number);
   json_number(json, "calls", function->calls);

@@ -244,8 +244,8 @@ static const struct version_table {
   const char *key, *heading;
   void (*show)(const struct view *view, struct elf_version_chain *chain, struct span strings);
 } version_tables[] = {
-    {SHT_GNU_verdef, "definitions", "Version definitions", show_definitions},
-    {SHT_GNU_verneed, "needs", "Version References", show_needs},
+    {SHT_GNU_verdef, "version_definitions", "Version definitions", show_definitions},
+    {SHT_GNU_verneed, "version_needs", "Version References", show_needs},
 };
 
 static void show_versions(const struct view *view, const struct version_table *table) {
