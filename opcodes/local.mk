@@ -64,3 +64,5 @@ opcodes/x86/tables.c: opcodes/x86/generate $(X86_TABLE)
 nodist_libopcodes_a_SOURCES += opcodes/x86/tables.c
 CLEANFILES += opcodes/x86/generate opcodes/x86/tables.c
 EXTRA_DIST += $(OPCODE_GENERATOR_FILES) $(X86_GENERATOR_FILES) $(X86_TABLE)
+
+check_PROGRAMS += testsuite/opcodes/x86_source

@@ -102,6 +102,7 @@ enum x86_text_flag {
   X86_OWORD = 1 << 10,
   X86_ANY_SIZE = 1 << 11,         /* The assembler ignores the size that is stated for memory. */
   X86_SPECIAL_OPERANDS = 1 << 12, /* It takes more than printing each by its kind. */
+  X86_DECODE_ONLY = 1 << 13,
 };
 
 /* How GNU's disassembler treats needless prefixes, and bytes that no processor takes. */

@@ -239,7 +239,7 @@ static bool has_vex_twin(const struct x86_form *form) {
 static void add_spoilt_form(const struct draft *sound) {
   struct draft *draft = new_draft();
   *draft = *sound;
-  draft->row.options |= ROW_DECODE_ONLY;
+  draft->form.text |= X86_DECODE_ONLY;
   draft->form.w = !sound->form.w;
   draft->form.names[X86_ATT] = draft->form.names[X86_INTEL] = sound->spoilt_name;
 }

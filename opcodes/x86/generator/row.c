@@ -10,7 +10,7 @@ static const struct {
   uint32_t options, layout, text, quirks;
 } flags[] = {
     {"alias", .options = ROW_ALIAS},
-    {"decode", .options = ROW_DECODE_ONLY},
+    {"decode", .text = X86_DECODE_ONLY},
     {"no64", .options = ROW_NOT_64},
     {"only64", .options = ROW_ONLY_64},
     {"intel64", .options = ROW_INTEL64},

@@ -8,7 +8,6 @@
 /* The flags that only the generator needs. The others go straight into the forms. */
 enum row_option {
   ROW_ALIAS = 1 << 0,
-  ROW_DECODE_ONLY = 1 << 1,
   ROW_NOT_64 = 1 << 2,
   ROW_ONLY_64 = 1 << 3,
   ROW_INTEL64 = 1 << 4,
@@ -34,7 +33,7 @@ enum row_option {
   ROW_SIZED_BY_66 = 1 << 24,
   ROW_PREFIX_FIRST = 1 << 25,
   ROW_PREFIX_LAST = 1 << 26,
-  ROW_STRICT_BROADCAST = 1 << 27,
+  ROW_STRICT_BROADCAST = 1 << 1,
 };
 
 enum { ANY_W = 2 };

@@ -143,7 +143,7 @@ void words_print(void) {
   for (const struct draft *draft = drafts + X86_FIRST_REAL_FORM; draft < drafts + draft_count;
        draft++)
     for (unsigned syntax = X86_ATT; syntax <= X86_INTEL; syntax++)
-      if (!(draft->row.options & ROW_DECODE_ONLY))
+      if (!(draft->form.text & X86_DECODE_ONLY))
         add_spellings(draft, syntax);
 
   print_choices();
