@@ -65,4 +65,4 @@ nodist_libopcodes_a_SOURCES += opcodes/x86/tables.c
 CLEANFILES += opcodes/x86/generate opcodes/x86/tables.c
 EXTRA_DIST += $(OPCODE_GENERATOR_FILES) $(X86_GENERATOR_FILES) $(X86_TABLE)
 
-check_PROGRAMS += testsuite/opcodes/x86_source
+check_PROGRAMS += testsuite/opcodes/x86_bytes testsuite/opcodes/x86_source

@@ -75,8 +75,8 @@ enum x86_layout_flag {
   X86_TAKES_MASK = 1 << 18,
   X86_DISTINCT = 1 << 19, /* The destination is none of the sources. */
   X86_NEEDS_SIB = 1 << 20,
-  X86_BOUNDS = 1 << 21, /* MPX ignores 67 in 64-bit mode, and has no 16-bit addresses. */
-  X86_STACK = 1 << 22,  /* Under .code16gcc it defaults to 32 bits. */
+  X86_MPX = 1 << 21,   /* MPX ignores 67 in 64-bit mode, and has no 16-bit addresses. */
+  X86_STACK = 1 << 22, /* Under .code16gcc it defaults to 32 bits. */
   X86_RELAXES = 1 << 23,
   X86_INDIRECT = 1 << 24,
   X86_FAR = 1 << 25,

@@ -44,6 +44,7 @@ const struct x86_prefix_facts x86_prefixes[X86_PREFIX_COUNT] = {
     [X86_PREFIX_DISP32] = {"{disp32}", X86_GROUP_DISPLACEMENT, 0},
     [X86_PREFIX_LOAD] = {"{load}", X86_GROUP_DIRECTION, 0},
     [X86_PREFIX_STORE] = {"{store}", X86_GROUP_DIRECTION, 0},
+    [X86_PREFIX_SWAP] = {".s", X86_GROUP_DIRECTION, 0},
     [X86_PREFIX_VEX] = {"{vex}", X86_GROUP_SCHEME, 0},
     [X86_PREFIX_VEX3] = {"{vex3}", X86_GROUP_SCHEME, 0},
     [X86_PREFIX_EVEX] = {"{evex}", X86_GROUP_SCHEME, 0},

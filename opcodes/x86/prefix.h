@@ -33,6 +33,7 @@ enum x86_prefix {
   X86_PREFIX_DISP32,
   X86_PREFIX_LOAD,
   X86_PREFIX_STORE,
+  X86_PREFIX_SWAP, /* Written after the mnemonic, as ".s". */
   X86_PREFIX_VEX,
   X86_PREFIX_VEX3,
   X86_PREFIX_EVEX,

@@ -205,7 +205,7 @@ static char *print_special_operand(char *to, const struct printer *printer, unsi
   if (type->place == X86_IN_PORT && is_att)
     return format_text(to, "(%dx)");
   if (type->place == X86_IN_CONSTANT)
-    return format_decimal(to, type->value);
+    return format_decimal(is_att ? format_text(to, "$") : to, type->value);
   if (type->place == X86_IN_FIXED_REGISTER && type->class == X86_X87)
     return format_text(to, is_att ? "%st" : "st");
   to = print_operand(to, printer, operand, printer->dialect->syntax);

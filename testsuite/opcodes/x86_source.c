@@ -46,7 +46,7 @@ static struct x86_register any_register(struct sample *sample, unsigned class) {
 static uint8_t address_class(const struct sample *sample) {
   if (sample->form->layout & X86_ADDRESS_SIZED)
     return X86_GPR16 + sample->form->size / 4;
-  if (sample->mode == 16 && sample->form->layout & (X86_NEEDS_SIB | X86_BOUNDS))
+  if (sample->mode == 16 && sample->form->layout & (X86_NEEDS_SIB | X86_MPX))
     return X86_GPR32;
   return X86_GPR16 + sample->mode / 32;
 }
@@ -61,13 +61,14 @@ static void make_address(struct sample *sample, const struct x86_operand_type *t
     operand->base.class = X86_RIP;
     return;
   }
-  operand->base = (struct x86_register){class, class == X86_GPR16 ? BX : below(sample->mode == 64 ? 16 : 8)};
+  operand->base =
+      (struct x86_register){class, class == X86_GPR16 ? BX : below(sample->mode == 64 ? 16 : 8)};
   if (type->place == X86_IN_VSIB)
     operand->index = any_register(sample, type->class);
   else if (below(2))
     operand->index = (struct x86_register){class, below(2) ? SI : DI};
   if (operand->index.class && class != X86_GPR16)
-    operand->scale_shift = sample->form->layout & X86_BOUNDS ? 0 : below(4);
+    operand->scale_shift = sample->form->layout & X86_MPX ? 0 : below(4);
 }
 
 static void make_memory(struct sample *sample, const struct x86_operand_type *type,
@@ -82,6 +83,13 @@ static void make_memory(struct sample *sample, const struct x86_operand_type *ty
     make_address(sample, type, operand);
 }
 
+static int64_t any_immediate(const struct sample *sample, const struct x86_operand_type *type) {
+  unsigned bits = type->place == X86_IN_IMMEDIATE ? 8U * type->size - 1 : 2;
+  if (sample->form->layout & X86_FAR) /* GNU takes no long offset in 16-bit code. */
+    bits = 15;
+  return (int64_t)(next_random(&seed) & low_bits(bits));
+}
+
 static void make_operand(struct sample *sample, const struct x86_operand_type *type,
                          struct x86_operand *operand) {
   bool is_fixed = type->place == X86_IN_FIXED_REGISTER || type->place == X86_IN_PORT;
@@ -89,13 +97,14 @@ static void make_operand(struct sample *sample, const struct x86_operand_type *t
     operand->kind = X86_TARGET;
   } else if (type->accepts == X86_ACCEPTS_IMMEDIATE) {
     operand->kind = X86_IMMEDIATE;
-    operand->value = (int64_t)(next_random(&seed) & low_bits(type->place == X86_IN_IMMEDIATE ? 8U * type->size - 1 : 2));
+    operand->value = any_immediate(sample, type);
   } else if (!is_fixed && (type->accepts == X86_ACCEPTS_MEMORY ||
                            (type->accepts & X86_ACCEPTS_MEMORY && sample->uses_memory))) {
     make_memory(sample, type, operand);
   } else {
     operand->kind = X86_REGISTER;
-    operand->reg = is_fixed ? (struct x86_register){type->class, type->value} : any_register(sample, type->class);
+    operand->reg = is_fixed ? (struct x86_register){type->class, type->value}
+                            : any_register(sample, type->class);
   }
 }
 
@@ -117,7 +126,8 @@ static void decorate(const struct x86_form *form, struct x86_instruction *instru
     memory->size = form->broadcast_size;
   }
   if (!memory && form->layout & (X86_ROUNDS | X86_SUPPRESSES) && below(2))
-    instruction->rounding = form->layout & X86_ROUNDS ? X86_ROUND_NEAREST + below(4) : X86_SUPPRESS_EXCEPTIONS;
+    instruction->rounding =
+        form->layout & X86_ROUNDS ? X86_ROUND_NEAREST + below(4) : X86_SUPPRESS_EXCEPTIONS;
 }
 
 /* Pseudo-prefixes reach the forms that are not the assembler's first choice. */
@@ -128,7 +138,8 @@ static void add_prefixes(const struct x86_form *form, struct x86_instruction *in
   if (form->scheme == X86_VEX && (form->text & X86_MARKS_VEX || below(4) == 0))
     *next++ = below(2) ? X86_PREFIX_VEX : X86_PREFIX_VEX3;
   if (form->text & X86_SWAPPED && !find_memory(instruction))
-    *next++ = x86_operand_types[form->operands[0]].place == X86_IN_REG ? X86_PREFIX_LOAD : X86_PREFIX_STORE;
+    *next++ = x86_operand_types[form->operands[0]].place == X86_IN_REG ? X86_PREFIX_LOAD
+                                                                       : X86_PREFIX_STORE;
   if (form->layout & X86_LOCKABLE && instruction->operands[0].kind == X86_MEMORY && below(2))
     *next++ = X86_PREFIX_LOCK;
   instruction->prefix_count = (uint8_t)(next - instruction->prefixes);
@@ -148,7 +159,8 @@ static void print_sample(struct sample sample) {
 
   char text[INSTRUCTION_TEXT_ROOM];
   char *end = disassembler_print(sample.disassembler, &sample.decoded, text);
-  printf("%.*s%s\n", (int)(end - text), text, instruction->operands[0].kind == X86_TARGET ? "." : "");
+  printf("%.*s%s\n", (int)(end - text), text,
+         instruction->operands[0].kind == X86_TARGET ? "." : "");
 }
 
 static bool can_be_assembled(const struct x86_form *form, const struct x86_dialect *dialect) {
@@ -164,7 +176,8 @@ int main(int argc, char **argv) {
     return EXIT_FAILURE;
   seed = strtoull(argv[3], NULL, 0);
   const struct x86_dialect *dialect = &disassembler.x86;
-  printf(".code%u\n%s\n", dialect->mode, dialect->syntax == X86_ATT ? ".att_syntax" : ".intel_syntax noprefix");
+  printf(".code%u\n%s\n", dialect->mode,
+         dialect->syntax == X86_ATT ? ".att_syntax" : ".intel_syntax noprefix");
   for (unsigned index = X86_FIRST_REAL_FORM; index < x86_form_count; index++) {
     struct sample sample = {&disassembler, &x86_forms[index], .mode = dialect->mode};
     if (!can_be_assembled(sample.form, dialect))

@@ -29,17 +29,32 @@ static struct string take_leading_word(struct assembler *as) {
 static NEVER_INLINE bool find_dotted_word(struct assembler *as, struct string name,
                                           struct x86_instruction *instruction,
                                           struct x86_word *word) {
+  static const struct {
+    char text[5];
+    uint8_t prefix;
+  } endings[] = {{".d8", X86_PREFIX_DISP8}, {".d32", X86_PREFIX_DISP32}, {".s", X86_PREFIX_SWAP}};
   const char *dot = memchr(name.data, '.', name.length);
   struct string suffix = dot ? string_between(dot, as->pos) : string_of("");
-  if ((is_word(suffix, ".d8") || is_word(suffix, ".d32")) &&
-      x86_find_word(string_between(name.data, dot), x86_settings(as)->encoder.dialect.syntax, word))
-    return add_prefix(as, instruction,
-                      suffix.data[2] == '8' ? X86_PREFIX_DISP8 : X86_PREFIX_DISP32);
+  enum x86_syntax syntax = x86_settings(as)->encoder.dialect.syntax;
+  for (size_t i = 0; i < COUNT_OF(endings); i++)
+    if (is_word(suffix, endings[i].text) &&
+        x86_find_word(string_between(name.data, dot), syntax, word))
+      return add_prefix(as, instruction, endings[i].prefix);
   if (name.length)
     error_at_text(as, name.data, "no such instruction: `%.*s'", STRING_ARGUMENTS(name));
   else
     error_here(as, "junk at end of line, first unrecognized character is `%c'", *as->pos);
   return false;
+}
+
+/* VIA's mnemonics, such as xcrypt-ecb, have a hyphen in them. */
+static NEVER_INLINE struct string extend_past_hyphen(struct assembler *as, struct string name) {
+  struct string longer = string_between(name.data, end_of_name(as, as->pos + 1));
+  struct x86_word word;
+  if (!x86_find_word(longer, X86_ATT, &word))
+    return name;
+  as->pos = longer.data + longer.length;
+  return longer;
 }
 
 /* Reads the prefixes and the mnemonic. Prefixes may stand alone, for the next statement's sake. */
@@ -50,6 +65,8 @@ static bool parse_words_of(struct assembler *as, struct string name,
   struct x86_word word;
   as->pos += name.length;
   for (name = name.length ? name : take_leading_word(as);; name = take_leading_word(as)) {
+    if (UNLIKELY(*as->pos == '-'))
+      name = extend_past_hyphen(as, name);
     statement->mnemonic = name;
     if (!x86_find_word(name, syntax, &word) && !find_dotted_word(as, name, instruction, &word))
       return false;
@@ -104,7 +121,8 @@ static bool uses_only_old_registers(const struct x86_instruction *instruction) {
     const struct x86_operand *operand = &instruction->operands[i];
     const struct x86_register used[] = {operand->reg, operand->base, operand->index};
     for (size_t j = 0; j < COUNT_OF(used); j++)
-      if (used[j].class == X86_GPR64 || used[j].class == X86_RIP || used[j].number >= 8)
+      if (used[j].class == X86_GPR64 || used[j].class == X86_RIP ||
+          used[j].number >= (used[j].class == X86_GPR8 ? 4 : 8))
         return false;
   }
   return true;

@@ -109,7 +109,7 @@ static void use_form_prefixes(struct decoder *decoder, const struct x86_form *fo
     use_prefix(decoder, KIND_DATA);
   if (form->quirks & X86_SHOWS_CHOOSERS)
     decoder->used &= ~(1U << KIND_DATA | 1U << KIND_REPZ | 1U << KIND_REPNZ);
-  if (form->layout & X86_BOUNDS && decoder->dialect->mode == 64)
+  if (form->layout & X86_MPX && decoder->dialect->mode == 64)
     decoder->used &= ~(1U << KIND_ADDRESS);
   /* Intel syntax has no suffix to show the size of a loop's counter. */
   if (form->layout & X86_ADDRESS_SIZED &&
@@ -135,7 +135,7 @@ static ALWAYS_INLINE void decode_form(struct decoder *decoder, const struct x86_
   struct decoded_instruction *decoded = decoder->decoded;
   if (form->layout & X86_HAS_MODRM)
     decoder->modrm = *decoder->at++;
-  if (UNLIKELY(form->layout & X86_BOUNDS) && decoder->dialect->mode == 64)
+  if (UNLIKELY(form->layout & X86_MPX) && decoder->dialect->mode == 64)
     decoder->address_bits = 64;
   x86_read_operands(decoder, form);
   decoder->at += (form->layout & (X86_HAS_TRAILER | X86_HAS_NIBBLES)) != 0;

@@ -9,6 +9,8 @@
 #include "opcodes/x86/form.h"
 #include "opcodes/x86/prefix.h"
 
+enum { X86_TILE_COUNT = 8 };
+
 /* Of several prefixes of one kind, only the last can be used. */
 enum prefix_kind {
   KIND_SEGMENT,

@@ -10,6 +10,9 @@ enum { HAS_SIB = 4, NO_INDEX = 4, NO_BASE = 5, NO_BASE_16 = 6 };
 enum { UNEXTENDED = 1 << X86_SEGMENT | 1 << X86_TEST | 1 << X86_X87 | 1 << X86_MMX };
 enum { VECTORS = 1 << X86_XMM | 1 << X86_YMM | 1 << X86_ZMM };
 
+/* Its name is "(bad)", like that of any number that a class lacks. */
+static const struct x86_register no_such_register = {X86_TILE, X86_TILE_COUNT};
+
 static int64_t take_signed(struct decoder *decoder, unsigned size) {
   unsigned unwanted = 64 - 8 * size;
   uint64_t value = load_le64(decoder->at) << unwanted;
@@ -73,7 +76,9 @@ static void read_index(struct decoder *decoder, const struct x86_operand_type *t
   operand->scale_shift = sib >> 6;
   bool is_needless =
       has_base ? (sib & 7) != SP : decoder->address_bits == 32 && decoder->dialect->mode != 16;
-  if (type->place == X86_IN_VSIB)
+  if (type->place == X86_IN_VSIB && decoder->vector.high_vvvv && decoder->dialect->mode != 64)
+    operand->index = no_such_register;
+  else if (type->place == X86_IN_VSIB)
     operand->index = (struct x86_register){type->class, index + decoder->vector.high_vvvv};
   else if (index != NO_INDEX)
     operand->index = (struct x86_register){address_class(decoder), index};
@@ -150,8 +155,7 @@ static void reject_operand(struct decoder *decoder, struct x86_operand *operand)
 }
 
 static bool has_valid_address(const struct decoder *decoder, const struct x86_form *form) {
-  return decoder->address_bits != 16 &&
-         (form->layout & X86_BOUNDS || (decoder->modrm & 7) == HAS_SIB);
+  return decoder->address_bits != 16 && (form->layout & X86_MPX || (decoder->modrm & 7) == HAS_SIB);
 }
 
 static ALWAYS_INLINE void read_rm(struct decoder *decoder, const struct x86_form *form,
@@ -163,7 +167,7 @@ static ALWAYS_INLINE void read_rm(struct decoder *decoder, const struct x86_form
       return;
     }
     start_memory(decoder, type, operand);
-    if (UNLIKELY(form->layout & (X86_BOUNDS | X86_NEEDS_SIB)) && !has_valid_address(decoder, form))
+    if (UNLIKELY(form->layout & (X86_MPX | X86_NEEDS_SIB)) && !has_valid_address(decoder, form))
       operand->kind = X86_INVALID_ADDRESS;
     else if (UNLIKELY(decoder->address_bits == 16))
       read_address_16(decoder, form, operand);

@@ -107,6 +107,8 @@ static bool needs_evex(const struct decoder *decoder) {
 
 /* The number of the vector or tile that an operand is, or has for an index. Else, -1. */
 static int vector_number(const struct x86_operand *operand) {
+  if (operand->reg.class == X86_TILE && operand->reg.number >= X86_TILE_COUNT)
+    return -1;
   if (operand->reg.class)
     return operand->reg.number;
   return x86_is_vector_class(operand->index.class) ? operand->index.number : -1;
@@ -117,14 +119,16 @@ static void mark_pair(struct x86_operand *a, struct x86_operand *b) {
     a->clashes = b->clashes = true;
 }
 
-static void mark_clashes(struct x86_instruction *instruction, const struct x86_form *form) {
+static void mark_clashes(struct decoder *decoder, const struct x86_form *form) {
+  struct x86_instruction *instruction = &decoder->decoded->x86;
   struct x86_operand *operands = instruction->operands;
   if (form->scheme == X86_VEX) {
     mark_pair(&operands[0], &operands[1]);
     mark_pair(&operands[0], &operands[2]);
     mark_pair(&operands[1], &operands[2]);
   } else if (form->layout & X86_HAS_VSIB) {
-    if (instruction->operand_count == 2 && operands[0].kind == X86_REGISTER)
+    if (instruction->operand_count == 2 && operands[0].kind == X86_REGISTER &&
+        decoder->dialect->syntax == X86_ATT)
       operands[1].clashes = vector_number(&operands[0]) == vector_number(&operands[1]);
   } else if (vector_number(&operands[0]) == vector_number(&operands[1]) ||
              vector_number(&operands[0]) == vector_number(&operands[2])) {
@@ -140,7 +144,7 @@ void x86_finish_vector_form(struct decoder *decoder, const struct x86_form *form
     return;
   }
   if (form->layout & X86_DISTINCT)
-    mark_clashes(instruction, form);
+    mark_clashes(decoder, form);
   if (form->text & X86_MARKS_VEX)
     add_mark(instruction, X86_PREFIX_VEX);
   if (!(form->layout & X86_HAS_MODRM))

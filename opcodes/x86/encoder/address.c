@@ -111,6 +111,8 @@ bool x86_encode_address(const struct request *request, const struct x86_form *fo
   else if (!fits_signed(value, 32))
     return FAIL(request->error, "%#" PRIx64 " out of range of signed 32bit displacement",
                 (uint64_t)value);
+  if (bits == 16 && !fits_signed(value, 16))
+    request->encoding->warning = "the displacement is shortened to 16 bits";
   *address = (struct address){.displacement = value};
   if (bits == 16)
     return encode_16(request, form, operand, address);

@@ -31,6 +31,13 @@ static bool takes_prefix(const struct request *request, const struct x86_form *f
 }
 
 static bool check_prefixes(const struct request *request, const struct x86_form *form) {
+  unsigned displacement = request->words[X86_GROUP_DISPLACEMENT];
+  unsigned wrong_width = request->address_bits == 16 ? X86_PREFIX_DISP32 : X86_PREFIX_DISP16;
+  if (displacement == wrong_width && find_memory(request->instruction))
+    return FAIL(request->error, "invalid `%s' prefix", x86_prefixes[displacement].name);
+  if (request->words[X86_GROUP_WITH_REX] && form->scheme != X86_LEGACY)
+    return FAIL(request->error, "REX prefix invalid with `%.*s'",
+                STRING_ARGUMENTS(mnemonic_name(request)));
   for (unsigned group = 0; group <= X86_GROUP_REX; group++) {
     unsigned prefix = request->words[group];
     if (!prefix || takes_prefix(request, form, prefix))
@@ -64,7 +71,17 @@ static const char *find_evex_fault(const struct request *request, const struct x
   return NULL;
 }
 
+static const char *find_bounds_fault(const struct request *request, const struct x86_form *form) {
+  const struct x86_operand *memory = find_memory(request->instruction);
+  if (memory && request->address_bits != (request->mode == 64 ? 64 : 32))
+    return "invalid address size";
+  return memory && form->quirks & X86_NO_RIP && memory->base.class == X86_RIP ? "invalid use of rip"
+                                                                              : NULL;
+}
+
 static bool has_clash(const struct request *request, const struct x86_form *form) {
+  if (written_operand(request, form, 0)->kind == X86_MEMORY)
+    return false;
   unsigned seen = 0;
   for (unsigned i = 0; i < form->operand_count; i++) {
     const struct x86_operand *operand = written_operand(request, form, i);
@@ -84,6 +101,8 @@ bool x86_check_form(const struct request *request, const struct x86_form *form) 
   if (request->instruction->prefix_count && !check_prefixes(request, form))
     return false;
   const char *fault = form->scheme == X86_EVEX ? find_evex_fault(request, form) : NULL;
+  if (form->layout & X86_MPX)
+    fault = find_bounds_fault(request, form);
   if (form->layout & X86_DISTINCT && has_clash(request, form)) {
     if (form->layout & X86_HAS_VSIB)
       request->encoding->warning = "mask, index, and destination registers should be distinct";

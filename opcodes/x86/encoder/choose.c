@@ -34,8 +34,8 @@ static bool immediate_fits(const struct request *request, const struct x86_form 
   if (type->size < type->value)
     return fits_signed(value, 8U * type->size);
   /* One of the operation's own size is cut to fit, with a warning. */
-  return type->size == form->size || fits_signed(value, 8U * type->size) ||
-         fits_unsigned((uint64_t)value, 8U * type->size);
+  return (type->size == form->size && !(form->layout & X86_FAR)) ||
+         fits_signed(value, 8U * type->size) || fits_unsigned((uint64_t)value, 8U * type->size);
 }
 
 /* In 64-bit mode this form is the longer one, unless it is asked for or nothing else will do. */
@@ -69,7 +69,7 @@ static ALWAYS_INLINE bool suits_place(const struct request *request, const struc
   case X86_IN_SIB:
     return operand->kind != X86_MEMORY || !x86_is_vector_class(operand->index.class);
   case X86_IN_FIXED_REGISTER:
-    return operand->reg.number == type->value && operand->reg.class == type->class;
+    return operand->reg.number == type->value;
   case X86_IN_IMMEDIATE:
     return immediate_fits(request, form, type, operand);
   case X86_IN_CONSTANT:
@@ -80,6 +80,8 @@ static ALWAYS_INLINE bool suits_place(const struct request *request, const struc
     return target_fits(request, form, operand);
   case X86_IN_OFFSET:
     return offset_fits(request, form, operand);
+  case X86_IN_STRING:
+    return !is_port(operand);
   case X86_IN_VSIB:
     return operand->index.class == type->class;
   case X86_IN_PORT:
@@ -96,8 +98,8 @@ static bool memory_size_fits(const struct request *request, const struct x86_for
   if (broadcast)
     return form->broadcast_size && (!operand->size || operand->size == form->broadcast_size) &&
            (broadcast == X86_BROADCAST_TO_FIT || broadcast * form->broadcast_size == type->size);
-  if (form->layout & X86_INDIRECT && !(form->layout & X86_FAR) &&
-      (operand->far || (request->mode == 16 && operand->size == 4)))
+  if (!(form->layout & X86_FAR) &&
+      (operand->far || (form->layout & X86_INDIRECT && request->mode == 16 && operand->size == 4)))
     return false;
   return !operand->size || !type->size || operand->size == type->size ||
          form->text & X86_ANY_SIZE || type->place == X86_IN_RELATIVE;
@@ -110,11 +112,15 @@ static bool suits_scheme(const struct request *request, const struct x86_form *f
   return !request->needs_evex || form->scheme == X86_EVEX;
 }
 
+static bool states_rex_w(const struct request *request) {
+  return request->words[X86_GROUP_REX] >= X86_PREFIX_REX + X86_REX_W;
+}
+
 /* The size of an operation that nothing states. */
 static unsigned default_size(const struct request *request, const struct x86_form *form) {
   if (form->layout & X86_ADDRESS_SIZED)
     return request->address_bits / 8U;
-  if (request->words[X86_GROUP_DATA] && request->words[X86_GROUP_REX] < X86_PREFIX_REX + X86_REX_W)
+  if (request->words[X86_GROUP_DATA] && !states_rex_w(request))
     return request->mode == 16 ? 4 : 2;
   if (request->mode == 16)
     return request->options->code16gcc && form->layout & X86_STACK ? 4 : 2;
@@ -125,6 +131,8 @@ static bool has_wanted_direction(const struct request *request, const struct x86
   unsigned wanted = request->words[X86_GROUP_DIRECTION];
   if (!wanted || !form->operand_count)
     return true;
+  if (wanted == X86_PREFIX_SWAP)
+    return form->text & X86_SWAPPED;
   return (operand_type(form, 0)->place == X86_IN_REG) == (wanted == X86_PREFIX_LOAD);
 }
 
@@ -150,35 +158,43 @@ static ALWAYS_INLINE bool accepts_kinds(const struct request *request,
   return true;
 }
 
+/* For a form whose operands fit. */
+static struct match judge_size(const struct request *request, unsigned choice) {
+  const struct x86_form *form = &x86_forms[choice & X86_CHOICE_FORM];
+  bool is_unseen = choice & X86_CHOICE_UNSIZED && form->text & X86_SIZE_UNSEEN;
+  bool is_unstated = is_unseen || (choice & X86_CHOICE_UNSIZED && request->has_unsized_memory);
+  bool is_default = !is_unstated || form->size == default_size(request, form);
+
+  /* A number that is too big for the default size is no reason to take another. */
+  if (!is_default && is_unseen && form->operand_count && !(form->layout & X86_WIDE) &&
+      operand_type(form, 0)->place == X86_IN_IMMEDIATE)
+    return (struct match){.fit = WRONG_SIZE};
+
+  unsigned broadcast = request->instruction->broadcast;
+  bool is_vague = broadcast ? broadcast == X86_BROADCAST_TO_FIT : request->has_unsized_memory;
+  bool is_bare_string = is_unseen && form->layout & X86_TAKES_REP;
+  return (struct match){
+      .form = form,
+      .fit = is_default && has_wanted_direction(request, form) ? FITS : SECOND_BEST,
+      .guesses_size = (choice & X86_CHOICE_AMBIGUOUS && is_vague) || is_bare_string,
+  };
+}
+
 static struct match try_closely(const struct request *request, unsigned choice) {
   const struct x86_form *form = &x86_forms[choice & X86_CHOICE_FORM];
-  bool has_unsized_memory = false;
   for (unsigned i = 0; i < form->operand_count; i++) {
     const struct x86_operand_type *type = operand_type(form, i);
     const struct x86_operand *operand = written_operand(request, form, i);
     if (!suits_place(request, form, type, operand))
       return (struct match){.fit = WRONG_TYPE};
-    if (operand->kind != X86_MEMORY || type->place == X86_IN_PORT)
-      continue;
-    if (!memory_size_fits(request, form, type, operand))
+    if (operand->kind == X86_MEMORY && !memory_size_fits(request, form, type, operand))
       return (struct match){.fit = WRONG_SIZE};
-    has_unsized_memory =
-        !operand->size && (i == 0 || has_unsized_memory || type->place != X86_IN_STRING ||
-                           !written_operand(request, form, 0)->size);
   }
   if (!suits_scheme(request, form))
     return (struct match){.fit = WRONG_SCHEME};
   if (!exists_here(request, form))
     return (struct match){.fit = WRONG_MODE};
-
-  bool is_unstated =
-      choice & X86_CHOICE_UNSIZED && (form->text & X86_SIZE_UNSEEN || has_unsized_memory);
-  bool is_best = (!is_unstated || form->size == default_size(request, form)) &&
-                 has_wanted_direction(request, form);
-  bool has_count = request->instruction->broadcast > X86_BROADCAST_TO_FIT;
-  bool is_vague = !has_count && (has_unsized_memory || request->instruction->broadcast);
-  return (struct match){form, is_best ? FITS : SECOND_BEST,
-                        choice & X86_CHOICE_AMBIGUOUS && is_vague};
+  return judge_size(request, choice);
 }
 
 static struct match find_match(const struct request *request) {
@@ -234,7 +250,8 @@ static void explain(const struct request *request, enum fit fit) {
 }
 
 static bool accept_guess(const struct request *request, const struct x86_form *form) {
-  if (form->layout & (X86_STACK | X86_INDIRECT | X86_RELAXES) || request->words[X86_GROUP_DATA])
+  if (form->layout & (X86_STACK | X86_INDIRECT) || request->words[X86_GROUP_DATA] ||
+      states_rex_w(request))
     return true;
   /* Outside 64-bit mode, a choice between 32 and 64 bits is no choice. */
   if (request->mode != 64 && form->size == 4 && !(form->layout & X86_DATA_SIZED))
@@ -242,8 +259,9 @@ static bool accept_guess(const struct request *request, const struct x86_form *f
   if (request->syntax == X86_INTEL || (form->scheme != X86_LEGACY && !form->size))
     return FAIL(request->error, "ambiguous operand size for `%.*s'",
                 STRING_ARGUMENTS(mnemonic_name(request)));
-  if (form->text & X86_SIZE_IN_RM ? form->operand_count < 2 || form->layout & X86_DATA_SIZED
-                                  : !form->size)
+  if (form->text & (X86_SIZE_IN_RM | X86_SIZE_UNSEEN)
+          ? form->operand_count < 2 || form->layout & X86_DATA_SIZED
+          : !form->size)
     request->encoding->warning =
         "no instruction mnemonic suffix given and no register operands; using the default size";
   return true;

@@ -81,7 +81,8 @@ static ALWAYS_INLINE bool place_memory(const struct request *request, const stru
 
 static bool place_string(const struct request *request, const struct x86_operand_type *type,
                          const struct x86_operand *operand, struct parts *parts) {
-  if (operand->base.class && (operand->base.number != type->value || operand->index.class))
+  if (operand->base.class &&
+      (operand->base.number != type->value || operand->index.class || operand->value))
     request->encoding->warning = "a string instruction always uses its own registers";
   if (type->value != DI)
     return place_segment(request, operand, parts);
@@ -96,7 +97,9 @@ static void place_immediate(const struct request *request, const struct x86_oper
   unsigned bits = 8U * type->value;
   uint64_t magnitude = operand->value < 0 ? 0 - (uint64_t)operand->value : (uint64_t)operand->value;
   if (!operand->symbolic && !fits_unsigned(magnitude, bits) &&
-      !fits_signed(sign_extend((uint64_t)operand->value, 32), bits))
+      !fits_signed(request->mode == 64 ? wrap_to_signed(operand->value, 32)
+                                       : sign_extend((uint64_t)operand->value, 32),
+                   bits))
     request->encoding->warning = "the immediate is shortened to fit the operand";
   field.sign_extended = type->value == 8 && type->size < 8;
   add_number(parts, operand->value, field, operand->symbolic);
@@ -167,7 +170,7 @@ static bool add_legacy_prefixes(const struct request *request, const struct x86_
     parts->prefixes[X86_GROUP_LOCK] = 0xf0;
     parts->rex = 0;
   }
-  if (parts->rex && parts->forbids_rex)
+  if (parts->rex && parts->forbids_rex && !request->words[X86_GROUP_REX])
     return FAIL(request->error, "can't encode ah, bh, ch or dh in an instruction that needs REX");
   if (request->words[X86_GROUP_WITH_REX] && !parts->forbids_rex)
     parts->rex |= X86_REX;
@@ -285,8 +288,7 @@ bool x86_emit(const struct request *request, const struct x86_form *form) {
   for (unsigned i = 0; i < form->operand_count; i++)
     if (!place_operand(request, form, i, &parts))
       return false;
-  if (request->address_bits != request->mode ||
-      (form->layout & X86_ADDRESS_SIZED && form->size * 8 != request->mode))
+  if (request->address_bits != request->mode)
     parts.prefixes[X86_GROUP_ADDRESS] = 0x67;
   if (form->scheme == X86_LEGACY && !add_legacy_prefixes(request, form, &parts))
     return false;

@@ -50,6 +50,7 @@ static bool note_address_size(struct request *request, const struct x86_operand 
 static bool survey_operands(struct request *request) {
   const struct x86_instruction *instruction = request->instruction;
   unsigned numbers = 0;
+  unsigned stated_sizes = 0;
   for (unsigned i = 0; i < instruction->operand_count; i++) {
     const struct x86_operand *operand = &instruction->operands[i];
     if (operand->kind == X86_REGISTER) {
@@ -58,6 +59,8 @@ static bool survey_operands(struct request *request) {
     } else if (operand->kind == X86_MEMORY) {
       request->offers[i] = X86_ACCEPTS_MEMORY;
       numbers |= operand->index.number;
+      stated_sizes |= operand->size;
+      request->has_unsized_memory = !stated_sizes;
       if (!note_address_size(request, operand))
         return false;
     } else {
@@ -68,6 +71,52 @@ static bool survey_operands(struct request *request) {
                         instruction->broadcast || instruction->rounding ||
                         request->words[X86_GROUP_SCHEME] == X86_PREFIX_EVEX;
   return true;
+}
+
+static void skip_prefix(struct request *request, enum x86_prefix_group group) {
+  if (request->words[group])
+    request->encoding->warning = "skipping a prefix that a direct branch does not take";
+  request->words[group] = 0;
+}
+
+/* Of the segment prefixes, a short jump keeps those that are hints. */
+static void skip_branch_prefixes(struct request *request, const struct x86_form *form) {
+  uint8_t segment = x86_prefixes[request->words[X86_GROUP_SEGMENT]].byte;
+  bool is_hint = segment == x86_prefixes[X86_PREFIX_TAKEN].byte ||
+                 segment == x86_prefixes[X86_PREFIX_NOT_TAKEN].byte;
+  if (!is_hint || !(form->layout & (X86_RELAXES | X86_TAKES_HINT)))
+    skip_prefix(request, X86_GROUP_SEGMENT);
+  if (form->layout & X86_ADDRESS_SIZED) {
+    skip_prefix(request, X86_GROUP_DATA);
+  } else {
+    skip_prefix(request, X86_GROUP_ADDRESS);
+    request->address_bits = request->mode;
+  }
+}
+
+static bool is_direct_branch(const struct x86_form *form) {
+  return (form->operand_count && operand_type(form, 0)->place == X86_IN_RELATIVE) ||
+         (form->layout & (X86_FAR | X86_INDIRECT)) == X86_FAR;
+}
+
+/* Some forms hold an address in a register, whose size is then that of all their addresses. */
+static bool take_address_size(struct request *request, const struct x86_form *form) {
+  for (unsigned i = 0; i < form->operand_count; i++) {
+    unsigned bits = x86_address_bits(&request->instruction->operands[i]);
+    if (request->offers[i] == X86_ACCEPTS_MEMORY && bits && bits != 8U * form->size)
+      return FAIL(request->error, "invalid register operand size for `%.*s'",
+                  STRING_ARGUMENTS(mnemonic_name(request)));
+  }
+  request->address_bits = 8 * form->size;
+  return true;
+}
+
+static NEVER_INLINE bool prepare_unusual(struct request *request, const struct x86_form *form) {
+  if (!x86_check_form(request, form))
+    return false;
+  if (is_direct_branch(form))
+    skip_branch_prefixes(request, form);
+  return !(form->layout & X86_ADDRESS_SIZED) || take_address_size(request, form);
 }
 
 bool x86_encode(const struct x86_encoder_options *options,
@@ -94,6 +143,7 @@ bool x86_encode(const struct x86_encoder_options *options,
   const struct x86_form *form = x86_choose_form(&request);
   if (!form)
     return false;
-  bool is_plain = !instruction->prefix_count && form->scheme == X86_LEGACY;
-  return (is_plain || x86_check_form(&request, form)) && x86_emit(&request, form);
+  bool is_plain = !instruction->prefix_count && form->scheme == X86_LEGACY &&
+                  !(form->layout & (X86_ADDRESS_SIZED | X86_MPX));
+  return (is_plain || prepare_unusual(&request, form)) && x86_emit(&request, form);
 }

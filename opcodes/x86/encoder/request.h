@@ -19,6 +19,7 @@ struct request {
   uint8_t words[X86_GROUP_COUNT]; /* The enum x86_prefix that was written in each group, or zero. */
   uint8_t address_bits;
   bool needs_evex;
+  bool has_unsized_memory;           /* There is a memory operand, and none states its size. */
   uint32_t offers[X86_MAX_OPERANDS]; /* For each operand, the bit that a form has to accept. */
 };
 

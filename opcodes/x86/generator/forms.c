@@ -85,6 +85,13 @@ static void set_operands(struct draft *draft) {
     form->text |= size_in_rm ? X86_SIZE_IN_RM : X86_SIZE_UNSEEN;
 }
 
+static bool names_64_bit_register(const struct x86_form *form) {
+  for (unsigned i = 0; i < form->operand_count; i++)
+    if (operand_type_at(form->operands[i])->class == X86_GPR64)
+      return true;
+  return false;
+}
+
 static uint8_t processors_of(const struct draft *draft) {
   enum { NOT_64 = 1 << X86_NOT_64, AMD64 = 1 << X86_AMD64, INTEL64 = 1 << X86_INTEL64 };
   uint32_t options = draft->row.options, layout = draft->form.layout;
@@ -92,7 +99,7 @@ static uint8_t processors_of(const struct draft *draft) {
   if (options & ROW_NOT_64 || (draft->size == 'l' && layout & X86_DEFAULT_64) ||
       (draft->size == 'w' && layout & X86_ADDRESS_SIZED))
     processors &= NOT_64;
-  if (options & ROW_ONLY_64 || draft->size == 'q')
+  if (options & ROW_ONLY_64 || draft->size == 'q' || names_64_bit_register(&draft->form))
     processors &= AMD64 | INTEL64;
   if (options & ROW_INTEL64)
     processors &= INTEL64;
@@ -151,7 +158,7 @@ static char att_suffix_of(const struct draft *draft) {
   if (row->options & ROW_NO_SUFFIX)
     return 0;
   if (is_vector_size(row->suffixes[0]) && row->suffixes[0])
-    return strchr(row->suffixes, draft->size) ? draft->size : 0;
+    return draft->form.scheme != X86_LEGACY && strchr(row->suffixes, draft->size) ? draft->size : 0;
   if (row->options & ROW_ENVIRONMENT && draft->size == 'w')
     return 's';
   if (is_integer_size(draft->size))
@@ -165,8 +172,7 @@ static void set_suffix(struct draft *draft) {
   form->suffixes[X86_ATT] = suffix;
   if (suffix && form->text & X86_SIZE_UNSEEN && !(form->layout & (X86_ADDRESS_SIZED | X86_FAR)))
     form->suffixes[X86_INTEL] = suffix == 'l' ? 'd' : suffix == 's' ? 'w' : suffix;
-  if (!suffix || draft->row.options & ROW_QUIET_SUFFIX ||
-      (is_vector_size(suffix) && form->scheme == X86_LEGACY))
+  if (!suffix || draft->row.options & ROW_QUIET_SUFFIX)
     return;
   form->text |= X86_SUFFIX_ON_REQUEST;
   if (form->text & X86_SIZE_IN_RM || is_vector_size(suffix))
@@ -197,9 +203,9 @@ static void add_form(const struct row *row, enum x86_scheme scheme, char size) {
     form->vector_length = size - 'x';
   if (is_integer_size(size))
     set_integer_size(draft);
-  form->processors = processors_of(draft);
   set_names(draft);
   set_operands(draft);
+  form->processors = processors_of(draft);
   set_evex_features(draft);
   set_suffix(draft);
 }

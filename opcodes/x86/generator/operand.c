@@ -9,7 +9,7 @@
 
 enum { REGISTER = 1, MEMORY = 2 };
 enum { ROW_SIZE = UINT8_MAX, ROW_SIZE_UP_TO_4 = ROW_SIZE - 1 };
-enum { BX = 3, SI = 6, DI = 7 };
+enum { CX = 1, BX = 3, SI = 6, DI = 7 };
 
 /* The places that take a class. */
 static const struct place {
@@ -74,6 +74,9 @@ static const struct {
     {"3", {X86_ACCEPTS_IMMEDIATE, X86_IN_CONSTANT, .value = 3}},
     {"rel8", {X86_ACCEPTS_MEMORY, X86_IN_RELATIVE, .size = 1}},
     {"rel", {X86_ACCEPTS_MEMORY, X86_IN_RELATIVE, .size = ROW_SIZE_UP_TO_4}},
+    {"count",
+     {1 << X86_GPR8 | 1 << X86_GPR32 | 1 << X86_GPR64, X86_IN_FIXED_REGISTER, .class = X86_GPR8,
+      .value = CX}},
     {"bad", {0, X86_NOWHERE, .size = 0}},
     {"port", {X86_ACCEPTS_MEMORY | 1 << X86_GPR16, X86_IN_PORT, .class = X86_GPR16, .value = 2}},
 };

@@ -29,7 +29,7 @@ static const struct {
     {"a64", .options = ROW_ONLY_64, .layout = X86_LONG_ADDRESS},
     {"wait", .layout = X86_WAITS},
     {"rip", .quirks = X86_RIP_ONLY},
-    {"bounds", .layout = X86_BOUNDS},
+    {"mpx", .layout = X86_MPX},
 
     {"stack", .options = ROW_PUSHES, .layout = X86_STACK},
     {"wide-stack", .layout = X86_STACK},
@@ -43,7 +43,7 @@ static const struct {
     {"release", .layout = X86_RELEASES},
     {"repeat", .layout = X86_TAKES_REP},
     {"rep", .layout = X86_TAKES_REP | X86_SHOWS_REP},
-    {"bound", .layout = X86_TAKES_BND},
+    {"bnd", .layout = X86_TAKES_BND},
     {"hint", .layout = X86_TAKES_HINT},
 
     {"round", .layout = X86_ROUNDS},
@@ -194,6 +194,8 @@ void row_parse(const struct table_row *fields, struct row *row) {
   parse_encoding(fields->fields[ENCODING_FIELD], row);
   for (size_t i = FIRST_FLAG_FIELD; i < fields->field_count; i++)
     parse_flag(fields->fields[i], row);
-  if (row->options & ROW_REGISTER_MOD)
+  if (row->options & ROW_REGISTER_MOD) {
     row->shared.layout |= X86_HAS_MODRM;
+    row->shared.modrm |= 0xc0;
+  }
 }

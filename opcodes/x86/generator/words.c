@@ -28,6 +28,7 @@ static const struct {
     {"repe", X86_PREFIX_REPZ},    {"repne", X86_PREFIX_REPNZ},   {"word", X86_PREFIX_DATA16},
     {"dword", X86_PREFIX_DATA32}, {"aword", X86_PREFIX_ADDR16},  {"adword", X86_PREFIX_ADDR32},
     {"ht", X86_PREFIX_TAKEN},     {"hnt", X86_PREFIX_NOT_TAKEN}, {"{vex2}", X86_PREFIX_VEX},
+    {"wait", X86_PREFIX_WAIT},
 };
 
 static struct name_slot slots[X86_WORD_SLOTS];
@@ -49,7 +50,7 @@ static struct word *word_named(const char *name) {
 
 static void add_prefixes(void) {
   for (unsigned prefix = 1; prefix < X86_PREFIX_COUNT; prefix++)
-    if (prefix != X86_PREFIX_WAIT) /* It is an instruction too, and that comes to the same. */
+    if (prefix != X86_PREFIX_WAIT) /* As a prefix it is spelled "wait". */
       word_named(x86_prefixes[prefix].name)->meaning.prefix = prefix;
   for (size_t i = 0; i < COUNT_OF(prefix_synonyms); i++)
     word_named(prefix_synonyms[i].name)->meaning.prefix = prefix_synonyms[i].prefix;
@@ -73,25 +74,42 @@ static void add_choice(uint16_t stem, char suffix, enum x86_syntax syntax, unsig
   list->items[list->count++] = (uint16_t)choice;
 }
 
-/* Either syntax takes the other's names too. */
-static void add_spellings(const struct draft *draft, enum x86_syntax syntax) {
+/* Whether STEM and a "d" is an integer instruction of its own, as shld is. */
+static bool is_name_with_d(uint16_t stem) {
+  struct string wanted = names_text(stem);
+  for (const struct draft *draft = drafts; draft < drafts + draft_count; draft++) {
+    struct string name = names_text(draft->form.names[X86_INTEL]);
+    if (draft->size == 'w' && name.length == wanted.length + 1 && name.data[wanted.length] == 'd' &&
+        memcmp(name.data, wanted.data, wanted.length) == 0)
+      return true;
+  }
+  return false;
+}
+
+static void add_spelling(const struct draft *draft, enum x86_syntax syntax,
+                         enum x86_syntax spelling) {
   const struct x86_form *form = &draft->form;
   unsigned index = (unsigned)(draft - drafts);
-  bool is_unsized = form->text & (X86_SIZE_UNSEEN | X86_SIZE_IN_RM) &&
-                    (draft->has_other_sizes || form->suffixes[X86_ATT]);
+  uint16_t stem = form->names[spelling];
   char suffix = form->suffixes[X86_ATT];
-  for (unsigned spelling = X86_ATT; spelling <= X86_INTEL; spelling++) {
-    uint16_t stem = form->names[spelling];
-    add_choice(stem, '\0', syntax, index | (is_unsized ? X86_CHOICE_UNSIZED : 0));
-    if (!suffix || (spelling == X86_INTEL && form->text & X86_SUFFIX_ALWAYS))
-      continue;
-    add_choice(stem, suffix, syntax, index);
-    bool is_string = form->layout & X86_TAKES_REP && form->text & X86_SIZE_IN_RM;
-    if (syntax == X86_INTEL && form->suffixes[X86_INTEL])
-      add_choice(stem, form->suffixes[X86_INTEL], syntax, index);
-    else if (syntax == X86_INTEL && is_string && suffix == 'l')
-      add_choice(stem, 'd', syntax, index);
-  }
+  bool is_unsized =
+      form->text & (X86_SIZE_UNSEEN | X86_SIZE_IN_RM) && (draft->has_other_sizes || suffix);
+  add_choice(stem, '\0', syntax, index | (is_unsized ? X86_CHOICE_UNSIZED : 0));
+  if (!suffix || (stem != form->names[X86_ATT] && form->text & X86_SUFFIX_ALWAYS))
+    return;
+  add_choice(stem, suffix, syntax, index);
+  if (syntax == X86_INTEL && form->suffixes[X86_INTEL])
+    add_choice(stem, form->suffixes[X86_INTEL], syntax, index);
+  else if (syntax == X86_INTEL && suffix == 'l' && !is_name_with_d(stem))
+    add_choice(stem, 'd', syntax, index);
+}
+
+/* Either syntax takes the other's names too, except that AT&T's "call *" and "jmp *" are near. */
+static void add_spellings(const struct draft *draft, enum x86_syntax syntax) {
+  enum { FAR_POINTER = X86_FAR | X86_INDIRECT };
+  add_spelling(draft, syntax, X86_ATT);
+  if (syntax == X86_INTEL || (draft->form.layout & FAR_POINTER) != FAR_POINTER)
+    add_spelling(draft, syntax, X86_INTEL);
 }
 
 static bool differ_only_in_memory_size(const struct x86_form *a, const struct x86_form *b) {
@@ -101,7 +119,7 @@ static bool differ_only_in_memory_size(const struct x86_form *a, const struct x8
   for (unsigned i = 0; i < a->operand_count; i++) {
     const struct x86_operand_type *left = operand_type_at(a->operands[i]);
     const struct x86_operand_type *right = operand_type_at(b->operands[i]);
-    if (!(left->accepts & right->accepts))
+    if (!(left->accepts & right->accepts) || left->place == X86_IN_RELATIVE)
       return false;
     differ |= left->accepts & right->accepts & X86_ACCEPTS_MEMORY && left->size != right->size;
   }
@@ -111,7 +129,8 @@ static bool differ_only_in_memory_size(const struct x86_form *a, const struct x8
 static void mark_ambiguous(struct choice_list *list) {
   for (size_t i = 0; i < list->count; i++)
     for (size_t other = 0; other < list->count; other++)
-      if (differ_only_in_memory_size(&drafts[list->items[i] & X86_CHOICE_FORM].form,
+      if (!(drafts[list->items[other] & X86_CHOICE_FORM].row.options & ROW_ALIAS) &&
+          differ_only_in_memory_size(&drafts[list->items[i] & X86_CHOICE_FORM].form,
                                      &drafts[list->items[other] & X86_CHOICE_FORM].form))
         list->items[i] |= X86_CHOICE_AMBIGUOUS;
 }
