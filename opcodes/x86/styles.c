@@ -29,11 +29,16 @@ static size_t word_length(const struct scan *scan, size_t skipped) {
   return skipped;
 }
 
+/* Whether a space is the one in a name such as "fneni(8087 only)". */
+static bool is_in_remark(const struct scan *scan, size_t ahead) {
+  return peek(scan, ahead + 1) == 'o' && peek(scan, ahead + strlen(" only")) == ')';
+}
+
 /* Prefixes have the style of the mnemonic, and so does the space after a pseudo-prefix. */
 static void scan_mnemonic(struct scan *scan) {
   for (bool is_prefix = true; is_prefix && scan->at < scan->text.length;) {
     size_t length = 0;
-    while (peek(scan, length) && peek(scan, length) != ' ')
+    while (peek(scan, length) && (peek(scan, length) != ' ' || is_in_remark(scan, length)))
       length++;
     struct x86_word word;
     struct string name = {scan->text.data + scan->at, length};
@@ -52,7 +57,8 @@ static void scan_number(struct scan *scan) {
   if (is_hex && scan->styles[0] != STYLE_DIRECTIVE &&
       (scan->dialect->syntax == X86_ATT || scan->in_address))
     style = STYLE_ADDRESS_OFFSET;
-  mark(scan, word_length(scan, 1), before == '{' ? STYLE_TEXT : style);
+  bool is_plain = before == '{' || (before == ',' && !is_hex && scan->dialect->syntax == X86_INTEL);
+  mark(scan, word_length(scan, 1), is_plain ? STYLE_TEXT : style);
 }
 
 static void scan_name(struct scan *scan) {
@@ -72,6 +78,10 @@ static void scan_token(struct scan *scan) {
     mark(scan, word_length(scan, 1), STYLE_IMMEDIATE);
   } else if (isdigit(first) || (first == '-' && isdigit((unsigned char)peek(scan, 1)))) {
     scan_number(scan);
+  } else if (first == '?' || (first == '%' && peek(scan, 1) == '?')) {
+    mark(scan, 1 + (first == '%'), STYLE_REGISTER);
+  } else if (first == '(' && peek(scan, 1) == '%' && peek(scan, 2) == 'd' && peek(scan, 3) == 'x') {
+    mark(scan, strlen("(%dx)"), STYLE_TEXT);
   } else if (first == '%' || isalpha(first)) {
     scan_name(scan);
   } else if (first == ' ' && peek(scan, 1) == ' ') {
