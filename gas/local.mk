@@ -1,7 +1,5 @@
 tool_PROGRAMS += bin/as
-bin_as_SOURCES = $(ASSEMBLER_FILES) gas/main.c
-
-ASSEMBLER_FILES = \
+bin_as_SOURCES = \
   gas/assembler.h \
   gas/contents.c \
   gas/debug/call_frames.h \
@@ -48,6 +46,7 @@ ASSEMBLER_FILES = \
   gas/macros/macros.c \
   gas/macros/macros.h \
   gas/macros/substitution.c \
+  gas/main.c \
   gas/messages.c \
   gas/messages.h \
   gas/number.c \

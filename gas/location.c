@@ -148,13 +148,3 @@ uint32_t location_outside_macros(struct assembler *as, uint32_t location) {
       location = source->caller;
   return location;
 }
-
-void locations_release(struct assembler *as) {
-  for (size_t i = 0; i < as->input.sources.count; i++) {
-    struct line_index *index = as->input.sources.items[i].lines;
-    if (index) {
-      VECTOR_RELEASE(&index->starts);
-      VECTOR_RELEASE(&index->markers);
-    }
-  }
-}

@@ -24,6 +24,4 @@ struct string location_line_text(struct assembler *as, uint32_t location, size_t
 /* The outermost call of a macro that led to LOCATION, or else LOCATION itself. */
 uint32_t location_outside_macros(struct assembler *as, uint32_t location);
 
-void locations_release(struct assembler *as);
-
 #endif

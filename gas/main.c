@@ -22,13 +22,6 @@ static void refuse_to_overwrite_input(void) {
   }
 }
 
-static void read_inputs(struct assembler *as) {
-  if (options.inputs.count == 0)
-    read_file(as, NULL);
-  for (size_t i = 0; i < options.inputs.count; i++)
-    read_file(as, same_text(options.inputs.items[i], "-") ? NULL : options.inputs.items[i]);
-}
-
 static void print_statistics(const struct assembler *as) {
   struct rusage usage;
   getrusage(RUSAGE_SELF, &usage);
@@ -49,7 +42,7 @@ int main(int argc, char **argv) {
   refuse_to_overwrite_input();
 
   static struct assembler as;
-  bool is_complete = assemble(&as, machine, read_inputs);
+  bool is_complete = assemble(&as, machine);
   if (options.warnings == WARNINGS_FATAL && warning_count())
     report_error("%u warning%s, treating warnings as errors", warning_count(),
                  warning_count() == 1 ? "" : "s");

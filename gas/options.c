@@ -187,4 +187,6 @@ void read_options(const struct assembler_target *target, int argc, char **argv) 
   };
   options.words = expand_arguments(argc, argv);
   options.inputs = parse_words(&command, options.words);
+  if (options.inputs.count == 0)
+    VECTOR_PUSH(&options.inputs, "-");
 }

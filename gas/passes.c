@@ -14,14 +14,12 @@
 #include "gas/output/output.h"
 #include "gas/statement.h"
 
-void read_file(struct assembler *as, const char *path) {
-  if (source_open_file(as, path))
-    read_statements(as);
-}
-
-void read_text(struct assembler *as, const char *name, struct string text) {
-  source_open_text(as, name, text);
-  read_statements(as);
+static void read_inputs(struct assembler *as) {
+  for (size_t i = 0; i < options.inputs.count; i++) {
+    const char *path = options.inputs.items[i];
+    if (source_open_file(as, same_text(path, "-") ? NULL : path))
+      read_statements(as);
+  }
 }
 
 static void start(struct assembler *as, const struct target *machine) {
@@ -60,27 +58,11 @@ static void finish(struct assembler *as) {
   build_image(as);
 }
 
-bool assemble(struct assembler *as, const struct target *machine, input_reader *read_inputs) {
+bool assemble(struct assembler *as, const struct target *machine) {
   if (setjmp(as->abandon))
     return false;
   start(as, machine);
   read_inputs(as);
   finish(as);
   return true;
-}
-
-void assembler_release(struct assembler *as) {
-  image_release(&as->image);
-  line_table_release(as);
-  sections_release(as);
-  symbols_release(as);
-  source_release(as);
-  name_map_release(&as->directives);
-  name_map_release(&as->macros.by_name);
-  VECTOR_RELEASE(&as->macros.parameters);
-  VECTOR_RELEASE(&as->conditionals);
-  writer_release(&as->scratch);
-  writer_release(&as->macros.values);
-  writer_release(&as->macros.expansion);
-  arena_release(&as->arena);
 }

@@ -112,18 +112,3 @@ void section_append_to(struct assembler *as, struct section *section) {
     last = last->next;
   subsection_enter(as, last);
 }
-
-static void release_section(struct section *section) {
-  for (struct subsection *part = section->subsections; part; part = part->next)
-    buffer_release(&part->bytes);
-  VECTOR_RELEASE(&section->relocations);
-}
-
-void sections_release(struct assembler *as) {
-  for (size_t i = 0; i < as->sections.all.count; i++)
-    release_section(as->sections.all.items[i]);
-  release_section(as->sections.absolute);
-  VECTOR_RELEASE(&as->sections.all);
-  VECTOR_RELEASE(&as->sections.stack);
-  name_map_release(&as->sections.by_identity);
-}

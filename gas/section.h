@@ -172,8 +172,6 @@ static inline bool is_label_in(const struct symbol *symbol, const struct section
 /* Makes .text, .data and .bss, and starts in .text. */
 void sections_init(struct assembler *as);
 
-void sections_release(struct assembler *as);
-
 struct section *section_find(struct assembler *as, const struct section_identity *identity);
 
 /* The names in IDENTITY must last for the whole run. */

@@ -2,7 +2,6 @@
 #include "gas/source.h"
 
 #include "gas/lexer.h"
-#include "gas/location.h"
 #include "gas/messages.h"
 #include "gas/options.h"
 #include "support/diagnostics.h"
@@ -12,7 +11,7 @@
 
 enum {
   NESTING_LIMIT = 1000,
-  EXPANSION_LIMIT_MIB = 512,
+  EXPANSION_LIMIT_MIB = 256,
   /* What an expansion is charged beyond its text, so that empty ones count too. */
   EXPANSION_OVERHEAD = sizeof(struct source) + TEXT_INPUT_PADDING,
 };
@@ -58,22 +57,20 @@ static void check_for_multibyte_text(struct assembler *as) {
   }
 }
 
-static void open_outermost(struct assembler *as, struct source source) {
-  as->input.frame = add_source(as, source);
-  as->input.file_name = source.name;
-  as->pos = as->statement = source.text.data;
-  if (options.multibyte == MULTIBYTE_WARNS)
-    check_for_multibyte_text(as);
-}
-
 static struct string padded_copy(struct assembler *as, struct string text) {
   char *copy = arena_allocate(&as->arena, text.length + TEXT_INPUT_PADDING);
   memcpy(copy, text.data, text.length);
   return (struct string){copy, text.length};
 }
 
-void source_open_text(struct assembler *as, const char *name, struct string text) {
-  open_outermost(as, (struct source){.name = string_of(name), .text = padded_copy(as, text)});
+/* A CR is a blank, so a file with no other line ends might be one long comment. */
+static struct string with_line_feeds(struct assembler *as, struct string text) {
+  if (memchr(text.data, '\n', text.length) || !memchr(text.data, '\r', text.length))
+    return text;
+  struct string copy = padded_copy(as, text);
+  for (char *end = (char *)copy.data; (end = strchr(end, '\r'));)
+    *end = '\n';
+  return copy;
 }
 
 bool source_open_file(struct assembler *as, const char *path) {
@@ -86,7 +83,12 @@ bool source_open_file(struct assembler *as, const char *path) {
   }
   if (path)
     VECTOR_PUSH(&as->input.dependencies, path);
-  open_outermost(as, source);
+  source.text = with_line_feeds(as, source.text);
+  as->input.frame = add_source(as, source);
+  as->input.file_name = source.name;
+  as->pos = as->statement = source.text.data;
+  if (options.multibyte == MULTIBYTE_WARNS)
+    check_for_multibyte_text(as);
   return true;
 }
 
@@ -134,6 +136,7 @@ void source_include(struct assembler *as, const char *name) {
   if (!path)
     return;
   source.name = string_of(path);
+  source.text = with_line_feeds(as, source.text);
   enter_frame(as, add_source(as, source));
   if (options.multibyte == MULTIBYTE_WARNS)
     check_for_multibyte_text(as);
@@ -200,11 +203,4 @@ void source_stop(struct assembler *as) {
     pop_frame(as);
   conditionals_close(as, 0, false);
   as->pos = as->input.frame.end;
-}
-
-void source_release(struct assembler *as) {
-  locations_release(as);
-  VECTOR_RELEASE(&as->input.sources);
-  VECTOR_RELEASE(&as->input.outer_frames);
-  VECTOR_RELEASE(&as->input.dependencies);
 }

@@ -55,9 +55,6 @@ struct body {
 /* Starts on a file from the command line. A null PATH is standard input. */
 bool source_open_file(struct assembler *as, const char *path);
 
-/* Starts on a copy of TEXT. */
-void source_open_text(struct assembler *as, const char *name, struct string text);
-
 /* These end the current statement: reading goes on in the new text, and then comes back. */
 void source_include(struct assembler *as, const char *name);
 void source_expand(struct assembler *as, enum source_kind kind, struct string name,
@@ -79,7 +76,5 @@ void source_stop(struct assembler *as);
 
 /* Maps NAME from the current folder or a -I folder. Reports a failure. */
 bool source_read_binary(struct assembler *as, const char *name, struct string *contents);
-
-void source_release(struct assembler *as);
 
 #endif

@@ -214,13 +214,3 @@ void settle_formulas(struct assembler *as) {
     symbol_assign(as, symbol, &expression);
   }
 }
-
-void symbols_release(struct assembler *as) {
-  struct symbol_table *table = &as->symbols;
-  symbol_names_release(&table->names);
-  name_map_release(&table->numbered_labels);
-  VECTOR_RELEASE(&table->listed);
-  VECTOR_RELEASE(&table->equates);
-  VECTOR_RELEASE(&table->formulas);
-  VECTOR_RELEASE(&table->versions);
-}

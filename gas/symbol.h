@@ -121,6 +121,4 @@ void settle_symbols(struct assembler *as);
 /* Once all is read, gives each formula its last value. */
 void settle_formulas(struct assembler *as);
 
-void symbols_release(struct assembler *as);
-
 #endif

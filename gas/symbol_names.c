@@ -76,9 +76,3 @@ struct symbol *symbol_names_find(const struct symbol_names *names, struct string
     return NULL;
   return series->pages.items[page][parts.serial % PAGE_SIZE_IN_NAMES];
 }
-
-void symbol_names_release(struct symbol_names *names) {
-  name_map_release(&names->others);
-  for (size_t i = 0; i < NAME_SERIES_SLOTS; i++)
-    VECTOR_RELEASE(&names->series[i].pages);
-}

@@ -31,6 +31,4 @@ void **symbol_names_slot(struct symbol_names *names, struct arena *arena, struct
 /* Null if there is none. */
 struct symbol *symbol_names_find(const struct symbol_names *names, struct string name);
 
-void symbol_names_release(struct symbol_names *names);
-
 #endif

@@ -79,7 +79,6 @@ uint32_t source_file_number(struct assembler *as, struct string path) {
 
 /* A source that numbers its files has its own line table, which -g then leaves alone. */
 static void stop_describing_source(struct assembler *as) {
-  line_table_release(as);
   for (size_t i = 0; i < as->sections.all.count; i++)
     for (struct subsection *part = as->sections.all.items[i]->subsections; part; part = part->next)
       part->lines = NULL;

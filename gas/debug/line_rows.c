@@ -13,19 +13,6 @@ void line_table_init(struct assembler *as) {
   as->wants_line_row = as->lines->describes_source = options.describes_source;
 }
 
-void line_table_release(struct assembler *as) {
-  struct line_table *table = as->lines;
-  for (size_t i = 0; i < table->sections.count; i++)
-    for (struct subsection *part = table->sections.items[i]->subsections; part; part = part->next)
-      if (part->lines)
-        VECTOR_RELEASE(&part->lines->rows);
-  VECTOR_RELEASE(&table->sections);
-  VECTOR_RELEASE(&table->files);
-  VECTOR_RELEASE(&table->folders);
-  name_map_release(&table->folder_numbers);
-  name_map_release(&table->source_numbers);
-}
-
 static struct line_sequence *start_sequence(struct assembler *as) {
   bool is_first = true;
   for (const struct subsection *part = current_section(as)->subsections; part; part = part->next)

@@ -48,7 +48,6 @@ struct line_table {
 extern const struct directive line_directives[];
 
 void line_table_init(struct assembler *as);
-void line_table_release(struct assembler *as);
 
 /* To be called when `wants_line_row` or `marks_labels` asks for it. */
 void line_table_mark_instruction(struct assembler *as);
