@@ -20,6 +20,16 @@ static const char *const kind_suffixes[DWARF_SECTION_KIND_COUNT] = {
 static const uint8_t no_bytes[1];
 static const struct dwarf_section missing_section = {.bytes = {no_bytes, 0}, .is_loaded = true};
 
+static void number_sections(struct dwarf_file *file) {
+  const struct object *object = &file->object;
+  file->number_count = object->elf ? max_u64(object->elf->section_count, 1) : 1;
+  for (uint32_t i = 0; i < object->section_count; i++)
+    file->number_count = max_u64(file->number_count, object->sections[i].native_index + 1);
+  file->by_number = ARENA_ARRAY(&file->arena, const struct object_section *, file->number_count);
+  for (uint32_t i = 0; i < object->section_count; i++)
+    file->by_number[object->sections[i].native_index] = &object->sections[i];
+}
+
 struct dwarf_file *dwarf_file_open(struct span bytes, const char *path) {
   struct dwarf_file *file = allocate_zeroed(1, sizeof *file);
   if (!object_open(&file->object, bytes, &file->arena, NULL)) {
@@ -28,6 +38,7 @@ struct dwarf_file *dwarf_file_open(struct span bytes, const char *path) {
   }
   file->path = arena_copy_string(&file->arena, string_of(path));
   file->sections = ARENA_ARRAY(&file->arena, struct dwarf_section, file->object.section_count);
+  number_sections(file);
   return file;
 }
 
@@ -64,12 +75,7 @@ void dwarf_place_sections(struct dwarf_file *file) {
   const struct object *object = &file->object;
   if (!is_relocatable(object))
     return;
-  uint32_t native_count = 1;
-  for (uint32_t i = 0; i < object->section_count; i++)
-    native_count = max_u64(native_count, object->sections[i].native_index + 1);
-  if (object->elf)
-    native_count = max_u64(native_count, object->elf->section_count);
-  file->placement = ARENA_ARRAY(&file->arena, uint64_t, native_count);
+  file->placement = ARENA_ARRAY(&file->arena, uint64_t, file->number_count);
 
   uint64_t next = 0;
   for (uint32_t i = 0; i < object->section_count; i++) {

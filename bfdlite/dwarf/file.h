@@ -40,9 +40,11 @@ struct dwarf_file {
   struct object object;
   const char *path;
   struct arena arena;
-  struct input_file input;        /* If the file was opened by its path. */
-  struct dwarf_section *sections; /* One for each of the object's. */
-  uint64_t *placement;            /* See dwarf_place_sections. */
+  struct input_file input;                 /* If the file was opened by its path. */
+  struct dwarf_section *sections;          /* One for each of the object's. */
+  const struct object_section **by_number; /* By native index. */
+  uint32_t number_count;
+  uint64_t *placement; /* See dwarf_place_sections. */
   /* The first section of each kind, plain and with the suffix ".dwo". Null until asked for. */
   const struct dwarf_section *by_kind[2][DWARF_SECTION_KIND_COUNT];
   struct error problem; /* Why the latest section that failed to load did. */
@@ -52,6 +54,12 @@ struct dwarf_file {
 struct dwarf_file *dwarf_file_open(struct span bytes, const char *path);
 struct dwarf_file *dwarf_file_open_path(const char *path);
 void dwarf_file_close(struct dwarf_file *file); /* FILE may be null. */
+
+/* The section that has NUMBER in the file's own table, or null. */
+static inline const struct object_section *dwarf_numbered_section(const struct dwarf_file *file,
+                                                                  uint32_t number) {
+  return number < file->number_count ? file->by_number[number] : NULL;
+}
 
 /* In a relocatable object every section starts at zero. Called before any section is loaded, this
    lays them end to end, so that each address in the DWARF names one place. */

@@ -19,11 +19,9 @@ struct source_map {
   struct arena arena;
   struct once loading, symbol_indexing, variable_indexing;
 
-  struct dwarf_file *file;                /* Null if the bytes are no object. */
-  struct dwarf_file *separate;            /* The debug file that it links to, or null. */
-  struct dwarf_file *shared;              /* The file that dwz made, or null. */
-  const struct object_section **sections; /* By native index. */
-  uint32_t section_count;
+  struct dwarf_file *file;     /* Null if the bytes are no object. */
+  struct dwarf_file *separate; /* The debug file that it links to, or null. */
+  struct dwarf_file *shared;   /* The file that dwz made, or null. */
 
   struct source_units *units;
   struct unit_index unit_index;
@@ -63,15 +61,6 @@ void source_map_close(struct source_map *map) {
 
 void source_map_imitate_gnu(struct source_map *map) { map->imitates_gnu = true; }
 
-static void number_sections(struct source_map *map) {
-  const struct object *object = &map->file->object;
-  for (uint32_t i = 0; i < object->section_count; i++)
-    map->section_count = max_u64(map->section_count, object->sections[i].native_index + 1);
-  map->sections = ARENA_ARRAY(&map->arena, const struct object_section *, map->section_count);
-  for (uint32_t i = 0; i < object->section_count; i++)
-    map->sections[object->sections[i].native_index] = &object->sections[i];
-}
-
 static struct dwarf_file *if_it_has_units(struct dwarf_file *file) {
   if (file && dwarf_find_section(file, DWARF_INFO, false))
     return file;
@@ -87,7 +76,6 @@ static void load(struct source_map *map) {
   map->file = dwarf_file_open(map->bytes, map->path);
   if (!map->file)
     return;
-  number_sections(map);
   dwarf_place_sections(map->file);
   if (!dwarf_find_section(map->file, DWARF_INFO, false)) {
     map->separate = if_it_has_units(dwarf_follow_build_id(map->file));
@@ -114,7 +102,7 @@ static const struct object_section *section_numbered(struct source_map *map, uin
     load(map);
     once_end(&map->loading);
   }
-  return number < map->section_count ? map->sections[number] : NULL;
+  return map->file ? dwarf_numbered_section(map->file, number) : NULL;
 }
 
 /* A separate debug file has the symbols that were stripped from the program. */

@@ -107,7 +107,7 @@ static bool attach_relocations(const struct section_reader *reader, uint32_t ind
   struct object *object = reader->object;
   bool is_linked = object->flags & (OBJECT_EXECUTABLE | OBJECT_DYNAMIC);
   struct elf_section subject = elf_section_at(object->elf, header->info);
-  if ((is_linked && header->flags & SHF_ALLOC) || !header->link ||
+  if ((is_linked && header->flags & SHF_ALLOC) || !header->link || !header->info ||
       header->link != reader->view->symbol_tables[OBJECT_SYMBOL_TABLE] ||
       subject.type == SHT_NULL || holds_relocations(&subject))
     return false;

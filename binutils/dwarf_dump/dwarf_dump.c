@@ -131,18 +131,10 @@ static void dump_if_selected(const struct dwarf_dump *dump, struct dump_file *fi
 void dwarf_dump_section(struct dwarf_dump *dump, size_t file, uint32_t section) {
   if (file >= dump->files.count)
     return;
-  const struct object *object = &dump->files.items[file]->dwarf->object;
-  size_t low = 0;
-  size_t high = object->section_count;
-  while (low < high) {
-    size_t middle = low + (high - low) / 2;
-    if (object->sections[middle].native_index < section)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  if (low < object->section_count && object->sections[low].native_index == section)
-    dump_if_selected(dump, dump->files.items[file], &object->sections[low]);
+  const struct object_section *header =
+      dwarf_numbered_section(dump->files.items[file]->dwarf, section);
+  if (header)
+    dump_if_selected(dump, dump->files.items[file], header);
 }
 
 void dwarf_dump_file(struct dwarf_dump *dump, size_t file) {
