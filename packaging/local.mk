@@ -15,7 +15,9 @@ CLEANFILES += $(nodist_man1_MANS) $(nodist_bashcompletion_DATA) $(nodist_zshcomp
 endif
 
 DOCUMENTED = $(TOOLS)
-WRITE_HELP = $(MKDIR_P) $(@D) && $< --help=$(notdir $(@D)) >$@.part && mv $@.part $@
+# Nothing is freed at exit, which a build with AddressSanitizer would take for a failure.
+WRITE_HELP = $(MKDIR_P) $(@D) && \
+  ASAN_OPTIONS=detect_leaks=0 $< --help=$(notdir $(@D)) >$@.part && mv $@.part $@
 
 packaging/man/bl-%.1: bin/%
 	$(AM_V_GEN)$(WRITE_HELP)
