@@ -34,6 +34,7 @@ include support/local.mk
 include support/compress/local.mk
 include support/digest/local.mk
 include bfdlite/elf/local.mk
+include bfdlite/coff/local.mk
 include bfdlite/target/local.mk
 include bfdlite/archive/local.mk
 include bfdlite/object/local.mk

@@ -127,7 +127,8 @@ static bool relocate(struct dwarf_file *file, struct dwarf_section *section) {
   struct section_copy copy = {arena_copy(&file->arena, section->bytes.data, section->bytes.size),
                               section->bytes.size, file->placement, &section->relocated};
   section->bytes.data = copy.bytes;
-  bool sound = true;
+  bool sound =
+      !file->object.coff || coff_relocate_copy(&file->object, header, &copy, &file->problem);
   for (size_t i = 0; i < COUNT_OF(header->native_relocations); i++)
     if (header->native_relocations[i])
       sound &=
@@ -140,7 +141,8 @@ static bool relocate(struct dwarf_file *file, struct dwarf_section *section) {
 static bool read_contents(struct dwarf_file *file, struct dwarf_section *section) {
   struct object *object = &file->object;
   if (!object->elf)
-    return object_section_bytes(object, section->header, &section->bytes, &file->problem);
+    return object_section_bytes(object, section->header, &section->bytes, &file->problem) &&
+           (!is_relocatable(object) || relocate(file, section));
   struct elf_section native = elf_section_at(object->elf, section->header->native_index);
   if (!elf_section_contents(object->elf, &native, &file->arena, &section->bytes, &file->problem))
     return false;

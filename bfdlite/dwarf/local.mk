@@ -23,6 +23,7 @@ libbfdlite_a_SOURCES += \
   bfdlite/dwarf/range_index.h \
   bfdlite/dwarf/relocate.c \
   bfdlite/dwarf/relocate.h \
+  bfdlite/dwarf/relocate_coff.c \
   bfdlite/dwarf/source_map.c \
   bfdlite/dwarf/source_map.h \
   bfdlite/dwarf/source_units.c \

@@ -40,6 +40,9 @@ static void drop_aliases(struct symbol_index *index) {
 
 void symbol_index_build(struct symbol_index *index, struct object *object, bool uses_dynamic) {
   struct object_symbols symbols = {0};
+  /* A COFF object's section symbols look like any other, and would hide its functions. */
+  if (object->coff && !(object->flags & OBJECT_EXECUTABLE))
+    return;
   if (!object_read_symbols(object, OBJECT_SYMBOL_TABLE, &symbols, NULL) ||
       (!symbols.count && uses_dynamic &&
        !object_read_symbols(object, OBJECT_DYNAMIC_TABLE, &symbols, NULL)))

@@ -1,5 +1,4 @@
 libbfdlite_a_SOURCES += \
-  bfdlite/coff/format.h \
   bfdlite/image/image.c \
   bfdlite/image/image.h \
   bfdlite/image/load.c \

@@ -27,7 +27,8 @@ struct object_format {
                                    struct object_relocations *relocations, struct error *error);
 };
 
-extern const struct object_format object_elf_format, object_binary_format, object_records_format;
+extern const struct object_format object_elf_format, object_coff_format, object_import_format,
+    object_binary_format, object_records_format;
 
 #define OBJECT_NOT_RECOGNIZED "file format not recognized"
 

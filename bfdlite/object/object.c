@@ -2,7 +2,8 @@
 #include "bfdlite/object/format.h"
 #include "support/sort.h"
 
-static const struct object_format *const formats[] = {&object_elf_format, &object_records_format,
+static const struct object_format *const formats[] = {&object_elf_format, &object_coff_format,
+                                                      &object_import_format, &object_records_format,
                                                       &object_binary_format};
 
 const struct object_section object_undefined_section = {.name = "*UND*",

@@ -28,6 +28,11 @@ enum object_section_flag {
   OBJECT_SECTION_UNDEFINED = 1 << 14,
   OBJECT_SECTION_ABSOLUTE = 1 << 15,
   OBJECT_SECTION_COMMON = 1 << 16,
+  /* Only COFF has these. The first two are other kinds of LINK_ONCE. */
+  OBJECT_SECTION_SAME_SIZE = 1 << 17,
+  OBJECT_SECTION_SAME_CONTENTS = 1 << 18,
+  OBJECT_SECTION_SHARED = 1 << 19,
+  OBJECT_SECTION_UNREADABLE = 1 << 20,
 };
 
 struct object_section {
@@ -93,7 +98,10 @@ struct object_relocations {
 enum object_flag {
   OBJECT_HAS_RELOCATIONS = 0x1,
   OBJECT_EXECUTABLE = 0x2,
+  OBJECT_HAS_LINE_NUMBERS = 0x4,
+  OBJECT_HAS_DEBUG = 0x8,
   OBJECT_HAS_SYMBOLS = 0x10,
+  OBJECT_HAS_LOCALS = 0x20,
   OBJECT_DYNAMIC = 0x40,
   OBJECT_PAGED = 0x100,
 };
@@ -110,11 +118,14 @@ struct object {
   uint64_t entry;
   unsigned address_bits; /* 32 or 64. */
   bool big_endian;
+  char symbol_prefix; /* What the compiler puts before every name, or 0. */
   bool is_core;
   const char *core_command; /* What dumped core, or null. */
   struct object_section *sections;
   uint32_t section_count;
-  const struct elf_file *elf; /* Null for any other format. */
+  /* The file in its own terms. Each is null for any other format. */
+  const struct elf_file *elf;
+  const struct coff_file *coff;
 
   void *format_data;
   struct object_symbols symbols[OBJECT_TABLE_COUNT]; /* Filled by object_read_symbols. */

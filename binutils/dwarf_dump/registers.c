@@ -85,8 +85,9 @@ static void name_run(struct register_names *names, const struct register_run *ru
 
 void name_registers(struct register_names *names, const struct object *object) {
   *names = (struct register_names){0};
-  for (size_t i = 0; object->elf && i < COUNT_OF(machines); i++)
-    if (machines[i].machine == object->elf->header.machine)
+  uint16_t machine = object->elf ? object->elf->header.machine : object->target->machine;
+  for (size_t i = 0; i < COUNT_OF(machines); i++)
+    if (machines[i].machine == machine)
       for (const struct register_run *run = machines[i].runs; run->names; run++)
         name_run(names, run);
 }

@@ -35,6 +35,14 @@ void write_name_left(struct writer *out, const struct name_style *style, const c
 /* For the name of a symbol, which may be mangled. */
 void write_symbol_name(struct writer *out, const struct name_style *style, struct string name);
 
+/* NAME less the underscore that 32-bit Windows adds, if names are being demangled. */
+static inline struct string without_symbol_prefix(const struct name_style *style,
+                                                  const struct object *object, struct string name) {
+  bool drops = object && object->symbol_prefix && name.length &&
+               name.data[0] == object->symbol_prefix && style->demangle->style != DEMANGLE_NONE;
+  return (struct string){name.data + drops, name.length - drops};
+}
+
 /* "@@NAME" for the version that a definition has by default, and "@NAME" for any other. */
 void write_version_suffix(struct writer *out, const struct name_style *style,
                           const struct object_symbol *symbol, struct object_version version);

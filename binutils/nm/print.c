@@ -108,7 +108,8 @@ static void write_versioned_name(struct writer *out, const struct listing *listi
       options.without_versions ? memchr(name.data, '@', name.length) : NULL;
   if (stored_version)
     name = string_between(name.data, stored_version);
-  write_symbol_name(out, &options.names, name);
+  write_symbol_name(out, &options.names,
+                    without_symbol_prefix(&options.names, listing->object, name));
   if (options.without_versions || !(listed->symbol->flags & OBJECT_SYMBOL_DYNAMIC))
     return;
   struct object_version version = object_symbol_version(listing->object, listed->symbol);
@@ -202,6 +203,7 @@ static void write_sysv_line(struct writer *out, const struct listing *listing,
   unsigned width = listing->address_bits / 4;
   bool is_elf = listing->object && listing->object->elf &&
                 !(symbol->flags & (OBJECT_SYMBOL_SECTION | OBJECT_SYMBOL_SYNTHETIC));
+  bool is_coff = listing->object && listing->object->coff;
   struct writer name = {0};
   write_versioned_name(&name, listing, listed);
   write_left(out, writer_c_string(&name), SYSV_NAME_WIDTH);
@@ -211,10 +213,12 @@ static void write_sysv_line(struct writer *out, const struct listing *listing,
   write_bytes(out, class, sizeof class);
   if (is_elf)
     write_elf_type(out, symbol->native_type);
+  else if (is_coff)
+    write_right(out, symbol->native_type == STT_FUNC ? "Function" : "None", SYSV_TYPE_WIDTH);
   else
     write_spaces(out, SYSV_TYPE_WIDTH);
   write_sysv_value(out, listed->size, listed->size, width);
-  write_path(out, "     |", is_elf ? symbol->section->name : "", "");
+  write_path(out, "     |", is_elf || is_coff ? symbol->section->name : "", "");
 }
 
 typedef void line_writer(struct writer *out, const struct listing *listing,

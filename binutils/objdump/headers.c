@@ -10,7 +10,10 @@ enum { NARROW_NAME_WIDTH = 13, INDEX_WIDTH = 3, OFFSET_DIGITS = 8, FLAGS_INDENT 
 static const struct flag_name object_flag_names[] = {
     {OBJECT_HAS_RELOCATIONS, "HAS_RELOC"},
     {OBJECT_EXECUTABLE, "EXEC_P"},
+    {OBJECT_HAS_LINE_NUMBERS, "HAS_LINENO"},
+    {OBJECT_HAS_DEBUG, "HAS_DEBUG"},
     {OBJECT_HAS_SYMBOLS, "HAS_SYMS"},
+    {OBJECT_HAS_LOCALS, "HAS_LOCALS"},
     {OBJECT_DYNAMIC, "DYNAMIC"},
     {OBJECT_PAGED, "D_PAGED"},
     {0},
@@ -25,7 +28,6 @@ static void write_flags(struct writer *out, const struct flag_name *names, uint3
     write_text(out, names->name);
     is_first = false;
   }
-  write_char(out, '\n');
 }
 
 static void json_member_fields(struct json *json, const struct archive_member *member) {
@@ -63,7 +65,7 @@ void show_file_header(const struct view *view) {
   write_format(view->out, "architecture: %s, flags 0x%08" PRIx32 ":\n",
                object->target->architecture, object->flags);
   write_flags(view->out, object_flag_names, object->flags);
-  write_text(view->out, "start address 0x");
+  write_text(view->out, "\nstart address 0x");
   write_word(view->out, object, object->entry);
   write_char(view->out, '\n');
 }
@@ -96,6 +98,9 @@ static void write_section_header(const struct view *view, const struct object_se
     write_char(out, '\n');
   write_spaces(out, options.wide ? 2 : FLAGS_INDENT);
   write_flags(out, section_flag_names, section->flags);
+  if (view->object->coff)
+    write_comdat_symbol(view, section);
+  write_char(out, '\n');
 }
 
 static void json_section_headers(struct json *json, const struct object *object) {

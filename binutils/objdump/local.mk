@@ -4,6 +4,16 @@ bin_objdump_SOURCES = \
   $(DWARF_DUMP_FILES) \
   $(INSPECT_FILES) \
   binutils/objdump/choice.c \
+  binutils/objdump/coff/debug.c \
+  binutils/objdump/coff/exports.c \
+  binutils/objdump/coff/headers.c \
+  binutils/objdump/coff/imports.c \
+  binutils/objdump/coff/parts.c \
+  binutils/objdump/coff/parts.h \
+  binutils/objdump/coff/relocations.c \
+  binutils/objdump/coff/resources.c \
+  binutils/objdump/coff/symbols.c \
+  binutils/objdump/coff/unwind.c \
   binutils/objdump/contents.c \
   binutils/objdump/disassembly/colour.c \
   binutils/objdump/disassembly/colour.h \

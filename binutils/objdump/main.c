@@ -81,6 +81,8 @@ static void show_headers(const struct view *view) {
     show_file_header(view);
   if (options.private_headers && view->object->elf)
     show_elf_headers(view);
+  if (options.private_headers && view->object->coff)
+    show_coff_headers(view);
   if (!view->json)
     write_char(view->out, '\n');
   if (options.section_headers)

@@ -125,8 +125,11 @@ void write_list(const struct view *view, const void *list, size_t count, list_wr
 void show_archive_header(const struct view *view);
 void show_file_header(const struct view *view);
 void show_elf_headers(const struct view *view);
+void show_coff_headers(const struct view *view);
 void show_section_headers(const struct view *view);
 void show_symbols(const struct view *view, enum object_table table);
+void show_coff_symbols(const struct view *view);
+void write_comdat_symbol(const struct view *view, const struct object_section *section);
 void show_stabs(const struct view *view);
 void show_relocations(const struct view *view);
 void show_dynamic_relocations(const struct view *view);

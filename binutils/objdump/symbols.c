@@ -19,7 +19,8 @@ struct object_version version_in_reference(const struct object *object,
 
 void write_reference(struct writer *out, const struct object *object,
                      const struct object_symbol *symbol) {
-  write_symbol_name(out, &options.names, string_of(symbol->name));
+  write_symbol_name(out, &options.names,
+                    without_symbol_prefix(&options.names, object, string_of(symbol->name)));
   write_version_suffix(out, &options.names, symbol, version_in_reference(object, symbol));
 }
 
@@ -124,6 +125,9 @@ void show_symbols(const struct view *view, enum object_table table) {
     return;
   }
   write_text(view->out, is_dynamic ? "DYNAMIC SYMBOL TABLE:\n" : "SYMBOL TABLE:\n");
-  write_list(view, &list, count, write_symbols);
+  if (view->object->coff && !is_dynamic)
+    show_coff_symbols(view);
+  else
+    write_list(view, &list, count, write_symbols);
   write_text(view->out, symbols.count ? "\n\n" : "no symbols\n\n\n");
 }

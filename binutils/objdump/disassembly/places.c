@@ -24,7 +24,8 @@ static void write_place_name(struct writer *out, const struct palette *palette,
   const struct object_symbol *symbol = place->label.symbol;
   begin_style(out, palette, STYLE_SYMBOL);
   if (symbol)
-    write_symbol_name(out, &options.names, string_of(symbol->name));
+    write_symbol_name(out, &options.names,
+                      without_symbol_prefix(&options.names, object, string_of(symbol->name)));
   else
     write_name(out, &options.names, place->section->name);
   end_style(out, palette, STYLE_SYMBOL);
