@@ -43,6 +43,7 @@ include bfdlite/raw/local.mk
 include bfdlite/dwarf/local.mk
 include bfdlite/demangle/local.mk
 include opcodes/local.mk
+include opcodes/aarch64/local.mk
 include binutils/addr2line/local.mk
 include binutils/ar/local.mk
 include binutils/cxxfilt/local.mk

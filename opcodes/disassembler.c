@@ -1,7 +1,8 @@
 #include "opcodes/disassembler.h"
 
+#include "opcodes/aarch64/disassembly.h"
 #include "opcodes/x86/disassembly.h"
-#include "support/compiler.h"
+#include "support/format.h"
 
 /* An architecture is an instruction set with some options applied. */
 static const struct {
@@ -9,6 +10,7 @@ static const struct {
   const struct instruction_set *set;
   char options[16];
 } architectures[] = {
+    {"aarch64", &aarch64_instruction_set, ""},
     {"i386", &x86_instruction_set, "i386"},
     {"i386:x86-64", &x86_instruction_set, "x86-64"},
     {"i386:x64-32", &x86_instruction_set, "x86-64"},
@@ -33,4 +35,9 @@ bool disassembler_open(struct disassembler *disassembler, const char *architectu
 
 const char *disassembler_architecture(size_t index) {
   return index < COUNT_OF(architectures) ? architectures[index].name : NULL;
+}
+
+char *format_data_directive(char *to, uint64_t value, unsigned size) {
+  to = format_text(to, size == 1 ? ".byte\t0x" : size == 2 ? ".short\t0x" : ".word\t0x");
+  return format_hex_digits(to, value, 2 * size);
 }

@@ -4,6 +4,7 @@
 #ifndef BINLITE_OPCODES_DISASSEMBLER_H
 #define BINLITE_OPCODES_DISASSEMBLER_H
 
+#include "opcodes/aarch64/instruction.h"
 #include "opcodes/x86/instruction.h"
 #include "support/span.h"
 #include "support/string.h"
@@ -34,10 +35,12 @@ struct decoded_instruction {
      addressed relative to the instruction. */
   bool has_target;
   uint64_t target;
+  uint64_t displacement; /* With `targets_follow_relocations`: the target, were the code at zero. */
   const char *text_after_target; /* Null if the address ends the line. */
 
   union {
     struct x86_instruction x86;
+    struct aarch64_instruction aarch64;
   };
 };
 
@@ -50,6 +53,9 @@ struct disassembler;
 struct instruction_set {
   unsigned bytes_per_line;  /* How many raw bytes a listing shows beside the text. */
   unsigned bytes_per_group; /* How many of them it joins into one number. */
+  bool has_fixed_length;    /* Every instruction is a word of four bytes. */
+  /* Before a link, a listing counts a relocated target from the relocation's symbol. */
+  bool targets_follow_relocations;
   const char *options_help; /* Whole lines, for --help. */
   bool (*set_option)(struct disassembler *disassembler, struct string option);
   void (*decode)(const struct disassembler *disassembler, struct span code, uint64_t address,
@@ -63,6 +69,7 @@ struct disassembler {
   const struct instruction_set *set;
   union {
     struct x86_dialect x86;
+    struct aarch64_dialect aarch64;
   };
 };
 
@@ -91,6 +98,9 @@ static inline char *disassembler_print(const struct disassembler *disassembler,
                                        const struct decoded_instruction *decoded, char *to) {
   return disassembler->set->print(disassembler, decoded, to);
 }
+
+/* Writes ".byte", ".short" or ".word" for SIZE bytes that hold VALUE, and returns the end. */
+char *format_data_directive(char *to, uint64_t value, unsigned size);
 
 /* For colour: sets STYLES[i] to the `enum text_style` of each character of a printed TEXT. */
 static inline void disassembler_find_styles(const struct disassembler *disassembler,

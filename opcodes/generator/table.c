@@ -53,11 +53,17 @@ static struct string abbreviation_name(const char *dollar) {
   return string_between(dollar, end);
 }
 
-static const char *find_abbreviation(struct string name) {
-  for (size_t i = 0; i < abbreviation_count; i++)
-    if (string_is(name, abbreviations[i].name.text))
-      return abbreviations[i].text.text;
-  table_fail("%.*s is not defined", STRING_ARGUMENTS(name));
+/* Shortens NAME to the longest start of it that is defined. */
+static const char *find_abbreviation(struct string *name) {
+  for (struct string start = *name; start.length; start.length--) {
+    for (size_t i = 0; i < abbreviation_count; i++) {
+      if (string_is(start, abbreviations[i].name.text)) {
+        *name = start;
+        return abbreviations[i].text.text;
+      }
+    }
+  }
+  table_fail("%.*s is not defined", STRING_ARGUMENTS(*name));
 }
 
 /* The next character, or the next two if they are an escape. */
@@ -68,15 +74,13 @@ static struct string next_character(const char *text) {
 static void append_unabbreviated(struct line *line, const char *text) {
   while (*text && *text != '#' && *text != '\n') {
     struct string piece = *text == '$' ? abbreviation_name(text) : next_character(text);
-    append(line, *text == '$' ? string_of(find_abbreviation(piece)) : piece);
+    append(line, *text == '$' ? string_of(find_abbreviation(&piece)) : piece);
     text += piece.length;
   }
 }
 
 static void define_abbreviation(const char *text) {
   struct string name = abbreviation_name(text);
-  if (!starts_with(text + name.length, " = "))
-    table_fail("expected \" = \" after %.*s", STRING_ARGUMENTS(name));
   table_check_room(abbreviation_count + 1, MAX_ABBREVIATIONS, "abbreviations");
   append(&abbreviations[abbreviation_count].name, name);
   append_unabbreviated(&abbreviations[abbreviation_count].text, text + name.length + strlen(" = "));
@@ -158,7 +162,7 @@ void table_read(const char *path, void (*add_row)(const struct table_row *row)) 
   char text[LINE_ROOM];
   while (fgets(text, sizeof text, file)) {
     line_number++;
-    if (text[0] == '$') {
+    if (text[0] == '$' && starts_with(text + abbreviation_name(text).length, " = ")) {
       define_abbreviation(text);
       continue;
     }

@@ -1,7 +1,8 @@
 /* Reads an instruction table, for the generator of any instruction set.
 
    A row is a line of fields with blanks between them, and "#" starts a comment. A backslash makes
-   the next character an ordinary one. The line "$name = text" defines an abbreviation.
+   the next character an ordinary one. The line "$name = text" defines an abbreviation,
+   and of those that fit what follows a "$", the longest counts.
    A row with {a,b} in it stands for one row with a and one with b. Lists in the same kind of
    bracket advance together; the kinds {} <> () multiply, with {} changing slowest. */
 #ifndef BINLITE_OPCODES_GENERATOR_TABLE_H

@@ -36,7 +36,7 @@ static uint32_t build(struct tree *tree, const struct tree_candidate *const *can
   if (count == 0)
     return tree_leaf(0);
   size_t field = find_open_field(tree, candidates[0], tested);
-  if (field == tree->field_count)
+  if (field == tree->field_count || (count == 1 && tree->trusts_last_candidate))
     return tree_leaf(candidates[0]->result);
 
   uint32_t children[1 << TREE_MAX_FIELD_WIDTH];

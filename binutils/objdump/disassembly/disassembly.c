@@ -124,6 +124,7 @@ void show_disassembly(const struct view *view) {
     return;
   object_sort_relocations(view->object, &disassembly.dynamic_relocations);
   disassembly.labels = read_labels(view, !options.only_symbol && !options.has_stop);
+  disassembly.data_runs = read_data_runs(view);
   for (uint32_t i = 0; i < view->object->section_count; i++)
     if (is_disassembled(&view->object->sections[i]))
       plan_section(&disassembly, &view->object->sections[i]);

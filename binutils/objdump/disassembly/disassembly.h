@@ -4,6 +4,7 @@
 #define BINLITE_BINUTILS_OBJDUMP_DISASSEMBLY_DISASSEMBLY_H
 
 #include "binutils/objdump/disassembly/labels.h"
+#include "binutils/objdump/disassembly/mapping.h"
 #include "opcodes/disassembler.h"
 
 struct code_section {
@@ -11,6 +12,8 @@ struct code_section {
   struct span bytes;
   struct object_relocations relocations; /* Those to show, sorted. */
   uint64_t relocation_base;              /* What their offsets have at the section's start. */
+  struct object_relocations target_relocations; /* Those that say where branches go, sorted. */
+  struct data_runs data;
   unsigned address_width;
 };
 
@@ -27,6 +30,7 @@ struct disassembly {
   const struct object *object;
   struct disassembler machine;
   struct labels labels;
+  struct data_runs *data_runs;                   /* By section, or null. */
   struct object_relocations dynamic_relocations; /* With -R, sorted. */
   struct VECTOR(struct stretch) stretches;
   struct source_listing *source; /* Null without -l or -S. */
@@ -38,7 +42,8 @@ enum { STRETCH_BYTES = 12 << 10 };
 /* Appends the stretches of SECTION. One that is empty only gives the section its heading. */
 void plan_section(struct disassembly *disassembly, const struct object_section *section);
 
-enum line_kind { LINE_INSTRUCTION, LINE_DATA, LINE_ZEROS };
+/* A number is data among code, which is shown as a directive. */
+enum line_kind { LINE_INSTRUCTION, LINE_NUMBER, LINE_DATA, LINE_ZEROS };
 
 struct line {
   enum line_kind kind;
@@ -52,6 +57,15 @@ enum { DATA_LINE_BYTES = 16, FEWEST_SKIPPED_ZEROS = 8, MOST_PADDING_ZEROS = 2 };
 /* How many of the bytes that REST, the rest of a block, starts with are skipped as zeros. */
 size_t skipped_zeros(struct span rest);
 
+/* Makes LINE a number, if the bytes at OFFSET are data. */
+static inline bool read_number(const struct stretch *stretch, uint64_t offset, struct line *line) {
+  const struct code_section *code = stretch->code;
+  line->kind = LINE_NUMBER;
+  line->bytes.size =
+      number_size_at(code->data, code->section->address, offset, stretch->block_stop);
+  return line->bytes.size;
+}
+
 /* The line at OFFSET in a stretch. It depends on nothing that came before it. */
 static inline void read_line(const struct disassembly *disassembly, const struct stretch *stretch,
                              uint64_t offset, struct line *line) {
@@ -64,7 +78,7 @@ static inline void read_line(const struct disassembly *disassembly, const struct
     size_t most = options.bytes_per_line ? options.bytes_per_line : DATA_LINE_BYTES;
     line->kind = LINE_DATA;
     line->bytes.size = rest.size < most ? rest.size : most;
-  } else {
+  } else if (LIKELY(!stretch->code->data.count) || !read_number(stretch, offset, line)) {
     line->kind = LINE_INSTRUCTION;
     disassembler_decode(&disassembly->machine, rest, line->address, &line->decoded);
     line->bytes.size = line->decoded.length;

@@ -34,8 +34,8 @@ static void begin_block(struct json *json, const struct disassembly *disassembly
 
 /* The text has the target as a bare number, and "target" says what lies there. */
 static void json_instruction_fields(struct json *json, const struct disassembly *disassembly,
-                                    const struct object_section *section,
-                                    const struct decoded_instruction *decoded) {
+                                    const struct code_section *code, const struct line *line) {
+  const struct decoded_instruction *decoded = &line->decoded;
   char text[2 * INSTRUCTION_TEXT_ROOM];
   char *end = disassembler_print(&disassembly->machine, decoded, text);
   if (decoded->has_target) {
@@ -46,8 +46,7 @@ static void json_instruction_fields(struct json *json, const struct disassembly 
   if (!decoded->has_target)
     return;
   json_begin_object(json, "target");
-  json_place_fields(json, disassembly->object,
-                    place_of_target(disassembly, section, decoded->target));
+  json_place_fields(json, disassembly->object, place_of_reference(disassembly, code, line));
   json_end_object(json);
 }
 
@@ -83,7 +82,7 @@ void json_stretch(struct json *json, const struct disassembly *disassembly,
     else
       json_bytes(json, "bytes", line.bytes);
     if (line.kind == LINE_INSTRUCTION)
-      json_instruction_fields(json, disassembly, code->section, &line.decoded);
+      json_instruction_fields(json, disassembly, code, &line);
     if (disassembly->source && line.kind != LINE_ZEROS)
       json_source(json, disassembly->source, code->section, offset);
     json_relocations(json, disassembly->object, code, &pending, offset + line.bytes.size);

@@ -69,21 +69,37 @@ void write_block_heading(struct writer *out, const struct object *object,
   write_text(out, ":\n");
 }
 
+struct place place_of_reference(const struct disassembly *disassembly,
+                                const struct code_section *code, const struct line *line) {
+  struct place place = {.section = code->section, .address = line->decoded.target};
+  struct object_relocations relocations = code->target_relocations;
+  uint64_t offset = line->address - code->section->address;
+  size_t at = relocations.count ? object_first_relocation_from(relocations, offset) : 0;
+  if (at < relocations.count && relocations.items[at].offset == offset) {
+    const struct object_symbol *symbol = relocations.items[at].symbol;
+    place.address = line->decoded.displacement + (symbol ? symbol->address : 0);
+    if (symbol && symbol->section->flags & OBJECT_SECTION_UNDEFINED) {
+      place.label = (struct label){.address = symbol->address, .symbol = symbol};
+      return place;
+    }
+  }
+  place.label = label_for_target(&disassembly->labels, code->section, place.address);
+  return place;
+}
+
 void write_target(struct writer *out, const struct disassembly *disassembly,
-                  const struct object_section *section, uint64_t address,
-                  const struct palette *palette) {
+                  const struct place *place, const struct palette *palette) {
   const struct object *object = disassembly->object;
-  struct place place = place_of_target(disassembly, section, address);
   if (disassembly->labels.all.count) {
-    write_place(out, palette, object, &place, options.prefix_addresses);
+    write_place(out, palette, object, place, options.prefix_addresses);
     return;
   }
   if (!options.no_addresses) {
     write_styled(out, palette, STYLE_ADDRESS, "0x");
-    write_number(out, palette, object, address, options.prefix_addresses);
+    write_number(out, palette, object, place->address, options.prefix_addresses);
   }
   if (options.file_offsets)
-    write_file_offset(out, &place);
+    write_file_offset(out, place);
 }
 
 void write_own_address(struct writer *out, const struct disassembly *disassembly,
@@ -92,5 +108,5 @@ void write_own_address(struct writer *out, const struct disassembly *disassembly
   if (disassembly->labels.all.count)
     write_place(out, NULL, disassembly->object, &place, true);
   else
-    write_target(out, disassembly, place.section, address, NULL);
+    write_target(out, disassembly, &place, NULL);
 }

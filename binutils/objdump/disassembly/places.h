@@ -17,11 +17,9 @@ static inline struct place place_in(const struct stretch *stretch, uint64_t addr
                         stretch->label ? *stretch->label : (struct label){0}, address};
 }
 
-/* The place at ADDRESS, as code in SECTION refers to it. */
-static inline struct place place_of_target(const struct disassembly *disassembly,
-                                           const struct object_section *section, uint64_t address) {
-  return (struct place){section, label_for_target(&disassembly->labels, section, address), address};
-}
+/* The place that an instruction refers to. Before a link, a relocation may say where that is. */
+struct place place_of_reference(const struct disassembly *disassembly,
+                                const struct code_section *code, const struct line *line);
 
 /* Starts a block, with the address in full. */
 void write_block_heading(struct writer *out, const struct object *object,
@@ -31,9 +29,8 @@ void write_block_heading(struct writer *out, const struct object *object,
 void write_own_address(struct writer *out, const struct disassembly *disassembly,
                        const struct stretch *stretch, uint64_t address);
 
-/* For an address that code in SECTION refers to. PALETTE is null for plain text. */
+/* For a place that code refers to. PALETTE is null for plain text. */
 void write_target(struct writer *out, const struct disassembly *disassembly,
-                  const struct object_section *section, uint64_t address,
-                  const struct palette *palette);
+                  const struct place *place, const struct palette *palette);
 
 #endif

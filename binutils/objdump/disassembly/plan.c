@@ -17,8 +17,11 @@ static bool find_cut(const struct disassembly *disassembly, const struct stretch
   static const uint8_t zeros[LONGEST_INSTRUCTION];
   if (!options.disassemble_zeros && !memcmp(block->code->bytes.data + from, zeros, sizeof zeros))
     return false; /* A skip could pass over all the candidates. */
-  uint64_t candidates = low_bits(LONGEST_INSTRUCTION); /* Bit N stands for *cut + N. */
-  for (*cut = from; candidates != 1;) {
+  *cut = from;
+  if (disassembly->machine.set->has_fixed_length && !block->code->data.count)
+    return load_le32(block->code->bytes.data + from) != 0; /* No skip passes over this word. */
+  uint64_t candidates = low_bits(LONGEST_INSTRUCTION);     /* Bit N stands for *cut + N. */
+  while (candidates != 1) {
     struct line line;
     read_line(disassembly, block, *cut, &line);
     if (line.bytes.size >= 64 || *cut - from > CUT_SEARCH_BYTES)
@@ -144,11 +147,19 @@ static bool read_relocations(const struct disassembly *disassembly, struct code_
   if (disassembly->dynamic_relocations.count) {
     code->relocations = disassembly->dynamic_relocations;
     code->relocation_base = code->section->address;
-  } else if (options.relocations) {
-    if (!object_read_relocations(object, code->section, &code->relocations, error))
-      return false;
-    object_sort_relocations(object, &code->relocations);
+    return true;
   }
+  bool gives_targets = disassembly->machine.set->targets_follow_relocations &&
+                       !(object->flags & (OBJECT_EXECUTABLE | OBJECT_DYNAMIC));
+  struct object_relocations own = {0};
+  if ((options.relocations || gives_targets) &&
+      !object_read_relocations(object, code->section, &own, error))
+    return false;
+  object_sort_relocations(object, &own);
+  if (options.relocations)
+    code->relocations = own;
+  if (gives_targets)
+    code->target_relocations = own;
   return true;
 }
 
@@ -159,6 +170,8 @@ void plan_section(struct disassembly *disassembly, const struct object_section *
     return;
   struct code_section *code = ARENA_NEW(object->arena, struct code_section);
   code->section = section;
+  if (disassembly->data_runs)
+    code->data = disassembly->data_runs[section->index];
   code->address_width = address_width(object, section);
   struct error error;
   if (!read_bytes(object, code, &error) || !read_relocations(disassembly, code, &error)) {

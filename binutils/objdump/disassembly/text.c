@@ -10,6 +10,7 @@ enum {
   ADDRESS_ROOM = WIDEST_ADDRESS + FORMAT_NUMBER_ROOM,
   COLUMN_OF_BYTE = 3,
   DATA_GAP = 4,
+  WORD_BYTES = 4,
   USUAL_LINE_BYTES = 8,
   USUAL_COLUMN = USUAL_LINE_BYTES * COLUMN_OF_BYTE,
   USUAL_LINE_ROOM = ADDRESS_ROOM + USUAL_COLUMN + INSTRUCTION_TEXT_ROOM,
@@ -23,7 +24,7 @@ struct lister {
   uint64_t address_mask;
   unsigned address_width;
   size_t line_bytes, group_bytes;
-  bool groups_are_big_endian;
+  bool is_big_endian;
 };
 
 static ALWAYS_INLINE char *format_short_address(char *to, const struct lister *lister,
@@ -49,13 +50,16 @@ static void write_margin(const struct lister *lister, uint64_t address) {
     write_jumps(lister->out, lister->jumps, address);
 }
 
-/* Machines with instructions of a fixed size show them as words. A broken word is left blank. */
-static void write_groups(const struct lister *lister, struct span bytes, size_t padded_size) {
-  size_t group = lister->group_bytes;
+/* Machines with instructions of a fixed size show them as words, which for all of them are
+   little-endian in code. A broken word of data is left blank. */
+static void write_groups(const struct lister *lister, const struct line *line, struct span bytes,
+                         size_t padded_size) {
+  size_t group = line->kind == LINE_DATA ? lister->group_bytes
+                                         : min_u64(lister->group_bytes, line->bytes.size);
+  bool is_big_endian = lister->is_big_endian && line->kind != LINE_INSTRUCTION;
   for (size_t at = 0; at < padded_size; at += group) {
     if (at + group <= bytes.size)
-      write_hex_zeros(lister->out,
-                      load_uint(bytes.data + at, (unsigned)group, lister->groups_are_big_endian),
+      write_hex_zeros(lister->out, load_uint(bytes.data + at, (unsigned)group, is_big_endian),
                       2 * (unsigned)group);
     else if (at >= bytes.size)
       write_spaces(lister->out, 2 * group);
@@ -64,9 +68,10 @@ static void write_groups(const struct lister *lister, struct span bytes, size_t 
 }
 
 /* BYTES in hex, in a column that has room for PADDED_SIZE of them. */
-static void write_raw_bytes(const struct lister *lister, struct span bytes, size_t padded_size) {
+static void write_raw_bytes(const struct lister *lister, const struct line *line, struct span bytes,
+                            size_t padded_size) {
   if (lister->group_bytes > 1) {
-    write_groups(lister, bytes, padded_size);
+    write_groups(lister, line, bytes, padded_size);
     return;
   }
   size_t width = padded_size * COLUMN_OF_BYTE;
@@ -77,13 +82,23 @@ static void write_raw_bytes(const struct lister *lister, struct span bytes, size
   writer_commit(lister->out, to + width);
 }
 
-static void write_instruction_target(const struct lister *lister,
-                                     const struct decoded_instruction *decoded,
+static void write_instruction_target(const struct lister *lister, const struct line *line,
                                      const struct palette *palette) {
-  write_target(lister->out, lister->disassembly, lister->stretch->code->section, decoded->target,
-               palette);
-  if (decoded->text_after_target)
-    write_text(lister->out, decoded->text_after_target);
+  struct place place = place_of_reference(lister->disassembly, lister->stretch->code, line);
+  write_target(lister->out, lister->disassembly, &place, palette);
+  if (line->decoded.text_after_target)
+    write_text(lister->out, line->decoded.text_after_target);
+}
+
+static void write_number(const struct lister *lister, struct span bytes) {
+  char text[INSTRUCTION_TEXT_ROOM];
+  uint64_t value = load_uint(bytes.data, (unsigned)bytes.size, lister->is_big_endian);
+  struct string directive =
+      string_between(text, format_data_directive(text, value, (unsigned)bytes.size));
+  if (options.text_colour)
+    write_coloured(lister->out, &lister->disassembly->machine, directive);
+  else
+    write_string(lister->out, directive);
 }
 
 static void write_instruction(const struct lister *lister, const struct line *line) {
@@ -99,7 +114,7 @@ static void write_instruction(const struct lister *lister, const struct line *li
     writer_commit(out, disassembler_print(machine, &line->decoded, to));
   }
   if (line->decoded.has_target)
-    write_instruction_target(lister, &line->decoded, palette);
+    write_instruction_target(lister, line, palette);
 }
 
 static void write_data(struct writer *out, struct span bytes) {
@@ -114,7 +129,7 @@ static void write_overflow(const struct lister *lister, const struct line *line,
     rest.size = min_u64(rest.size, lister->line_bytes);
     write_char(lister->out, '\n');
     write_margin(lister, line->address + shown);
-    write_raw_bytes(lister, rest, rest.size);
+    write_raw_bytes(lister, line, rest, rest.size);
   }
 }
 
@@ -126,7 +141,7 @@ static void write_line(const struct lister *lister, const struct line *line) {
   if (options.raw_bytes == RAW_BYTES_SHOWN) {
     if (shown > lister->line_bytes && !options.wide && !options.prefix_addresses)
       shown = lister->line_bytes;
-    write_raw_bytes(lister, (struct span){line->bytes.data, shown},
+    write_raw_bytes(lister, line, (struct span){line->bytes.data, shown},
                     max_u64(shown, lister->line_bytes));
     if (is_data)
       write_spaces(lister->out, DATA_GAP);
@@ -135,6 +150,8 @@ static void write_line(const struct lister *lister, const struct line *line) {
   }
   if (is_data)
     write_data(lister->out, line->bytes);
+  else if (line->kind == LINE_NUMBER)
+    write_number(lister, line->bytes);
   else
     write_instruction(lister, line);
   if (shown < line->bytes.size)
@@ -153,7 +170,9 @@ static ALWAYS_INLINE void format_four_bytes(char *to, uint32_t bytes) {
 static ALWAYS_INLINE void write_usual_line(const struct lister *lister, const struct line *line) {
   char *to =
       format_short_address(writer_reserve(lister->out, USUAL_LINE_ROOM), lister, line->address);
-  if (options.raw_bytes == RAW_BYTES_SHOWN) {
+  if (options.raw_bytes == RAW_BYTES_SHOWN && lister->group_bytes > 1) {
+    to = format_text(format_hex_digits(to, load_le32(line->bytes.data), 2 * WORD_BYTES), " \t");
+  } else if (options.raw_bytes == RAW_BYTES_SHOWN) {
     uint64_t bytes = load_le64(line->bytes.data);
     format_repeated(to, ' ', USUAL_COLUMN);
     format_four_bytes(to, (uint32_t)bytes);
@@ -163,14 +182,16 @@ static ALWAYS_INLINE void write_usual_line(const struct lister *lister, const st
   }
   writer_commit(lister->out, disassembler_print(&lister->disassembly->machine, &line->decoded, to));
   if (line->decoded.has_target)
-    write_instruction_target(lister, &line->decoded, NULL);
+    write_instruction_target(lister, line, NULL);
 }
 
 /* The offset before which write_usual_line may serve, since all that it reads is there. */
 static uint64_t usual_lines_end(const struct lister *lister) {
   size_t size = lister->stretch->code->bytes.size;
   bool is_usual = !options.no_addresses && !options.prefix_addresses && !options.text_colour &&
-                  !lister->jumps && lister->group_bytes == 1 &&
+                  !lister->jumps &&
+                  (lister->group_bytes == 1 ||
+                   (lister->group_bytes == WORD_BYTES && lister->line_bytes == WORD_BYTES)) &&
                   lister->line_bytes <= USUAL_LINE_BYTES;
   return is_usual && size >= USUAL_LINE_BYTES ? size - USUAL_LINE_BYTES : 0;
 }
@@ -223,7 +244,7 @@ static void write_lines(const struct lister *lister) {
       if (UNLIKELY(source))
         write_source(lister->out, source, code->section, offset);
       if (LIKELY(offset < usual_end && line.kind == LINE_INSTRUCTION &&
-                 line.bytes.size <= lister->line_bytes))
+                 line.bytes.size <= lister->line_bytes && line.bytes.size >= lister->group_bytes))
         write_usual_line(lister, &line);
       else
         write_line(lister, &line);
@@ -269,7 +290,7 @@ void write_stretch(struct writer *out, const struct disassembly *disassembly,
       .address_width = stretch->code->address_width,
       .line_bytes = options.bytes_per_line ? options.bytes_per_line : usual_bytes,
       .group_bytes = set->bytes_per_group,
-      .groups_are_big_endian =
+      .is_big_endian =
           options.byte_order ? options.byte_order == ORDER_BIG : disassembly->object->big_endian,
   };
   write_headings(out, disassembly, stretch);

@@ -1,0 +1,94 @@
+/* From a word to an instruction record. */
+#include "opcodes/aarch64/disassembly.h"
+#include "opcodes/aarch64/immediates.h"
+#include "opcodes/decision_tree.h"
+#include "support/bits.h"
+
+static ALWAYS_INLINE uint32_t read_bits(const struct aarch64_bits *bits, uint32_t word) {
+  uint32_t number = aarch64_run(bits, 0, word);
+  for (unsigned run = 1; run < AARCH64_MAX_RUNS && UNLIKELY(bits->width[run]); run++)
+    number = number << bits->width[run] | aarch64_run(bits, run, word);
+  return number;
+}
+
+static bool runs_agree(const struct aarch64_bits *bits, uint32_t word) {
+  for (unsigned run = 1; run < AARCH64_MAX_RUNS && bits->width[run]; run++)
+    if (aarch64_run(bits, run, word) != aarch64_run(bits, 0, word))
+      return false;
+  return true;
+}
+
+static uint16_t name_in_set(unsigned set, uint32_t value) {
+  for (unsigned i = aarch64_set_starts[set]; i < aarch64_set_starts[set + 1]; i++)
+    if (aarch64_words[i].value == value)
+      return aarch64_words[i].name;
+  return 0;
+}
+
+static ALWAYS_INLINE bool decode_operand(const struct aarch64_operand *operand, uint32_t word,
+                                         struct aarch64_argument *argument) {
+  uint32_t field = read_bits(&operand->field, word);
+  if (UNLIKELY(operand->flags & AARCH64_IS_REPEATED)) {
+    if (!runs_agree(&operand->field, word))
+      return false;
+    field = aarch64_run(&operand->field, 0, word);
+  }
+  if (field > operand->limit - 1U)
+    return false;
+  *argument = (struct aarch64_argument){.type = operand->type};
+  if (operand->codec == AARCH64_CODEC_REGISTER) {
+    unsigned number = field * (unsigned)operand->scale + (unsigned)operand->bias;
+    bool is_stack = number == AARCH64_ZERO_REGISTER && operand->flags & AARCH64_TAKES_STACK_POINTER;
+    argument->number = (uint16_t)(number + is_stack);
+    if (UNLIKELY(operand->type & AARCH64_NUMBERED))
+      argument->value = read_bits(&operand->index, word) + operand->index_bias;
+    return true;
+  }
+  argument->is_fraction = operand->flags & AARCH64_IS_FRACTION;
+  if (operand->codec == AARCH64_CODEC_LINEAR) {
+    bool is_signed = operand->flags & AARCH64_IS_SIGNED;
+    int64_t number = is_signed ? sign_extend(field, aarch64_width(&operand->field)) : field;
+    argument->value = number * operand->scale + operand->bias;
+    return true;
+  }
+  if (operand->codec > AARCH64_CODEC_SYSTEM_REGISTER)
+    return aarch64_expand_immediate(operand, field, &argument->value);
+  argument->value = field ^ (uint32_t)operand->bias;
+  argument->number = name_in_set(operand->set, (uint32_t)argument->value);
+  return argument->number || operand->codec == AARCH64_CODEC_SYSTEM_REGISTER;
+}
+
+bool aarch64_decode_as(const struct aarch64_form *form, uint32_t word,
+                       struct aarch64_instruction *instruction) {
+  uint64_t taken = 0; /* A bit for each register that must not come again. */
+  for (unsigned i = 0; i < form->operand_count; i++) {
+    const struct aarch64_operand *operand = aarch64_operand_of(form, i);
+    if (!decode_operand(operand, word, &instruction->arguments[i]))
+      return false;
+    if (UNLIKELY(operand->flags & AARCH64_IS_DISTINCT)) {
+      uint64_t bit = UINT64_C(1) << instruction->arguments[i].number;
+      if (taken & bit)
+        return false;
+      taken |= bit;
+    }
+  }
+  instruction->form = form;
+  instruction->word = word;
+  instruction->argument_count = form->operand_count;
+  return true;
+}
+
+/* The tree leads to the first form that can have the word. It is nearly always the one. */
+void aarch64_decode(uint32_t word, struct aarch64_dialect dialect,
+                    struct aarch64_instruction *instruction) {
+  uint32_t cell = aarch64_tree[word >> AARCH64_ROOT_POSITION];
+  while (tree_is_branch(cell))
+    cell = tree_follow(aarch64_tree, cell, word);
+  unsigned unwanted = AARCH64_IS_NEVER_PRINTED | (dialect.avoids_aliases ? AARCH64_IS_ALIAS : 0);
+  const struct aarch64_form *form = &aarch64_forms[tree_result(cell)];
+  for (const struct aarch64_form *last = &aarch64_forms[form->last_rival]; form <= last; form++)
+    if (!((word ^ form->bits) & form->mask) && !(form->flags & unwanted) &&
+        aarch64_decode_as(form, word, instruction))
+      return;
+  *instruction = (struct aarch64_instruction){.word = word};
+}

@@ -1,0 +1,165 @@
+/* What the generator makes of the instruction table. A form is one mnemonic with one list of
+   operand types, and some fixed bits. Its operands say how the other bits stand for arguments. */
+#ifndef BINLITE_OPCODES_AARCH64_FORM_H
+#define BINLITE_OPCODES_AARCH64_FORM_H
+
+#include "opcodes/aarch64/instruction.h"
+#include "opcodes/name_index.h"
+
+/* A number that is spread over runs of bits, the most significant first. */
+enum { AARCH64_MAX_RUNS = 3 };
+
+struct aarch64_bits {
+  uint8_t position[AARCH64_MAX_RUNS], width[AARCH64_MAX_RUNS];
+};
+
+static inline uint32_t aarch64_run_mask(const struct aarch64_bits *bits, unsigned run) {
+  return (UINT32_C(1) << bits->width[run]) - 1;
+}
+
+static inline uint32_t aarch64_run(const struct aarch64_bits *bits, unsigned run, uint32_t word) {
+  return word >> bits->position[run] & aarch64_run_mask(bits, run);
+}
+
+static inline unsigned aarch64_width(const struct aarch64_bits *bits) {
+  return bits->width[0] + bits->width[1] + bits->width[2];
+}
+
+/* How the number in an operand's field stands for its argument. */
+enum aarch64_codec {
+  AARCH64_CODEC_REGISTER,
+  AARCH64_CODEC_LINEAR,          /* It is multiplied by `scale`, and `bias` is added. */
+  AARCH64_CODEC_WORD,            /* It has a name in the operand's `set`. */
+  AARCH64_CODEC_SYSTEM_REGISTER, /* The same, but it need not have one. */
+  AARCH64_CODEC_BITMASK,         /* N:immr:imms. A negative scale inverts it. */
+  AARCH64_CODEC_MOVED_BITMASK,   /* The same, where no movz or movn would do. */
+  AARCH64_CODEC_SPREAD_BITMASK,  /* The same, where no SVE dup would do. */
+  AARCH64_CODEC_WIDE,            /* hw:imm16. A negative scale inverts it. */
+  AARCH64_CODEC_BYTE_MASK,       /* A bit for each byte. */
+  AARCH64_CODEC_FLOAT,           /* A sign, three bits of exponent and four of fraction. */
+  /* The aliases of the bit field moves, which all have immr:imms for their field. */
+  AARCH64_CODEC_LEFT_SHIFT,
+  AARCH64_CODEC_INSERTED_AT,
+  AARCH64_CODEC_INSERTED_WIDTH,
+  AARCH64_CODEC_EXTRACTED_WIDTH,
+};
+
+/* How an argument is printed. */
+enum aarch64_style {
+  AARCH64_STYLE_GENERAL_REGISTER,
+  AARCH64_STYLE_REGISTER,
+  AARCH64_STYLE_LIST,
+  AARCH64_STYLE_DECIMAL,
+  AARCH64_STYLE_HEX,
+  AARCH64_STYLE_TWO_HEX_DIGITS,
+  AARCH64_STYLE_MOVED, /* In hex, and again in decimal as a comment. */
+  AARCH64_STYLE_SCIENTIFIC,
+  AARCH64_STYLE_TENTHS,
+  AARCH64_STYLE_MODIFIER,
+  AARCH64_STYLE_WORD,
+  AARCH64_STYLE_CAPITAL_WORD,
+  AARCH64_STYLE_CONDITION,
+  AARCH64_STYLE_LABEL,
+};
+
+/* The fields that relocations can fill in. Those from AARCH64_ROLE_CALL on are labels. */
+enum aarch64_role {
+  AARCH64_ROLE_NONE,
+  AARCH64_ROLE_ADDEND,
+  AARCH64_ROLE_OFFSET,
+  AARCH64_ROLE_HALFWORD,
+  AARCH64_ROLE_CALL,
+  AARCH64_ROLE_JUMP,
+  AARCH64_ROLE_BRANCH,
+  AARCH64_ROLE_TEST_BRANCH,
+  AARCH64_ROLE_LITERAL,
+  AARCH64_ROLE_ADDRESS,
+  AARCH64_ROLE_PAGE,
+};
+
+enum aarch64_operand_flag {
+  AARCH64_IS_SIGNED = 1 << 0,
+  AARCH64_TAKES_STACK_POINTER = 1 << 1,
+  AARCH64_IS_REPEATED = 1 << 2, /* The runs of its field are copies of one number. */
+  AARCH64_IS_DISTINCT = 1 << 3, /* No two such operands are the same register. */
+  AARCH64_WRAPS = 1 << 4,       /* It may be written signed or unsigned, in `size` bits. */
+  AARCH64_IS_FRACTION = 1 << 5,
+};
+
+struct aarch64_operand {
+  uint16_t type;
+  uint8_t codec, style, role, flags;
+  uint8_t size;  /* In bits, of the register or element that an immediate goes with. */
+  uint8_t limit; /* Unless this is zero, the field's number is below it. */
+  uint8_t set;
+  uint8_t index_bias;
+  int16_t scale, bias;
+  struct aarch64_bits field, index;
+};
+
+enum aarch64_form_flag {
+  AARCH64_IS_ALIAS = 1 << 0,
+  AARCH64_IS_NEVER_PRINTED = 1 << 1, /* Only another way to write something. */
+};
+
+struct aarch64_form {
+  uint32_t mask, bits; /* BITS may have more set than MASK: ones that decoding ignores. */
+  uint16_t name;
+  uint16_t operands[AARCH64_MAX_ARGUMENTS];
+  uint16_t last_rival;    /* The last form that may have a word which this one turns down. */
+  uint16_t next_namesake; /* The next form with the same name and operand types, or zero. */
+  uint8_t operand_count, flags, feature;
+};
+
+/* The words of one set are adjacent. Of those with one value, the first is printed. */
+struct aarch64_word {
+  uint16_t name, value;
+};
+
+enum { AARCH64_NO_LABEL = UINT8_MAX };
+
+/* What a parser has to know before it reads the arguments. */
+struct aarch64_mnemonic {
+  uint16_t name;
+  uint16_t word_sets;     /* A bit for each set that some form uses. */
+  uint8_t label_position; /* Where a name is a symbol, even if a register has it too. */
+  bool takes_fractions;
+};
+
+enum {
+  AARCH64_ROOT_POSITION = 21, /* The bits from here up choose a root of the decoding tree. */
+  AARCH64_MNEMONIC_SLOTS = 4096,
+  AARCH64_WORD_SLOTS = 4096,
+  AARCH64_FORM_SLOT_BITS = 15,
+  AARCH64_FORM_SLOTS = 1 << AARCH64_FORM_SLOT_BITS,
+};
+
+/* A form's key starts as its name, and takes in the type of each operand. */
+static inline uint32_t aarch64_extend_key(uint32_t key, unsigned type) {
+  return (key + type) * UINT32_C(0x9e3779b1);
+}
+
+static inline uint32_t aarch64_slot_of_key(uint32_t key) {
+  return aarch64_extend_key(key, 0) >> (32 - AARCH64_FORM_SLOT_BITS);
+}
+
+/* Item zero of the forms and of the mnemonics stands for none. */
+extern const struct aarch64_form aarch64_forms[];
+extern const unsigned aarch64_form_count;
+extern const uint16_t aarch64_form_slots[AARCH64_FORM_SLOTS]; /* By key, with linear probing. */
+extern const struct aarch64_operand aarch64_operands[];
+extern const struct aarch64_mnemonic aarch64_mnemonics[];
+extern const struct name_slot aarch64_mnemonic_index[AARCH64_MNEMONIC_SLOTS];
+extern const struct aarch64_word aarch64_words[];
+extern const uint16_t aarch64_set_starts[];
+extern const struct name_slot
+    aarch64_word_index[AARCH64_WORD_SLOTS]; /* Gives a bit for each set. */
+extern const uint32_t aarch64_tree[];
+extern const char aarch64_name_pool[];
+
+static inline const struct aarch64_operand *aarch64_operand_of(const struct aarch64_form *form,
+                                                               unsigned position) {
+  return &aarch64_operands[form->operands[position]];
+}
+
+#endif

@@ -1,0 +1,193 @@
+/* Layouts wait here for their members. Each member makes a form for every layout, size, vector
+   length and choice of optional operands. */
+#include "opcodes/aarch64/generator/forms.h"
+
+#include "opcodes/aarch64/features.h"
+#include "opcodes/aarch64/generator/operand.h"
+#include "opcodes/aarch64/generator/words.h"
+#include "opcodes/generator/names.h"
+
+#include <stdio.h>
+
+enum { MAX_LAYOUTS = 64, OPERAND_ROOM = 32, ANY_SIZE = 0, ALLOWS_1D = 1 << SIZE_COUNT };
+
+struct layout {
+  struct pattern pattern;
+  unsigned sizes, flags;
+  char operands[AARCH64_MAX_ARGUMENTS][OPERAND_ROOM];
+  size_t operand_count;
+};
+
+struct member {
+  struct string name;
+  const char *opcode;
+  unsigned sizes, flags;
+};
+
+struct aarch64_form forms[MAX_FORMS] = {{.flags = AARCH64_IS_NEVER_PRINTED}};
+size_t form_count = 1;
+
+static struct layout layouts[MAX_LAYOUTS];
+static size_t layout_count;
+static bool layouts_have_members;
+static unsigned feature, halfword_feature;
+
+static unsigned read_feature(const char *name) {
+  unsigned found;
+  if (!aarch64_find_feature(string_of(name), &found))
+    table_fail("%s is not a feature", name);
+  return found;
+}
+
+static unsigned read_sizes(const char *text) {
+  static const char letters[] = "bhsdq1";
+  unsigned sizes = 0;
+  for (const char *at = text + 1; *at; at++) {
+    const char *letter = strchr(letters, *at);
+    if (!letter)
+      table_fail("%s is not a list of sizes", text);
+    sizes |= 1U << (letter - letters);
+  }
+  return sizes;
+}
+
+static unsigned flag_of_sign(char sign) {
+  return sign == '*' ? AARCH64_IS_ALIAS : sign == '+' ? AARCH64_IS_NEVER_PRINTED : 0;
+}
+
+static uint16_t form_name(struct string name, struct variant variant) {
+  char text[POOLED_NAME_ROOM + 1];
+  bool has_halves = name.data[name.length - 1] == '%';
+  name.length -= has_halves;
+  snprintf(text, sizeof text, "%.*s%s", STRING_ARGUMENTS(name),
+           has_halves && variant.is_full ? "2" : "");
+  return names_intern(string_of(text));
+}
+
+/* A list repeats its whole row, and so the members that have no part in it. */
+static bool is_repeated(const struct aarch64_form *form) {
+  for (const struct aarch64_form *other = forms; other < forms + form_count; other++)
+    if (other->bits == form->bits && other->mask == form->mask && other->name == form->name &&
+        memcmp(other->operands, form->operands, sizeof form->operands) == 0)
+      return true;
+  return false;
+}
+
+/* The form with only the first COUNT operands. The bits of the others are zero. */
+static void add_form(const struct layout *layout, const struct member *member,
+                     struct variant variant, size_t count) {
+  struct pattern pattern = layout->pattern;
+  pattern_settle(&pattern, member->opcode, variant);
+  struct aarch64_form form = {
+      .bits = pattern_mask(&pattern, "1+"),
+      .name = form_name(member->name, variant),
+      .operand_count = (uint8_t)count,
+      .flags = (uint8_t)(layout->flags | member->flags),
+      .feature = (uint8_t)(variant.size == SIZE_H ? halfword_feature : feature),
+  };
+  uint32_t variable = pattern_mask(&pattern, "+-");
+  uint32_t explained = variable | pattern_mask(&pattern, "01");
+  unsigned closing = 0;
+  for (size_t i = layout->operand_count; i-- > 0;) {
+    const char *text = layout->operands[i];
+    struct aarch64_operand operand = operand_read(text + (*text == '~'), &pattern, variant);
+    explained |= operand_mask(&operand);
+    if (i >= count) {
+      closing |= operand.type & (AARCH64_CLOSES | AARCH64_WRITES_BACK);
+      continue;
+    }
+    operand.type |= i + 1 == count ? closing : 0;
+    variable |= operand_mask(&operand);
+    form.operands[i] = operand_intern(&operand);
+  }
+  if (explained != UINT32_MAX)
+    table_fail("no operand of %.*s has the bits %#x", STRING_ARGUMENTS(member->name), ~explained);
+  form.mask = ~variable;
+  if (is_repeated(&form))
+    return;
+  table_check_room(form_count + 1, MAX_FORMS, "forms");
+  forms[form_count++] = form;
+}
+
+static void add_variant(const struct layout *layout, const struct member *member,
+                        struct variant variant) {
+  for (size_t count = 0; count <= layout->operand_count; count++)
+    if (count == layout->operand_count || layout->operands[count][0] == '~')
+      add_form(layout, member, variant, count);
+}
+
+static unsigned sizes_of(const struct layout *layout, const struct member *member) {
+  if (layout->sizes && member->sizes)
+    return layout->sizes & member->sizes;
+  unsigned sizes = layout->sizes | member->sizes;
+  if (!sizes)
+    sizes = pattern_sizes(&layout->pattern);
+  return sizes ? sizes : 1 << SIZE_B;
+}
+
+static void add_member(const struct member *member) {
+  for (const struct layout *layout = layouts; layout < layouts + layout_count; layout++) {
+    unsigned sizes = sizes_of(layout, member);
+    bool has_lengths = strchr(layout->pattern.bits, 'q') || strchr(member->opcode, 'q');
+    for (enum element_size size = SIZE_B; size < SIZE_COUNT; size++) {
+      if (!(sizes >> size & 1))
+        continue;
+      if (has_lengths && (size != SIZE_D || sizes & ALLOWS_1D))
+        add_variant(layout, member, (struct variant){size, false});
+      add_variant(layout, member, (struct variant){size, true});
+    }
+  }
+}
+
+static void add_members(const struct table_row *row, size_t first) {
+  struct member member = {.sizes = ANY_SIZE};
+  for (size_t i = first; i < row->field_count; i++) {
+    const char *text = row->fields[i];
+    if (*text == '/') {
+      member.sizes = read_sizes(text);
+      continue;
+    }
+    member.flags = flag_of_sign(*text);
+    text += member.flags != 0;
+    member.name = (struct string){text, strcspn(text, "=")};
+    member.opcode = text + member.name.length + (text[member.name.length] == '=');
+    add_member(&member);
+  }
+  layouts_have_members = true;
+}
+
+/* Returns the number of fields that it took. */
+static size_t add_layout(const struct table_row *row) {
+  if (layouts_have_members)
+    layout_count = 0;
+  layouts_have_members = false;
+  table_check_room(layout_count + 1, MAX_LAYOUTS, "layouts in a group");
+  struct layout *layout = &layouts[layout_count++];
+  *layout = (struct layout){.pattern = pattern_read(row->fields[0])};
+  size_t i = 1;
+  for (; i < row->field_count && !same_text(row->fields[i], ":"); i++) {
+    const char *text = row->fields[i];
+    if (*text == '/') {
+      layout->sizes = read_sizes(text);
+    } else if (flag_of_sign(*text)) {
+      layout->flags |= flag_of_sign(*text);
+    } else {
+      table_check_room(layout->operand_count + 1, AARCH64_MAX_ARGUMENTS, "operands in a form");
+      snprintf(layout->operands[layout->operand_count++], OPERAND_ROOM, "%s", text);
+    }
+  }
+  return i;
+}
+
+void forms_add_row(const struct table_row *row) {
+  if (row->field_count > 1 && same_text(row->fields[0], "words")) {
+    words_add_row(row);
+  } else if (row->field_count > 1 && same_text(row->fields[0], "requires")) {
+    feature = read_feature(row->fields[1]);
+    halfword_feature = read_feature(row->fields[row->field_count - 1]);
+  } else {
+    size_t colon = same_text(row->fields[0], ":") ? 0 : add_layout(row);
+    if (colon < row->field_count)
+      add_members(row, colon + 1);
+  }
+}

@@ -1,0 +1,176 @@
+/* Turns the AArch64 instruction table into the C tables that form.h declares. */
+#include "opcodes/aarch64/generator/forms.h"
+#include "opcodes/aarch64/generator/operand.h"
+#include "opcodes/aarch64/generator/words.h"
+#include "opcodes/generator/names.h"
+#include "opcodes/generator/tree.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { ROOT_COUNT = 1 << (WORD_BITS - AARCH64_ROOT_POSITION) };
+
+/* Opcodes first, and then the register fields that aliases fix. */
+static const struct tree_field tree_fields[] = {{12, 4}, {10, 2}, {17, 4}, {16, 1},
+                                                {6, 4},  {4, 2},  {0, 4}};
+
+static bool is_printed(const struct aarch64_form *form) {
+  return !(form->flags & AARCH64_IS_NEVER_PRINTED);
+}
+
+static bool may_have(const struct aarch64_form *form, uint32_t bits, uint32_t mask) {
+  return !((form->bits ^ bits) & form->mask & mask);
+}
+
+static bool has_same_types(const struct aarch64_form *a, const struct aarch64_form *b) {
+  bool same = a->name == b->name && a->operand_count == b->operand_count;
+  for (unsigned i = 0; same && i < a->operand_count; i++)
+    same = operand_at(a->operands[i])->type == operand_at(b->operands[i])->type;
+  return same;
+}
+
+static bool may_turn_down(const struct aarch64_form *form) {
+  for (unsigned i = 0; i < form->operand_count; i++) {
+    const struct aarch64_operand *operand = operand_at(form->operands[i]);
+    if (operand->codec > AARCH64_CODEC_LINEAR || operand->limit ||
+        operand->flags & (AARCH64_IS_REPEATED | AARCH64_IS_DISTINCT))
+      return true;
+  }
+  return form->flags & AARCH64_IS_ALIAS;
+}
+
+static void find_rivals(size_t index) {
+  struct aarch64_form *form = &forms[index];
+  bool passes_on = may_turn_down(form);
+  form->last_rival = (uint16_t)index;
+  for (size_t i = index + 1; is_printed(form) && i < form_count; i++) {
+    if (!may_have(&forms[i], form->bits, form->mask) || !is_printed(&forms[i]))
+      continue;
+    if (passes_on)
+      form->last_rival = (uint16_t)i;
+    else if (!(form->mask & ~forms[i].mask))
+      table_fail("%.*s (%#x) hides %.*s", STRING_ARGUMENTS(names_text(form->name)), form->bits,
+                 STRING_ARGUMENTS(names_text(forms[i].name)));
+  }
+}
+
+static struct tree_candidate candidate_for(size_t index) {
+  struct tree_candidate candidate = {.result = (uint32_t)index};
+  for (size_t i = 0; i < COUNT_OF(tree_fields); i++) {
+    uint32_t count = 1U << tree_fields[i].width;
+    for (uint32_t value = 0; value < count; value++)
+      if (!may_have(&forms[index], value << tree_fields[i].shift,
+                    (count - 1) << tree_fields[i].shift))
+        candidate.refused[i] |= 1U << value;
+  }
+  return candidate;
+}
+
+static void print_tree(void) {
+  static struct tree tree;
+  static struct tree_candidate candidates[MAX_FORMS];
+  static struct tree_candidate chosen[MAX_FORMS];
+  tree.fields = tree_fields;
+  tree.field_count = COUNT_OF(tree_fields);
+  tree.root_count = tree.cell_count = ROOT_COUNT;
+  tree.trusts_last_candidate = true;
+  for (size_t i = 0; i < form_count; i++)
+    candidates[i] = candidate_for(i);
+  for (uint32_t root = 0; root < ROOT_COUNT; root++) {
+    size_t count = 0;
+    for (size_t i = 0; i < form_count; i++)
+      if (may_have(&forms[i], root << AARCH64_ROOT_POSITION, UINT32_MAX << AARCH64_ROOT_POSITION) &&
+          is_printed(&forms[i]))
+        chosen[count++] = candidates[i];
+    tree.cells[root] = tree_build(&tree, chosen, count);
+  }
+  tree_print("aarch64_tree", &tree);
+}
+
+/* Going backwards puts each form at the head of its chain, so the chains are in table order. */
+static void print_form_slots(void) {
+  static uint16_t slots[AARCH64_FORM_SLOTS];
+  for (size_t i = form_count; --i > 0;) {
+    uint32_t key = forms[i].name;
+    for (unsigned j = 0; j < forms[i].operand_count; j++)
+      key = aarch64_extend_key(key, operand_at(forms[i].operands[j])->type);
+    uint32_t at = aarch64_slot_of_key(key);
+    while (slots[at] && !has_same_types(&forms[slots[at]], &forms[i]))
+      at = (at + 1) % AARCH64_FORM_SLOTS;
+    forms[i].next_namesake = slots[at];
+    slots[at] = (uint16_t)i;
+  }
+  printf("const uint16_t aarch64_form_slots[] = {");
+  for (size_t i = 0; i < AARCH64_FORM_SLOTS; i++)
+    printf("%s%u,", i % 16 ? "" : "\n  ", slots[i]);
+  printf("\n};\n\n");
+}
+
+static void print_forms(void) {
+  printf("const unsigned aarch64_form_count = %zu;\n\n", form_count);
+  printf("const struct aarch64_form aarch64_forms[] = {\n");
+  for (const struct aarch64_form *form = forms; form < forms + form_count; form++) {
+    printf("  {%#x,%#x,%u,{", form->mask, form->bits, form->name);
+    for (size_t i = 0; i < AARCH64_MAX_ARGUMENTS; i++)
+      printf("%u,", form->operands[i]);
+    printf("},%u,%u,%u,%u,%u}, /* %.*s */\n", form->last_rival, form->next_namesake,
+           form->operand_count, form->flags, form->feature,
+           STRING_ARGUMENTS(names_text(form->name)));
+  }
+  printf("};\n\n");
+}
+
+static void note_operands(struct aarch64_mnemonic *mnemonic, const struct aarch64_form *form) {
+  for (unsigned i = 0; i < form->operand_count; i++) {
+    const struct aarch64_operand *operand = operand_at(form->operands[i]);
+    if (aarch64_class_of(operand->type) == AARCH64_WORD)
+      mnemonic->word_sets |= 1U << operand->set;
+    if (operand->style == AARCH64_STYLE_LABEL)
+      mnemonic->label_position = (uint8_t)i;
+    if (operand->flags & AARCH64_IS_FRACTION)
+      mnemonic->takes_fractions = true;
+  }
+}
+
+static void print_mnemonics(void) {
+  static struct name_slot index[AARCH64_MNEMONIC_SLOTS];
+  static struct aarch64_mnemonic mnemonics[AARCH64_MNEMONIC_SLOTS];
+  size_t count = 1;
+  for (const struct aarch64_form *form = forms + 1; form < forms + form_count; form++) {
+    struct name_slot *slot = names_claim_slot(index, COUNT_OF(index), names_text(form->name));
+    if (!slot->value) {
+      mnemonics[count] = (struct aarch64_mnemonic){form->name, 0, AARCH64_NO_LABEL, false};
+      slot->value = (uint16_t)count++;
+    }
+    note_operands(&mnemonics[slot->value], form);
+  }
+  printf("const struct aarch64_mnemonic aarch64_mnemonics[] = {\n");
+  for (const struct aarch64_mnemonic *it = mnemonics; it < mnemonics + count; it++)
+    printf("  {%u,%#x,%u,%d},\n", it->name, it->word_sets, it->label_position, it->takes_fractions);
+  printf("};\n\n");
+  names_print_index("aarch64_mnemonic_index", index, COUNT_OF(index));
+}
+
+int main(int argc, char **argv) {
+  if (argc < 2) {
+    fprintf(stderr, "usage: %s TABLE... >OUTPUT.c\n", argv[0]);
+    return EXIT_FAILURE;
+  }
+  for (int i = 1; i < argc; i++)
+    table_read(argv[i], forms_add_row);
+  for (size_t i = 0; i < form_count; i++)
+    find_rivals(i);
+
+  printf("/* Generated from the AArch64 instruction table. Do not edit. */\n");
+  printf("#include \"opcodes/aarch64/form.h\"\n\n");
+  print_tree();
+  print_form_slots();
+  print_forms();
+  print_mnemonics();
+  operands_print();
+  words_print();
+  names_print_pool("aarch64_name_pool");
+  if (fflush(stdout) != 0 || ferror(stdout))
+    table_fail("cannot write the output");
+  return EXIT_SUCCESS;
+}

@@ -1,0 +1,44 @@
+libopcodes_a_SOURCES += \
+  opcodes/aarch64/decoder.c \
+  opcodes/aarch64/disassembly.c \
+  opcodes/aarch64/disassembly.h \
+  opcodes/aarch64/features.c \
+  opcodes/aarch64/features.h \
+  opcodes/aarch64/form.h \
+  opcodes/aarch64/immediates.c \
+  opcodes/aarch64/immediates.h \
+  opcodes/aarch64/instruction.h \
+  opcodes/aarch64/printer.c \
+  opcodes/aarch64/spellings.c
+
+AARCH64_GENERATOR_FILES = \
+  opcodes/aarch64/generator/forms.c \
+  opcodes/aarch64/generator/forms.h \
+  opcodes/aarch64/generator/main.c \
+  opcodes/aarch64/generator/operand.c \
+  opcodes/aarch64/generator/operand.h \
+  opcodes/aarch64/generator/pattern.c \
+  opcodes/aarch64/generator/pattern.h \
+  opcodes/aarch64/generator/words.c \
+  opcodes/aarch64/generator/words.h
+
+# In the order in which they are read.
+AARCH64_TABLE_FILES = \
+  opcodes/aarch64/table/system_names.tbl \
+  opcodes/aarch64/table/base.tbl \
+  opcodes/aarch64/table/system.tbl \
+  opcodes/aarch64/table/memory.tbl \
+  opcodes/aarch64/table/float.tbl \
+  opcodes/aarch64/table/simd.tbl
+
+opcodes/aarch64/generate: $(OPCODE_GENERATOR_FILES) $(AARCH64_GENERATOR_FILES) \
+  opcodes/aarch64/features.c opcodes/aarch64/spellings.c \
+  $(wildcard $(srcdir)/opcodes/*.h $(srcdir)/opcodes/aarch64/*.h $(srcdir)/support/*.h)
+	$(AM_V_CCLD)$(COMPILE_FOR_BUILD)
+
+opcodes/aarch64/tables.c: opcodes/aarch64/generate $(AARCH64_TABLE_FILES)
+	$(AM_V_GEN)opcodes/aarch64/generate $(filter %.tbl,$^) >$@.new && mv $@.new $@
+
+nodist_libopcodes_a_SOURCES += opcodes/aarch64/tables.c
+CLEANFILES += opcodes/aarch64/generate opcodes/aarch64/tables.c
+EXTRA_DIST += $(AARCH64_GENERATOR_FILES) $(AARCH64_TABLE_FILES)

@@ -1,0 +1,202 @@
+/* From an instruction record to text. */
+#include "opcodes/aarch64/disassembly.h"
+#include "support/bits.h"
+#include "support/format.h"
+
+enum { REGISTER_COUNT = 32, MOVED_HEX_WIDTH = 20, SCIENTIFIC_DIGITS = 19, CONDITION_COUNT = 16 };
+
+#define BRANCH_COMMENTS(b)                                                                         \
+  {                                                                                                \
+    "  // " b "none", "  // " b "any", "  // " b "hs, " b "nlast",                                 \
+        "  // " b "lo, " b "ul, " b "last", "  // " b "first", "  // " b "nfrst", "", "",          \
+        "  // " b "pmore", "  // " b "plast", "  // " b "tcont", "  // " b "tstop"                 \
+  }
+
+/* The other names of each condition. */
+static const char branch_comments[][CONDITION_COUNT][32] = {BRANCH_COMMENTS("b."),
+                                                            BRANCH_COMMENTS("bc.")};
+
+static const char condition_comments[CONDITION_COUNT][24] = {
+    "\t// eq = none",
+    "\t// ne = any",
+    "\t// cs = hs, nlast",
+    "\t// cc = lo, ul, last",
+    "\t// mi = first",
+    "\t// pl = nfrst",
+    "",
+    "",
+    "\t// hi = pmore",
+    "\t// ls = plast",
+    "\t// ge = tcont",
+    "\t// lt = tstop",
+};
+
+const char *aarch64_branch_comment(uint32_t word) {
+  return word >> 24 == 0x54 ? branch_comments[word >> 4 & 1][word % CONDITION_COUNT] : NULL;
+}
+
+#define TEN_REGISTERS(tens)                                                                        \
+  {tens "0", sizeof(tens)}, {tens "1", sizeof(tens)}, {tens "2", sizeof(tens)},                    \
+      {tens "3", sizeof(tens)}, {tens "4", sizeof(tens)}, {tens "5", sizeof(tens)},                \
+      {tens "6", sizeof(tens)}, {tens "7", sizeof(tens)}, {tens "8", sizeof(tens)}, {              \
+    tens "9", sizeof(tens)                                                                         \
+  }
+
+static const struct aarch64_spelling general_registers[][AARCH64_STACK_POINTER + 1] = {
+    {TEN_REGISTERS("w"),
+     TEN_REGISTERS("w1"),
+     TEN_REGISTERS("w2"),
+     {"w30", 3},
+     {"wzr", 3},
+     {"wsp", 3}},
+    {TEN_REGISTERS("x"),
+     TEN_REGISTERS("x1"),
+     TEN_REGISTERS("x2"),
+     {"x30", 3},
+     {"xzr", 3},
+     {"sp", 2}},
+};
+
+static const struct aarch64_spelling register_numbers[REGISTER_COUNT] = {
+    TEN_REGISTERS(""), TEN_REGISTERS("1"), TEN_REGISTERS("2"), {"30", 2}, {"31", 2},
+};
+
+static ALWAYS_INLINE char *print_spelling(char *to, const struct aarch64_spelling *spelling) {
+  memcpy(to, spelling, sizeof *spelling);
+  return to + spelling->length;
+}
+
+static ALWAYS_INLINE char *print_register(char *to, unsigned type, unsigned number) {
+  *to++ = AARCH64_REGISTER_LETTERS[aarch64_class_of(type)];
+  to = print_spelling(to, &register_numbers[number % REGISTER_COUNT]);
+  return print_spelling(to, &aarch64_shapes[aarch64_shape_of(type)]);
+}
+
+static char *print_index(char *to, const struct aarch64_argument *argument) {
+  if (!(argument->type & AARCH64_NUMBERED))
+    return to;
+  return format_text(format_signed(format_text(to, "["), argument->value), "]");
+}
+
+static char *print_list(char *to, const struct aarch64_argument *argument) {
+  unsigned length = aarch64_list_length(argument->type);
+  unsigned first = argument->number;
+  to = print_register(format_text(to, "{"), argument->type, first);
+  if (length > 2 && first + length <= REGISTER_COUNT) {
+    to = print_register(format_text(to, "-"), argument->type, first + length - 1);
+  } else {
+    for (unsigned i = 1; i < length; i++)
+      to = print_register(format_text(to, ", "), argument->type, first + i);
+  }
+  return print_index(format_text(to, "}"), argument);
+}
+
+static char *print_moved(char *to, int64_t value, unsigned size) {
+  to = format_text(to, "#0x");
+  unsigned digits = hex_digit_count((uint64_t)value);
+  format_repeated(format_hex_digits(to, (uint64_t)value, digits), ' ', MOVED_HEX_WIDTH);
+  to = format_text(to + MOVED_HEX_WIDTH, "\t// #");
+  return format_signed(to, sign_extend((uint64_t)value, size));
+}
+
+/* As "%.18e" would. The constants are from 1/8 to 31, and exact to seven places. */
+static char *print_scientific(char *to, int64_t parts) {
+  enum { PLACES = 7, PART = 10000000 / AARCH64_FRACTION_PARTS };
+  static const char exponents[][5] = {"e-01", "e+00", "e+01"};
+  char digits[SCIENTIFIC_DIGITS + FORMAT_NUMBER_ROOM];
+  char *end = format_decimal(digits, (uint64_t)(parts < 0 ? -parts : parts) * PART);
+  format_repeated(end, '0', SCIENTIFIC_DIGITS);
+  to = format_text(to, parts < 0 ? "#-" : "#");
+  to = format_text(format_bytes(to, digits, 1), ".");
+  to = format_bytes(to, digits + 1, SCIENTIFIC_DIGITS - 1);
+  return format_text(to, exponents[end - digits - PLACES]);
+}
+
+static char *print_tenths(char *to, int64_t parts) {
+  to = format_signed(format_text(to, "#"), parts / AARCH64_FRACTION_PARTS);
+  return format_text(to, parts % AARCH64_FRACTION_PARTS ? ".5" : ".0");
+}
+
+/* A system register with no name goes by its five numbers. */
+static char *print_word(char *to, const struct aarch64_argument *argument) {
+  static const struct {
+    char prefix[3];
+    uint8_t position, width;
+  } parts[] = {{"s", 14, 2}, {"_", 11, 3}, {"_c", 7, 4}, {"_c", 3, 4}, {"_", 0, 3}};
+  if (argument->number)
+    return format_pooled_name(to, aarch64_name_pool, argument->number);
+  for (size_t i = 0; i < COUNT_OF(parts); i++)
+    to = format_decimal(format_text(to, parts[i].prefix),
+                        (uint64_t)argument->value >> parts[i].position & low_bits(parts[i].width));
+  return to;
+}
+
+static char *print_capital_word(char *to, const struct aarch64_argument *argument) {
+  char *end = print_word(to, argument);
+  *to += 'A' - 'a';
+  return end;
+}
+
+static ALWAYS_INLINE char *print_argument(char *to, const struct aarch64_operand *operand,
+                                          const struct aarch64_argument *argument) {
+  unsigned type = argument->type;
+  switch (operand->style) {
+  case AARCH64_STYLE_REGISTER:
+    return print_index(print_register(to, type, argument->number), argument);
+  case AARCH64_STYLE_LIST:
+    return print_list(to, argument);
+  case AARCH64_STYLE_DECIMAL:
+    return format_signed(format_text(to, "#"), argument->value);
+  case AARCH64_STYLE_HEX:
+    return format_hex(format_text(to, "#0x"), (uint64_t)argument->value);
+  case AARCH64_STYLE_TWO_HEX_DIGITS:
+    return format_hex_byte(format_text(to, "#0x"), (uint8_t)argument->value);
+  case AARCH64_STYLE_MOVED:
+    return print_moved(to, argument->value, operand->size);
+  case AARCH64_STYLE_SCIENTIFIC:
+    return print_scientific(to, argument->value);
+  case AARCH64_STYLE_TENTHS:
+    return print_tenths(to, argument->value);
+  case AARCH64_STYLE_MODIFIER:
+    to = print_spelling(to, &aarch64_modifiers[aarch64_shape_of(type)]);
+    return type & AARCH64_NUMBERED ? format_signed(format_text(to, " #"), argument->value) : to;
+  case AARCH64_STYLE_WORD:
+    return print_word(to, argument);
+  case AARCH64_STYLE_CAPITAL_WORD:
+    return print_capital_word(to, argument);
+  case AARCH64_STYLE_CONDITION:
+    return format_text(print_word(to, argument), condition_comments[argument->value]);
+  default:
+    return to;
+  }
+}
+
+char *aarch64_print(const struct aarch64_instruction *instruction, char *to) {
+  const struct aarch64_form *form = instruction->form;
+  if (UNLIKELY(!form)) {
+    to = format_hex_digits(format_text(to, ".inst\t0x"), instruction->word, 8);
+    return format_text(to, " ; undefined");
+  }
+  to = format_pooled_name(to, aarch64_name_pool, form->name);
+  if (!instruction->argument_count)
+    return to;
+  *to++ = '\t';
+  /* Punctuation is always written and only sometimes kept, which spares the branches. */
+  for (unsigned i = 0; i < instruction->argument_count; i++) {
+    const struct aarch64_operand *operand = aarch64_operand_of(form, i);
+    const struct aarch64_argument *argument = &instruction->arguments[i];
+    unsigned type = argument->type;
+    *to = '[';
+    to += (type & AARCH64_OPENS) != 0;
+    if (operand->style == AARCH64_STYLE_GENERAL_REGISTER)
+      to = print_spelling(to, &general_registers[aarch64_class_of(type)][argument->number]);
+    else
+      to = print_argument(to, operand, argument);
+    *to = ']';
+    to += (type & AARCH64_CLOSES) != 0;
+    *to = '!';
+    to += (type & AARCH64_WRITES_BACK) != 0;
+    to = format_text(to, ", ");
+  }
+  return to - strlen(", ");
+}
