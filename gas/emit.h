@@ -95,6 +95,7 @@ void emit_alignment(struct assembler *as, struct alignment alignment);
 
 /* After layout, when a tail can no longer be added: zeros up to a multiple of ALIGNMENT. */
 static inline void emit_zeros_to_align(struct assembler *as, unsigned alignment) {
+  announce_content(as, CONTENT_DATA_PADDING);
   while (current_address(as) % alignment)
     emit_byte(as, 0);
 }

@@ -47,6 +47,8 @@ bin_as_SOURCES = \
   gas/macros/macros.h \
   gas/macros/substitution.c \
   gas/main.c \
+  gas/mapping.c \
+  gas/mapping.h \
   gas/messages.c \
   gas/messages.h \
   gas/number.c \

@@ -10,6 +10,7 @@
 #include "gas/lexer.h"
 #include "gas/listing/listing.h"
 #include "gas/macros/macros.h"
+#include "gas/mapping.h"
 #include "gas/options.h"
 #include "gas/output/output.h"
 #include "gas/statement.h"
@@ -55,6 +56,7 @@ static void finish(struct assembler *as) {
 
   fill_sections(as); /* Nothing grows after this. */
   resolve_fixups(as);
+  settle_mapping_symbols(as);
   build_image(as);
 }
 

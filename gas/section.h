@@ -5,7 +5,7 @@
 #ifndef BINLITE_GAS_SECTION_H
 #define BINLITE_GAS_SECTION_H
 
-#include "bfdlite/elf/records.h"
+#include "bfdlite/target/target.h"
 #include "gas/symbol.h"
 #include "support/buffer.h"
 
@@ -114,6 +114,8 @@ struct section {
   bool is_elastic;        /* The linker may change the distances in it. The target sets this. */
   bool has_computed_tail; /* Some tail's size depends on addresses, maybe in other sections. */
   uint32_t target_state;
+  enum mapping mapping; /* What the last of its mapping symbols says. */
+  struct symbol_list mapping_symbols;
 
   /* During layout. */
   bool has_branches;

@@ -18,7 +18,7 @@ static bool take_optional(struct assembler *as, int64_t *value) {
 static void emit_copies(struct assembler *as, const struct expression *count, uint64_t pattern,
                         unsigned size) {
   int64_t known = count->addend;
-  announce_content(as, CONTENT_DATA);
+  announce_content(as, CONTENT_DATA_PADDING);
   if (count->kind != EXPRESSION_CONSTANT && !evaluate_constant(as, count, &known)) {
     struct fragment *tail = emit_tail(as, TAIL_FILL, value_of(as, count));
     tail->pattern = pattern;

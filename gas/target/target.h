@@ -22,7 +22,7 @@ struct known_section {
   uint64_t flags;
 };
 
-/* What is about to be added to a section, other than an instruction. */
+/* What is about to be added to a section, other than an instruction. A fill counts as padding. */
 enum content { CONTENT_DATA, CONTENT_DATA_PADDING, CONTENT_CODE_PADDING };
 
 struct call_frame_facts {

@@ -4,13 +4,6 @@
 #include "opcodes/decision_tree.h"
 #include "support/bits.h"
 
-static ALWAYS_INLINE uint32_t read_bits(const struct aarch64_bits *bits, uint32_t word) {
-  uint32_t number = aarch64_run(bits, 0, word);
-  for (unsigned run = 1; run < AARCH64_MAX_RUNS && UNLIKELY(bits->width[run]); run++)
-    number = number << bits->width[run] | aarch64_run(bits, run, word);
-  return number;
-}
-
 static bool runs_agree(const struct aarch64_bits *bits, uint32_t word) {
   for (unsigned run = 1; run < AARCH64_MAX_RUNS && bits->width[run]; run++)
     if (aarch64_run(bits, run, word) != aarch64_run(bits, 0, word))
@@ -27,7 +20,7 @@ static uint16_t name_in_set(unsigned set, uint32_t value) {
 
 static ALWAYS_INLINE bool decode_operand(const struct aarch64_operand *operand, uint32_t word,
                                          struct aarch64_argument *argument) {
-  uint32_t field = read_bits(&operand->field, word);
+  uint32_t field = aarch64_read_bits(&operand->field, word);
   if (UNLIKELY(operand->flags & AARCH64_IS_REPEATED)) {
     if (!runs_agree(&operand->field, word))
       return false;
@@ -41,7 +34,7 @@ static ALWAYS_INLINE bool decode_operand(const struct aarch64_operand *operand, 
     bool is_stack = number == AARCH64_ZERO_REGISTER && operand->flags & AARCH64_TAKES_STACK_POINTER;
     argument->number = (uint16_t)(number + is_stack);
     if (UNLIKELY(operand->type & AARCH64_NUMBERED))
-      argument->value = read_bits(&operand->index, word) + operand->index_bias;
+      argument->value = aarch64_read_bits(&operand->index, word) + operand->index_bias;
     return true;
   }
   argument->is_fraction = operand->flags & AARCH64_IS_FRACTION;

@@ -25,6 +25,20 @@ static inline unsigned aarch64_width(const struct aarch64_bits *bits) {
   return bits->width[0] + bits->width[1] + bits->width[2];
 }
 
+static ALWAYS_INLINE uint32_t aarch64_read_bits(const struct aarch64_bits *bits, uint32_t word) {
+  uint32_t number = aarch64_run(bits, 0, word);
+  for (unsigned run = 1; run < AARCH64_MAX_RUNS && UNLIKELY(bits->width[run]); run++)
+    number = number << bits->width[run] | aarch64_run(bits, run, word);
+  return number;
+}
+
+static inline uint32_t aarch64_bits_mask(const struct aarch64_bits *bits) {
+  uint32_t mask = 0;
+  for (unsigned run = 0; run < AARCH64_MAX_RUNS; run++)
+    mask |= aarch64_run_mask(bits, run) << bits->position[run];
+  return mask;
+}
+
 /* How the number in an operand's field stands for its argument. */
 enum aarch64_codec {
   AARCH64_CODEC_REGISTER,
@@ -152,8 +166,7 @@ extern const struct aarch64_mnemonic aarch64_mnemonics[];
 extern const struct name_slot aarch64_mnemonic_index[AARCH64_MNEMONIC_SLOTS];
 extern const struct aarch64_word aarch64_words[];
 extern const uint16_t aarch64_set_starts[];
-extern const struct name_slot
-    aarch64_word_index[AARCH64_WORD_SLOTS]; /* Gives a bit for each set. */
+extern const struct name_slot aarch64_word_index[AARCH64_WORD_SLOTS]; /* Gives the pooled name. */
 extern const uint32_t aarch64_tree[];
 extern const char aarch64_name_pool[];
 

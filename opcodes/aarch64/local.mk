@@ -2,6 +2,8 @@ libopcodes_a_SOURCES += \
   opcodes/aarch64/decoder.c \
   opcodes/aarch64/disassembly.c \
   opcodes/aarch64/disassembly.h \
+  opcodes/aarch64/encoder.c \
+  opcodes/aarch64/encoder.h \
   opcodes/aarch64/features.c \
   opcodes/aarch64/features.h \
   opcodes/aarch64/form.h \

@@ -226,11 +226,7 @@ struct aarch64_operand operand_read(const char *text, const struct pattern *patt
 }
 
 uint32_t operand_mask(const struct aarch64_operand *operand) {
-  uint32_t mask = 0;
-  for (unsigned run = 0; run < AARCH64_MAX_RUNS; run++)
-    mask |= aarch64_run_mask(&operand->field, run) << operand->field.position[run] |
-            aarch64_run_mask(&operand->index, run) << operand->index.position[run];
-  return mask;
+  return aarch64_bits_mask(&operand->field) | aarch64_bits_mask(&operand->index);
 }
 
 /* The record has no padding, so its bytes can be hashed and compared. */

@@ -45,7 +45,7 @@ void words_add_row(const struct table_row *row) {
       table_fail("%s has no value", row->fields[i]);
     table_check_room(word_count + 1, MAX_WORDS, "words");
     words[word_count++] = (struct aarch64_word){names_intern(name), read_value(rest.data)};
-    names_claim_slot(word_index, AARCH64_WORD_SLOTS, name)->value |= 1U << (set_count - 1);
+    names_claim_slot(word_index, AARCH64_WORD_SLOTS, name)->value = names_intern(name);
   }
 }
 
@@ -55,7 +55,7 @@ int16_t words_add_literal(struct string name) {
   while (words[value].name && words[value].name != pooled)
     table_check_room(++value + 1U, MAX_LITERALS, "literal words");
   words[value] = (struct aarch64_word){pooled, value};
-  names_claim_slot(word_index, AARCH64_WORD_SLOTS, name)->value |= 1;
+  names_claim_slot(word_index, AARCH64_WORD_SLOTS, name)->value = pooled;
   return (int16_t)value;
 }
 

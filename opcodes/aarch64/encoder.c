@@ -1,0 +1,223 @@
+/* From an instruction record to a word. The name and the types of the arguments lead straight to
+   the few forms that can have them, and the first whose fields hold the numbers wins. */
+#include "opcodes/aarch64/encoder.h"
+
+#include "opcodes/aarch64/immediates.h"
+#include "support/bits.h"
+
+/* An instruction while its fields are filled in. */
+struct draft {
+  uint32_t word;
+  uint32_t filled;    /* Operands that share a field have to agree on it. */
+  uint64_t registers; /* Those that must not come again. */
+};
+
+const struct aarch64_mnemonic *aarch64_find_mnemonic(struct string name) {
+  unsigned found =
+      name_index_find(aarch64_mnemonic_index, AARCH64_MNEMONIC_SLOTS, aarch64_name_pool, name);
+  return found ? &aarch64_mnemonics[found] : NULL;
+}
+
+static const struct aarch64_word *word_in_set(unsigned set, unsigned name) {
+  for (unsigned i = aarch64_set_starts[set]; i < aarch64_set_starts[set + 1]; i++)
+    if (aarch64_words[i].name == name)
+      return &aarch64_words[i];
+  return NULL;
+}
+
+bool aarch64_find_word(const struct aarch64_mnemonic *mnemonic, struct string name,
+                       struct aarch64_argument *argument) {
+  unsigned pooled =
+      name_index_find(aarch64_word_index, AARCH64_WORD_SLOTS, aarch64_name_pool, name);
+  for (unsigned sets = pooled ? mnemonic->word_sets : 0; sets; sets &= sets - 1) {
+    if (word_in_set(lowest_set_bit(sets), pooled)) {
+      *argument = (struct aarch64_argument){.type = AARCH64_WORD, .number = (uint16_t)pooled};
+      return true;
+    }
+  }
+  return false;
+}
+
+static ALWAYS_INLINE bool put_run(struct draft *draft, const struct aarch64_bits *bits,
+                                  unsigned run, uint64_t number) {
+  uint32_t mask = aarch64_run_mask(bits, run) << bits->position[run];
+  uint32_t placed = (uint32_t)number << bits->position[run] & mask;
+  bool agrees = !((draft->word ^ placed) & draft->filled & mask);
+  draft->word = (draft->word & ~mask) | placed;
+  draft->filled |= mask;
+  return agrees;
+}
+
+/* Fails if NUMBER is too wide. */
+static ALWAYS_INLINE bool put_bits(struct draft *draft, const struct aarch64_bits *bits,
+                                   uint64_t number) {
+  for (unsigned run = AARCH64_MAX_RUNS - 1; UNLIKELY(bits->width[1]) && run > 0; run--) {
+    if (!put_run(draft, bits, run, number))
+      return false;
+    number >>= bits->width[run];
+  }
+  return !(number >> bits->width[0]) && put_run(draft, bits, 0, number);
+}
+
+static ALWAYS_INLINE bool put_field(struct draft *draft, const struct aarch64_operand *operand,
+                                    uint64_t number) {
+  if (number > operand->limit - 1U)
+    return false;
+  if (UNLIKELY(operand->flags & AARCH64_IS_REPEATED))
+    number |= number << operand->field.width[0];
+  return put_bits(draft, &operand->field, number);
+}
+
+/* Undoes the operand's scale and bias. */
+static ALWAYS_INLINE bool put_linear(struct draft *draft, const struct aarch64_operand *operand,
+                                     int64_t value) {
+  if (value < INT32_MIN * INT64_C(4) || value > INT32_MAX * INT64_C(4))
+    return false;
+  value -= operand->bias;
+  if (operand->scale != 1) {
+    if (value % operand->scale)
+      return false;
+    value /= operand->scale;
+  }
+  if (operand->flags & AARCH64_IS_SIGNED) {
+    unsigned width = aarch64_width(&operand->field);
+    return fits_signed(value, width) &&
+           put_field(draft, operand, (uint64_t)value & low_bits(width));
+  }
+  return put_field(draft, operand, (uint64_t)value);
+}
+
+static ALWAYS_INLINE bool put_register(struct draft *draft, const struct aarch64_operand *operand,
+                                       const struct aarch64_argument *argument) {
+  unsigned number = argument->number;
+  if (number >= AARCH64_ZERO_REGISTER) {
+    if ((number == AARCH64_STACK_POINTER) != !!(operand->flags & AARCH64_TAKES_STACK_POINTER))
+      return false;
+    number = AARCH64_ZERO_REGISTER;
+  }
+  if (UNLIKELY(operand->flags & AARCH64_IS_DISTINCT)) {
+    if (draft->registers >> argument->number & 1)
+      return false;
+    draft->registers |= UINT64_C(1) << argument->number;
+  }
+  return put_linear(draft, operand, number) &&
+         (LIKELY(!(operand->type & AARCH64_NUMBERED)) ||
+          put_bits(draft, &operand->index, (uint64_t)argument->value - operand->index_bias));
+}
+
+static bool put_word(struct draft *draft, const struct aarch64_operand *operand,
+                     const struct aarch64_argument *argument) {
+  if (!argument->number)
+    return operand->codec == AARCH64_CODEC_SYSTEM_REGISTER &&
+           put_field(draft, operand, (uint64_t)argument->value);
+  const struct aarch64_word *word = word_in_set(operand->set, argument->number);
+  return word && put_field(draft, operand, word->value ^ (unsigned)operand->bias);
+}
+
+/* The second number of a bit field move adds to what the first has put in the field. */
+static bool put_compressed(struct draft *draft, const struct aarch64_operand *operand,
+                           int64_t value) {
+  uint32_t field = aarch64_read_bits(&operand->field, draft->word);
+  draft->filled &= ~aarch64_bits_mask(&operand->field);
+  return aarch64_compress_immediate(operand, value, &field) && put_field(draft, operand, field);
+}
+
+static ALWAYS_INLINE bool put_argument(struct draft *draft, const struct aarch64_operand *operand,
+                                       const struct aarch64_argument *argument) {
+  if (operand->codec == AARCH64_CODEC_REGISTER)
+    return put_register(draft, operand, argument);
+  if (argument->is_relocated)
+    return operand->role != AARCH64_ROLE_NONE;
+  if (operand->codec == AARCH64_CODEC_WORD || operand->codec == AARCH64_CODEC_SYSTEM_REGISTER)
+    return put_word(draft, operand, argument);
+  int64_t value = argument->value;
+  if (operand->flags & AARCH64_WRAPS && operand->size < 64) {
+    if (!fits_signed(value, operand->size + 1U))
+      return false;
+    value = operand->flags & AARCH64_IS_SIGNED ? sign_extend((uint64_t)value, operand->size)
+                                               : value & (int64_t)low_bits(operand->size);
+  }
+  return operand->codec == AARCH64_CODEC_LINEAR ? put_linear(draft, operand, value)
+                                                : put_compressed(draft, operand, value);
+}
+
+static bool has_types_of(const struct aarch64_form *form,
+                         const struct aarch64_instruction *instruction) {
+  bool same = form->operand_count == instruction->argument_count;
+  for (unsigned i = 0; same && i < form->operand_count; i++)
+    same = aarch64_operand_of(form, i)->type == instruction->arguments[i].type;
+  return same;
+}
+
+/* The number of the first form with this name and these types, or zero. */
+static unsigned find_namesakes(unsigned name, const struct aarch64_instruction *instruction) {
+  uint32_t key = name;
+  for (unsigned i = 0; i < instruction->argument_count; i++)
+    key = aarch64_extend_key(key, instruction->arguments[i].type);
+  for (uint32_t at = aarch64_slot_of_key(key);; at = (at + 1) % AARCH64_FORM_SLOTS) {
+    unsigned found = aarch64_form_slots[at];
+    if (!found ||
+        (aarch64_forms[found].name == name && has_types_of(&aarch64_forms[found], instruction)))
+      return found;
+  }
+}
+
+static bool encode_as_written(unsigned name, uint64_t features,
+                              struct aarch64_instruction *instruction,
+                              struct aarch64_refusal *refusal) {
+  for (unsigned at = find_namesakes(name, instruction); at; at = aarch64_forms[at].next_namesake) {
+    const struct aarch64_form *form = &aarch64_forms[at];
+    struct draft draft = {.word = form->bits};
+    unsigned done = 0;
+    while (done < form->operand_count &&
+           put_argument(&draft, aarch64_operand_of(form, done), &instruction->arguments[done]))
+      done++;
+    if (done == form->operand_count && features >> form->feature & 1) {
+      instruction->form = form;
+      instruction->word = draft.word;
+      return true;
+    }
+    if (!refusal->form || done > refusal->position)
+      *refusal = (struct aarch64_refusal){form, done};
+  }
+  return false;
+}
+
+/* Any instruction may spell out a shift, an amount or an offset of zero that it has no room for. */
+static bool drop_needless_zero(struct aarch64_instruction *instruction) {
+  if (instruction->argument_count < 2)
+    return false;
+  struct aarch64_argument *last = &instruction->arguments[instruction->argument_count - 1];
+  if (last->value || last->is_relocated)
+    return false;
+  unsigned kind = last->type & ~(unsigned)AARCH64_CLOSES;
+  if (kind == (aarch64_type(AARCH64_MODIFIER, AARCH64_LSL) | AARCH64_NUMBERED) ||
+      last->type == (AARCH64_IMMEDIATE | AARCH64_CLOSES)) {
+    last[-1].type |= last->type & AARCH64_CLOSES;
+    instruction->argument_count--;
+    return true;
+  }
+  if (aarch64_class_of(kind) != AARCH64_MODIFIER || !(kind & AARCH64_NUMBERED))
+    return false;
+  last->type &= ~AARCH64_NUMBERED;
+  return true;
+}
+
+bool aarch64_encode(const struct aarch64_mnemonic *mnemonic, uint64_t features,
+                    struct aarch64_instruction *instruction, struct aarch64_refusal *refusal) {
+  *refusal = (struct aarch64_refusal){0};
+  do {
+    if (encode_as_written(mnemonic->name, features, instruction, refusal))
+      return true;
+  } while (drop_needless_zero(instruction));
+  return false;
+}
+
+void aarch64_operand_range(const struct aarch64_operand *operand, int64_t *least, int64_t *most) {
+  unsigned width = operand->flags & AARCH64_IS_REPEATED ? operand->field.width[0]
+                                                        : aarch64_width(&operand->field);
+  int64_t count = operand->limit ? operand->limit : INT64_C(1) << width;
+  int64_t first = operand->flags & AARCH64_IS_SIGNED ? -count / 2 : 0;
+  *(operand->scale < 0 ? most : least) = first * operand->scale + operand->bias;
+  *(operand->scale < 0 ? least : most) = (first + count - 1) * operand->scale + operand->bias;
+}

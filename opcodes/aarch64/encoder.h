@@ -1,0 +1,29 @@
+/* Encoding AArch64 instructions, and the names that a parser has to recognise for that. */
+#ifndef BINLITE_OPCODES_AARCH64_ENCODER_H
+#define BINLITE_OPCODES_AARCH64_ENCODER_H
+
+#include "opcodes/aarch64/form.h"
+
+/* Null if there is none. Names may be in either case. */
+const struct aarch64_mnemonic *aarch64_find_mnemonic(struct string name);
+
+/* Fills in ARGUMENT if NAME is a condition, a system register or another word of MNEMONIC's. */
+bool aarch64_find_word(const struct aarch64_mnemonic *mnemonic, struct string name,
+                       struct aarch64_argument *argument);
+
+/* Why an instruction has no encoding, by the form that came closest. */
+struct aarch64_refusal {
+  const struct aarch64_form *form; /* Null if none has such types of arguments. */
+  unsigned position; /* Of the argument that does not fit. After the last, a feature is missing. */
+};
+
+/* Sets the instruction's form and word from its arguments, which may lose a needless last one.
+   FEATURES has a bit for each feature that it may use. */
+bool aarch64_encode(const struct aarch64_mnemonic *mnemonic, uint64_t features,
+                    struct aarch64_instruction *instruction, struct aarch64_refusal *refusal);
+
+/* The least and the greatest number that OPERAND's field stands for, if its codec is linear or it
+   is a register. */
+void aarch64_operand_range(const struct aarch64_operand *operand, int64_t *least, int64_t *most);
+
+#endif
