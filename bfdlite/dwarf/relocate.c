@@ -75,6 +75,7 @@ static bool apply(const struct relocator *relocator, const struct elf_relocation
     value = field - value;
   else if (type->kind != RELOCATION_ABSOLUTE)
     return true;
+  value = (value & ~(uint64_t)type->kept_bits) | (field & type->kept_bits);
   store_uint(place, value, type->size, big_endian);
   return true;
 }

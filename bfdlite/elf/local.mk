@@ -1,4 +1,6 @@
 libbfdlite_a_SOURCES += \
+  bfdlite/elf/attributes.c \
+  bfdlite/elf/attributes.h \
   bfdlite/elf/compression.c \
   bfdlite/elf/compression.h \
   bfdlite/elf/constants.h \

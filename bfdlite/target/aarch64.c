@@ -5,8 +5,8 @@
 
 /* A relocation of an instruction, whose FIELD takes the value from bit SHIFT up. */
 #define IN_CODE(name, kind, range, field, shift)                                                   \
-  [R_AARCH64_##name] = {"R_AARCH64_" #name,    4,    RELOCATION_##kind, RANGE_##range,             \
-                        AARCH64_FIELD_##field, shift}
+  [R_AARCH64_##name] = {                                                                           \
+      "R_AARCH64_" #name, 4, RELOCATION_##kind, RANGE_##range, AARCH64_FIELD_##field, shift, 0}
 
 static const struct relocation_type relocations[] = {
     RELOCATION(R_AARCH64_NONE, 0, NONE, ANY),

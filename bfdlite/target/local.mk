@@ -5,6 +5,9 @@ libbfdlite_a_SOURCES += \
   bfdlite/target/i386.c \
   bfdlite/target/machines.h \
   bfdlite/target/plt.h \
+  bfdlite/target/riscv.c \
+  bfdlite/target/riscv.h \
+  bfdlite/target/riscv_code.c \
   bfdlite/target/target.c \
   bfdlite/target/target.h \
   bfdlite/target/x86_64.c \

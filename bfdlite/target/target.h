@@ -41,6 +41,7 @@ struct relocation_type {
   /* Where the field is only part of an instruction: which part, in the machine's own terms, and
      how many low bits of the value are left out of it. */
   uint8_t field, shift;
+  uint8_t kept_bits; /* Of a one-byte field: those that belong to something else. */
 };
 
 /* What a mapping symbol says about the bytes from its address on. */
@@ -74,11 +75,19 @@ struct target {
 
   uint16_t large_common_section; /* The section field of a large common symbol, or 0. */
 
+  /* Where its build attributes are. The type is 0 if it has none. */
+  struct {
+    const char *section_name, *vendor;
+    uint32_t section_type;
+  } attributes;
+
   /* Any hook may be null. The first appends the entries of a linked file's procedure linkage
      tables. The second knows the machine's own markers, such as mapping symbols, which listings
-     leave out. The third reads those that tell code from data. */
+     leave out. The third picks out those that a disassembly shows even so. The fourth reads
+     those that tell code from data. */
   void (*find_plt_entries)(const struct elf_file *file, struct plt_entries *entries);
   bool (*is_special_symbol)(const char *name);
+  bool (*is_code_label)(const char *name);
   enum mapping (*symbol_mapping)(const char *name);
 };
 

@@ -6,8 +6,13 @@
 
 enum { STEPS_PER_LABEL = 4 };
 
-static bool is_label(const struct object_symbol *symbol) {
-  if (!symbol->name[0] || symbol->flags & OBJECT_SYMBOL_SPECIAL ||
+static bool is_marker(const struct target *target, const struct object_symbol *symbol) {
+  return symbol->flags & OBJECT_SYMBOL_SPECIAL &&
+         !(target->is_code_label && target->is_code_label(symbol->name));
+}
+
+static bool is_label(const struct target *target, const struct object_symbol *symbol) {
+  if (!symbol->name[0] || is_marker(target, symbol) ||
       symbol->section->flags & (OBJECT_SECTION_UNDEFINED | OBJECT_SECTION_COMMON))
     return false;
   /* The linker's tables have no other names than those of their sections. */
@@ -58,13 +63,14 @@ static struct label label_of(const struct object_symbol *symbol) {
   return (struct label){.address = symbol->address, .symbol = symbol, .section = symbol->section};
 }
 
-static struct label_list sorted_labels(struct arena *arena, struct object_symbols stored,
+static struct label_list sorted_labels(const struct object *object, struct object_symbols stored,
                                        struct object_symbols made_up) {
+  struct arena *arena = object->arena;
   size_t total = stored.count + made_up.count;
   struct sort_key *keys = ARENA_ARRAY(arena, struct sort_key, total);
   struct label_list list = {0};
   for (size_t i = 0; i < stored.count; i++)
-    if (is_label(&stored.items[i]))
+    if (is_label(object->target, &stored.items[i]))
       keys[list.count++] = (struct sort_key){stored.items[i].address, i};
   for (size_t i = 0; i < made_up.count; i++)
     keys[list.count++] = (struct sort_key){made_up.items[i].address, stored.count + i};
@@ -126,9 +132,8 @@ static void prepare_directory(struct labels *labels) {
 struct labels read_labels(const struct view *view, bool prepares) {
   struct object *object = view->object;
   struct labels labels = {.object = object};
-  labels.all =
-      sorted_labels(object->arena, view->symbols.count ? view->symbols : view->dynamic_symbols,
-                    object_synthetic_symbols(object));
+  labels.all = sorted_labels(object, view->symbols.count ? view->symbols : view->dynamic_symbols,
+                             object_synthetic_symbols(object));
   if (prepares && labels.all.count) {
     prepare_texts(object, labels.all);
     prepare_directory(&labels);
