@@ -44,6 +44,7 @@ include bfdlite/dwarf/local.mk
 include bfdlite/demangle/local.mk
 include opcodes/local.mk
 include opcodes/aarch64/local.mk
+include opcodes/riscv/local.mk
 include binutils/addr2line/local.mk
 include binutils/ar/local.mk
 include binutils/cxxfilt/local.mk

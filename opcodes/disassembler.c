@@ -1,6 +1,7 @@
 #include "opcodes/disassembler.h"
 
 #include "opcodes/aarch64/disassembly.h"
+#include "opcodes/riscv/disassembly.h"
 #include "opcodes/x86/disassembly.h"
 #include "support/format.h"
 
@@ -8,7 +9,7 @@
 static const struct {
   char name[24];
   const struct instruction_set *set;
-  char options[16];
+  char options[40];
 } architectures[] = {
     {"aarch64", &aarch64_instruction_set, ""},
     {"i386", &x86_instruction_set, "i386"},
@@ -18,6 +19,9 @@ static const struct {
     {"i386:intel", &x86_instruction_set, "i386,intel"},
     {"i386:x86-64:intel", &x86_instruction_set, "x86-64,intel"},
     {"i386:x64-32:intel", &x86_instruction_set, "x86-64,intel"},
+    {"riscv", &riscv_instruction_set, "arch=rv64gc,priv-spec=1.12"},
+    {"riscv:rv64", &riscv_instruction_set, "arch=rv64gc,priv-spec=1.12"},
+    {"riscv:rv32", &riscv_instruction_set, "arch=rv32gc,priv-spec=1.12"},
 };
 
 bool disassembler_open(struct disassembler *disassembler, const char *architecture) {

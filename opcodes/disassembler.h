@@ -5,6 +5,7 @@
 #define BINLITE_OPCODES_DISASSEMBLER_H
 
 #include "opcodes/aarch64/instruction.h"
+#include "opcodes/riscv/instruction.h"
 #include "opcodes/x86/instruction.h"
 #include "support/span.h"
 #include "support/string.h"
@@ -41,7 +42,15 @@ struct decoded_instruction {
   union {
     struct x86_instruction x86;
     struct aarch64_instruction aarch64;
+    struct riscv_instruction riscv;
   };
+};
+
+/* On a machine that builds an address in steps, what earlier instructions have left in registers.
+   Each mask has a bit for each register. */
+struct address_parts {
+  uint32_t known, changed;
+  uint64_t values[32];
 };
 
 /* Printing writes no further than this past its start. */
@@ -54,6 +63,7 @@ struct instruction_set {
   unsigned bytes_per_line;  /* How many raw bytes a listing shows beside the text. */
   unsigned bytes_per_group; /* How many of them it joins into one number. */
   bool has_fixed_length;    /* Every instruction is a word of four bytes. */
+  bool has_halfwords; /* Instructions are made of those, and data among them is not aligned. */
   /* Before a link, a listing counts a relocated target from the relocation's symbol. */
   bool targets_follow_relocations;
   const char *options_help; /* Whole lines, for --help. */
@@ -63,6 +73,15 @@ struct instruction_set {
   char *(*print)(const struct disassembler *disassembler, const struct decoded_instruction *decoded,
                  char *to);
   void (*find_styles)(const struct disassembler *disassembler, struct string text, uint8_t *styles);
+
+  /* The rest may be null. The first two hear of the file's build attributes and its symbols. */
+  void (*note_attribute)(struct disassembler *disassembler, uint64_t tag, uint64_t number,
+                         const char *text);
+  void (*note_symbol)(struct disassembler *disassembler, const char *name, uint64_t address);
+  /* Sees the instructions in order, and gives a target to one that completes an address. What it
+     does to PARTS does not depend on what they were. */
+  void (*follow_addresses)(const struct disassembler *disassembler, struct address_parts *parts,
+                           uint64_t address, struct decoded_instruction *decoded);
 };
 
 struct disassembler {
@@ -70,6 +89,7 @@ struct disassembler {
   union {
     struct x86_dialect x86;
     struct aarch64_dialect aarch64;
+    struct riscv_dialect riscv;
   };
 };
 

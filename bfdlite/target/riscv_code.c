@@ -12,8 +12,8 @@ static const struct {
   bool is_upper, is_even, is_short;
 } fields[] = {
     [RISCV_FIELD_UPPER] = {0xfffff000, 32, .is_upper = true},
-    [RISCV_FIELD_LOW] = {0xfff00000, 12},
-    [RISCV_FIELD_STORE] = {0xfe000f80, 12},
+    [RISCV_FIELD_LOW] = {0xfff00000, .reach = 12},
+    [RISCV_FIELD_STORE] = {0xfe000f80, .reach = 12},
     [RISCV_FIELD_BRANCH] = {0xfe000f80, 13, .is_even = true},
     [RISCV_FIELD_JUMP] = {0xfffff000, 21, .is_even = true},
     [RISCV_FIELD_CALL] = {0xfffff000, 32, .is_upper = true},

@@ -1,8 +1,8 @@
-/* The disassembly of one object, from the choice of a machine to the sharing out of the work. */
+/* The disassembly of one object, and the sharing out of its work. */
 #include "binutils/objdump/disassembly/disassembly.h"
 
 #include "binutils/objdump/disassembly/source.h"
-#include "support/diagnostics.h"
+#include "support/memory.h"
 #include "support/parallel.h"
 
 enum { ZERO_SKIP_UNIT = 4, HEADING_COST_BYTES = 8 };
@@ -39,32 +39,6 @@ struct label_list other_labels(const struct disassembly *disassembly,
   return (struct label_list){own.items + first, end - first};
 }
 
-/* A memory image has addresses as wide as those of the machine that the user names. */
-static void adopt_address_size(struct object *object, const char *architecture) {
-  for (size_t i = 0; !object->elf && target_at(i); i++)
-    if (target_at(i)->encoding.is_64 && starts_with(architecture, target_at(i)->architecture))
-      object->address_bits = 64;
-}
-
-static bool choose_machine(const struct view *view, struct disassembler *machine) {
-  const char *architecture =
-      options.architecture ? options.architecture : view->object->target->architecture;
-  if (!disassembler_open(machine, architecture)) {
-    report_error("%s: can't disassemble for architecture %s; -m names a machine", view->file->name,
-                 architecture);
-    return false;
-  }
-  adopt_address_size(view->object, architecture);
-  for (size_t i = 0; i < options.machine_options.count; i++) {
-    struct string rest = string_of(options.machine_options.items[i]);
-    for (struct string option; string_next_field(&rest, ',', &option);)
-      if (option.length && !disassembler_set_option(machine, option))
-        report_warning("%s: unrecognised disassembler option: %.*s", view->file->name,
-                       STRING_ARGUMENTS(option));
-  }
-  return true;
-}
-
 /* With -j, the user's choice holds whatever a section contains. */
 static bool is_disassembled(const struct object_section *section) {
   uint32_t code = OBJECT_SECTION_CODE | OBJECT_SECTION_CONTENTS;
@@ -75,23 +49,49 @@ static bool is_disassembled(const struct object_section *section) {
 struct listing_job {
   const struct disassembly *disassembly;
   struct VECTOR(size_t) task_ends; /* Indexes of stretches. */
+  struct address_parts *parts;     /* At the start of each task, or null if none are known. */
 };
 
 static void list_stretches(const struct disassembly *disassembly, size_t first, size_t end,
-                           struct writer *out) {
+                           struct address_parts parts, struct writer *out) {
   struct json json = {.out = out, .follows_value = first > 0};
   for (size_t i = first; i < end; i++) {
     if (options.json)
-      json_stretch(&json, disassembly, &disassembly->stretches.items[i]);
+      json_stretch(&json, disassembly, &disassembly->stretches.items[i], &parts);
     else
-      write_stretch(out, disassembly, &disassembly->stretches.items[i]);
+      write_stretch(out, disassembly, &disassembly->stretches.items[i], &parts);
   }
 }
 
 static void run_task(void *context, size_t task, struct writer *out) {
   const struct listing_job *job = context;
   list_stretches(job->disassembly, task ? job->task_ends.items[task - 1] : 0,
-                 job->task_ends.items[task], out);
+                 job->task_ends.items[task],
+                 job->parts ? job->parts[task] : (struct address_parts){0}, out);
+}
+
+/* Notes for the next task what this one does to the parts of addresses. */
+static void survey_task(void *context, size_t task) {
+  const struct listing_job *job = context;
+  for (size_t i = task ? job->task_ends.items[task - 1] : 0; i < job->task_ends.items[task]; i++) {
+    const struct stretch *stretch = &job->disassembly->stretches.items[i];
+    struct line line;
+    for (uint64_t offset = stretch->start; offset < stretch->stop; offset += line.bytes.size)
+      read_next_line(job->disassembly, stretch, offset, &job->parts[task + 1], &line);
+  }
+}
+
+/* The parts of an address may be any distance apart, and so in different tasks. */
+static void find_address_parts(struct listing_job *job) {
+  job->parts = allocate_zeroed(job->task_ends.count, sizeof *job->parts);
+  parallel_for(job->task_ends.count - 1, survey_task, job);
+  for (size_t task = 1; task < job->task_ends.count; task++) {
+    struct address_parts *parts = &job->parts[task];
+    uint32_t inherited = parts[-1].known & ~parts->changed;
+    parts->known |= inherited;
+    for (; inherited; inherited &= inherited - 1)
+      parts->values[lowest_set_bit(inherited)] = parts[-1].values[lowest_set_bit(inherited)];
+  }
 }
 
 static void list_on_all_cores(const struct disassembly *disassembly) {
@@ -105,14 +105,18 @@ static void list_on_all_cores(const struct disassembly *disassembly) {
     VECTOR_PUSH(&job.task_ends, i + 1);
     size = 0;
   }
+  if (disassembly->machine.set->follow_addresses && job.task_ends.count > 1)
+    find_address_parts(&job);
   parallel_write(disassembly->view->out, job.task_ends.count, run_task, &job);
+  free(job.parts);
   VECTOR_RELEASE(&job.task_ends);
 }
 
 /* What is shown of the source depends on all that came before, so one thread lists it. */
 static void list_with_source(struct disassembly *disassembly) {
   disassembly->source = source_listing_open(disassembly->view);
-  list_stretches(disassembly, 0, disassembly->stretches.count, disassembly->view->out);
+  list_stretches(disassembly, 0, disassembly->stretches.count, (struct address_parts){0},
+                 disassembly->view->out);
   source_listing_close(disassembly->source);
 }
 

@@ -36,6 +36,8 @@ struct disassembly {
   struct source_listing *source; /* Null without -l or -S. */
 };
 
+bool choose_machine(const struct view *view, struct disassembler *machine);
+
 /* A task's share of the code, in bytes. Its listing is some fifteen times as long. */
 enum { STRETCH_BYTES = 12 << 10 };
 
@@ -85,6 +87,16 @@ static inline void read_line(const struct disassembly *disassembly, const struct
   }
 }
 
+/* The same for lines that are read in order, with the addresses that they complete. */
+static ALWAYS_INLINE void read_next_line(const struct disassembly *disassembly,
+                                         const struct stretch *stretch, uint64_t offset,
+                                         struct address_parts *parts, struct line *line) {
+  const struct disassembler *machine = &disassembly->machine;
+  read_line(disassembly, stretch, offset, line);
+  if (machine->set->follow_addresses && line->kind == LINE_INSTRUCTION)
+    machine->set->follow_addresses(machine, parts, line->address, &line->decoded);
+}
+
 /* The relocations that a stretch has yet to show. */
 struct pending_relocations {
   const struct object_relocation *next;
@@ -104,9 +116,9 @@ static inline const struct object_relocation *take_relocation(struct pending_rel
 }
 
 void write_stretch(struct writer *out, const struct disassembly *disassembly,
-                   const struct stretch *stretch);
+                   const struct stretch *stretch, struct address_parts *parts);
 void json_stretch(struct json *json, const struct disassembly *disassembly,
-                  const struct stretch *stretch);
+                  const struct stretch *stretch, struct address_parts *parts);
 
 /* The labels after the stretch's own that share its address, for --show-all-symbols. */
 struct label_list other_labels(const struct disassembly *disassembly,

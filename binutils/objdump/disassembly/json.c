@@ -67,14 +67,14 @@ static void json_relocations(struct json *json, const struct object *object,
 }
 
 void json_stretch(struct json *json, const struct disassembly *disassembly,
-                  const struct stretch *stretch) {
+                  const struct stretch *stretch, struct address_parts *parts) {
   const struct code_section *code = stretch->code;
   if (stretch->opens_block)
     begin_block(json, disassembly, stretch);
   struct pending_relocations pending = relocations_from(code, stretch->start);
   struct line line;
   for (uint64_t offset = stretch->start; offset < stretch->stop; offset += line.bytes.size) {
-    read_line(disassembly, stretch, offset, &line);
+    read_next_line(disassembly, stretch, offset, parts, &line);
     json_begin_object(json, NULL);
     json_hex(json, "address", line.address);
     if (line.kind == LINE_ZEROS)

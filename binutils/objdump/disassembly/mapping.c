@@ -29,7 +29,8 @@ static struct data_runs *make_room(const struct object *object, struct object_sy
     if (mapping_of(object->target, &symbols.items[i]) == MAPPING_DATA)
       runs[symbols.items[i].section->index].count++;
   for (uint32_t i = 0; i < object->section_count; i++) {
-    runs[i] = (struct data_runs){ARENA_ARRAY(object->arena, struct extent, runs[i].count + 1), 0};
+    runs[i] =
+        (struct data_runs){.items = ARENA_ARRAY(object->arena, struct extent, runs[i].count + 1)};
     if (!(object->sections[i].flags & OBJECT_SECTION_CODE))
       add_mark(&runs[i], MAPPING_DATA, 0);
   }
@@ -68,7 +69,7 @@ unsigned number_size_at(struct data_runs runs, uint64_t section_address, uint64_
     run = run[count / 2].start <= offset ? run + count / 2 : run;
   if (offset < run->start || offset >= run->stop)
     return 0;
-  uint64_t address = section_address + offset;
+  uint64_t address = runs.is_packed ? 0 : section_address + offset;
   uint64_t size = min_u64(WORD_BYTES - address % WORD_BYTES, min_u64(run->stop, stop) - offset);
   return size == 3 ? 2 - address % 2 : (unsigned)size;
 }

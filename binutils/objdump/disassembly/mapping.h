@@ -8,6 +8,7 @@
 struct data_runs {
   struct extent *items;
   size_t count;
+  bool is_packed; /* Numbers need not be aligned. */
 };
 
 /* The runs of every section, by its index. Null if everything is to be listed as code. */

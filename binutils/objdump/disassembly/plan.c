@@ -4,7 +4,8 @@
 
 enum {
   ADDRESS_WIDTH_STEP = 4,
-  LONGEST_INSTRUCTION = 16, /* Of any machine. */
+  LONGEST_INSTRUCTION = 24, /* Of any machine. */
+  EVEN_BITS = 0x55555555,
   CUT_SEARCH_BYTES = 256,
   LARGEST_BLANK_SECTION = 1 << 30,
 };
@@ -21,6 +22,8 @@ static bool find_cut(const struct disassembly *disassembly, const struct stretch
   if (disassembly->machine.set->has_fixed_length && !block->code->data.count)
     return load_le32(block->code->bytes.data + from) != 0; /* No skip passes over this word. */
   uint64_t candidates = low_bits(LONGEST_INSTRUCTION);     /* Bit N stands for *cut + N. */
+  if (disassembly->machine.set->has_halfwords && !block->code->data.count)
+    candidates &= EVEN_BITS;
   while (candidates != 1) {
     struct line line;
     read_line(disassembly, block, *cut, &line);
@@ -172,6 +175,7 @@ void plan_section(struct disassembly *disassembly, const struct object_section *
   code->section = section;
   if (disassembly->data_runs)
     code->data = disassembly->data_runs[section->index];
+  code->data.is_packed = disassembly->machine.set->has_halfwords;
   code->address_width = address_width(object, section);
   struct error error;
   if (!read_bytes(object, code, &error) || !read_relocations(disassembly, code, &error)) {

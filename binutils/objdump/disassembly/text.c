@@ -10,7 +10,9 @@ enum {
   ADDRESS_ROOM = WIDEST_ADDRESS + FORMAT_NUMBER_ROOM,
   COLUMN_OF_BYTE = 3,
   DATA_GAP = 4,
+  HALFWORD_BYTES = 2,
   WORD_BYTES = 4,
+  LONE_BYTE_COLUMNS = 6,
   USUAL_LINE_BYTES = 8,
   USUAL_COLUMN = USUAL_LINE_BYTES * COLUMN_OF_BYTE,
   USUAL_LINE_ROOM = ADDRESS_ROOM + USUAL_COLUMN + INSTRUCTION_TEXT_ROOM,
@@ -24,7 +26,7 @@ struct lister {
   uint64_t address_mask;
   unsigned address_width;
   size_t line_bytes, group_bytes;
-  bool is_big_endian;
+  bool is_big_endian, has_halfwords;
 };
 
 static ALWAYS_INLINE char *format_short_address(char *to, const struct lister *lister,
@@ -56,6 +58,10 @@ static void write_groups(const struct lister *lister, const struct line *line, s
                          size_t padded_size) {
   size_t group = line->kind == LINE_DATA ? lister->group_bytes
                                          : min_u64(lister->group_bytes, line->bytes.size);
+  if (lister->has_halfwords && line->kind != LINE_DATA && line->bytes.size % group)
+    group = HALFWORD_BYTES;
+  if (lister->has_halfwords && group == 1 && !options.bytes_per_line)
+    padded_size = LONE_BYTE_COLUMNS;
   bool is_big_endian = lister->is_big_endian && line->kind != LINE_INSTRUCTION;
   for (size_t at = 0; at < padded_size; at += group) {
     if (at + group <= bytes.size)
@@ -170,7 +176,13 @@ static ALWAYS_INLINE void format_four_bytes(char *to, uint32_t bytes) {
 static ALWAYS_INLINE void write_usual_line(const struct lister *lister, const struct line *line) {
   char *to =
       format_short_address(writer_reserve(lister->out, USUAL_LINE_ROOM), lister, line->address);
-  if (options.raw_bytes == RAW_BYTES_SHOWN && lister->group_bytes > 1) {
+  if (options.raw_bytes == RAW_BYTES_SHOWN && lister->has_halfwords) {
+    size_t size = line->bytes.size;
+    format_hex_digits(to, load_le32(line->bytes.data) << 8 * (WORD_BYTES - size), 2 * WORD_BYTES);
+    format_repeated(to + 2 * size, ' ', USUAL_COLUMN);
+    /* There is a blank after each group that the line has room for. */
+    to = format_text(to + 2 * lister->line_bytes + (size == WORD_BYTES ? 2 : 4), "\t");
+  } else if (options.raw_bytes == RAW_BYTES_SHOWN && lister->group_bytes > 1) {
     to = format_text(format_hex_digits(to, load_le32(line->bytes.data), 2 * WORD_BYTES), " \t");
   } else if (options.raw_bytes == RAW_BYTES_SHOWN) {
     uint64_t bytes = load_le64(line->bytes.data);
@@ -191,7 +203,7 @@ static uint64_t usual_lines_end(const struct lister *lister) {
   bool is_usual = !options.no_addresses && !options.prefix_addresses && !options.text_colour &&
                   !lister->jumps &&
                   (lister->group_bytes == 1 ||
-                   (lister->group_bytes == WORD_BYTES && lister->line_bytes == WORD_BYTES)) &&
+                   lister->line_bytes == lister->disassembly->machine.set->bytes_per_line) &&
                   lister->line_bytes <= USUAL_LINE_BYTES;
   return is_usual && size >= USUAL_LINE_BYTES ? size - USUAL_LINE_BYTES : 0;
 }
@@ -228,15 +240,17 @@ static void write_relocation(const struct lister *lister,
   write_char(out, '\n');
 }
 
-static void write_lines(const struct lister *lister) {
+static void write_lines(const struct lister *lister, struct address_parts *parts) {
   const struct stretch *stretch = lister->stretch;
   const struct code_section *code = stretch->code;
   struct source_listing *source = lister->disassembly->source;
   struct pending_relocations pending = relocations_from(code, stretch->start);
   uint64_t usual_end = usual_lines_end(lister);
+  size_t shortest = lister->has_halfwords ? HALFWORD_BYTES : lister->group_bytes;
+  size_t longest = lister->has_halfwords ? WORD_BYTES : lister->line_bytes;
   for (uint64_t offset = stretch->start, end; offset < stretch->stop; offset = end) {
     struct line line;
-    read_line(lister->disassembly, stretch, offset, &line);
+    read_next_line(lister->disassembly, stretch, offset, parts, &line);
     end = offset + line.bytes.size;
     if (UNLIKELY(line.kind == LINE_ZEROS)) {
       write_skip(lister, end, line.bytes.size);
@@ -244,7 +258,7 @@ static void write_lines(const struct lister *lister) {
       if (UNLIKELY(source))
         write_source(lister->out, source, code->section, offset);
       if (LIKELY(offset < usual_end && line.kind == LINE_INSTRUCTION &&
-                 line.bytes.size <= lister->line_bytes && line.bytes.size >= lister->group_bytes))
+                 line.bytes.size <= longest && line.bytes.size >= shortest))
         write_usual_line(lister, &line);
       else
         write_line(lister, &line);
@@ -278,7 +292,7 @@ static void write_headings(struct writer *out, const struct disassembly *disasse
 }
 
 void write_stretch(struct writer *out, const struct disassembly *disassembly,
-                   const struct stretch *stretch) {
+                   const struct stretch *stretch, struct address_parts *parts) {
   const struct instruction_set *set = disassembly->machine.set;
   size_t usual_bytes = stretch->is_data ? DATA_LINE_BYTES : set->bytes_per_line;
   struct lister lister = {
@@ -290,11 +304,12 @@ void write_stretch(struct writer *out, const struct disassembly *disassembly,
       .address_width = stretch->code->address_width,
       .line_bytes = options.bytes_per_line ? options.bytes_per_line : usual_bytes,
       .group_bytes = set->bytes_per_group,
+      .has_halfwords = set->has_halfwords,
       .is_big_endian =
           options.byte_order ? options.byte_order == ORDER_BIG : disassembly->object->big_endian,
   };
   write_headings(out, disassembly, stretch);
-  write_lines(&lister);
+  write_lines(&lister, parts);
   if (lister.jumps)
     release_jumps(lister.jumps);
 }

@@ -1,0 +1,12 @@
+/* An address is built in two steps: lui or auipc gives a register its upper part, and a later
+   instruction adds the rest. A listing names the sum beside the second. */
+#ifndef BINLITE_OPCODES_RISCV_ADDRESSES_H
+#define BINLITE_OPCODES_RISCV_ADDRESSES_H
+
+#include "opcodes/disassembler.h"
+
+/* The `follow_addresses` of struct instruction_set. */
+void riscv_follow_addresses(const struct disassembler *disassembler, struct address_parts *parts,
+                            uint64_t address, struct decoded_instruction *decoded);
+
+#endif

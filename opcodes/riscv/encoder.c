@@ -1,0 +1,95 @@
+#include "opcodes/riscv/encoder.h"
+
+enum { EMBEDDED_REGISTERS = 16 };
+
+const struct riscv_form *riscv_find_mnemonic(struct string name) {
+  unsigned index =
+      name_index_find(riscv_mnemonic_index, RISCV_MNEMONIC_SLOTS, riscv_name_pool, name);
+  return index ? &riscv_forms[index] : NULL;
+}
+
+const struct riscv_word *riscv_find_word(struct string name) {
+  unsigned index = name_index_find(riscv_word_index, RISCV_WORD_SLOTS, riscv_name_pool, name);
+  const struct riscv_word *word = &riscv_words[index];
+  return index && string_equal(pooled_name(riscv_name_pool, word->name), name) ? word : NULL;
+}
+
+static ALWAYS_INLINE bool has_type(const struct riscv_operand *operand,
+                                   const struct riscv_argument *argument, uint64_t features) {
+  enum riscv_type type = riscv_type_of(operand, features);
+  if (type != argument->type)
+    return argument->type == RISCV_TYPE_NUMBER &&
+           (type == RISCV_TYPE_CSR || type == RISCV_TYPE_VTYPE);
+  return LIKELY(!(features & RISCV_E)) || (type != RISCV_TYPE_X && type != RISCV_TYPE_BASE) ||
+         argument->value < EMBEDDED_REGISTERS;
+}
+
+static ALWAYS_INLINE bool find_field(const struct riscv_operand *operand, int64_t value,
+                                     uint64_t features, uint64_t *field) {
+  if (UNLIKELY(operand->flags & (RISCV_IS_UPPER | RISCV_IS_BELOW_XLEN))) {
+    if (operand->flags & RISCV_IS_BELOW_XLEN ? features & RISCV_RV32 && value >= 32
+                                             : !fits_unsigned((uint64_t)value, RISCV_UPPER_BITS))
+      return false;
+    if (operand->flags & RISCV_IS_UPPER)
+      value = sign_extend((uint64_t)value, RISCV_UPPER_BITS);
+  }
+  /* Adding half of a signed range leaves the bits that may be set in one run. */
+  uint64_t half = (uint64_t)(operand->flags & RISCV_IS_SIGNED) << operand->width >> 1;
+  uint64_t allowed = (UINT64_C(1) << operand->width) - 1;
+  uint64_t offset = (uint64_t)value - operand->bias + (half << operand->scale_bits);
+  *field = offset >> operand->scale_bits ^ half;
+  return !(offset & ~(allowed << operand->scale_bits)) && !riscv_excludes(operand, *field);
+}
+
+static ALWAYS_INLINE bool encode_as(const struct riscv_form *form,
+                                    const struct riscv_argument *arguments, unsigned count,
+                                    uint64_t features, uint64_t *result) {
+  uint64_t bits = form->bits;
+  if (count != form->operand_count) {
+    if (count + 1 != form->operand_count ||
+        !(riscv_operand_of(form, count)->flags & RISCV_IS_OPTIONAL))
+      return false;
+    const struct riscv_operand *last = riscv_operand_of(form, count);
+    bits |= riscv_scatter(last, last->default_value);
+  }
+  for (unsigned i = 0; i < count; i++) {
+    const struct riscv_operand *operand = riscv_operand_of(form, i);
+    const struct riscv_argument *argument = &arguments[i];
+    uint64_t field;
+    if (!has_type(operand, argument, features))
+      return false;
+    if (argument->roles || operand->role >= RISCV_ROLE_THREAD) {
+      if (argument->roles ? !(argument->roles >> operand->role & 1)
+                          : operand->role == RISCV_ROLE_THREAD)
+        return false;
+      continue;
+    }
+    /* A compressed form may name its first register again. */
+    if (!find_field(operand, argument->value, features, &field) ||
+        (form->operands[i] == form->operands[0] && argument->value != arguments[0].value))
+      return false;
+    bits |= riscv_scatter(operand, field);
+  }
+  *result = bits;
+  return true;
+}
+
+bool riscv_encode_as(const struct riscv_form *form, const struct riscv_argument *arguments,
+                     unsigned count, uint64_t features, uint64_t *bits) {
+  return encode_as(form, arguments, count, features, bits);
+}
+
+bool riscv_encode(const struct riscv_form *mnemonic, const struct riscv_argument *arguments,
+                  unsigned count, uint64_t features, struct riscv_encoding *encoding) {
+  encoding->missing_features = 0;
+  for (const struct riscv_form *form = mnemonic; form != riscv_forms;
+       form = &riscv_forms[form->next_namesake]) {
+    if (!encode_as(form, arguments, count, features, &encoding->bits))
+      continue;
+    encoding->form = form;
+    encoding->missing_features = riscv_missing_features(form, features);
+    if (!encoding->missing_features)
+      return true;
+  }
+  return false;
+}

@@ -1,0 +1,21 @@
+/* Reads the operands of the RISC-V table and the words that they can be, and prints them as C. */
+#ifndef BINLITE_OPCODES_RISCV_GENERATOR_OPERANDS_H
+#define BINLITE_OPCODES_RISCV_GENERATOR_OPERANDS_H
+
+#include "opcodes/generator/table.h"
+#include "opcodes/riscv/form.h"
+
+void operands_add_row(const struct table_row *row);
+void words_add_row(const struct table_row *row);
+
+/* The index of the operand with this NAME. */
+uint8_t operand_named(struct string name);
+const struct riscv_operand *operand_at(uint8_t index);
+
+/* The index of NAME among CHOICES, which end with null. */
+uint8_t choice_named(const char *name, const char *const *choices);
+
+void operands_print(void);
+void words_print(void);
+
+#endif
