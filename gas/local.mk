@@ -72,6 +72,19 @@ bin_as_SOURCES = \
   gas/symbol.h \
   gas/symbol_names.c \
   gas/symbol_names.h \
+  gas/target/aarch64/aarch64.c \
+  gas/target/aarch64/aarch64.h \
+  gas/target/aarch64/architecture.c \
+  gas/target/aarch64/arguments.c \
+  gas/target/aarch64/arguments.h \
+  gas/target/aarch64/instruction.c \
+  gas/target/aarch64/literals.c \
+  gas/target/aarch64/literals.h \
+  gas/target/aarch64/refusals.c \
+  gas/target/aarch64/registers.c \
+  gas/target/aarch64/registers.h \
+  gas/target/aarch64/relocations.c \
+  gas/target/aarch64/relocations.h \
   gas/target/target.c \
   gas/target/target.h \
   gas/target/x86/att.c \

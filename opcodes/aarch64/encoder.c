@@ -5,6 +5,8 @@
 #include "opcodes/aarch64/immediates.h"
 #include "support/bits.h"
 
+#include <strings.h>
+
 /* An instruction while its fields are filled in. */
 struct draft {
   uint32_t word;
@@ -25,6 +27,27 @@ static const struct aarch64_word *word_in_set(unsigned set, unsigned name) {
   return NULL;
 }
 
+/* Any system register may go by its five numbers, as in "s3_0_c15_c2_0". */
+static bool read_numbered_register(struct string name, int64_t *value) {
+  const char *at = name.data;
+  const char *end = name.data + name.length;
+  *value = 0;
+  for (const struct aarch64_register_part *part = aarch64_register_parts;
+       part < aarch64_register_parts + AARCH64_REGISTER_PART_COUNT; part++) {
+    size_t length = strlen(part->prefix);
+    if ((size_t)(end - at) <= length || strncasecmp(at, part->prefix, length) != 0 ||
+        digit_value(at[length]) > 9)
+      return false;
+    unsigned number = 0;
+    for (at += length; at < end && digit_value(*at) <= 9 && !(number >> part->width); at++)
+      number = number * 10 + digit_value(*at);
+    if (number >> part->width)
+      return false;
+    *value |= number << part->position;
+  }
+  return at == end;
+}
+
 bool aarch64_find_word(const struct aarch64_mnemonic *mnemonic, struct string name,
                        struct aarch64_argument *argument) {
   unsigned pooled =
@@ -35,7 +58,11 @@ bool aarch64_find_word(const struct aarch64_mnemonic *mnemonic, struct string na
       return true;
     }
   }
-  return false;
+  int64_t value;
+  if (!read_numbered_register(name, &value))
+    return false;
+  *argument = (struct aarch64_argument){.type = AARCH64_WORD, .value = value};
+  return true;
 }
 
 static ALWAYS_INLINE bool put_run(struct draft *draft, const struct aarch64_bits *bits,
@@ -63,9 +90,12 @@ static ALWAYS_INLINE bool put_field(struct draft *draft, const struct aarch64_op
                                     uint64_t number) {
   if (number > operand->limit - 1U)
     return false;
-  if (UNLIKELY(operand->flags & AARCH64_IS_REPEATED))
-    number |= number << operand->field.width[0];
-  return put_bits(draft, &operand->field, number);
+  if (LIKELY(!(operand->flags & AARCH64_IS_REPEATED)))
+    return put_bits(draft, &operand->field, number);
+  bool fits = !(number >> operand->field.width[0]);
+  for (unsigned run = 0; run < AARCH64_MAX_RUNS; run++)
+    fits &= put_run(draft, &operand->field, run, number);
+  return fits;
 }
 
 /* Undoes the operand's scale and bias. */
@@ -178,7 +208,7 @@ static bool encode_as_written(unsigned name, uint64_t features,
       return true;
     }
     if (!refusal->form || done > refusal->position)
-      *refusal = (struct aarch64_refusal){form, done};
+      *refusal = (struct aarch64_refusal){form, done, false};
   }
   return false;
 }
@@ -203,13 +233,44 @@ static bool drop_needless_zero(struct aarch64_instruction *instruction) {
   return true;
 }
 
+/* The first form whose types are the instruction's for longest, or else whose classes are. */
+static struct aarch64_refusal find_nearest(unsigned name,
+                                           const struct aarch64_instruction *instruction) {
+  struct aarch64_refusal nearest = {.has_other_types = true};
+  unsigned best = 0;
+  for (const struct aarch64_form *form = aarch64_forms + 1;
+       form < aarch64_forms + aarch64_form_count; form++) {
+    if (form->name != name)
+      continue;
+    unsigned shared = (unsigned)min_u64(form->operand_count, instruction->argument_count);
+    unsigned position = shared;
+    unsigned score = 1 + (form->operand_count == instruction->argument_count);
+    for (unsigned i = shared; i-- > 0;) {
+      unsigned difference = aarch64_operand_of(form, i)->type ^ instruction->arguments[i].type;
+      position = difference ? i : position;
+      score += !difference + !aarch64_class_of(difference);
+    }
+    if (score + position > best) {
+      best = score + position;
+      nearest = (struct aarch64_refusal){form, position, true};
+    }
+  }
+  return nearest;
+}
+
 bool aarch64_encode(const struct aarch64_mnemonic *mnemonic, uint64_t features,
                     struct aarch64_instruction *instruction, struct aarch64_refusal *refusal) {
-  *refusal = (struct aarch64_refusal){0};
-  do {
-    if (encode_as_written(mnemonic->name, features, instruction, refusal))
+  refusal->form = NULL;
+  if (LIKELY(encode_as_written(mnemonic->name, features, instruction, refusal)))
+    return true;
+  for (struct aarch64_instruction shorter = *instruction; drop_needless_zero(&shorter);) {
+    if (encode_as_written(mnemonic->name, features, &shorter, refusal)) {
+      *instruction = shorter;
       return true;
-  } while (drop_needless_zero(instruction));
+    }
+  }
+  if (!refusal->form)
+    *refusal = find_nearest(mnemonic->name, instruction);
   return false;
 }
 

@@ -13,8 +13,9 @@ bool aarch64_find_word(const struct aarch64_mnemonic *mnemonic, struct string na
 
 /* Why an instruction has no encoding, by the form that came closest. */
 struct aarch64_refusal {
-  const struct aarch64_form *form; /* Null if none has such types of arguments. */
+  const struct aarch64_form *form;
   unsigned position; /* Of the argument that does not fit. After the last, a feature is missing. */
+  bool has_other_types; /* No form has such types of arguments. */
 };
 
 /* Sets the instruction's form and word from its arguments, which may lose a needless last one.

@@ -137,7 +137,7 @@ struct aarch64_mnemonic {
   uint16_t name;
   uint16_t word_sets;     /* A bit for each set that some form uses. */
   uint8_t label_position; /* Where a name is a symbol, even if a register has it too. */
-  bool takes_fractions;
+  bool label_is_page, takes_fractions;
 };
 
 enum {

@@ -103,4 +103,13 @@ struct aarch64_spelling {
 extern const struct aarch64_spelling aarch64_shapes[AARCH64_SHAPE_COUNT];
 extern const struct aarch64_spelling aarch64_modifiers[AARCH64_MODIFIER_COUNT];
 
+/* A system register with no name goes by its five numbers. */
+struct aarch64_register_part {
+  char prefix[3];
+  uint8_t position, width;
+};
+
+enum { AARCH64_REGISTER_PART_COUNT = 5 };
+extern const struct aarch64_register_part aarch64_register_parts[AARCH64_REGISTER_PART_COUNT];
+
 #endif

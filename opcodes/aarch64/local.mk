@@ -31,7 +31,10 @@ AARCH64_TABLE_FILES = \
   opcodes/aarch64/table/system.tbl \
   opcodes/aarch64/table/memory.tbl \
   opcodes/aarch64/table/float.tbl \
-  opcodes/aarch64/table/simd.tbl
+  opcodes/aarch64/table/simd.tbl \
+  opcodes/aarch64/table/sve.tbl \
+  opcodes/aarch64/table/sve2.tbl \
+  opcodes/aarch64/table/sve_memory.tbl
 
 opcodes/aarch64/generate: $(OPCODE_GENERATOR_FILES) $(AARCH64_GENERATOR_FILES) \
   opcodes/aarch64/features.c opcodes/aarch64/spellings.c \

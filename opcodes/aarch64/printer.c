@@ -117,15 +117,11 @@ static char *print_tenths(char *to, int64_t parts) {
   return format_text(to, parts % AARCH64_FRACTION_PARTS ? ".5" : ".0");
 }
 
-/* A system register with no name goes by its five numbers. */
 static char *print_word(char *to, const struct aarch64_argument *argument) {
-  static const struct {
-    char prefix[3];
-    uint8_t position, width;
-  } parts[] = {{"s", 14, 2}, {"_", 11, 3}, {"_c", 7, 4}, {"_c", 3, 4}, {"_", 0, 3}};
+  const struct aarch64_register_part *parts = aarch64_register_parts;
   if (argument->number)
     return format_pooled_name(to, aarch64_name_pool, argument->number);
-  for (size_t i = 0; i < COUNT_OF(parts); i++)
+  for (size_t i = 0; i < AARCH64_REGISTER_PART_COUNT; i++)
     to = format_decimal(format_text(to, parts[i].prefix),
                         (uint64_t)argument->value >> parts[i].position & low_bits(parts[i].width));
   return to;

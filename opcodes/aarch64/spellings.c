@@ -1,4 +1,5 @@
-/* The texts of shapes and modifiers, for the generator, the printer and parsers. */
+/* The texts of shapes, modifiers and system registers, for the generator, the printer and parsers.
+ */
 #include "opcodes/aarch64/instruction.h"
 
 #define TEXT(text)                                                                                 \
@@ -14,4 +15,8 @@ const struct aarch64_spelling aarch64_modifiers[AARCH64_MODIFIER_COUNT] = {
     TEXT("lsl"),  TEXT("mul"),  TEXT("mul vl"), TEXT("lsr"),  TEXT("asr"),
     TEXT("ror"),  TEXT("msl"),  TEXT("uxtb"),   TEXT("uxth"), TEXT("uxtw"),
     TEXT("uxtx"), TEXT("sxtb"), TEXT("sxth"),   TEXT("sxtw"), TEXT("sxtx"),
+};
+
+const struct aarch64_register_part aarch64_register_parts[AARCH64_REGISTER_PART_COUNT] = {
+    {"s", 14, 2}, {"_", 11, 3}, {"_c", 7, 4}, {"_c", 3, 4}, {"_", 0, 3},
 };

@@ -7,6 +7,7 @@
 #include "opcodes/aarch64/generator/words.h"
 #include "opcodes/generator/names.h"
 
+#include <limits.h>
 #include <stdio.h>
 
 enum { MAX_LAYOUTS = 64, OPERAND_ROOM = 32, ANY_SIZE = 0, ALLOWS_1D = 1 << SIZE_COUNT };
@@ -168,7 +169,9 @@ static size_t add_layout(const struct table_row *row) {
   for (; i < row->field_count && !same_text(row->fields[i], ":"); i++) {
     const char *text = row->fields[i];
     if (*text == '/') {
-      layout->sizes = read_sizes(text);
+      layout->sizes = read_sizes(text) & (layout->sizes ? layout->sizes : UINT_MAX);
+      if (!layout->sizes)
+        layout->sizes = ALLOWS_1D; /* No size at all, which zero would not say. */
     } else if (flag_of_sign(*text)) {
       layout->flags |= flag_of_sign(*text);
     } else {

@@ -127,6 +127,8 @@ static void note_operands(struct aarch64_mnemonic *mnemonic, const struct aarch6
       mnemonic->word_sets |= 1U << operand->set;
     if (operand->style == AARCH64_STYLE_LABEL)
       mnemonic->label_position = (uint8_t)i;
+    if (operand->role == AARCH64_ROLE_PAGE)
+      mnemonic->label_is_page = true;
     if (operand->flags & AARCH64_IS_FRACTION)
       mnemonic->takes_fractions = true;
   }
@@ -139,14 +141,16 @@ static void print_mnemonics(void) {
   for (const struct aarch64_form *form = forms + 1; form < forms + form_count; form++) {
     struct name_slot *slot = names_claim_slot(index, COUNT_OF(index), names_text(form->name));
     if (!slot->value) {
-      mnemonics[count] = (struct aarch64_mnemonic){form->name, 0, AARCH64_NO_LABEL, false};
+      mnemonics[count] =
+          (struct aarch64_mnemonic){.name = form->name, .label_position = AARCH64_NO_LABEL};
       slot->value = (uint16_t)count++;
     }
     note_operands(&mnemonics[slot->value], form);
   }
   printf("const struct aarch64_mnemonic aarch64_mnemonics[] = {\n");
   for (const struct aarch64_mnemonic *it = mnemonics; it < mnemonics + count; it++)
-    printf("  {%u,%#x,%u,%d},\n", it->name, it->word_sets, it->label_position, it->takes_fractions);
+    printf("  {%u,%#x,%u,%d,%d},\n", it->name, it->word_sets, it->label_position, it->label_is_page,
+           it->takes_fractions);
   printf("};\n\n");
   names_print_index("aarch64_mnemonic_index", index, COUNT_OF(index));
 }
