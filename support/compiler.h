@@ -24,12 +24,14 @@
 #define PREFETCH(address) __builtin_prefetch(address)
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 #define NEVER_INLINE __attribute__((noinline))
+#define UNROLLED _Pragma("GCC unroll 64") /* Goes before a loop with a fixed count. */
 #else
 #define LIKELY(condition) (condition)
 #define UNLIKELY(condition) (condition)
 #define PREFETCH(address) ((void)(address))
 #define ALWAYS_INLINE inline
 #define NEVER_INLINE
+#define UNROLLED
 #endif
 
 /* The number of bits that VALUE needs: 0 for 0, 64 for the top bit. */

@@ -1,0 +1,223 @@
+/* Going through the command line's inputs in order. */
+#include "ld/input/loader.h"
+#include "ld/input/search.h"
+#include "ld/output/output.h"
+#include "ld/report/messages.h"
+#include "ld/script/parser.h"
+#include "ld/symbols/symbols.h"
+#include "support/program.h"
+
+/* Below this many bytes of objects, a second thread costs more than it saves. */
+enum { SMALLEST_SHARED_WORK = 1 << 20 };
+
+void read_given_scripts(struct link *link) {
+  const struct request_list *given = &link->settings->requests;
+  for (size_t i = 0; i < given->count; i++) {
+    const struct request *request = &given->items[i];
+    if (request->kind == REQUEST_SCRIPT)
+      read_script_file(link, find_script(link, request->name), request->mode, &link->requests);
+    else if (request->kind == REQUEST_ASSIGNMENT)
+      read_script_text(link, "--defsym", request->name, &link->requests);
+    else
+      VECTOR_PUSH(&link->requests, *request);
+  }
+}
+
+static bool has_given_script(const struct settings *settings) {
+  for (size_t i = 0; i < settings->requests.count; i++)
+    if (settings->requests.items[i].kind == REQUEST_SCRIPT)
+      return true;
+  return false;
+}
+
+void read_default_script(struct link *link) {
+  struct script *script = &link->script;
+  list_default_folders(link);
+  if (has_given_script(link->settings) && !script->insertions.count)
+    return;
+  if (link->settings->default_script) {
+    read_script_file(link, find_script(link, link->settings->default_script),
+                     (struct input_mode){0}, &link->requests);
+    return;
+  }
+  const char *given_entry = script->entry;
+  script->default_text = default_script_text(link);
+  read_script_text(link, "built-in script", script->default_text, &link->requests);
+  if (given_entry)
+    script->entry = given_entry;
+}
+
+void queue_object(struct link *link, struct input *input) {
+  VECTOR_PUSH(&link->loader->queue, input);
+  link->loader->queued_size += input->elf.bytes.size;
+}
+
+static void parse_queued(void *context, size_t index) {
+  struct link *link = context;
+  parse_object(link, link->loader->queue.items[index]);
+}
+
+static void add_queued(void *context, size_t index) {
+  struct link *link = context;
+  add_object(link, link->loader->queue.items[index]);
+}
+
+void flush_queue(struct link *link) {
+  struct loader *loader = link->loader;
+  if (loader->queued_size >= SMALLEST_SHARED_WORK) {
+    for_each_in_turn(loader->queue.count, parse_queued, add_queued, link);
+  } else {
+    for (size_t i = 0; i < loader->queue.count; i++) {
+      parse_queued(link, i);
+      add_queued(link, i);
+    }
+  }
+  loader->queue.count = 0;
+  loader->queued_size = 0;
+}
+
+static bool search_candidate(struct link *link, struct candidate candidate) {
+  flush_queue(link);
+  return candidate.collection ? search_collection(link, candidate.collection)
+                              : add_library_if_needed(link, candidate.library);
+}
+
+static void add_candidate(struct link *link, struct candidate candidate) {
+  VECTOR_PUSH(&link->loader->candidates, candidate);
+  search_candidate(link, candidate);
+}
+
+void search_candidates(struct link *link, size_t first) {
+  const struct loader *loader = link->loader;
+  size_t count = loader->candidates.count - first;
+  for (size_t i = 0, fruitless = 0; fruitless < count; i = (i + 1) % count)
+    fruitless = search_candidate(link, loader->candidates.items[first + i]) ? 1 : fruitless + 1;
+}
+
+static void load_object(struct link *link, const struct request *request, const char *path,
+                        struct span bytes) {
+  struct input *input = new_input(link, INPUT_OBJECT, path, bytes);
+  input->is_symbols_only = request->kind == REQUEST_SYMBOLS_ONLY;
+  if (link->loader->open_collection && !request->mode.whole_archive)
+    VECTOR_PUSH(&link->loader->open_collection->objects, input);
+  else
+    queue_object(link, input);
+}
+
+static void load_library(struct link *link, const struct request *request,
+                         const struct found_file *found) {
+  if (request->mode.is_static || is_relocatable(link))
+    fatal("attempted static link of dynamic object `%s'", found->path);
+  const char *name = request->kind == REQUEST_LIBRARY ? path_base_name(found->path) : found->path;
+  struct input *input = open_library(link, found->path, name, found->file.bytes);
+  input->library->copies_needed = request->mode.copies_needed;
+  flush_queue(link);
+  if (request->mode.as_needed)
+    add_candidate(link, (struct candidate){.library = input});
+  else
+    add_library(link, input);
+}
+
+static void load_script(struct link *link, const struct request *request, const char *path) {
+  if (++link->loader->script_depth > SCRIPT_NESTING_LIMIT)
+    fatal("%s: scripts are nested deeper than the limit of %d", path, SCRIPT_NESTING_LIMIT);
+  struct request_list requests = {0};
+  read_script_file(link, path, request->mode, &requests);
+  load_requests(link, requests.items, requests.count);
+  VECTOR_RELEASE(&requests);
+  link->loader->script_depth--;
+}
+
+static bool is_shared_library(struct span bytes) {
+  struct elf_file elf;
+  return elf_read_header(&elf, bytes, NULL) && elf.header.type == ET_DYN;
+}
+
+static void load_file(struct link *link, const struct request *request) {
+  struct found_file found;
+  if (!find_input(link, request, &found))
+    return;
+  struct span bytes = found.file.bytes;
+  VECTOR_PUSH(&link->opened_files, found.path);
+  note_input_file(link, &found.file.status);
+  if (link->settings->trace_level)
+    write_format(standard_output(), "%s\n", found.path);
+  if (request->mode.is_binary) {
+    load_object(link, request, found.path, object_from_binary(link, found.path, bytes));
+  } else if (archive_has_magic(bytes)) {
+    struct collection *collection = open_archive(link, found.path, bytes);
+    if (request->mode.whole_archive)
+      queue_all_members(link, collection);
+    else
+      add_candidate(link, (struct candidate){.collection = collection});
+  } else if (is_shared_library(bytes) && request->kind != REQUEST_SYMBOLS_ONLY) {
+    load_library(link, request, &found);
+  } else if (elf_has_magic(bytes) || is_bitcode(bytes)) {
+    load_object(link, request, found.path, bytes);
+  } else if (looks_like_script(bytes)) {
+    load_script(link, request, found.path);
+  } else {
+    fatal("%s: file format not recognized", found.path);
+  }
+}
+
+static void end_group(struct link *link) {
+  struct loader *loader = link->loader;
+  if (!loader->group_starts.count)
+    fatal("--end-group without a --start-group before it");
+  search_candidates(link, loader->group_starts.items[--loader->group_starts.count]);
+}
+
+static void end_collection(struct link *link) {
+  struct collection *collection = link->loader->open_collection;
+  if (!collection)
+    fatal("--end-lib without a --start-lib before it");
+  link->loader->open_collection = NULL;
+  add_candidate(link, (struct candidate){.collection = collection});
+}
+
+void load_requests(struct link *link, const struct request *requests, size_t count) {
+  struct loader *loader = link->loader;
+  for (size_t i = 0; i < count; i++) {
+    switch (requests[i].kind) {
+    case REQUEST_GROUP_START:
+      VECTOR_PUSH(&loader->group_starts, loader->candidates.count);
+      break;
+    case REQUEST_GROUP_END:
+      end_group(link);
+      break;
+    case REQUEST_LAZY_START:
+      if (loader->open_collection)
+        fatal("--start-lib may not be nested");
+      loader->open_collection = ARENA_NEW(link_arena(link), struct collection);
+      break;
+    case REQUEST_LAZY_END:
+      end_collection(link);
+      break;
+    default:
+      load_file(link, &requests[i]);
+    }
+  }
+}
+
+void load_inputs(struct link *link) {
+  struct loader *loader = link->loader = ARENA_NEW(link_arena(link), struct loader);
+  mark_given_symbols(link);
+  if (link->script.startup)
+    load_file(link, &(struct request){.name = link->script.startup, .script = ""});
+  load_requests(link, link->requests.items, link->requests.count);
+  if (loader->open_collection)
+    end_collection(link);
+  if (loader->group_starts.count)
+    link_warning(link, "missing --end-group; added as last command line option");
+  while (loader->group_starts.count)
+    end_group(link);
+  flush_queue(link);
+  exit_if_errors(link);
+  compile_claimed_inputs(link);
+  for (size_t i = 0; i < link->libraries.count; i++)
+    bind_versioned_references(link, link->libraries.items[i]);
+  link->is_dynamic = link->libraries.count || is_position_independent(link);
+  if (link->input_size < SMALLEST_SHARED_WORK)
+    parallel_limit(1);
+}

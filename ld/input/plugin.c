@@ -1,0 +1,320 @@
+/* Link-time optimisation through the compiler's plugin. A file that the plugin claims takes part
+   in resolution as a stand-in with the same symbols. The plugin is then told what became of each,
+   compiles, and hands back real objects. It is loaded only if an input needs it. */
+#include "bfdlite/plugin/interface.h"
+#include "ld/input/loader.h"
+#include "ld/report/messages.h"
+#include "ld/symbols/symbols.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+enum { COMPATIBLE_LINKER_VERSION = 240 };
+
+struct claim {
+  struct input *input;
+  struct plugin_input file;
+  struct span bytes;
+  struct image stand_in;
+};
+
+struct hook_list VECTOR(plugin_hook *);
+
+/* The plugin's callbacks carry no context. */
+static struct {
+  struct link *link;
+  struct VECTOR(plugin_claim_hook *) claim_hooks;
+  struct hook_list compile_hooks, cleanup_hooks;
+  struct request_list results;
+  struct name_map descriptors; /* By path. Some plugins go on using one after the claim. */
+  bool has_claims;
+} host;
+
+static enum plugin_status register_claim(plugin_claim_hook *hook) {
+  VECTOR_PUSH(&host.claim_hooks, hook);
+  return PLUGIN_OK;
+}
+
+static enum plugin_status register_compile(plugin_hook *hook) {
+  VECTOR_PUSH(&host.compile_hooks, hook);
+  return PLUGIN_OK;
+}
+
+static enum plugin_status register_cleanup(plugin_hook *hook) {
+  VECTOR_PUSH(&host.cleanup_hooks, hook);
+  return PLUGIN_OK;
+}
+
+static const char *copy_text(const char *text) {
+  return arena_copy_string(link_arena(host.link), string_of(text));
+}
+
+static struct image_symbol stand_in_for(const struct plugin_symbol *symbol) {
+  static const uint8_t visibilities[] = {STV_DEFAULT, STV_PROTECTED, STV_INTERNAL, STV_HIDDEN};
+  enum plugin_symbol_kind kind = plugin_kind_of(symbol);
+  bool is_defined = kind == PLUGIN_DEFINED || kind == PLUGIN_WEAK_DEFINED;
+  bool is_weak = kind == PLUGIN_WEAK_DEFINED || kind == PLUGIN_WEAK_UNDEFINED;
+  bool is_grouped = is_defined && symbol->comdat_key && *symbol->comdat_key;
+  return (struct image_symbol){
+      .name = copy_text(symbol->name),
+      .value = kind == PLUGIN_COMMON,
+      .size = symbol->size,
+      .special_section = is_defined              ? SHN_ABS
+                         : kind == PLUGIN_COMMON ? SHN_COMMON
+                                                 : SHN_UNDEF,
+      .binding = is_grouped ? STB_GNU_UNIQUE
+                 : is_weak  ? STB_WEAK
+                            : STB_GLOBAL,
+      .type = plugin_type_of(symbol) == PLUGIN_TYPE_VARIABLE ? STT_OBJECT : STT_FUNC,
+      .other = visibilities[(unsigned)symbol->visibility % COUNT_OF(visibilities)],
+  };
+}
+
+static enum plugin_status add_symbols(void *handle, int count,
+                                      const struct plugin_symbol *symbols) {
+  struct claim *claim = handle;
+  for (int i = 0; i < count; i++) {
+    struct image_symbol symbol = stand_in_for(&symbols[i]);
+    image_add_symbol(&claim->stand_in, &symbol);
+  }
+  return PLUGIN_OK;
+}
+
+static enum plugin_resolution resolution_of(const struct input *input, uint32_t index) {
+  struct link *link = host.link;
+  const struct symbol *symbol = input->symbols[index];
+  if (symbol->state == SYMBOL_UNDEFINED)
+    return PLUGIN_UNRESOLVED;
+  bool is_in_ir = symbol->file->kind == INPUT_IR;
+  if (input->keys[index - input->first_global].state == SYMBOL_UNDEFINED)
+    return symbol->state == SYMBOL_SHARED    ? PLUGIN_RESOLVED_IN_LIBRARY
+           : is_in_ir && !symbol->is_wrapped ? PLUGIN_RESOLVED_IN_IR
+                                             : PLUGIN_RESOLVED_IN_OBJECT;
+  if (symbol->file != input || symbol->index != index)
+    return is_in_ir ? PLUGIN_PREEMPTED_BY_IR : PLUGIN_PREEMPTED_BY_OBJECT;
+  if (symbol->is_seen_outside_ir || is_relocatable(link))
+    return PLUGIN_PREVAILS;
+  return would_export(link, symbol) ? PLUGIN_PREVAILS_IR_ONLY_EXPORTED : PLUGIN_PREVAILS_IR_ONLY;
+}
+
+static enum plugin_status get_symbols(const void *handle, int count,
+                                      struct plugin_symbol *symbols) {
+  const struct input *input = ((const struct claim *)handle)->input;
+  if ((uint32_t)count > input->symbol_count - input->first_global)
+    return PLUGIN_BAD_HANDLE;
+  for (int i = 0; i < count; i++)
+    symbols[i].resolution = (int)resolution_of(input, input->first_global + (uint32_t)i);
+  return PLUGIN_OK;
+}
+
+static enum plugin_status add_result(enum request_kind kind, const char *name) {
+  struct input_mode mode = {.is_static = !host.link->libraries.count, .as_needed = true};
+  VECTOR_PUSH(&host.results, (struct request){kind, copy_text(name), mode, NULL});
+  return PLUGIN_OK;
+}
+
+static enum plugin_status add_file(const char *path) { return add_result(REQUEST_FILE, path); }
+
+static enum plugin_status add_named_library(const char *name) {
+  return add_result(REQUEST_LIBRARY, name);
+}
+
+static enum plugin_status add_folder(const char *path) {
+  VECTOR_PUSH(&host.link->script.search_folders, copy_text(path));
+  return PLUGIN_OK;
+}
+
+static enum plugin_status take_message(int level, const char *format, ...) {
+  struct writer text = {0};
+  va_list arguments;
+  va_start(arguments, format);
+  write_vformat(&text, format, arguments);
+  va_end(arguments);
+  if (level == PLUGIN_LEVEL_FATAL)
+    fatal("%s", writer_c_string(&text));
+  if (level == PLUGIN_LEVEL_INFO)
+    report_note("%s", writer_c_string(&text));
+  else
+    react(host.link, level == PLUGIN_LEVEL_ERROR ? REACT_ERROR : REACT_WARN, "%s",
+          writer_c_string(&text));
+  writer_release(&text);
+  return PLUGIN_OK;
+}
+
+static enum plugin_status get_input_file(const void *handle, struct plugin_input *file) {
+  *file = ((const struct claim *)handle)->file;
+  return PLUGIN_OK;
+}
+
+static enum plugin_status release_input_file(const void *handle) {
+  (void)handle;
+  return PLUGIN_OK;
+}
+
+static enum plugin_status get_view(const void *handle, const void **view) {
+  *view = ((const struct claim *)handle)->bytes.data;
+  return PLUGIN_OK;
+}
+
+static void load_plugin(const struct link *link, const struct plugin_request *request) {
+  static const int outputs[] = {[TYPE_FIXED] = PLUGIN_OUTPUT_EXECUTABLE,
+                                [TYPE_PIE] = PLUGIN_OUTPUT_PIE,
+                                [TYPE_SHARED] = PLUGIN_OUTPUT_SHARED,
+                                [TYPE_RELOCATABLE] = PLUGIN_OUTPUT_RELOCATABLE};
+  const struct plugin_offer fixed[] = {
+      {PLUGIN_TAG_MESSAGE, .message = take_message},
+      {PLUGIN_TAG_API_VERSION, .number = PLUGIN_API_VERSION},
+      {PLUGIN_TAG_GNU_LD_VERSION, .number = COMPATIBLE_LINKER_VERSION},
+      {PLUGIN_TAG_LINKER_OUTPUT, .number = outputs[link->settings->type]},
+      {PLUGIN_TAG_OUTPUT_NAME, .text = link->output_path},
+      {PLUGIN_TAG_REGISTER_CLAIM_FILE, .register_claim_hook = register_claim},
+      {PLUGIN_TAG_REGISTER_ALL_SYMBOLS_READ, .register_hook = register_compile},
+      {PLUGIN_TAG_REGISTER_CLEANUP, .register_hook = register_cleanup},
+      {PLUGIN_TAG_ADD_SYMBOLS, .add_symbols = add_symbols},
+      {PLUGIN_TAG_ADD_SYMBOLS_V2, .add_symbols = add_symbols},
+      {PLUGIN_TAG_GET_SYMBOLS_V2, .get_symbols = get_symbols},
+      {PLUGIN_TAG_GET_SYMBOLS_V3, .get_symbols = get_symbols},
+      {PLUGIN_TAG_ADD_INPUT_FILE, .add_path = add_file},
+      {PLUGIN_TAG_ADD_INPUT_LIBRARY, .add_path = add_named_library},
+      {PLUGIN_TAG_SET_EXTRA_LIBRARY_PATH, .add_path = add_folder},
+      {PLUGIN_TAG_GET_INPUT_FILE, .get_input_file = get_input_file},
+      {PLUGIN_TAG_RELEASE_INPUT_FILE, .release_input_file = release_input_file},
+      {PLUGIN_TAG_GET_VIEW, .get_view = get_view},
+  };
+  struct plugin_offer *offers = ARENA_ARRAY(link_arena(host.link), struct plugin_offer,
+                                            COUNT_OF(fixed) + request->options.count + 1);
+  memcpy(offers, fixed, sizeof fixed);
+  for (size_t i = 0; i < request->options.count; i++)
+    offers[COUNT_OF(fixed) + i] =
+        (struct plugin_offer){PLUGIN_TAG_OPTION, .text = request->options.items[i]};
+  void *library = dlopen(request->path, RTLD_NOW);
+  plugin_onload *onload = library ? (plugin_onload *)dlsym(library, PLUGIN_ENTRY_NAME) : NULL;
+  if (!onload)
+    fatal("%s: error loading plugin: %s", request->path, dlerror());
+  if (onload(offers) != PLUGIN_OK)
+    fatal("%s: the plugin did not start", request->path);
+}
+
+static void run_hooks(struct hook_list *hooks) {
+  struct hook_list taken = *hooks;
+  *hooks = (struct hook_list){0};
+  for (size_t i = 0; i < taken.count; i++)
+    if (taken.items[i]() != PLUGIN_OK)
+      report_error("the plugin for link-time optimisation has failed");
+  VECTOR_RELEASE(&taken);
+}
+
+/* The plugin's temporary files go even if the link fails. */
+static void clean_up(void) { run_hooks(&host.cleanup_hooks); }
+
+static void load_plugins(struct link *link) {
+  host.link = link;
+  for (size_t i = 0; i < link->settings->plugins.count; i++)
+    load_plugin(link, &link->settings->plugins.items[i]);
+  atexit(clean_up);
+}
+
+static int descriptor_of(const char *path) {
+  struct name_entry *entry = name_map_insert(&host.descriptors, string_of(path));
+  if (!entry->number) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+      fatal("%s: %s", path, strerror(errno));
+    entry->number = (uint64_t)descriptor + 1;
+  }
+  return (int)(entry->number - 1);
+}
+
+static bool is_claimed(struct claim *claim) {
+  int claimed = false;
+  for (size_t i = 0; i < host.claim_hooks.count && !claimed; i++)
+    if (host.claim_hooks.items[i](&claim->file, &claimed) != PLUGIN_OK)
+      bad_input(host.link, claim->input, "the plugin cannot read it");
+  return claimed;
+}
+
+/* An object that is not claimed can be linked as it is, if it has machine code too. */
+static bool has_only_ir(const struct input *input) {
+  for (uint32_t i = input->first_global; i < input->symbol_count; i++)
+    if (same_text(input->keys[i - input->first_global].name, "__gnu_lto_slim"))
+      return true;
+  return is_bitcode(input->elf.bytes);
+}
+
+void offer_to_plugins(struct link *link, struct input *input) {
+  if (link->loader->has_compiled && is_relocatable(link))
+    return;
+  if (!host.link)
+    load_plugins(link);
+  struct claim *claim = ARENA_NEW(link_arena(link), struct claim);
+  claim->input = input;
+  claim->bytes = input->elf.bytes;
+  claim->file = (struct plugin_input){input->stored_path, descriptor_of(input->stored_path),
+                                      (off_t)input->stored_offset, (off_t)claim->bytes.size, claim};
+  image_init(&claim->stand_in, link->encoding, ET_REL, link->machine->machine, false);
+  if (link->loader->has_compiled || !is_claimed(claim)) {
+    image_release(&claim->stand_in);
+    if (has_only_ir(input) && !(is_relocatable(link) && input->table.count))
+      bad_input(link, input, "plugin needed to handle lto object");
+    return;
+  }
+  host.has_claims = true;
+  input->kind = INPUT_IR;
+  input->elf.bytes = object_from_image(link, &claim->stand_in);
+  input->is_parsed = false;
+  input->group_count = 0;
+  input->group_of_section = NULL;
+  parse_object(link, input);
+}
+
+/* What only the stand-ins defined or used is forgotten: the compiler may have done away with it. */
+static void forget_stand_in(const struct input *input) {
+  for (uint32_t i = input->first_global; i < input->symbol_count; i++) {
+    struct symbol *symbol = input->symbols[i];
+    if (symbol->file == input && symbol_is_ours(symbol)) {
+      symbol->state = SYMBOL_UNDEFINED;
+      symbol->value = symbol->size = 0;
+    }
+    if (!symbol->is_seen_outside_ir)
+      symbol->is_referenced = symbol->is_strongly_referenced = false;
+  }
+}
+
+/* The objects from FIRST_NEW on go where the first stand-in was, and so before the end files. */
+static void replace_stand_ins(struct link *link, size_t first_new) {
+  struct input_list old = link->objects;
+  link->objects = (struct input_list){0};
+  bool has_replaced = false;
+  for (size_t i = 0; i < first_new; i++) {
+    if (old.items[i]->kind != INPUT_IR)
+      VECTOR_PUSH(&link->objects, old.items[i]);
+    for (size_t j = first_new; !has_replaced && old.items[i]->kind == INPUT_IR && j < old.count;
+         j++)
+      VECTOR_PUSH(&link->objects, old.items[j]);
+    has_replaced |= old.items[i]->kind == INPUT_IR;
+  }
+  VECTOR_RELEASE(&old);
+}
+
+void compile_claimed_inputs(struct link *link) {
+  if (!host.has_claims)
+    return;
+  link->is_dynamic = link->libraries.count || is_position_independent(link);
+  run_hooks(&host.compile_hooks);
+  exit_if_errors(link);
+  link->loader->has_compiled = true;
+  size_t first_new = link->objects.count;
+  size_t opened_count = link->opened_files.count;
+  for (size_t i = 0; i < first_new; i++)
+    if (link->objects.items[i]->kind == INPUT_IR)
+      forget_stand_in(link->objects.items[i]);
+  load_requests(link, host.results.items, host.results.count);
+  flush_queue(link);
+  search_candidates(link, 0);
+  link->opened_files.count = opened_count;
+  replace_stand_ins(link, first_new);
+  clean_up();
+  exit_if_errors(link);
+}

@@ -1,0 +1,135 @@
+/* What can be wrong with a layout that has settled. */
+#include "ld/layout/layout.h"
+#include "ld/relocate/site.h"
+#include "ld/report/reports.h"
+#include "support/sort.h"
+
+#include <inttypes.h>
+
+static bool holds(const struct region *region, uint64_t address, uint64_t size) {
+  return address >= region->origin && address - region->origin <= region->length &&
+         size <= region->length - (address - region->origin);
+}
+
+static void check_fit(const struct link *link, const struct output_section *output,
+                      struct region *region, uint64_t address) {
+  if (!region || holds(region, address, occupied_size(output)) || region->has_overflowed)
+    return;
+  region->has_overflowed = true;
+  if (output->description.address && region == output->region)
+    report_error("address 0x%" PRIx64 " of %s section `%s' is not within region `%s'", address,
+                 link->output_path, output->name, region->name);
+  else
+    report_error("%s section `%s' will not fit in region `%s'", link->output_path, output->name,
+                 region->name);
+}
+
+static void check_regions(struct link *link) {
+  for (size_t i = 0; i < link->outputs.count; i++) {
+    const struct output_section *output = link->outputs.items[i];
+    if (!is_loaded(output))
+      continue;
+    check_fit(link, output, output->region, output->address);
+    if (output->type != SHT_NOBITS)
+      check_fit(link, output, output->load_region, output->load_address);
+  }
+  for (size_t i = 0; i < link->script.regions.count; i++) {
+    const struct region *region = link->script.regions.items[i];
+    uint64_t end = region->origin + region->length;
+    if (!region->has_overflowed || region->current <= end)
+      continue;
+    report_error("region `%s' overflowed by %" PRIu64 " byte%s", region->name,
+                 region->current - end, region->current - end == 1 ? "" : "s");
+    report_largest_contents(link, region);
+  }
+}
+
+/* Sections that start at the same address are overlays, and then only load addresses count. */
+static void check_overlaps(const struct link *link, bool by_load_address) {
+  struct VECTOR(struct sort_key) keys = {0};
+  for (size_t i = 0; i < link->outputs.count; i++) {
+    const struct output_section *output = link->outputs.items[i];
+    if (is_loaded(output) && occupied_size(output) &&
+        !(by_load_address && output->type == SHT_NOBITS))
+      VECTOR_PUSH(&keys,
+                  (struct sort_key){by_load_address ? output->load_address : output->address, i});
+  }
+  sort_keys(keys.items, keys.count);
+  bool has_overlays = false;
+  for (size_t i = 1; i < keys.count && !by_load_address; i++)
+    has_overlays |= keys.items[i].key == keys.items[i - 1].key;
+  for (size_t i = 1; i < keys.count && !has_overlays; i++) {
+    const struct output_section *before = link->outputs.items[keys.items[i - 1].item];
+    const struct output_section *after = link->outputs.items[keys.items[i].item];
+    uint64_t first = keys.items[i - 1].key;
+    uint64_t second = keys.items[i].key;
+    const char *kind = by_load_address ? "LMA" : "VMA";
+    if (second - first < before->size)
+      report_error("section %s %s [%016" PRIx64 ",%016" PRIx64 "] overlaps section %s %s "
+                   "[%016" PRIx64 ",%016" PRIx64 "]",
+                   after->name, kind, second, second + after->size - 1, before->name, kind, first,
+                   first + before->size - 1);
+  }
+  VECTOR_RELEASE(&keys);
+}
+
+static size_t position_in(const struct string_list *names, const char *name) {
+  size_t at = 0;
+  while (at < names->count && !same_text(names->items[at], name))
+    at++;
+  return at;
+}
+
+static void check_references(struct link *link, const struct reference_ban *ban,
+                             const struct input_section *section) {
+  for (uint32_t i = 0; i < section->relocation_count; i++) {
+    const struct symbol *symbol = symbol_of_relocation(link, section, i);
+    const struct output_section *target = symbol->section ? symbol->section->output : NULL;
+    if (target && target != section->output &&
+        position_in(&ban->sections, target->name) < (ban->only_to_first ? 1 : ban->sections.count))
+      report_error(
+          "%s: prohibited cross reference from %s to `%s' in %s",
+          describe_place(link, section->file, section->index, relocation_of(section, i).offset),
+          section->output->name, shown_name(link, symbol), target->name);
+  }
+}
+
+static void check_ban(struct link *link, const struct reference_ban *ban) {
+  for (size_t i = ban->only_to_first; i < ban->sections.count; i++) {
+    const struct output_section *output = find_output_section(link, ban->sections.items[i]);
+    for (size_t j = 0; output && j < output->members.count; j++)
+      check_references(link, ban, output->members.items[j]);
+  }
+}
+
+static void check_segments(const struct link *link) {
+  bool has_writable_code = false;
+  for (size_t i = 0; i < link->segments.count; i++) {
+    const struct segment *segment = &link->segments.items[i];
+    if (segment->header.type != PT_LOAD)
+      continue;
+    has_writable_code |=
+        segment->header.flags == (PF_R | PF_W | PF_X) && segment->header.memory_size;
+    for (size_t j = 1; j < segment->sections.count; j++)
+      if (segment->sections.items[j]->size &&
+          offset_in_segment(segment, segment->sections.items[j]) > UINT64_MAX / 2)
+        fatal("section `%s' can't be allocated in segment %zu, which starts after it",
+              segment->sections.items[j]->name, i);
+  }
+  if (has_writable_code && !link->raw_format)
+    react(link, (enum reaction)link->settings->writable_code,
+          "%s has a LOAD segment with RWX permissions", link->output_path);
+}
+
+void check_layout(struct link *link) {
+  check_regions(link);
+  if (link->settings->checks_sections && !is_relocatable(link)) {
+    unsigned known = error_count();
+    check_overlaps(link, true);
+    if (error_count() == known)
+      check_overlaps(link, false);
+  }
+  for (size_t i = 0; i < link->script.bans.count; i++)
+    check_ban(link, &link->script.bans.items[i]);
+  check_segments(link);
+}

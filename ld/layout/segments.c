@@ -1,0 +1,259 @@
+/* The segments: those that PHDRS lists, or else the ones that GNU ld would make. */
+#include "ld/layout/state.h"
+#include "ld/report/messages.h"
+#include "support/sort.h"
+
+enum { STACK_ALIGNMENT = 16 };
+
+struct segment *add_segment(struct link *link, uint32_t type, uint32_t flags,
+                            struct output_section *output) {
+  VECTOR_PUSH(&link->segments, (struct segment){.header = {.type = type, .flags = flags}});
+  struct segment *segment = &VECTOR_LAST(&link->segments);
+  if (output)
+    VECTOR_PUSH(&segment->sections, output);
+  return segment;
+}
+
+static uint32_t permissions_of(const struct output_section *output) {
+  return PF_R | (output->flags & SHF_WRITE ? PF_W : 0) | (output->flags & SHF_EXECINSTR ? PF_X : 0);
+}
+
+static bool is_paged(const struct link *link) { return link->settings->paging == PAGING_NORMAL; }
+
+static int compare_load_addresses(const void *a, const void *b, void *context) {
+  (void)context;
+  const struct output_section *left = *(struct output_section *const *)a;
+  const struct output_section *right = *(struct output_section *const *)b;
+  int order = compare_u64(left->load_address, right->load_address);
+  return order ? order : compare_u64(left->address, right->address);
+}
+
+static bool can_join(const struct link *link, const struct segment *segment,
+                     const struct output_section *output) {
+  const struct output_section *last = VECTOR_LAST(&segment->sections);
+  uint64_t page = is_paged(link) ? link->max_page_size : 1;
+  uint64_t end = last->load_address + occupied_size(last);
+  if (last->load_address - last->address != output->load_address - output->address ||
+      output->load_address < end)
+    return false;
+  if (is_paged(link) && align_down(end - 1, page) == align_down(output->load_address, page))
+    return true;
+  if (align_up(end, link->max_page_size) < align_down(output->load_address, link->max_page_size) ||
+      (last->type == SHT_NOBITS && occupied_size(last) && output->type != SHT_NOBITS))
+    return false;
+  uint32_t differences = segment->header.flags ^ permissions_of(output);
+  return !is_paged(link) || !((separates_code(link) && differences & PF_X) ||
+                              (differences & PF_W && output->flags & SHF_WRITE));
+}
+
+/* The headers are loaded if there is room for them in the first section's page, or if the script
+   has asked for their size. */
+static bool loads_headers(const struct link *link, const struct output_section *first) {
+  uint64_t size = headers_size(link);
+  if (!is_paged(link) || first->load_address < size || first->address < size)
+    return false;
+  return link->script.uses_header_size || first->load_address % link->max_page_size >= size;
+}
+
+static void add_loads(struct link *link, const struct output_list *sorted) {
+  struct segment *segment = NULL;
+  for (size_t i = 0; i < sorted->count; i++) {
+    struct output_section *output = sorted->items[i];
+    if (output->size != occupied_size(output) || (!output->size && !segment))
+      continue;
+    if (segment && can_join(link, segment, output)) {
+      VECTOR_PUSH(&segment->sections, output);
+    } else if (output->size) {
+      bool has_headers = !segment && loads_headers(link, output);
+      segment = add_segment(link, PT_LOAD, 0, output);
+      segment->has_file_header = segment->has_program_headers = has_headers;
+    }
+    segment->header.flags |= output->size ? permissions_of(output) : 0;
+  }
+}
+
+/* Notes that follow each other with the same alignment share a segment. */
+static void add_notes(struct link *link, const struct output_list *sorted) {
+  const struct output_section *last = NULL;
+  for (size_t i = 0; i < sorted->count; i++) {
+    struct output_section *output = sorted->items[i];
+    if (output->type != SHT_NOTE)
+      continue;
+    if (last && last->alignment == output->alignment &&
+        align_up(last->load_address + last->size, last->alignment) == output->load_address)
+      VECTOR_PUSH(&VECTOR_LAST(&link->segments).sections, output);
+    else
+      add_segment(link, PT_NOTE, PF_R, output);
+    last = output;
+  }
+}
+
+static void add_tls(struct link *link) {
+  struct segment *segment = NULL;
+  for (size_t i = 0; i < link->outputs.count; i++) {
+    struct output_section *output = link->outputs.items[i];
+    if (!is_loaded(output) || !(output->flags & SHF_TLS))
+      continue;
+    segment = segment ? segment : add_segment(link, PT_TLS, PF_R, NULL);
+    VECTOR_PUSH(&segment->sections, output);
+  }
+}
+
+static void add_relro(struct link *link, const struct output_list *sorted) {
+  for (size_t i = 0; i < sorted->count; i++) {
+    struct output_section *output = sorted->items[i];
+    if (occupied_size(output) && output->address >= link->relro_start &&
+        output->address < link->relro_end) {
+      add_segment(link, PT_GNU_RELRO, PF_R, output);
+      return;
+    }
+  }
+}
+
+static void add_for_table(struct link *link, uint32_t type, const struct input_section *table) {
+  if (section_is_used(table) && is_loaded(table->output))
+    add_segment(link, type, permissions_of(table->output) & ~(uint32_t)PF_X, table->output);
+}
+
+static void make_default_segments(struct link *link) {
+  struct output_list sorted = {0};
+  for (size_t i = 0; i < link->outputs.count; i++)
+    if (is_loaded(link->outputs.items[i]))
+      VECTOR_PUSH(&sorted, link->outputs.items[i]);
+  sort_stable((void *)sorted.items, sorted.count, sizeof *sorted.items, compare_load_addresses,
+              NULL);
+  struct output_section *interpreter = find_output_section(link, ".interp");
+  if (interpreter && interpreter->is_present && is_loaded(interpreter)) {
+    if (loads_headers(link, sorted.items[0]))
+      add_segment(link, PT_PHDR, PF_R, NULL)->has_program_headers = true;
+    add_segment(link, PT_INTERP, PF_R, interpreter);
+  }
+  add_loads(link, &sorted);
+  add_for_table(link, PT_DYNAMIC, link->synthetic.dynamic);
+  add_notes(link, &sorted);
+  add_tls(link);
+  if (section_is_used(link->synthetic.properties) &&
+      same_text(link->synthetic.properties->output->name, link->synthetic.properties->name))
+    add_for_table(link, PT_GNU_PROPERTY, link->synthetic.properties);
+  add_for_table(link, PT_GNU_EH_FRAME, link->synthetic.frame_index);
+  if (link->has_stack_segment)
+    add_segment(link, PT_GNU_STACK, PF_R | PF_W | (link->has_executable_stack ? PF_X : 0), NULL);
+  add_relro(link, &sorted);
+  if (link->target->add_segments)
+    link->target->add_segments(link);
+  VECTOR_RELEASE(&sorted);
+}
+
+static void assign_to_named(struct link *link, struct output_section *output, const char *name,
+                            bool is_final) {
+  for (size_t i = 0; i < link->segments.count; i++) {
+    struct segment *segment = &link->segments.items[i];
+    if (!same_text(segment->description->name, name))
+      continue;
+    if (output->description.segment_names.count || segment->header.type != PT_INTERP) {
+      VECTOR_PUSH(&segment->sections, output);
+      segment->header.flags |= permissions_of(output);
+    }
+    return;
+  }
+  if (is_final && !same_text(name, "NONE"))
+    report_error("section `%s' assigned to non-existent phdr `%s'", output->name, name);
+}
+
+/* A section that names no segment is in those of the section before it. */
+static void make_listed_segments(struct link *link, bool is_final) {
+  const struct segment_description_list *listed = &link->script.segments;
+  for (size_t i = 0; i < listed->count; i++) {
+    struct segment *segment = add_segment(link, listed->items[i].type, 0, NULL);
+    segment->description = &listed->items[i];
+    segment->has_file_header = listed->items[i].has_file_header;
+    segment->has_program_headers = listed->items[i].has_program_headers;
+    segment->header.flags = segment->has_program_headers ? PF_R : 0;
+  }
+  const struct string_list *names = NULL;
+  for (size_t i = link->script.outputs.count; i-- > 0;)
+    if (link->script.outputs.items[i]->description.segment_names.count &&
+        !link->script.outputs.items[i]->is_orphan)
+      names = &link->script.outputs.items[i]->description.segment_names;
+  for (const struct statement *at = link->script.statements.first; at; at = at->next) {
+    struct output_section *output = at->kind == STATEMENT_OUTPUT ? at->output : NULL;
+    if (output && output->description.segment_names.count)
+      names = &output->description.segment_names;
+    for (size_t i = 0;
+         output && output->is_present && is_loaded(output) && names && i < names->count; i++)
+      assign_to_named(link, output, names->items[i], is_final);
+  }
+}
+
+/* File offsets come later. */
+static void measure(struct link *link, struct segment *segment) {
+  struct elf_segment *header = &segment->header;
+  header->alignment = segment->sections.count ? 1 : link->word_size;
+  for (size_t i = 0; i < segment->sections.count; i++) {
+    const struct output_section *output = segment->sections.items[i];
+    if (!i) {
+      header->address = output->address;
+      header->load_address = output->load_address;
+    }
+    uint64_t size = header->type == PT_TLS ? output->size : occupied_size(output);
+    uint64_t end = offset_in_segment(segment, output) + size;
+    header->memory_size = max_u64(header->memory_size, end);
+    if (output->type != SHT_NOBITS)
+      header->file_size = max_u64(header->file_size, end);
+    header->alignment = max_u64(header->alignment, output->alignment);
+  }
+  if (header->type == PT_LOAD && is_paged(link))
+    header->alignment = max_u64(header->alignment, link->max_page_size);
+  if (header->type == PT_GNU_STACK) {
+    header->alignment = STACK_ALIGNMENT;
+    header->memory_size = link->settings->stack_size;
+  } else if (header->type == PT_GNU_RELRO && link->relro_end > header->address) {
+    header->alignment = 1;
+    header->memory_size = header->file_size = link->relro_end - header->address;
+  } else if (header->type == PT_TLS) {
+    link->tls_address = header->address;
+    link->thread_pointer = link->target->thread_pointer(header);
+  }
+}
+
+/* The file is mapped from its very start, so the segment reaches back to a page's start. */
+static void take_in_headers(const struct link *link, struct segment *segment, bool is_final) {
+  struct elf_segment *header = &segment->header;
+  uint64_t size = headers_size(link);
+  if (segment->sections.count && header->address < size) {
+    if (is_final)
+      report_error("not enough room for program headers, try linking with -N");
+    return;
+  }
+  uint64_t page = is_paged(link) ? header->alignment : 1;
+  uint64_t lead =
+      segment->sections.count ? header->address - align_down(header->address - size, page) : 0;
+  header->address -= lead;
+  header->load_address -= lead;
+  header->file_size = max_u64(header->file_size ? header->file_size + lead : 0, size);
+  header->memory_size = max_u64(header->memory_size + lead, size);
+}
+
+void make_segments(struct link *link, bool is_final) {
+  for (size_t i = 0; i < link->segments.count; i++)
+    VECTOR_RELEASE(&link->segments.items[i].sections);
+  link->segments.count = 0;
+  if (is_relocatable(link))
+    return;
+  if (link->script.has_segments)
+    make_listed_segments(link, is_final);
+  else
+    make_default_segments(link);
+  for (size_t i = 0; i < link->segments.count; i++) {
+    struct segment *segment = &link->segments.items[i];
+    measure(link, segment);
+    if (segment->header.type == PT_LOAD &&
+        (segment->has_file_header || segment->has_program_headers))
+      take_in_headers(link, segment, is_final);
+    const struct segment_description *description = segment->description;
+    if (description && description->flags)
+      segment->header.flags = (uint32_t)evaluate_number(link, description->flags);
+    if (description && description->load_address)
+      segment->header.load_address = evaluate_number(link, description->load_address);
+  }
+}

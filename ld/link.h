@@ -1,0 +1,195 @@
+/* The state of one link, which each pass reads and adds to. */
+#ifndef BINLITE_LD_LINK_H
+#define BINLITE_LD_LINK_H
+
+#include "bfdlite/raw/raw.h"
+#include "ld/script/script.h"
+#include "ld/symbols/symbol.h"
+#include "ld/target/target.h"
+#include "support/bits.h"
+#include "support/buffer.h"
+#include "support/diagnostics.h"
+#include "support/parallel.h"
+
+#include <sys/stat.h>
+
+/* The sections that the linker makes. One that the link has no use for is null or stays empty. */
+struct synthetic_sections {
+  struct input_section *interpreter, *properties, *build_id;
+  struct input_section *sysv_hash, *gnu_hash, *dynamic_symbols, *dynamic_names;
+  struct input_section *symbol_versions, *version_definitions, *version_needs;
+  struct input_section *dynamic_relocations, *plt_relocations, *packed_relocations;
+  struct input_section *plt, *second_plt, *got, *plt_got, *dynamic;
+  struct input_section *copies, *read_only_copies, *frame_index, *plt_frames;
+};
+
+/* A symbol such as __start_NAME, which marks an end of an output section. */
+struct boundary {
+  struct symbol *symbol;
+  const char *section_name;
+  bool is_end;
+};
+
+struct segment {
+  struct elf_segment header;
+  struct output_list sections;
+  bool has_file_header, has_program_headers;
+  const struct segment_description *description; /* Null unless it comes from PHDRS. */
+};
+
+/* One program property of the output. */
+struct property {
+  uint32_t type, value;
+};
+
+struct slot_list VECTOR(struct symbol_slots);
+struct boundary_list VECTOR(struct boundary);
+struct segment_list VECTOR(struct segment);
+struct property_list VECTOR(struct property);
+
+/* Padded, so that two threads never write to one cache line. */
+struct thread_arena {
+  struct arena arena;
+  char padding[128];
+};
+
+struct link {
+  const struct settings *settings;
+  const struct link_target *target;
+  const struct target *machine;
+  struct elf_encoding encoding;
+  unsigned word_size;
+  struct relocation_rule *rules; /* By relocation type. */
+  struct script script;
+  const char *output_path;
+  struct stat old_output;
+  bool output_is_input;
+  enum raw_format raw_format; /* RAW_NONE for ELF. */
+  uint64_t max_page_size, common_page_size;
+
+  /* Inputs. */
+  struct request_list requests;
+  struct input_list objects;      /* In link order, with the linker's own first. */
+  struct input_list libraries;    /* Those that the output will depend on. */
+  struct input_list dependencies; /* Those that only other libraries depend on. */
+  struct input *internal;
+  struct string_list opened_files, default_folders;
+  struct loader *loader;
+  uint64_t input_size;
+
+  /* Symbols. */
+  struct name_map symbols_by_name;
+  struct symbol_list symbols; /* The global ones, in order of first mention. */
+  struct arena symbol_arena;
+  struct symbol_list versioned_references, commons;
+  struct boundary_list boundaries;
+  struct symbol *header_symbol, *tls_base_symbol; /* Null unless they are in use. */
+  struct export_rules *export_rules;
+  struct name_map warnings; /* From a symbol's name to the text of its .gnu.warning section. */
+  struct symbol_list roots; /* The symbols that the command line and the scripts use. */
+
+  /* Sections. */
+  struct rule_index *rule_index;
+  struct section_list mergeable_sections;
+  struct name_map keepers; /* For --why-live: from a section's address to its struct keeper. */
+
+  /* What the linker makes. */
+  bool is_dynamic; /* The output has a dynamic section. */
+  struct synthetic_sections synthetic;
+  struct property_list properties;
+  struct slot_list slots;
+  struct symbol_list plt_symbols;
+  const struct plt_form *plt_form;
+  uint32_t tls_module_slot;
+  struct dynamic_relocation_list plt_relocations, other_relocations; /* The latter are sorted. */
+  struct buffer packed_relocations;
+  size_t relative_count, frame_count;
+  atomic_bool has_unread_frames;
+  bool has_executable_stack, has_stack_segment;
+  struct dynamic_tables *dynamic;
+  atomic_bool uses_tls_module, uses_got_base, uses_static_tls, has_text_relocations;
+
+  /* Layout. */
+  struct layout *layout;
+  struct output_list outputs; /* Those that are present, in the order of the section table. */
+  struct segment_list segments;
+  uint64_t tls_address, thread_pointer, relro_start, relro_end;
+  uint64_t entry, section_table_offset, file_size;
+  struct output_section *symbol_table, *section_names;
+  atomic_bool uses_gnu_extensions; /* Indirect functions, unique symbols or retained sections. */
+
+  struct thread_arena arenas[PARALLEL_MAX_THREADS];
+};
+
+/* The calling thread's arena. What is in it lasts as long as the program. */
+static inline struct arena *link_arena(struct link *link) {
+  return &link->arenas[parallel_thread_index()].arena;
+}
+
+static inline bool is_shared(const struct link *link) {
+  return link->settings->type == TYPE_SHARED;
+}
+
+static inline bool is_relocatable(const struct link *link) {
+  return link->settings->type == TYPE_RELOCATABLE;
+}
+
+static inline bool is_executable(const struct link *link) {
+  return link->settings->type == TYPE_FIXED || link->settings->type == TYPE_PIE;
+}
+
+/* Whether the output may be loaded at any address. */
+static inline bool is_position_independent(const struct link *link) {
+  return link->settings->type == TYPE_PIE || link->settings->type == TYPE_SHARED;
+}
+
+static inline bool separates_code(const struct link *link) {
+  int choice = link->settings->separate_code;
+  return link->settings->paging == PAGING_NORMAL &&
+         (choice == CHOICE_DEFAULT ? link->target->separates_code : choice == CHOICE_YES);
+}
+
+static inline bool keeps_relocations(const struct link *link) {
+  return is_relocatable(link) || link->settings->emits_relocations;
+}
+
+static inline bool keeps_groups(const struct link *link) {
+  return is_relocatable(link) && !link->settings->dissolves_groups &&
+         !link->script.dissolves_groups;
+}
+
+static inline struct symbol_slots *slots_of(const struct link *link, const struct symbol *symbol) {
+  return &link->slots.items[symbol->slots - 1];
+}
+
+/* The section must have been placed. */
+static inline uint64_t section_address(const struct input_section *section) {
+  return section->output->address + section->offset;
+}
+
+/* For one of the linker's tables, which may be missing, or thrown away by a script. */
+static inline uint64_t table_address(const struct input_section *section) {
+  return section && section->output ? section_address(section) : 0;
+}
+
+/* Whether SECTION exists and has bytes in the output. */
+static inline bool section_is_used(const struct input_section *section) {
+  return section && section->size && section->output;
+}
+
+typedef void input_task(struct link *link, struct input *input);
+
+/* Runs TASK for each object, on all cores. */
+void for_each_object(struct link *link, input_task *task);
+
+typedef void symbol_task(struct link *link, struct symbol *symbol, void *context);
+
+/* Runs TASK for each symbol of LIST, on all cores. */
+void for_each_symbol(struct link *link, const struct symbol_list *list, symbol_task *task,
+                     void *context);
+
+/* For work with a part that any thread can do ahead, and a part that must be done in order.
+   FINISH runs for one index at a time, in rising order, each after its PREPARE. */
+void for_each_in_turn(size_t count, parallel_task *prepare, parallel_task *finish, void *context);
+
+#endif

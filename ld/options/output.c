@@ -1,0 +1,186 @@
+/* The options that shape the output file and its layout. */
+#include "bfdlite/elf/compression.h"
+#include "ld/options/tables.h"
+#include "support/parallel.h"
+
+static void handle_build_id(const struct option_row *row, const char *style) {
+  static const struct option_keyword styles[] = {
+      {"none", BUILD_ID_NONE},  {"fast", BUILD_ID_FAST},
+      {"sha1", BUILD_ID_SHA1},  {"tree", BUILD_ID_SHA1},
+      {"md5", BUILD_ID_MD5},    {"uuid", BUILD_ID_RANDOM},
+      {"0xHEX", BUILD_ID_NONE}, {0}};
+  if (style && starts_with(style, "0x")) {
+    given.build_id = BUILD_ID_GIVEN;
+    given.build_id_digits = style + 2;
+  } else {
+    given.build_id = style ? option_keyword(row, style, styles) : BUILD_ID_FAST;
+  }
+}
+
+static void handle_metadata(const struct option_row *row, const char *json) {
+  (void)row;
+  given.package_metadata = json && *json ? json : NULL;
+}
+
+static void handle_compression(const struct option_row *row, const char *name) {
+  (void)row;
+  enum elf_compression compression;
+  if (!elf_parse_compression(name, &compression))
+    usage_error("invalid --compress-debug-sections option '%s'", name);
+  given.compression = (int)compression;
+}
+
+static void handle_threads(const struct option_row *row, const char *count) {
+  if (count || row->code)
+    parallel_limit(count ? (unsigned)option_number(row, count, 10) : 1);
+}
+
+const struct option_row output_options[] = {
+    {"o", "output", "FILE", "Write FILE, and not a.out", .value = &given.output},
+    {NULL, "shared|Bshareable", NULL, "Make a shared library", .choice = &given.type,
+     .code = TYPE_SHARED},
+    {NULL, "pie|pic-executable", NULL, "Make a position-independent executable",
+     .choice = &given.type, .code = TYPE_PIE},
+    {NULL, "no-pie", NULL, "Make an executable with fixed addresses", .choice = &given.type,
+     .code = TYPE_FIXED},
+    {"ri", "relocatable|Ur", NULL, "Make an object that can be linked again", .choice = &given.type,
+     .code = TYPE_RELOCATABLE},
+    {NULL, "oformat", "FORMAT", "Write binary, ihex, srec or an ELF target",
+     .value = &given.output_format},
+    {"e", "entry", "SYMBOL", "Start at SYMBOL, or at an address", .value = &given.entry},
+    {"q", "emit-relocs", NULL, "Keep the relocations in the output",
+     .set = &given.emits_relocations},
+    {"s", "strip-all", NULL, "Leave out all symbols", .choice = &given.strip, .code = STRIP_ALL},
+    {"S", "strip-debug", NULL, "Leave out debug information", .choice = &given.strip,
+     .code = STRIP_DEBUG},
+    {"x", "discard-all", NULL, "Leave out local symbols", .choice = &given.discard,
+     .code = DISCARD_LOCALS},
+    {"X", "discard-locals", NULL, "Leave out temporary local symbols", .choice = &given.discard,
+     .code = DISCARD_TEMPORARIES},
+    {NULL, "discard-none", NULL, "Keep all local symbols", .choice = &given.discard,
+     .code = DISCARD_NOTHING},
+    {NULL, "retain-symbols-file", "FILE", "Keep only the symbols that FILE lists",
+     .value = &given.retained_symbols_file},
+    {NULL, "build-id", "[STYLE]", "Add a build ID: fast, sha1, md5, uuid, 0xHEX or none",
+     .handle = handle_build_id},
+    {NULL, "package-metadata", "[JSON]", "Add a note about the package", .handle = handle_metadata},
+    {NULL, "compress-debug-sections", "TYPE", "Use none, zlib, zlib-gnu, zlib-gabi or zstd",
+     .handle = handle_compression},
+    {NULL, "eh-frame-hdr", NULL, "Add an index of the unwind records", .set = &given.frame_index},
+    {NULL, "no-eh-frame-hdr", NULL, "Add no such index", .clear = &given.frame_index},
+    {NULL, "ld-generated-unwind-info", NULL, "Add unwind records for the PLT",
+     .set = &given.plt_frames},
+    {NULL, "no-ld-generated-unwind-info", NULL, "Add no such records", .clear = &given.plt_frames},
+    {NULL, "out-implib", "FILE", "Also write the global symbols' addresses as an object",
+     .value = &given.import_library},
+    {NULL, "noinhibit-exec", NULL, "Write the output in spite of errors",
+     .set = &given.keeps_failed_output},
+    {NULL, "force-exe-suffix", NULL, "Also write the output with .exe after its name",
+     .set = &given.forces_exe_suffix},
+    {"O", NULL, "LEVEL", "From 2 up, store a string inside any that ends with it",
+     .number = &given.optimization},
+    {NULL, "threads|thread-count", "[COUNT]", "Use at most COUNT threads",
+     .handle = handle_threads},
+    {NULL, "no-threads", NULL, "Use one thread", .handle = handle_threads, .code = 1},
+    {"z", NULL, "KEYWORD", "See the keywords below", .handle = handle_keyword},
+    {0},
+};
+
+/* These addresses are hexadecimal, with or without their 0x. */
+static void add_address(struct named_address_list *list, const char *name,
+                        const struct option_row *row, const char *address) {
+  VECTOR_PUSH(list, (struct named_address){name, option_number(row, address, 16)});
+}
+
+static void handle_section_start(const struct option_row *row, const char *argument) {
+  const char *equals = strrchr(argument, '=');
+  if (!equals || equals == argument)
+    usage_error("--section-start takes SECTION=ADDRESS, and not '%s'", argument);
+  add_address(&given.section_starts, strndup(argument, (size_t)(equals - argument)), row,
+              equals + 1);
+}
+
+static void handle_known_section(const struct option_row *row, const char *address) {
+  char *name = strdup(row->names);
+  name[0] = '.';
+  add_address(&given.section_starts, name, row, address);
+  add_address(&given.segment_starts, name + 1, row, address);
+}
+
+static void handle_segment_start(const struct option_row *row, const char *address) {
+  add_address(&given.segment_starts, row->names + 1, row, address);
+}
+
+static void handle_image_base(const struct option_row *row, const char *address) {
+  VECTOR_PUSH(&given.segment_starts,
+              (struct named_address){"text-segment", option_number(row, address, 0)});
+}
+
+static void handle_folding(const struct option_row *row, const char *word) {
+  static const struct option_keyword words[] = {
+      {"none", FOLD_NOTHING}, {"safe", FOLD_SAFE}, {"all", FOLD_ALL}, {0}};
+  given.folding = option_keyword(row, word, words);
+}
+
+static void handle_orphans(const struct option_row *row, const char *word) {
+  static const struct option_keyword words[] = {{"place", ORPHANS_PLACE},
+                                                {"warn", ORPHANS_WARN},
+                                                {"error", ORPHANS_ERROR},
+                                                {"discard", ORPHANS_DISCARD},
+                                                {0}};
+  given.orphans = option_keyword(row, word, words);
+}
+
+static void handle_sorting(const struct option_row *row, const char *word) {
+  static const struct option_keyword words[] = {
+      {"name", SORT_NAME}, {"alignment", SORT_ALIGNMENT}, {0}};
+  given.sorting = option_keyword(row, word, words);
+}
+
+static void handle_unique(const struct option_row *row, const char *pattern) {
+  (void)row;
+  if (pattern)
+    VECTOR_PUSH(&given.unique_sections, pattern);
+  else
+    given.unique_orphans = true;
+}
+
+const struct option_row layout_options[] = {
+    {NULL, "gc-sections", NULL, "Leave out unused sections", .set = &given.collects_garbage},
+    {NULL, "no-gc-sections", NULL, "Keep unused sections", .clear = &given.collects_garbage},
+    {NULL, "gc-keep-exported", NULL, "Count every visible symbol as used",
+     .set = &given.keeps_exported},
+    {NULL, "icf", "MODE", "Fold identical code: none, safe or all", .handle = handle_folding},
+    {NULL, "relax", NULL, "Rewrite code into faster forms", .set = &given.relaxes},
+    {NULL, "no-relax", NULL, "Leave code as it is", .clear = &given.relaxes},
+    {NULL, "section-start", "SECTION=ADDRESS", "Put SECTION at ADDRESS",
+     .handle = handle_section_start},
+    {NULL, "Ttext", "ADDRESS", "Put .text at ADDRESS", .handle = handle_known_section},
+    {NULL, "Tdata", "ADDRESS", "Put .data at ADDRESS", .handle = handle_known_section},
+    {NULL, "Tbss", "ADDRESS", "Put .bss at ADDRESS", .handle = handle_known_section},
+    {NULL, "Ttext-segment", "ADDRESS", "Start the first segment at ADDRESS",
+     .handle = handle_segment_start},
+    {NULL, "image-base", "ADDRESS", "The same", .handle = handle_image_base},
+    {NULL, "Trodata-segment", "ADDRESS", "Start read-only data at ADDRESS",
+     .handle = handle_segment_start},
+    {NULL, "Tldata-segment", "ADDRESS", "Start large data at ADDRESS",
+     .handle = handle_segment_start},
+    {"n", "nmagic", NULL, "Do not align segments to pages", .choice = &given.paging,
+     .code = PAGING_NONE},
+    {"N", "omagic", NULL, "Like -n, and make code writable", .choice = &given.paging,
+     .code = PAGING_NONE_WRITABLE},
+    {NULL, "no-omagic", NULL, "Align segments to pages", .choice = &given.paging,
+     .code = PAGING_NORMAL},
+    {NULL, "orphan-handling", "MODE",
+     "For sections that no script names: place, warn, error, discard", .handle = handle_orphans},
+    {NULL, "sort-section", "KEY", "Sort wildcard matches by name or alignment",
+     .handle = handle_sorting},
+    {NULL, "unique", "[SECTION]", "Keep orphans, or the sections that match, apart",
+     .handle = handle_unique},
+    {NULL, "force-group-allocation", NULL, "Dissolve section groups under -r too",
+     .set = &given.dissolves_groups},
+    {NULL, "check-sections", NULL, "Check that sections do not overlap",
+     .set = &given.checks_sections},
+    {NULL, "no-check-sections", NULL, "Let sections overlap", .clear = &given.checks_sections},
+    {0},
+};

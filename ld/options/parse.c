@@ -1,0 +1,185 @@
+/* The command line as a whole, and the options that name inputs. */
+#include "bfdlite/demangle/demangle.h"
+#include "ld/options/tables.h"
+#include "ld/target/target.h"
+#include "support/diagnostics.h"
+#include "support/input_file.h"
+
+struct settings given = {
+    .hash_style = HASH_STYLE_SYSV | HASH_STYLE_GNU,
+    .boundary_visibility = STV_PROTECTED,
+    .demangling = DEMANGLE_AUTO,
+    .init_function = "_init",
+    .fini_function = "_fini",
+    .spare_dynamic_tags = 5,
+    .new_tags = true,
+    .relro = true,
+    .relaxes = true,
+    .plt_frames = true,
+    .checks_sections = true,
+    .checks_overflow = true,
+    .maps_discarded = true,
+};
+
+static struct input_mode mode;
+static struct VECTOR(struct input_mode) saved_modes;
+
+void add_request(enum request_kind kind, const char *name) {
+  VECTOR_PUSH(&given.requests, (struct request){kind, name, mode, NULL});
+}
+
+static void handle_operand(const char *operand) { add_request(REQUEST_FILE, operand); }
+
+static void handle_request(const struct option_row *row, const char *argument) {
+  add_request((enum request_kind)row->code, argument);
+}
+
+static void handle_just_symbols(const struct option_row *row, const char *path) {
+  struct stat status;
+  if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+    VECTOR_PUSH(&given.run_paths, path);
+  else
+    handle_request(row, path);
+}
+
+static void handle_state(const struct option_row *row, const char *argument) {
+  (void)argument;
+  if (row->code)
+    VECTOR_PUSH(&saved_modes, mode);
+  else if (saved_modes.count)
+    mode = saved_modes.items[--saved_modes.count];
+  else
+    usage_error("--pop-state without a --push-state before it");
+}
+
+static void handle_format(const struct option_row *row, const char *format) {
+  (void)row;
+  mode.is_binary = same_text(format, "binary");
+  if (!mode.is_binary && !same_text(format, "default") && !target_for_format(format))
+    usage_error("invalid input format '%s'; it is binary, default or an ELF target", format);
+}
+
+static void handle_library_kind(const struct option_row *row, const char *keyword) {
+  static const struct option_keyword kinds[] = {{"archive", 1}, {"shared", 0}, {"default", 0}, {0}};
+  mode.is_static = option_keyword(row, keyword, kinds);
+}
+
+static void handle_plugin(const struct option_row *row, const char *argument) {
+  if (row->code)
+    VECTOR_PUSH(&given.plugins, (struct plugin_request){.path = argument});
+  else if (given.plugins.count)
+    VECTOR_PUSH(&VECTOR_LAST(&given.plugins).options, argument);
+  else
+    usage_error("-plugin-opt without a -plugin before it");
+}
+
+#define REQUEST(kind) .handle = handle_request, .code = REQUEST_##kind
+
+const struct option_row input_options[] = {
+    {"l", "library", "NAME", "Search for libNAME, or for FILE if NAME is :FILE", REQUEST(LIBRARY)},
+    {"LY", "library-path", "FOLDER", "Search FOLDER for libraries", .list = &given.search_folders},
+    {NULL, "nostdlib", NULL, "Search only the folders that are named here",
+     .set = &given.only_given_folders},
+    {NULL, "sysroot", "FOLDER", "Find the system's files under FOLDER", .value = &given.sysroot},
+    {"m", NULL, "EMULATION", "Link for this machine", .value = &given.emulation},
+    {"T", "script", "FILE", "Use FILE as the linker script", REQUEST(SCRIPT)},
+    {NULL, "default-script|dT", "FILE", "Use FILE if there is no -T",
+     .value = &given.default_script},
+    {"R", "just-symbols", "FILE", "Take only the symbols of FILE; a folder is a run path",
+     .handle = handle_just_symbols, .code = REQUEST_SYMBOLS_ONLY},
+    {NULL, "defsym", "SYMBOL=VALUE", "Define SYMBOL", REQUEST(ASSIGNMENT)},
+    {"b", "format", "FORMAT", "Read the next inputs as binary, or by default",
+     .handle = handle_format},
+    {"(", "start-group", NULL, "Search the next archives again and again", REQUEST(GROUP_START)},
+    {")", "end-group", NULL, "End a group", REQUEST(GROUP_END)},
+    {NULL, "start-lib", NULL, "Treat the next objects as one archive", REQUEST(LAZY_START)},
+    {NULL, "end-lib", NULL, "End --start-lib", REQUEST(LAZY_END)},
+    {NULL, "Bstatic|static|dn|non_shared", NULL, "Take archives for the next -l options",
+     .set = &mode.is_static},
+    {NULL, "Bdynamic|dy|call_shared", NULL, "Prefer shared libraries", .clear = &mode.is_static},
+    {"a", NULL, "KIND", "Take libraries of this kind: archive, shared or default",
+     .handle = handle_library_kind},
+    {NULL, "as-needed", NULL, "Depend on the next libraries only if they are used",
+     .set = &mode.as_needed},
+    {NULL, "no-as-needed", NULL, "Depend on them in any case", .clear = &mode.as_needed},
+    {NULL, "whole-archive", NULL, "Take every member of the next archives",
+     .set = &mode.whole_archive},
+    {NULL, "no-whole-archive", NULL, "Take only the members that are used",
+     .clear = &mode.whole_archive},
+    {NULL, "copy-dt-needed-entries|add-needed", NULL, "Also use what the next libraries depend on",
+     .set = &mode.copies_needed},
+    {NULL, "no-copy-dt-needed-entries|no-add-needed", NULL, "Use only the libraries that are named",
+     .clear = &mode.copies_needed},
+    {NULL, "push-state", NULL, "Save the options that govern inputs", .handle = handle_state,
+     .code = 1},
+    {NULL, "pop-state", NULL, "Restore them", .handle = handle_state},
+    {NULL, "rpath-link", "PATH", "Search PATH for what shared libraries depend on",
+     .list = &given.dependency_folders},
+    {NULL, "plugin", "FILE", "Use a compiler's plugin for link-time optimisation",
+     .handle = handle_plugin, .code = 1},
+    {NULL, "plugin-opt", "OPTION", "Pass OPTION to the last plugin", .handle = handle_plugin},
+    {NULL, "no-warn-mismatch", NULL, "Accept objects whose flags or attributes disagree",
+     .set = &given.allows_mismatch},
+    {NULL, "no-warn-search-mismatch", NULL, "Skip libraries for other machines silently",
+     .set = &given.quiet_search_mismatch},
+    {0},
+};
+
+static void write_footer(struct writer *out) {
+  write_keyword_help(out);
+  write_text(out, "\nld: supported targets:");
+  const char *previous = "";
+  for (size_t i = 0; link_target_at(i); previous = link_target_at(i++)->format_name)
+    if (!same_text(previous, link_target_at(i)->format_name))
+      write_format(out, " %s", link_target_at(i)->format_name);
+  write_text(out, " binary ihex srec\nld: supported emulations:");
+  for (size_t i = 0; link_target_at(i); i++)
+    write_format(out, " %s", link_target_at(i)->emulation);
+  write_char(out, '\n');
+}
+
+static const struct option_row *all_options(void) {
+  static const struct option_row *const generic[] = {
+      input_options,  output_options, symbol_options, dynamic_options,
+      layout_options, report_options, inert_options};
+  static struct VECTOR(struct option_row) rows;
+  for (size_t i = 0; i < COUNT_OF(generic); i++)
+    VECTOR_PUSH(&rows, (struct option_row){.include = generic[i]});
+  for (size_t i = 0; link_target_at(i); i++) {
+    const struct option_row *own = link_target_at(i)->options;
+    if (own && own != VECTOR_LAST(&rows).include)
+      VECTOR_PUSH(&rows, (struct option_row){.include = own});
+  }
+  VECTOR_PUSH(&rows, (struct option_row){0});
+  return rows.items;
+}
+
+static void check_combinations(void) {
+  bool relocatable = given.type == TYPE_RELOCATABLE;
+  if (relocatable && given.folding != FOLD_NOTHING)
+    usage_error("-r and --icf may not be used together");
+  if (given.type != TYPE_SHARED && (given.filters.count || given.auxiliaries.count))
+    usage_error("-F and -f may not be used without -shared");
+  if (relocatable && given.strip == STRIP_ALL) {
+    given.strip = STRIP_DEBUG;
+    given.discard = DISCARD_LOCALS;
+  }
+  if (given.emits_relocations && given.strip == STRIP_ALL)
+    usage_error("--emit-relocs needs the symbols that -s removes");
+}
+
+const struct settings *parse_settings(int argc, char **argv) {
+  if (getenv("COLLECT_NO_DEMANGLE"))
+    given.demangling = DEMANGLE_NONE;
+  struct command command = {
+      .usage = "[OPTION | FILE]...",
+      .summary = "Link objects, archives and shared libraries into a program or a library.",
+      .options = all_options(),
+      .style = OPTION_STYLE_LONG_ONLY,
+      .handle_operand = handle_operand,
+      .write_help_footer = write_footer,
+  };
+  parse_command_line(&command, argc, argv);
+  check_combinations();
+  return &given;
+}

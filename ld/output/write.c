@@ -1,0 +1,174 @@
+/* Writing the file. Each thread renders a stretch into a buffer of its own, digests it for the
+   build ID and writes it out, so the output is never in memory as a whole. */
+#include "ld/input/inputs.h"
+#include "ld/layout/layout.h"
+#include "ld/output/output.h"
+#include "ld/output/render.h"
+#include "ld/report/messages.h"
+#include "ld/tables/tables.h"
+#include "support/digest/digest.h"
+#include "support/memory.h"
+#include "support/output_file.h"
+#include "support/sort.h"
+
+/* Parts that lie close together in the file, and go out in one write. */
+struct stretch {
+  size_t first_part, end_part;
+  uint64_t start, end;
+};
+
+struct digest_slot {
+  uint8_t offset[sizeof(uint64_t)], digest[SHA1_SIZE];
+};
+
+struct writing {
+  struct link *link;
+  struct output_file file;
+  struct part_list parts;
+  struct VECTOR(struct stretch) stretches;
+  digest_function *digest; /* Null if no build ID has to be computed. */
+  struct digest_slot *digests;
+  struct buffer buffers[PARALLEL_MAX_THREADS];
+};
+
+static void check(const struct link *link, bool succeeded, const struct error *error) {
+  if (!succeeded)
+    fatal("cannot write output file %s: %s", link->output_path, error->message);
+}
+
+static uint64_t offset_of(const struct part *part) {
+  return part->output->file_offset + part->start;
+}
+
+static int compare_offsets(const void *a, const void *b, void *context) {
+  (void)context;
+  return compare_u64(offset_of(a), offset_of(b));
+}
+
+static void add_header(struct writing *writing, section_writer *write, uint64_t offset,
+                       uint64_t size) {
+  struct output_section *header = new_table(writing->link, "", SHT_PROGBITS, 0);
+  header->file_offset = offset;
+  append_member(header, new_generated_section(writing->link, write, NULL, size));
+  cut_into_parts(header, &writing->parts);
+}
+
+static void plan_stretches(struct writing *writing) {
+  struct link *link = writing->link;
+  struct part_list *parts = &writing->parts;
+  add_header(writing, write_file_header, 0, headers_size(link));
+  for (size_t i = 0; i < link->outputs.count; i++)
+    cut_into_parts(link->outputs.items[i], parts);
+  add_header(writing, write_section_table, link->section_table_offset,
+             link->file_size - link->section_table_offset);
+  sort_stable(parts->items, parts->count, sizeof *parts->items, compare_offsets, NULL);
+  for (size_t i = 0; i < parts->count; i++) {
+    uint64_t start = offset_of(&parts->items[i]);
+    uint64_t end = start + (parts->items[i].end - parts->items[i].start);
+    struct stretch *last = i ? &VECTOR_LAST(&writing->stretches) : NULL;
+    /* Sections overlap only where the user has allowed that, and then the later one wins. */
+    if (last && (end - last->start <= PART_SIZE || start < last->end))
+      *last = (struct stretch){last->first_part, i + 1, last->start, max_u64(end, last->end)};
+    else
+      VECTOR_PUSH(&writing->stretches, (struct stretch){i, i + 1, start, end});
+  }
+}
+
+static void write_stretch(void *context, size_t index) {
+  struct writing *writing = context;
+  const struct stretch *stretch = &writing->stretches.items[index];
+  size_t size = stretch->end - stretch->start;
+  uint8_t *out = buffer_reserve(&writing->buffers[parallel_thread_index()], size);
+  uint64_t done = 0;
+  for (size_t i = stretch->first_part; i < stretch->end_part; i++) {
+    const struct part *part = &writing->parts.items[i];
+    uint64_t start = offset_of(part) - stretch->start;
+    if (start > done)
+      memset(out + done, 0, start - done);
+    render_part(writing->link, part, out + start);
+    done = max_u64(done, start + (part->end - part->start));
+  }
+  struct span bytes = {out, size};
+  if (writing->digest) {
+    store_le64(writing->digests[index].offset, stretch->start);
+    writing->digest(bytes, writing->digests[index].digest);
+  }
+  struct error error;
+  check(writing->link, output_write_at(&writing->file, stretch->start, bytes, &error), &error);
+}
+
+static digest_function *choose_digest(const struct link *link) {
+  static digest_function *const by_style[BUILD_ID_GIVEN + 1] = {
+      [BUILD_ID_FAST] = fingerprint, [BUILD_ID_SHA1] = sha1, [BUILD_ID_MD5] = md5};
+  const struct input_section *note = link->synthetic.build_id;
+  return section_is_used(note) && note->output->type != SHT_NOBITS
+             ? by_style[link->settings->build_id]
+             : NULL;
+}
+
+/* The ID is the digest of the stretches' digests. */
+static void write_build_id(struct writing *writing) {
+  const struct input_section *note = writing->link->synthetic.build_id;
+  uint8_t id[SHA1_SIZE];
+  writing->digest((struct span){(const uint8_t *)writing->digests,
+                                writing->stretches.count * sizeof *writing->digests},
+                  id);
+  size_t size = build_id_size(writing->link);
+  uint64_t offset = note->output->file_offset + note->offset + note->size - size;
+  struct error error;
+  check(writing->link, output_write_at(&writing->file, offset, (struct span){id, size}, &error),
+        &error);
+}
+
+static void write_elf(struct writing *writing) {
+  struct link *link = writing->link;
+  struct error error;
+  plan_stretches(writing);
+  writing->digest = choose_digest(link);
+  writing->digests = ARENA_ARRAY(link_arena(link), struct digest_slot, writing->stretches.count);
+  check(link, output_set_size(&writing->file, link->file_size, &error), &error);
+  parallel_for(writing->stretches.count, write_stretch, writing);
+  if (writing->digest)
+    write_build_id(writing);
+}
+
+static void write_raw(struct writing *writing) {
+  struct link *link = writing->link;
+  struct raw_memory memory = {.entry = link->entry};
+  memory.blocks = ARENA_ARRAY(link_arena(link), struct raw_block, link->outputs.count);
+  for (size_t i = 0; i < link->outputs.count; i++) {
+    const struct output_section *output = link->outputs.items[i];
+    if (is_loaded(output) && output->type != SHT_NOBITS && output->size)
+      memory.blocks[memory.count++] = (struct raw_block){
+          output->name, output->load_address, {render_output(link, output), output->size}, 0};
+  }
+  struct raw_style style = {.title = link->output_path};
+  struct piece_list pieces = {0};
+  struct error error;
+  check(link,
+        raw_write(link->raw_format, &memory, &style, link_arena(link), &pieces, &error) &&
+            output_write(&writing->file, pieces.items, pieces.count, &error),
+        &error);
+  VECTOR_RELEASE(&pieces);
+}
+
+static void write_file(struct link *link, const char *path) {
+  struct writing *writing = ARENA_NEW(link_arena(link), struct writing);
+  struct error error;
+  writing->link = link;
+  if (!output_open(&writing->file, path, is_relocatable(link) ? OUTPUT_DATA : OUTPUT_EXECUTABLE,
+                   &error))
+    fatal("cannot open output file %s: %s", path, error.message);
+  (link->raw_format ? write_raw : write_elf)(writing);
+  exit_if_errors(link);
+  check(link, output_commit(&writing->file, &error), &error);
+}
+
+void write_output(struct link *link) {
+  const char *path = link->output_path;
+  write_file(link, path);
+  release_output();
+  if (link->settings->forces_exe_suffix && !is_relocatable(link) && !ends_with(path, ".exe") &&
+      !ends_with(path, ".dll"))
+    write_file(link, arena_printf(link_arena(link), "%s.exe", path));
+}

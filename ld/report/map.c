@@ -1,0 +1,274 @@
+/* The link map in GNU ld's layout, which tools parse by its headings and its columns. */
+#include "ld/report/map.h"
+
+#include "ld/layout/layout.h"
+#include "ld/relocate/address.h"
+#include "ld/report/messages.h"
+
+#include <ctype.h>
+
+enum {
+  NAME_WIDTH = 16,
+  SIZE_COLUMNS = 10,
+  MEMBER_WIDTH = 30,
+  COMMON_WIDTH = 20,
+  SYMBOL_WIDTH = 50
+};
+
+struct map {
+  struct link *link;
+  struct writer *out;
+  struct symbol_list symbols;
+  const struct output_section *output; /* The one whose statements are being shown. */
+  uint64_t end;                        /* Of what has been shown of it. */
+  bool has_heading;
+};
+
+/* What follows goes on the next line, if TEXT leaves it no room. */
+static void write_column(struct writer *out, const char *text, size_t width) {
+  size_t length = strlen(text);
+  write_printable(out, (struct string){text, length});
+  if (length + 1 >= width)
+    write_char(out, '\n');
+  write_spaces(out, length + 1 >= width ? width : width - length);
+}
+
+static void write_line(struct writer *out, const char *text) {
+  write_printable(out, string_of(text));
+  write_char(out, '\n');
+}
+
+static void write_address(const struct map *map, uint64_t address) {
+  write_text(map->out, "0x");
+  write_hex_zeros(map->out, address, 16);
+}
+
+static void write_extent(const struct map *map, uint64_t address, uint64_t size) {
+  write_address(map, address);
+  size_t width = strlen("0x") + hex_digit_count(size);
+  write_spaces(map->out, 1 + (width < SIZE_COLUMNS ? SIZE_COLUMNS - width : 0));
+  write_text(map->out, "0x");
+  write_hex(map->out, size);
+}
+
+static void write_heading_once(struct map *map, const char *heading) {
+  if (!map->has_heading)
+    write_text(map->out, heading);
+  map->has_heading = true;
+}
+
+static void write_reasons(struct map *map, const struct input_list *inputs, const char *heading) {
+  map->has_heading = false;
+  for (size_t i = 0; i < inputs->count; i++) {
+    const struct input *input = inputs->items[i];
+    if (!input->wanted_symbol && !input->member)
+      continue;
+    write_heading_once(map, heading);
+    write_column(map->out, input->library ? input->library->soname : input_name(map->link, input),
+                 MEMBER_WIDTH);
+    if (input->wanted_by)
+      write_format(map->out, "%s ", input_name(map->link, input->wanted_by));
+    write_format(map->out, "(%s)\n",
+                 input->wanted_symbol ? shown_name(map->link, input->wanted_symbol)
+                                      : "--whole-archive");
+  }
+}
+
+static void write_commons(struct map *map) {
+  map->has_heading = false;
+  for (size_t i = 0; i < map->link->commons.count; i++) {
+    const struct symbol *symbol = map->link->commons.items[i];
+    if (!symbol->section || symbol->section->index < symbol->file->elf.section_count)
+      continue;
+    write_heading_once(map, "\nAllocating common symbols\n"
+                            "Common symbol       size              file\n\n");
+    write_column(map->out, shown_name(map->link, symbol), COMMON_WIDTH);
+    write_text(map->out, "0x");
+    write_hex(map->out, symbol->size);
+    write_spaces(map->out, 16 - hex_digit_count(symbol->size));
+    write_line(map->out, input_name(map->link, symbol->file));
+  }
+}
+
+static void write_input_line(const struct map *map, const char *name, uint64_t address,
+                             uint64_t size, const struct input *input) {
+  write_char(map->out, ' ');
+  write_column(map->out, name, NAME_WIDTH - 1);
+  if (strlen(name) + 2 >= NAME_WIDTH)
+    write_char(map->out, ' ');
+  write_extent(map, address, size);
+  write_char(map->out, ' ');
+  write_line(map->out, input ? input_name(map->link, input) : "");
+}
+
+static void write_discarded(void *context, const char *name, uint64_t size,
+                            const struct input *input) {
+  write_heading_once(context, "\nDiscarded input sections\n\n");
+  write_input_line(context, name, 0, size, input);
+}
+
+/* GNU ld shows the letters in an order of its own. */
+static void write_attributes(struct writer *out, const char *attributes) {
+  struct string parts[2] = {{attributes, strcspn(attributes, "!")}};
+  parts[1] = string_of(attributes + parts[0].length);
+  for (size_t i = 0; i < COUNT_OF(parts); i++) {
+    write_text(out, !parts[i].length ? "" : i ? " !" : " ");
+    for (const char *letter = "axrwl"; *letter; letter++)
+      if (memchr(parts[i].data, *letter, parts[i].length) ||
+          memchr(parts[i].data, toupper(*letter), parts[i].length))
+        write_char(out, *letter);
+  }
+}
+
+static void write_region(const struct map *map, const struct region *region) {
+  write_format(map->out, "%-16s ", region->name);
+  write_address(map, region->origin);
+  write_char(map->out, ' ');
+  write_address(map, region->length);
+  write_attributes(map->out, region->attributes);
+  write_char(map->out, '\n');
+}
+
+static void write_regions(const struct map *map) {
+  write_text(map->out, "\nMemory Configuration\n\n"
+                       "Name             Origin             Length             Attributes\n");
+  for (size_t i = 0; i < map->link->script.regions.count; i++)
+    write_region(map, map->link->script.regions.items[i]);
+  write_region(map, &(struct region){.name = "*default*", .attributes = "", .length = UINT64_MAX});
+}
+
+/* A statement is shown on one line, however it was written. */
+static void write_source(struct writer *out, struct string text) {
+  while (text.length && strchr("; \t\r\n", text.data[text.length - 1]))
+    text.length--;
+  for (size_t i = 0; i < text.length; i++) {
+    bool is_space = isspace((unsigned char)text.data[i]);
+    if (!is_space || !isspace((unsigned char)text.data[i + 1]))
+      write_char(out, is_space ? ' ' : text.data[i]);
+  }
+  write_char(out, '\n');
+}
+
+static void write_value(const struct map *map, uint64_t value) {
+  write_spaces(map->out, NAME_WIDTH);
+  write_address(map, value);
+  write_spaces(map->out, NAME_WIDTH);
+}
+
+static void write_gap(struct map *map, uint64_t next) {
+  if (next > map->end)
+    write_input_line(map, "*fill*", map->end, next - map->end, NULL);
+  map->end = next;
+}
+
+static void write_assignment(struct map *map, const struct statement *statement) {
+  const struct assignment *assignment = &statement->assignment;
+  if (assignment->name && !assignment->symbol)
+    write_format(map->out, "%*s%-34s", NAME_WIDTH, "", "[!provide]");
+  else
+    write_value(map, assignment->result);
+  write_source(map->out, statement->text);
+  if (!assignment->name && map->output && map->output->is_present)
+    write_gap(map, assignment->result);
+}
+
+static void write_input(struct map *map, const struct input_section *section) {
+  if (!section->size && (section->form == FORM_GENERATED || !map->output->is_present))
+    return;
+  write_gap(map, section_address(section));
+  write_input_line(map, section->name, map->end, section->size, section->file);
+  map->end += section->size;
+  if (section->form != FORM_GENERATED && section->size != section->input_size)
+    write_format(map->out, "%*s%#10zx (size before relaxing)\n", NAME_WIDTH + 19, "",
+                 (size_t)section->input_size);
+  struct symbol_list symbols = symbols_in(&map->symbols, section);
+  for (size_t i = 0; i < symbols.count; i++) {
+    write_value(map, symbol_address(symbols.items[i]));
+    write_line(map->out, shown_name(map->link, symbols.items[i]));
+  }
+}
+
+static void write_rule(struct map *map, const struct input_rule *rule) {
+  struct string text = rule->text;
+  if (rule->is_kept && string_starts_with(text, "KEEP")) {
+    const char *start = (const char *)memchr(text.data, '(', text.length) + 1;
+    text = string_between(start + strspn(start, " \t"), text.data + text.length - 1);
+  }
+  if (text.length) {
+    write_char(map->out, ' ');
+    write_source(map->out, text);
+  }
+  for (size_t i = 0; i < rule->sections.count; i++)
+    write_input(map, rule->sections.items[i]);
+}
+
+static void write_output_line(struct map *map, const struct output_section *output) {
+  write_char(map->out, '\n');
+  map->end = output->address;
+  if (!output->is_present && !output->defines_symbols) {
+    write_line(map->out, output->name);
+    return;
+  }
+  write_column(map->out, output->name, NAME_WIDTH);
+  write_extent(map, output->address, output->size);
+  if (output->load_address != output->address) {
+    write_text(map->out, " load address ");
+    write_address(map, output->load_address);
+  }
+  write_char(map->out, '\n');
+}
+
+static void write_statements(struct map *map, const struct statement_list *list) {
+  for (const struct statement *at = list->first; at; at = at->next) {
+    if (at->kind == STATEMENT_ASSIGNMENT) {
+      write_assignment(map, at);
+    } else if (at->kind == STATEMENT_RULE) {
+      write_rule(map, at->rule);
+    } else if (at->kind == STATEMENT_DATA) {
+      write_gap(map, section_address(at->data.section));
+      write_spaces(map->out, NAME_WIDTH);
+      write_extent(map, map->end, at->data.section->size);
+      write_char(map->out, ' ');
+      write_source(map->out, at->text);
+      map->end += at->data.section->size;
+    } else if (at->kind == STATEMENT_OUTPUT && !at->output->is_disabled) {
+      write_output_line(map, map->output = at->output);
+      write_statements(map, &at->output->body);
+      map->output = NULL;
+    }
+  }
+}
+
+void write_cross_references(struct link *link, struct writer *out) {
+  write_format(out, "\nCross Reference Table\n\n%-*sFile\n", SYMBOL_WIDTH, "Symbol");
+  struct use_list uses = list_uses(link);
+  for (size_t i = 0; i < uses.count; i++) {
+    const struct symbol_use *use = &uses.items[i];
+    const char *name = i && use[-1].symbol == use->symbol ? "" : shown_name(link, use->symbol);
+    write_printable(out, string_of(name));
+    write_spaces(out, strlen(name) < SYMBOL_WIDTH ? SYMBOL_WIDTH - strlen(name) : 1);
+    write_line(out, input_name(link, use->input));
+  }
+  VECTOR_RELEASE(&uses);
+}
+
+void write_map(struct link *link, struct writer *out) {
+  struct map map = {.link = link, .out = out, .symbols = index_map_symbols(link)};
+  write_reasons(&map, &link->objects,
+                "Archive member included to satisfy reference by file (symbol)\n\n");
+  write_reasons(&map, &link->libraries,
+                "\nAs-needed library included to satisfy reference by file (symbol)\n\n");
+  write_commons(&map);
+  map.has_heading = false;
+  visit_discarded(link, write_discarded, &map);
+  write_regions(&map);
+  write_text(out, "\nLinker script and memory map\n\n");
+  for (size_t i = 0; i < link->opened_files.count; i++)
+    write_format(out, "LOAD %s\n", link->opened_files.items[i]);
+  write_statements(&map, &link->script.statements);
+  write_format(out, "OUTPUT(%s %s)\n", link->output_path,
+               link->raw_format ? raw_format_name(link->raw_format) : link->machine->format_name);
+  if (link->settings->cross_references)
+    write_cross_references(link, out);
+  VECTOR_RELEASE(&map.symbols);
+}

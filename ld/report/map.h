@@ -1,0 +1,35 @@
+/* The link map, in GNU ld's layout and as JSON, and what the two forms share. */
+#ifndef BINLITE_LD_REPORT_MAP_H
+#define BINLITE_LD_REPORT_MAP_H
+
+#include "ld/link.h"
+#include "support/writer.h"
+
+void write_map(struct link *link, struct writer *out);
+void write_json_map(struct link *link, struct writer *out);
+void write_cross_references(struct link *link, struct writer *out);
+
+/* The global symbols that lie in input sections, by section and then by address. */
+struct symbol_list index_map_symbols(const struct link *link);
+
+/* The run of INDEX that is in SECTION. Its items belong to the index. */
+struct symbol_list symbols_in(const struct symbol_list *index, const struct input_section *section);
+
+typedef void discard_visitor(void *context, const char *name, uint64_t size,
+                             const struct input *input);
+
+/* Visits the input sections that could have been in the output, and are not. */
+void visit_discarded(const struct link *link, discard_visitor *visit, void *context);
+
+/* One file's use of a global symbol. */
+struct symbol_use {
+  const struct symbol *symbol;
+  const struct input *input;
+};
+
+struct use_list VECTOR(struct symbol_use);
+
+/* By the symbols' names, with each definition first. */
+struct use_list list_uses(const struct link *link);
+
+#endif

@@ -1,0 +1,89 @@
+/* Searching the library folders for the symbols that a failed link lacks. */
+#include "bfdlite/elf/lookup.h"
+#include "ld/input/loader.h"
+#include "ld/input/search.h"
+#include "ld/report/reports.h"
+
+#include <glob.h>
+
+struct search {
+  struct link *link;
+  const struct string_list *names;
+  const char **options;
+  size_t *sizes; /* Of the libraries found. The smallest is the likeliest home of a symbol. */
+  const char *option;
+  struct name_map seen; /* Options. */
+};
+
+static void note_found(struct search *search, size_t index, size_t size) {
+  if (!search->options[index] || size < search->sizes[index]) {
+    search->options[index] = search->option;
+    search->sizes[index] = size;
+  }
+}
+
+static void search_shared(struct search *search, struct span bytes) {
+  struct elf_file elf;
+  struct elf_dynamic dynamic;
+  if (!suits_target(search->link, bytes) || !elf_open(&elf, bytes, NULL) ||
+      !elf_open_dynamic(&elf, &dynamic, NULL))
+    return;
+  struct elf_lookup_table table = elf_open_lookup_table(&elf, &dynamic);
+  for (size_t i = 0; i < search->names->count; i++) {
+    struct elf_lookup lookup = elf_start_lookup(&table, search->names->items[i]);
+    for (uint32_t index; (index = elf_next_lookup(&lookup));)
+      if (elf_symbol_at(&table.symbols, index).section_field != SHN_UNDEF)
+        note_found(search, i, bytes.size);
+  }
+}
+
+/* A library such as libm.so is a script. Only the absolute paths in it are of interest. */
+static void search_script(struct search *search, struct span bytes) {
+  struct arena *arena = link_arena(search->link);
+  char *text = arena_copy_string(arena, (struct string){(const char *)bytes.data, bytes.size});
+  for (char *word; (word = strsep(&text, " \t\r\n(),"));) {
+    struct input_file file;
+    if (word[0] != '/' || !strstr(word, ".so") || !input_open(&file, word, NULL))
+      continue;
+    search_shared(search, file.bytes);
+    input_close(&file);
+  }
+}
+
+static void search_library(struct search *search, const char *path) {
+  const char *name = path_base_name(path) + strlen("lib");
+  search->option =
+      arena_printf(link_arena(search->link), "-l%.*s", (int)(strlen(name) - strlen(".so")), name);
+  struct input_file file;
+  /* A sanitizer's library wraps half of the C library, and is never what is missing. */
+  if (ends_with(name, "san.so") ||
+      name_map_insert(&search->seen, string_of(search->option))->number++ ||
+      !input_open(&file, path, NULL))
+    return;
+  if (elf_has_magic(file.bytes))
+    search_shared(search, file.bytes);
+  else if (looks_like_script(file.bytes))
+    search_script(search, file.bytes);
+  input_close(&file);
+}
+
+static void search_folders(struct search *search, const struct string_list *folders) {
+  for (size_t i = 0; i < folders->count; i++) {
+    const char *folder = expand_sysroot(search->link, folders->items[i]);
+    glob_t paths;
+    if (glob(arena_printf(link_arena(search->link), "%s/lib*.so", folder), 0, NULL, &paths) != 0)
+      continue;
+    for (size_t j = 0; j < paths.gl_pathc; j++)
+      search_library(search, paths.gl_pathv[j]);
+    globfree(&paths);
+  }
+}
+
+void find_providers(struct link *link, const struct string_list *names, const char **options) {
+  struct search search = {.link = link, .names = names, .options = options};
+  search.sizes = ARENA_ARRAY(link_arena(link), size_t, names->count);
+  search_folders(&search, &link->settings->search_folders);
+  if (!link->settings->only_given_folders)
+    search_folders(&search, &link->script.search_folders);
+  name_map_release(&search.seen);
+}

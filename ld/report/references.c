@@ -1,0 +1,140 @@
+/* References that cannot be satisfied, and those that a library has asked to be warned of. */
+#include "ld/report/messages.h"
+#include "ld/report/reports.h"
+#include "ld/symbols/symbols.h"
+
+enum { REPORTS_PER_SYMBOL = 5 };
+
+static bool is_missing(const struct link *link, const struct symbol *symbol) {
+  int choice = link->settings->undefined_in_objects;
+  if (symbol->state != SYMBOL_UNDEFINED || !symbol->is_strongly_referenced ||
+      symbol->may_stay_undefined)
+    return false;
+  return symbol_visibility(symbol) != STV_DEFAULT || symbol->has_version_suffix ||
+         (choice == CHOICE_DEFAULT ? is_executable(link) : choice == CHOICE_YES);
+}
+
+/* The tables of a function that is kept may still mention one that is not. */
+bool is_worth_reporting(const struct link *link, const struct site *site) {
+  const struct symbol *symbol = site->symbol;
+  if (symbol->state == SYMBOL_DISCARDED)
+    return !starts_with(site->section->name, ".eh_frame") &&
+           !starts_with(site->section->name, ".gcc_except_table");
+  return is_missing(link, symbol) || (symbol->is_notable && symbol->file != site->section->file);
+}
+
+struct reporter {
+  struct link *link;
+  struct name_map counts, warned;
+  struct reference_list missing; /* The first reference to each. */
+};
+
+static const char *place_of(struct link *link, const struct reference *reference) {
+  return describe_place(link, reference->section->file, reference->section->index,
+                        reference->offset);
+}
+
+static enum reaction reaction_to_missing(const struct link *link) {
+  return link->settings->undefined_warns ? REACT_WARN : REACT_ERROR;
+}
+
+static uint64_t count_missing(struct reporter *reporter, const struct reference *reference) {
+  const struct symbol *symbol = reference->symbol;
+  uint64_t earlier = name_map_insert(&reporter->counts, symbol_name(symbol))->number++;
+  if (!earlier) {
+    VECTOR_PUSH(&reporter->missing, *reference);
+    run_error_script(reporter->link, "undefined-symbol", symbol->name);
+  }
+  return earlier;
+}
+
+static void report_missing(struct reporter *reporter, const struct reference *reference) {
+  struct link *link = reporter->link;
+  uint64_t earlier = count_missing(reporter, reference);
+  if (earlier > (link->settings->warns_once ? 0 : REPORTS_PER_SYMBOL))
+    return;
+  react(link, reaction_to_missing(link),
+        earlier < REPORTS_PER_SYMBOL ? "%s: undefined reference to `%s'"
+                                     : "%s: more undefined references to `%s' follow",
+        place_of(link, reference), shown_name(link, reference->symbol));
+  if (!earlier)
+    quote_source(reference->section->file, reference->section->index, reference->offset);
+}
+
+static void report_discarded(struct link *link, const struct reference *reference) {
+  const struct symbol *symbol = reference->symbol;
+  const struct input *file = symbol->file;
+  struct elf_symbol stored = stored_symbol(file, symbol->index);
+  struct elf_section header =
+      elf_section_at(&file->elf, elf_symbol_section(&file->table, symbol->index, &stored));
+  const char *name = elf_section_name(&file->elf, &header);
+  report_error("`%s' referenced in section `%s' of %s: defined in discarded section `%s' of %s",
+               shown_name(link, symbol), reference->section->name,
+               input_name(link, reference->section->file), name ? name : "",
+               input_name(link, file));
+}
+
+static void report_reference(struct reporter *reporter, const struct reference *reference) {
+  struct link *link = reporter->link;
+  const struct symbol *symbol = reference->symbol;
+  if (is_missing(link, symbol)) {
+    report_missing(reporter, reference);
+  } else if (symbol->state == SYMBOL_DISCARDED && symbol->index < symbol->file->table.count) {
+    report_discarded(link, reference);
+  } else {
+    const struct name_entry *warning = name_map_find(&link->warnings, symbol_name(symbol));
+    if (warning && !name_map_insert(&reporter->warned, symbol_name(symbol))->number++)
+      link_warning(link, "%s: %s", place_of(link, reference), (const char *)warning->pointer);
+  }
+}
+
+/* A reference with a version is to one of the library's own dependencies. */
+static void check_library(struct reporter *reporter, const struct input *library) {
+  struct link *link = reporter->link;
+  for (uint32_t i = library->first_global; i < library->symbol_count; i++) {
+    struct elf_symbol stored = stored_symbol(library, i);
+    if (stored.section_field != SHN_UNDEF || stored.binding == STB_WEAK ||
+        elf_symbol_version(&library->library->versions, i) > VER_NDX_GLOBAL)
+      continue;
+    struct symbol *symbol = library->symbols[i];
+    if (!symbol || symbol->is_in_dependency || symbol->may_stay_undefined)
+      continue;
+    if (symbol->state == SYMBOL_UNDEFINED) {
+      count_missing(reporter, &(struct reference){.symbol = symbol});
+      react(link, reaction_to_missing(link), "%s: undefined reference to `%s'", library->path,
+            shown_name(link, symbol));
+    } else if (symbol->state == SYMBOL_DEFINED && !symbol->is_exported &&
+               !symbol->is_offered_by_library && is_executable(link)) {
+      report_error("%s: %s symbol `%s' in %s is referenced by DSO %s", link->output_path,
+                   symbol_is_hidden(symbol) ? "hidden" : "local", shown_name(link, symbol),
+                   input_name(link, symbol->file), library->path);
+    }
+  }
+}
+
+static void check_required(struct link *link) {
+  const struct string_list *names = &link->settings->required;
+  for (size_t i = 0; i < names->count; i++)
+    if (find_symbol(link, string_of(names->items[i]))->state == SYMBOL_UNDEFINED)
+      report_error("required symbol `%s' not defined", names->items[i]);
+}
+
+void report_references(struct link *link) {
+  struct reporter reporter = {.link = link};
+  for (size_t i = 0; i < link->objects.count; i++) {
+    const struct reference_list *references = &link->objects.items[i]->notable_references;
+    for (size_t j = 0; j < references->count; j++)
+      report_reference(&reporter, &references->items[j]);
+  }
+  int choice = link->settings->undefined_in_libraries;
+  if (choice == CHOICE_DEFAULT ? is_executable(link) : choice == CHOICE_YES)
+    for (size_t i = 0; i < link->libraries.count; i++)
+      check_library(&reporter, link->libraries.items[i]);
+  check_required(link);
+  if (reporter.missing.count && error_count())
+    suggest_cures(link, &reporter.missing);
+  name_map_release(&reporter.counts);
+  name_map_release(&reporter.warned);
+  VECTOR_RELEASE(&reporter.missing);
+  exit_if_errors(link);
+}

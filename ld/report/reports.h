@@ -1,0 +1,37 @@
+/* What the linker tells the user: mistakes in references, their likely cures, and the reports
+   that options ask for. */
+#ifndef BINLITE_LD_REPORT_REPORTS_H
+#define BINLITE_LD_REPORT_REPORTS_H
+
+#include "ld/link.h"
+#include "support/writer.h"
+
+/* Prints what -v, --verbose and their like ask for. Returns true if there is nothing to link. */
+bool answer_questions(struct link *link);
+
+/* For the scan: whether a reference to an undefined, discarded or notable symbol is reported. */
+bool is_worth_reporting(const struct link *link, const struct site *site);
+
+/* Reports those references, and what the input libraries leave undefined. */
+void report_references(struct link *link);
+
+/* Says how each of the MISSING symbols might be found. Only a link that has failed gets here. */
+void suggest_cures(struct link *link, const struct reference_list *missing);
+
+/* The -l option of an installed library that defines each of the NAMES, or null. */
+void find_providers(struct link *link, const struct string_list *names, const char **options);
+
+void report_largest_contents(struct link *link, const struct region *region);
+void print_memory_usage(const struct link *link, struct writer *out);
+
+/* --why-live and --why-extract. */
+void explain_live_symbols(struct link *link);
+void write_extractions(struct link *link, struct writer *out);
+
+/* Once layout is done: the map and the other reports that have been asked for. */
+void write_reports(struct link *link);
+
+void write_dependency_file(struct link *link);
+void print_statistics(const struct link *link);
+
+#endif

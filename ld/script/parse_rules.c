@@ -1,0 +1,177 @@
+/* What stands between the braces of an output section: rules, data and fills. */
+#include "ld/script/parser.h"
+
+static const struct named_value sort_keywords[] = {
+    {SORT_NAME, "SORT"},
+    {SORT_NAME, "SORT_BY_NAME"},
+    {SORT_ALIGNMENT, "SORT_BY_ALIGNMENT"},
+    {SORT_PRIORITY, "SORT_BY_INIT_PRIORITY"},
+    {SORT_NEVER, "SORT_NONE"},
+    {0},
+};
+
+static const struct named_value section_flags[] = {
+    {SHF_WRITE, "SHF_WRITE"},           {SHF_ALLOC, "SHF_ALLOC"},
+    {SHF_EXECINSTR, "SHF_EXECINSTR"},   {SHF_MERGE, "SHF_MERGE"},
+    {SHF_STRINGS, "SHF_STRINGS"},       {SHF_INFO_LINK, "SHF_INFO_LINK"},
+    {SHF_LINK_ORDER, "SHF_LINK_ORDER"}, {SHF_OS_NONCONFORMING, "SHF_OS_NONCONFORMING"},
+    {SHF_GROUP, "SHF_GROUP"},           {SHF_TLS, "SHF_TLS"},
+    {SHF_GNU_RETAIN, "SHF_GNU_RETAIN"}, {SHF_MASKOS, "SHF_MASKOS"},
+    {SHF_EXCLUDE, "SHF_EXCLUDE"},       {0},
+};
+
+static const struct named_value data_sizes[] = {{1, "BYTE"}, {2, "SHORT"}, {4, "LONG"},
+                                                {8, "QUAD"}, {8, "SQUAD"}, {0}};
+
+/* The value of the keyword that is called next, or zero. */
+static uint64_t accept_call_among(struct parser *parser, const struct named_value *keywords) {
+  for (; keywords->name; keywords++)
+    if (accept_call(parser, keywords->name))
+      return keywords->value;
+  return 0;
+}
+
+static void accept_exclusions(struct parser *parser, struct pattern_list *excluded) {
+  if (accept_call(parser, "EXCLUDE_FILE"))
+    while (list_goes_on(parser, ")"))
+      VECTOR_PUSH(excluded, compile_pattern(expect_name(parser, WORD_FILE)));
+}
+
+/* flags: ["!"] NAME ("&" ["!"] NAME)... ")" */
+static void parse_flags(struct parser *parser, struct input_rule *rule) {
+  do {
+    uint64_t *flags = accept(parser, "!") ? &rule->forbidden_flags : &rule->required_flags;
+    const struct named_value *flag = section_flags;
+    while (flag->name && !accept_keyword(parser, flag->name))
+      flag++;
+    if (!flag->name)
+      syntax_error(parser, "a section flag such as SHF_WRITE");
+    *flags |= flag->value;
+  } while (accept(parser, "&"));
+  expect(parser, ")");
+}
+
+/* pattern: [SORT "(" [SORT "("]] [EXCLUDE_FILE "(" files ")"] name [")" [")"]] */
+static void parse_section_pattern(struct parser *parser, struct input_rule *rule) {
+  struct section_pattern pattern = {0};
+  accept_exclusions(parser, &pattern.excluded_files);
+  bool reversed = accept_call(parser, "REVERSE");
+  size_t depth = 0;
+  while (depth < COUNT_OF(pattern.sorting) &&
+         (pattern.sorting[depth] = (enum sorting)accept_call_among(parser, sort_keywords)))
+    depth++;
+  reversed = reversed || accept_call(parser, "REVERSE");
+  if (reversed && !depth)
+    pattern.sorting[0] = SORT_NAME;
+  rule->reverses |= reversed;
+  accept_exclusions(parser, &pattern.excluded_files);
+  pattern.name = compile_pattern(expect_name(parser, WORD_FILE));
+  for (depth += reversed; depth > 0; depth--)
+    expect(parser, ")");
+  VECTOR_PUSH(&rule->patterns, pattern);
+}
+
+/* The name is FILE, ARCHIVE:FILE, ARCHIVE: or :FILE. */
+static void set_file_pattern(struct parser *parser, struct input_rule *rule, const char *name) {
+  rule->file_text = name;
+  const char *colon = strchr(name, ':');
+  if (colon) {
+    rule->needs_archive = colon != name;
+    rule->forbids_archive = colon == name;
+    rule->archive = compile_pattern(arena_copy_string(parser->arena, string_between(name, colon)));
+    name = colon + 1;
+  }
+  if (*name && !same_text(name, "*"))
+    rule->file = compile_pattern(name);
+}
+
+/* rule: [INPUT_SECTION_FLAGS "(" flags] [EXCLUDE_FILE "(" files ")"] file ["(" pattern... ")"] */
+static void parse_rule(struct parser *parser, struct input_rule *rule) {
+  const char *start = (peek(parser), parser->pos);
+  if (accept_call(parser, "INPUT_SECTION_FLAGS"))
+    parse_flags(parser, rule);
+  uint64_t sorting = accept_call_among(parser, sort_keywords);
+  rule->sorts_files = sorting == SORT_NAME;
+  accept_exclusions(parser, &rule->excluded_files);
+  set_file_pattern(parser, rule, expect_name(parser, WORD_FILE));
+  if (sorting)
+    expect(parser, ")");
+  if (!accept(parser, "("))
+    VECTOR_PUSH(&rule->patterns, (struct section_pattern){.name = compile_pattern("*")});
+  else
+    while (list_goes_on(parser, ")"))
+      parse_section_pattern(parser, rule);
+  rule->text = string_between(start, parser->token_end);
+}
+
+/* A lone hexadecimal number is a pattern of any length. Anything else gives four bytes. */
+struct fill *parse_fill(struct parser *parser) {
+  struct fill *fill = ARENA_NEW(parser->arena, struct fill);
+  struct string word = peek_word(parser, WORD_SYMBOL);
+  struct expression *value = parse_expression(parser);
+  bool is_spelled = value->operation == OP_NUMBER && string_starts_with(word, "0x") &&
+                    digit_value(word.data[word.length - 1]) < 16;
+  fill->value = is_spelled ? NULL : value;
+  fill->size = is_spelled ? (word.length - 1) / 2 : 4;
+  fill->bytes = arena_allocate(parser->arena, fill->size);
+  for (size_t i = 0; is_spelled && i < word.length - 2; i++)
+    fill->bytes[fill->size - 1 - i / 2] |= digit_value(word.data[word.length - 1 - i]) << i % 2 * 4;
+  return fill;
+}
+
+static struct statement *add_data(struct parser *parser, struct output_section *output,
+                                  const void *bytes, size_t size) {
+  struct statement *statement = append_statement(parser->link, &output->body, STATEMENT_DATA);
+  struct input_section *section = ARENA_NEW(parser->arena, struct input_section);
+  section->file = parser->link->internal;
+  section->name = output->name;
+  section->type = SHT_PROGBITS;
+  section->data = arena_copy(parser->arena, bytes, size);
+  section->size = section->input_size = size;
+  section->output = output;
+  statement->data.section = section;
+  return statement;
+}
+
+/* Constructors are collected by name only in formats other than ELF. */
+static bool accept_inert_command(struct parser *parser) {
+  struct parser before = *parser;
+  bool sorted = accept_call_among(parser, sort_keywords);
+  if (accept_keyword(parser, "CONSTRUCTORS") && (!sorted || accept(parser, ")")))
+    return true;
+  *parser = before;
+  return accept_keyword(parser, "CREATE_OBJECT_SYMBOLS");
+}
+
+static void parse_output_item(struct parser *parser, void *context) {
+  struct output_section *output = context;
+  if (accept_simple_statement(parser, &output->body) || accept_inert_command(parser))
+    return;
+  const char *start = parser->pos;
+  uint64_t size = accept_call_among(parser, data_sizes);
+  if (size) {
+    struct statement *statement = add_data(parser, output, &(uint64_t){0}, size);
+    statement->data.value = parse_expression(parser);
+    expect(parser, ")");
+    statement->text = string_between(start, parser->token_end);
+  } else if (accept_keyword(parser, "ASCIZ")) {
+    const char *text = expect_name(parser, WORD_FILE);
+    add_data(parser, output, text, strlen(text) + 1)->text = string_between(start, parser->pos);
+  } else if (accept_call(parser, "FILL")) {
+    append_statement(parser->link, &output->body, STATEMENT_FILL)->fill = parse_fill(parser);
+    expect(parser, ")");
+  } else {
+    struct input_rule *rule = ARENA_NEW(parser->arena, struct input_rule);
+    append_statement(parser->link, &output->body, STATEMENT_RULE)->rule = rule;
+    rule->output = output;
+    rule->is_kept = accept_call(parser, "KEEP");
+    parse_rule(parser, rule);
+    if (rule->is_kept)
+      expect(parser, ")");
+  }
+}
+
+void parse_output_body(struct parser *parser, struct output_section *output) {
+  expect(parser, "{");
+  parse_items(parser, "}", parse_output_item, output);
+}

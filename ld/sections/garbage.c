@@ -1,0 +1,199 @@
+/* --gc-sections: only what can be reached from the roots, through relocations, stays live. */
+#include "ld/relocate/site.h"
+#include "ld/sections/frames.h"
+#include "ld/sections/sections.h"
+#include "ld/symbols/symbols.h"
+
+/* Sections that are marked and not yet followed. Each thread has its own. */
+struct marker {
+  struct link *link;
+  struct section_list pending;
+  const struct input_section *current; /* Null while roots are being marked. */
+};
+
+static struct string key_of(const struct input_section *const *section) {
+  return (struct string){(const char *)section, sizeof *section};
+}
+
+const struct keeper *keeper_of(const struct link *link, const struct input_section *section) {
+  const struct name_entry *entry = name_map_find(&link->keepers, key_of(&section));
+  return entry ? entry->pointer : NULL;
+}
+
+static void mark_through(struct marker *marker, struct input_section *section,
+                         const struct symbol *symbol) {
+  if (!section || section_is_live(section) || section->is_discarded ||
+      atomic_exchange(&section->is_live, true))
+    return;
+  VECTOR_PUSH(&marker->pending, section);
+  if (UNLIKELY(marker->link->settings->explained_symbols.count)) {
+    struct keeper *keeper = ARENA_NEW(link_arena(marker->link), struct keeper);
+    *keeper = (struct keeper){section, marker->current, symbol};
+    name_map_insert(&marker->link->keepers, key_of(&keeper->kept))->pointer = keeper;
+  }
+}
+
+static void mark(struct marker *marker, struct input_section *section) {
+  mark_through(marker, section, NULL);
+}
+
+static void follow_relocations(struct marker *marker, const struct input_section *section,
+                               uint32_t first, uint32_t end) {
+  for (uint32_t i = first; i < end; i++) {
+    struct symbol *symbol = symbol_of_relocation(marker->link, section, i);
+    if (symbol->section)
+      mark_through(marker, symbol->section, symbol);
+    else if (symbol->is_notable)
+      add_needs(symbol, NEEDS_ENTRY);
+  }
+}
+
+/* Unwind records keep a function's handler and tables alive, and not the function. */
+static void follow_frames(struct marker *marker, const struct frame_record *record) {
+  for (; record; record = record->next_for_section) {
+    const struct input_section *frames = record->table->section;
+    const struct frame_record *common = record->common;
+    follow_relocations(marker, frames, record->first_relocation + 1, record->end_relocation);
+    follow_relocations(marker, frames, common->first_relocation, common->end_relocation);
+  }
+}
+
+/* Breadth first, so that --why-live finds the shortest chain. */
+static void follow_pending(struct marker *marker) {
+  for (size_t next = 0; next < marker->pending.count; next++) {
+    const struct input_section *section = marker->current = marker->pending.items[next];
+    struct input_section **all = section->file->sections;
+    if (section->flags & SHF_ALLOC && section->form == FORM_PLAIN) {
+      follow_relocations(marker, section, 0, section->relocation_count);
+      follow_frames(marker, section->first_frame);
+    }
+    if (section->next_in_group)
+      mark(marker, all[section->next_in_group]);
+    for (uint32_t i = section->first_dependent; i; i = all[i]->next_dependent)
+      mark(marker, all[i]);
+  }
+  VECTOR_RELEASE(&marker->pending);
+}
+
+static bool is_root(const struct input_section *section) {
+  if (section->is_kept || section->flags & SHF_GNU_RETAIN || section->form == FORM_FRAMES ||
+      section->file->kind == INPUT_INTERNAL)
+    return true;
+  if (section->type == SHT_NOTE)
+    return !section->next_in_group && !section->linked_to;
+  return section->type == SHT_INIT_ARRAY || section->type == SHT_FINI_ARRAY ||
+         section->type == SHT_PREINIT_ARRAY;
+}
+
+static void unmark_object(struct link *link, struct input *input) {
+  (void)link;
+  for (uint32_t i = 1; i < input->section_count; i++)
+    if (input->sections[i])
+      set_live(input->sections[i], false);
+}
+
+static void mark_own_roots(struct marker *marker, const struct input *input) {
+  const struct link *link = marker->link;
+  for (uint32_t i = 1; i < input->section_count; i++)
+    if (input->sections[i] && is_root(input->sections[i]))
+      mark(marker, input->sections[i]);
+  for (uint32_t i = input->first_global; i < input->symbol_count; i++) {
+    const struct symbol *symbol = input->symbols[i];
+    if (input->keys[i - input->first_global].state != SYMBOL_UNDEFINED && symbol->file == input &&
+        (symbol->is_exported || (link->settings->keeps_exported && !symbol_is_hidden(symbol))))
+      mark_through(marker, symbol->section, symbol);
+  }
+}
+
+static void mark_from_object(struct link *link, struct input *input) {
+  struct marker marker = {.link = link};
+  mark_own_roots(&marker, input);
+  follow_pending(&marker);
+}
+
+/* Marks the sections whose ends live code asks for. Returns whether there were new ones. */
+static bool mark_bounded(struct link *link, struct name_map *names) {
+  size_t known = names->count;
+  for (size_t i = 0; i < link->boundaries.count; i++)
+    if (symbol_needs(link->boundaries.items[i].symbol))
+      name_map_insert(names, string_of(link->boundaries.items[i].section_name));
+  if (names->count == known)
+    return false;
+  struct marker marker = {.link = link};
+  for (size_t i = 0; i < link->objects.count; i++) {
+    const struct input *input = link->objects.items[i];
+    for (uint32_t j = 1; j < input->section_count; j++) {
+      struct input_section *section = input->sections[j];
+      if (section && !section_is_live(section) && !section->linked_to && section->name[0] != '.' &&
+          name_map_find(names, string_of(section->name)))
+        mark(&marker, section);
+    }
+  }
+  follow_pending(&marker);
+  return true;
+}
+
+static bool group_is_loaded(const struct input_section *section) {
+  const struct input_section *member = section;
+  do {
+    if (member->flags & SHF_ALLOC)
+      return true;
+    member = member->next_in_group ? section->file->sections[member->next_in_group] : section;
+  } while (member != section);
+  return false;
+}
+
+/* Debug information and the like stay if any of their file's code or data does. */
+static void keep_descriptions(struct link *link, struct input *input) {
+  (void)link;
+  bool has_loaded = false;
+  bool has_live = false;
+  for (uint32_t i = 1; i < input->section_count && !has_live; i++) {
+    const struct input_section *section = input->sections[i];
+    if (!section || !(section->flags & SHF_ALLOC) || section->form == FORM_FRAMES ||
+        section->type == SHT_NOTE)
+      continue;
+    has_loaded |= section->size > 0;
+    has_live = section_is_live(section);
+  }
+  for (uint32_t i = 1; (has_live || !has_loaded) && i < input->section_count; i++) {
+    struct input_section *section = input->sections[i];
+    if (section && !section->is_discarded && !section->linked_to && !group_is_loaded(section))
+      set_live(section, true);
+  }
+}
+
+static void list_garbage(struct link *link, const struct input *input) {
+  for (uint32_t i = 1; i < input->section_count; i++) {
+    const struct input_section *section = input->sections[i];
+    if (section && !section_is_live(section) && !section->is_discarded && section->size)
+      report_note("removing unused section '%s' in file '%s'", section->name,
+                  input_name(link, input));
+  }
+}
+
+void collect_garbage(struct link *link) {
+  if (is_relocatable(link) && !entry_name(link) && !link->settings->undefined.count &&
+      !link->settings->keeps_exported)
+    fatal("--gc-sections with -r requires a root symbol, given by -e or -u");
+  for_each_object(link, unmark_object);
+  bool explains = link->settings->explained_symbols.count;
+  if (!explains)
+    for_each_object(link, mark_from_object);
+  struct marker marker = {.link = link};
+  for (size_t i = 0; i < link->roots.count; i++) {
+    mark_through(&marker, link->roots.items[i]->section, link->roots.items[i]);
+    if (link->roots.items[i]->is_notable && !link->roots.items[i]->section)
+      add_needs(link->roots.items[i], NEEDS_ENTRY);
+  }
+  for (size_t i = 0; explains && i < link->objects.count; i++)
+    mark_own_roots(&marker, link->objects.items[i]);
+  follow_pending(&marker);
+  struct name_map bounded = {0};
+  while (!link->settings->collects_bounded && mark_bounded(link, &bounded))
+    continue;
+  name_map_release(&bounded);
+  for_each_object(link, keep_descriptions);
+  for (size_t i = 0; link->settings->prints_garbage && i < link->objects.count; i++)
+    list_garbage(link, link->objects.items[i]);
+}

@@ -1,0 +1,128 @@
+/* Symbols. There is one for each global name in the link, and one for each local of each object. */
+#ifndef BINLITE_LD_SYMBOLS_SYMBOL_H
+#define BINLITE_LD_SYMBOLS_SYMBOL_H
+
+#include "ld/input/input.h"
+
+enum symbol_state {
+  SYMBOL_UNDEFINED,
+  SYMBOL_SHARED, /* A shared library defines it. */
+  SYMBOL_COMMON, /* Until commons are allocated. `value` is the alignment. */
+  SYMBOL_DEFINED,
+  SYMBOL_DISCARDED, /* Its section is not part of the link. */
+};
+
+/* What the relocations against a symbol ask for. */
+enum symbol_need {
+  NEEDS_GOT = 1 << 0,
+  NEEDS_PLT = 1 << 1,
+  NEEDS_CANONICAL_PLT = 1 << 2, /* Its PLT entry serves as its address. */
+  NEEDS_COPY = 1 << 3,
+  NEEDS_TLS_PAIR = 1 << 4,
+  NEEDS_TLS_OFFSET = 1 << 5,
+  NEEDS_TLS_DESCRIPTOR = 1 << 6,
+  NEEDS_ENTRY = 1 << 7, /* A relocation in the output names it. */
+};
+
+/* Where a symbol is in the linker's tables. Few symbols have any, so these are kept apart.
+   A field means something only if the symbol has the matching need. */
+struct symbol_slots {
+  struct symbol *symbol;
+  uint32_t got, tls_pair, tls_offset, tls_descriptor; /* In words from the start of .got. */
+  uint32_t plt, dynamic_index;
+};
+
+struct symbol {
+  /* Null for an absolute symbol, and until sections are read. */
+  struct input_section *section;
+  uint64_t value;
+
+  uint8_t state; /* enum symbol_state */
+  uint8_t type, binding, other;
+  atomic_uchar needs;  /* A set of enum symbol_need. */
+  bool is_preemptible; /* The loader decides which definition it means. */
+  bool is_notable;     /* A .gnu.warning section names it, or it marks an end of a section. */
+  bool is_exported;
+
+  /* Who refers to it. "Regular" code is that of objects, scripts and the command line. */
+  bool is_referenced : 1, is_strongly_referenced : 1;
+  bool is_seen_by_library : 1, is_needed_by_library : 1, is_offered_by_library : 1;
+  bool is_seen_outside_ir : 1;
+  bool is_in_dependency : 1; /* A library that the command line does not name defines it. */
+  bool is_assigned : 1;      /* A script gives it its value. */
+  bool is_forced_local : 1, is_listed : 1;
+  bool is_traced : 1, is_wrapped : 1, is_retained : 1, may_stay_undefined : 1;
+  bool has_version_suffix : 1; /* In its file, the name goes on with "@VERSION" or "@@VERSION". */
+  bool is_large_common : 1;
+  uint16_t version; /* Its index in the output's version table. Zero if none is chosen. */
+
+  uint32_t slots; /* One more than its index in the link's slots, or zero. */
+
+  /* The file that defines it or, while it is undefined, the first that refers to it. */
+  struct input *file;
+  const char *name;     /* Ends in NUL, but only after any version suffix. */
+  uint32_t name_length; /* Less any "@@VERSION". Zero for a local symbol. */
+  uint32_t index;       /* In that file's table. */
+  union {
+    const struct group *group; /* While loading: the kept group with this signature, or null. */
+    const struct assignment *assignment; /* During layout: the last that has set it. */
+    uint32_t output_index; /* In the output's symbol table, if relocations are kept. */
+  };
+  uint64_t size;
+};
+
+struct symbol_list VECTOR(struct symbol *);
+
+static inline struct string symbol_name(const struct symbol *symbol) {
+  return symbol->name_length ? (struct string){symbol->name, symbol->name_length}
+                             : string_of(symbol->name);
+}
+
+static inline unsigned symbol_visibility(const struct symbol *symbol) {
+  return ELF64_ST_VISIBILITY(symbol->other);
+}
+
+static inline bool symbol_is_hidden(const struct symbol *symbol) {
+  return symbol_visibility(symbol) == STV_HIDDEN || symbol_visibility(symbol) == STV_INTERNAL;
+}
+
+/* Whether the output itself holds the definition. */
+static inline bool symbol_is_ours(const struct symbol *symbol) {
+  return symbol->state == SYMBOL_DEFINED || symbol->state == SYMBOL_COMMON;
+}
+
+static inline bool symbol_is_function(const struct symbol *symbol) {
+  return symbol->type == STT_FUNC || symbol->type == STT_GNU_IFUNC;
+}
+
+static inline unsigned symbol_needs(const struct symbol *symbol) {
+  return atomic_load_explicit(&((struct symbol *)symbol)->needs, memory_order_relaxed);
+}
+
+/* Any thread may call this. */
+static inline void add_needs(struct symbol *symbol, unsigned needs) {
+  if ((symbol_needs(symbol) & needs) != needs)
+    atomic_fetch_or(&symbol->needs, (unsigned char)needs);
+}
+
+/* Whether its value is the same wherever the output is loaded. */
+static inline bool symbol_is_absolute(const struct symbol *symbol) {
+  return !symbol->section && !symbol->is_preemptible;
+}
+
+static inline bool symbol_is_undefined_weak(const struct symbol *symbol) {
+  return symbol->state == SYMBOL_UNDEFINED && !symbol->is_strongly_referenced;
+}
+
+/* Whether it is an indirect function whose resolver the output itself has to run. */
+static inline bool symbol_is_indirect(const struct symbol *symbol) {
+  return symbol->type == STT_GNU_IFUNC && !symbol->is_preemptible;
+}
+
+/* Its name less any "@VERSION". */
+static inline struct string symbol_base_name(const struct symbol *symbol) {
+  return symbol->has_version_suffix ? (struct string){symbol->name, strcspn(symbol->name, "@")}
+                                    : symbol_name(symbol);
+}
+
+#endif

@@ -1,0 +1,29 @@
+/* The tables and notes that the linker makes: their sizes before layout, and their bytes after. */
+#ifndef BINLITE_LD_TABLES_TABLES_H
+#define BINLITE_LD_TABLES_TABLES_H
+
+#include "ld/link.h"
+
+/* Makes every section that the link may need, so that the script can place it. */
+void create_tables(struct link *link);
+
+/* Once relocations are scanned: gives each table its final size. */
+void size_tables(struct link *link);
+
+/* For DT_RELR, whose size depends on addresses. Returns whether it has grown. */
+bool pack_relative_relocations(struct link *link);
+
+/* The bits of a program property in one input, and in the output. Zero if it is absent. */
+uint32_t input_property(const struct link *link, const struct input *input, uint32_t type);
+uint32_t output_property(const struct link *link, uint32_t type);
+
+/* Sets bits of a property, from a target's `prepare`. */
+void add_property(struct link *link, uint32_t type, uint32_t bits);
+
+/* From a target's `add_dynamic_entries`. */
+void add_dynamic_entry(struct link *link, uint64_t tag, uint64_t value);
+
+/* How many bytes at the end of its note the build ID takes. */
+size_t build_id_size(const struct link *link);
+
+#endif

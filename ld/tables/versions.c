@@ -1,0 +1,166 @@
+/* The versions that the output defines, those that it needs, and the one of each symbol. */
+#include "bfdlite/elf/lookup.h"
+#include "ld/symbols/symbols.h"
+#include "ld/tables/parts.h"
+
+/* A glibc that cannot read DT_RELR lacks this version, and so refuses to load the file. */
+#define PACKED_RELOCATIONS_VERSION "GLIBC_ABI_DT_RELR"
+
+enum { FIRST_NAMED_VERSION = 2 };
+
+static size_t named_version_count(const struct link *link) {
+  const struct version_node_list *nodes = &link->script.versions;
+  return nodes->count && nodes->items[0].name ? nodes->count : 0;
+}
+
+/* Each version has an absolute symbol of its own name, which packaging tools list. */
+void define_version_symbols(struct link *link) {
+  for (size_t i = 0; i < named_version_count(link); i++) {
+    struct symbol *symbol = intern_symbol(link, string_of(link->script.versions.items[i].name));
+    if (symbol_is_ours(symbol) || symbol_needs(symbol))
+      continue;
+    symbol->state = SYMBOL_DEFINED;
+    symbol->file = link->internal;
+    symbol->type = STT_OBJECT;
+    symbol->binding = STB_GLOBAL;
+    symbol->version = (uint16_t)(FIRST_NAMED_VERSION + i);
+    symbol->is_exported = true;
+  }
+}
+
+static void append_half(struct buffer *out, uint64_t value) {
+  buffer_append_uint(out, value, sizeof(uint16_t), false);
+}
+
+static void append_word(struct buffer *out, uint64_t value) {
+  buffer_append_uint(out, value, sizeof(uint32_t), false);
+}
+
+static void append_definition(struct link *link, struct buffer *out,
+                              const struct version_node *node, size_t index) {
+  size_t name_count = node->parents.count + 1;
+  bool is_last = index == link->dynamic->definition_count;
+  append_half(out, VER_DEF_CURRENT);
+  append_half(out, index == VER_NDX_GLOBAL ? VER_FLG_BASE : 0);
+  append_half(out, index);
+  append_half(out, name_count);
+  append_word(out, elf_sysv_hash(node->name));
+  append_word(out, sizeof(Elf64_Verdef));
+  append_word(out, is_last ? 0 : sizeof(Elf64_Verdef) + name_count * sizeof(Elf64_Verdaux));
+  for (size_t i = 0; i < name_count; i++) {
+    append_word(out, add_dynamic_name(link, i ? node->parents.items[i - 1] : node->name));
+    append_word(out, i + 1 < name_count ? sizeof(Elf64_Verdaux) : 0);
+  }
+}
+
+static void write_prepared(struct link *link, const struct input_section *section, uint8_t *out) {
+  (void)link;
+  memcpy(out, section->subject, section->size);
+}
+
+static void prepare_table(struct input_section *table, const struct buffer *bytes) {
+  table->write = write_prepared;
+  table->subject = bytes->data;
+  table->size = bytes->size;
+}
+
+static void make_definitions(struct link *link) {
+  size_t count = named_version_count(link);
+  if (!count)
+    return;
+  struct buffer out = {0};
+  link->dynamic->definition_count = (uint32_t)count + 1;
+  append_definition(link, &out, &(struct version_node){.name = base_version_name(link)},
+                    VER_NDX_GLOBAL);
+  for (size_t i = 0; i < count; i++)
+    append_definition(link, &out, &link->script.versions.items[i], FIRST_NAMED_VERSION + i);
+  prepare_table(link->synthetic.version_definitions, &out);
+}
+
+/* Returns the output's index for the library's version INDEX. */
+static uint16_t need_version(struct link *link, struct library *library, uint16_t index,
+                             uint16_t *last_index) {
+  if (index < FIRST_NAMED_VERSION || !elf_version_at(&library->versions, index))
+    return VER_NDX_GLOBAL;
+  if (!library->output_versions) {
+    library->output_versions = ARENA_ARRAY(link_arena(link), uint16_t, library->versions.count);
+    link->dynamic->needy_library_count++;
+  }
+  if (!library->output_versions[index]) {
+    if (*last_index == ELF_VERSION_INDEX_MASK)
+      fatal("there are more versions than the limit of %d", ELF_VERSION_INDEX_MASK);
+    library->output_versions[index] = ++*last_index;
+  }
+  return library->output_versions[index];
+}
+
+static void need_packing_support(struct link *link, uint16_t *last_index) {
+  for (size_t i = 0; i < link->libraries.count; i++) {
+    struct library *library = link->libraries.items[i]->library;
+    for (uint32_t j = FIRST_NAMED_VERSION; j < library->versions.count; j++) {
+      const struct elf_version *version = &library->versions.by_index[j];
+      if (version->name && !version->library &&
+          same_text(version->name, PACKED_RELOCATIONS_VERSION))
+        need_version(link, library, (uint16_t)j, last_index);
+    }
+  }
+}
+
+static void choose_needs(struct link *link) {
+  const struct dynamic_tables *tables = link->dynamic;
+  uint16_t last_index = (uint16_t)max_u64(tables->definition_count, VER_NDX_GLOBAL);
+  for (size_t i = 0; i < tables->symbols.count; i++) {
+    struct symbol *symbol = tables->symbols.items[i].symbol;
+    if (symbol->state != SYMBOL_SHARED)
+      continue;
+    struct library *library = symbol->file->library;
+    uint16_t index = elf_symbol_version(&library->versions, symbol->index);
+    symbol->version = need_version(link, library, index & ELF_VERSION_INDEX_MASK, &last_index);
+  }
+  if (link->synthetic.packed_relocations->size)
+    need_packing_support(link, &last_index);
+}
+
+static void append_needs(struct link *link, struct buffer *out, const struct library *library,
+                         bool is_last) {
+  size_t count = 0;
+  for (uint32_t i = 0; i < library->versions.count; i++)
+    count += library->output_versions[i] != 0;
+  append_half(out, VER_NEED_CURRENT);
+  append_half(out, count);
+  append_word(out, add_dynamic_name(link, library->soname));
+  append_word(out, sizeof(Elf64_Verneed));
+  append_word(out, is_last ? 0 : sizeof(Elf64_Verneed) + count * sizeof(Elf64_Vernaux));
+  for (uint32_t i = 0; i < library->versions.count; i++) {
+    if (!library->output_versions[i])
+      continue;
+    const char *name = library->versions.by_index[i].name;
+    append_word(out, elf_sysv_hash(name));
+    append_half(out, 0);
+    append_half(out, library->output_versions[i]);
+    append_word(out, add_dynamic_name(link, name));
+    append_word(out, --count ? sizeof(Elf64_Vernaux) : 0);
+  }
+}
+
+void make_version_tables(struct link *link) {
+  const struct dynamic_tables *tables = link->dynamic;
+  make_definitions(link);
+  choose_needs(link);
+  struct buffer needs = {0};
+  uint32_t remaining = tables->needy_library_count;
+  for (size_t i = 0; i < link->libraries.count; i++)
+    if (link->libraries.items[i]->library->output_versions)
+      append_needs(link, &needs, link->libraries.items[i]->library, --remaining == 0);
+  prepare_table(link->synthetic.version_needs, &needs);
+  if (tables->definition_count || tables->needy_library_count)
+    link->synthetic.symbol_versions->size = (tables->symbols.count + 1) * sizeof(uint16_t);
+}
+
+void write_symbol_versions(struct link *link, const struct input_section *section, uint8_t *out) {
+  const struct dynamic_tables *tables = link->dynamic;
+  for (size_t i = 0; i < tables->symbols.count; i++) {
+    uint16_t version = tables->symbols.items[i].symbol->version;
+    store_le16(out + (i + 1) * section->entry_size, version ? version : VER_NDX_GLOBAL);
+  }
+}

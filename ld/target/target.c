@@ -1,0 +1,117 @@
+/* Choosing the machine and the format of the output. */
+#include "bfdlite/archive/archive.h"
+#include "ld/link.h"
+#include "ld/target/targets.h"
+#include "support/input_file.h"
+#include "support/program.h"
+
+static const struct link_target *const targets[] = {
+    &x86_64_link_target,
+    &i386_link_target,
+};
+
+const struct link_target *link_target_at(size_t index) {
+  return index < COUNT_OF(targets) ? targets[index] : NULL;
+}
+
+/* MACHINE may be null. */
+static const struct link_target *target_with_machine(const struct target *machine) {
+  for (size_t i = 0; machine && i < COUNT_OF(targets); i++)
+    if (same_text(targets[i]->format_name, machine->format_name))
+      return targets[i];
+  return NULL;
+}
+
+static const struct link_target *target_with_emulation(const char *emulation) {
+  for (size_t i = 0; i < COUNT_OF(targets); i++)
+    if (same_text(targets[i]->emulation, emulation))
+      return targets[i];
+  fatal("unrecognised emulation mode: %s; -V lists the supported ones", emulation);
+}
+
+static const struct target *machine_of_first_input(const struct link *link) {
+  for (size_t i = 0; i < link->requests.count; i++) {
+    const struct request *request = &link->requests.items[i];
+    struct input_file file;
+    struct stat status;
+    if (request->kind != REQUEST_FILE || request->mode.is_binary ||
+        stat(request->name, &status) != 0 || !S_ISREG(status.st_mode) ||
+        !input_open(&file, request->name, NULL))
+      continue;
+    struct elf_file elf;
+    bool is_elf = elf_read_header(&elf, file.bytes, NULL);
+    input_close(&file);
+    if (is_elf)
+      return target_for_machine(elf.header.machine, elf.encoding);
+  }
+  return NULL;
+}
+
+static const struct link_target *find_target(const struct link *link, const char *format) {
+  const char *emulation = link->settings->emulation;
+  if (!emulation)
+    emulation = getenv("LDEMULATION");
+  const struct link_target *given = emulation ? target_with_emulation(emulation) : NULL;
+  if (format && !link->raw_format) {
+    const struct link_target *named = target_with_machine(target_for_format(format));
+    if (!named)
+      fatal("target %s not found", format);
+    return given && same_text(given->format_name, named->format_name) ? given : named;
+  }
+  if (!given)
+    given = target_with_machine(machine_of_first_input(link));
+  if (!given)
+    given = target_with_machine(target_for_program(program_invoked_name()));
+  if (!given)
+    fatal("cannot link for %s", target_for_program(program_invoked_name())->triple);
+  return given;
+}
+
+static struct relocation_rule plain_rule(const struct relocation_type *type) {
+  static const uint8_t bases[RELOCATION_MARKER + 1] = {
+      [RELOCATION_PC_RELATIVE] = BASE_PLACE, [RELOCATION_PLT] = BASE_PLACE,
+      [RELOCATION_PLT_OFFSET] = BASE_GOT,    [RELOCATION_GOT_SLOT] = BASE_GOT,
+      [RELOCATION_GOT_SLOT_PC] = BASE_PLACE, [RELOCATION_GOT_OFFSET] = BASE_GOT,
+      [RELOCATION_GOT_BASE_PC] = BASE_PLACE, [RELOCATION_TLS_GD] = BASE_PLACE,
+      [RELOCATION_TLS_LD] = BASE_PLACE,      [RELOCATION_TLS_IE] = BASE_PLACE,
+      [RELOCATION_TLS_DESC] = BASE_PLACE,
+  };
+  return (struct relocation_rule){
+      .kind = (uint8_t)(type->kind == RELOCATION_MARKER ? RELOCATION_NONE : type->kind),
+      .base = bases[type->kind],
+      .range = (uint8_t)type->range,
+      .size = type->size,
+      .is_known = type->name && type->kind != RELOCATION_DYNAMIC,
+  };
+}
+
+static void make_rules(struct link *link) {
+  uint32_t count = link->machine->relocation_count;
+  link->rules = ARENA_ARRAY(link_arena(link), struct relocation_rule, count);
+  for (uint32_t type = 0; type < count; type++) {
+    struct relocation_rule *rule = &link->rules[type];
+    *rule = plain_rule(&link->machine->relocations[type]);
+    if (rule->is_known)
+      link->target->adjust_rule(type, rule);
+    rule->is_simple = !rule->is_special && rule->base <= BASE_PLACE &&
+                      rule->kind != RELOCATION_ADD && rule->kind != RELOCATION_SUBTRACT;
+  }
+}
+
+void choose_target(struct link *link) {
+  const struct settings *settings = link->settings;
+  const char *format =
+      settings->output_format ? settings->output_format : link->script.output_format;
+  link->raw_format = format ? raw_format_named(format) : RAW_NONE;
+  link->target = find_target(link, format);
+  link->machine = target_for_format(link->target->format_name);
+  link->encoding = link->machine->encoding;
+  link->word_size = elf_word_size(link->encoding);
+  link->common_page_size =
+      settings->common_page_size ? settings->common_page_size : link->target->common_page_size;
+  link->max_page_size = settings->max_page_size
+                            ? settings->max_page_size
+                            : max_u64(link->machine->max_page_size, link->common_page_size);
+  link->common_page_size = min_u64(link->common_page_size, link->max_page_size);
+  make_rules(link);
+}

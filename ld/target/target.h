@@ -1,0 +1,164 @@
+/* What the linker knows of a machine: one table of facts and hooks. The rest of the linker never
+   tests for a machine. To add one, fill in a link_target and list it in target.c.
+
+   The loops over relocations are generic. A relocation has a kind, which says what it refers to
+   (the symbol, its PLT entry, one of its GOT slots, its place in the TLS block), and from which the
+   linker works out which tables and dynamic relocations it needs. A target steps in at two points,
+   and only for the types that it calls special:
+     refine   turns a relocation into a cheaper or simpler one, and may patch the code around it;
+     store    puts a value into a field that is not a plain little-endian number. */
+#ifndef BINLITE_LD_TARGET_TARGET_H
+#define BINLITE_LD_TARGET_TARGET_H
+
+#include "bfdlite/target/target.h"
+#include "ld/input/input.h"
+#include "support/options.h"
+
+/* What is subtracted from a relocation's destination. */
+enum relocation_base { BASE_NONE, BASE_PLACE, BASE_GOT, BASE_NEGATED };
+
+/* A relocation type, as the loops want it. */
+struct relocation_rule {
+  uint8_t kind;  /* enum relocation_kind */
+  uint8_t base;  /* enum relocation_base */
+  uint8_t range; /* enum relocation_range */
+  uint8_t size;
+  bool is_known, is_special;
+  bool is_simple; /* A plain number, from which nothing or the place is subtracted. */
+  /* It takes only the bits of an address below the page size, so it is position-independent. */
+  bool is_page_offset;
+};
+
+enum { LONGEST_PATCH = 24 };
+
+/* One relocation in the course of being scanned or applied. */
+struct site {
+  const struct input_section *section;
+  struct symbol *symbol;
+  uint64_t offset; /* In the input section. The field is known to be in bounds. */
+  int64_t addend;  /* From the entry or, where entries have none, from the field. */
+  uint32_t type, index;
+  struct relocation_rule rule;
+
+  /* Set by `refine`. */
+  uint8_t absorbed; /* How many of the following relocations have been dealt with too. */
+  uint8_t patch_size;
+  uint64_t patch_offset;
+  uint8_t patch[LONGEST_PATCH]; /* Written before the field is. */
+};
+
+/* Where one PLT entry and the things that it uses are. */
+struct plt_entry {
+  uint32_t index;
+  uint64_t address, slot_address;
+  uint64_t header_address, got_address; /* The starts of .plt and of .got.plt. */
+};
+
+typedef void plt_writer(const struct link *link, const struct plt_entry *entry, uint8_t *code);
+
+/* One shape of PLT. A static link has entries, for indirect functions, but no header. */
+struct plt_form {
+  unsigned header_size, entry_size;
+  plt_writer *write_header, *write_entry;
+  /* If not zero, calls go to a second table, .plt.sec, and .plt is only for lazy binding. */
+  unsigned second_entry_size;
+  plt_writer *write_second_entry;
+  /* Where a slot points until it is bound: this far into its entry, or at the header. */
+  unsigned lazy_offset;
+  bool starts_at_header;
+  /* The call frame instructions of a .plt with a header, for after `frame_prologue`. */
+  struct span frame_program;
+};
+
+/* How the inputs' values of a program property combine. */
+enum property_merge {
+  PROPERTY_DROP,
+  PROPERTY_AND,       /* A missing one counts as zero. */
+  PROPERTY_OR,        /* Likewise. */
+  PROPERTY_OR_IF_ALL, /* Dropped if any input lacks it. */
+};
+
+/* Lines that a target adds to the built-in script. Any may be null. */
+struct script_additions {
+  const char *before_data, *after_data, *before_bss, *after_bss, *at_end;
+};
+
+struct link_target {
+  const char *emulation;   /* For -m. */
+  const char *format_name; /* Names the machine's facts in bfdlite. */
+  const char *multiarch;   /* Its folder under /usr/lib. */
+  const char *interpreter;
+  uint64_t base_address; /* Of an executable that is not position-independent. */
+  uint64_t common_page_size;
+  bool separates_code;       /* The default for -z separate-code. */
+  bool stack_is_executable;  /* If an object has no .note.GNU-stack. */
+  unsigned got_header_words; /* The first holds the address of _DYNAMIC. */
+  unsigned plt_got_header_words;
+  bool got_base_is_plt_got;   /* _GLOBAL_OFFSET_TABLE_ marks .got.plt, and not .got. */
+  uint64_t tls_offset_bias;   /* Subtracted from offsets within a TLS block. */
+  uint32_t frames_type;       /* A section type of its own for .eh_frame, or zero. */
+  struct span frame_prologue; /* A CIE for the PLT, from its version on. May be empty. */
+  struct script_additions script;
+
+  /* Options and -z keywords of its own, which store into the target's file. Either may be null. */
+  const struct option_row *options, *keywords;
+
+  /* Where the thread pointer would be if the TLS block were at its link-time address. */
+  uint64_t (*thread_pointer)(const struct elf_segment *tls);
+
+  /* Called once program properties are merged. */
+  const struct plt_form *(*choose_plt)(const struct link *link);
+
+  /* Called once for each type, with the rule that its kind implies. Only a type that it marks as
+     special goes through `refine` and `store`. */
+  void (*adjust_rule)(uint32_t type, struct relocation_rule *rule);
+
+  /* May change anything in SITE: see the helpers in ld/relocate/site.h. It is called when the
+     relocation is scanned, applied and emitted, from any thread, and must ask for the same tables
+     each time. It is not called for sections that are not loaded. */
+  void (*refine)(struct link *link, struct site *site);
+
+  /* The rest may be null. */
+
+  /* Fills the field at FIELD, whose address is PLACE. DESTINATION includes the addend, and nothing
+     has been subtracted from it. The default is store_plain_field. */
+  void (*store)(struct link *link, const struct site *site, uint8_t *field, uint64_t place,
+                uint64_t destination);
+
+  /* Whether the loader should apply a PC-relative SITE whose symbol is preemptible. */
+  bool (*defers_to_loader)(const struct link *link, const struct site *site);
+
+  /* Whether a PC-relative SITE is a call or a jump, and so shows the program no address. */
+  bool (*is_branch)(const struct site *site);
+
+  /* Fills a gap in code. The default is zeros. */
+  void (*fill_code)(uint8_t *gap, size_t size);
+
+  /* For properties in the processor's range. */
+  enum property_merge (*property_merge)(uint32_t type);
+
+  /* Called once the inputs' sections are read and their properties merged, and before sections
+     are matched to the script. This is the place to check the inputs against each other, to merge
+     attributes, to add properties, and to make sections with add_synthetic_section. */
+  void (*prepare)(struct link *link);
+
+  /* Called each time that layout has settled. It may shrink sections, by giving them private
+     copies of their data and relocations and moving their symbols, or add and grow veneers, with
+     insert_section_after. If it changes a size it returns true, and layout runs again. */
+  bool (*adjust_layout)(struct link *link);
+
+  /* The e_flags of the output. The default is zero. */
+  uint32_t (*header_flags)(const struct link *link);
+
+  /* An entry of .dynamic, or a segment, that only this machine has. */
+  void (*add_dynamic_entries)(struct link *link);
+  void (*add_segments)(struct link *link);
+};
+
+/* Every target in turn, then null. */
+const struct link_target *link_target_at(size_t index);
+
+/* Sets the link's target from -m, the scripts, the first input or the program's name. */
+void choose_target(struct link *link);
+
+#endif

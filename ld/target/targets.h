@@ -1,0 +1,9 @@
+/* The linker's targets themselves, for the list in target.c. */
+#ifndef BINLITE_LD_TARGET_TARGETS_H
+#define BINLITE_LD_TARGET_TARGETS_H
+
+#include "ld/target/target.h"
+
+extern const struct link_target x86_64_link_target, i386_link_target;
+
+#endif
