@@ -109,6 +109,16 @@ static enum plugin_status get_symbols(const void *handle, int count,
   return PLUGIN_OK;
 }
 
+/* The first version of the call has no word for a symbol that only the dynamic table needs. */
+static enum plugin_status get_symbols_v1(const void *handle, int count,
+                                         struct plugin_symbol *symbols) {
+  enum plugin_status status = get_symbols(handle, count, symbols);
+  for (int i = 0; i < count; i++)
+    if (symbols[i].resolution == PLUGIN_PREVAILS_IR_ONLY_EXPORTED)
+      symbols[i].resolution = PLUGIN_PREVAILS;
+  return status;
+}
+
 static enum plugin_status add_result(enum request_kind kind, const char *name) {
   struct input_mode mode = {.is_static = !host.link->libraries.count, .as_needed = true};
   VECTOR_PUSH(&host.results, (struct request){kind, copy_text(name), mode, NULL});
@@ -174,6 +184,7 @@ static void load_plugin(const struct link *link, const struct plugin_request *re
       {PLUGIN_TAG_REGISTER_CLEANUP, .register_hook = register_cleanup},
       {PLUGIN_TAG_ADD_SYMBOLS, .add_symbols = add_symbols},
       {PLUGIN_TAG_ADD_SYMBOLS_V2, .add_symbols = add_symbols},
+      {PLUGIN_TAG_GET_SYMBOLS, .get_symbols = get_symbols_v1},
       {PLUGIN_TAG_GET_SYMBOLS_V2, .get_symbols = get_symbols},
       {PLUGIN_TAG_GET_SYMBOLS_V3, .get_symbols = get_symbols},
       {PLUGIN_TAG_ADD_INPUT_FILE, .add_path = add_file},
