@@ -73,6 +73,8 @@ bin_ld_SOURCES = \
   ld/script/parser.h \
   ld/script/pattern.c \
   ld/script/pattern.h \
+  ld/script/print.c \
+  ld/script/print.h \
   ld/script/script.c \
   ld/script/script.h \
   ld/sections/fold.c \

@@ -47,7 +47,8 @@ static struct value symbol_value(struct link *link, const struct expression *exp
   struct output_section *output = symbol->section ? symbol->section->output : NULL;
   if (output)
     return relative(output, symbol_address(symbol) - output->address);
-  const struct assignment *assignment = symbol->is_assigned ? symbol->assignment : NULL;
+  const struct assignment *assignment =
+      symbol->is_assigned && is_position_independent(link) ? symbol->assignment : NULL;
   return (struct value){symbol->value, NULL, !absolutes_are_numbers(link),
                         assignment ? assignment->home : NULL};
 }
@@ -64,17 +65,6 @@ struct region *find_region(const struct link *link, const char *name, struct loc
   if (!entry)
     script_error(location, "memory region `%s' is not declared", name);
   return entry->pointer;
-}
-
-bool find_named_address(const struct named_address_list *list, const char *name,
-                        uint64_t *address) {
-  for (size_t i = list->count; i-- > 0;) {
-    if (same_text(list->items[i].name, name)) {
-      *address = list->items[i].address;
-      return true;
-    }
-  }
-  return false;
 }
 
 static struct value section_value(struct link *link, const struct expression *expression) {
@@ -153,8 +143,13 @@ static uint64_t compute(const struct link *link, const struct expression *expres
   return results[operation];
 }
 
+/* The section with which an absolute address made from VALUE moves, if the output can move. */
+static struct output_section *home_of(const struct link *link, struct value value) {
+  return value.section && is_position_independent(link) ? value.section : value.home;
+}
+
 /* With a plain number, an address in a section takes part by its offset, and stays in the section.
-   Between sections, though, a number is compared as an address. */
+   Between sections, though, a literal is an absolute address. */
 static struct value binary_value(struct link *link, const struct expression *expression) {
   struct value left = evaluate(link, expression->operands[0]);
   struct value right = evaluate(link, expression->operands[1]);
@@ -163,17 +158,15 @@ static struct value binary_value(struct link *link, const struct expression *exp
   bool compares = is_test || operation == OP_MAX || operation == OP_MIN;
   bool both_addresses = left.is_address && right.is_address;
   struct value result = left.is_address ? left : right;
-  if ((both_addresses && left.section != right.section) ||
-      (compares && !absolutes_are_numbers(link))) {
+  if (both_addresses && left.section != right.section) {
     left.number = absolute_value(left);
     right.number = absolute_value(right);
     result = absolute(0);
-    result.home = compares ? left.section : NULL;
   }
   if (both_addresses && !compares)
     result = absolutes_are_numbers(link) ? number(0) : absolute(0);
-  if (!result.section && !result.home && !(operation == OP_SUBTRACT && both_addresses))
-    result.home = left.home ? left.home : right.home;
+  if (!result.section && !(operation == OP_SUBTRACT && (right.section || right.home)))
+    result.home = home_of(link, left) ? home_of(link, left) : home_of(link, right);
   result.number = compute(link, expression, left.number, right.number);
   return is_test ? number(result.number) : result;
 }
@@ -240,14 +233,17 @@ static struct value function_value(struct link *link, const struct expression *e
 static struct value aligned_value(struct link *link, const struct expression *expression) {
   struct value value = evaluate(link, expression->operands[0]);
   uint64_t address = absolute_value(value);
-  value.number += round_up(address, evaluate_number(link, expression->operands[1])) - address;
+  uint64_t aligned = round_up(address, evaluate_number(link, expression->operands[1]));
+  if (!absolutes_are_numbers(link))
+    return (struct value){aligned, NULL, true, home_of(link, value)};
+  value.number += aligned - address;
   return value;
 }
 
 struct value evaluate(struct link *link, const struct expression *expression) {
   enum operation operation = expression->operation;
   if (operation == OP_NUMBER)
-    return number(expression->number);
+    return (struct value){expression->number, .is_address = !absolutes_are_numbers(link)};
   if (operation == OP_SYMBOL)
     return symbol_value(link, expression);
   if (operation == OP_DOT)

@@ -99,11 +99,12 @@ static void add_tls(struct link *link) {
   }
 }
 
-static void add_relro(struct link *link, const struct output_list *sorted) {
-  for (size_t i = 0; i < sorted->count; i++) {
-    struct output_section *output = sorted->items[i];
-    if (occupied_size(output) && output->address >= link->relro_start &&
-        output->address < link->relro_end) {
+/* The protected part has to start a loaded segment. */
+static void add_relro(struct link *link) {
+  for (size_t i = 0; i < link->segments.count; i++) {
+    const struct segment *load = &link->segments.items[i];
+    struct output_section *output = load->header.type == PT_LOAD ? load->sections.items[0] : NULL;
+    if (output && output->address >= link->relro_start && output->address < link->relro_end) {
       add_segment(link, PT_GNU_RELRO, PF_R, output);
       return;
     }
@@ -138,7 +139,7 @@ static void make_default_segments(struct link *link) {
   add_for_table(link, PT_GNU_EH_FRAME, link->synthetic.frame_index);
   if (link->has_stack_segment)
     add_segment(link, PT_GNU_STACK, PF_R | PF_W | (link->has_executable_stack ? PF_X : 0), NULL);
-  add_relro(link, &sorted);
+  add_relro(link);
   if (link->target->add_segments)
     link->target->add_segments(link);
   VECTOR_RELEASE(&sorted);

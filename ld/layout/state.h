@@ -54,9 +54,6 @@ static inline uint64_t round_up(uint64_t value, uint64_t multiple) {
 
 struct region *find_region(const struct link *link, const char *name, struct location location);
 
-/* The last address that the command line gives for NAME. */
-bool find_named_address(const struct named_address_list *list, const char *name, uint64_t *address);
-
 /* Goes once through the script. */
 void run_pass(struct link *link);
 

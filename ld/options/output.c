@@ -92,6 +92,17 @@ static void add_address(struct named_address_list *list, const char *name,
   VECTOR_PUSH(list, (struct named_address){name, option_number(row, address, 16)});
 }
 
+bool find_named_address(const struct named_address_list *list, const char *name,
+                        uint64_t *address) {
+  for (size_t i = list->count; i-- > 0;) {
+    if (same_text(list->items[i].name, name)) {
+      *address = list->items[i].address;
+      return true;
+    }
+  }
+  return false;
+}
+
 static void handle_section_start(const struct option_row *row, const char *argument) {
   const char *equals = strrchr(argument, '=');
   if (!equals || equals == argument)

@@ -40,6 +40,9 @@ struct named_address {
 
 struct named_address_list VECTOR(struct named_address);
 
+/* The last that was given for NAME counts. */
+bool find_named_address(const struct named_address_list *list, const char *name, uint64_t *address);
+
 struct plugin_request {
   const char *path;
   struct string_list options;

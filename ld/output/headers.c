@@ -31,15 +31,15 @@ void plan_section_names(struct link *link) {
 
 void choose_entry(struct link *link) {
   const char *name = entry_name(link);
-  if (!name)
+  if (!name && !is_executable(link))
     return;
-  const struct symbol *symbol = find_symbol(link, string_of(name));
+  const struct symbol *symbol = find_symbol(link, string_of(name ? name : "start"));
   if (symbol && symbol->state == SYMBOL_DEFINED) {
     link->entry = pointer_to(link, symbol, 0);
-  } else if (!parse_number(name, 0, &link->entry)) {
+  } else if (!name || !parse_number(name, 0, &link->entry)) {
     const struct output_section *text = find_output_section(link, ".text");
     link->entry = text && text->is_present && is_executable(link) ? text->address : 0;
-    if ((is_executable(link) && !link->raw_format) || link->settings->entry)
+    if ((name && is_executable(link) && !link->raw_format) || link->settings->entry)
       link_warning(link, "cannot find entry symbol %s; defaulting to %0*" PRIx64, name,
                    (int)link->word_size * 2, link->entry);
   }

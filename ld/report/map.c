@@ -4,6 +4,7 @@
 #include "ld/layout/layout.h"
 #include "ld/relocate/address.h"
 #include "ld/report/messages.h"
+#include "ld/script/print.h"
 
 #include <ctype.h>
 
@@ -21,6 +22,7 @@ struct map {
   struct symbol_list symbols;
   const struct output_section *output; /* The one whose statements are being shown. */
   uint64_t end;                        /* Of what has been shown of it. */
+  const struct fill *fill;             /* For its gaps, or null. */
   bool has_heading;
 };
 
@@ -40,7 +42,14 @@ static void write_line(struct writer *out, const char *text) {
 
 static void write_address(const struct map *map, uint64_t address) {
   write_text(map->out, "0x");
-  write_hex_zeros(map->out, address, 16);
+  write_hex_zeros(map->out, map->link->encoding.is_64 ? address : (uint32_t)address,
+                  2 * map->link->word_size);
+}
+
+/* In a column that is as wide for 32 bits as for 64. */
+static void write_wide_address(const struct map *map, uint64_t address) {
+  write_address(map, address);
+  write_spaces(map->out, 16 - 2 * map->link->word_size);
 }
 
 static void write_extent(const struct map *map, uint64_t address, uint64_t size) {
@@ -90,21 +99,22 @@ static void write_commons(struct map *map) {
   }
 }
 
-static void write_input_line(const struct map *map, const char *name, uint64_t address,
-                             uint64_t size, const struct input *input) {
+static void start_input_line(const struct map *map, const char *name, uint64_t address,
+                             uint64_t size) {
   write_char(map->out, ' ');
   write_column(map->out, name, NAME_WIDTH - 1);
   if (strlen(name) + 2 >= NAME_WIDTH)
     write_char(map->out, ' ');
   write_extent(map, address, size);
   write_char(map->out, ' ');
-  write_line(map->out, input ? input_name(map->link, input) : "");
 }
 
 static void write_discarded(void *context, const char *name, uint64_t size,
                             const struct input *input) {
-  write_heading_once(context, "\nDiscarded input sections\n\n");
-  write_input_line(context, name, 0, size, input);
+  struct map *map = context;
+  write_heading_once(map, "\nDiscarded input sections\n\n");
+  start_input_line(map, name, 0, size);
+  write_line(map->out, input_name(map->link, input));
 }
 
 /* GNU ld shows the letters in an order of its own. */
@@ -122,9 +132,12 @@ static void write_attributes(struct writer *out, const char *attributes) {
 
 static void write_region(const struct map *map, const struct region *region) {
   write_format(map->out, "%-16s ", region->name);
-  write_address(map, region->origin);
+  write_wide_address(map, region->origin);
   write_char(map->out, ' ');
-  write_address(map, region->length);
+  if (*region->attributes)
+    write_wide_address(map, region->length);
+  else
+    write_address(map, region->length);
   write_attributes(map->out, region->attributes);
   write_char(map->out, '\n');
 }
@@ -137,66 +150,69 @@ static void write_regions(const struct map *map) {
   write_region(map, &(struct region){.name = "*default*", .attributes = "", .length = UINT64_MAX});
 }
 
-/* A statement is shown on one line, however it was written. */
-static void write_source(struct writer *out, struct string text) {
-  while (text.length && strchr("; \t\r\n", text.data[text.length - 1]))
-    text.length--;
-  for (size_t i = 0; i < text.length; i++) {
-    bool is_space = isspace((unsigned char)text.data[i]);
-    if (!is_space || !isspace((unsigned char)text.data[i + 1]))
-      write_char(out, is_space ? ' ' : text.data[i]);
-  }
-  write_char(out, '\n');
-}
-
-static void write_value(const struct map *map, uint64_t value) {
-  write_spaces(map->out, NAME_WIDTH);
-  write_address(map, value);
-  write_spaces(map->out, NAME_WIDTH);
-}
-
 static void write_gap(struct map *map, uint64_t next) {
-  if (next > map->end)
-    write_input_line(map, "*fill*", map->end, next - map->end, NULL);
+  if (next > map->end) {
+    start_input_line(map, "*fill*", map->end, next - map->end);
+    if (map->fill)
+      print_fill(map->out, map->fill);
+    write_char(map->out, '\n');
+  }
   map->end = next;
 }
 
-static void write_assignment(struct map *map, const struct statement *statement) {
-  const struct assignment *assignment = &statement->assignment;
+static void write_assignment(struct map *map, const struct assignment *assignment) {
+  write_spaces(map->out, NAME_WIDTH);
   if (assignment->name && !assignment->symbol)
-    write_format(map->out, "%*s%-34s", NAME_WIDTH, "", "[!provide]");
+    write_format(map->out, "%-18s", "[!provide]");
   else
-    write_value(map, assignment->result);
-  write_source(map->out, statement->text);
+    write_wide_address(map, assignment->result);
+  write_spaces(map->out, NAME_WIDTH);
+  print_assignment(map->out, assignment);
+  write_char(map->out, '\n');
   if (!assignment->name && map->output && map->output->is_present)
     write_gap(map, assignment->result);
+}
+
+static void write_data(struct map *map, const struct statement *statement) {
+  write_gap(map, section_address(statement->data.section));
+  write_spaces(map->out, NAME_WIDTH);
+  write_extent(map, map->end, statement->data.section->size);
+  write_char(map->out, ' ');
+  print_data(map->out, statement);
+  write_char(map->out, '\n');
+  map->end += statement->data.section->size;
+}
+
+static void write_fill(struct map *map, const struct fill *fill) {
+  write_text(map->out, " FILL mask 0x");
+  print_fill(map->out, map->fill = fill);
+  write_char(map->out, '\n');
 }
 
 static void write_input(struct map *map, const struct input_section *section) {
   if (!section->size && (section->form == FORM_GENERATED || !map->output->is_present))
     return;
   write_gap(map, section_address(section));
-  write_input_line(map, section->name, map->end, section->size, section->file);
+  start_input_line(map, section->name, map->end, section->size);
+  write_line(map->out, input_name(map->link, section->file));
   map->end += section->size;
   if (section->form != FORM_GENERATED && section->size != section->input_size)
-    write_format(map->out, "%*s%#10zx (size before relaxing)\n", NAME_WIDTH + 19, "",
-                 (size_t)section->input_size);
+    write_format(map->out, "%*s%#10zx (size before relaxing)\n",
+                 NAME_WIDTH + 3 + 2 * (int)map->link->word_size, "", (size_t)section->input_size);
   struct symbol_list symbols = symbols_in(&map->symbols, section);
   for (size_t i = 0; i < symbols.count; i++) {
-    write_value(map, symbol_address(symbols.items[i]));
+    write_spaces(map->out, NAME_WIDTH);
+    write_address(map, symbol_address(symbols.items[i]));
+    write_spaces(map->out, NAME_WIDTH);
     write_line(map->out, shown_name(map->link, symbols.items[i]));
   }
 }
 
 static void write_rule(struct map *map, const struct input_rule *rule) {
-  struct string text = rule->text;
-  if (rule->is_kept && string_starts_with(text, "KEEP")) {
-    const char *start = (const char *)memchr(text.data, '(', text.length) + 1;
-    text = string_between(start + strspn(start, " \t"), text.data + text.length - 1);
-  }
-  if (text.length) {
+  if (rule->file_text) {
     write_char(map->out, ' ');
-    write_source(map->out, text);
+    print_rule(map->out, rule);
+    write_char(map->out, '\n');
   }
   for (size_t i = 0; i < rule->sections.count; i++)
     write_input(map, rule->sections.items[i]);
@@ -205,6 +221,7 @@ static void write_rule(struct map *map, const struct input_rule *rule) {
 static void write_output_line(struct map *map, const struct output_section *output) {
   write_char(map->out, '\n');
   map->end = output->address;
+  map->fill = output->description.fill;
   if (!output->is_present && !output->defines_symbols) {
     write_line(map->out, output->name);
     return;
@@ -218,20 +235,21 @@ static void write_output_line(struct map *map, const struct output_section *outp
   write_char(map->out, '\n');
 }
 
+static bool is_listed(const struct output_section *output) {
+  return !output->is_disabled && (output->is_present || !output->is_orphan);
+}
+
 static void write_statements(struct map *map, const struct statement_list *list) {
   for (const struct statement *at = list->first; at; at = at->next) {
     if (at->kind == STATEMENT_ASSIGNMENT) {
-      write_assignment(map, at);
+      write_assignment(map, &at->assignment);
     } else if (at->kind == STATEMENT_RULE) {
       write_rule(map, at->rule);
     } else if (at->kind == STATEMENT_DATA) {
-      write_gap(map, section_address(at->data.section));
-      write_spaces(map->out, NAME_WIDTH);
-      write_extent(map, map->end, at->data.section->size);
-      write_char(map->out, ' ');
-      write_source(map->out, at->text);
-      map->end += at->data.section->size;
-    } else if (at->kind == STATEMENT_OUTPUT && !at->output->is_disabled) {
+      write_data(map, at);
+    } else if (at->kind == STATEMENT_FILL) {
+      write_fill(map, at->fill);
+    } else if (at->kind == STATEMENT_OUTPUT && is_listed(at->output)) {
       write_output_line(map, map->output = at->output);
       write_statements(map, &at->output->body);
       map->output = NULL;

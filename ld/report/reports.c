@@ -97,9 +97,11 @@ static void write_for_make(struct writer *out, const char *path) {
 static void write_dependencies(struct link *link, struct writer *out) {
   struct string_list paths = {0};
   struct name_map seen = {0};
-  for (size_t i = 0; i < link->opened_files.count; i++)
-    if (!name_map_insert(&seen, string_of(link->opened_files.items[i]))->number++)
-      VECTOR_PUSH(&paths, link->opened_files.items[i]);
+  const struct string_list *lists[] = {&link->script.files, &link->opened_files};
+  for (size_t i = 0; i < COUNT_OF(lists); i++)
+    for (size_t j = 0; j < lists[i]->count; j++)
+      if (!name_map_insert(&seen, string_of(lists[i]->items[j]))->number++)
+        VECTOR_PUSH(&paths, lists[i]->items[j]);
   write_for_make(out, link->output_path);
   write_char(out, ':');
   for (size_t i = 0; i < paths.count; i++) {

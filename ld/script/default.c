@@ -115,13 +115,16 @@ static void write_read_only_part(const struct link *link, struct writer *out) {
   write_text(out, constants);
 }
 
+static bool has_data_segment(const struct link *link) {
+  return link->settings->paging != PAGING_NONE_WRITABLE;
+}
+
 /* With lazy binding, the loader goes on writing to .got.plt, all but its header. */
 static void write_offset_tables(const struct link *link, struct writer *out) {
-  bool is_paged = link->settings->paging == PAGING_NORMAL;
   bool is_merged = link->settings->binds_now && link->settings->relro;
   unsigned header = is_merged ? 0 : link->target->plt_got_header_words * link->word_size;
   write_format(out, "  .got : { %s*(.got) }\n", is_merged ? "*(.got.plt) " : "");
-  if (is_paged)
+  if (has_data_segment(link))
     write_format(out, "  . = DATA_SEGMENT_RELRO_END (SIZEOF (%s) >= %u ? %u : 0, .);\n",
                  is_merged ? ".got" : ".got.plt", header, header);
   if (!is_merged)
@@ -135,8 +138,7 @@ static void write_marker(const struct link *link, struct writer *out, const char
 
 static void write_writable_part(const struct link *link, struct writer *out) {
   const struct script_additions *additions = &link->target->script;
-  bool is_paged = link->settings->paging == PAGING_NORMAL;
-  if (link->settings->paging != PAGING_NONE_WRITABLE)
+  if (has_data_segment(link))
     write_text(out,
                "  . = DATA_SEGMENT_ALIGN (CONSTANT (MAXPAGESIZE), CONSTANT (COMMONPAGESIZE));\n");
   write_text(out, relocated_data);
@@ -156,7 +158,7 @@ static void write_writable_part(const struct link *link, struct writer *out) {
   write_format(out, "  . = ALIGN(%u);\n", link->word_size);
   write_marker(link, out, "_end");
   write_text(out, "  PROVIDE (end = .);\n");
-  if (is_paged)
+  if (has_data_segment(link))
     write_text(out, "  . = DATA_SEGMENT_END (.);\n");
   write_addition(out, additions->at_end);
 }

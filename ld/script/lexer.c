@@ -46,10 +46,7 @@ char peek(struct parser *parser) {
   }
 }
 
-void take(struct parser *parser, size_t length) {
-  skip_to(parser, parser->pos + length);
-  parser->token_end = parser->pos;
-}
+void take(struct parser *parser, size_t length) { skip_to(parser, parser->pos + length); }
 
 bool accept(struct parser *parser, const char *punctuation) {
   if (peek(parser) != *punctuation || !starts_with(parser->pos, punctuation))
@@ -141,7 +138,7 @@ struct parser open_script(struct link *link, const char *path) {
     fatal("cannot open linker script file %s: %s", path, error.message);
   if (strlen(text.data) != text.length)
     fatal("%s: file format not recognized: a linker script is text", path);
-  VECTOR_PUSH(&link->opened_files, path);
+  VECTOR_PUSH(&link->script.files, path);
   return (struct parser){
       .link = link, .arena = link_arena(link), .pos = text.data, .location = {path, 1}};
 }

@@ -56,6 +56,16 @@ static const struct function {
     {"SIZEOF", OP_SIZEOF, "n"},
 };
 
+const char *operation_spelling(enum operation operation) {
+  for (size_t i = 0; i < COUNT_OF(binary_operators); i++)
+    if (binary_operators[i].operation == operation)
+      return binary_operators[i].spelling;
+  for (size_t i = 0; i < COUNT_OF(functions); i++)
+    if (functions[i].operation == operation)
+      return functions[i].name;
+  return operation == OP_NEGATE ? "-" : operation == OP_COMPLEMENT ? "~" : "!";
+}
+
 static void check_depth(const struct parser *parser, unsigned depth) {
   if (depth > EXPRESSION_DEPTH_LIMIT)
     script_error(parser->location, "an expression is nested deeper than the limit of %d",
@@ -273,7 +283,6 @@ bool accept_simple_statement(struct parser *parser, struct statement_list *list)
     expect(parser, ")");
     return true;
   }
-  const char *start = parser->pos;
   struct statement *statement = accept_wrapped_assignment(parser, list);
   if (!statement && (statement = accept_assignment(parser, list)) && !strchr(";,", peek(parser)))
     expect(parser, ";");
@@ -281,7 +290,5 @@ bool accept_simple_statement(struct parser *parser, struct statement_list *list)
     statement = append_statement(parser->link, list, STATEMENT_ASSERTION);
     statement->assertion = parse_primary(parser);
   }
-  if (statement)
-    statement->text = string_between(start, parser->token_end);
   return statement;
 }

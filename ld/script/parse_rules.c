@@ -1,9 +1,9 @@
 /* What stands between the braces of an output section: rules, data and fills. */
 #include "ld/script/parser.h"
 
-static const struct named_value sort_keywords[] = {
-    {SORT_NAME, "SORT"},
+const struct named_value sort_keywords[] = {
     {SORT_NAME, "SORT_BY_NAME"},
+    {SORT_NAME, "SORT"},
     {SORT_ALIGNMENT, "SORT_BY_ALIGNMENT"},
     {SORT_PRIORITY, "SORT_BY_INIT_PRIORITY"},
     {SORT_NEVER, "SORT_NONE"},
@@ -20,8 +20,8 @@ static const struct named_value section_flags[] = {
     {SHF_EXCLUDE, "SHF_EXCLUDE"},       {0},
 };
 
-static const struct named_value data_sizes[] = {{1, "BYTE"}, {2, "SHORT"}, {4, "LONG"},
-                                                {8, "QUAD"}, {8, "SQUAD"}, {0}};
+const struct named_value data_sizes[] = {{1, "BYTE"}, {2, "SHORT"}, {4, "LONG"},
+                                         {8, "QUAD"}, {8, "SQUAD"}, {0}};
 
 /* The value of the keyword that is called next, or zero. */
 static uint64_t accept_call_among(struct parser *parser, const struct named_value *keywords) {
@@ -87,7 +87,6 @@ static void set_file_pattern(struct parser *parser, struct input_rule *rule, con
 
 /* rule: [INPUT_SECTION_FLAGS "(" flags] [EXCLUDE_FILE "(" files ")"] file ["(" pattern... ")"] */
 static void parse_rule(struct parser *parser, struct input_rule *rule) {
-  const char *start = (peek(parser), parser->pos);
   if (accept_call(parser, "INPUT_SECTION_FLAGS"))
     parse_flags(parser, rule);
   uint64_t sorting = accept_call_among(parser, sort_keywords);
@@ -101,7 +100,6 @@ static void parse_rule(struct parser *parser, struct input_rule *rule) {
   else
     while (list_goes_on(parser, ")"))
       parse_section_pattern(parser, rule);
-  rule->text = string_between(start, parser->token_end);
 }
 
 /* A lone hexadecimal number is a pattern of any length. Anything else gives four bytes. */
@@ -147,16 +145,14 @@ static void parse_output_item(struct parser *parser, void *context) {
   struct output_section *output = context;
   if (accept_simple_statement(parser, &output->body) || accept_inert_command(parser))
     return;
-  const char *start = parser->pos;
   uint64_t size = accept_call_among(parser, data_sizes);
   if (size) {
     struct statement *statement = add_data(parser, output, &(uint64_t){0}, size);
     statement->data.value = parse_expression(parser);
     expect(parser, ")");
-    statement->text = string_between(start, parser->token_end);
   } else if (accept_keyword(parser, "ASCIZ")) {
     const char *text = expect_name(parser, WORD_FILE);
-    add_data(parser, output, text, strlen(text) + 1)->text = string_between(start, parser->pos);
+    add_data(parser, output, text, strlen(text) + 1);
   } else if (accept_call(parser, "FILL")) {
     append_statement(parser->link, &output->body, STATEMENT_FILL)->fill = parse_fill(parser);
     expect(parser, ")");

@@ -130,7 +130,6 @@ static void provide_load_symbol(struct parser *parser, const char *prefix,
   struct statement *statement =
       append_statement(parser->link, parser->statements, STATEMENT_ASSIGNMENT);
   statement->assignment = (struct assignment){.name = name, .value = value, .is_provided = true};
-  statement->text = string_of(name);
 }
 
 /* The sections of an overlay run at one address, and are loaded one after another. */

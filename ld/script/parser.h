@@ -12,8 +12,7 @@ enum { SCRIPT_NESTING_LIMIT = 32, EXPRESSION_DEPTH_LIMIT = 2000 };
 struct parser {
   struct link *link;
   struct arena *arena;
-  const char *pos;       /* The text ends in NUL. */
-  const char *token_end; /* Of the last token taken. */
+  const char *pos; /* The text ends in NUL. */
   struct location location;
   unsigned include_depth, expression_depth;
 
@@ -60,6 +59,11 @@ typedef void item_parser(struct parser *parser, void *context);
 
 /* Parses items up to CLOSER, or to the end of the text if that is null, and follows INCLUDE. */
 void parse_items(struct parser *parser, const char *closer, item_parser *parse_item, void *context);
+
+extern const struct named_value sort_keywords[], data_sizes[];
+
+/* Of an operator or a function. */
+const char *operation_spelling(enum operation operation);
 
 struct expression *parse_expression(struct parser *parser);
 struct expression *parse_parenthesized(struct parser *parser);

@@ -96,9 +96,8 @@ struct section_pattern_list VECTOR(struct section_pattern);
 
 /* A line such as `KEEP(*crt.o(.init .init.*))`. */
 struct input_rule {
-  struct string text;
   struct output_section *output;
-  const char *file_text;
+  const char *file_text;        /* Null for the rule that takes an output's orphans. */
   struct pattern archive, file; /* Either has null text if it takes anything. */
   bool needs_archive, forbids_archive, sorts_files, reverses, is_kept;
   struct pattern_list excluded_files;
@@ -132,7 +131,6 @@ enum statement_kind {
 struct statement {
   enum statement_kind kind;
   struct statement *next;
-  struct string text; /* As it was written, for the link map. */
   union {
     struct assignment assignment;
     struct expression *assertion;
@@ -270,7 +268,7 @@ struct script {
   struct segment_description_list segments;
   struct version_node_list versions;
   struct reference_ban_list bans;
-  struct string_list search_folders, externs;
+  struct string_list files, search_folders, externs;
   const char *entry, *output, *output_format, *architecture, *startup;
   const char *default_text; /* The built-in script, if it is in use. */
   bool has_segments, uses_header_size, has_sane_expressions;

@@ -81,23 +81,33 @@ static struct statement *first_place(const struct link *link) {
   return previous ? last_statement_of(previous) : NULL;
 }
 
+static struct output_section *add_orphan_after(struct link *link, struct statement *previous,
+                                               const char *name) {
+  struct output_section *output = new_output_section(link, name);
+  output->is_orphan = true;
+  splice_statements(&link->script.statements, previous,
+                    (struct statement_list){output->statement, output->statement});
+  return output;
+}
+
 static struct output_section *add_output(struct placer *placer, const char *name,
                                          const struct input_section *section) {
   struct link *link = placer->link;
   struct statement_list *all = &link->script.statements;
   enum sort_of_section sort = sort_of(section->type, section->flags);
+  /* Nothing should follow from an address that the command line gives to one orphan. */
+  if (find_named_address(&link->settings->section_starts, name, &(uint64_t){0}))
+    return add_orphan_after(link, all->last, name);
   struct output_section *leader = placer->last_placed[sort];
   bool is_first = !leader;
   if (is_first)
     leader = find_leader(link, sort);
-  struct output_section *output = new_output_section(link, name);
-  placer->last_placed[sort] = output;
-  output->is_orphan = true;
   struct statement *previous = !is_first          ? leader->statement
                                : leader           ? last_statement_of(leader->statement)
                                : sort == UNLOADED ? all->last
                                                   : first_place(link);
-  splice_statements(all, previous, (struct statement_list){output->statement, output->statement});
+  struct output_section *output = placer->last_placed[sort] =
+      add_orphan_after(link, previous, name);
   if (leader && sort != UNLOADED) {
     output->description.region_name = leader->description.region_name;
     output->description.load_region_name = leader->description.load_region_name;
@@ -139,12 +149,29 @@ static struct input_rule *rule_for(struct placer *placer, const struct input_sec
   return entry->pointer;
 }
 
-void place_orphans(struct link *link, const struct section_list *orphans) {
-  struct placer placer = {.link = link};
-  for (size_t i = 0; i < orphans->count; i++) {
-    orphans->items[i]->rule = rule_for(&placer, orphans->items[i]);
+static size_t end_of_file(const struct section_list *orphans, size_t at, const struct input *file) {
+  while (at < orphans->count && orphans->items[at]->file == file)
+    at++;
+  return at;
+}
+
+static void place_range(struct placer *placer, const struct section_list *orphans, size_t first,
+                        size_t end) {
+  for (size_t i = first; i < end; i++) {
+    orphans->items[i]->rule = rule_for(placer, orphans->items[i]);
     list_under_rule(orphans->items[i]);
   }
+}
+
+/* The linker's own sections, which are listed first, take their turn after the first object's. */
+void place_orphans(struct link *link, const struct section_list *orphans) {
+  struct placer placer = {.link = link};
+  size_t own_end = end_of_file(orphans, 0, link->internal);
+  size_t first_end =
+      end_of_file(orphans, own_end, link->objects.count > 1 ? link->objects.items[1] : NULL);
+  place_range(&placer, orphans, own_end, first_end);
+  place_range(&placer, orphans, 0, own_end);
+  place_range(&placer, orphans, first_end, orphans->count);
   name_map_release(&placer.rules);
 }
 

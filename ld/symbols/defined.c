@@ -73,10 +73,7 @@ static void mark_retained(struct link *link, const char *path) {
 }
 
 const char *entry_name(const struct link *link) {
-  return link->settings->entry ? link->settings->entry
-         : link->script.entry  ? link->script.entry
-         : is_executable(link) ? "_start"
-                               : NULL;
+  return link->settings->entry ? link->settings->entry : link->script.entry;
 }
 
 void mark_given_symbols(struct link *link) {
