@@ -16,7 +16,8 @@ static const struct object_relocation *relocation_of_slot(const struct target *t
     return NULL;
   uint32_t type = relocations.items[at].type;
   bool is_callable = type == target->dynamic.jump_slot || type == target->dynamic.got_slot ||
-                     type == target->dynamic.indirect;
+                     type == target->dynamic.indirect ||
+                     (type && type == target->dynamic.tls_descriptor);
   return is_callable ? &relocations.items[at] : NULL;
 }
 

@@ -160,8 +160,8 @@ static bool is_special_symbol(const char *name) { return symbol_mapping(name) !=
                 .tls_offset = R_AARCH64_TLS_DTPREL64,                                              \
                 .tls_thread_offset = R_AARCH64_TLS_TPREL64,                                        \
                 .tls_descriptor = R_AARCH64_TLSDESC},                                              \
-    .find_plt_entries = aarch64_find_plt_entries, .is_special_symbol = is_special_symbol,          \
-    .symbol_mapping = symbol_mapping,                                                              \
+    .lists_header_flags = true, .find_plt_entries = aarch64_find_plt_entries,                      \
+    .is_special_symbol = is_special_symbol, .symbol_mapping = symbol_mapping,                      \
   }
 
 const struct target aarch64_target =

@@ -1,11 +1,12 @@
 /* The AArch64 instructions that relocations write and that procedure linkage tables hold.
    Instructions are little-endian, whatever the order of data. */
+#include "bfdlite/elf/tables.h"
 #include "bfdlite/target/aarch64.h"
 #include "bfdlite/target/plt.h"
 #include "support/bits.h"
 #include "support/byte_order.h"
 
-enum { INSTRUCTION_SIZE = 4, PAGE_BITS = 12, MOVZ_BIT = 1 << 30 };
+enum { INSTRUCTION_SIZE = 4, PLT_ENTRY_SIZE = 16, PAGE_BITS = 12, MOVZ_BIT = 1 << 30 };
 
 static const struct {
   uint8_t position, width;
@@ -67,6 +68,26 @@ static uint64_t slot_address(uint64_t address, uint32_t adrp, uint32_t ldr) {
   return (((address >> PAGE_BITS) + (uint64_t)pages) << PAGE_BITS) + (ldr >> 10 & low_bits(12)) * 8;
 }
 
+static bool is_stp_x2_x3(uint32_t word) { return word == 0xa9bf0fe2; }
+
+/* All TLS descriptors share one routine, which follows the entries. GNU's tools name its parts as
+   though each descriptor had an entry of its own. */
+static void add_descriptor_entries(const struct elf_file *file, struct plt_entry entry,
+                                   struct plt_entries *entries) {
+  struct elf_section section = elf_section_at(file, elf_find_section(file, ".rela.plt"));
+  struct elf_relocation_table table;
+  if (section.type != SHT_RELA || !elf_open_relocations(file, &section, &table, NULL))
+    return;
+  for (size_t i = 0; i < table.count; i++) {
+    struct elf_relocation relocation = elf_relocation_at(&table, i);
+    if (relocation.type != R_AARCH64_TLSDESC)
+      continue;
+    entry.slot = relocation.offset;
+    VECTOR_PUSH(entries, entry);
+    entry.offset += PLT_ENTRY_SIZE;
+  }
+}
+
 /* Entries differ in length, but each loads its slot in the same way, after an optional landing
    pad. The table's header does so too, from a slot that no relocation names. */
 void aarch64_find_plt_entries(const struct elf_file *file, struct plt_entries *entries) {
@@ -79,10 +100,14 @@ void aarch64_find_plt_entries(const struct elf_file *file, struct plt_entries *e
        at += INSTRUCTION_SIZE) {
     uint32_t adrp = load_le32(code.data + at);
     uint32_t ldr = load_le32(code.data + at + INSTRUCTION_SIZE);
-    if (!is_adrp_x16(adrp) || !is_ldr_x17_from_x16(ldr))
-      continue;
     bool has_pad = at && is_bti_c(load_le32(code.data + at - INSTRUCTION_SIZE));
-    VECTOR_PUSH(entries, (struct plt_entry){index, has_pad ? at - INSTRUCTION_SIZE : at,
-                                            slot_address(table.address + at, adrp, ldr)});
+    struct plt_entry entry = {index, has_pad ? at - INSTRUCTION_SIZE : at,
+                              slot_address(table.address + at, adrp, ldr)};
+    if (is_adrp_x16(adrp) && is_ldr_x17_from_x16(ldr))
+      VECTOR_PUSH(entries, entry);
+    if (is_stp_x2_x3(adrp)) {
+      add_descriptor_entries(file, entry, entries);
+      return;
+    }
   }
 }

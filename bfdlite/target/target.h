@@ -73,6 +73,7 @@ struct target {
     uint32_t tls_module, tls_offset, tls_thread_offset, tls_descriptor;
   } dynamic;
 
+  bool lists_header_flags;       /* Among the private headers, as objdump shows them. */
   uint16_t large_common_section; /* The section field of a large common symbol, or 0. */
 
   /* Where its build attributes are. The type is 0 if it has none. */

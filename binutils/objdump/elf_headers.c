@@ -267,4 +267,6 @@ void show_elf_headers(const struct view *view) {
   show_dynamic_section(view);
   for (size_t i = 0; i < COUNT_OF(version_tables); i++)
     show_versions(view, &version_tables[i]);
+  if (view->object->target->lists_header_flags && !view->json)
+    write_format(view->out, "private flags = 0x%" PRIx32 ":\n", view->object->elf->header.flags);
 }

@@ -47,3 +47,5 @@ opcodes/aarch64/tables.c: opcodes/aarch64/generate $(AARCH64_TABLE_FILES)
 nodist_libopcodes_a_SOURCES += opcodes/aarch64/tables.c
 CLEANFILES += opcodes/aarch64/generate opcodes/aarch64/tables.c
 EXTRA_DIST += $(AARCH64_GENERATOR_FILES) $(AARCH64_TABLE_FILES)
+
+check_PROGRAMS += testsuite/opcodes/aarch64_forms

@@ -134,6 +134,9 @@ struct labels read_labels(const struct view *view, bool prepares) {
   struct labels labels = {.object = object};
   labels.all = sorted_labels(object, view->symbols.count ? view->symbols : view->dynamic_symbols,
                              object_synthetic_symbols(object));
+  labels.names_places = labels.all.count;
+  for (size_t i = 0; i < view->symbols.count && !labels.names_places; i++)
+    labels.names_places = is_marker(object->target, &view->symbols.items[i]);
   if (prepares && labels.all.count) {
     prepare_texts(object, labels.all);
     prepare_directory(&labels);

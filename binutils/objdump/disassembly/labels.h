@@ -20,6 +20,7 @@ struct label_list {
 struct labels {
   const struct object *object;
   struct label_list all;
+  bool names_places; /* There are labels, or at least markers, which leave the sections' names. */
   struct label_list *by_section;
   struct object_relocations slots; /* Dynamic relocations, which name what the loader fills in. */
 

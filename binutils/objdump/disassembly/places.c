@@ -90,7 +90,7 @@ struct place place_of_reference(const struct disassembly *disassembly,
 void write_target(struct writer *out, const struct disassembly *disassembly,
                   const struct place *place, const struct palette *palette) {
   const struct object *object = disassembly->object;
-  if (disassembly->labels.all.count) {
+  if (disassembly->labels.names_places) {
     write_place(out, palette, object, place, options.prefix_addresses);
     return;
   }
@@ -105,7 +105,7 @@ void write_target(struct writer *out, const struct disassembly *disassembly,
 void write_own_address(struct writer *out, const struct disassembly *disassembly,
                        const struct stretch *stretch, uint64_t address) {
   struct place place = place_in(stretch, address);
-  if (disassembly->labels.all.count)
+  if (disassembly->labels.names_places)
     write_place(out, NULL, disassembly->object, &place, true);
   else
     write_target(out, disassembly, &place, NULL);
