@@ -42,7 +42,7 @@ static void settle_attributes(struct link *link, struct output_section *output, 
   const struct section_description *description = &output->description;
   if (!output->has_inputs) {
     output->type = SHT_NOBITS;
-    output->flags = has_data ? SHF_ALLOC : SHF_ALLOC | SHF_WRITE;
+    output->flags = SHF_ALLOC | SHF_WRITE;
   }
   if (has_data && output->type == SHT_NOBITS)
     output->type = SHT_PROGBITS;

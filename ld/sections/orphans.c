@@ -8,6 +8,7 @@ enum sort_of_section { CODE, CONSTANTS, NOTES, THREAD_DATA, THREAD_ZEROS, DATA, 
 enum { SORT_COUNT = UNLOADED + 1 };
 
 #define SET_OF(sort) (1U << (sort))
+#define EVERY_SORT (SET_OF(SORT_COUNT) - 1)
 #define READ_ONLY (SET_OF(CODE) | SET_OF(CONSTANTS) | SET_OF(NOTES))
 #define LOADED (READ_ONLY | SET_OF(THREAD_DATA) | SET_OF(DATA))
 
@@ -24,7 +25,7 @@ static const struct {
     [THREAD_ZEROS] = {".tbss", SET_OF(THREAD_DATA) | SET_OF(THREAD_ZEROS), LOADED},
     [DATA] = {".data", SET_OF(DATA), LOADED},
     [ZEROS] = {".bss", SET_OF(ZEROS), ~SET_OF(UNLOADED)},
-    [UNLOADED] = {".comment", ~0U, 0},
+    [UNLOADED] = {".comment", EVERY_SORT, 0},
 };
 
 struct placer {
@@ -47,7 +48,7 @@ static struct output_section *last_among(const struct link *link, unsigned sorts
   struct output_section *last = NULL;
   for (struct statement *at = link->script.statements.first; at; at = at->next) {
     struct output_section *output = at->kind == STATEMENT_OUTPUT ? at->output : NULL;
-    if (output && output->has_inputs &&
+    if (output && (output->has_inputs || sorts == EVERY_SORT) &&
         sorts & SET_OF(sort_of(output->description.is_noload ? SHT_NOBITS : output->type,
                                output->flags)))
       last = output;
