@@ -1,0 +1,73 @@
+/* cc, the C compiler, which under the name cpp only preprocesses. */
+#include "cc/driver/stages.h"
+#include "cc/driver/toolchain.h"
+#include "support/diagnostics.h"
+#include "support/program.h"
+
+#include <sys/stat.h>
+
+static void report_folders(struct writer *out, const struct string_list *folders) {
+  for (size_t i = 0; i < folders->count; i++)
+    write_format(out, " %s\n", folders->items[i]);
+}
+
+/* Build systems and editors read the search path from these lines. */
+static void report_setup(const struct request *request) {
+  const struct settings *settings = &request->settings;
+  struct writer out = {0};
+  write_format(&out, "binlite cc version %s\nTarget: " TARGET_TRIPLE "\n", binlite_version());
+  if (request->inputs.count && !request->only_shows_commands) {
+    write_text(&out, "#include \"...\" search starts here:\n");
+    report_folders(&out, &settings->quote_folders);
+    write_text(&out, "#include <...> search starts here:\n");
+    report_folders(&out, &settings->folders);
+    report_folders(&out, &settings->system_folders);
+    report_folders(&out, &settings->late_folders);
+    write_text(&out, "End of search list.\n");
+  }
+  report_text(SEVERITY_NOTE, writer_text(&out));
+  writer_release(&out);
+}
+
+static bool are_one_file(const char *a, const char *b) {
+  struct stat first;
+  struct stat second;
+  return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+static void check_inputs(const struct request *request) {
+  size_t sources = 0;
+  for (size_t i = 0; i < request->inputs.count; i++) {
+    const struct input *input = &request->inputs.items[i];
+    sources += input->language != NULL;
+    if (input->is_option)
+      continue;
+    if (request->output && are_one_file(input->word, request->output))
+      fatal("input file '%s' is the same as output file", input->word);
+    if (!input->language && request->last_stage != STAGE_LINK)
+      report_warning("%s: linker input file unused because linking not done", input->word);
+  }
+  if (request->output && sources > 1 && request->last_stage != STAGE_LINK)
+    fatal("cannot specify '-o' with '-c', '-S' or '-E' with multiple files");
+}
+
+int main(int argc, char **argv) {
+  program_start("cc", argv);
+  struct request *request = read_request(argc, argv);
+  if (request->answer) {
+    write_format(standard_output(), "%s\n", request->answer(request, request->question));
+    return program_finish();
+  }
+  if (request->is_verbose)
+    report_setup(request);
+  if (!request->inputs.count && !request->is_verbose)
+    fatal("no input files");
+  check_inputs(request);
+  for (size_t i = 0; i < request->inputs.count; i++)
+    if (request->inputs.items[i].language)
+      translate(request, &request->inputs.items[i]);
+  if (request->last_stage == STAGE_LINK && request->inputs.count)
+    link_program(request);
+  return program_finish();
+}

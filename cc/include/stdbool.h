@@ -1,0 +1,12 @@
+/* C11 7.18: the Boolean type. */
+#ifndef __BINLITE_STDBOOL_H
+#define __BINLITE_STDBOOL_H
+
+#ifndef __cplusplus
+#define bool _Bool
+#define true 1
+#define false 0
+#endif
+#define __bool_true_false_are_defined 1
+
+#endif
