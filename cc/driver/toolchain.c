@@ -69,7 +69,7 @@ const char *find_library_file(struct request *request, const char *name) {
 }
 
 void add_standard_header_folders(struct request *request) {
-  static const char *const usual[] = {"/usr/local/include", "/usr/include/" TARGET_TRIPLE,
+  static const char *const usual[] = {"/usr/local/include", ("/usr/include/" TARGET_TRIPLE),
                                       "/usr/include"};
   struct string_list *folders = &request->settings.system_folders;
   /* Not "include", which gcc would search when -B names this folder for the sake of as and ld. */
