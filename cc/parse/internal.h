@@ -230,7 +230,7 @@ static inline struct builder *builder_at(struct parser *parser, struct location 
 }
 
 /* pragma.c */
-void obey_compiler_pragma(struct parser *parser, const struct token *pragma);
+void obey_compiler_pragma(struct parser *parser, const struct token *token);
 void apply_weak_pragmas(struct parser *parser);
 
 /* scope.c */
