@@ -114,7 +114,7 @@ static inline void end_length(struct assembler *as, size_t start) {
 /* SIZE bytes with the address of what is OFFSET bytes into SECTION. */
 static inline void emit_section_offset(struct assembler *as, const struct section *section,
                                        uint64_t offset, unsigned size) {
-  emit_field(as, (struct value){.plus = section->symbol, .addend = (int64_t)offset}, size);
+  emit_field(as, (struct value){.plus = symbol_at(as, section->subsections->first, offset)}, size);
 }
 
 /* In the absolute section, goes on from ADDRESS. */

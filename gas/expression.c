@@ -37,7 +37,8 @@ static void subtract_symbols(const struct assembler *as, struct expression *left
                              const struct expression *right) {
   int64_t addend = wrapping_subtract(left->addend, right->addend);
   int64_t distance;
-  if (symbol_distance(as, right->left, left->left, &distance)) {
+  if (symbol_distance(as, right->left, left->left, &distance) &&
+      (left->left == right->left || !left->left->fragment->section->is_elastic)) {
     set_expression(left, EXPRESSION_CONSTANT, NULL, wrapping_add(distance, addend));
     return;
   }

@@ -4,6 +4,7 @@
 #include "gas/emit.h"
 #include "gas/messages.h"
 #include "support/bits.h"
+#include "support/sort.h"
 
 static void store_field(struct assembler *as, const struct fixup *fixup, int64_t value) {
   uint8_t *at = fixup->fragment->section->contents + fixup_address(fixup);
@@ -175,6 +176,18 @@ void place_requested_relocations(struct assembler *as) {
     place_request(as, request);
 }
 
+static int compare_offsets(const void *a, const void *b, void *context) {
+  (void)context;
+  return compare_u64(((const struct relocation *)a)->offset,
+                     ((const struct relocation *)b)->offset);
+}
+
+/* Those of branches were made last, and a linker that shrinks code goes through it in order. */
+static void order_relocations(struct section *section) {
+  sort_stable(section->relocations.items, section->relocations.count, sizeof(struct relocation),
+              compare_offsets, NULL);
+}
+
 void resolve_fixups(struct assembler *as) {
   as->expressions.keeps_elastic_distances = true;
   for (size_t i = 0; i < as->sections.all.count; i++) {
@@ -187,6 +200,8 @@ void resolve_fixups(struct assembler *as) {
       else if (section->type != SHT_NOBITS && (fixup->flags & FIXUP_EXPLICIT))
         error_at(as, fixup->location, "the relocation is outside its section");
     }
+    if (section->is_elastic && section->has_branches)
+      order_relocations(section);
   }
   as->expressions.keeps_elastic_distances = false;
 }
@@ -210,5 +225,5 @@ void emit_elastic_distance(struct assembler *as, struct symbol *from, struct sym
     fixup->type = (uint16_t)pair[i];
     fixup->flags = FIXUP_EXPLICIT;
   }
-  emit_uint(as, 0, size);
+  emit_uint(as, label_address(to) - label_address(from), size);
 }

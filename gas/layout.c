@@ -4,6 +4,7 @@
 #include "gas/layout.h"
 
 #include "gas/emit.h"
+#include "gas/fixup.h"
 #include "gas/messages.h"
 #include "gas/options.h"
 #include "support/bits.h"
@@ -27,11 +28,21 @@ struct piece {
 
 struct piece_array VECTOR(struct piece);
 
+static bool is_leb(const struct fragment *fragment) {
+  return fragment->kind == TAIL_ULEB || fragment->kind == TAIL_SLEB;
+}
+
 /* The constant that a tail's operand comes to with the present addresses. */
 static bool operand_constant(struct assembler *as, const struct fragment *fragment,
                              int64_t *number) {
   struct value value = fragment->operand;
   *number = 0;
+  if (is_leb(fragment) && value.plus && value.minus && value.minus->kind == SYMBOL_LABEL &&
+      is_label_in(value.plus, value.minus->fragment->section) &&
+      may_change_at_link(value.minus, value.plus)) {
+    as->expressions.problem = "the linker may change this distance, and a LEB128 cannot follow it";
+    return false;
+  }
   if (value.plus && value.minus && symbol_distance(as, value.minus, value.plus, number)) {
     *number = wrapping_add(*number, value.addend);
     return true;
@@ -82,10 +93,6 @@ static int64_t wanted_size(const struct fragment *fragment, int64_t number) {
 
 static bool is_alignment(const struct fragment *fragment) {
   return fragment->kind == TAIL_ALIGN || fragment->kind == TAIL_GUARD;
-}
-
-static bool is_leb(const struct fragment *fragment) {
-  return fragment->kind == TAIL_ULEB || fragment->kind == TAIL_SLEB;
 }
 
 static uint64_t computed_size(struct assembler *as, struct fragment *fragment, bool may_shrink) {
@@ -295,6 +302,7 @@ static void pad_section_end(struct assembler *as, struct section *section) {
     return;
   uint64_t alignment = section->alignment;
   section_append_to(as, section);
+  section->unpadded_end = symbol_here(as);
   emit_alignment(as, (struct alignment){.power = lowest_set_bit(boundary)});
   section->alignment = alignment;
 }

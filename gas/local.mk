@@ -85,6 +85,19 @@ bin_as_SOURCES = \
   gas/target/aarch64/registers.h \
   gas/target/aarch64/relocations.c \
   gas/target/aarch64/relocations.h \
+  gas/target/riscv/arguments.c \
+  gas/target/riscv/arguments.h \
+  gas/target/riscv/branches.c \
+  gas/target/riscv/branches.h \
+  gas/target/riscv/formats.c \
+  gas/target/riscv/instruction.c \
+  gas/target/riscv/instruction.h \
+  gas/target/riscv/options.c \
+  gas/target/riscv/pseudo.c \
+  gas/target/riscv/relocations.c \
+  gas/target/riscv/relocations.h \
+  gas/target/riscv/riscv.c \
+  gas/target/riscv/riscv.h \
   gas/target/target.c \
   gas/target/target.h \
   gas/target/x86/att.c \

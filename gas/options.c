@@ -87,7 +87,7 @@ static void announce_version(const struct option_row *row, const char *argument)
 static void show_configuration(const struct option_row *row, const char *argument) {
   (void)row;
   (void)argument;
-  const struct target *machine = target_for_program(program_invoked_name());
+  const struct target *machine = target_for_program(program_qualified_name());
   write_format(standard_output(), "alias = %s\nbfd-target = %s\n", machine->triple,
                machine->format_name);
   program_exit(program_finish());

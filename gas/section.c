@@ -55,6 +55,7 @@ struct section *section_new(struct assembler *as, const struct section_identity 
   key.data = arena_copy_string(&as->arena, key);
   name_map_insert(&as->sections.by_identity, key)->pointer = section;
   VECTOR_PUSH(&as->sections.all, section);
+  section->is_elastic = as->target->differences && flags & SHF_EXECINSTR;
   return section;
 }
 

@@ -111,7 +111,7 @@ struct section {
   size_t fixup_count;
   struct pool fixups;
 
-  bool is_elastic;        /* The linker may change the distances in it. The target sets this. */
+  bool is_elastic;        /* The linker may change the distances in it. */
   bool has_computed_tail; /* Some tail's size depends on addresses, maybe in other sections. */
   uint32_t target_state;
   enum mapping mapping; /* What the last of its mapping symbols says. */
@@ -121,6 +121,7 @@ struct section {
   bool has_branches;
   bool is_measured; /* Some tail's size has been worked out from addresses in it. */
   bool has_faulty_tail;
+  struct symbol *unpadded_end; /* Null unless padding has been added. */
 
   /* Known after layout. */
   uint64_t size;

@@ -155,8 +155,11 @@ struct symbol *numbered_label(struct assembler *as, struct string digits, bool i
     return labels->previous;
   }
   if (!labels->next) {
-    labels->next = ARENA_NEW(&as->arena, struct symbol);
-    *labels->next = (struct symbol){.name = digits, .flags = SYMBOL_NUMBERED};
+    struct numbered_symbol *next = ARENA_NEW(&as->arena, struct numbered_symbol);
+    next->symbol = (struct symbol){.name = digits, .flags = SYMBOL_NUMBERED};
+    next->instance =
+        labels->previous ? ((struct numbered_symbol *)labels->previous)->instance + 1 : 1;
+    labels->next = &next->symbol;
   }
   return labels->next;
 }

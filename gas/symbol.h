@@ -54,6 +54,12 @@ struct symbol {
   uint8_t binding, type, other; /* As in ELF. */
 };
 
+/* A symbol with SYMBOL_NUMBERED is the start of one of these. */
+struct numbered_symbol {
+  struct symbol symbol;
+  uint32_t instance; /* Among the labels with its number, from 1. */
+};
+
 struct symbol_list VECTOR(struct symbol *);
 
 /* One .symver. */

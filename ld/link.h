@@ -85,8 +85,9 @@ struct link {
   struct boundary_list boundaries;
   struct symbol *header_symbol, *tls_base_symbol; /* Null unless they are in use. */
   struct export_rules *export_rules;
-  struct name_map warnings; /* From a symbol's name to the text of its .gnu.warning section. */
-  struct symbol_list roots; /* The symbols that the command line and the scripts use. */
+  struct name_map warnings;  /* From a symbol's name to the text of its .gnu.warning section. */
+  struct symbol_list labels; /* Local symbols for code that the linker makes. */
+  struct symbol_list roots;  /* The symbols that the command line and the scripts use. */
 
   /* Sections. */
   struct rule_index *rule_index;

@@ -111,6 +111,19 @@ bin_ld_SOURCES = \
   ld/tables/tables.h \
   ld/tables/unwinding.c \
   ld/tables/versions.c \
+  ld/target/aarch64/aarch64.c \
+  ld/target/aarch64/aarch64.h \
+  ld/target/aarch64/erratum.c \
+  ld/target/aarch64/plt.c \
+  ld/target/aarch64/tls.c \
+  ld/target/aarch64/veneers.c \
+  ld/target/riscv/merge.c \
+  ld/target/riscv/plt.c \
+  ld/target/riscv/relax.c \
+  ld/target/riscv/riscv.c \
+  ld/target/riscv/riscv.h \
+  ld/target/riscv/shrink.c \
+  ld/target/riscv/shrink.h \
   ld/target/target.c \
   ld/target/target.h \
   ld/target/targets.h \

@@ -8,7 +8,9 @@
 #include <errno.h>
 #include <limits.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <sys/auxv.h>
 #include <unistd.h>
 
 /* The release of GNU binutils whose output we match. Build systems compare this number. */
@@ -46,6 +48,26 @@ void program_exit(int status) {
 const char *program_name(void) { return plain_name; }
 
 const char *program_invoked_name(void) { return invoked_name; }
+
+/* A compiler's -B folder often holds a link called `as` that leads to `TRIPLE-as`. */
+const char *program_qualified_name(void) {
+  enum { LINK_LIMIT = 8 };
+  static char path[PATH_MAX];
+  const char *started = (const char *)getauxval(AT_EXECFN); /* NOLINT(performance-no-int-to-ptr) */
+  if (strchr(invoked_name, '-') || !started)
+    return invoked_name;
+  snprintf(path, sizeof path, "%s", started);
+  for (unsigned i = 0; i < LINK_LIMIT && !strchr(path_base_name(path), '-'); i++) {
+    char next[PATH_MAX];
+    ssize_t length = readlink(path, next, sizeof next);
+    size_t kept = length > 0 && next[0] == '/' ? 0 : (size_t)(path_base_name(path) - path);
+    if (length <= 0 || kept + (size_t)length >= sizeof path)
+      break;
+    memcpy(path + kept, next, (size_t)length);
+    path[kept + (size_t)length] = '\0';
+  }
+  return path_base_name(path);
+}
 
 const char *program_folder(struct arena *arena) {
   char path[PATH_MAX];

@@ -19,6 +19,10 @@ const char *program_name(void);
 /* The file name that started the program, without its folder: "aarch64-linux-gnu-as", "bl-nm". */
 const char *program_invoked_name(void);
 
+/* The same, but a plain name that is a link gives way to the name with a prefix that it leads to.
+ */
+const char *program_qualified_name(void);
+
 /* The folder of the running executable, with links resolved and with its final slash. */
 const char *program_folder(struct arena *arena);
 

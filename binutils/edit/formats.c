@@ -49,7 +49,7 @@ static bool load_raw(struct edit *edit) {
   const struct edit_settings *settings = edit->settings;
   const struct target *target = settings->output_format.target;
   if (!target)
-    target = target_for_program(program_invoked_name());
+    target = target_for_program(program_qualified_name());
   bool takes_architecture = target->machine == EM_NONE && settings->architecture;
   image_init(&edit->image, target->encoding, ET_REL,
              takes_architecture ? settings->architecture->machine : target->machine,

@@ -14,7 +14,7 @@ enum {
 
 struct frame_table {
   bool is_for_exceptions;
-  struct name_map cies; /* From all that a CIE holds, to one more than its offset. */
+  struct name_map cies; /* From all that a CIE holds, to a label at its start. */
 };
 
 static void emit_pointer(struct assembler *as, struct value value, unsigned encoding,
@@ -42,13 +42,11 @@ static void emit_advance(struct assembler *as, struct symbol *from, struct symbo
                                                : 4;
   static const uint8_t opcodes[] = {DW_CFA_advance_loc, DW_CFA_advance_loc1, DW_CFA_advance_loc2, 0,
                                     DW_CFA_advance_loc4};
-  if (may_change_at_link(from, to)) {
-    emit_byte(as, opcodes[size]);
-    emit_elastic_distance(as, from, to, size);
-    return;
-  }
   emit_byte(as, opcodes[size] | (size ? 0 : units));
-  emit_uint(as, units, size);
+  if (may_change_at_link(from, to))
+    emit_elastic_distance(as, from, to, size);
+  else
+    emit_uint(as, units, size);
 }
 
 static void emit_steps(struct assembler *as, const struct frame_table *table,
@@ -122,10 +120,10 @@ static void emit_cie(struct assembler *as, const struct frame_table *table,
   end_length(as, start);
 }
 
-/* Returns the offset of the frame's CIE, which is written if it is new. REST gets the steps that
+/* Returns the label of the frame's CIE, which is written if it is new. REST gets the steps that
    the CIE does not hold. */
-static uint64_t choose_cie(struct assembler *as, struct frame_table *table,
-                           const struct call_frame *frame, const struct frame_step **rest) {
+static struct symbol *choose_cie(struct assembler *as, struct frame_table *table,
+                                 const struct call_frame *frame, const struct frame_step **rest) {
   struct writer *key = &as->scratch;
   writer_clear(key);
   if (table->is_for_exceptions) {
@@ -137,14 +135,14 @@ static uint64_t choose_cie(struct assembler *as, struct frame_table *table,
   write_bytes(key, frame->letters, sizeof frame->letters);
 
   /* Any CIE will do whose rules are the first of the frame's. The latest is taken. */
-  uint64_t found = 0;
+  struct symbol *found = NULL;
   const struct frame_step *step = frame->first_step;
   for (unsigned count = 0;; count++, step = step->next) {
     bool is_whole = !step || step->kind != STEP_RULE;
     const struct name_entry *entry =
         is_whole || count < PREFIXES_TRIED ? name_map_find(&table->cies, writer_text(key)) : NULL;
-    if (entry && entry->number > found) {
-      found = entry->number;
+    if (entry && (!found || label_address(entry->pointer) > label_address(found))) {
+      found = entry->pointer;
       *rest = step;
     }
     if (is_whole)
@@ -154,29 +152,29 @@ static uint64_t choose_cie(struct assembler *as, struct frame_table *table,
   if (!found) {
     struct string lasting = writer_text(key);
     lasting.data = arena_copy_string(&as->arena, lasting);
-    found = name_map_insert(&table->cies, lasting)->number = current_address(as) + 1;
+    found = name_map_insert(&table->cies, lasting)->pointer = symbol_here(as);
     *rest = step;
     emit_cie(as, table, frame);
   }
-  return found - 1;
+  return found;
 }
 
 static void emit_fde(struct assembler *as, struct frame_table *table,
                      const struct call_frame *frame) {
   const struct frame_step *steps = NULL;
-  uint64_t cie = choose_cie(as, table, frame, &steps);
+  struct symbol *cie = choose_cie(as, table, frame, &steps);
   size_t start = begin_length(as);
   const struct value address = {.plus = frame->start};
   if (table->is_for_exceptions) {
     const struct frame_pointer *data = &frame->language_data;
-    emit_uint(as, current_address(as) - cie, 4);
+    emit_uint(as, current_address(as) - label_address(cie), 4);
     emit_pointer(as, address, ADDRESS_ENCODING, 4);
     emit_distance(as, frame->start, frame->end, 4);
     emit_uleb(as, pointer_size(as, data));
     if (pointer_size(as, data))
       emit_pointer(as, data->value, data->encoding, pointer_size(as, data));
   } else {
-    emit_section_offset(as, current_section(as), cie, 4);
+    emit_field(as, (struct value){.plus = cie}, 4);
     emit_field(as, address, address_size(as));
     emit_distance(as, frame->start, frame->end, address_size(as));
   }

@@ -26,9 +26,11 @@ static void emit_extended(struct assembler *as, uint8_t opcode, unsigned operand
   emit_bytes(as, bytes, sizeof bytes);
 }
 
+/* The row's label is left in the table, where the next row finds it. */
 static void emit_address(struct assembler *as, const struct line_row *row) {
   emit_extended(as, DW_LNE_set_address, address_size(as));
-  emit_field(as, (struct value){.plus = row_label(as, row)}, address_size(as));
+  as->lines->last_label = row_label(as, row);
+  emit_field(as, (struct value){.plus = as->lines->last_label}, address_size(as));
 }
 
 static void emit_with_uleb(struct assembler *as, uint8_t opcode, uint64_t operand) {
@@ -71,7 +73,9 @@ static void emit_elastic_advance(struct assembler *as, const struct line_row *fr
     return;
   }
   emit_byte(as, DW_LNS_fixed_advance_pc);
-  emit_distance(as, row_label(as, from), row_label(as, to), 2);
+  struct symbol *start = as->lines->last_label;
+  as->lines->last_label = row_label(as, to);
+  emit_distance(as, start, as->lines->last_label, 2);
 }
 
 static void emit_changes(struct assembler *as, const struct line_row *last,
@@ -134,6 +138,8 @@ static void emit_row(struct assembler *as, const struct line_row *last,
 }
 
 struct symbol *end_of_section(struct assembler *as, struct section *section) {
+  if (section->unpadded_end)
+    return section->unpadded_end;
   struct subsection *home = as->subsection;
   section_append_to(as, section);
   struct symbol *end = symbol_here(as);

@@ -35,6 +35,7 @@ struct line_file {
 };
 
 struct line_table {
+  struct symbol *last_label; /* While the program is written. */
   int version;
   bool describes_source;
   struct line_row next_row;

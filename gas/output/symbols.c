@@ -24,12 +24,19 @@ static void describe_common(const struct assembler *as, const struct symbol *sym
     entry->type = STT_COMMON;
 }
 
+/* A numbered label, or one of the assembler's own, gets a name that no source can have. */
+static const char *written_name(struct assembler *as, const struct symbol *symbol) {
+  if (symbol->flags & SYMBOL_NUMBERED)
+    return arena_printf(&as->arena, ".L%.*s\002%u", STRING_ARGUMENTS(symbol->name),
+                        (unsigned)((const struct numbered_symbol *)symbol)->instance);
+  if (symbol->name.length || symbol->type == STT_FILE)
+    return arena_copy_string(&as->arena, symbol->name);
+  return ".L0 ";
+}
+
 static struct image_symbol describe(struct assembler *as, const struct symbol *symbol) {
-  /* A label of the assembler's own gets a name that no source can have. */
-  bool has_name = symbol->name.length && !(symbol->flags & SYMBOL_NUMBERED);
   struct image_symbol entry = {
-      .name = has_name || symbol->type == STT_FILE ? arena_copy_string(&as->arena, symbol->name)
-                                                   : ".L0 ",
+      .name = written_name(as, symbol),
       .value = (uint64_t)symbol->value,
       .size = size_of(as, symbol),
       .binding = symbol->binding,

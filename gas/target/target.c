@@ -2,11 +2,13 @@
 #include "gas/target/target.h"
 
 #include "gas/target/aarch64/aarch64.h"
+#include "gas/target/riscv/riscv.h"
 #include "gas/target/x86/x86.h"
 
 static const struct assembler_target *const targets[] = {
     &x86_assembler_target,
     &aarch64_assembler_target,
+    &riscv_assembler_target,
 };
 
 const struct assembler_target *assembler_target_for(const struct target *machine) {

@@ -31,6 +31,7 @@ struct call_frame_facts {
   int data_alignment;
   unsigned stack_pointer; /* At entry, the frame's address is this register plus `entry_offset`. */
   unsigned entry_offset;
+  bool implies_entry_offset; /* It is zero, and only the register is stated. */
   bool return_address_is_pushed;
 };
 
@@ -91,7 +92,7 @@ struct assembler_target {
   /* Needed by a target that makes TAIL_BRANCH. The first two return the tail's size. start_branch
      sets `is_final` unless the operand is a label that the branch may count on, in its own section;
      IS_NEAR says whether it is in that section. DISTANCE is from the start of the tail. A branch
-     never shrinks. write_branch may add fixups. */
+     must stop shrinking after a few calls. write_branch may add fixups. */
   unsigned (*start_branch)(struct assembler *as, struct fragment *fragment, bool is_near);
   unsigned (*relax_branch)(struct assembler *as, struct fragment *fragment, int64_t distance);
   void (*write_branch)(struct assembler *as, struct fragment *fragment, uint8_t *at);

@@ -48,7 +48,10 @@ struct input_section {
   uint32_t next_in_group;                   /* The members of a group form a ring. */
   uint32_t linked_to;                       /* For SHF_LINK_ORDER. */
   uint32_t first_dependent, next_dependent; /* The sections that are linked to this one. */
-  uint32_t fold_class;                      /* While identical code is being sought. */
+  union {
+    uint32_t fold_class;   /* While identical code is being sought. */
+    uint32_t target_index; /* During layout, for the target's own use. */
+  };
 
   union {
     struct frame_record *first_frame; /* The unwind records that describe it. */

@@ -40,6 +40,10 @@ struct input_section *add_synthetic_section(struct link *link, const char *name,
 struct input_section *new_generated_section(struct link *link, section_writer *write,
                                             const void *subject, uint64_t size);
 
+/* Names a place in such a section. With a SIZE, it is a function. */
+void add_label(struct link *link, const char *name, struct input_section *section, uint64_t offset,
+               uint64_t size);
+
 static inline void set_contents(struct input_section *section, struct span contents) {
   section->form = FORM_PLAIN;
   section->folded_into = NULL;

@@ -53,6 +53,19 @@ struct input_section *new_generated_section(struct link *link, section_writer *w
   return section;
 }
 
+void add_label(struct link *link, const char *name, struct input_section *section, uint64_t offset,
+               uint64_t size) {
+  struct symbol *label = ARENA_NEW(link_arena(link), struct symbol);
+  label->name = name;
+  label->file = link->internal;
+  label->state = SYMBOL_DEFINED;
+  label->type = size ? STT_FUNC : STT_NOTYPE;
+  label->section = section;
+  label->value = offset;
+  label->size = size;
+  VECTOR_PUSH(&link->labels, label);
+}
+
 struct span object_from_image(struct link *link, struct image *image) {
   struct piece_list pieces = {0};
   struct error error;

@@ -4,6 +4,8 @@
 #include "ld/input/inputs.h"
 #include "ld/report/messages.h"
 #include "ld/symbols/symbols.h"
+#include "support/memory.h"
+#include "support/sort.h"
 
 #define WARNING_PREFIX ".gnu.warning"
 
@@ -121,6 +123,27 @@ static void make_section(struct link *link, struct input *input, uint32_t index,
     bad_input(link, input, "%s: the alignment is above the limit of 4 GiB", name);
 }
 
+static bool has_sorted_relocations(const struct input_section *section) {
+  for (uint32_t i = 1; i < section->relocation_count; i++)
+    if (relocation_of(section, i).offset < relocation_of(section, i - 1).offset)
+      return false;
+  return true;
+}
+
+static void sort_relocations(struct link *link, struct input_section *section) {
+  size_t count = section->relocation_count;
+  struct sort_key *keys = allocate_zeroed(count, sizeof *keys);
+  for (size_t i = 0; i < count; i++)
+    keys[i] = (struct sort_key){relocation_of(section, i).offset, i};
+  sort_keys(keys, count);
+  size_t size = elf_relocation_entry_size(link->encoding, section->has_addends);
+  uint8_t *sorted = arena_allocate(link_arena(link), count * size);
+  for (size_t i = 0; i < count; i++)
+    memcpy(sorted + i * size, section->relocations + keys[i].item * size, size);
+  section->relocations = sorted;
+  free(keys);
+}
+
 static void attach_relocations(struct link *link, struct input *input,
                                const struct elf_section *header) {
   if (header->info >= input->section_count)
@@ -135,6 +158,8 @@ static void attach_relocations(struct link *link, struct input *input,
   section->relocations = input->elf.bytes.data + header->offset;
   section->relocation_count =
       (uint32_t)(header->size / elf_relocation_entry_size(link->encoding, section->has_addends));
+  if (link->target->relaxes_code && section->flags & SHF_ALLOC && !has_sorted_relocations(section))
+    sort_relocations(link, section);
 }
 
 /* A section that describes another goes when that one does. */

@@ -205,6 +205,8 @@ static void measure(struct link *link, struct segment *segment) {
   }
   if (header->type == PT_LOAD && is_paged(link))
     header->alignment = max_u64(header->alignment, link->max_page_size);
+  if (segment->sections.count && !is_loaded(segment->sections.items[0]))
+    header->memory_size = 0;
   if (header->type == PT_GNU_STACK) {
     header->alignment = STACK_ALIGNMENT;
     header->memory_size = link->settings->stack_size;

@@ -134,7 +134,8 @@ static void write_footer(struct writer *out) {
       write_format(out, " %s", link_target_at(i)->format_name);
   write_text(out, " binary ihex srec\nld: supported emulations:");
   for (size_t i = 0; link_target_at(i); i++)
-    write_format(out, " %s", link_target_at(i)->emulation);
+    for (const char *const *name = link_target_at(i)->emulations; *name; name++)
+      write_format(out, " %s", *name);
   write_char(out, '\n');
 }
 

@@ -47,7 +47,7 @@ static bool lists_local(const struct link *link, const struct symbol *symbol) {
   bool drops_temporaries =
       settings->discard == DISCARD_TEMPORARIES ||
       (settings->discard == DISCARD_MERGED_TEMPORARIES && !is_relocatable(link) &&
-       symbol->section && symbol->section->flags & SHF_MERGE);
+       (link->target->relaxes_code || (symbol->section && symbol->section->flags & SHF_MERGE)));
   return !drops_temporaries || !is_temporary(symbol->name);
 }
 
@@ -186,6 +186,7 @@ static void add_blocks(struct listing *listing) {
     struct symbol *separator = make_symbol(link, STT_FILE, NULL);
     add_block(listing, BLOCK_MADE, arena_copy(link_arena(link), &separator, sizeof separator), 1);
   }
+  add_block(listing, BLOCK_LOCALS, link->labels.items, link->labels.count);
   add_global_blocks(listing, BLOCK_LOCALISED);
   add_global_blocks(listing, BLOCK_GLOBALS);
 }

@@ -49,7 +49,7 @@ static ALWAYS_INLINE void read_site(struct link *link, const struct input_sectio
 static ALWAYS_INLINE void read_refined_site(struct link *link, const struct input_section *section,
                                             uint32_t index, struct site *site) {
   read_site(link, section, index, site);
-  if (site->rule.is_special)
+  if (site->rule.is_special && link->target->refine)
     link->target->refine(link, site);
 }
 

@@ -18,7 +18,8 @@ bool answer_questions(struct link *link) {
   if (lists_emulations)
     write_text(out, "  Supported emulations:\n");
   for (size_t i = 0; lists_emulations && link_target_at(i); i++)
-    write_format(out, "   %s\n", link_target_at(i)->emulation);
+    for (const char *const *name = link_target_at(i)->emulations; *name; name++)
+      write_format(out, "   %s\n", *name);
   if (settings->verbose && link->script.default_text)
     write_format(out, "using internal linker script:\n" RULE "%s\n" RULE,
                  link->script.default_text);

@@ -31,9 +31,10 @@ static const char code[] = "  .init : { KEEP (*(SORT_NONE(.init))) }\n"
                            "  PROVIDE (_etext = .);\n"
                            "  PROVIDE (etext = .);\n";
 
-static const char constants[] =
-    "  .rodata : { *(.rodata .rodata.* .gnu.linkonce.r.*) }\n"
-    "  .rodata1 : { *(.rodata1) }\n"
+static const char constants[] = "  .rodata : { *(.rodata .rodata.* .gnu.linkonce.r.*) }\n"
+                                "  .rodata1 : { *(.rodata1) }\n";
+
+static const char unwind_tables[] =
     "  .eh_frame_hdr : { *(.eh_frame_hdr) }\n"
     "  .eh_frame : ONLY_IF_RO { KEEP (*(.eh_frame)) *(.eh_frame.*) }\n"
     "  .gcc_except_table : ONLY_IF_RO { *(.gcc_except_table .gcc_except_table.*) }\n";
@@ -113,6 +114,8 @@ static void write_read_only_part(const struct link *link, struct writer *out) {
   if (separates_code(link))
     write_text(out, "  . = SEGMENT_START(\"rodata-segment\", ALIGN(CONSTANT (MAXPAGESIZE)));\n");
   write_text(out, constants);
+  write_addition(out, link->target->script.after_constants);
+  write_text(out, unwind_tables);
 }
 
 static bool has_data_segment(const struct link *link) {
@@ -143,8 +146,9 @@ static void write_writable_part(const struct link *link, struct writer *out) {
                "  . = DATA_SEGMENT_ALIGN (CONSTANT (MAXPAGESIZE), CONSTANT (COMMONPAGESIZE));\n");
   write_text(out, relocated_data);
   write_offset_tables(link, out);
-  write_addition(out, additions->before_data);
-  write_text(out, "  .data : { *(.data .data.* .gnu.linkonce.d.*) }\n  .data1 : { *(.data1) }\n");
+  write_text(out, "  .data : { ");
+  write_addition(out, additions->in_data);
+  write_text(out, "*(.data .data.* .gnu.linkonce.d.*) }\n  .data1 : { *(.data1) }\n");
   write_addition(out, additions->after_data);
   write_marker(link, out, "_edata");
   write_text(out, "  PROVIDE (edata = .);\n  . = .;\n");
@@ -156,11 +160,12 @@ static void write_writable_part(const struct link *link, struct writer *out) {
                link->word_size);
   write_addition(out, additions->after_bss);
   write_format(out, "  . = ALIGN(%u);\n", link->word_size);
+  if (!is_shared(link))
+    write_addition(out, additions->end_symbols);
   write_marker(link, out, "_end");
   write_text(out, "  PROVIDE (end = .);\n");
   if (has_data_segment(link))
     write_text(out, "  . = DATA_SEGMENT_END (.);\n");
-  write_addition(out, additions->at_end);
 }
 
 /* Sections keep their own names, so this only sets the order of the usual ones. */

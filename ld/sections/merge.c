@@ -128,14 +128,18 @@ struct tail {
   uint32_t alignment;
 };
 
-/* From the last byte back, so that each string comes just after those that end with it. */
+/* From the last byte back, so that each string comes just after those that end with it, among
+   those whose lengths leave it aligned there. */
 static int compare_tails(const void *a, const void *b, void *context) {
-  (void)context;
+  uint64_t mask = section_alignment(context) - 1;
   const struct tail *left = a;
   const struct tail *right = b;
+  if ((left->text.length ^ right->text.length) & mask)
+    return compare_u64(left->text.length & mask, right->text.length & mask);
   size_t shared = min_u64(left->text.length, right->text.length);
   for (size_t i = 1; i <= shared; i++) {
-    int order = left->text.data[left->text.length - i] - right->text.data[right->text.length - i];
+    int order = (uint8_t)right->text.data[right->text.length - i] -
+                (uint8_t)left->text.data[left->text.length - i];
     if (order)
       return order;
   }
@@ -161,7 +165,8 @@ static void share_tails(struct pool *pool) {
                                         piece_alignment(section, piece)});
     }
   }
-  sort_stable(tails.items, tails.count, sizeof *tails.items, compare_tails, NULL);
+  sort_stable(tails.items, tails.count, sizeof *tails.items, compare_tails,
+              pool->sections.items[0]);
   for (size_t i = 0, host = 0; i < tails.count; i++) {
     if (i && can_host(&tails.items[host], &tails.items[i]))
       tails.items[i].host = tails.items[host].piece;

@@ -94,3 +94,12 @@ void write_plt_got(struct link *link, const struct input_section *section, uint8
   for (uint32_t i = 0; i < link->plt_symbols.count; i++)
     store_word(link, out + slot_offset(link, i), first_slot_value(link, i));
 }
+
+void mark_variant_calls(struct link *link, uint8_t flag, uint64_t tag) {
+  for (size_t i = 0; i < link->plt_symbols.count; i++) {
+    if (link->plt_symbols.items[i]->other & flag) {
+      add_dynamic_entry(link, tag, 0);
+      return;
+    }
+  }
+}

@@ -23,6 +23,10 @@ void add_property(struct link *link, uint32_t type, uint32_t bits);
 /* From a target's `add_dynamic_entries`. */
 void add_dynamic_entry(struct link *link, uint64_t tag, uint64_t value);
 
+/* Adds TAG if a function in the PLT has FLAG in its `other` field, which says that it keeps more
+   registers than lazy binding does. */
+void mark_variant_calls(struct link *link, uint8_t flag, uint64_t tag);
+
 /* How many bytes at the end of its note the build ID takes. */
 size_t build_id_size(const struct link *link);
 

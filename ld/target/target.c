@@ -6,8 +6,8 @@
 #include "support/program.h"
 
 static const struct link_target *const targets[] = {
-    &x86_64_link_target,
-    &i386_link_target,
+    &x86_64_link_target,  &i386_link_target,    &aarch64_link_target,
+    &riscv64_link_target, &riscv32_link_target,
 };
 
 const struct link_target *link_target_at(size_t index) {
@@ -24,8 +24,9 @@ static const struct link_target *target_with_machine(const struct target *machin
 
 static const struct link_target *target_with_emulation(const char *emulation) {
   for (size_t i = 0; i < COUNT_OF(targets); i++)
-    if (same_text(targets[i]->emulation, emulation))
-      return targets[i];
+    for (const char *const *name = targets[i]->emulations; *name; name++)
+      if (same_text(*name, emulation))
+        return targets[i];
   fatal("unrecognised emulation mode: %s; -V lists the supported ones", emulation);
 }
 
@@ -61,9 +62,9 @@ static const struct link_target *find_target(const struct link *link, const char
   if (!given)
     given = target_with_machine(machine_of_first_input(link));
   if (!given)
-    given = target_with_machine(target_for_program(program_invoked_name()));
+    given = target_with_machine(target_for_program(program_qualified_name()));
   if (!given)
-    fatal("cannot link for %s", target_for_program(program_invoked_name())->triple);
+    fatal("cannot link for %s", target_for_program(program_qualified_name())->triple);
   return given;
 }
 
@@ -92,7 +93,7 @@ static void make_rules(struct link *link) {
     struct relocation_rule *rule = &link->rules[type];
     *rule = plain_rule(&link->machine->relocations[type]);
     if (rule->is_known)
-      link->target->adjust_rule(type, rule);
+      link->target->adjust_rule(link, type, rule);
     rule->is_simple = !rule->is_special && rule->base <= BASE_PLACE &&
                       rule->kind != RELOCATION_ADD && rule->kind != RELOCATION_SUBTRACT;
   }

@@ -25,7 +25,8 @@ struct relocation_rule {
   uint8_t size;
   bool is_known, is_special;
   bool is_simple; /* A plain number, from which nothing or the place is subtracted. */
-  /* It takes only the bits of an address below the page size, so it is position-independent. */
+  /* It is position-independent though its kind is not: it takes only the bits of an address below
+     the page size, or is one term of a difference. */
   bool is_page_offset;
 };
 
@@ -80,18 +81,22 @@ enum property_merge {
 
 /* Lines that a target adds to the built-in script. Any may be null. */
 struct script_additions {
-  const char *before_data, *after_data, *before_bss, *after_bss, *at_end;
+  const char *after_constants, *in_data, *after_data, *before_bss, *after_bss;
+  const char *end_symbols; /* Not for libraries. */
 };
 
 struct link_target {
-  const char *emulation;   /* For -m. */
-  const char *format_name; /* Names the machine's facts in bfdlite. */
-  const char *multiarch;   /* Its folder under /usr/lib. */
+  const char *emulations[4]; /* For -m. A null one ends them. */
+  const char *format_name;   /* Names the machine's facts in bfdlite. */
+  const char *multiarch;     /* Its folder under /usr/lib. */
   const char *interpreter;
   uint64_t base_address; /* Of an executable that is not position-independent. */
   uint64_t common_page_size;
-  bool separates_code;       /* The default for -z separate-code. */
-  bool stack_is_executable;  /* If an object has no .note.GNU-stack. */
+  bool separates_code;      /* The default for -z separate-code. */
+  bool stack_is_executable; /* If an object has no .note.GNU-stack. */
+  /* Its objects keep the compiler's own labels, and its relocations refer to each other. The
+     labels are left out of the output, and the relocations are sorted by offset when read. */
+  bool relaxes_code;
   unsigned got_header_words; /* The first holds the address of _DYNAMIC. */
   unsigned plt_got_header_words;
   bool got_base_is_plt_got;   /* _GLOBAL_OFFSET_TABLE_ marks .got.plt, and not .got. */
@@ -111,14 +116,14 @@ struct link_target {
 
   /* Called once for each type, with the rule that its kind implies. Only a type that it marks as
      special goes through `refine` and `store`. */
-  void (*adjust_rule)(uint32_t type, struct relocation_rule *rule);
+  void (*adjust_rule)(const struct link *link, uint32_t type, struct relocation_rule *rule);
+
+  /* The rest may be null. */
 
   /* May change anything in SITE: see the helpers in ld/relocate/site.h. It is called when the
      relocation is scanned, applied and emitted, from any thread, and must ask for the same tables
      each time. It is not called for sections that are not loaded. */
   void (*refine)(struct link *link, struct site *site);
-
-  /* The rest may be null. */
 
   /* Fills the field at FIELD, whose address is PLACE. DESTINATION includes the addend, and nothing
      has been subtracted from it. The default is store_plain_field. */

@@ -40,3 +40,5 @@ opcodes/riscv/tables.c: opcodes/riscv/generate $(RISCV_TABLE_FILES)
 nodist_libopcodes_a_SOURCES += opcodes/riscv/tables.c
 CLEANFILES += opcodes/riscv/generate opcodes/riscv/tables.c
 EXTRA_DIST += $(RISCV_GENERATOR_FILES) $(RISCV_TABLE_FILES)
+
+check_PROGRAMS += testsuite/opcodes/riscv_forms

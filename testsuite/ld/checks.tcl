@@ -4,6 +4,40 @@
 set env(GCC) "gcc -B$env(BIN)/"
 set env(GXX) "g++ -B$env(BIN)/"
 
+set env(GNU_LD) $env(GNU)ld
+
+# Makes $AS and $LD those for MACHINE, and puts links to them in tools/, for `gcc -B`.
+proc cross_link {machine} {
+    global env
+    set env(MACHINE) $machine
+    set env(GNU_LD) $machine-linux-gnu-ld
+    file mkdir tools
+    foreach {variable tool} {AS as LD ld} {
+        set env($variable) $env(BIN)/$machine-linux-gnu-$tool
+        exec ln -s $env($variable) tools/$tool
+    }
+}
+
+# The sample program runs on that machine, when it is built with each of MODES.
+proc check_cross_programs {modes} {
+    global env
+    if {![have $env(MACHINE)-linux-gnu-gcc] || ![have qemu-$env(MACHINE)]} { return }
+    set gcc "$env(MACHINE)-linux-gnu-gcc -Btools/ -O2"
+    set run "qemu-$env(MACHINE) -L /usr/$env(MACHINE)-linux-gnu -E LD_LIBRARY_PATH=. ./program"
+    prepare "
+        gcc -O2 \$HERE/features.c \$HERE/library.c -o native && ./native >expected
+        $gcc -fPIC -shared \$HERE/library.c -o liblibrary.so
+    "
+    foreach mode $modes {
+        set library [expr {[string match *static* $mode] ? "\$HERE/library.c" : "-L. -llibrary"}]
+        check "a program for $env(MACHINE) runs with '$mode'" "
+            $gcc $mode \$HERE/features.c $library -o program
+            $run | diff expected -
+            \$READELF -p .comment program | grep binlite
+        "
+    }
+}
+
 # Assembles TEXT into NAME.o.
 proc assemble {name text {options ""}} {
     write_file $name.s $text
@@ -15,7 +49,7 @@ proc check_layout_like_gnu {name arguments} {
     if {![have_gnu]} { return }
     check $name "
         \$LD $arguments -o ours
-        \${GNU}ld $arguments -o theirs
+        \${GNU_LD} $arguments -o theirs
         for file in ours theirs; do
             \$NM -n \$file >\$file.text
             \$OBJDUMP -hw \$file | awk '/ALLOC/ { print \$2, \$3, \$4, \$5 }' | sort >>\$file.text

@@ -156,7 +156,8 @@ static void refine(struct link *link, struct site *site) {
 }
 
 /* The types of Sun's TLS sequences are in no use on Linux. */
-static void adjust_rule(uint32_t type, struct relocation_rule *rule) {
+static void adjust_rule(const struct link *link, uint32_t type, struct relocation_rule *rule) {
+  (void)link;
   bool is_thread_local = rule->kind >= RELOCATION_TLS_GD && rule->kind != RELOCATION_TLS_LE;
   rule->is_special = is_thread_local || rule->kind == RELOCATION_GOT_SLOT || type == R_386_PC32;
   rule->is_known = (type < R_386_TLS_GD_32 || type > R_386_TLS_LDM_POP) && type != R_386_TLS_IE_32;
@@ -172,7 +173,7 @@ static bool defers_to_loader(const struct link *link, const struct site *site) {
 }
 
 const struct link_target i386_link_target = {
-    .emulation = "elf_i386",
+    .emulations = {"elf_i386"},
     .format_name = "elf32-i386",
     .multiarch = "i386-linux-gnu",
     .interpreter = "/lib/ld-linux.so.2",

@@ -164,8 +164,8 @@ static void refine(struct link *link, struct site *site) {
     refine_thread_local(link, site);
 }
 
-static void adjust_rule(uint32_t type, struct relocation_rule *rule) {
-  (void)type;
+static void adjust_rule(const struct link *link, uint32_t type, struct relocation_rule *rule) {
+  (void)link, (void)type;
   rule->is_special = (rule->kind == RELOCATION_GOT_SLOT_PC && rule->size == X86_FIELD_SIZE) ||
                      (rule->kind >= RELOCATION_TLS_GD && rule->kind != RELOCATION_TLS_LE);
 }
@@ -175,7 +175,7 @@ static bool defers_to_loader(const struct link *link, const struct site *site) {
 }
 
 const struct link_target x86_64_link_target = {
-    .emulation = "elf_x86_64",
+    .emulations = {"elf_x86_64"},
     .format_name = "elf64-x86-64",
     .multiarch = "x86_64-linux-gnu",
     .interpreter = "/lib64/ld-linux-x86-64.so.2",

@@ -1,0 +1,29 @@
+/* Adding encoded RISC-V instructions to a section. */
+#ifndef BINLITE_GAS_TARGET_RISCV_INSTRUCTION_H
+#define BINLITE_GAS_TARGET_RISCV_INSTRUCTION_H
+
+#include "gas/target/riscv/arguments.h"
+#include "gas/target/riscv/riscv.h"
+
+static inline void riscv_begin_code(struct assembler *as) {
+  struct riscv_state *state = riscv_state(as);
+  const struct section *section = current_section(as);
+  state->has_instructions = true;
+  if (UNLIKELY(section->mapping != MAPPING_CODE ||
+               section->target_state != state->mode.architecture->number))
+    riscv_map_code(as);
+}
+
+static inline void riscv_emit_word(struct assembler *as, uint32_t word) {
+  emit_uint(as, word, (word & 3) == 3 ? RISCV_LONG_SIZE : RISCV_SHORT_SIZE);
+}
+
+/* WORD, whose field for ROLE waits for the argument at POSITION. */
+void riscv_emit_reference(struct assembler *as, uint32_t word, enum riscv_role role,
+                          const struct riscv_arguments *arguments, unsigned position);
+
+/* pseudo.c: the instructions that ENCODING stands for. */
+void riscv_expand(struct assembler *as, const struct riscv_encoding *encoding,
+                  const struct riscv_arguments *arguments);
+
+#endif

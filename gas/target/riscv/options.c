@@ -1,0 +1,258 @@
+/* Choosing the architecture and the ABI, from the command line and the source, and recording the
+   choice in the header's flags and in .riscv.attributes. */
+#include "bfdlite/target/riscv.h"
+#include "gas/lexer.h"
+#include "gas/messages.h"
+#include "gas/target/riscv/riscv.h"
+#include "support/diagnostics.h"
+
+enum { FLAG_RVE = 0x8, FLAG_TSO = 0x10, ABI_IS_64 = 0x100, DEFAULT_PRIVILEGES = 11 };
+
+static struct {
+  const char *architecture;
+  int edition, abi, privileges;
+  bool has_abi, is_pic, keeps_code, omits_attributes;
+} given = {.edition = RISCV_EDITION_2_2};
+
+static void handle_abi(const struct option_row *row, const char *word) {
+  static const struct option_keyword words[] = {{"ilp32", EF_RISCV_FLOAT_ABI_SOFT},
+                                                {"ilp32e", FLAG_RVE},
+                                                {"ilp32f", EF_RISCV_FLOAT_ABI_SINGLE},
+                                                {"ilp32d", EF_RISCV_FLOAT_ABI_DOUBLE},
+                                                {"ilp32q", EF_RISCV_FLOAT_ABI_QUAD},
+                                                {"lp64", ABI_IS_64},
+                                                {"lp64f", ABI_IS_64 | EF_RISCV_FLOAT_ABI_SINGLE},
+                                                {"lp64d", ABI_IS_64 | EF_RISCV_FLOAT_ABI_DOUBLE},
+                                                {"lp64q", ABI_IS_64 | EF_RISCV_FLOAT_ABI_QUAD},
+                                                {0}};
+  given.abi = option_keyword(row, word, words);
+  given.has_abi = true;
+}
+
+static void handle_edition(const struct option_row *row, const char *word) {
+  static const struct option_keyword words[] = {{"2.2", RISCV_EDITION_2_2},
+                                                {"20190608", RISCV_EDITION_20190608},
+                                                {"20191213", RISCV_EDITION_20191213},
+                                                {0}};
+  given.edition = option_keyword(row, word, words);
+}
+
+static void handle_privileges(const struct option_row *row, const char *word) {
+  (void)row;
+  given.privileges = riscv_privileges_named(string_of(word));
+  if (!given.privileges)
+    fatal("unknown privileged specification `%s'; there are 1.9.1, 1.10, 1.11 and 1.12", word);
+}
+
+const struct option_row riscv_options[] = {
+    {NULL, "march", "ISA", "Allow the instructions of ISA, such as rv32imac",
+     .value = &given.architecture},
+    {NULL, "mabi", "ABI", "Mark the object for ABI, such as lp64d", .handle = handle_abi},
+    {NULL, "misa-spec", "EDITION", "Take extensions' versions from 2.2, 20190608 or 20191213",
+     .handle = handle_edition},
+    {NULL, "mpriv-spec", "VERSION", "Record this version of the privileged specification",
+     .handle = handle_privileges},
+    {NULL, "fpic|fPIC", NULL, "Make `la` go through the GOT", .set = &given.is_pic},
+    {NULL, "fno-pic", NULL, "Do not", .clear = &given.is_pic},
+    {NULL, "mrelax", NULL, "Let the linker shorten code", .clear = &given.keeps_code},
+    {NULL, "mno-relax", NULL, "Do not", .set = &given.keeps_code},
+    {NULL, "march-attr", NULL, "Write .riscv.attributes", .clear = &given.omits_attributes},
+    {NULL, "mno-arch-attr", NULL, "Only if the source sets one", .set = &given.omits_attributes},
+    {NULL, "mlittle-endian|mno-csr-check|mcsr-check", NULL, NULL, .no_effect = true},
+    {NULL, "mbig-endian", NULL, NULL, .refusal = "RISC-V objects are little-endian"},
+    {0},
+};
+
+static struct riscv_isa isa; /* Too large for the stack, and only needed during one directive. */
+
+static bool adopt_isa(struct assembler *as, struct error *error) {
+  static char room[RISCV_ISA_NAME_ROOM];
+  struct riscv_state *state = riscv_state(as);
+  if (!riscv_isa_check(&isa, error))
+    return false;
+  struct string name = riscv_isa_name(&isa, room);
+  const struct name_entry *known = name_map_find(&state->architectures, name);
+  struct riscv_architecture *architecture = known ? known->pointer : NULL;
+  if (!architecture) {
+    architecture = ARENA_NEW(&as->arena, struct riscv_architecture);
+    architecture->mapping_name = arena_printf(&as->arena, "$x%.*s", STRING_ARGUMENTS(name));
+    architecture->features = riscv_isa_features(&isa);
+    architecture->number = (uint32_t)state->architectures.count + 1;
+    name.data = architecture->mapping_name + strlen("$x");
+    name_map_insert(&state->architectures, name)->pointer = architecture;
+  }
+  state->mode.architecture = architecture;
+  as->elf_flags |= (architecture->features & RISCV_C ? EF_RISCV_RVC : 0) |
+                   (architecture->features & RISCV_ZTSO ? FLAG_TSO : 0);
+  return true;
+}
+
+static bool parse_isa(struct string name, struct error *error) {
+  return riscv_isa_parse(&isa, name, (enum riscv_edition)given.edition, error);
+}
+
+static const char *current_isa_name(const struct assembler *as) {
+  return riscv_state(as)->mode.architecture->mapping_name + strlen("$x");
+}
+
+/* Without -mabi, it is the fastest that the architecture allows. */
+static void choose_abi(struct assembler *as) {
+  static const uint64_t needed_features[] = {0, RISCV_F, RISCV_D, RISCV_Q};
+  uint64_t features = riscv_features(as);
+  unsigned abi = features & RISCV_E ? FLAG_RVE : 0;
+  for (unsigned i = 1; i < COUNT_OF(needed_features); i++)
+    if (features & needed_features[i])
+      abi = i * EF_RISCV_FLOAT_ABI_SINGLE;
+  if (given.has_abi) {
+    abi = (unsigned)given.abi;
+    uint64_t needed = needed_features[(abi & EF_RISCV_FLOAT_ABI) / EF_RISCV_FLOAT_ABI_SINGLE] |
+                      (abi & ABI_IS_64 ? RISCV_RV64 : RISCV_RV32);
+    if (needed & ~features)
+      error_at(as, NO_LOCATION, "the ABI needs `%s', which %s does not have",
+               riscv_feature_name(needed & ~features), current_isa_name(as));
+  }
+  as->elf_flags |= abi & ~(unsigned)ABI_IS_64;
+}
+
+void riscv_apply_options(struct assembler *as) {
+  const char *name = given.architecture                          ? given.architecture
+                     : given.has_abi && !(given.abi & ABI_IS_64) ? "rv32g"
+                                                                 : "rv64g";
+  struct error error;
+  if (!parse_isa(string_of(name), &error) || !adopt_isa(as, &error))
+    fatal("-march=%s: %s", name, error.message);
+  as->machine = target_for_architecture(isa.register_bits == 32 ? "riscv:rv32" : "riscv:rv64");
+  riscv_state(as)->mode.is_pic = given.is_pic;
+  riscv_state(as)->mode.relaxes = !given.keeps_code;
+}
+
+static bool has_same_width(const struct assembler *as, struct error *error) {
+  return isa.register_bits == 8 * address_size(as) ||
+         FAIL(error, "the object is for rv%u; give -march to change that", 8 * address_size(as));
+}
+
+/* ITEM is "+extension", "-extension" or a whole architecture. */
+static void change_architecture(struct assembler *as, struct string item) {
+  struct error error;
+  struct string rest = {item.data + 1, item.length - 1};
+  bool is_change = item.data[0] == '+' || item.data[0] == '-';
+  if (!parse_isa(is_change ? string_of(current_isa_name(as)) : item, &error) ||
+      (is_change &&
+       !(item.data[0] == '+' ? riscv_isa_add : riscv_isa_remove)(&isa, rest, &error)) ||
+      !has_same_width(as, &error) || !adopt_isa(as, &error))
+    error_in_statement(as, "%.*s: %s", STRING_ARGUMENTS(item), error.message);
+}
+
+static void read_changes(struct assembler *as) {
+  for (bool is_more = expect(as, ','); is_more; is_more = take(as, ',')) {
+    char sign = peek(as);
+    const char *start = as->pos;
+    as->pos = end_of_name(as, start + (sign == '+' || sign == '-'));
+    if (as->pos == start)
+      error_here(as, "expected an architecture, or an extension after + or -");
+    else
+      change_architecture(as, string_between(start, as->pos));
+  }
+}
+
+void riscv_directive_option(struct assembler *as, int unused) {
+  (void)unused;
+  struct riscv_state *state = riscv_state(as);
+  struct string word = take_word(as);
+  bool is_on = !(word.length > 2 && memcmp(word.data, "no", 2) == 0);
+  struct string subject = is_on ? word : (struct string){word.data + 2, word.length - 2};
+  if (string_is(subject, "rvc"))
+    change_architecture(as, string_of(is_on ? "+c" : "-c"));
+  else if (string_is(subject, "pic"))
+    state->mode.is_pic = is_on;
+  else if (string_is(subject, "relax"))
+    state->mode.relaxes = is_on;
+  else if (string_is(word, "arch"))
+    read_changes(as);
+  else if (string_is(word, "push"))
+    VECTOR_PUSH(&state->saved_modes, state->mode);
+  else if (string_is(word, "pop") && state->saved_modes.count)
+    state->mode = state->saved_modes.items[--state->saved_modes.count];
+  else if (string_is(word, "pop"))
+    error_in_statement(as, ".option pop with no .option push");
+  else if (string_is(word, "csr") || string_is(word, "no"))
+    skip_statement(as); /* csr-check and no-csr-check. */
+  else
+    error_in_statement(as, "unrecognized .option directive: %.*s", STRING_ARGUMENTS(word));
+}
+
+static bool parse_tag(struct assembler *as, int64_t *tag) {
+  static const struct named_value tags[] = {{RISCV_TAG_STACK_ALIGN, "stack_align"},
+                                            {RISCV_TAG_ARCH, "arch"},
+                                            {RISCV_TAG_UNALIGNED_ACCESS, "unaligned_access"},
+                                            {RISCV_TAG_PRIV_SPEC, "priv_spec"},
+                                            {RISCV_TAG_PRIV_SPEC_MINOR, "priv_spec_minor"},
+                                            {RISCV_TAG_PRIV_SPEC_REVISION, "priv_spec_revision"}};
+  static const char prefix[] = "Tag_RISCV_";
+  peek(as);
+  const char *start = as->pos;
+  const char *name = start + (starts_with(start, prefix) ? strlen(prefix) : 0);
+  const char *end = end_of_name(as, name);
+  for (size_t i = 0; i < COUNT_OF(tags); i++) {
+    if (string_is(string_between(name, end), tags[i].name)) {
+      as->pos = end;
+      *tag = (int64_t)tags[i].value;
+      return true;
+    }
+  }
+  return parse_constant(as, tag);
+}
+
+/* With no options, this may still choose the class of the object. */
+static void set_architecture(struct assembler *as, struct string name) {
+  struct error error;
+  as->elf_flags = 0;
+  if (riscv_state(as)->has_instructions)
+    error_in_statement(as, "architecture elf attributes must set before any instructions");
+  else if (!parse_isa(name, &error) || (given.architecture && !has_same_width(as, &error)) ||
+           !adopt_isa(as, &error))
+    error_in_statement(as, "%.*s: %s", STRING_ARGUMENTS(name), error.message);
+  else
+    as->machine = target_for_architecture(isa.register_bits == 32 ? "riscv:rv32" : "riscv:rv64");
+}
+
+void riscv_directive_attribute(struct assembler *as, int unused) {
+  (void)unused;
+  int64_t tag, number;
+  struct string text;
+  if (!parse_tag(as, &tag) || !expect(as, ','))
+    return;
+  struct elf_attribute *attribute = elf_attribute_for(&riscv_state(as)->attributes, (uint64_t)tag);
+  if (tag % 2 == 0) {
+    if (parse_constant(as, &number))
+      attribute->number = (uint64_t)number;
+  } else if (expect_string(as, &text)) {
+    attribute->text = text.data;
+    if (tag == RISCV_TAG_ARCH)
+      set_architecture(as, text);
+  }
+}
+
+static void add_privileges(struct riscv_state *state) {
+  if (elf_attribute_for(&state->attributes, RISCV_TAG_PRIV_SPEC)->number)
+    return;
+  int version = given.privileges ? given.privileges : DEFAULT_PRIVILEGES;
+  elf_attribute_for(&state->attributes, RISCV_TAG_PRIV_SPEC)->number = 1;
+  elf_attribute_for(&state->attributes, RISCV_TAG_PRIV_SPEC_MINOR)->number = (uint64_t)version;
+  elf_attribute_for(&state->attributes, RISCV_TAG_PRIV_SPEC_REVISION)->number =
+      version == RISCV_OLDEST_PRIVILEGES;
+}
+
+void riscv_emit_attributes(struct assembler *as) {
+  struct riscv_state *state = riscv_state(as);
+  choose_abi(as);
+  if (given.omits_attributes && !state->attributes.count)
+    return;
+  elf_attribute_for(&state->attributes, RISCV_TAG_ARCH)->text = current_isa_name(as);
+  if (state->uses_privileges)
+    add_privileges(state);
+  section_append_to(as, section_named(as, as->machine->attributes.section_name,
+                                      as->machine->attributes.section_type, 0));
+  elf_write_attributes(&as->subsection->bytes, false, as->machine->attributes.vendor,
+                       &state->attributes);
+}

@@ -1,0 +1,184 @@
+/* AArch64: its facts and options, and the filling in of its instructions. */
+#include "ld/target/aarch64/aarch64.h"
+
+#include "ld/relocate/relocate.h"
+#include "ld/tables/tables.h"
+#include "ld/target/targets.h"
+
+enum { THREAD_BLOCK_SIZE = 16 };
+
+struct aarch64_settings aarch64_settings;
+
+static void handle_erratum(const struct option_row *row, const char *word) {
+  static const struct option_keyword words[] = {
+      {"full", CURE_BY_ADR | CURE_BY_VENEER}, {"adr", CURE_BY_ADR}, {"adrp", CURE_BY_VENEER}, {0}};
+  aarch64_settings.erratum_cures = option_keyword(row, word ? word : "full", words);
+}
+
+static const struct option_row options[] = {
+    {NULL, "fix-cortex-a53-843419", "[HOW]", "AArch64: avoid that erratum: full, adr or adrp",
+     .handle = handle_erratum},
+    {NULL, "no-apply-dynamic-relocs", NULL, "AArch64: leave zeros where the loader will write",
+     .set = &aarch64_settings.leaves_dynamic_fields},
+    {NULL, "apply-dynamic-relocs", NULL, "AArch64: fill those fields in",
+     .clear = &aarch64_settings.leaves_dynamic_fields},
+    {NULL, "pic-veneer", NULL, "AArch64: every veneer is position-independent", .no_effect = true},
+    {NULL, "stub-group-size", "SIZE", "AArch64: veneers are shared as far as they reach",
+     .no_effect = true},
+    {NULL, "no-enum-size-warning|no-wchar-size-warning", NULL, "For 32-bit Arm", .no_effect = true},
+    {NULL, "fix-cortex-a53-835769", NULL, NULL,
+     .refusal = "compile with -mfix-cortex-a53-835769 instead"},
+    {0},
+};
+
+static const struct option_row keywords[] = {
+    {NULL, "force-bti", NULL, "AArch64: claim branch target identification",
+     .set = &aarch64_settings.forces_bti},
+    {NULL, "pac-plt", NULL, "AArch64: authenticate the addresses in the PLT",
+     .set = &aarch64_settings.authenticates_plt},
+    {0},
+};
+
+static bool is_low_part(enum aarch64_field field) {
+  return field == AARCH64_FIELD_ADD || field == AARCH64_FIELD_LOAD;
+}
+
+static void adjust_rule(const struct link *link, uint32_t type, struct relocation_rule *rule) {
+  enum aarch64_field field = link->machine->relocations[type].field;
+  bool is_move = field == AARCH64_FIELD_MOVE || field == AARCH64_FIELD_SIGNED_MOVE;
+  rule->is_special = field != AARCH64_FIELD_DATA || rule->kind == RELOCATION_TLS_DESC_CALL ||
+                     (type == R_AARCH64_ABS64 && aarch64_settings.leaves_dynamic_fields);
+  rule->is_page_offset = is_low_part(field);
+  if (is_low_part(field))
+    rule->base = BASE_NONE;
+  else if (is_move && rule->kind >= RELOCATION_TLS_GD && rule->base == BASE_PLACE)
+    rule->base = BASE_GOT;
+}
+
+static void refine(struct link *link, struct site *site) {
+  const struct symbol *symbol = site->symbol;
+  if (site->rule.kind >= RELOCATION_TLS_GD) {
+    if (is_executable(link))
+      aarch64_relax_tls(link, site);
+  } else if (UNLIKELY(symbol->state == SYMBOL_UNDEFINED) && symbol_is_undefined_weak(symbol) &&
+             !symbol->is_preemptible &&
+             (site->type == R_AARCH64_CALL26 || site->type == R_AARCH64_JUMP26)) {
+    /* The ABI makes a call to a missing weak function do nothing. */
+    uint8_t nop[A64_INSTRUCTION_SIZE];
+    put_plain(nop, A64_NOP);
+    patch_site(site, 0, nop, sizeof nop);
+    retype_site(link, site, R_AARCH64_NONE);
+  }
+}
+
+static bool cure_erratum(struct link *link, const struct site *site, uint8_t *field, uint64_t place,
+                         uint64_t destination) {
+  if (!aarch64_settings.erratum_cures || !starts_erratum_sequence(site->section, site->offset))
+    return false;
+  uint64_t veneer = aarch64_veneer_for(site);
+  if (adr_cures(place, destination))
+    put_instruction(link, field, A64_ADR | (load_le32(field) & A64_REGISTER_MASK),
+                    R_AARCH64_ADR_PREL_LO21, align_down(destination, A64_PAGE_SIZE) - place);
+  else if (veneer)
+    put_instruction(link, field, A64_B, R_AARCH64_JUMP26, veneer - place);
+  else
+    report_site(link, site, "meets erratum 843419, and needs --fix-cortex-a53-843419=full");
+  return true;
+}
+
+static void store_word_field(struct link *link, const struct site *site, uint8_t *field,
+                             uint64_t destination) {
+  bool is_left = site->section->flags & SHF_ALLOC && !link->settings->packs_relative &&
+                 classify_direct_use(link, site) == USE_RELATIVE;
+  store_le64(field, is_left ? 0 : destination);
+}
+
+static uint64_t field_value(const struct link *link, const struct site *site, uint64_t place,
+                            uint64_t destination) {
+  if (link->machine->relocations[site->type].field == AARCH64_FIELD_PAGE)
+    return page_distance(place, destination);
+  uint64_t value = site_value(link, site, place, destination);
+  if (site->type == R_AARCH64_LD64_GOTPAGE_LO15)
+    value += (destination - value) % A64_PAGE_SIZE;
+  return value;
+}
+
+static void store(struct link *link, const struct site *site, uint8_t *field, uint64_t place,
+                  uint64_t destination) {
+  const struct relocation_type *type = &link->machine->relocations[site->type];
+  if (UNLIKELY(type->field == AARCH64_FIELD_DATA)) {
+    if (site->type == R_AARCH64_ABS64)
+      store_word_field(link, site, field, destination);
+    return;
+  }
+  if (type->field == AARCH64_FIELD_PAGE && cure_erratum(link, site, field, place, destination))
+    return;
+  enum aarch64_fit fit = aarch64_relocate(type, field, field_value(link, site, place, destination));
+  if (LIKELY(fit == AARCH64_FITS) ||
+      (symbol_is_undefined_weak(site->symbol) && !site->symbol->slots))
+    return;
+  uint64_t veneer = type->field == AARCH64_FIELD_OFFSET26 ? aarch64_veneer_for(site) : 0;
+  if (fit == AARCH64_MISALIGNED)
+    report_site(link, site, "is not aligned as the instruction requires");
+  else if (veneer)
+    aarch64_relocate(type, field, veneer - place);
+  else
+    report_overflow(link, site);
+}
+
+static uint64_t thread_pointer(const struct elf_segment *tls) {
+  return tls->address - align_up(THREAD_BLOCK_SIZE, tls->alignment);
+}
+
+/* The parts of .init come from several files, and one runs on into the next. */
+static void fill_code(uint8_t *gap, size_t size) {
+  size_t odd = size % A64_INSTRUCTION_SIZE;
+  memset(gap, 0, odd);
+  for (size_t at = odd; at < size; at += A64_INSTRUCTION_SIZE)
+    put_plain(gap + at, A64_NOP);
+}
+
+static enum property_merge property_merge(uint32_t type) {
+  return type == GNU_PROPERTY_AARCH64_FEATURE_1_AND ? PROPERTY_AND : PROPERTY_DROP;
+}
+
+static void prepare(struct link *link) {
+  if (!aarch64_settings.forces_bti)
+    return;
+  for (size_t i = 0; i < link->objects.count; i++) {
+    const struct input *input = link->objects.items[i];
+    if (input->kind == INPUT_OBJECT &&
+        !(input_property(link, input, GNU_PROPERTY_AARCH64_FEATURE_1_AND) &
+          GNU_PROPERTY_AARCH64_FEATURE_1_BTI))
+      link_warning(link, "%s: -z force-bti is given, but this file lacks the BTI property",
+                   input_name(link, input));
+  }
+  add_property(link, GNU_PROPERTY_AARCH64_FEATURE_1_AND, GNU_PROPERTY_AARCH64_FEATURE_1_BTI);
+}
+
+const struct link_target aarch64_link_target = {
+    .emulations = {"aarch64linux", "aarch64elf"},
+    .format_name = "elf64-littleaarch64",
+    .multiarch = "aarch64-linux-gnu",
+    .interpreter = "/lib/ld-linux-aarch64.so.1",
+    .base_address = 0x400000,
+    .common_page_size = 0x1000,
+    .got_header_words = 1,
+    .plt_got_header_words = 3,
+    .script = {.in_data = "PROVIDE (__data_start = .); ",
+               .before_bss = "  PROVIDE (__bss_start__ = .);\n",
+               .after_bss = "  PROVIDE (_bss_end__ = .);\n  PROVIDE (__bss_end__ = .);\n",
+               .end_symbols = "  PROVIDE (__end__ = .);\n"},
+    .options = options,
+    .keywords = keywords,
+    .thread_pointer = thread_pointer,
+    .choose_plt = aarch64_choose_plt,
+    .adjust_rule = adjust_rule,
+    .refine = refine,
+    .store = store,
+    .fill_code = fill_code,
+    .property_merge = property_merge,
+    .prepare = prepare,
+    .adjust_layout = aarch64_add_veneers,
+    .add_dynamic_entries = aarch64_add_plt_tags,
+};

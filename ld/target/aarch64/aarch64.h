@@ -1,0 +1,71 @@
+/* What the files of the AArch64 target offer each other. */
+#ifndef BINLITE_LD_TARGET_AARCH64_AARCH64_H
+#define BINLITE_LD_TARGET_AARCH64_AARCH64_H
+
+#include "bfdlite/target/aarch64.h"
+#include "ld/relocate/site.h"
+
+enum { A64_INSTRUCTION_SIZE = 4, A64_PAGE_SIZE = 0x1000, A64_REGISTER_MASK = 31 };
+
+/* Instructions whose registers are x0, and whose numbers are zero. */
+#define A64_NOP 0xd503201fU
+#define A64_B 0x14000000U
+#define A64_BL 0x94000000U
+#define A64_ADR 0x10000000U
+#define A64_ADRP 0x90000000U
+#define A64_ADD 0x91000000U
+#define A64_LDR 0xf9400000U
+#define A64_MOVZ 0xd2800000U
+#define A64_MOVK 0xf2800000U
+#define A64_SHIFT_16 0x00200000U /* For those two. */
+
+/* The ways round erratum 843419 of the Cortex-A53 that the user allows. */
+enum erratum_cure { CURE_BY_ADR = 1, CURE_BY_VENEER = 2 };
+
+struct aarch64_settings {
+  int erratum_cures;
+  bool forces_bti, authenticates_plt, leaves_dynamic_fields;
+};
+
+extern struct aarch64_settings aarch64_settings;
+
+static inline uint64_t page_distance(uint64_t place, uint64_t destination) {
+  return align_down(destination, A64_PAGE_SIZE) - align_down(place, A64_PAGE_SIZE);
+}
+
+/* Writes INSTRUCTION, with VALUE in the field of the relocation TYPE. Returns the next place. */
+static inline uint8_t *put_instruction(const struct link *link, uint8_t *code, uint32_t instruction,
+                                       uint32_t type, uint64_t value) {
+  store_le32(code, instruction);
+  if (type != R_AARCH64_NONE)
+    aarch64_relocate(&link->machine->relocations[type], code, value);
+  return code + A64_INSTRUCTION_SIZE;
+}
+
+static inline uint8_t *put_plain(uint8_t *code, uint32_t instruction) {
+  store_le32(code, instruction);
+  return code + A64_INSTRUCTION_SIZE;
+}
+
+/* plt.c */
+const struct plt_form *aarch64_choose_plt(const struct link *link);
+void aarch64_add_plt_tags(struct link *link);
+
+/* tls.c: for a program, whose own variables are at fixed offsets from the thread pointer. */
+void aarch64_relax_tls(const struct link *link, struct site *site);
+
+/* erratum.c: whether the instruction at OFFSET is an adrp that the erratum affects. */
+bool starts_erratum_sequence(const struct input_section *section, uint64_t offset);
+
+/* veneers.c. The first is the target's `adjust_layout`. The second gives the address of the veneer
+   that stands in for SITE, or zero. */
+bool aarch64_add_veneers(struct link *link);
+uint64_t aarch64_veneer_for(const struct site *site);
+
+/* Whether an adr at PLACE can do the work of an adrp. */
+static inline bool adr_cures(uint64_t place, uint64_t destination) {
+  return aarch64_settings.erratum_cures & CURE_BY_ADR &&
+         fits_signed((int64_t)(align_down(destination, A64_PAGE_SIZE) - place), 21);
+}
+
+#endif

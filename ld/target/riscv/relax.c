@@ -1,0 +1,264 @@
+/* Relaxation. The compiler emits the longest form of each call and address, and the most padding
+   that each alignment may need. Rounds of this replace what they can with shorter forms. Code
+   only ever shrinks, so a form that fits, with a margin for padding between sections, goes on
+   fitting. A last round takes out the padding that is too much. */
+#include "ld/layout/layout.h"
+#include "ld/relocate/address.h"
+#include "ld/target/riscv/riscv.h"
+#include "ld/target/riscv/shrink.h"
+
+enum { JAL = 0x6f, JALR = 0x67, SHORT_J = 0xa001, SHORT_JAL = 0x2001, SHORT_LUI = 0x6001 };
+enum { LONG_SIZE = 4, SHORT_SIZE = 2, CALL_SIZE = 8 };
+
+struct round {
+  struct link *link;
+  struct shrinkable *shrinkable;
+  const struct symbol *global_pointer;
+  uint64_t largest_alignment;
+  bool may_compress;
+};
+
+static void retype(const struct round *round, const struct site *site, uint32_t type) {
+  struct elf_relocation relocation = relocation_of(site->section, site->index);
+  relocation.type = type;
+  rewrite_relocation(round->link, round->shrinkable, site->index, relocation);
+}
+
+/* Puts INSTRUCTION, of SIZE bytes, in the place of the OLD_SIZE bytes at SITE. */
+static void replace(const struct round *round, const struct site *site, unsigned old_size,
+                    uint32_t instruction, unsigned size, uint32_t type) {
+  if (!code_at(site, 0, old_size) ||
+      !plan_cut(round->shrinkable, site->offset + size, old_size - size))
+    return;
+  if (size)
+    store_uint(round->shrinkable->code + site->offset, instruction, size, false);
+  retype(round, site, type);
+}
+
+static void remove_instruction(const struct round *round, const struct site *site) {
+  replace(round, site, LONG_SIZE, 0, 0, R_RISCV_NONE);
+}
+
+static unsigned target_register(const struct site *site, unsigned offset) {
+  return load_le32(site->section->data + site->offset + offset) >> RISCV_TARGET_SHIFT &
+         RISCV_REGISTER_MASK;
+}
+
+static const struct output_section *output_of(const struct symbol *symbol) {
+  return symbol->section ? symbol->section->output : NULL;
+}
+
+/* DISTANCE, with what padding may yet add to it between the sections FROM and TO. */
+static int64_t with_margin(const struct round *round, int64_t distance,
+                           const struct output_section *from, const struct output_section *to,
+                           uint64_t extra) {
+  uint64_t margin = extra + (from && from == to ? from->alignment : round->largest_alignment);
+  return (int64_t)((uint64_t)distance + (distance < 0 ? -margin : margin));
+}
+
+static void relax_call(const struct round *round, const struct site *site) {
+  const struct link *link = round->link;
+  uint64_t destination = site_destination(link, site);
+  uint64_t place = section_address(site->section) + site->offset;
+  bool uses_plt = symbol_needs(site->symbol) & NEEDS_PLT;
+  int64_t distance =
+      with_margin(round, as_signed(link, destination - place), site->section->output,
+                  uses_plt ? link->synthetic.plt->output : output_of(site->symbol), 0);
+  unsigned saved_in = target_register(site, LONG_SIZE);
+  bool has_short_form = saved_in == RISCV_ZERO || (saved_in == RISCV_RA && !link->encoding.is_64);
+  uint32_t operand = saved_in << RISCV_TARGET_SHIFT;
+  if (round->may_compress && has_short_form && riscv_field_holds(RISCV_FIELD_SHORT_JUMP, distance))
+    replace(round, site, CALL_SIZE, saved_in ? SHORT_JAL : SHORT_J, SHORT_SIZE, R_RISCV_RVC_JUMP);
+  else if (riscv_field_holds(RISCV_FIELD_JUMP, distance))
+    replace(round, site, CALL_SIZE, JAL | operand, LONG_SIZE, R_RISCV_JAL);
+  else if (!is_position_independent(link) && !uses_plt &&
+           fits_signed(as_signed(link, destination), RISCV_LOW_BITS))
+    replace(round, site, CALL_SIZE, JALR | operand, LONG_SIZE, R_RISCV_LO12_I);
+}
+
+/* One upper part may serve several low parts, so all the rest of the object has to be in reach. */
+static bool is_near_a_base(const struct round *round, const struct site *site) {
+  const struct symbol *symbol = site->symbol;
+  const struct symbol *pointer = round->global_pointer;
+  uint64_t destination = site_destination(round->link, site);
+  if (fits_signed(as_signed(round->link, destination), RISCV_LOW_BITS))
+    return true;
+  if (!pointer || symbol == pointer)
+    return false;
+  uint64_t rest = symbol->size - (uint64_t)site->addend;
+  if (symbol_is_function(symbol) || rest > symbol->size)
+    rest = 0;
+  int64_t distance = as_signed(round->link, destination - symbol_address(pointer));
+  return fits_signed(with_margin(round, distance, output_of(pointer), output_of(symbol), rest),
+                     RISCV_LOW_BITS);
+}
+
+/* Later layout may move data up by a page, and by another for its read-only part. */
+static bool fits_short_lui(const struct round *round, const struct site *site) {
+  const struct link *link = round->link;
+  int64_t upper = riscv_upper_part(as_signed(link, site_destination(link, site)));
+  uint64_t slack = link->max_page_size * (link->settings->relro ? 2 : 1);
+  unsigned target = target_register(site, 0);
+  return round->may_compress && target != RISCV_ZERO && target != RISCV_SP && upper &&
+         riscv_field_holds(RISCV_FIELD_SHORT_UPPER, upper) &&
+         riscv_field_holds(RISCV_FIELD_SHORT_UPPER, (int64_t)((uint64_t)upper + slack));
+}
+
+static void relax_absolute(const struct round *round, const struct site *site) {
+  bool is_near = is_near_a_base(round, site);
+  if (is_near && site->type == R_RISCV_HI20)
+    remove_instruction(round, site);
+  else if (is_near)
+    retype(round, site, site->type == R_RISCV_LO12_I ? R_RISCV_GPREL_I : R_RISCV_GPREL_S);
+  else if (site->type == R_RISCV_HI20 && fits_short_lui(round, site))
+    replace(round, site, LONG_SIZE, SHORT_LUI | target_register(site, 0) << RISCV_TARGET_SHIFT,
+            SHORT_SIZE, R_RISCV_RVC_LUI);
+}
+
+static bool allows_relaxation(const struct input_section *section, uint32_t index) {
+  return index + 1 < section->relocation_count &&
+         relocation_of(section, index + 1).type == R_RISCV_RELAX &&
+         relocation_of(section, index + 1).offset == relocation_of(section, index).offset;
+}
+
+/* Code and merged constants may move by more than the margin allows for. */
+static bool can_lose_auipc(const struct round *round, const struct site *upper) {
+  const struct input_section *home = upper->symbol->section;
+  return !is_position_independent(round->link) && upper->type == R_RISCV_PCREL_HI20 &&
+         allows_relaxation(upper->section, upper->index) &&
+         !(home && home->flags & (SHF_MERGE | SHF_EXECINSTR)) && is_near_a_base(round, upper);
+}
+
+/* A low part names its auipc, so all of them must take over its symbol before any auipc goes. */
+static void redirect_low_parts(const struct round *round) {
+  const struct input_section *section = round->shrinkable->section;
+  for (uint32_t i = 0, index; i < section->relocation_count; i++) {
+    uint32_t type = relocation_of(section, i).type;
+    if (type != R_RISCV_PCREL_LO12_I && type != R_RISCV_PCREL_LO12_S)
+      continue;
+    struct site low, upper;
+    read_site(round->link, section, i, &low);
+    if (!riscv_find_upper_part(&low, &index))
+      continue;
+    read_site(round->link, section, index, &upper);
+    if (can_lose_auipc(round, &upper))
+      rewrite_relocation(
+          round->link, round->shrinkable, i,
+          (struct elf_relocation){low.offset,
+                                  type == R_RISCV_PCREL_LO12_I ? R_RISCV_GPREL_I : R_RISCV_GPREL_S,
+                                  relocation_of(section, index).symbol,
+                                  (int64_t)((uint64_t)upper.addend + (uint64_t)low.addend)});
+  }
+}
+
+static void relax_auipc(const struct round *round, const struct site *site) {
+  if (can_lose_auipc(round, site))
+    remove_instruction(round, site);
+}
+
+static void relax_thread_local(const struct round *round, const struct site *site) {
+  uint64_t offset = symbol_address(site->symbol) + (uint64_t)site->addend;
+  if (!site->symbol->section || riscv_upper_part((int64_t)(offset - round->link->thread_pointer)))
+    return;
+  if (site->type == R_RISCV_TPREL_HI20 || site->type == R_RISCV_TPREL_ADD)
+    remove_instruction(round, site);
+  else
+    retype(round, site, site->type == R_RISCV_TPREL_LO12_I ? R_RISCV_TPREL_I : R_RISCV_TPREL_S);
+}
+
+typedef void relaxer(const struct round *round, const struct site *site);
+
+static relaxer *const relaxers[] = {
+    [R_RISCV_CALL] = relax_call,
+    [R_RISCV_CALL_PLT] = relax_call,
+    [R_RISCV_HI20] = relax_absolute,
+    [R_RISCV_LO12_I] = relax_absolute,
+    [R_RISCV_LO12_S] = relax_absolute,
+    [R_RISCV_PCREL_HI20] = relax_auipc,
+    [R_RISCV_TPREL_HI20] = relax_thread_local,
+    [R_RISCV_TPREL_ADD] = relax_thread_local,
+    [R_RISCV_TPREL_LO12_I] = relax_thread_local,
+    [R_RISCV_TPREL_LO12_S] = relax_thread_local,
+};
+
+static void shorten_code(const struct round *round) {
+  struct shrinkable *shrinkable = round->shrinkable;
+  const struct input_section *section = shrinkable->section;
+  if (shrinkable->is_exhausted)
+    return;
+  if (!is_position_independent(round->link))
+    redirect_low_parts(round);
+  shrinkable->is_exhausted = true;
+  for (uint32_t i = 0; i < section->relocation_count; i++) {
+    uint32_t type = relocation_of(section, i).type;
+    if (type >= COUNT_OF(relaxers) || !relaxers[type] || !allows_relaxation(section, i) ||
+        (type == R_RISCV_PCREL_HI20 && is_position_independent(round->link)))
+      continue;
+    struct site site;
+    read_site(round->link, section, i, &site);
+    relaxers[type](round, &site);
+    shrinkable->is_exhausted &= relocation_of(section, i).type != type;
+  }
+}
+
+/* The addend is the size of the padding, which is just short of the alignment. */
+static void trim_padding(const struct round *round) {
+  struct shrinkable *shrinkable = round->shrinkable;
+  const struct input_section *section = shrinkable->section;
+  for (uint32_t i = 0; shrinkable->has_alignments && i < section->relocation_count; i++) {
+    if (relocation_of(section, i).type != R_RISCV_ALIGN)
+      continue;
+    struct site site;
+    read_site(round->link, section, i, &site);
+    uint64_t present = (uint64_t)site.addend;
+    if (!code_at(&site, 0, present))
+      bad_relocation(round->link, section, i);
+    uint64_t place = section_address(section) + site.offset - planned_saving(shrinkable);
+    uint64_t needed = align_up(place, UINT64_C(1) << bit_width(present)) - place;
+    if (needed > present || !plan_cut(shrinkable, site.offset + needed, present - needed)) {
+      report_site(round->link, &site, "has too little padding for its alignment");
+      continue;
+    }
+    riscv_write_nops(shrinkable->code + site.offset, needed);
+    retype(round, &site, R_RISCV_NONE);
+  }
+}
+
+/* A section moves down as soon as it is done, as it does in GNU ld. That decides which calls at
+   the very edge of their reach get the short form, and so keeps images the same. */
+static bool run_round(struct link *link, const struct shrinkable_list *list,
+                      void (*change)(const struct round *round)) {
+  struct round round = {.link = link};
+  round.global_pointer = riscv_leaves_gp_alone ? NULL : riscv_global_pointer(link);
+  for (size_t i = 0; i < link->outputs.count; i++)
+    round.largest_alignment = max_u64(round.largest_alignment, link->outputs.items[i]->alignment);
+  uint64_t saved_in_all = 0, saved = 0;
+  for (size_t i = 0; i < list->count; i++) {
+    struct input_section *section = list->items[i].section;
+    round.shrinkable = &list->items[i];
+    round.may_compress = section->file->elf.header.flags & EF_RISCV_RVC;
+    change(&round);
+    if (i && list->items[i - 1].section->output != section->output)
+      saved = 0;
+    saved = align_down(saved, section_alignment(section));
+    section->offset -= saved;
+    uint64_t saving = make_cuts(link, round.shrinkable);
+    saved += saving;
+    saved_in_all += saving;
+  }
+  return saved_in_all != 0;
+}
+
+bool riscv_relax(struct link *link) {
+  static struct shrinkable_list list;
+  static bool has_started, has_finished;
+  if (has_finished)
+    return false;
+  if (!has_started)
+    find_shrinkables(link, &list);
+  has_started = true;
+  if (link->settings->relaxes && run_round(link, &list, shorten_code))
+    return true;
+  has_finished = true;
+  return run_round(link, &list, trim_padding);
+}

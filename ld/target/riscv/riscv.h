@@ -1,0 +1,35 @@
+/* What the files of the RISC-V target offer each other. */
+#ifndef BINLITE_LD_TARGET_RISCV_RISCV_H
+#define BINLITE_LD_TARGET_RISCV_RISCV_H
+
+#include "bfdlite/target/riscv.h"
+#include "ld/relocate/site.h"
+#include "opcodes/riscv/instruction.h"
+
+enum { RISCV_TARGET_SHIFT = 7, RISCV_BASE_SHIFT = 15, RISCV_REGISTER_MASK = 31 };
+
+/* On a 32-bit machine, addresses wrap around. */
+static inline int64_t as_signed(const struct link *link, uint64_t value) {
+  return sign_extend(value, 8 * link->word_size);
+}
+
+extern bool riscv_leaves_gp_alone; /* --no-relax-gp */
+
+/* The symbol whose address gp holds, or null. */
+const struct symbol *riscv_global_pointer(struct link *link);
+
+/* The index of the auipc's relocation that LOW, a %pcrel_lo, completes. */
+bool riscv_find_upper_part(const struct site *low, uint32_t *index);
+
+/* merge.c: the inputs' flags and attributes. */
+void riscv_merge_inputs(struct link *link);
+uint32_t riscv_header_flags(const struct link *link);
+void riscv_add_attribute_segment(struct link *link);
+
+/* plt.c */
+const struct plt_form *riscv_choose_plt(const struct link *link);
+
+/* relax.c: the target's `adjust_layout`. */
+bool riscv_relax(struct link *link);
+
+#endif

@@ -1,0 +1,133 @@
+#include "ld/target/riscv/shrink.h"
+
+static void list_rule(struct link *link, struct statement *statement, void *context) {
+  (void)link;
+  struct shrinkable_list *list = context;
+  if (statement->kind != STATEMENT_RULE || !(statement->rule->output->flags & SHF_EXECINSTR))
+    return;
+  for (size_t i = 0; i < statement->rule->sections.count; i++) {
+    struct input_section *section = statement->rule->sections.items[i];
+    bool can_shrink = section->form == FORM_PLAIN && section->relocation_count &&
+                      section->has_addends && section->flags & SHF_EXECINSTR;
+    section->target_index = (uint32_t)list->count;
+    VECTOR_PUSH(list, (struct shrinkable){.section = section, .is_exhausted = !can_shrink});
+  }
+}
+
+static struct shrinkable *shrinkable_of(const struct shrinkable_list *list,
+                                        const struct input_section *section) {
+  if (!section || section->target_index >= list->count)
+    return NULL;
+  struct shrinkable *shrinkable = &list->items[section->target_index];
+  return shrinkable->section == section && shrinkable->code ? shrinkable : NULL;
+}
+
+/* A script's symbols are worked out afresh by each pass. */
+static void list_symbol(const struct shrinkable_list *list, struct symbol *symbol) {
+  struct shrinkable *shrinkable = shrinkable_of(list, symbol->section);
+  if (shrinkable && !symbol->is_assigned && (symbol->value || symbol->size))
+    VECTOR_PUSH(&shrinkable->symbols, symbol);
+}
+
+struct preparation {
+  struct link *link;
+  const struct shrinkable_list *list;
+};
+
+static void make_copies(void *context, size_t index) {
+  const struct preparation *preparation = context;
+  struct link *link = preparation->link;
+  struct shrinkable *shrinkable = &preparation->list->items[index];
+  struct input_section *section = shrinkable->section;
+  if (shrinkable->is_exhausted)
+    return;
+  size_t table_size = section->relocation_count * elf_relocation_entry_size(link->encoding, true);
+  section->data = shrinkable->code = arena_copy(link_arena(link), section->data, section->size);
+  section->relocations = shrinkable->relocations =
+      arena_copy(link_arena(link), section->relocations, table_size);
+  for (uint32_t i = 0; i < section->relocation_count; i++)
+    shrinkable->has_alignments |= relocation_of(section, i).type == R_RISCV_ALIGN;
+}
+
+void find_shrinkables(struct link *link, struct shrinkable_list *list) {
+  visit_statements(link, list_rule, list);
+  parallel_for(list->count, make_copies, &(struct preparation){link, list});
+  for (size_t i = 0; i < link->objects.count; i++) {
+    const struct input *input = link->objects.items[i];
+    for (uint32_t j = 1; j < input->first_global; j++)
+      list_symbol(list, input->symbols[j]);
+  }
+  for (size_t i = 0; i < link->symbols.count; i++)
+    list_symbol(list, link->symbols.items[i]);
+}
+
+void rewrite_relocation(const struct link *link, struct shrinkable *shrinkable, uint32_t index,
+                        struct elf_relocation relocation) {
+  size_t size = elf_relocation_entry_size(link->encoding, true);
+  elf_encode_relocation(link->encoding, &relocation, true, shrinkable->relocations + index * size);
+}
+
+bool plan_cut(struct shrinkable *shrinkable, uint64_t offset, uint64_t size) {
+  if (shrinkable->cuts.count &&
+      offset < VECTOR_LAST(&shrinkable->cuts).offset + VECTOR_LAST(&shrinkable->cuts).size)
+    return false;
+  struct cut cut = {offset, size, planned_saving(shrinkable)};
+  if (size)
+    VECTOR_PUSH(&shrinkable->cuts, cut);
+  return true;
+}
+
+/* CUT is the last one that starts before OFFSET. */
+static uint64_t moved_past(const struct cut *cut, uint64_t offset) {
+  return offset - cut->before - min_u64(cut->size, offset - cut->offset);
+}
+
+static uint64_t moved(const struct shrinkable *shrinkable, uint64_t offset) {
+  const struct cut *cuts = shrinkable->cuts.items;
+  size_t first = 0;
+  for (size_t count = shrinkable->cuts.count; count > 1; count -= count / 2)
+    first += cuts[first + count / 2].offset < offset ? count / 2 : 0;
+  return cuts[first].offset < offset ? moved_past(&cuts[first], offset) : offset;
+}
+
+static void move_code(struct shrinkable *shrinkable) {
+  const struct cut *end = shrinkable->cuts.items + shrinkable->cuts.count;
+  for (const struct cut *cut = shrinkable->cuts.items; cut < end; cut++) {
+    uint64_t from = cut->offset + cut->size;
+    uint64_t stop = cut + 1 < end ? cut[1].offset : shrinkable->section->size;
+    memmove(shrinkable->code + cut->offset - cut->before, shrinkable->code + from, stop - from);
+  }
+}
+
+/* An entry starts with its offset. */
+static void move_relocations(const struct link *link, struct shrinkable *shrinkable) {
+  size_t size = elf_relocation_entry_size(link->encoding, true);
+  const struct cut *cut = shrinkable->cuts.items;
+  const struct cut *last = &VECTOR_LAST(&shrinkable->cuts);
+  for (uint32_t i = 0; i < shrinkable->section->relocation_count; i++) {
+    uint64_t offset = relocation_of(shrinkable->section, i).offset;
+    while (cut < last && cut[1].offset < offset)
+      cut++;
+    if (cut->offset < offset)
+      store_uint(shrinkable->relocations + i * size, moved_past(cut, offset), link->word_size,
+                 false);
+  }
+}
+
+uint64_t make_cuts(const struct link *link, struct shrinkable *shrinkable) {
+  uint64_t saving = planned_saving(shrinkable);
+  if (!saving)
+    return 0;
+  move_code(shrinkable);
+  move_relocations(link, shrinkable);
+  for (size_t i = 0; i < shrinkable->symbols.count; i++) {
+    struct symbol *symbol = shrinkable->symbols.items[i];
+    uint64_t start = moved(shrinkable, symbol->value);
+    if (symbol->size)
+      symbol->size = moved(shrinkable, symbol->value + symbol->size) - start;
+    symbol->value = start;
+  }
+  shrinkable->section->size = shrinkable->section->input_size -= saving;
+  VECTOR_RELEASE(&shrinkable->cuts);
+  return saving;
+}

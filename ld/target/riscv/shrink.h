@@ -1,0 +1,41 @@
+/* A section of code that is being made shorter, with everything that has to move when it is. */
+#ifndef BINLITE_LD_TARGET_RISCV_SHRINK_H
+#define BINLITE_LD_TARGET_RISCV_SHRINK_H
+
+#include "ld/link.h"
+
+struct cut {
+  uint64_t offset, size;
+  uint64_t before; /* The sum of the earlier sizes. */
+};
+
+struct shrinkable {
+  struct input_section *section;
+  uint8_t *code, *relocations; /* Copies of the section's own, if it can shrink at all. */
+  struct symbol_list symbols;
+  struct VECTOR(struct cut) cuts;
+  bool has_alignments;
+  bool is_exhausted; /* No instruction is left that could be shorter. */
+};
+
+/* All that the output's code is made of, in the order of the script. */
+struct shrinkable_list VECTOR(struct shrinkable);
+void find_shrinkables(struct link *link, struct shrinkable_list *list);
+
+void rewrite_relocation(const struct link *link, struct shrinkable *shrinkable, uint32_t index,
+                        struct elf_relocation relocation);
+
+/* How many bytes the cuts so far will remove. */
+static inline uint64_t planned_saving(const struct shrinkable *shrinkable) {
+  if (!shrinkable->cuts.count)
+    return 0;
+  return VECTOR_LAST(&shrinkable->cuts).before + VECTOR_LAST(&shrinkable->cuts).size;
+}
+
+/* Cuts must come in order, and lie in the section. Fails if this one overlaps the last. */
+bool plan_cut(struct shrinkable *shrinkable, uint64_t offset, uint64_t size);
+
+/* Removes the bytes, and moves the relocations and the symbols. Returns how many have gone. */
+uint64_t make_cuts(const struct link *link, struct shrinkable *shrinkable);
+
+#endif
