@@ -80,7 +80,7 @@ bin/.links: Makefile
 	$(AM_V_GEN)$(MKDIR_P) bin && $(call link_all,bin,$(ALL_TOOL_LINKS)) && touch $@
 
 clean-local:
-	rm -rf bin testsuite/scratch
+	rm -rf bin bootstrap demo testsuite/scratch
 
 # The links are relative, so that an installed tree can be moved.
 tooldir_from_bindir = $(shell realpath -m -s --relative-to="$(bindir)" "$(tooldir)")
@@ -95,6 +95,9 @@ uninstall-hook:
 	$(AM_V_at)rm -f $(call link_names,$(DESTDIR)$(tooldir),$(ALL_TOOL_LINKS))
 	$(AM_V_at)rm -f $(call link_names,$(DESTDIR)$(bindir),$(PREFIXED_LINKS))
 
-.PHONY: demo
+.PHONY: bootstrap demo
+bootstrap: all
+	$(AM_V_at)$(srcdir)/scripts/bootstrap
+
 demo: all
 	$(AM_V_at)$(srcdir)/scripts/demo
