@@ -4,6 +4,7 @@ libopcodes_a_SOURCES += \
   opcodes/disassembler.h \
   opcodes/name_index.c \
   opcodes/name_index.h \
+  opcodes/x86/decoder/common.c \
   opcodes/x86/decoder/decode.c \
   opcodes/x86/decoder/decoder.h \
   opcodes/x86/decoder/operands.c \
@@ -38,6 +39,8 @@ OPCODE_GENERATOR_FILES = \
   support/string.c
 
 X86_GENERATOR_FILES = \
+  opcodes/x86/generator/common.c \
+  opcodes/x86/generator/common.h \
   opcodes/x86/generator/decoding.c \
   opcodes/x86/generator/decoding.h \
   opcodes/x86/generator/forms.c \

@@ -15,6 +15,11 @@ enum x86_opcode_prefix { X86_NO_PREFIX, X86_66, X86_F3, X86_F2 };
 /* The two vendors read a few 64-bit instructions differently. */
 enum x86_processor { X86_NOT_64, X86_AMD64, X86_INTEL64 };
 
+/* The numbers of registers that instructions imply, and the values in ModRM and SIB that stand for
+   something other than a register. */
+enum { AX, CX, DX, BX, SP, BP, SI, DI };
+enum { HAS_SIB = 4, NO_INDEX = 4, NO_BASE = 5, NO_BASE_16 = 6 };
+
 enum { X86_REX = 0x40, X86_REX_W = 8, X86_REX_R = 4, X86_REX_X = 2, X86_REX_B = 1 };
 
 /* Where an operand is kept in an instruction. */

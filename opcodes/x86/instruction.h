@@ -56,7 +56,7 @@ enum x86_operand_kind {
   X86_REGISTER,
   X86_IMMEDIATE,
   X86_MEMORY,  /* To the encoder, also a branch's target: a bare address that is not `indirect`. */
-  X86_TARGET,  /* From the decoder: the value is where a relative branch goes. */
+  X86_TARGET,  /* From the decoder: a relative branch's, which is kept beside the record. */
   X86_INVALID, /* From the decoder: bits that name no operand. */
   X86_INVALID_ADDRESS, /* Likewise, though it has a segment and a size. */
 };

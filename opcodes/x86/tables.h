@@ -34,6 +34,18 @@ static inline unsigned x86_root(enum x86_scheme scheme, unsigned map, unsigned o
 
 extern const uint32_t x86_decoding_tree[];
 
+/* The decoder's short cut: the forms of 64-bit mode that need no more than this to be found, in the
+   first two maps and with no legacy prefix. The other slots hold zero. */
+enum { X86_COMMON_SLOTS = 2 * 256 * 32 };
+
+static inline unsigned x86_common_slot(unsigned map, unsigned opcode, unsigned rex,
+                                       unsigned modrm) {
+  return (map * 256 + opcode) * 32 + (modrm >= 0xc0 ? 16 : 0) + (rex & X86_REX_W) +
+         (modrm >> 3 & 7);
+}
+
+extern const uint16_t x86_common_forms[X86_COMMON_SLOTS];
+
 /* What a word at the start of a statement means. */
 struct x86_meaning {
   uint16_t name;

@@ -7,8 +7,6 @@
 
 #include <stdlib.h>
 
-enum { BX = 3, SI = 6, DI = 7 };
-
 struct sample {
   const struct disassembler *disassembler;
   const struct x86_form *form;

@@ -1,12 +1,8 @@
 /* Finds the form that bytes encode, and runs the other stages of decoding. */
 #include "opcodes/decision_tree.h"
 #include "opcodes/x86/decoder/decoder.h"
-#include "opcodes/x86/disassembly.h"
 #include "opcodes/x86/prefix.h"
 #include "opcodes/x86/tables.h"
-
-/* The most that decoding reads: 14 prefixes, EVEX, an address, and eight bytes at an immediate. */
-enum { READ_ROOM = 48 };
 
 /* GNU's disassembler gives up when it has to look further than this. */
 enum { LONGEST_LOOK = 20 };
@@ -196,8 +192,8 @@ static void decode_first_byte(struct decoder *decoder) {
     add_mark(instruction, word);
 }
 
-void x86_decode(const struct disassembler *disassembler, struct span code, uint64_t address,
-                struct decoded_instruction *decoded) {
+void x86_decode_fully(const struct disassembler *disassembler, struct span code, uint64_t address,
+                      struct decoded_instruction *decoded) {
   uint8_t padded[READ_ROOM];
   if (UNLIKELY(code.size < READ_ROOM)) {
     memset(padded, 0, sizeof padded);

@@ -5,9 +5,13 @@
 #ifndef BINLITE_OPCODES_X86_DECODER_DECODER_H
 #define BINLITE_OPCODES_X86_DECODER_DECODER_H
 
-#include "opcodes/disassembler.h"
+#include "opcodes/x86/disassembly.h"
 #include "opcodes/x86/form.h"
 #include "opcodes/x86/prefix.h"
+#include "support/byte_order.h"
+
+/* The most that decoding reads: 14 prefixes, EVEX, an address, and eight bytes at an immediate. */
+enum { READ_ROOM = 48 };
 
 enum { X86_TILE_COUNT = 8 };
 
@@ -57,6 +61,26 @@ struct decoder {
   struct vector_prefix vector;
 };
 
+static inline int64_t take_signed(const uint8_t **at, unsigned size) {
+  unsigned unwanted = 64 - 8 * size;
+  uint64_t value = load_le64(*at) << unwanted;
+  *at += size;
+  return (int64_t)value >> unwanted;
+}
+
+/* An immediate is shown as an unsigned number of the size that it is extended to. */
+static inline void set_immediate(struct x86_operand *operand, const struct x86_operand_type *type,
+                                 int64_t value) {
+  operand->kind = X86_IMMEDIATE;
+  operand->value = (int64_t)((uint64_t)value & UINT64_MAX >> (64 - 8 * type->value));
+}
+
+static inline enum control_flow flow_of_branch(const struct x86_form *form) {
+  if (form->layout & X86_STACK)
+    return FLOW_CALL;
+  return form->layout & X86_TAKES_HINT ? FLOW_CONDITIONAL_JUMP : FLOW_JUMP;
+}
+
 static inline void use_prefix(struct decoder *decoder, enum prefix_kind kind) {
   decoder->used |= 1U << kind;
 }
@@ -73,6 +97,10 @@ static inline bool has_memory_modrm(const struct decoder *decoder) { return deco
 static inline void add_mark(struct x86_instruction *instruction, enum x86_prefix mark) {
   instruction->prefixes[instruction->prefix_count++] = mark;
 }
+
+/* x86_decode, less its short cut. */
+void x86_decode_fully(const struct disassembler *disassembler, struct span code, uint64_t address,
+                      struct decoded_instruction *decoded);
 
 /* Makes the bytes up to END a "(bad)" with no prefixes. */
 void x86_reject(struct decoder *decoder, const uint8_t *end);

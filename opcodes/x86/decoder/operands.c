@@ -1,10 +1,5 @@
 /* Reads the operands that a form lists. */
 #include "opcodes/x86/decoder/decoder.h"
-#include "opcodes/x86/prefix.h"
-#include "support/byte_order.h"
-
-enum { BX = 3, SP = 4, BP = 5, SI = 6, DI = 7 };
-enum { HAS_SIB = 4, NO_INDEX = 4, NO_BASE = 5, NO_BASE_16 = 6 };
 
 /* The classes whose numbers REX does not extend. */
 enum { UNEXTENDED = 1 << X86_SEGMENT | 1 << X86_TEST | 1 << X86_X87 | 1 << X86_MMX };
@@ -12,13 +7,6 @@ enum { VECTORS = 1 << X86_XMM | 1 << X86_YMM | 1 << X86_ZMM };
 
 /* Its name is "(bad)", like that of any number that a class lacks. */
 static const struct x86_register no_such_register = {X86_TILE, X86_TILE_COUNT};
-
-static int64_t take_signed(struct decoder *decoder, unsigned size) {
-  unsigned unwanted = 64 - 8 * size;
-  uint64_t value = load_le64(decoder->at) << unwanted;
-  decoder->at += size;
-  return (int64_t)value >> unwanted;
-}
 
 static uint8_t address_class(const struct decoder *decoder) {
   return X86_GPR16 + decoder->address_bits / 32;
@@ -46,7 +34,7 @@ static ALWAYS_INLINE void read_displacement(struct decoder *decoder, const struc
   if (!size)
     return;
   operand->has_displacement = true;
-  operand->value = take_signed(decoder, size);
+  operand->value = take_signed(&decoder->at, size);
   if (UNLIKELY(decoder->scheme == X86_EVEX) && size == 1) {
     unsigned element = decoder->vector.b ? x86_broadcast_size(decoder, form) : 0;
     operand->value *= element ? element : 1U << form->displacement_shift;
@@ -185,7 +173,7 @@ static ALWAYS_INLINE void read_rm(struct decoder *decoder, const struct x86_form
 
 static void read_target(struct decoder *decoder, const struct x86_form *form, unsigned size,
                         struct x86_operand *operand) {
-  uint64_t distance = (uint64_t)take_signed(decoder, size);
+  uint64_t distance = (uint64_t)take_signed(&decoder->at, size);
   uint64_t next = decoder->address + (uint64_t)(decoder->at - decoder->start);
   uint64_t target = next + distance;
   if (size == 2) /* It wraps round inside a 64 KiB segment. */
@@ -193,13 +181,9 @@ static void read_target(struct decoder *decoder, const struct x86_form *form, un
   if (decoder->dialect->mode != 64)
     target &= UINT32_MAX;
   operand->kind = X86_TARGET;
-  operand->value = (int64_t)target;
   decoder->decoded->has_target = true;
   decoder->decoded->target = target;
-  if (form->layout & X86_STACK)
-    decoder->decoded->flow = FLOW_CALL;
-  else
-    decoder->decoded->flow = form->layout & X86_TAKES_HINT ? FLOW_CONDITIONAL_JUMP : FLOW_JUMP;
+  decoder->decoded->flow = flow_of_branch(form);
 }
 
 static void read_string(struct decoder *decoder, const struct x86_operand_type *type,
@@ -220,7 +204,7 @@ static void read_offset(struct decoder *decoder, const struct x86_operand_type *
   if (!decoder->dialect->always_suffix)
     operand->size = 0;
   operand->has_displacement = true;
-  operand->value = take_signed(decoder, decoder->address_bits / 8U);
+  operand->value = take_signed(&decoder->at, decoder->address_bits / 8U);
   operand->value = (int64_t)((uint64_t)operand->value & low_bits(decoder->address_bits));
 }
 
@@ -287,9 +271,7 @@ void x86_read_operands(struct decoder *decoder, const struct x86_form *form) {
     } else if (type->place == X86_IN_RELATIVE) {
       read_target(decoder, form, type->size, operand);
     } else if (type->place == X86_IN_IMMEDIATE) {
-      operand->kind = X86_IMMEDIATE;
-      uint64_t value = (uint64_t)take_signed(decoder, type->size);
-      operand->value = (int64_t)(value & low_bits(8U * type->value));
+      set_immediate(operand, type, take_signed(&decoder->at, type->size));
     } else if (type->place == X86_IN_OPCODE) {
       unsigned number = (decoder->opcode & 7) + use_rex_bit(decoder, X86_REX_B);
       set_register(decoder, type->class, number, operand);

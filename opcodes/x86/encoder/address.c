@@ -3,8 +3,6 @@
 
 #include <inttypes.h>
 
-enum { HAS_SIB = 4, NO_INDEX = 4, NO_BASE = 5, NO_BASE_16 = 6 };
-
 static const uint8_t bits_of_class[X86_REGISTER_CLASS_COUNT] = {
     [X86_GPR16] = 16, [X86_GPR32] = 32, [X86_EIP] = 32, [X86_EIZ] = 32,
     [X86_GPR64] = 64, [X86_RIP] = 64,   [X86_RIZ] = 64,

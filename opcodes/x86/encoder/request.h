@@ -7,8 +7,6 @@
 #include "opcodes/x86/prefix.h"
 #include "opcodes/x86/tables.h"
 
-enum { AX = 0, DX = 2, BX = 3, SP = 4, BP = 5, SI = 6, DI = 7 };
-
 struct request {
   const struct x86_encoder_options *options;
   const struct x86_instruction *instruction;

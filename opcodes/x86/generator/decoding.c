@@ -1,6 +1,7 @@
 #include "opcodes/x86/generator/decoding.h"
 
 #include "opcodes/generator/tree.h"
+#include "opcodes/x86/generator/common.h"
 #include "opcodes/x86/generator/forms.h"
 #include "opcodes/x86/tables.h"
 
@@ -222,4 +223,5 @@ void decoding_tree_print(void) {
     tree.cells[root] = build_family(&tree, &family);
   }
   tree_print("x86_decoding_tree", &tree);
+  common_forms_print(tree.cells);
 }

@@ -9,7 +9,6 @@
 
 enum { REGISTER = 1, MEMORY = 2 };
 enum { ROW_SIZE = UINT8_MAX, ROW_SIZE_UP_TO_4 = ROW_SIZE - 1 };
-enum { CX = 1, BX = 3, SI = 6, DI = 7 };
 
 /* The places that take a class. */
 static const struct place {

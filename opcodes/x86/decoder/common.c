@@ -1,0 +1,128 @@
+/* A short cut for what makes up nine tenths of compiled 64-bit code: an integer or SSE instruction
+   with no prefix but REX. One look-up finds its form. Whatever needs a second thought, such as a
+   REX bit with no effect, is left to the full decoder, which gives the same record for the rest. */
+#include "opcodes/x86/decoder/decoder.h"
+#include "opcodes/x86/tables.h"
+
+struct common {
+  const uint8_t *at;
+  unsigned rex, opcode, modrm;
+  unsigned unused_rex;
+};
+
+static ALWAYS_INLINE unsigned extend(struct common *common, unsigned field, unsigned rex_bit) {
+  common->unused_rex &= ~rex_bit;
+  return (field & 7) | (common->rex & rex_bit ? 8 : 0);
+}
+
+static ALWAYS_INLINE void set_register(struct common *common, unsigned class, unsigned number,
+                                       struct x86_operand *operand) {
+  if (class == X86_GPR8 && number >= 4) {
+    common->unused_rex &= ~X86_REX;
+    class = common->rex ? X86_GPR8 : X86_GPR8_HIGH;
+  }
+  operand->kind = X86_REGISTER;
+  operand->reg = (struct x86_register){class, number};
+}
+
+static ALWAYS_INLINE bool read_address(struct common *common, struct x86_operand *operand,
+                                       struct decoded_instruction *decoded) {
+  unsigned mod = common->modrm >> 6;
+  unsigned base = common->modrm;
+  bool has_sib = (base & 7) == HAS_SIB;
+  if (has_sib) {
+    base = *common->at++;
+    unsigned index = extend(common, base >> 3, X86_REX_X);
+    operand->scale_shift = base >> 6;
+    if (index != NO_INDEX)
+      operand->index = (struct x86_register){X86_GPR64, index};
+    else if ((base & 0xc7) != SP)
+      return false;
+  }
+  base = extend(common, base, X86_REX_B);
+  if (mod != 0 || (base & 7) != NO_BASE) {
+    operand->base = (struct x86_register){X86_GPR64, base};
+    if (mod == 0)
+      return true;
+  } else if (!has_sib) {
+    operand->base.class = X86_RIP;
+    decoded->has_target = true;
+  }
+  operand->has_displacement = true;
+  operand->value = take_signed(&common->at, mod == 1 ? 1 : 4);
+  decoded->target = (uint64_t)operand->value;
+  return true;
+}
+
+static ALWAYS_INLINE bool read_operand(struct common *common, const struct x86_form *form,
+                                       const struct x86_operand_type *type,
+                                       struct x86_operand *operand,
+                                       struct decoded_instruction *decoded) {
+  *operand = (struct x86_operand){0};
+  if (type->place == X86_IN_RM) {
+    if (common->modrm >= 0xc0) {
+      set_register(common, type->class, extend(common, common->modrm, X86_REX_B), operand);
+      return true;
+    }
+    operand->kind = X86_MEMORY;
+    operand->size = type->size;
+    return read_address(common, operand, decoded);
+  }
+  if (type->place == X86_IN_REG) {
+    set_register(common, type->class, extend(common, common->modrm >> 3, X86_REX_R), operand);
+  } else if (type->place == X86_IN_RELATIVE) {
+    operand->kind = X86_TARGET;
+    decoded->has_target = true;
+    decoded->target = (uint64_t)take_signed(&common->at, type->size);
+    decoded->flow = flow_of_branch(form);
+  } else if (type->place == X86_IN_IMMEDIATE) {
+    set_immediate(operand, type, take_signed(&common->at, type->size));
+  } else if (type->place == X86_IN_OPCODE) {
+    set_register(common, type->class, extend(common, common->opcode, X86_REX_B), operand);
+  } else {
+    set_register(common, type->class, type->value, operand);
+  }
+  return true;
+}
+
+static ALWAYS_INLINE bool decode_common(const struct x86_dialect *dialect, const uint8_t *start,
+                                        uint64_t address, struct decoded_instruction *decoded) {
+  struct common common = {.rex = (start[0] & 0xf0) == X86_REX ? start[0] : 0};
+  common.at = start + (common.rex != 0);
+  unsigned map = *common.at == 0x0f;
+  common.opcode = common.at[map];
+  common.modrm = common.at[map + 1];
+  unsigned index = x86_common_forms[x86_common_slot(map, common.opcode, common.rex, common.modrm)];
+  if (!index)
+    return false;
+
+  const struct x86_form *form = &x86_forms[index];
+  struct x86_instruction *instruction = &decoded->x86;
+  memset(decoded, 0, offsetof(struct decoded_instruction, x86.operands));
+  common.at += map + 1 + (form->layout & X86_HAS_MODRM ? 1 : 0);
+  common.unused_rex = common.rex == X86_REX ? X86_REX : common.rex & 15;
+  if (form->layout & X86_WIDE)
+    common.unused_rex &= ~X86_REX_W;
+  unsigned count = instruction->operand_count = form->operand_count;
+  for (unsigned i = 0; i < count; i++)
+    if (!read_operand(&common, form, &x86_operand_types[form->operands[i]],
+                      &instruction->operands[i], decoded))
+      return false;
+
+  unsigned suffix_rules = X86_SUFFIX_ALWAYS | (common.modrm < 0xc0 ? X86_SUFFIX_IF_MEMORY : 0);
+  instruction->shows_suffix = dialect->syntax == X86_ATT && form->text & suffix_rules &&
+                              !(form->text & X86_SUFFIX_IF_PREFIXED);
+  instruction->form = (uint16_t)index;
+  decoded->length = (unsigned)(common.at - start);
+  decoded->target += address + decoded->length;
+  return !common.unused_rex;
+}
+
+void x86_decode(const struct disassembler *disassembler, struct span code, uint64_t address,
+                struct decoded_instruction *decoded) {
+  const struct x86_dialect *dialect = &disassembler->x86;
+  bool is_usual =
+      dialect->address_bits == 64 && dialect->data_bits == 32 && !dialect->always_suffix;
+  if (!is_usual || code.size < READ_ROOM || !decode_common(dialect, code.data, address, decoded))
+    x86_decode_fully(disassembler, code, address, decoded);
+}

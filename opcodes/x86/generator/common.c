@@ -1,0 +1,77 @@
+#include "opcodes/x86/generator/common.h"
+
+#include "opcodes/decision_tree.h"
+#include "opcodes/x86/generator/forms.h"
+#include "opcodes/x86/generator/operand.h"
+#include "opcodes/x86/tables.h"
+
+#include <stdio.h>
+
+enum { FWAIT = 0x9b };
+
+static bool is_common_operand(const struct x86_operand_type *type, bool is_memory) {
+  if (type->place == X86_IN_RM && is_memory)
+    return type->accepts & X86_ACCEPTS_MEMORY;
+  if (type->place == X86_IN_IMMEDIATE || type->place == X86_IN_RELATIVE)
+    return true;
+  bool is_extended =
+      (type->class >= X86_GPR8 && type->class <= X86_GPR64) || type->class == X86_XMM;
+  return type->place <= X86_IN_FIXED_REGISTER && is_extended;
+}
+
+static bool is_common(const struct x86_form *form, bool is_memory) {
+  if (form->layout & (X86_HAS_TRAILER | X86_ANY_MOD | X86_ADDRESS_SIZED | X86_MPX) ||
+      form->quirks & ~X86_HIDES_66 || (form->map == 0 && form->opcode == FWAIT))
+    return false;
+  /* The short cut knows only the plainest rules for showing a suffix. */
+  if ((form->text & X86_SUFFIX_IF_PREFIXED && form->layout & X86_WIDE) ||
+      (form->text & X86_SUFFIX_ALWAYS && form->suffixes[X86_INTEL]))
+    return false;
+  for (unsigned i = 0; i < form->operand_count; i++)
+    if (!is_common_operand(operand_type_at(form->operands[i]), is_memory))
+      return false;
+  return true;
+}
+
+/* The form that CELL leads to for KEY, if the fields in OPEN make no difference. Else, zero. */
+static unsigned only_form(const uint32_t *tree, uint32_t cell, uint32_t key, uint32_t open) {
+  if (!tree_is_branch(cell))
+    return tree_result(cell);
+  unsigned shift = tree_field_shift(cell);
+  unsigned form = only_form(tree, tree_follow(tree, cell, key), key, open);
+  /* Neither a register's mod nor the unused fourth processor is among the values to try. */
+  unsigned last = shift == X86_KEY_MOD || shift == X86_KEY_PROCESSOR ? 2 : tree_field_mask(cell);
+  for (unsigned value = 1; open >> shift & 1 && value <= last; value++)
+    if (only_form(tree, tree_follow(tree, cell, value << shift), key, open) != form)
+      return 0;
+  return form;
+}
+
+static unsigned find_common_form(const uint32_t *tree, unsigned root, unsigned rex,
+                                 unsigned modrm) {
+  bool is_memory = modrm < 0xc0;
+  unsigned size = rex & X86_REX_W ? X86_64_BITS : X86_32_BITS;
+  uint32_t key = modrm | X86_AMD64 << X86_KEY_PROCESSOR | size << X86_KEY_SIZE |
+                 X86_64_BITS << X86_KEY_ADDRESS;
+  uint32_t open = 7U << X86_KEY_RM | (is_memory ? 3U : 0) << X86_KEY_MOD | 3U << X86_KEY_PROCESSOR |
+                  1U << X86_KEY_SYNTAX | 1U << X86_KEY_INTEL_NAMES | 1U << X86_KEY_REX_B |
+                  0xffU << X86_KEY_TRAILER;
+  unsigned index = only_form(tree, tree[root], key, open);
+  return index >= X86_FIRST_REAL_FORM && is_common(&drafts[index].form, is_memory) ? index : 0;
+}
+
+void common_forms_print(const uint32_t *tree) {
+  static uint16_t forms[X86_COMMON_SLOTS];
+  for (unsigned root = 0; root < 2 * 256; root++)
+    for (unsigned rex = 0; rex <= X86_REX_W; rex += X86_REX_W)
+      for (unsigned choice = 0; choice < 16; choice++) {
+        unsigned modrm = (choice & 8 ? 0xc0 : 0) | (choice & 7) << 3;
+        forms[x86_common_slot(root / 256, root % 256, rex, modrm)] =
+            find_common_form(tree, root, rex, modrm);
+      }
+
+  printf("const uint16_t x86_common_forms[X86_COMMON_SLOTS] = {");
+  for (size_t i = 0; i < COUNT_OF(forms); i++)
+    printf("%s%u,", i % 16 ? "" : "\n  ", forms[i]);
+  printf("\n};\n\n");
+}
