@@ -65,3 +65,11 @@ void *allocate_pages(size_t size) {
 }
 
 void release_pages(void *pages, size_t size) { munmap(pages, mapping_size(total_size(1, size))); }
+
+void prefault_heap(void) {
+  enum { SIZE = 120 << 10, POPULATE_WRITE = 23 }; /* Linux's name for it is not in every libc. */
+  uint8_t *block = allocate(SIZE, 1);
+  size_t lead = (size_t) - (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+  madvise(block + lead, SIZE - lead, POPULATE_WRITE);
+  free(block);
+}

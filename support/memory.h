@@ -15,6 +15,10 @@ void *reallocate(void *block, size_t count, size_t size);
 void *allocate_pages(size_t size);
 void release_pages(void *pages, size_t size);
 
+/* Has the kernel supply the heap's first pages in one call. For a program whose whole run is so
+   short that their faults would be a tenth of it. */
+void prefault_heap(void);
+
 _Noreturn void out_of_memory(void);
 
 #endif

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/uio.h>
@@ -149,12 +150,18 @@ static bool add_to_batch(struct batch *batch, struct span piece) {
 
 /* Claiming all blocks at once takes a third off the time of a large write on ext4. An edit does
    without: ext4 makes a rename wait for the data only if the blocks have yet to be claimed. */
-static void preallocate(const struct output_file *file, const struct span *pieces, size_t count) {
+void output_reserve(struct output_file *file, uint64_t size) {
+  if (file->temporary && !file->mode && (file->reserved || size >= SMALLEST_PREALLOCATION))
+    fallocate(file->descriptor, FALLOC_FL_KEEP_SIZE, (off_t)atomic_fetch_add(&file->reserved, size),
+              (off_t)size);
+}
+
+static void preallocate(struct output_file *file, const struct span *pieces, size_t count) {
   uint64_t size = 0;
   for (size_t i = 0; i < count; i++)
     size += pieces[i].size;
-  if (file->temporary && !file->mode && size >= SMALLEST_PREALLOCATION)
-    fallocate(file->descriptor, FALLOC_FL_KEEP_SIZE, 0, (off_t)size);
+  if (size > file->reserved)
+    output_reserve(file, size - file->reserved);
 }
 
 bool output_write(struct output_file *file, const struct span *pieces, size_t count,

@@ -26,12 +26,17 @@ struct output_file {
   mode_t mode;     /* Of the file being edited. */
   uint8_t *contents;
   size_t contents_size;
-  int deferred_errno; /* The first failure behind output_writer. */
+  _Atomic uint64_t reserved; /* How much room has been claimed. */
+  int deferred_errno;        /* The first failure behind output_writer. */
 };
 
 /* A null PATH is standard output. */
 bool output_open(struct output_file *file, const char *path, enum output_kind kind,
                  struct error *error);
+
+/* Says that SIZE more bytes are certain to be written. Any thread may call it, so that claiming
+   the room, which can take as long as filling it, overlaps other work. */
+void output_reserve(struct output_file *file, uint64_t size);
 
 /* There are four ways to fill an output; use one. First: append pieces, with few system calls.
    A piece with null data stands for that many zeros. */

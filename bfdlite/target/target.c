@@ -60,7 +60,7 @@ const struct target *target_for_program(const char *program_name) {
 
 bool target_find_relocation(const struct target *target, const char *name, uint32_t *type) {
   for (*type = 0; *type < target->relocation_count; ++*type)
-    if (target->relocations[*type].name && same_text(target->relocations[*type].name, name))
+    if (target->relocations[*type].name[0] && same_text(target->relocations[*type].name, name))
       return true;
   return false;
 }

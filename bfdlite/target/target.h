@@ -34,8 +34,9 @@ enum relocation_kind {
 enum relocation_range { RANGE_ANY, RANGE_SIGNED, RANGE_UNSIGNED, RANGE_EITHER };
 
 struct relocation_type {
-  const char *name; /* "R_X86_64_PC32". */
-  uint8_t size;     /* Of the field, in bytes. */
+  /* "R_X86_64_PC32". Pointers here would have every program relocate the tables as it starts. */
+  char name[40];
+  uint8_t size; /* Of the field, in bytes. */
   enum relocation_kind kind;
   enum relocation_range range;
   /* Where the field is only part of an instruction: which part, in the machine's own terms, and
@@ -65,7 +66,7 @@ struct target {
   bool uses_addends; /* Its objects have SHT_RELA sections. */
   uint64_t max_page_size;
 
-  const struct relocation_type *relocations; /* Indexed by type. Gaps have a null name. */
+  const struct relocation_type *relocations; /* Indexed by type. Gaps have an empty name. */
   uint32_t relocation_count;
   /* The types that the loader applies, by what they do. */
   struct {
@@ -109,7 +110,7 @@ const struct target *target_at(size_t index);
 /* Null for a type that the target does not have. */
 static inline const struct relocation_type *target_relocation(const struct target *target,
                                                               uint32_t type) {
-  return type < target->relocation_count && target->relocations[type].name
+  return type < target->relocation_count && target->relocations[type].name[0]
              ? &target->relocations[type]
              : NULL;
 }

@@ -5,6 +5,7 @@
 #include "support/buffer.h"
 #include "support/diagnostics.h"
 #include "support/input_file.h"
+#include "support/memory.h"
 #include "support/program.h"
 
 #include <errno.h>
@@ -113,6 +114,7 @@ int main(int argc, char **argv) {
   struct string_list operands = parse_command_line(&command, argc, argv);
   options.style.exact |= options.style.json;
   struct subject subject = {.path = options.path};
+  prefault_heap();
   open_subject(&subject);
   if (operands.count)
     answer_operands(&subject, operands);

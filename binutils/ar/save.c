@@ -24,6 +24,7 @@ struct source_list VECTOR(struct source);
 struct saving {
   const struct library *library;
   const char *resolved_path;
+  struct output_file output;
   struct source_list sources;
   struct archive_entry *entries;
   struct arena arenas[PARALLEL_MAX_THREADS];
@@ -66,9 +67,14 @@ static void prepare_entries(void *context, size_t task, struct writer *out) {
   (void)out;
   struct saving *saving = context;
   size_t end = min_u64((task + 1) * MEMBERS_PER_TASK, saving->sources.count);
-  for (size_t i = task * MEMBERS_PER_TASK; i < end; i++)
+  uint64_t size = 0;
+  for (size_t i = task * MEMBERS_PER_TASK; i < end; i++) {
     prepare_entry(saving, &saving->sources.items[i], &saving->entries[i],
                   &saving->arenas[parallel_thread_index()]);
+    size += saving->entries[i].size;
+  }
+  if (!saving->library->is_thin)
+    output_reserve(&saving->output, size);
 }
 
 static bool write_library(struct saving *saving) {
@@ -83,7 +89,11 @@ static bool write_library(struct saving *saving) {
   struct piece_list pieces = {0};
   struct error error;
   bool written = archive_write(&description, &saving->arenas[0], &pieces, &error) &&
-                 output_save(library->path, OUTPUT_EDIT, pieces.items, pieces.count, &error);
+                 output_write(&saving->output, pieces.items, pieces.count, &error);
+  if (written)
+    written = output_commit(&saving->output, &error);
+  else
+    output_discard(&saving->output);
   if (!written)
     report_error("%s: %s", library->path, error.message);
   VECTOR_RELEASE(&pieces);
@@ -92,6 +102,11 @@ static bool write_library(struct saving *saving) {
 
 bool library_save(struct library *library) {
   struct saving saving = {.library = library};
+  struct error error;
+  if (!output_open(&saving.output, library->path, OUTPUT_EDIT, &error)) {
+    report_error("%s: %s", library->path, error.message);
+    return false;
+  }
   if (library->is_thin)
     saving.resolved_path = resolved_path(library->path, &library->arena);
   for (struct member *member = library_first(library); member;
@@ -103,7 +118,10 @@ bool library_save(struct library *library) {
   unsigned errors_before = error_count();
   parallel_write(standard_output(), (count + MEMBERS_PER_TASK - 1) / MEMBERS_PER_TASK,
                  prepare_entries, &saving);
-  bool saved = error_count() == errors_before && write_library(&saving);
+  bool is_prepared = error_count() == errors_before;
+  if (!is_prepared)
+    output_discard(&saving.output);
+  bool saved = is_prepared && write_library(&saving);
 
   for (size_t i = 0; i < count; i++)
     VECTOR_PUSH(&library->saved_files, saving.sources.items[i].file);

@@ -82,7 +82,7 @@ static struct relocation_rule plain_rule(const struct relocation_type *type) {
       .base = bases[type->kind],
       .range = (uint8_t)type->range,
       .size = type->size,
-      .is_known = type->name && type->kind != RELOCATION_DYNAMIC,
+      .is_known = type->name[0] && type->kind != RELOCATION_DYNAMIC,
   };
 }
 
