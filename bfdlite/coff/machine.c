@@ -60,7 +60,7 @@ const struct coff_machine *coff_machine_at(size_t index) {
 
 const struct coff_relocation_type *coff_relocation_type(const struct coff_machine *machine,
                                                         uint32_t type) {
-  return type < machine->relocation_count && machine->relocations[type].name[0]
+  return type < machine->relocation_count && machine->relocations[type].name
              ? &machine->relocations[type]
              : NULL;
 }
