@@ -15,7 +15,7 @@
 
 /* The sections that the linker makes. One that the link has no use for is null or stays empty. */
 struct synthetic_sections {
-  struct input_section *interpreter, *properties, *build_id;
+  struct input_section *interpreter, *properties, *build_id, *signature;
   struct input_section *sysv_hash, *gnu_hash, *dynamic_symbols, *dynamic_names;
   struct input_section *symbol_versions, *version_definitions, *version_needs;
   struct input_section *dynamic_relocations, *plt_relocations, *packed_relocations;

@@ -7,6 +7,7 @@ CLEANFILES += testsuite/binlite.log testsuite/binlite.sum
 check_PROGRAMS += \
   testsuite/unit/bytes_test \
   testsuite/unit/containers_test \
+  testsuite/unit/digest_test \
   testsuite/unit/parallel_test \
   testsuite/unit/text_test
 

@@ -49,56 +49,25 @@ static const struct relocation_type relocations[] = {
     RELOCATION(R_X86_64_GNU_VTENTRY, 0, MARKER, ANY),
 };
 
-const struct target x86_64_target = {
-    .format_name = "elf64-x86-64",
-    .architecture = "i386:x86-64",
-    .triple = "x86_64-linux-gnu",
-    .machine = EM_X86_64,
-    .encoding = {.is_64 = true},
-    .uses_addends = true,
-    .max_page_size = 0x1000,
-    .relocations = relocations,
-    .relocation_count = COUNT_OF(relocations),
-    .dynamic =
-        {
-            .word = R_X86_64_64,
-            .relative = R_X86_64_RELATIVE,
-            .indirect = R_X86_64_IRELATIVE,
-            .copy = R_X86_64_COPY,
-            .got_slot = R_X86_64_GLOB_DAT,
-            .jump_slot = R_X86_64_JUMP_SLOT,
-            .tls_module = R_X86_64_DTPMOD64,
-            .tls_offset = R_X86_64_DTPOFF64,
-            .tls_thread_offset = R_X86_64_TPOFF64,
-            .tls_descriptor = R_X86_64_TLSDESC,
-        },
-    .large_common_section = SHN_X86_64_LARGE_COMMON,
-    .find_plt_entries = x86_64_find_plt_entries,
-};
+/* x32 is the same machine with 32-bit pointers, in ELF32 files. */
+#define X86_64_TARGET(bits, architecture_name, triple_name)                                        \
+  {                                                                                                \
+    .format_name = "elf" #bits "-x86-64", .architecture = (architecture_name),                     \
+    .triple = (triple_name), .machine = EM_X86_64, .encoding = {.is_64 = (bits) == 64},            \
+    .uses_addends = true, .max_page_size = 0x1000, .relocations = relocations,                     \
+    .relocation_count = COUNT_OF(relocations),                                                     \
+    .dynamic = {.word = R_X86_64_##bits,                                                           \
+                .relative = R_X86_64_RELATIVE,                                                     \
+                .indirect = R_X86_64_IRELATIVE,                                                    \
+                .copy = R_X86_64_COPY,                                                             \
+                .got_slot = R_X86_64_GLOB_DAT,                                                     \
+                .jump_slot = R_X86_64_JUMP_SLOT,                                                   \
+                .tls_module = R_X86_64_DTPMOD64,                                                   \
+                .tls_offset = R_X86_64_DTPOFF64,                                                   \
+                .tls_thread_offset = R_X86_64_TPOFF64,                                             \
+                .tls_descriptor = R_X86_64_TLSDESC},                                               \
+    .large_common_section = SHN_X86_64_LARGE_COMMON, .find_plt_entries = x86_64_find_plt_entries,  \
+  }
 
-const struct target x32_target = {
-    .format_name = "elf32-x86-64",
-    .architecture = "i386:x64-32",
-    .triple = "x86_64-linux-gnux32",
-    .machine = EM_X86_64,
-    .encoding = {.is_64 = false},
-    .uses_addends = true,
-    .max_page_size = 0x1000,
-    .relocations = relocations,
-    .relocation_count = COUNT_OF(relocations),
-    .dynamic =
-        {
-            .word = R_X86_64_32,
-            .relative = R_X86_64_RELATIVE,
-            .indirect = R_X86_64_IRELATIVE,
-            .copy = R_X86_64_COPY,
-            .got_slot = R_X86_64_GLOB_DAT,
-            .jump_slot = R_X86_64_JUMP_SLOT,
-            .tls_module = R_X86_64_DTPMOD64,
-            .tls_offset = R_X86_64_DTPOFF64,
-            .tls_thread_offset = R_X86_64_TPOFF64,
-            .tls_descriptor = R_X86_64_TLSDESC,
-        },
-    .large_common_section = SHN_X86_64_LARGE_COMMON,
-    .find_plt_entries = x86_64_find_plt_entries,
-};
+const struct target x86_64_target = X86_64_TARGET(64, "i386:x86-64", "x86_64-linux-gnu");
+const struct target x32_target = X86_64_TARGET(32, "i386:x64-32", "x86_64-linux-gnux32");

@@ -1,17 +1,27 @@
 /* Matching input sections against the rules of the script. */
 #include "ld/sections/sections.h"
 
+/* Scripts that order functions have a pattern for each. Past this many, they are hashed. */
+enum { LISTED_PATTERNS = 256 };
+
 /* One pattern of one rule. The first bytes of a name are enough to pass most of them by. */
 struct choice_of_rule {
   uint64_t head, head_mask;
   struct input_rule *rule;
   const struct section_pattern *pattern;
+  size_t order;
 };
+
+struct choice_list VECTOR(struct choice_of_rule);
 
 /* Nearly all names start with a dot, so the second byte selects the patterns that could match. */
 struct rule_index {
-  struct VECTOR(struct choice_of_rule) by_second_byte[UINT8_MAX + 1];
-  struct VECTOR(struct choice_of_rule) for_any; /* For the bytes whose own list is empty. */
+  struct choice_list by_second_byte[UINT8_MAX + 1];
+  struct choice_list for_any; /* For the bytes whose own list is empty. */
+  size_t pattern_count;
+  /* The later patterns, by their fixed starts. That of an exact one includes its NUL. */
+  struct name_map by_start;
+  struct VECTOR(size_t) prefix_lengths;
   struct pattern_list unique;
 };
 
@@ -22,11 +32,31 @@ static uint64_t head_of(const char *name) {
   return head;
 }
 
-static void index_pattern(struct rule_index *index, struct input_rule *rule,
+static void hash_choice(struct link *link, struct choice_of_rule choice, size_t fixed) {
+  struct rule_index *index = link->rule_index;
+  const struct pattern *name = &choice.pattern->name;
+  struct name_entry *entry = name_map_insert(&index->by_start, (struct string){name->text, fixed});
+  if (!entry->pointer)
+    entry->pointer = ARENA_NEW(link_arena(link), struct choice_list);
+  VECTOR_PUSH((struct choice_list *)entry->pointer, choice);
+  bool is_known = name->shape == PATTERN_EXACT;
+  for (size_t i = 0; !is_known && i < index->prefix_lengths.count; i++)
+    is_known = index->prefix_lengths.items[i] == fixed;
+  if (!is_known)
+    VECTOR_PUSH(&index->prefix_lengths, fixed);
+}
+
+static void index_pattern(struct link *link, struct input_rule *rule,
                           const struct section_pattern *pattern) {
+  struct rule_index *index = link->rule_index;
   size_t fixed = pattern->name.prefix_length + (pattern->name.shape == PATTERN_EXACT);
   uint64_t mask = low_bits(8 * (unsigned)min_u64(fixed, sizeof mask));
-  struct choice_of_rule choice = {head_of(pattern->name.text) & mask, mask, rule, pattern};
+  struct choice_of_rule choice = {head_of(pattern->name.text) & mask, mask, rule, pattern,
+                                  index->pattern_count++};
+  if (choice.order >= LISTED_PATTERNS) {
+    hash_choice(link, choice, fixed);
+    return;
+  }
   if (fixed < 2) {
     VECTOR_PUSH(&index->for_any, choice);
     for (size_t i = 0; i < COUNT_OF(index->by_second_byte); i++)
@@ -47,7 +77,7 @@ static void build_index(struct link *link) {
     const struct output_section *output = link->script.outputs.items[i];
     for (struct statement *at = output->body.first; at && !output->is_disabled; at = at->next)
       for (size_t j = 0; at->kind == STATEMENT_RULE && j < at->rule->patterns.count; j++)
-        index_pattern(index, at->rule, &at->rule->patterns.items[j]);
+        index_pattern(link, at->rule, &at->rule->patterns.items[j]);
   }
   for (size_t i = 0; i < link->settings->unique_sections.count; i++)
     VECTOR_PUSH(&index->unique, compile_pattern(link->settings->unique_sections.items[i]));
@@ -119,22 +149,45 @@ bool stays_apart(const struct link *link, const struct input_section *section) {
   return false;
 }
 
-static struct input_rule *find_rule(const struct link *link, const struct input_section *section) {
-  const struct rule_index *index = link->rule_index;
-  uint64_t head = head_of(section->name);
-  uint8_t second = (uint8_t)(head >> 8);
-  size_t count = index->by_second_byte[second].count;
-  const struct choice_of_rule *choices =
-      count ? index->by_second_byte[second].items : index->for_any.items;
-  count = count ? count : index->for_any.count;
-  for (size_t i = 0; i < count; i++) {
-    const struct choice_of_rule *choice = &choices[i];
+static const struct choice_of_rule *first_taker(const struct link *link,
+                                                const struct choice_list *choices, uint64_t head,
+                                                const struct input_section *section) {
+  for (size_t i = 0; i < choices->count; i++) {
+    const struct choice_of_rule *choice = &choices->items[i];
     if ((head & choice->head_mask) == choice->head &&
         takes(choice->rule, choice->pattern, section) &&
         (choice->rule->output->is_discard || !stays_apart(link, section)))
-      return choice->rule;
+      return choice;
   }
   return NULL;
+}
+
+static const struct choice_of_rule *first_hashed_taker(const struct link *link, uint64_t head,
+                                                       const struct input_section *section) {
+  const struct rule_index *index = link->rule_index;
+  const struct choice_of_rule *first = NULL;
+  size_t whole = strlen(section->name) + 1;
+  for (size_t i = 0; i <= index->prefix_lengths.count; i++) {
+    struct string start = {section->name, i ? index->prefix_lengths.items[i - 1] : whole};
+    const struct name_entry *entry =
+        start.length <= whole ? name_map_find(&index->by_start, start) : NULL;
+    const struct choice_of_rule *taker =
+        entry ? first_taker(link, entry->pointer, head, section) : NULL;
+    if (taker && (!first || taker->order < first->order))
+      first = taker;
+  }
+  return first;
+}
+
+static struct input_rule *find_rule(const struct link *link, const struct input_section *section) {
+  const struct rule_index *index = link->rule_index;
+  uint64_t head = head_of(section->name);
+  const struct choice_list *listed = &index->by_second_byte[(uint8_t)(head >> 8)];
+  const struct choice_of_rule *taker =
+      first_taker(link, listed->count ? listed : &index->for_any, head, section);
+  if (!taker && index->by_start.count)
+    taker = first_hashed_taker(link, head, section);
+  return taker ? taker->rule : NULL;
 }
 
 static void match_object(struct link *link, struct input *input) {
@@ -194,11 +247,19 @@ static bool enforce_constraints(struct link *link) {
   return must_repeat;
 }
 
+/* A rule such as `*(*)` in a boot sector's script must not put the linker's name in the image. */
+static void keep_signature_out(const struct link *link) {
+  struct input_section *signature = link->synthetic.signature;
+  if (signature && signature->rule && !same_text(signature->rule->output->name, signature->name))
+    signature->size = signature->input_size = 0;
+}
+
 void match_sections(struct link *link) {
   do {
     build_index(link);
     for_each_object(link, match_object);
   } while (enforce_constraints(link));
+  keep_signature_out(link);
   for_each_object(link, apply_rules);
   apply_insertions(link);
 }

@@ -70,7 +70,7 @@ static void add_package_note(struct link *link, const char *json) {
 
 static void add_signature(struct link *link) {
   const char *text = arena_printf(link_arena(link), "Linker: binlite %s", binlite_version());
-  struct input_section *section =
+  struct input_section *section = link->synthetic.signature =
       add_synthetic_section(link, ".comment", SHT_PROGBITS, SHF_MERGE | SHF_STRINGS, 1, NULL);
   section->entry_size = 1;
   set_contents(section, (struct span){(const uint8_t *)text, strlen(text) + 1});
