@@ -24,6 +24,10 @@
 #define VECTOR_PUSH(vector, ...)                                                                   \
   (VECTOR_RESERVE(vector, 1), (void)((vector)->items[(vector)->count++] = (__VA_ARGS__)))
 
+/* An empty vector may have no memory, and C allows no arithmetic on a null pointer. */
+#define VECTOR_AT(vector, index) ((index) ? (vector)->items + (index) : (vector)->items)
+#define VECTOR_END(vector) VECTOR_AT(vector, (vector)->count)
+
 #define VECTOR_LAST(vector) ((vector)->items[(vector)->count - 1])
 
 #define VECTOR_RELEASE(vector)                                                                     \

@@ -67,7 +67,7 @@ static const struct option_row idle_options[] = {
      "ftree-vectorize|fno-tree-vectorize|ffast-math|fno-fast-math|fno-math-errno|"
      "fno-trapping-math|ffloat-store|fbuiltin|fno-builtin|fno-lto|fplt|fno-plt|fno-ident|"
      "fsemantic-interposition|fno-semantic-interposition|fasynchronous-unwind-tables|"
-     "fno-asynchronous-unwind-tables|funwind-tables|fno-unwind-tables|fno-exceptions|"
+     "fno-asynchronous-unwind-tables|funwind-tables|fno-unwind-tables|"
      "fno-stack-clash-protection|fcf-protection=none|fmerge-constants|fdollars-in-identifiers|"
      "fsigned-bitfields|fms-extensions|fdiagnostics-show-option|fno-diagnostics-color|"
      "fdiagnostics-color|pedantic|pedantic-errors|m64|mmmx|msse|msse2|mfpmath=sse|mno-red-zone|"
@@ -85,7 +85,6 @@ static const struct option_row refused_options[] = {
     {NULL, "m32|m16|mx32", NULL, NULL, .refusal = "cc makes 64-bit code only"},
     {NULL, "flto", "[JOBS]", NULL, .refusal = "cc has no optimiser"},
     {NULL, "fopenmp", NULL, NULL, .refusal = "cc has no OpenMP"},
-    {NULL, "fexceptions", NULL, NULL, .refusal = "cleanups do not run when the stack is unwound"},
     {NULL, "fsanitize=|fprofile-|fcf-protection|fstack-clash-protection|coverage|ftrapv", "[KIND]",
      NULL, .refusal = "cc does not add such instrumentation"},
     {0},
@@ -143,6 +142,8 @@ const struct option_row compiler_options[] = {
     {NULL, "fgnu89-inline", NULL, "Give inline its meaning in GNU C89",
      .set = SETTING(gnu89_inline)},
     {NULL, "ffreestanding", NULL, "Assume no C library", .set = SETTING(is_freestanding)},
+    {NULL, "fexceptions", NULL, NULL, .set = SETTING(expects_exceptions)},
+    {NULL, "fno-exceptions", NULL, NULL, .clear = SETTING(expects_exceptions)},
     {NULL, "fhosted", NULL, NULL, .clear = SETTING(is_freestanding)},
     {NULL, "fdebug-prefix-map=", "OLD=NEW", "Rename a folder in debug information",
      .list = SETTING(prefix_maps)},

@@ -88,6 +88,8 @@ static void read_cleanup(struct parser *parser, struct attributes *attributes) {
   if (!binding || binding->kind != BINDING_SYMBOL || !binding->symbol->type ||
       binding->symbol->type->kind != TYPE_FUNCTION)
     fail_expected(parser, "the name of a function");
+  if (parser->unit->settings.expects_exceptions)
+    fail_here(parser, "the 'cleanup' attribute is not supported with -fexceptions");
   attributes->cleanup = binding->symbol;
   advance(parser);
 }

@@ -102,8 +102,8 @@ struct node *parse_builtin(struct parser *parser, const struct token *name) {
     advance(parser);
     size_t count = parse_arguments(parser);
     parser->nodes.count -= count;
-    return build_builtin(builder_at(parser, name->location), row,
-                         parser->nodes.items + parser->nodes.count, count);
+    return build_builtin(builder_at(parser, name->location), row, VECTOR_END(&parser->nodes),
+                         count);
   }
   const char *signature = library_signature(library_name(text));
   return signature ? library_function(builder, library_name(text).data, signature) : NULL;

@@ -51,8 +51,8 @@ size_t parse_arguments(struct parser *parser) {
 static struct node *parse_call(struct parser *parser, struct node *callee) {
   size_t count = parse_arguments(parser);
   parser->nodes.count -= count;
-  return build_call(builder_at(parser, callee->location), callee,
-                    parser->nodes.items + parser->nodes.count, count);
+  return build_call(builder_at(parser, callee->location), callee, VECTOR_END(&parser->nodes),
+                    count);
 }
 
 static struct node *parse_subscript(struct parser *parser, struct node *array,

@@ -321,7 +321,7 @@ static void parse_initializer(struct parser *parser, struct symbol *symbol, bool
   if (!type->is_complete)
     symbol->type = checked_array(parser, type->base, reader.length);
   struct initializer initializer = {
-      .values = parser->values.items ? parser->values.items + reader.first_value : NULL,
+      .values = VECTOR_AT(&parser->values, reader.first_value),
       .count = parser->values.count - reader.first_value,
       .size = max_u64(symbol->type->size, align_up(reader.next_bit, 8) / 8),
       .is_unordered = reader.is_unordered,

@@ -91,11 +91,19 @@ static _Noreturn void refuse_undeclared(const struct parser *parser, const struc
   fail_at(parser->unit, token->location, "'%s' undeclared", token->name->text.data);
 }
 
-/* alloca has no function behind it, so it is built in even where a header declares it. */
+/* These are built in even where a header declares them. alloca has no function behind it, and
+   programs count on fabs without -lm. */
+static bool outranks_declaration(struct string name) {
+  return string_is(name, "alloca") || string_is(name, "fabs") || string_is(name, "fabsf") ||
+         string_is(name, "fabsl");
+}
+
 static bool may_be_builtin(const struct name *name) {
   const struct binding *binding = name->ordinary;
-  return !binding || (binding->kind == BINDING_SYMBOL && binding->symbol == name->global &&
-                      !binding->symbol->is_defined && string_is(name->text, "alloca"));
+  return !binding ||
+         (binding->kind == BINDING_SYMBOL && binding->symbol == name->global &&
+          !binding->symbol->is_defined && binding->symbol->storage == STORAGE_EXTERNAL &&
+          outranks_declaration(name->text));
 }
 
 static struct node *parse_identifier(struct parser *parser) {

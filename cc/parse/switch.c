@@ -17,8 +17,9 @@ static void gather_cases(struct parser *parser, const struct open_switch *open,
   table->count = parser->cases.count - open->first_case;
   if (!table->count)
     return;
-  struct switch_case *cases = table->cases = arena_copy(
-      parser->builder.arena, parser->cases.items + open->first_case, table->count * sizeof *cases);
+  struct switch_case *cases = table->cases =
+      arena_copy(parser->builder.arena, VECTOR_AT(&parser->cases, open->first_case),
+                 table->count * sizeof *cases);
   parser->cases.count = open->first_case;
   sort_stable(cases, table->count, sizeof *cases, compare_cases, open->type);
   for (size_t i = 1; i < table->count; i++)

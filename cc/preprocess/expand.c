@@ -179,7 +179,7 @@ static bool enter_macro(struct preprocessor *preprocessor, const struct token *n
   if (macro->is_function_like || macro->has_pastes) {
     struct macro_call call = {.macro = macro, .site = name->location, .expansion = expansion};
     struct token_list result = expand_call(preprocessor, &call);
-    context = (struct context){result.items, result.items + result.count, macro, 0, result};
+    context = (struct context){result.items, VECTOR_END(&result), macro, 0, result};
   }
   count_expanded_tokens(preprocessor, macro->body_length + 1, name->location);
   preprocessor->pending_spacing |= name->flags & TOKEN_SPACING;

@@ -100,7 +100,7 @@ static void append_argument(struct substitution *substitution, const struct toke
   count_expanded_tokens(substitution->preprocessor, count, substitution->call->site);
   VECTOR_RESERVE(out, count);
   memcpy(out->items + out->count,
-         is_raw ? argument->tokens : substitution->expanded.items + argument->expanded_start,
+         is_raw ? argument->tokens : VECTOR_AT(&substitution->expanded, argument->expanded_start),
          count * sizeof(struct token));
   out->count += count;
 }
@@ -138,7 +138,7 @@ static const struct token *append_item(struct substitution *substitution, const 
 
   if (token.flags & TOKEN_STRINGIFIED) {
     struct token text =
-        stringify(substitution->preprocessor, out->items + start, out->count - start, &token);
+        stringify(substitution->preprocessor, VECTOR_AT(out, start), out->count - start, &token);
     out->count = start;
     VECTOR_PUSH(out, text);
   } else if (out->count == start) {

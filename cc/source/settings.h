@@ -30,6 +30,7 @@ struct settings {
   bool is_preprocessed;
   enum standard standard;
   const char *cxx_version; /* The value of __cplusplus, if -std= named a C++ standard. */
+  bool expects_exceptions; /* They pass through any function, but run no cleanup. */
   bool is_strict, trigraphs, is_freestanding, uses_threads, omits_target_macros;
 
   struct string_list quote_folders, folders, system_folders, late_folders;

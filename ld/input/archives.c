@@ -7,7 +7,7 @@
 static bool is_excluded(const struct link *link, const char *path) {
   const struct string_list *lists = &link->settings->excluded_archives;
   const char *name = path_base_name(path);
-  for (const char *const *list = lists->items; list < lists->items + lists->count; list++) {
+  for (const char *const *list = lists->items; list < VECTOR_END(lists); list++) {
     for (const char *at = *list; *at; at += strspn(at, ",:")) {
       struct string word = {at, strcspn(at, ",:")};
       bool starts_name = strncmp(name, at, word.length) == 0;

@@ -37,7 +37,7 @@ static void hash_names(void *context, size_t index) {
 }
 
 static void sort_by_bucket(struct dynamic_tables *tables) {
-  struct dynamic_symbol *hashed = tables->symbols.items + tables->first_hashed;
+  struct dynamic_symbol *hashed = VECTOR_AT(&tables->symbols, tables->first_hashed);
   size_t count = tables->symbols.count - tables->first_hashed;
   tables->bucket_count = (uint32_t)(count / SYMBOLS_PER_BUCKET) | 1;
   struct sort_key *keys = allocate(count, sizeof *keys);

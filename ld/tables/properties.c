@@ -110,7 +110,7 @@ void add_property_note(struct link *link) {
   struct property_list *list = &link->properties;
   sort_stable(list->items, list->count, sizeof *list->items, compare_types, NULL);
   struct buffer entries = {0};
-  for (const struct property *at = list->items; at < list->items + list->count; at++) {
+  for (const struct property *at = list->items; at < VECTOR_END(list); at++) {
     if (!at->value && merge_of(link, at->type) != PROPERTY_OR_IF_ALL)
       continue;
     buffer_append_uint(&entries, at->type, sizeof at->type, false);

@@ -105,7 +105,7 @@ static uint8_t *write_entry(const struct link *link, struct elf_relocation entry
 
 static void write_list(const struct link *link, const struct dynamic_relocation_list *list,
                        uint8_t *out) {
-  for (const struct dynamic_relocation *at = list->items; at < list->items + list->count; at++)
+  for (const struct dynamic_relocation *at = list->items; at < VECTOR_END(list); at++)
     out = write_entry(link,
                       (struct elf_relocation){place_of(at), at->type, symbol_index_of(link, at),
                                               (int64_t)addend_of(link, at)},
@@ -120,7 +120,7 @@ static struct key_list sorted_relative(const struct link *link, bool are_packed)
   VECTOR_RESERVE(&keys, link->relative_count);
   for (size_t i = 0; i < link->objects.count; i++) {
     const struct dynamic_relocation_list *list = &link->objects.items[i]->relative_relocations;
-    for (const struct dynamic_relocation *at = list->items; at < list->items + list->count; at++)
+    for (const struct dynamic_relocation *at = list->items; at < VECTOR_END(list); at++)
       if (is_packed(link, at) == are_packed)
         VECTOR_PUSH(&keys, (struct sort_key){place_of(at), addend_of(link, at)});
   }

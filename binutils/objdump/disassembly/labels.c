@@ -209,7 +209,7 @@ struct label label_for_target(const struct labels *labels, const struct object_s
   const struct label *label = nearest_of_all(labels, address);
   if (!label || label->section == section)
     return label_or_none(label);
-  const struct label *end = labels->all.items + labels->all.count;
+  const struct label *end = VECTOR_END(&labels->all);
   if (own.count && label + 1 < end && label[1].address == label->address) {
     const struct label *rival = nearest_label(own, label->address);
     if (rival->address == label->address)
