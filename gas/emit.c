@@ -89,9 +89,7 @@ void emit_fill(struct assembler *as, uint64_t count, uint64_t pattern, unsigned 
   struct fragment *fill = emit_tail(as, TAIL_FILL, (struct value){.addend = (int64_t)count});
   fill->pattern = pattern;
   fill->pattern_size = (uint8_t)size;
-  /* The size is known, so the run goes on. */
-  as->fragment->run = fill->run;
-  as->fragment->address = tail_address(fill) + count * size;
+  continue_run(as, fill, count * size);
 }
 
 void emit_absolute_origin(struct assembler *as, uint64_t address) {

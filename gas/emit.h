@@ -81,6 +81,12 @@ void emit_expression(struct assembler *as, const struct expression *expression, 
    With TAIL_NONE, this only keeps distances across the place from being folded. */
 struct fragment *emit_tail(struct assembler *as, enum tail_kind kind, struct value operand);
 
+/* Says that the tail just added has a known SIZE, so that distances across it are known too. */
+static inline void continue_run(struct assembler *as, const struct fragment *ended, uint64_t size) {
+  as->fragment->run = ended->run;
+  as->fragment->address = tail_address(ended) + size;
+}
+
 /* COUNT copies of the lowest SIZE bytes of PATTERN. SIZE is from 1 to 8. */
 void emit_fill(struct assembler *as, uint64_t count, uint64_t pattern, unsigned size);
 

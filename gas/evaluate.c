@@ -100,7 +100,18 @@ static void cancel(const struct assembler *as, struct symbol **plus, struct symb
   *plus = *minus = NULL;
 }
 
+/* The linker can redo only a plain difference. For anything more, the present one has to do. */
+static void freeze(const struct assembler *as, struct value *value) {
+  int64_t distance;
+  if (value->plus && value->minus && symbol_distance(as, value->minus, value->plus, &distance))
+    *value = (struct value){.addend = wrapping_add(value->addend, distance)};
+}
+
 static bool add_values(struct assembler *as, struct value *sum, struct value other) {
+  if ((sum->plus && other.plus) || (sum->minus && other.minus)) {
+    freeze(as, sum);
+    freeze(as, &other);
+  }
   sum->addend = wrapping_add(sum->addend, other.addend);
   cancel(as, &sum->plus, &other.minus, &sum->addend);
   cancel(as, &other.plus, &sum->minus, &sum->addend);
@@ -118,7 +129,9 @@ static bool subtract_values(struct assembler *as, struct value *difference, stru
 
 static bool compare_places(struct assembler *as, enum expression_kind kind, struct value *left,
                            struct value right) {
-  bool is_known = subtract_values(as, left, right) && is_constant(left);
+  bool is_known = subtract_values(as, left, right);
+  freeze(as, left);
+  is_known = is_known && is_constant(left);
   bool is_equality = kind == EXPRESSION_EQUAL || kind == EXPRESSION_NOT_EQUAL;
   if (!is_known && !(is_equality && as->has_addresses))
     return fail(as, "it compares symbols that are undefined or in different sections");
@@ -140,6 +153,8 @@ static bool apply_operator(struct assembler *as, enum expression_kind kind, stru
     return add_values(as, left, right);
   if (kind == EXPRESSION_SUBTRACT)
     return subtract_values(as, left, right);
+  freeze(as, left);
+  freeze(as, &right);
   if (is_constant(left) && is_constant(&right))
     return compute(kind, left->addend, right.addend, &left->addend) ||
            fail(as, "it divides by zero");

@@ -122,6 +122,16 @@ static bool is_resolved(struct assembler *as, const struct fixup *fixup, int64_t
   return !is_kept(as, fixup);
 }
 
+bool is_elastic_distance(struct assembler *as, struct value value) {
+  bool kept = as->expressions.keeps_elastic_distances;
+  as->expressions.keeps_elastic_distances = true;
+  bool is_known = evaluate_value(as, &value);
+  as->expressions.keeps_elastic_distances = kept;
+  return is_known && value.minus && value.minus->kind == SYMBOL_LABEL &&
+         is_label_in(value.plus, value.minus->fragment->section) &&
+         may_change_at_link(value.minus, value.plus);
+}
+
 static bool needs_evaluation(const struct value *value) {
   const struct symbol *symbol = value->plus;
   return value->minus || (symbol && symbol->kind != SYMBOL_LABEL &&
@@ -136,6 +146,11 @@ static void resolve_fixup(struct assembler *as, struct fixup *fixup) {
   }
   if (value->minus && relocate_pair(as, fixup))
     return;
+  if (value->minus && as->target->differences && is_elastic_distance(as, *value)) {
+    error_at(as, fixup->location,
+             "the linker may change this distance, and the field cannot follow it");
+    return;
+  }
   if (value->minus && !make_pc_relative(fixup)) {
     error_at(as, fixup->location, "can't resolve `%.*s' - `%.*s': %s",
              STRING_ARGUMENTS(name_for_message(value->plus)),

@@ -14,6 +14,9 @@ static inline bool may_change_at_link(const struct symbol *from, const struct sy
   return from->fragment->section->is_elastic && from->fragment != to->fragment;
 }
 
+/* The same for what VALUE comes to. */
+bool is_elastic_distance(struct assembler *as, struct value value);
+
 /* After layout: SIZE bytes with the distance between two labels of one section. */
 void emit_distance(struct assembler *as, struct symbol *from, struct symbol *to, unsigned size);
 

@@ -37,9 +37,7 @@ static bool operand_constant(struct assembler *as, const struct fragment *fragme
                              int64_t *number) {
   struct value value = fragment->operand;
   *number = 0;
-  if (is_leb(fragment) && value.plus && value.minus && value.minus->kind == SYMBOL_LABEL &&
-      is_label_in(value.plus, value.minus->fragment->section) &&
-      may_change_at_link(value.minus, value.plus)) {
+  if (is_leb(fragment) && as->target->differences && is_elastic_distance(as, value)) {
     as->expressions.problem = "the linker may change this distance, and a LEB128 cannot follow it";
     return false;
   }

@@ -63,16 +63,6 @@ static struct string padded_copy(struct assembler *as, struct string text) {
   return (struct string){copy, text.length};
 }
 
-/* A CR is a blank, so a file with no other line ends might be one long comment. */
-static struct string with_line_feeds(struct assembler *as, struct string text) {
-  if (memchr(text.data, '\n', text.length) || !memchr(text.data, '\r', text.length))
-    return text;
-  struct string copy = padded_copy(as, text);
-  for (char *end = (char *)copy.data; (end = strchr(end, '\r'));)
-    *end = '\n';
-  return copy;
-}
-
 bool source_open_file(struct assembler *as, const char *path) {
   struct source source = {.name = string_of(path ? path : "{standard input}")};
   struct input_file file;
@@ -83,7 +73,6 @@ bool source_open_file(struct assembler *as, const char *path) {
   }
   if (path)
     VECTOR_PUSH(&as->input.dependencies, path);
-  source.text = with_line_feeds(as, source.text);
   as->input.frame = add_source(as, source);
   as->input.file_name = source.name;
   as->pos = as->statement = source.text.data;
@@ -136,7 +125,6 @@ void source_include(struct assembler *as, const char *name) {
   if (!path)
     return;
   source.name = string_of(path);
-  source.text = with_line_feeds(as, source.text);
   enter_frame(as, add_source(as, source));
   if (options.multibyte == MULTIBYTE_WARNS)
     check_for_multibyte_text(as);

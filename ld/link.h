@@ -62,8 +62,6 @@ struct link {
   struct relocation_rule *rules; /* By relocation type. */
   struct script script;
   const char *output_path;
-  struct stat old_output;
-  bool output_is_input;
   enum raw_format raw_format; /* RAW_NONE for ELF. */
   uint64_t max_page_size, common_page_size;
 

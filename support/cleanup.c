@@ -32,7 +32,8 @@ static void clean_up_and_die(int signal_number) {
 }
 
 static void install_handlers(void) {
-  static const int deadly_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXCPU};
+  static const int deadly_signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGPIPE,   SIGTERM, SIGXCPU,
+                                       SIGALRM, SIGUSR1, SIGUSR2, SIGVTALRM, SIGPROF};
   struct sigaction action = {.sa_handler = clean_up_and_die, .sa_flags = SA_RESETHAND};
   for (size_t i = 0; i < COUNT_OF(deadly_signals); i++) {
     struct sigaction previous;

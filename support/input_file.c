@@ -2,8 +2,10 @@
 
 #include "support/buffer.h"
 #include "support/cleanup.h"
+#include "support/memory.h"
 #include "support/output_file.h"
 #include "support/program.h"
+#include "support/vector.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -90,9 +92,34 @@ static bool read_file(struct input_file *file, int descriptor, size_t padding,
   return true;
 }
 
+struct file_identity {
+  dev_t device;
+  ino_t inode;
+};
+
+static struct VECTOR(struct file_identity) opened_files;
+static pthread_mutex_t opened_files_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void note_opened(const struct stat *status) {
+  pthread_mutex_lock(&opened_files_lock);
+  VECTOR_PUSH(&opened_files, (struct file_identity){status->st_dev, status->st_ino});
+  pthread_mutex_unlock(&opened_files_lock);
+}
+
+bool input_was_opened(const struct stat *status) {
+  bool is_found = false;
+  pthread_mutex_lock(&opened_files_lock);
+  for (size_t i = 0; i < opened_files.count && !is_found; i++)
+    is_found = opened_files.items[i].device == status->st_dev &&
+               opened_files.items[i].inode == status->st_ino;
+  pthread_mutex_unlock(&opened_files_lock);
+  return is_found;
+}
+
 static bool load(struct input_file *file, int descriptor, size_t padding, struct error *error) {
   if (fstat(descriptor, &file->status) != 0)
     return FAIL_WITH_ERRNO(error);
+  note_opened(&file->status);
   /* Standard input may be a file that someone else has already read a part of. */
   bool mappable = S_ISREG(file->status.st_mode) && file->status.st_size >= SMALLEST_MAPPED_FILE &&
                   (descriptor != STDIN_FILENO || lseek(descriptor, 0, SEEK_CUR) == 0);
@@ -116,6 +143,14 @@ bool input_open(struct input_file *file, const char *path, struct error *error) 
   return open_padded(file, path, 0, error);
 }
 
+bool input_open_regular(struct input_file *file, const char *path, struct error *error) {
+  struct stat status;
+  *file = (struct input_file){0};
+  if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+    return FAIL(error, "not an ordinary file");
+  return input_open(file, path, error);
+}
+
 void input_prefault(const struct input_file *file) {
   enum { POPULATE_READ = 22 }; /* Linux's MADV_POPULATE_READ, which not every C library names. */
   if (file->mapped_size)
@@ -130,10 +165,26 @@ void input_close(struct input_file *file) {
   *file = (struct input_file){0};
 }
 
+/* To a lexer a CR is a blank, so a file with no other line ends might be one long comment. */
+static void give_line_feeds(struct input_file *file) {
+  struct span text = file->bytes;
+  if (memchr(text.data, '\n', text.size) || !memchr(text.data, '\r', text.size))
+    return;
+  uint8_t *copy = allocate_zeroed(text.size + TEXT_INPUT_PADDING, 1);
+  for (size_t i = 0; i < text.size; i++)
+    copy[i] = text.data[i] == '\r' ? '\n' : text.data[i];
+  struct input_file original = *file;
+  input_close(&original);
+  file->storage = copy;
+  file->bytes.data = copy;
+  file->mapped_size = 0;
+}
+
 bool text_input_open(struct input_file *file, const char *path, struct string *text,
                      struct error *error) {
   if (!open_padded(file, path, TEXT_INPUT_PADDING, error))
     return false;
+  give_line_feeds(file);
   *text =
       without_byte_order_mark((struct string){(const char *)file->bytes.data, file->bytes.size});
   return true;

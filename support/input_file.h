@@ -24,12 +24,19 @@ void input_prefault(const struct input_file *file);
 /* Only for a program that opens many files in turn: nothing needs closing before exit. */
 void input_close(struct input_file *file);
 
+/* The same for a file that will be replaced, or whose name comes from another file. It refuses a
+   device or a named pipe, whose opening could wait for ever. */
+bool input_open_regular(struct input_file *file, const char *path, struct error *error);
+
+/* Whether this run has read the file that STATUS describes. */
+bool input_was_opened(const struct stat *status);
+
 /* At least this many zero bytes follow a text input, so that a lexer needs no bounds check and
    may look a whole word or vector ahead. */
 enum { TEXT_INPUT_PADDING = 64 };
 
 /* Opens a source, script or list, and sets TEXT to it less any UTF-8 byte-order mark.
-   Line ends stay as they are: lexers take CR as white space. */
+   CRLF stays as it is, since lexers take CR as white space. Lines that end in CR alone get LF. */
 bool text_input_open(struct input_file *file, const char *path, struct string *text,
                      struct error *error);
 

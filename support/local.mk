@@ -23,6 +23,8 @@ libsupport_a_SOURCES += \
   support/input_file.h \
   support/json.c \
   support/json.h \
+  support/links.c \
+  support/links.h \
   support/memory.c \
   support/memory.h \
   support/name_map.c \

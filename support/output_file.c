@@ -3,6 +3,7 @@
 #include "support/bits.h"
 #include "support/cleanup.h"
 #include "support/input_file.h"
+#include "support/links.h"
 #include "support/memory.h"
 
 #include <errno.h>
@@ -12,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/uio.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 enum { PIECES_PER_CALL = 1024, ZEROS_SIZE = 64 << 10, TEMPORARY_NAME_ROOM = 64 };
@@ -37,6 +39,16 @@ static char *copy_text(const char *text) {
   return memcpy(allocate(size, 1), text, size);
 }
 
+/* If the caller has closed a standard stream, a message must not end up in the output. */
+static int open_aside(const char *path, int flags, mode_t mode) {
+  int descriptor = open(path, flags | O_CLOEXEC, mode);
+  if (descriptor < 0 || descriptor > STDERR_FILENO)
+    return descriptor;
+  int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  close(descriptor);
+  return moved;
+}
+
 /* Not mkstemp: open applies the umask and a folder's default ACL to MODE, as users expect. */
 static bool create_temporary(struct output_file *file, mode_t mode) {
   struct string folder = path_folder(file->target);
@@ -46,7 +58,7 @@ static bool create_temporary(struct output_file *file, mode_t mode) {
   do {
     snprintf(name, room, "%.*s.binlite-%ld-%u", STRING_ARGUMENTS(folder), (long)getpid(),
              attempt++);
-    file->descriptor = open(name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    file->descriptor = open_aside(name, O_RDWR | O_CREAT | O_EXCL, mode);
   } while (file->descriptor < 0 && errno == EEXIST);
   if (file->descriptor < 0) {
     free(name);
@@ -68,13 +80,33 @@ static bool open_temporary(struct output_file *file, mode_t mode) {
   return created;
 }
 
+/* An access list, and the user's own attributes. Those for security describe the old contents. */
+static bool copy_attributes(const struct output_file *file) {
+  enum { ROOM = 64 << 10 }; /* The most that Linux allows, for the names and for each value. */
+  if (listxattr(file->target, NULL, 0) <= 0)
+    return true;
+  char *names = allocate(2, ROOM);
+  char *value = names + ROOM;
+  ssize_t end = listxattr(file->target, names, ROOM);
+  bool is_copied = end >= 0;
+  for (const char *name = names; is_copied && name < names + end; name += strlen(name) + 1) {
+    if (!starts_with(name, "user.") && !starts_with(name, "system.posix_acl_"))
+      continue;
+    ssize_t size = getxattr(file->target, name, value, ROOM);
+    is_copied = size >= 0 && fsetxattr(file->descriptor, name, value, (size_t)size, 0) == 0;
+  }
+  free(names);
+  return is_copied;
+}
+
 static bool open_for_edit(struct output_file *file, const char *path, const struct stat *old) {
   file->target = realpath(path, NULL);
   if (!file->target || !open_temporary(file, S_IRUSR | S_IWUSR))
     return false;
   /* Where we may not give the new file the old one's owner, only the old inode can keep it. */
   bool owner_kept = fchown(file->descriptor, old->st_uid, old->st_gid) == 0;
-  file->copy_back = old->st_nlink > 1 || (!owner_kept && access(file->target, W_OK) == 0);
+  bool is_alike = copy_attributes(file) && owner_kept;
+  file->copy_back = old->st_nlink > 1 || (!is_alike && access(file->target, W_OK) == 0);
   file->mode = old->st_mode & (owner_kept || file->copy_back ? MODE_BITS : PERMISSION_BITS);
   return fchmod(file->descriptor, file->mode & PERMISSION_BITS) == 0;
 }
@@ -92,13 +124,15 @@ static bool open_target(struct output_file *file, const char *path, enum output_
   }
   struct stat old;
   bool exists = stat(path, &old) == 0;
-  if (exists && (!S_ISREG(old.st_mode) || names_a_descriptor(path))) {
-    file->descriptor = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC);
+  if (exists && S_ISREG(old.st_mode) && kind == OUTPUT_EDIT)
+    return open_for_edit(file, path, &old);
+  char linked[PATH_MAX];
+  follow_links(path, names_a_descriptor, linked);
+  if (exists && (!S_ISREG(old.st_mode) || names_a_descriptor(linked))) {
+    file->descriptor = open_aside(path, O_WRONLY | O_TRUNC, 0);
     return file->descriptor >= 0;
   }
-  if (exists && kind == OUTPUT_EDIT)
-    return open_for_edit(file, path, &old);
-  file->target = copy_text(path);
+  file->target = copy_text(kind == OUTPUT_EDIT ? linked : path);
   return open_temporary(file, kind == OUTPUT_EXECUTABLE ? PERMISSION_BITS : DATA_FILE_MODE);
 }
 
@@ -236,17 +270,18 @@ void output_set_times(struct output_file *file, struct timespec accessed,
     futimens(file->descriptor, (struct timespec[]){accessed, modified});
 }
 
-/* The space is claimed first, so that a full disk is found before a byte is overwritten. */
-static bool overwrite(int descriptor, struct span contents, const struct stat *wanted) {
+/* So that a full disk is found before a byte is overwritten. */
+static bool claim_space(int descriptor, uint64_t size) {
   struct stat old;
   if (fstat(descriptor, &old) != 0)
     return false;
-  int cause = contents.size ? posix_fallocate(descriptor, 0, (off_t)contents.size) : 0;
-  if (cause) {
-    if (ftruncate(descriptor, old.st_size) == 0)
-      errno = cause;
-    return false;
-  }
+  int cause = size ? posix_fallocate(descriptor, 0, (off_t)size) : 0;
+  if (cause && ftruncate(descriptor, old.st_size) == 0)
+    errno = cause;
+  return !cause;
+}
+
+static bool overwrite(int descriptor, struct span contents, const struct stat *wanted) {
   if (!write_fully(descriptor, contents.data, contents.size) ||
       ftruncate(descriptor, (off_t)contents.size) != 0)
     return false;
@@ -256,30 +291,37 @@ static bool overwrite(int descriptor, struct span contents, const struct stat *w
   return true;
 }
 
-/* Only SIGKILL can interrupt this, and then the whole new file remains as the temporary. */
-static bool copy_back(const struct output_file *file) {
-  struct input_file finished;
-  if (!input_open(&finished, file->temporary, NULL))
-    return false;
-  sigset_t all;
-  sigset_t previous;
-  sigfillset(&all);
-  pthread_sigmask(SIG_BLOCK, &all, &previous);
-  int descriptor = open(file->target, O_WRONLY | O_CLOEXEC);
-  bool copied = descriptor >= 0 && overwrite(descriptor, finished.bytes, &finished.status);
-  copied = descriptor >= 0 && close(descriptor) == 0 && copied;
-  pthread_sigmask(SIG_SETMASK, &previous, NULL);
-  input_close(&finished);
-  return copied;
-}
-
 static void forget_temporary(struct output_file *file) {
   cleanup_drop(file->temporary);
   free(file->temporary);
   file->temporary = NULL;
 }
 
-static bool put_in_place(struct output_file *file) {
+/* If SIGKILL or a failing disk stops this halfway, the whole new file remains as the temporary. */
+static bool copy_back(struct output_file *file, struct error *error) {
+  struct input_file finished;
+  if (!input_open(&finished, file->temporary, error))
+    return false;
+  sigset_t all;
+  sigset_t previous;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, &previous);
+  int descriptor = open_aside(file->target, O_RDWR, 0);
+  bool has_begun = descriptor >= 0 && claim_space(descriptor, finished.bytes.size);
+  bool copied = has_begun && overwrite(descriptor, finished.bytes, &finished.status);
+  copied = descriptor >= 0 && close(descriptor) == 0 && copied;
+  if (!copied && has_begun) {
+    error_set(error, "%s; the whole new file is in %s", strerror(errno), file->temporary);
+    forget_temporary(file);
+  } else if (!copied) {
+    error_set_from_errno(error);
+  }
+  pthread_sigmask(SIG_SETMASK, &previous, NULL);
+  input_close(&finished);
+  return copied;
+}
+
+static bool finish_writing(struct output_file *file) {
   if (file->deferred_errno) {
     errno = file->deferred_errno;
     return false;
@@ -291,20 +333,22 @@ static bool put_in_place(struct output_file *file) {
     return false;
   int descriptor = file->descriptor;
   file->descriptor = -1;
-  if (close(descriptor) != 0)
-    return false;
+  return close(descriptor) == 0;
+}
+
+static bool put_in_place(struct output_file *file, struct error *error) {
   if (!file->temporary)
     return true;
   if (file->copy_back)
-    return copy_back(file);
+    return copy_back(file, error);
   if (rename(file->temporary, file->target) != 0)
-    return false;
+    return FAIL_WITH_ERRNO(error);
   forget_temporary(file);
   return true;
 }
 
 bool output_commit(struct output_file *file, struct error *error) {
-  bool committed = put_in_place(file) || FAIL_WITH_ERRNO(error);
+  bool committed = finish_writing(file) ? put_in_place(file, error) : FAIL_WITH_ERRNO(error);
   output_discard(file);
   return committed;
 }
@@ -335,6 +379,6 @@ bool output_save(const char *path, enum output_kind kind, const struct span *pie
 
 void output_remove_stale(const char *path) {
   struct stat status;
-  if (lstat(path, &status) == 0 && S_ISREG(status.st_mode))
+  if (lstat(path, &status) == 0 && S_ISREG(status.st_mode) && !input_was_opened(&status))
     unlink(path);
 }

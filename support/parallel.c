@@ -87,16 +87,15 @@ static void *run_worker(void *unused) {
   return unused;
 }
 
-/* Workers leave the signals that end a program to the main thread, which may be holding them off.
+/* Workers leave signals from outside to the main thread, which may be holding them off.
    If a thread cannot start, the others do its share. */
 static void start_workers(unsigned wanted) {
   sigset_t blocked;
   sigset_t previous;
-  sigemptyset(&blocked);
-  sigaddset(&blocked, SIGHUP);
-  sigaddset(&blocked, SIGINT);
-  sigaddset(&blocked, SIGQUIT);
-  sigaddset(&blocked, SIGTERM);
+  static const int own_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGPIPE};
+  sigfillset(&blocked);
+  for (size_t i = 0; i < COUNT_OF(own_signals); i++)
+    sigdelset(&blocked, own_signals[i]);
   pthread_sigmask(SIG_BLOCK, &blocked, &previous);
 
   pthread_attr_t attributes;

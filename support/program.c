@@ -2,13 +2,13 @@
 
 #include "config.h"
 #include "support/diagnostics.h"
+#include "support/links.h"
 #include "support/output_file.h"
 #include "support/parallel.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
 #include <unistd.h>
@@ -49,23 +49,15 @@ const char *program_name(void) { return plain_name; }
 
 const char *program_invoked_name(void) { return invoked_name; }
 
+static bool has_prefix(const char *path) { return strchr(path_base_name(path), '-'); }
+
 /* A compiler's -B folder often holds a link called `as` that leads to `TRIPLE-as`. */
 const char *program_qualified_name(void) {
-  enum { LINK_LIMIT = 8 };
   static char path[PATH_MAX];
-  const char *started = (const char *)getauxval(AT_EXECFN); /* NOLINT(performance-no-int-to-ptr) */
-  if (strchr(invoked_name, '-') || !started)
+  const char *started = (const char *)getauxval(AT_EXECFN);
+  if (has_prefix(invoked_name) || !started)
     return invoked_name;
-  snprintf(path, sizeof path, "%s", started);
-  for (unsigned i = 0; i < LINK_LIMIT && !strchr(path_base_name(path), '-'); i++) {
-    char next[PATH_MAX];
-    ssize_t length = readlink(path, next, sizeof next);
-    size_t kept = length > 0 && next[0] == '/' ? 0 : (size_t)(path_base_name(path) - path);
-    if (length <= 0 || kept + (size_t)length >= sizeof path)
-      break;
-    memcpy(path + kept, next, (size_t)length);
-    path[kept + (size_t)length] = '\0';
-  }
+  follow_links(started, has_prefix, path);
   return path_base_name(path);
 }
 

@@ -136,7 +136,10 @@ static bool accept_table(struct archive *archive, const struct archive_member *m
     archive->long_names = member->bytes;
     return true;
   }
-  for (size_t i = 0; i < COUNT_OF(index_names); i++) {
+  /* A slash after it makes even the name of BSD's index an ordinary one. */
+  bool is_ordinary = member->name.data == (const char *)member->header && member->name.length &&
+                     member->name.data[0] != '/' && member->name.data[member->name.length] == '/';
+  for (size_t i = 0; !is_ordinary && i < COUNT_OF(index_names); i++) {
     if (!string_is(member->name, index_names[i].name))
       continue;
     /* Microsoft's archives have a second index, in a form of their own. */
@@ -193,11 +196,8 @@ const char *archive_member_path(const struct archive *archive, const struct arch
 static bool map_member_file(const struct archive *holder, struct archive_member *member,
                             struct arena *arena, struct error *error) {
   member->path = archive_member_path(holder, member, arena);
-  struct stat status;
-  if (stat(member->path, &status) == 0 && !S_ISREG(status.st_mode))
-    return FAIL(error, "not a regular file");
   struct input_file *file = ARENA_NEW(arena, struct input_file);
-  if (!input_open(file, member->path, error))
+  if (!input_open_regular(file, member->path, error))
     return false;
   member->file = file;
   member->bytes = file->bytes;

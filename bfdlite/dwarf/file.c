@@ -43,10 +43,8 @@ struct dwarf_file *dwarf_file_open(struct span bytes, const char *path) {
 }
 
 struct dwarf_file *dwarf_file_open_path(const char *path) {
-  /* The path comes from a file, and reading a pipe or a device might never end. */
-  struct stat status;
   struct input_file input;
-  if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !input_open(&input, path, NULL))
+  if (!input_open_regular(&input, path, NULL))
     return NULL;
   struct dwarf_file *file = dwarf_file_open(input.bytes, path);
   if (file)

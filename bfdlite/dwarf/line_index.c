@@ -91,12 +91,14 @@ void line_index_release(struct line_index *index) {
   VECTOR_RELEASE(&index->checkpoints);
 }
 
-/* Where sequences overlap, the one that starts first wins, and then the longest. */
+/* The code that a linker has dropped has its rows from address 0 on, where they may cover live
+   code, so the latest start wins. For GNU the earliest does, and then the longest. */
 static const struct indexed_range *find_sequence(const struct line_index *index, uint64_t address) {
   const struct indexed_range *best = range_index_first(&index->sequences, address);
   for (const struct indexed_range *range = best; range;
        range = range_index_next(&index->sequences, range, address))
-    if (range->low < best->low || range->high > best->high)
+    if (index->imitates_gnu ? range->low < best->low || range->high > best->high
+                            : range->low > best->low)
       best = range;
   return best;
 }

@@ -17,6 +17,7 @@ struct line_checkpoint {
 /* The rows are not kept, since filling memory with them takes longer than decoding them. The index
    has the machine's state at every few rows, and a question runs on from the nearest. */
 struct line_index {
+  bool imitates_gnu;
   struct range_index sequences;                      /* Items index `sequence_ends`. */
   struct sequence_ends VECTOR(size_t) sequence_ends; /* Where each one's checkpoints end. */
   struct line_checkpoints VECTOR(struct line_checkpoint) checkpoints;

@@ -165,6 +165,7 @@ static void index_lines(struct source_unit *unit) {
   }
   unit->paths = dwarf_file_paths(dwarf, unit->program, &unit->path_arena);
   bool starts_in_file_0 = unit->owner->imitates_gnu && unit->program.encoding.version >= 5;
+  unit->lines.imitates_gnu = unit->owner->imitates_gnu;
   line_index_build(&unit->lines, &unit->program, starts_in_file_0 ? 0 : 1);
 }
 

@@ -65,6 +65,9 @@ static const struct relocation_type relocations[] = {
     RELOCATION(R_RISCV_SET32, 4, ABSOLUTE, ANY),
     RELOCATION(R_RISCV_32_PCREL, 4, PC_RELATIVE, SIGNED),
     RELOCATION(R_RISCV_IRELATIVE, 0, DYNAMIC, ANY),
+    [RISCV_PLT32] = {"R_RISCV_PLT32", 4, RELOCATION_PLT, .range = RANGE_SIGNED},
+    [RISCV_SET_ULEB128] = {"R_RISCV_SET_ULEB128", .kind = RELOCATION_MARKER},
+    [RISCV_SUB_ULEB128] = {"R_RISCV_SUB_ULEB128", .kind = RELOCATION_MARKER},
 };
 
 /* "$x" may go on to name the extensions that the code uses. */

@@ -28,6 +28,10 @@ enum riscv_tag {
   RISCV_TAG_PRIV_SPEC_REVISION = 12,
 };
 
+/* Newer than the C library's list. */
+enum { RISCV_PLT32 = 59, RISCV_SET_ULEB128, RISCV_SUB_ULEB128 };
+
+enum { RISCV_TARGET_SHIFT = 7, RISCV_BASE_SHIFT = 15, RISCV_REGISTER_MASK = 31 };
 enum { RISCV_LOW_BITS = 12, RISCV_NOP = 0x13, RISCV_SHORT_NOP = 0x1 };
 
 /* What lui or auipc must give for a signed low part to make it VALUE. */

@@ -59,7 +59,7 @@ static bool adopt(struct library *library, const struct archive *archive,
 
 static bool read_members(struct library *library, struct error *error) {
   struct archive archive;
-  if (!input_open(&library->file, library->path, error) ||
+  if (!input_open_regular(&library->file, library->path, error) ||
       !archive_open(&archive, library->path, library->file.bytes, error))
     return false;
   library->is_thin = archive.is_thin;
@@ -170,12 +170,8 @@ bool member_open(const struct member *member, struct input_file *file, struct sp
   *bytes = member->bytes;
   if (!member->is_external)
     return true;
-  /* Opening a named pipe would wait for ever. */
-  struct stat status;
-  if (!member->is_known_to_be_regular && stat(member->path, &status) == 0 &&
-      S_ISFIFO(status.st_mode))
-    return FAIL(error, "not a regular file");
-  if (!input_open(file, member->path, error))
+  if (!(member->is_known_to_be_regular ? input_open : input_open_regular)(file, member->path,
+                                                                          error))
     return false;
   *bytes = file->bytes;
   return true;

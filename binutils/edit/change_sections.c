@@ -59,6 +59,14 @@ bool add_sections(struct edit *edit) {
   return true;
 }
 
+/* As a compressed section has when it is dumped. */
+static bool has_compression_header(const struct edit *edit, struct span contents) {
+  if (contents.size <= sizeof(Elf32_Chdr))
+    return false;
+  uint64_t method = load_uint(contents.data, sizeof(uint32_t), edit->image.encoding.big_endian);
+  return method == ELFCOMPRESS_ZLIB || method == ELFCOMPRESS_ZSTD;
+}
+
 bool update_sections(struct edit *edit) {
   const struct section_file_list *files = &edit->settings->updated_sections;
   for (size_t i = 0; i < files->count; i++) {
@@ -68,7 +76,9 @@ bool update_sections(struct edit *edit) {
       return FAIL(edit->error, "can't update section '%s': it %s", files->items[i].name,
                   index ? "has no contents" : "does not exist, or is to be removed");
     set_section_contents(section, files->items[i].contents);
-    section->flags &= ~(uint64_t)SHF_COMPRESSED;
+    if (!has_compression_header(edit, files->items[i].contents))
+      section->flags &= ~(uint64_t)SHF_COMPRESSED;
+    section->relocation_count = 0; /* They were for the old contents. */
   }
   return true;
 }
@@ -211,6 +221,6 @@ bool change_sections(struct edit *edit) {
 
   if (settings->sets_entry || settings->empties_sections)
     image->header.entry = settings->entry;
-  image->header.entry += settings->entry_change ? settings->entry_change : settings->address_change;
+  image->header.entry += settings->entry_change;
   return true;
 }

@@ -2,8 +2,11 @@
 #include "binutils/edit/edit.h"
 
 static bool is_dwarf_section(const struct image_section *section) {
-  return !section->is_removed && image_section_has_contents(section) && is_debug_section(section) &&
-         (strstr(section->name, "debug_") || starts_with(section->name, ".gnu.linkonce.wi."));
+  if (section->is_removed || !image_section_has_contents(section))
+    return false;
+  return section->flags & SHF_COMPRESSED ||
+         (is_debug_section(section) &&
+          (strstr(section->name, "debug_") || starts_with(section->name, ".gnu.linkonce.wi.")));
 }
 
 static bool unpack(const struct edit *edit, struct image_section *section,

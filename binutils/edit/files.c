@@ -137,6 +137,8 @@ static bool edit_archive(struct job *job) {
     return fail(job->path, error.message);
   if (archive.is_thin)
     return fail(job->path, "a thin archive holds no objects: name the files that it refers to");
+  if (job->settings->output_format.raw)
+    return fail(job->path, "an archive cannot be written in a raw format");
   unsigned errors_before = error_count();
   make_entries(job);
   struct archive_description description = {
@@ -177,10 +179,8 @@ static bool save(const struct job *job) {
 
 static bool run_job(struct job *job) {
   struct error error;
-  struct stat status;
-  if (job->output_path == job->path && stat(job->path, &status) == 0 && !S_ISREG(status.st_mode))
-    return fail(job->path, "not an ordinary file");
-  if (!input_open(&job->file, job->path, &error))
+  if (!(job->output_path == job->path ? input_open_regular : input_open)(&job->file, job->path,
+                                                                         &error))
     return fail(job->path, error.message);
   if (job->file.bytes.size == 0)
     return fail(job->path, "the input file is empty");

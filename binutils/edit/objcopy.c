@@ -44,6 +44,11 @@ static void read_positive(const struct option_row *row, const char *argument) {
     usage_error("--%s must be positive, not %s", row->names, argument);
 }
 
+static void move_entry_too(const struct option_row *row, const char *argument) {
+  (void)argument;
+  requested.entry_change = *row->number;
+}
+
 static const struct option_row section_rows[] = {
     {"j", "only-section", "PATTERN", "Copy only matching sections", .handle = read_name,
      .code = SECTIONS_TO_COPY},
@@ -127,7 +132,7 @@ static const struct option_row memory_rows[] = {
     {NULL, "change-start|adjust-start", "DISTANCE", "Move the entry point",
      .number = &requested.entry_change},
     {NULL, "change-addresses|adjust-vma", "DISTANCE", "Move all sections and the entry point",
-     .number = &requested.address_change},
+     .number = &requested.address_change, .handle = move_entry_too},
     {NULL, "change-section-address|adjust-section-vma", "PATTERN{=,+,-}N",
      "Set or move both addresses of matching sections", .handle = read_address_change,
      .code = RUN | LOAD},

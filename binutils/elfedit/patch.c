@@ -182,13 +182,6 @@ static bool patch_archive(struct patching *patching, bool may_be_thin) {
   return patched;
 }
 
-static bool open_ordinary_file(struct patching *patching) {
-  struct stat status;
-  if (stat(patching->path, &status) == 0 && !S_ISREG(status.st_mode))
-    return FAIL(&patching->error, "not an ordinary file");
-  return input_open(&patching->file, patching->path, &patching->error);
-}
-
 static void save(struct patching *patching) {
   copy_up_to(patching, patching->file.bytes.data + patching->file.bytes.size);
   if (!output_save(patching->path, OUTPUT_EDIT, patching->output.items, patching->output.count,
@@ -198,7 +191,7 @@ static void save(struct patching *patching) {
 
 static void patch_path(const struct patch_request *request, const char *path, bool may_be_thin) {
   struct patching patching = {.request = request, .path = path};
-  if (!open_ordinary_file(&patching)) {
+  if (!input_open_regular(&patching.file, patching.path, &patching.error)) {
     fail(&patching);
     return;
   }

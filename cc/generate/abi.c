@@ -31,7 +31,10 @@ static void classify_part(const struct generator *generator, const struct type *
         merge_class(classes, start, CLASS_INTEGER);
         merge_class(classes, start + (member->bit_offset + member->bit_width - 1U) / 8,
                     CLASS_INTEGER);
-      } else if (!member->is_bit_field) {
+      } else if (member->is_bit_field) {
+        if (type->kind == TYPE_UNION)
+          merge_class(classes, start, CLASS_INTEGER);
+      } else {
         classify_part(generator, member->type, start, classes);
       }
     }
@@ -71,6 +74,12 @@ struct passing pass_result(const struct generator *generator, const struct type 
   return passing;
 }
 
+uint64_t argument_alignment(const struct type *type) {
+  for (type = type->unqualified; type->typedef_name;)
+    type = type->aliased->unqualified;
+  return is_record(type) ? type->alignment : type->size;
+}
+
 struct passing pass_argument(const struct generator *generator, const struct type *type,
                              struct argument_space *space) {
   struct passing passing = classify(generator, type);
@@ -80,7 +89,7 @@ struct passing pass_argument(const struct generator *generator, const struct typ
   passing.in_memory |= passing.on_x87 || space->integers + integers > INTEGER_ARGUMENT_REGISTERS ||
                        space->vectors + vectors > SSE_ARGUMENT_REGISTERS;
   if (passing.in_memory) {
-    uint64_t alignment = is_record(type) ? type->alignment : type->size;
+    uint64_t alignment = argument_alignment(type);
     passing.stack_offset = (int64_t)align_up(space->stack, alignment);
     space->stack = (uint64_t)passing.stack_offset + align_up(type->size, 8);
     space->stack_alignment = max_u64(space->stack_alignment, alignment);

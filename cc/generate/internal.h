@@ -231,6 +231,8 @@ void generate_truth(struct generator *generator, const struct node *condition);
 
 /* abi.c */
 struct passing pass_result(const struct generator *generator, const struct type *type);
+/* On the stack. What a typedef adds does not count. */
+uint64_t argument_alignment(const struct type *type);
 struct passing pass_argument(const struct generator *generator, const struct type *type,
                              struct argument_space *space);
 void load_eightbytes(struct generator *generator, const struct passing *passing, uint64_t size,

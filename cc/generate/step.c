@@ -15,15 +15,20 @@ static bool falls_into(const struct step *step, const struct label *target) {
   return false;
 }
 
-/* A new array goes below those that are still in scope, which frees any that are not. */
+/* Leaves in rcx the lowest address in use, when INNERMOST is the last array in scope. */
+static void find_stack_top(struct generator *generator, const struct symbol *innermost) {
+  emit_move(generator, 8, generator->frame.stack_floor, in_register(RCX));
+  if (innermost) {
+    emit_binary(generator, "cmp", 8, variable_operand(innermost), in_register(RCX));
+    emit_binary(generator, "cmova", 8, variable_operand(innermost), in_register(RCX));
+  }
+}
+
+/* A new array goes below those that are still in scope, which frees any that a jump has left. */
 static void allocate_array(struct generator *generator, const struct step *step) {
   const struct symbol *array = step->symbol;
   generate(generator, step->node);
-  emit_move(generator, 8, generator->frame.stack_floor, in_register(RCX));
-  if (array->outer_array) {
-    emit_binary(generator, "cmp", 8, variable_operand(array->outer_array), in_register(RCX));
-    emit_binary(generator, "cmova", 8, variable_operand(array->outer_array), in_register(RCX));
-  }
+  find_stack_top(generator, array->outer_array);
   emit_text(generator, "sub %rax,%rcx");
   emit_binary(generator, "and", 8,
               immediate(-(int64_t)max_u64(symbol_alignment(array), STACK_ALIGNMENT)),
@@ -61,6 +66,10 @@ static void generate_step(struct generator *generator, const struct step *step) 
     break;
   case STEP_ALLOCATE:
     allocate_array(generator, step);
+    break;
+  case STEP_RELEASE:
+    find_stack_top(generator, step->symbol);
+    emit_text(generator, "mov %rcx,%rsp");
     break;
   default:
     generate_asm(generator, step->assembly);

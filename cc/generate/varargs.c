@@ -76,9 +76,10 @@ void generate_va_arg(struct generator *generator, const struct node *node) {
     emit_label(generator, &on_stack);
   }
   emit_move(generator, 8, memory_at(RCX, STACK_ARGUMENTS), in_register(RAX));
-  if (type->alignment > 8) {
-    emit_binary(generator, "add", 8, immediate(type->alignment - 1), in_register(RAX));
-    emit_binary(generator, "and", 8, immediate(-(int64_t)type->alignment), in_register(RAX));
+  int64_t alignment = (int64_t)argument_alignment(type);
+  if (alignment > 8) {
+    emit_binary(generator, "add", 8, immediate(alignment - 1), in_register(RAX));
+    emit_binary(generator, "and", 8, immediate(-alignment), in_register(RAX));
   }
   emit_address(generator, memory_at(RAX, (int64_t)align_up(type->size, 8)), RDX);
   emit_move(generator, 8, in_register(RDX), memory_at(RCX, STACK_ARGUMENTS));

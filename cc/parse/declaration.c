@@ -138,8 +138,10 @@ static void declare(struct parser *parser, const struct specifiers *specifiers,
   if (type && specifiers->has_alignas && declarator->attributes.alignment &&
       declarator->attributes.alignment < type->alignment)
     refuse(builder, "'_Alignas' cannot reduce an alignment");
-  if (declarator->sizes && builder->function)
+  if (declarator->sizes && builder->function) {
     add_step(builder, STEP_EVALUATE, declarator->sizes);
+    add_guard(parser, NULL, "a variably modified type");
+  }
   if (storage == KEYWORD_TYPEDEF)
     declare_typedef(parser, declarator);
   else if (is_linked)

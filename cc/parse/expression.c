@@ -110,8 +110,11 @@ static struct node *parse_measure(struct parser *parser, const struct token *key
   struct node *operand = NULL;
   struct type *type = parse_parenthesized_type(parser, &sizes);
   if (!type || at(parser, '{')) {
+    bool read_constants = parser->builder.reads_constants;
+    parser->builder.reads_constants = false;
     operand =
         type ? parse_postfix(parser, parse_compound_literal(parser, type)) : parse_unary(parser);
+    parser->builder.reads_constants = read_constants;
     type = operand->type;
   }
   struct builder *builder = builder_at(parser, keyword->location);
@@ -170,7 +173,7 @@ static struct node *parse_cast_or_postfix(struct parser *parser) {
     return parse_postfix(parser, parse_primary(parser));
   if (at(parser, '{')) {
     if (sizes)
-      fail_here(parser, "a compound literal cannot have a variably modified type");
+      fail_here(parser, "a compound literal with a variably modified type is not supported");
     return parse_postfix(parser, parse_compound_literal(parser, type));
   }
   struct node *operand = parse_unary(parser);

@@ -12,6 +12,12 @@ struct reader {
   uint64_t next_bit; /* Just past the furthest piece so far. */
   uint64_t length;   /* Of the outermost array, as far as it has been reached. */
   size_t first_level;
+  struct name_map union_members; /* From a struct union_place to the member that it has. */
+};
+
+struct union_place {
+  const struct record *record;
+  uint64_t offset;
 };
 
 /* GNU's [FIRST ... LAST] repeats an initializer. */
@@ -57,12 +63,30 @@ static void step_on(struct cursor_level *level) {
     level->member = level->type->kind == TYPE_UNION ? NULL : skip_padding(level->member->next);
 }
 
+static void add_piece(struct reader *reader, struct initial_value piece);
+
+/* Turning to another member of a union drops all that the last one was given. */
+static void choose_union_member(struct reader *reader, const struct cursor_level *level) {
+  struct union_place place = {level->type->record, level->offset};
+  struct string key = {(const char *)&place, sizeof place};
+  struct name_entry *entry = name_map_find(&reader->union_members, key);
+  if (!entry) {
+    key.data = arena_copy(reader->parser->builder.arena, &place, sizeof place);
+    entry = name_map_insert(&reader->union_members, key);
+  } else if (entry->pointer != level->member) {
+    add_piece(reader, (struct initial_value){.offset = level->offset, .type = level->type});
+  }
+  entry->pointer = (void *)level->member;
+}
+
 /* The element or member under the cursor. */
 static struct initial_value current(struct reader *reader) {
   struct parser *parser = reader->parser;
   const struct cursor_level *level = top(reader);
   const struct member *member = level->member;
   if (member) {
+    if (level->type->kind == TYPE_UNION)
+      choose_union_member(reader, level);
     if (!member->type->is_complete &&
         (!reader->is_static || parser->levels.count > reader->first_level + 1))
       fail_here(parser, "only a static object's own flexible array member can be initialized");
@@ -316,6 +340,7 @@ static void parse_initializer(struct parser *parser, struct symbol *symbol, bool
   builder->reads_constants = is_static;
   parse_whole(&reader, (struct initial_value){.type = type});
   builder->reads_constants = read_constants;
+  name_map_release(&reader.union_members);
 
   builder->location = symbol->location;
   if (!type->is_complete)

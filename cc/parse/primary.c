@@ -140,7 +140,10 @@ static struct node *parse_generic_selection(struct parser *parser) {
   struct location location = parser->token.location;
   advance(parser);
   expect(parser, '(');
+  bool read_constants = parser->builder.reads_constants;
+  parser->builder.reads_constants = false;
   const struct type *selector = value_of(&parser->builder, parse_assignment(parser))->type;
+  parser->builder.reads_constants = read_constants;
   size_t first = parser->nodes.count;
   struct node *chosen = NULL;
   struct node *fallback = NULL;

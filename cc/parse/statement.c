@@ -23,6 +23,8 @@ void open_block(struct parser *parser) {
 void close_block(struct parser *parser) {
   struct builder *builder = builder_at(parser, parser->token.location);
   leave_guards(parser, parser->scope->outer_guard);
+  if (parser->last_array != parser->scope->outer_array)
+    add_step(builder, STEP_RELEASE, NULL)->symbol = parser->scope->outer_array;
   add_step(builder, STEP_LEAVE_BLOCK, NULL)->block = builder->block;
   close_scope(parser);
 }
@@ -203,19 +205,29 @@ static statement_parser *const statement_parsers[KEYWORD_FUNCTION_NAME + 1] = {
     [KEYWORD_ASM] = parse_asm_statement,
 };
 
-void parse_statement(struct parser *parser) {
+/* The tags and enumerators that PARSE declares end with it (C11 6.8.4, 6.8.5). */
+static void parse_in_own_scope(struct parser *parser, statement_parser *parse) {
+  struct scope scope = {.block = parser->builder.block};
+  reopen_scope(parser, &scope);
+  parse(parser);
+  close_scope(parser);
+}
+
+static void parse_item(struct parser *parser) {
   nest(parser);
   parse_labels(parser);
   parse_attributes(parser, &(struct attributes){0});
   statement_parser *parse = statement_parsers[parser->token.kind];
   if (parse) {
-    parse(parser);
+    parse_in_own_scope(parser, parse);
     parser->last_expression = NULL;
   } else {
     parse_expression_statement(parser);
   }
   unnest(parser);
 }
+
+void parse_statement(struct parser *parser) { parse_in_own_scope(parser, parse_item); }
 
 static bool is_declaration_next(struct parser *parser) {
   while (at(parser, KEYWORD_EXTENSION))
@@ -236,7 +248,7 @@ void parse_block_items(struct parser *parser) {
       parse_declaration(parser);
       parser->last_expression = NULL;
     } else {
-      parse_statement(parser);
+      parse_item(parser);
     }
   }
 }

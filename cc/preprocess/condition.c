@@ -55,7 +55,9 @@ static struct value read_primary(struct evaluator *evaluator) {
   if (token->kind == TOKEN_NAME)
     return truth(unit->settings.dialect == DIALECT_CXX && token_is_word(token, "true"));
   if (token->kind == TOKEN_CHARACTER)
-    return (struct value){(uint64_t)character_value(unit, token), false};
+    return (struct value){(uint64_t)character_value(unit, token),
+                          literal_encoding(token) == ENCODING_UTF16 ||
+                              literal_encoding(token) == ENCODING_UTF32};
   if (token->kind == TOKEN_NUMBER) {
     if (is_floating_literal(token))
       refuse(evaluator, "floating constant");

@@ -51,10 +51,17 @@ static struct node *offset_pointer(struct builder *builder, enum node_kind kind,
   return fold_binary(builder, NODE_ADD, pointer->type, pointer, bytes);
 }
 
+/* Whether pointers to A and B go together. An array's qualifiers are those of its elements. */
+static bool are_alike(const struct type *a, const struct type *b) {
+  for (; a->kind == TYPE_ARRAY && b->kind == TYPE_ARRAY; a = a->base, b = b->base)
+    if (a->count && b->count && a->count != b->count)
+      return false;
+  return are_compatible(a->unqualified, b->unqualified);
+}
+
 static struct node *subtract_pointers(struct builder *builder, struct node *left,
                                       struct node *right) {
-  if (!are_compatible(left->type->base->unqualified, right->type->base->unqualified) &&
-      left->type->base->kind != TYPE_ARRAY)
+  if (!are_alike(left->type->base, right->type->base))
     refuse_operands(builder, NODE_SUBTRACT, left, right);
   struct type *type = basic_type(builder, TYPE_LONG);
   struct node *size = element_size(builder, left);
@@ -85,9 +92,7 @@ static void check_mixed_pointers(struct builder *builder, enum node_kind kind,
   if (!is_pointer(a) || !is_pointer(b))
     warn_at(builder->unit, builder->location, "pointer-integer-compare",
             "'%s' mixes a pointer and an integer", spellings[kind]);
-  else if (a->base->kind != TYPE_VOID && b->base->kind != TYPE_VOID &&
-           a->base->kind != TYPE_ARRAY &&
-           !are_compatible(a->base->unqualified, b->base->unqualified))
+  else if (a->base->kind != TYPE_VOID && b->base->kind != TYPE_VOID && !are_alike(a->base, b->base))
     warn_at(builder->unit, builder->location, "compare-distinct-pointer-types",
             "'%s' mixes the distinct pointer types '%s' and '%s'", spellings[kind],
             spell(builder, a), spell(builder, b));
@@ -155,7 +160,7 @@ static struct type *common_pointer(struct builder *builder, const struct node *f
   struct type *base = basic_type(builder, TYPE_VOID);
   if (are_compatible(a->unqualified, b->unqualified))
     base = composite_type(arena, a->unqualified, b->unqualified);
-  else if (a->kind == TYPE_ARRAY && b->kind == TYPE_ARRAY)
+  else if (are_alike(a, b))
     base = a;
   return pointer_to(arena, qualified(arena, base, a->qualifiers | b->qualifiers));
 }

@@ -153,6 +153,7 @@ enum step_kind {
   STEP_SWITCH,
   STEP_RETURN,
   STEP_ALLOCATE, /* Makes room for the variable-length array `symbol`. */
+  STEP_RELEASE,  /* Frees the arrays that came after `symbol`, which may be null. */
   STEP_ASM,
   STEP_ENTER_BLOCK,
   STEP_LEAVE_BLOCK,

@@ -197,7 +197,8 @@ struct type *composite_type(struct arena *arena, struct type *earlier, struct ty
   bool earlier_says_more =
       later->kind == TYPE_FUNCTION
           ? earlier->has_prototype && !later->has_prototype
-          : later->kind == TYPE_ARRAY && !has_fixed_length(later) && has_fixed_length(earlier);
+          : later->kind == TYPE_ARRAY && !has_fixed_length(later) &&
+                (has_fixed_length(earlier) || (earlier->size_variable && !later->size_variable));
   struct type *chosen = earlier_says_more ? earlier : later;
   struct type *base = composite_type(arena, earlier->base, later->base);
   if (base == chosen->base)

@@ -166,7 +166,6 @@ static void load_file(struct link *link, const struct request *request) {
     return;
   struct span bytes = found.file.bytes;
   VECTOR_PUSH(&link->opened_files, found.path);
-  note_input_file(link, &found.file.status);
   if (link->settings->trace_level)
     write_format(standard_output(), "%s\n", found.path);
   if (request->mode.is_binary) {

@@ -9,6 +9,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum { COMPATIBLE_LINKER_VERSION = 240 };
@@ -85,10 +86,13 @@ static enum plugin_status add_symbols(void *handle, int count,
 static enum plugin_resolution resolution_of(const struct input *input, uint32_t index) {
   struct link *link = host.link;
   const struct symbol *symbol = input->symbols[index];
+  bool is_reference = input->keys[index - input->first_global].state == SYMBOL_UNDEFINED;
+  if (symbol->is_assigned)
+    return is_reference ? PLUGIN_RESOLVED_IN_OBJECT : PLUGIN_PREEMPTED_BY_OBJECT;
   if (symbol->state == SYMBOL_UNDEFINED)
     return PLUGIN_UNRESOLVED;
   bool is_in_ir = symbol->file->kind == INPUT_IR;
-  if (input->keys[index - input->first_global].state == SYMBOL_UNDEFINED)
+  if (is_reference)
     return symbol->state == SYMBOL_SHARED    ? PLUGIN_RESOLVED_IN_LIBRARY
            : is_in_ir && !symbol->is_wrapped ? PLUGIN_RESOLVED_IN_IR
                                              : PLUGIN_RESOLVED_IN_OBJECT;
@@ -220,8 +224,16 @@ static void run_hooks(struct hook_list *hooks) {
 /* The plugin's temporary files go even if the link fails. */
 static void clean_up(void) { run_hooks(&host.cleanup_hooks); }
 
+/* Each file that a plugin is offered stays open. */
+static void allow_many_files(void) {
+  struct rlimit limit;
+  if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
+}
+
 static void load_plugins(struct link *link) {
   host.link = link;
+  allow_many_files();
   for (size_t i = 0; i < link->settings->plugins.count; i++)
     load_plugin(link, &link->settings->plugins.items[i]);
   atexit(clean_up);
@@ -284,7 +296,9 @@ void offer_to_plugins(struct link *link, struct input *input) {
 static void forget_stand_in(const struct input *input) {
   for (uint32_t i = input->first_global; i < input->symbol_count; i++) {
     struct symbol *symbol = input->symbols[i];
-    if (symbol->file == input && symbol_is_ours(symbol)) {
+    if (symbol->file == input && symbol->state == SYMBOL_COMMON && symbol->is_seen_outside_ir) {
+      symbol->size = 0; /* It keeps the alignment that real objects have asked for. */
+    } else if (symbol->file == input && symbol_is_ours(symbol)) {
       symbol->state = SYMBOL_UNDEFINED;
       symbol->value = symbol->size = 0;
     }

@@ -5,16 +5,32 @@
 
 #include <stdlib.h>
 
-static const struct link *unfinished;
+static const char *unfinished;
 
 static void remove_old_output(void) {
-  if (unfinished && !unfinished->output_is_input)
-    output_remove_stale(unfinished->output_path);
+  if (unfinished)
+    output_remove_stale(unfinished);
 }
 
-void note_input_file(struct link *link, const struct stat *status) {
-  link->output_is_input |=
-      status->st_ino == link->old_output.st_ino && status->st_dev == link->old_output.st_dev;
+static bool leads_to(const char *path, const struct stat *file) {
+  struct stat status;
+  return stat(path, &status) == 0 && status.st_ino == file->st_ino && status.st_dev == file->st_dev;
+}
+
+static bool is_requested(const struct link *link, const struct stat *file) {
+  const struct settings *settings = link->settings;
+  const struct string_list *lists[] = {&settings->version_scripts, &settings->dynamic_lists,
+                                       &settings->exported_lists};
+  for (size_t i = 0; i < COUNT_OF(lists); i++)
+    for (size_t j = 0; j < lists[i]->count; j++)
+      if (leads_to(lists[i]->items[j], file))
+        return true;
+  for (size_t i = 0; i < settings->requests.count; i++) {
+    const struct request *request = &settings->requests.items[i];
+    if (request->name && request->kind != REQUEST_LIBRARY && leads_to(request->name, file))
+      return true;
+  }
+  return false;
 }
 
 /* An input may be named after the one that fails, so all that have the output's name are
@@ -24,17 +40,13 @@ void claim_output(struct link *link) {
   link->output_path = link->settings->output ? link->settings->output
                       : scripted             ? scripted
                                              : "a.out";
-  if (stat(link->output_path, &link->old_output) != 0 || !S_ISREG(link->old_output.st_mode))
+  struct stat old;
+  if (stat(link->output_path, &old) != 0 || !S_ISREG(old.st_mode))
     return;
-  for (size_t i = 0; i < link->settings->requests.count; i++) {
-    const struct request *request = &link->settings->requests.items[i];
-    struct stat status;
-    if (request->name && request->kind != REQUEST_LIBRARY && stat(request->name, &status) == 0)
-      note_input_file(link, &status);
-  }
-  if (link->output_is_input && !is_relocatable(link))
+  if (!is_requested(link, &old))
+    unfinished = link->output_path;
+  else if (!is_relocatable(link))
     fatal("input file '%s' is the same as output file", link->output_path);
-  unfinished = link;
   atexit(remove_old_output);
 }
 

@@ -5,9 +5,8 @@
 #include "ld/link.h"
 
 /* Names the output. From then until release_output, a failure removes any old file of that name,
-   unless note_input_file has been shown that very file. */
+   unless it is an input. */
 void claim_output(struct link *link);
-void note_input_file(struct link *link, const struct stat *status);
 void release_output(void);
 
 /* The steps of plan_file, in order. Each may add output sections at the end of the list. */

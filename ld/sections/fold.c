@@ -60,7 +60,9 @@ static void protect_pointed_to(struct link *link, const struct input_section *se
     bool is_branch = site.rule.kind == RELOCATION_PLT ||
                      (site.rule.kind == RELOCATION_PC_RELATIVE && link->target->is_branch &&
                       link->target->is_branch(&site));
-    if (!is_branch && site.rule.kind != RELOCATION_NONE && site.symbol->section != section)
+    bool is_inner_label =
+        site.symbol->section == section && site.symbol->type == STT_NOTYPE && site.symbol->value;
+    if (!is_branch && site.rule.kind != RELOCATION_NONE && !is_inner_label)
       protect(site.symbol);
   }
 }
@@ -103,6 +105,8 @@ static void protect_significant(struct link *link) {
 static uint64_t hash_of_destination(const struct folding_state *state, const struct site *site) {
   const struct symbol *symbol = site->symbol;
   const struct input_section *section = symbol->section;
+  if (symbol == site->section->file->symbols[0])
+    return (uint64_t)site->addend;
   if (!section || symbol->is_preemptible || symbol->type == STT_GNU_IFUNC || symbol->is_assigned)
     return hash_combine((uintptr_t)symbol, (uint64_t)site->addend);
   if (section->fold_class)

@@ -23,6 +23,9 @@ struct symbol *intern_symbol(struct link *link, struct string name) {
   return intern_hashed(link, name, hash_string(name));
 }
 
+/* Such as the mark of a calling convention. */
+static uint8_t machine_bits(uint8_t other) { return (uint8_t)(other - ELF64_ST_VISIBILITY(other)); }
+
 void offer_shared_definition(struct link *link, struct symbol *symbol, struct input *library,
                              uint32_t index) {
   symbol->is_seen_by_library = symbol->is_seen_outside_ir = symbol->is_offered_by_library = true;
@@ -36,6 +39,7 @@ void offer_shared_definition(struct link *link, struct symbol *symbol, struct in
   symbol->index = index;
   symbol->type = stored.type == STT_GNU_IFUNC ? STT_FUNC : stored.type;
   symbol->binding = stored.binding;
+  symbol->other |= machine_bits(stored.other);
   symbol->size = stored.size;
 }
 
@@ -52,7 +56,7 @@ static void take_definition(struct symbol *symbol, struct input *input, uint32_t
   const struct symbol_key *key = &input->keys[index - input->first_global];
   symbol->state = key->state;
   symbol->binding = key->binding;
-  symbol->other = (uint8_t)((key->other & ~3U) | symbol_visibility(symbol));
+  symbol->other = (uint8_t)(machine_bits(key->other) | symbol_visibility(symbol));
   symbol->file = input;
   symbol->index = index;
   symbol->name = key->name;
@@ -153,6 +157,8 @@ static void add_reference(struct link *link, struct symbol *symbol, struct input
       VECTOR_PUSH(&link->versioned_references, symbol);
     }
   }
+  if (!symbol_is_ours(symbol))
+    symbol->other |= machine_bits(key->other);
   symbol->is_referenced = true;
   symbol->is_strongly_referenced |= is_strong;
 }
@@ -160,7 +166,7 @@ static void add_reference(struct link *link, struct symbol *symbol, struct input
 /* The strictest visibility wins. A library cannot satisfy any but the default one. */
 static void restrict_visibility(struct symbol *symbol, struct input *input, unsigned visibility) {
   if (symbol_visibility(symbol) == STV_DEFAULT || visibility < symbol_visibility(symbol))
-    symbol->other = (uint8_t)((symbol->other & ~3U) | visibility);
+    symbol->other = (uint8_t)(machine_bits(symbol->other) | visibility);
   if (symbol->state == SYMBOL_SHARED) {
     symbol->state = SYMBOL_UNDEFINED;
     symbol->file = input;

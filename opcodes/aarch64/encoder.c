@@ -162,7 +162,8 @@ static ALWAYS_INLINE bool put_argument(struct draft *draft, const struct aarch64
     return put_word(draft, operand, argument);
   int64_t value = argument->value;
   if (operand->flags & AARCH64_WRAPS && operand->size < 64) {
-    if (!fits_signed(value, operand->size + 1U))
+    bool is_mask = !(operand->flags & AARCH64_IS_SIGNED) && operand->size == 8;
+    if (!fits_signed(value, operand->size + 1U) || (is_mask && value < INT8_MIN))
       return false;
     value = operand->flags & AARCH64_IS_SIGNED ? sign_extend((uint64_t)value, operand->size)
                                                : value & (int64_t)low_bits(operand->size);

@@ -4,6 +4,8 @@
 
 #include <stdint.h>
 
+enum { X86_FWAIT = 0x9b }; /* An instruction, but also the first byte of some others. */
+
 enum x86_prefix {
   X86_PREFIX_ES = 1, /* The segments are in the order of their numbers. */
   X86_PREFIX_CS,

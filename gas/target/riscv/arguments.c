@@ -72,19 +72,35 @@ static uint16_t roles_of(const struct riscv_operator *prefix) {
   return roles;
 }
 
-/* On a 32-bit machine, 0xffffffff is -1. */
+/* On a 32-bit machine, 0xffffffff is -1, and ~0xfffffff0 is 15. */
 static int64_t normalised(const struct assembler *as, int64_t value) {
-  return riscv_features(as) & RISCV_RV32 && fits_unsigned((uint64_t)value, 32)
+  return riscv_features(as) & RISCV_RV32 && fits_signed(value, 33)
              ? sign_extend((uint64_t)value, 32)
              : value;
+}
+
+/* Macros put them round their arguments. */
+static unsigned take_parentheses_before_operator(struct assembler *as) {
+  const char *start = as->pos;
+  unsigned count = 0;
+  while (take(as, '('))
+    count++;
+  if (peek(as) == '%')
+    return count;
+  as->pos = start;
+  return 0;
 }
 
 static bool parse_value(struct assembler *as, struct riscv_arguments *arguments,
                         struct riscv_argument *argument) {
   const struct riscv_operator *prefix = NULL;
   struct expression expression;
+  unsigned depth = take_parentheses_before_operator(as);
   if ((peek(as) == '%' && !(prefix = parse_operator(as))) || !parse_expression(as, &expression))
     return false;
+  for (; depth; depth--)
+    if (!expect(as, ')'))
+      return false;
   if (take(as, '@') && !take_keyword(as, "plt")) {
     error_here(as, "only @plt may follow a symbol");
     return false;

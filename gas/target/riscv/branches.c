@@ -5,7 +5,7 @@
 #include "bfdlite/target/riscv.h"
 #include "gas/target/riscv/riscv.h"
 
-enum { JAL = 0x6f, BEQ = 0x63, TARGET_SHIFT = 7, BASE_SHIFT = 15 };
+enum { JAL = 0x6f, BEQ = 0x63 };
 enum { OPPOSITE = 1 << 12, SHORT_OPPOSITE = 1 << 13, SHORT_DOES_NOT_LINK = 1 << 15 };
 enum { FIRST_SHORT_REGISTER = 8, SHRINK_LIMIT = 8 };
 
@@ -64,9 +64,9 @@ static uint32_t long_form(const struct fragment *fragment) {
   if (!is_compressed(fragment))
     return word;
   if (is_jump(fragment))
-    return JAL | (word & SHORT_DOES_NOT_LINK ? RISCV_ZERO : RISCV_RA) << TARGET_SHIFT;
-  uint32_t tested = FIRST_SHORT_REGISTER + (word >> TARGET_SHIFT & 7);
-  return BEQ | (word & SHORT_OPPOSITE ? OPPOSITE : 0) | tested << BASE_SHIFT;
+    return JAL | (word & SHORT_DOES_NOT_LINK ? RISCV_ZERO : RISCV_RA) << RISCV_TARGET_SHIFT;
+  uint32_t tested = FIRST_SHORT_REGISTER + (word >> RISCV_TARGET_SHIFT & 7);
+  return BEQ | (word & SHORT_OPPOSITE ? OPPOSITE : 0) | tested << RISCV_BASE_SHIFT;
 }
 
 void riscv_write_branch(struct assembler *as, struct fragment *fragment, uint8_t *at) {

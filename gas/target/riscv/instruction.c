@@ -31,7 +31,7 @@ static bool encode_with_symbol(struct assembler *as, const struct riscv_form *mn
       continue;
     const char *text = arguments->texts[i];
     const struct symbol *symbol = symbol_find(as, string_between(text, end_of_name(as, text)));
-    bool is_constant = symbol && symbol->kind == SYMBOL_CONSTANT;
+    bool is_constant = symbol && symbol->kind == SYMBOL_CONSTANT && symbol->binding != STB_WEAK;
     arguments->items[i] = (struct riscv_argument){
         is_constant ? symbol->value : 0, RISCV_TYPE_NUMBER, is_constant ? 0 : RISCV_ADDRESS_ROLES};
     struct riscv_encoding attempt;

@@ -158,7 +158,11 @@ static void read_changes(struct assembler *as) {
 void riscv_directive_option(struct assembler *as, int unused) {
   (void)unused;
   struct riscv_state *state = riscv_state(as);
-  struct string word = take_word(as);
+  peek(as);
+  const char *start = as->pos;
+  while (has_class(as, *as->pos, CLASS_NAME) || *as->pos == '-')
+    as->pos++;
+  struct string word = string_between(start, as->pos);
   bool is_on = !(word.length > 2 && memcmp(word.data, "no", 2) == 0);
   struct string subject = is_on ? word : (struct string){word.data + 2, word.length - 2};
   if (string_is(subject, "rvc"))
@@ -175,10 +179,8 @@ void riscv_directive_option(struct assembler *as, int unused) {
     state->mode = state->saved_modes.items[--state->saved_modes.count];
   else if (string_is(word, "pop"))
     error_in_statement(as, ".option pop with no .option push");
-  else if (string_is(word, "csr") || string_is(word, "no"))
-    skip_statement(as); /* csr-check and no-csr-check. */
-  else
-    error_in_statement(as, "unrecognized .option directive: %.*s", STRING_ARGUMENTS(word));
+  else if (!string_is(word, "csr-check") && !string_is(word, "no-csr-check"))
+    warn_in_statement(as, "unrecognized .option directive: %.*s", STRING_ARGUMENTS(word));
 }
 
 static bool parse_tag(struct assembler *as, int64_t *tag) {

@@ -5,7 +5,7 @@
 #include "gas/target/riscv/instruction.h"
 #include "gas/target/riscv/relocations.h"
 
-enum { TARGET_SHIFT = 7, BASE_SHIFT = 15, SECOND_SHIFT = 20, SCRATCH_SHIFT = 32 };
+enum { SECOND_SHIFT = 20, SCRATCH_SHIFT = 32 };
 enum { AUIPC = 0x17, ADDI = 0x13, LW = 0x2003, LD = 0x3003 };
 
 static unsigned register_at(uint64_t bits, unsigned shift) {
@@ -46,7 +46,11 @@ static void load_constant(struct assembler *as, unsigned target, int64_t value) 
   int64_t lower = sign_extend((uint64_t)value, RISCV_LOW_BITS);
   uint64_t upper = (uint64_t)value - (uint64_t)lower;
   bool is_64 = riscv_features(as) & RISCV_RV64;
-  if (is_64 && !fits_signed(value, 32)) {
+  if (!is_64 && !fits_signed(value, 32)) {
+    error_in_statement(as, "the constant does not fit 32 bits");
+    return;
+  }
+  if (!fits_signed(value, 32)) {
     unsigned shift = lowest_set_bit(upper);
     load_constant(as, target, sign_extend(upper >> shift, 64 - shift));
     emit_immediate(as, "slli", target, target, shift);
@@ -67,14 +71,15 @@ static void load_constant(struct assembler *as, unsigned target, int64_t value) 
 static void emit_pair(struct assembler *as, unsigned base, uint32_t upper_type, uint32_t last,
                       uint32_t lower_type, struct value value) {
   struct symbol *start = symbol_here(as);
-  riscv_emit_relocated(as, AUIPC | base << TARGET_SHIFT, upper_type, value);
-  riscv_emit_relocated(as, last | base << BASE_SHIFT, lower_type, (struct value){.plus = start});
+  riscv_emit_relocated(as, AUIPC | base << RISCV_TARGET_SHIFT, upper_type, value);
+  riscv_emit_relocated(as, last | base << RISCV_BASE_SHIFT, lower_type,
+                       (struct value){.plus = start});
 }
 
 static void load_address(struct assembler *as, const struct riscv_encoding *encoding,
                          struct value value) {
   enum riscv_expansion expansion = encoding->form->expansion;
-  unsigned target = register_at(encoding->bits, TARGET_SHIFT);
+  unsigned target = register_at(encoding->bits, RISCV_TARGET_SHIFT);
   bool is_plain = expansion == RISCV_EXPAND_ADDRESS || expansion == RISCV_EXPAND_LOCAL_ADDRESS;
   if (is_plain && !value.plus && !value.minus) {
     load_constant(as, target, value.addend);
@@ -87,15 +92,15 @@ static void load_address(struct assembler *as, const struct riscv_encoding *enco
                       : R_RISCV_PCREL_HI20;
   bool loads_slot = type == R_RISCV_GOT_HI20 || type == R_RISCV_TLS_GOT_HI20;
   uint32_t last = !loads_slot ? ADDI : address_size(as) == 8 ? LD : LW;
-  emit_pair(as, target, type, last | target << TARGET_SHIFT, R_RISCV_PCREL_LO12_I, value);
+  emit_pair(as, target, type, last | target << RISCV_TARGET_SHIFT, R_RISCV_PCREL_LO12_I, value);
 }
 
 /* The row is a shift to the right, by the number of bits that are kept. */
 static void extend(struct assembler *as, uint64_t bits) {
   enum { IS_ARITHMETIC = 1 << 30, SHIFT_MASK = 63 };
-  unsigned target = register_at(bits, TARGET_SHIFT);
+  unsigned target = register_at(bits, RISCV_TARGET_SHIFT);
   unsigned shift = 8 * address_size(as) - (unsigned)(bits >> SECOND_SHIFT & SHIFT_MASK);
-  emit_immediate(as, "slli", target, register_at(bits, BASE_SHIFT), shift);
+  emit_immediate(as, "slli", target, register_at(bits, RISCV_BASE_SHIFT), shift);
   emit_immediate(as, bits & IS_ARITHMETIC ? "srai" : "srli", target, target, shift);
 }
 
@@ -109,9 +114,10 @@ static void combine_masks(struct assembler *as, const char *name, unsigned targe
 /* There is only a "less than", whose result is inverted wherever the mask allows. */
 static void compare_at_least(struct assembler *as, uint64_t bits, bool has_scratch) {
   const uint32_t unmasked = 1 << 25;
-  unsigned target = register_at(bits, TARGET_SHIFT);
+  unsigned target = register_at(bits, RISCV_TARGET_SHIFT);
   unsigned scratch = register_at(bits, SCRATCH_SHIFT);
-  uint32_t into_scratch = ((uint32_t)bits ^ target << TARGET_SHIFT) | scratch << TARGET_SHIFT;
+  uint32_t into_scratch =
+      ((uint32_t)bits ^ target << RISCV_TARGET_SHIFT) | scratch << RISCV_TARGET_SHIFT;
   if (has_scratch ? !scratch : !target && !(bits & unmasked)) {
     error_in_statement(as, "this needs a scratch register other than v0");
   } else if (!has_scratch) {
@@ -140,8 +146,8 @@ static struct value operand_value(struct assembler *as, const struct riscv_form 
 void riscv_expand(struct assembler *as, const struct riscv_encoding *encoding,
                   const struct riscv_arguments *arguments) {
   uint32_t last = (uint32_t)encoding->bits;
-  unsigned target = register_at(last, TARGET_SHIFT);
-  unsigned base = register_at(last, BASE_SHIFT);
+  unsigned target = register_at(last, RISCV_TARGET_SHIFT);
+  unsigned base = register_at(last, RISCV_BASE_SHIFT);
   struct value value = operand_value(as, encoding->form, arguments);
   switch ((enum riscv_expansion)encoding->form->expansion) {
   case RISCV_EXPAND_CONSTANT:
@@ -155,8 +161,8 @@ void riscv_expand(struct assembler *as, const struct riscv_encoding *encoding,
     emit_pair(as, base, R_RISCV_PCREL_HI20, last, R_RISCV_PCREL_LO12_S, value);
     break;
   case RISCV_EXPAND_CALL:
-    riscv_emit_relocated(as, (uint64_t)last << 32 | AUIPC | base << TARGET_SHIFT, R_RISCV_CALL_PLT,
-                         value);
+    riscv_emit_relocated(as, (uint64_t)last << 32 | AUIPC | base << RISCV_TARGET_SHIFT,
+                         R_RISCV_CALL_PLT, value);
     break;
   case RISCV_EXPAND_EXTEND:
     extend(as, last);

@@ -23,10 +23,13 @@ void riscv_emit_relocated(struct assembler *as, uint64_t code, uint32_t type, st
   bool is_relaxable = riscv_state(as)->mode.relaxes && !goes_through_got(type);
   add_fixup(as, 0, size, value)->type = (uint16_t)(type + (is_relaxable ? RELAXABLE : 0));
   emit_uint(as, code, size);
+  if (facts->field == RISCV_FIELD_LOW || facts->field == RISCV_FIELD_STORE ||
+      goes_through_got(type))
+    return;
   /* No distance is known across an instruction that may shrink or go. */
-  if (facts->field != RISCV_FIELD_LOW && facts->field != RISCV_FIELD_STORE &&
-      !goes_through_got(type))
-    emit_tail(as, TAIL_NONE, (struct value){0});
+  struct fragment *ended = emit_tail(as, TAIL_NONE, (struct value){0});
+  if (!is_relaxable)
+    continue_run(as, ended, 0);
 }
 
 /* The marker has to come straight after the relocation that it is about. */

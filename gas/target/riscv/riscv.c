@@ -86,7 +86,8 @@ static void before_content(struct assembler *as, enum content content) {
 static bool align_code(struct assembler *as, unsigned power) {
   const struct riscv_state *state = riscv_state(as);
   unsigned unit = riscv_features(as) & RISCV_C ? RISCV_SHORT_SIZE : RISCV_LONG_SIZE;
-  if (state->is_finished || power > LARGEST_ELASTIC_POWER)
+  if (state->is_finished || power > LARGEST_ELASTIC_POWER ||
+      current_section(as)->type == SHT_NOBITS)
     return false;
   if ((UINT64_C(1) << power) <= unit)
     return current_section(as)->mapping != MAPPING_DATA;

@@ -27,7 +27,7 @@ static const struct option_row options[] = {
      .no_effect = true},
     {NULL, "no-enum-size-warning|no-wchar-size-warning", NULL, "For 32-bit Arm", .no_effect = true},
     {NULL, "fix-cortex-a53-835769", NULL, NULL,
-     .refusal = "compile with -mfix-cortex-a53-835769 instead"},
+     .refusal = "give -mfix-cortex-a53-835769 only when compiling, which avoids the erratum"},
     {0},
 };
 
@@ -114,9 +114,12 @@ static void store(struct link *link, const struct site *site, uint8_t *field, ui
   if (type->field == AARCH64_FIELD_PAGE && cure_erratum(link, site, field, place, destination))
     return;
   enum aarch64_fit fit = aarch64_relocate(type, field, field_value(link, site, place, destination));
-  if (LIKELY(fit == AARCH64_FITS) ||
-      (symbol_is_undefined_weak(site->symbol) && !site->symbol->slots))
+  if (LIKELY(fit == AARCH64_FITS))
     return;
+  if (symbol_is_undefined_weak(site->symbol) && !site->symbol->slots) {
+    aarch64_relocate(type, field, 0); /* The ABI has it mean the place itself. */
+    return;
+  }
   uint64_t veneer = type->field == AARCH64_FIELD_OFFSET26 ? aarch64_veneer_for(site) : 0;
   if (fit == AARCH64_MISALIGNED)
     report_site(link, site, "is not aligned as the instruction requires");

@@ -6,6 +6,7 @@
 #include "ld/tables/tables.h"
 #include "ld/target/targets.h"
 
+#define GLOBAL_POINTER "__global_pointer$"
 #define STO_VARIANT_CALL 0x80
 #define DT_VARIANT_CALL 0x70000001
 
@@ -20,7 +21,7 @@ static const struct option_row options[] = {
 bool riscv_leaves_gp_alone;
 
 const struct symbol *riscv_global_pointer(struct link *link) {
-  const struct symbol *symbol = find_symbol(link, string_of("__global_pointer$"));
+  const struct symbol *symbol = find_symbol(link, string_of(GLOBAL_POINTER));
   return symbol && symbol->state == SYMBOL_DEFINED ? symbol : NULL;
 }
 
@@ -28,6 +29,9 @@ static void adjust_rule(const struct link *link, uint32_t type, struct relocatio
   const struct relocation_type *facts = &link->machine->relocations[type];
   rule->is_special = facts->field != RISCV_FIELD_DATA || facts->kept_bits;
   rule->is_page_offset = type >= R_RISCV_SET6 && type <= R_RISCV_SET32;
+  if (type == RISCV_SET_ULEB128)
+    *rule = (struct relocation_rule){RELOCATION_ABSOLUTE, .size = 1, .is_known = true,
+                                     .is_special = true, .is_page_offset = true};
 }
 
 static bool is_upper_part(uint32_t type) {
@@ -124,9 +128,35 @@ static int64_t settle_instruction(struct link *link, const struct site *site, ui
   }
 }
 
+/* The next relocation has what is subtracted. The number keeps the length that it has. */
+static void store_distance_as_uleb(struct link *link, const struct site *site, uint8_t *field,
+                                   uint64_t destination) {
+  enum { MORE = 0x80, GROUP_BITS = 7 };
+  struct site start = {0};
+  if (site->index + 1 < site->section->relocation_count)
+    read_site(link, site->section, site->index + 1, &start);
+  if (start.type != RISCV_SUB_ULEB128 || site->section->form != FORM_PLAIN) {
+    report_site(link, site, "is not followed by R_RISCV_SUB_ULEB128");
+    return;
+  }
+  bool is_discarded = site->symbol->state == SYMBOL_DISCARDED;
+  uint64_t value = is_discarded ? 0 : destination - pointer_to(link, start.symbol, start.addend);
+  const uint8_t *end = field + (site->section->size - site->offset);
+  for (bool is_more = true; is_more && field < end; value >>= GROUP_BITS) {
+    is_more = *field & MORE;
+    *field++ = (uint8_t)(value % MORE | (is_more ? MORE : 0));
+  }
+  if (value)
+    report_overflow(link, site);
+}
+
 static void store(struct link *link, const struct site *site, uint8_t *field, uint64_t place,
                   uint64_t destination) {
   const struct relocation_type *type = &link->machine->relocations[site->type];
+  if (site->type == RISCV_SET_ULEB128) {
+    store_distance_as_uleb(link, site, field, destination);
+    return;
+  }
   if (type->kept_bits) {
     uint64_t value = type->kind == RELOCATION_SUBTRACT ? *field - destination : destination;
     *field = (uint8_t)((*field & type->kept_bits) | (value & (uint8_t)~type->kept_bits));
@@ -139,6 +169,14 @@ static void store(struct link *link, const struct site *site, uint8_t *field, ui
       !symbol_is_undefined_weak(site->symbol))
     report_overflow(link, site);
   riscv_relocate(type->field, field, value);
+}
+
+/* The loader sets gp from a fixed program's symbol before it runs the program's resolvers. */
+static void prepare(struct link *link) {
+  struct symbol *pointer = find_symbol(link, string_of(GLOBAL_POINTER));
+  if (pointer && link->settings->type == TYPE_FIXED)
+    pointer->is_seen_by_library = true;
+  riscv_merge_inputs(link);
 }
 
 static uint64_t thread_pointer(const struct elf_segment *tls) { return tls->address; }
@@ -170,9 +208,9 @@ static void add_dynamic_entries(struct link *link) {
     .common_page_size = 0x1000, .relaxes_code = true, .got_header_words = 1,                       \
     .plt_got_header_words = 2, .tls_offset_bias = 0x800, .script = SMALL_DATA_SCRIPT,              \
     .options = options, .thread_pointer = thread_pointer, .choose_plt = riscv_choose_plt,          \
-    .adjust_rule = adjust_rule, .store = store, .prepare = riscv_merge_inputs,                     \
-    .adjust_layout = riscv_relax, .header_flags = riscv_header_flags,                              \
-    .add_dynamic_entries = add_dynamic_entries, .add_segments = riscv_add_attribute_segment,       \
+    .adjust_rule = adjust_rule, .store = store, .prepare = prepare, .adjust_layout = riscv_relax,  \
+    .header_flags = riscv_header_flags, .add_dynamic_entries = add_dynamic_entries,                \
+    .add_segments = riscv_add_attribute_segment,                                                   \
   }
 
 const struct link_target riscv64_link_target = RISCV_LINK_TARGET(64, "lp64");

@@ -6,8 +6,6 @@
 #include "ld/relocate/site.h"
 #include "opcodes/riscv/instruction.h"
 
-enum { RISCV_TARGET_SHIFT = 7, RISCV_BASE_SHIFT = 15, RISCV_REGISTER_MASK = 31 };
-
 /* On a 32-bit machine, addresses wrap around. */
 static inline int64_t as_signed(const struct link *link, uint64_t value) {
   return sign_extend(value, 8 * link->word_size);

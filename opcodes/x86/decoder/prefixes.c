@@ -2,12 +2,12 @@
 #include "opcodes/x86/decoder/decoder.h"
 #include "opcodes/x86/prefix.h"
 
-enum { FWAIT = 0x9b, MOST_PREFIX_BYTES = X86_MAX_LENGTH - 1 };
+enum { MOST_PREFIX_BYTES = X86_MAX_LENGTH - 1 };
 
 const uint8_t x86_prefix_of_byte[256] = {
     [0x26] = X86_PREFIX_ES,     [0x2e] = X86_PREFIX_CS,     [0x36] = X86_PREFIX_SS,
     [0x3e] = X86_PREFIX_DS,     [0x64] = X86_PREFIX_FS,     [0x65] = X86_PREFIX_GS,
-    [0x66] = X86_PREFIX_DATA16, [0x67] = X86_PREFIX_ADDR16, [0x9b] = X86_PREFIX_WAIT,
+    [0x66] = X86_PREFIX_DATA16, [0x67] = X86_PREFIX_ADDR16, [X86_FWAIT] = X86_PREFIX_WAIT,
     [0xf0] = X86_PREFIX_LOCK,   [0xf2] = X86_PREFIX_REPNZ,  [0xf3] = X86_PREFIX_REPZ,
 };
 

@@ -104,6 +104,8 @@ bool x86_encode_address(const struct request *request, const struct x86_form *fo
 
   int64_t value = operand->symbolic ? 0 : operand->value;
   bool is_truncated = bits < 64 || (x86_is_lea(form) && form->size < 8);
+  if (is_truncated && !fits_signed(value, 33))
+    request->encoding->warning = "the displacement is shortened to 32 bits";
   if (is_truncated)
     value = sign_extend((uint64_t)(bits == 16 ? wrap_to_signed(value, 16) : value), 32);
   else if (!fits_signed(value, 32))

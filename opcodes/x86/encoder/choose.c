@@ -58,7 +58,8 @@ static bool target_fits(const struct request *request, const struct x86_form *fo
 
 static bool is_port(const struct x86_operand *operand) {
   struct x86_register reg = operand->kind == X86_REGISTER ? operand->reg : operand->base;
-  return reg.class == X86_GPR16 && reg.number == DX && !operand->index.class;
+  return reg.class == X86_GPR16 && reg.number == DX && !operand->index.class &&
+         (operand->kind == X86_REGISTER || (!operand->value && !operand->symbolic));
 }
 
 static ALWAYS_INLINE bool suits_place(const struct request *request, const struct x86_form *form,

@@ -140,6 +140,8 @@ static ALWAYS_INLINE bool place_operand(const struct request *request, const str
   case X86_IN_OFFSET:
     field.kind = X86_FIELD_DISPLACEMENT;
     field.size = request->address_bits / 8U;
+    if (!operand->symbolic && field.size < 8 && !fits_signed(operand->value, 8U * field.size + 1))
+      request->encoding->warning = "the address is shortened to fit";
     add_number(parts, operand->value, field, operand->symbolic);
     return place_segment(request, operand, parts);
   case X86_IN_VVVV:
@@ -158,10 +160,14 @@ static ALWAYS_INLINE bool place_operand(const struct request *request, const str
   }
 }
 
+static uint8_t written_rex(const struct request *request) {
+  return x86_prefixes[request->words[X86_GROUP_REX]].byte;
+}
+
 static bool add_legacy_prefixes(const struct request *request, const struct x86_form *form,
                                 struct parts *parts) {
   if (form->layout & X86_WAITS)
-    parts->prefixes[X86_GROUP_WAIT] = 0x9b;
+    parts->prefixes[X86_GROUP_WAIT] = X86_FWAIT;
   if (form->prefix == X86_66 ||
       (form->layout & X86_DATA_SIZED && (form->size == 2) != (request->mode == 16)))
     parts->prefixes[X86_GROUP_DATA] = 0x66;
@@ -170,8 +176,9 @@ static bool add_legacy_prefixes(const struct request *request, const struct x86_
     parts->prefixes[X86_GROUP_LOCK] = 0xf0;
     parts->rex = 0;
   }
-  if (parts->rex && parts->forbids_rex && !request->words[X86_GROUP_REX])
+  if (parts->rex && parts->forbids_rex)
     return FAIL(request->error, "can't encode ah, bh, ch or dh in an instruction that needs REX");
+  parts->rex |= written_rex(request);
   if (request->words[X86_GROUP_WITH_REX] && !parts->forbids_rex)
     parts->rex |= X86_REX;
   return form->prefix < X86_F3 ||
@@ -256,18 +263,21 @@ static void write_instruction(const struct request *request, const struct x86_fo
   if (form->layout & (X86_HAS_TRAILER | X86_HAS_NIBBLES))
     *to++ = form->trailer | parts->nibbles;
   encoding->length = (uint8_t)(to - encoding->bytes);
+  if (encoding->length > X86_MAX_LENGTH)
+    encoding->warning = "the instruction is longer than the limit of 15 bytes";
 }
 
 static void add_written_prefixes(const struct request *request, struct parts *parts) {
   for (unsigned group = 0; group < X86_GROUP_REX; group++)
     parts->prefixes[group] = x86_prefixes[request->words[group]].byte;
-  parts->rex = x86_prefixes[request->words[X86_GROUP_REX]].byte;
 }
 
 static bool check_star(const struct request *request, const struct x86_form *form) {
   if (request->syntax != X86_ATT || !form->operand_count)
     return true;
-  bool has_star = request->instruction->operands[0].indirect;
+  bool has_star = false;
+  for (unsigned i = 0; i < request->instruction->operand_count; i++)
+    has_star |= request->instruction->operands[i].indirect;
   if (form->layout & X86_INDIRECT && !has_star)
     request->encoding->warning = "indirect branch without `*'";
   return form->layout & X86_INDIRECT || !has_star ||
@@ -280,6 +290,7 @@ bool x86_emit(const struct request *request, const struct x86_form *form) {
   if (request->instruction->prefix_count)
     add_written_prefixes(request, &parts);
   if (!form) {
+    parts.rex = written_rex(request);
     write_prefixes(request->encoding, &parts, true);
     return true;
   }

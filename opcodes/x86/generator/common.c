@@ -3,11 +3,10 @@
 #include "opcodes/decision_tree.h"
 #include "opcodes/x86/generator/forms.h"
 #include "opcodes/x86/generator/operand.h"
+#include "opcodes/x86/prefix.h"
 #include "opcodes/x86/tables.h"
 
 #include <stdio.h>
-
-enum { FWAIT = 0x9b };
 
 static bool is_common_operand(const struct x86_operand_type *type, bool is_memory) {
   if (type->place == X86_IN_RM && is_memory)
@@ -21,7 +20,7 @@ static bool is_common_operand(const struct x86_operand_type *type, bool is_memor
 
 static bool is_common(const struct x86_form *form, bool is_memory) {
   if (form->layout & (X86_HAS_TRAILER | X86_ANY_MOD | X86_ADDRESS_SIZED | X86_MPX) ||
-      form->quirks & ~X86_HIDES_66 || (form->map == 0 && form->opcode == FWAIT))
+      form->quirks & ~X86_HIDES_66 || (form->map == 0 && form->opcode == X86_FWAIT))
     return false;
   /* The short cut knows only the plainest rules for showing a suffix. */
   if ((form->text & X86_SUFFIX_IF_PREFIXED && form->layout & X86_WIDE) ||
