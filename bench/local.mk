@@ -4,6 +4,7 @@ EXTRA_DIST += \
   bench/measure.sh \
   bench/packages \
   bench/run \
+  bench/sharing.sh \
   bench/workloads.sh
 
 .PHONY: bench

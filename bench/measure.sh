@@ -12,8 +12,7 @@ peers_of() {
     as) printf '%s\n' "$triple-as" "llvm-mc --filetype=obj -triple=$triple $llvm_mc_features" ;;
     ld) printf '%s\n' "$triple-ld.bfd" "$triple-ld.gold" ld.lld mold ;;
     c++filt) printf '%s\n' "$triple-c++filt" llvm-cxxfilt ;;
-    readelf | strings | addr2line) printf '%s\n' "$triple-$tool" "llvm-$tool" "eu-$tool" ;;
-    *) printf '%s\n' "$triple-$tool" "llvm-$tool" ;;
+    *) printf '%s\n' "$triple-$tool" "llvm-$tool" "eu-$tool" ;;
   esac
 }
 
@@ -33,7 +32,8 @@ peak_memory() {
   # mold's parent process exits before the child that did the work.
   [[ $1 != mold ]] || whole=(--no-fork)
   rm -f out
-  timeout 60 /usr/bin/time -f %M -o peak "$@" "${whole[@]}" <"${stdin:-/dev/null}" >text 2>/dev/null &&
+  ulimit -f $((4 << 20))
+  timeout 30 /usr/bin/time -f %M -o peak "$@" "${whole[@]}" <"${stdin:-/dev/null}" >text 2>/dev/null &&
     [[ -s text || -s out ]] && echo $((($(<peak) + 512) / 1024))
 }
 
@@ -62,15 +62,16 @@ print_comparison_heading() {
 }
 
 print_comparison() {
-  local name=$1 best=1 i
+  local name=$1 best=1 gnu=0 i
+  [[ ${commands[1]} != @(gcc|*-linux-gnu-)* ]] || gnu=${medians[1]}
   for i in "${!commands[@]}"; do
     if ((i > 0 && medians[i] < medians[best])); then best=$i; fi
   done
-  printf '%s\t' "$name" "${medians[0]}" "${commands[best]%% *}" "${medians[best]}" "${medians[1]}" \
+  printf '%s\t' "$name" "${medians[0]}" "${commands[best]%% *}" "${medians[best]}" "$gnu" \
     "${memory[0]}" "${memory[best]}" | sed 's/\t$/\n/' | tee -a "$results" | awk -F '\t' '{
       sub(/.*-linux-gnu-/, "GNU ", $3)
-      printf "| %s | %.1f ms | %s, %.1f ms | %.1f× | %.1f× | %d and %d MiB |\n",
-        $1, $2 / 1000, $3, $4 / 1000, $4 / $2, $5 / $2, $6, $7 }'
+      printf "| %s | %.1f ms | %s, %.1f ms | %.1f× | %s | %d and %d MiB |\n",
+        $1, $2 / 1000, $3, $4 / 1000, $4 / $2, $5 ? sprintf("%.1f×", $5 / $2) : "-", $6, $7 }'
 }
 
 # compare NAME TOOL ARGUMENT... prints a row. $stdin and $triple may be set for it.

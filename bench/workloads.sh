@@ -11,6 +11,8 @@ python_archives=("$python_folder"/libpython*d.a)
 duktape=/usr/share/duktape/duktape.c
 gtest=/usr/src/googletest/googletest
 llvm_mc_features=
+python_link=(gcc -no-pie -rdynamic "$python_folder/python.o" "${python_archives[0]}" -lm -lz -lexpat)
+llvm_link=(g++ -shared "-Wl,--gc-sections,--whole-archive" "${llvm_archives[@]}" "-Wl,--no-whole-archive")
 
 # input NAME COMMAND... prints the path of a kept file, which holds the output of the command.
 input() {
@@ -75,10 +77,8 @@ building_jobs() {
   job "as, C++ at -O0 -g" as -o out \
     "$(input gtest.s g++ -g -S -o - -I"$gtest" -I"$gtest/include" "$gtest/src/gtest-all.cc")"
   link_job "ld, static hello" gcc -static "$(input hello.o hello_object gcc)"
-  link_job "ld, python with debug info" gcc -no-pie -rdynamic "$python_folder/python.o" \
-    "${python_archives[0]}" -lm -lz -lexpat
-  link_job "ld, libLLVM.so" g++ -shared -Wl,--gc-sections,--whole-archive "${llvm_archives[@]}" \
-    -Wl,--no-whole-archive
+  link_job "ld, python with debug info" "${python_link[@]}"
+  link_job "ld, libLLVM.so" "${llvm_link[@]}"
   job "cc -c, a JavaScript engine" cc -w -c "$duktape" -o out
 }
 

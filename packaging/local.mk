@@ -51,6 +51,7 @@ nobase_pkginclude_HEADERS = \
   support/error.h \
   support/format.h \
   support/input_file.h \
+  support/named_value.h \
   support/span.h \
   support/string.h \
   support/vector.h \

@@ -35,6 +35,7 @@ libsupport_a_SOURCES += \
   support/option_manual.c \
   support/option_text.c \
   support/option_text.h \
+  support/named_value.h \
   support/options.c \
   support/options.h \
   support/output_file.c \

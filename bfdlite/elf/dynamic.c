@@ -1,7 +1,7 @@
 #include "bfdlite/elf/dynamic.h"
 
-#include "bfdlite/target/target.h"
 #include "support/bits.h"
+#include "support/named_value.h"
 
 static const struct named_value tag_names[] = {
     {DT_NULL, "NULL"},

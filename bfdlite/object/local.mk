@@ -14,7 +14,4 @@ libbfdlite_a_SOURCES += \
   bfdlite/object/letter.c \
   bfdlite/object/object.c \
   bfdlite/object/object.h \
-  bfdlite/object/raw_view.c \
-  bfdlite/plugin/interface.h \
-  bfdlite/plugin/symbols.c \
-  bfdlite/plugin/symbols.h
+  bfdlite/object/raw_view.c

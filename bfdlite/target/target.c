@@ -64,10 +64,3 @@ bool target_find_relocation(const struct target *target, const char *name, uint3
       return true;
   return false;
 }
-
-const char *name_of_value(const struct named_value *table, uint64_t value) {
-  for (; table && table->name; table++)
-    if (table->value == value)
-      return table->name;
-  return NULL;
-}

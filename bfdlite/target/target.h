@@ -4,6 +4,7 @@
 #define BINLITE_BFDLITE_TARGET_TARGET_H
 
 #include "bfdlite/elf/records.h"
+#include "support/named_value.h"
 
 /* What a relocation computes, from the symbol S, the addend A and the place P. */
 enum relocation_kind {
@@ -47,12 +48,6 @@ struct relocation_type {
 
 /* What a mapping symbol says about the bytes from its address on. */
 enum mapping { MAPPING_NONE, MAPPING_CODE, MAPPING_DATA };
-
-/* A number that means something on one machine alone. A table ends with {0}. */
-struct named_value {
-  uint64_t value;
-  const char *name;
-};
 
 struct elf_file;
 struct plt_entries;
@@ -116,8 +111,5 @@ static inline const struct relocation_type *target_relocation(const struct targe
 }
 
 bool target_find_relocation(const struct target *target, const char *name, uint32_t *type);
-
-/* The name of VALUE in TABLE, or null. TABLE may be null. */
-const char *name_of_value(const struct named_value *table, uint64_t value);
 
 #endif

@@ -12,7 +12,9 @@ void choose_demangle_style(const struct option_row *row, const char *style) {
     return;
   for (size_t i = 0; i < COUNT_OF(refused_styles); i++)
     if (same_text(style, refused_styles[i]))
-      usage_error("demangling style `%s' is not supported: only C++ and Rust are decoded", style);
+      usage_error(
+          "demangling style `%s' is not supported: only C++, Rust and Visual C++ are decoded",
+          style);
   usage_error("unknown demangling style `%s'", style);
 }
 

@@ -1,8 +1,8 @@
 #include "opcodes/x86/generator/decoding.h"
 
 #include "opcodes/generator/tree.h"
-#include "opcodes/x86/generator/common.h"
 #include "opcodes/x86/generator/forms.h"
+#include "opcodes/x86/generator/shortcut.h"
 #include "opcodes/x86/tables.h"
 
 enum field {

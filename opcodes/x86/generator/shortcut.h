@@ -1,6 +1,6 @@
 /* Builds the table behind the decoder's short cut, by asking the decoding tree. */
-#ifndef BINLITE_OPCODES_X86_GENERATOR_COMMON_H
-#define BINLITE_OPCODES_X86_GENERATOR_COMMON_H
+#ifndef BINLITE_OPCODES_X86_GENERATOR_SHORTCUT_H
+#define BINLITE_OPCODES_X86_GENERATOR_SHORTCUT_H
 
 #include <stdint.h>
 

@@ -1,4 +1,4 @@
-#include "opcodes/x86/generator/common.h"
+#include "opcodes/x86/generator/shortcut.h"
 
 #include "opcodes/decision_tree.h"
 #include "opcodes/x86/generator/forms.h"

@@ -1,0 +1,4 @@
+libbfdlite_a_SOURCES += \
+  bfdlite/plugin/interface.h \
+  bfdlite/plugin/symbols.c \
+  bfdlite/plugin/symbols.h
