@@ -50,13 +50,18 @@ struct relay {
   atomic_bool is_finishing;
 };
 
+/* The load is spelled out, since gcc reads an atomic subscript as a plain number. */
+static bool next_is_ready(struct relay *relay) {
+  return relay->is_ready[atomic_load(&relay->next)];
+}
+
 /* No thread waits: one that finds another finishing goes on to prepare more. */
 static void run_relay_task(void *context, size_t index) {
   struct relay *relay = context;
   relay->prepare(relay->context, index);
   relay->is_ready[index] = true;
-  while (relay->is_ready[relay->next] && !atomic_exchange(&relay->is_finishing, true)) {
-    for (; relay->is_ready[relay->next]; relay->next++)
+  while (next_is_ready(relay) && !atomic_exchange(&relay->is_finishing, true)) {
+    for (; next_is_ready(relay); relay->next++)
       relay->finish(relay->context, relay->next);
     relay->is_finishing = false;
   }
