@@ -211,7 +211,7 @@ void x86_decode_fully(const struct disassembler *disassembler, struct span code,
   };
   decode_padded(&decoder);
 
-  size_t bytes_read = (size_t)(decoder.at - decoder.start);
+  size_t bytes_read = max_u64((size_t)(decoder.at - decoder.start), decoder.least_size);
   if (UNLIKELY(bytes_read > min_u64(code.size, LONGEST_LOOK)))
     decode_first_byte(&decoder);
   else if (UNLIKELY(decoded->length > X86_MAX_LENGTH))

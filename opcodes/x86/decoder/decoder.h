@@ -47,6 +47,7 @@ struct decoder {
 
   /* The bytes are padded, so that reading them needs no checks. */
   const uint8_t *start, *after_prefixes, *after_opcode, *at;
+  size_t least_size; /* A vector prefix and its opcode must be whole, even to be found invalid. */
 
   uint8_t data_bits, address_bits; /* With 66 and 67 applied, but not REX.W. */
   uint8_t last[KIND_COUNT];        /* One more than an index into the record's prefixes, or zero. */

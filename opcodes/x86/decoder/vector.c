@@ -32,6 +32,8 @@ static bool read_evex(struct decoder *decoder, struct opcode *opcode) {
 bool x86_read_vector_prefix(struct decoder *decoder, struct opcode *opcode) {
   const uint8_t *bytes = decoder->at;
   unsigned extensions = ~bytes[0] >> 5 & 7;
+  if (decoder->opcode != 0xc5)
+    decoder->least_size = (size_t)(bytes - decoder->start) + (decoder->opcode == 0x62 ? 4 : 3);
   decoder->rex = decoder->dialect->mode == 64 ? extensions : 0;
   if (decoder->opcode == 0xc5) {
     opcode->map = 1;
