@@ -32,6 +32,7 @@ nobase_pkginclude_HEADERS = \
   bfdlite/dwarf/source_map.h \
   bfdlite/elf/compression.h \
   bfdlite/elf/constants.h \
+  bfdlite/elf/missing_in_musl.h \
   bfdlite/elf/dynamic.h \
   bfdlite/elf/file.h \
   bfdlite/elf/lookup.h \

@@ -2,6 +2,8 @@
 #ifndef BINLITE_BFDLITE_ELF_CONSTANTS_H
 #define BINLITE_BFDLITE_ELF_CONSTANTS_H
 
+#include "bfdlite/elf/missing_in_musl.h"
+
 #include <elf.h>
 
 #ifndef SHT_RELR

@@ -10,6 +10,7 @@ libbfdlite_a_SOURCES += \
   bfdlite/elf/file.h \
   bfdlite/elf/lookup.c \
   bfdlite/elf/lookup.h \
+  bfdlite/elf/missing_in_musl.h \
   bfdlite/elf/notes.c \
   bfdlite/elf/notes.h \
   bfdlite/elf/records.c \
