@@ -138,6 +138,9 @@ static void declare(struct parser *parser, const struct specifiers *specifiers,
   if (type && specifiers->has_alignas && declarator->attributes.alignment &&
       declarator->attributes.alignment < type->alignment)
     refuse(builder, "'_Alignas' cannot reduce an alignment");
+  if (specifiers->has_alignas && (storage == KEYWORD_TYPEDEF || storage == KEYWORD_REGISTER ||
+                                  (type && type->kind == TYPE_FUNCTION)))
+    refuse(builder, "'_Alignas' cannot apply to a typedef, a function or a register variable");
   if (declarator->sizes && builder->function) {
     add_step(builder, STEP_EVALUATE, declarator->sizes);
     add_guard(parser, NULL, "a variably modified type");

@@ -173,3 +173,15 @@ void table_read(const char *path, void (*add_row)(const struct table_row *row)) 
   line_number = 0;
   fclose(file);
 }
+
+void table_print_numbers(const char *variable, const uint16_t *numbers, size_t count) {
+  printf("const uint16_t %s[] = {", variable);
+  for (size_t i = 0; i < count; i++)
+    printf("%s%u,", i % 16 ? "" : "\n  ", numbers[i]);
+  printf("\n};\n\n");
+}
+
+void table_finish_output(void) {
+  if (fflush(stdout) != 0 || ferror(stdout))
+    table_fail("cannot write the output");
+}

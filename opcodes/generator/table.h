@@ -28,4 +28,10 @@ _Noreturn void table_fail(const char *format, ...) PRINTF_LIKE(1, 2);
 /* A generator keeps its results in arrays of fixed size. This fails if COUNT items do not fit. */
 void table_check_room(size_t count, size_t capacity, const char *what);
 
+/* Prints the definition of an array called VARIABLE. */
+void table_print_numbers(const char *variable, const uint16_t *numbers, size_t count);
+
+/* Fails if any of the output has been lost. */
+void table_finish_output(void);
+
 #endif

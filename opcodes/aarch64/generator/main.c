@@ -100,10 +100,7 @@ static void print_form_slots(void) {
     forms[i].next_namesake = slots[at];
     slots[at] = (uint16_t)i;
   }
-  printf("const uint16_t aarch64_form_slots[] = {");
-  for (size_t i = 0; i < AARCH64_FORM_SLOTS; i++)
-    printf("%s%u,", i % 16 ? "" : "\n  ", slots[i]);
-  printf("\n};\n\n");
+  table_print_numbers("aarch64_form_slots", slots, AARCH64_FORM_SLOTS);
 }
 
 static void print_forms(void) {
@@ -174,7 +171,6 @@ int main(int argc, char **argv) {
   operands_print();
   words_print();
   names_print_pool("aarch64_name_pool");
-  if (fflush(stdout) != 0 || ferror(stdout))
-    table_fail("cannot write the output");
+  table_finish_output();
   return EXIT_SUCCESS;
 }

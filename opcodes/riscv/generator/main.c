@@ -47,13 +47,6 @@ static void add_keys(uint32_t mask, bool are_short) {
   } while (word);
 }
 
-static void print_numbers(const char *variable, const uint16_t *numbers, size_t count) {
-  printf("const uint16_t %s[] = {", variable);
-  for (size_t i = 0; i < count; i++)
-    printf("%s%u,", i % 16 ? "" : "\n  ", numbers[i]);
-  printf("\n};\n\n");
-}
-
 /* Going backwards puts each form at the head of its chain, so the chains are in table order. */
 static void print_mnemonics(void) {
   static struct name_slot index[RISCV_MNEMONIC_SLOTS];
@@ -90,15 +83,14 @@ int main(int argc, char **argv) {
 
   printf("/* Generated from the RISC-V instruction table. Do not edit. */\n");
   printf("#include \"opcodes/riscv/form.h\"\n\n");
-  print_numbers("riscv_lists_by_key", lists_by_key, RISCV_KEYS);
-  print_numbers("riscv_candidates", candidates, candidate_count);
+  table_print_numbers("riscv_lists_by_key", lists_by_key, RISCV_KEYS);
+  table_print_numbers("riscv_candidates", candidates, candidate_count);
   print_mnemonics();
   print_forms();
   requirements_print();
   operands_print();
   words_print();
   names_print_pool("riscv_name_pool");
-  if (fflush(stdout) != 0 || ferror(stdout))
-    table_fail("cannot write the output");
+  table_finish_output();
   return EXIT_SUCCESS;
 }

@@ -26,7 +26,6 @@ int main(int argc, char **argv) {
   decoding_tree_print();
   words_print();
   names_print_pool("x86_name_pool");
-  if (fflush(stdout) != 0 || ferror(stdout))
-    table_fail("cannot write the output");
+  table_finish_output();
   return EXIT_SUCCESS;
 }

@@ -1,12 +1,11 @@
 #include "opcodes/x86/generator/shortcut.h"
 
 #include "opcodes/decision_tree.h"
+#include "opcodes/generator/table.h"
 #include "opcodes/x86/generator/forms.h"
 #include "opcodes/x86/generator/operand.h"
 #include "opcodes/x86/prefix.h"
 #include "opcodes/x86/tables.h"
-
-#include <stdio.h>
 
 static bool is_common_operand(const struct x86_operand_type *type, bool is_memory) {
   if (type->place == X86_IN_RM && is_memory)
@@ -69,8 +68,5 @@ void common_forms_print(const uint32_t *tree) {
             find_common_form(tree, root, rex, modrm);
       }
 
-  printf("const uint16_t x86_common_forms[X86_COMMON_SLOTS] = {");
-  for (size_t i = 0; i < COUNT_OF(forms); i++)
-    printf("%s%u,", i % 16 ? "" : "\n  ", forms[i]);
-  printf("\n};\n\n");
+  table_print_numbers("x86_common_forms", forms, COUNT_OF(forms));
 }
