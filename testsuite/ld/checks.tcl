@@ -7,9 +7,11 @@ set env(GXX) "g++ -B$env(BIN)/"
 set env(GNU_LD) $env(GNU)ld
 
 # Makes $AS and $LD those for MACHINE, and puts links to them in tools/, for `gcc -B`.
-proc cross_link {machine} {
+# EMULATED is qemu's name for it, if that is another.
+proc cross_link {machine {emulated ""}} {
     global env
     set env(MACHINE) $machine
+    set env(QEMU) qemu-[expr {$emulated eq "" ? $machine : $emulated}]
     set env(GNU_LD) $machine-linux-gnu-ld
     file mkdir tools
     foreach {variable tool} {AS as LD ld} {
@@ -21,9 +23,10 @@ proc cross_link {machine} {
 # The sample program runs on that machine, when it is built with each of MODES.
 proc check_cross_programs {modes} {
     global env
-    if {![have $env(MACHINE)-linux-gnu-gcc] || ![have qemu-$env(MACHINE)]} { return }
+    if {![have $env(MACHINE)-linux-gnu-gcc] || ![have $env(QEMU)]} { return }
     set gcc "$env(MACHINE)-linux-gnu-gcc -Btools/ -O2"
-    set run "qemu-$env(MACHINE) -L /usr/$env(MACHINE)-linux-gnu -E LD_LIBRARY_PATH=. ./program"
+    set root /usr/$env(MACHINE)-linux-gnu
+    set run "$env(QEMU) -L $root -E LD_LIBRARY_PATH=$root/lib:. ./program"
     prepare "
         gcc -O2 \$HERE/features.c \$HERE/library.c -o native && ./native >expected
         $gcc -fPIC -shared \$HERE/library.c -o liblibrary.so
