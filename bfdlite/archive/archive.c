@@ -93,11 +93,19 @@ static bool names_a_table(struct string field) {
   return string_starts_with(field, "/") && !refers_to_long_name(field);
 }
 
+static bool announces_bsd_name(struct string field) {
+  return string_starts_with(field, BSD_NAME_PREFIX) && field.length > strlen(BSD_NAME_PREFIX);
+}
+
+static struct string name_field_of(const struct archive_header *header) {
+  return without_trailing(FIELD(header, name), ' ');
+}
+
 static bool read_name(const struct archive *archive, struct string field,
                       struct archive_member *member) {
   if (refers_to_long_name(field))
     return read_long_name(archive, after(field, 1), member);
-  if (string_starts_with(field, BSD_NAME_PREFIX) && field.length > strlen(BSD_NAME_PREFIX))
+  if (announces_bsd_name(field))
     return read_bsd_name(after(field, strlen(BSD_NAME_PREFIX)), member);
   member->name = (struct string){field.data, strnlen(field.data, field.length)};
   const char *slash = memchr(member->name.data, '/', member->name.length);
@@ -122,7 +130,7 @@ bool archive_member_at(const struct archive *archive, uint64_t offset,
       !take_number(&size_field, 10, &member->size))
     return damaged(error, offset, "has a damaged header");
 
-  struct string name_field = without_trailing(FIELD(header, name), ' ');
+  struct string name_field = name_field_of(header);
   uint64_t stored_size = !archive->is_thin || names_a_table(name_field) ? member->size : 0;
   if (!span_slice(archive->bytes, offset + stored.size, stored_size, &member->bytes))
     return damaged(error, offset, "is truncated");
@@ -130,17 +138,24 @@ bool archive_member_at(const struct archive *archive, uint64_t offset,
   return read_name(archive, name_field, member) || damaged(error, offset, "has a damaged name");
 }
 
+/* Tables are known by their names as stored. A file that is merely called like one has a slash
+   after its name, or has it among the long names, and must stay a member. */
+static struct string stored_name(const struct archive_member *member) {
+  struct string field = name_field_of((const struct archive_header *)member->header);
+  if (announces_bsd_name(field) && !names_a_table(member->name))
+    return member->name;
+  return (struct string){field.data, strnlen(field.data, field.length)};
+}
+
 /* Takes note of MEMBER if it is one of the archive's own tables. */
 static bool accept_table(struct archive *archive, const struct archive_member *member) {
-  if (string_is(member->name, ARCHIVE_LONG_NAMES_NAME)) {
+  struct string name = stored_name(member);
+  if (string_is(name, ARCHIVE_LONG_NAMES_NAME)) {
     archive->long_names = member->bytes;
     return true;
   }
-  /* A slash after it makes even the name of BSD's index an ordinary one. */
-  bool is_ordinary = member->name.data == (const char *)member->header && member->name.length &&
-                     member->name.data[0] != '/' && member->name.data[member->name.length] == '/';
-  for (size_t i = 0; !is_ordinary && i < COUNT_OF(index_names); i++) {
-    if (!string_is(member->name, index_names[i].name))
+  for (size_t i = 0; i < COUNT_OF(index_names); i++) {
+    if (!string_is(name, index_names[i].name))
       continue;
     /* Microsoft's archives have a second index, in a form of their own. */
     if (archive->index_kind == ARCHIVE_INDEX_NONE) {
