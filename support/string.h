@@ -23,6 +23,13 @@ static inline struct string string_between(const char *start, const char *end) {
   return (struct string){start, (size_t)(end - start)};
 }
 
+/* The text in a field of SIZE bytes, which has no NUL if the text fills it. */
+static inline struct string string_in_field(const void *field, size_t size) {
+  const char *start = (const char *)field;
+  const char *end = (const char *)memchr(start, '\0', size);
+  return string_between(start, end ? end : start + size);
+}
+
 static inline bool string_equal(struct string a, struct string b) {
   return a.length == b.length && (a.length == 0 || memcmp(a.data, b.data, a.length) == 0);
 }

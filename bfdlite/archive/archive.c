@@ -77,8 +77,7 @@ static bool read_bsd_name(struct string length_field, struct archive_member *mem
   uint64_t length;
   if (!take_number(&length_field, 10, &length) || length > member->bytes.size)
     return false;
-  const char *start = (const char *)member->bytes.data;
-  member->name = (struct string){start, strnlen(start, length)};
+  member->name = string_in_field(member->bytes.data, length);
   member->bytes = span_from(member->bytes, length);
   member->size -= length;
   return true;
@@ -107,7 +106,7 @@ static bool read_name(const struct archive *archive, struct string field,
     return read_long_name(archive, after(field, 1), member);
   if (announces_bsd_name(field))
     return read_bsd_name(after(field, strlen(BSD_NAME_PREFIX)), member);
-  member->name = (struct string){field.data, strnlen(field.data, field.length)};
+  member->name = string_in_field(field.data, field.length);
   const char *slash = memchr(member->name.data, '/', member->name.length);
   if (slash && !names_a_table(field))
     member->name = string_between(field.data, slash);
@@ -144,7 +143,7 @@ static struct string stored_name(const struct archive_member *member) {
   struct string field = name_field_of((const struct archive_header *)member->header);
   if (announces_bsd_name(field) && !names_a_table(member->name))
     return member->name;
-  return (struct string){field.data, strnlen(field.data, field.length)};
+  return string_in_field(field.data, field.length);
 }
 
 /* Takes note of MEMBER if it is one of the archive's own tables. */

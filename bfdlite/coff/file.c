@@ -127,10 +127,6 @@ bool coff_open(struct coff_file *file, struct span bytes, struct error *error) {
   return true;
 }
 
-static struct string padded_name(const uint8_t *field, size_t size) {
-  return (struct string){(const char *)field, strnlen((const char *)field, size)};
-}
-
 static struct string long_name(const struct coff_file *file, uint64_t offset) {
   const char *name = span_string(file->strings, offset);
   return name ? string_of(name) : (struct string){0};
@@ -139,7 +135,7 @@ static struct string long_name(const struct coff_file *file, uint64_t offset) {
 /* A long name is "/" and its offset in decimal, or "//" and its offset in base 64. */
 static struct string section_name(const struct coff_file *file, const uint8_t *field) {
   static const char base_64[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  struct string name = padded_name(field, COFF_SHORT_NAME_SIZE);
+  struct string name = string_in_field(field, COFF_SHORT_NAME_SIZE);
   if (name.length < 2 || name.data[0] != '/')
     return name;
   bool is_base_64 = name.data[1] == '/';
@@ -172,7 +168,7 @@ struct coff_section coff_section_at(const struct coff_file *file, uint32_t index
 /* A long name is four zeros and its offset. */
 static struct string symbol_name(const struct coff_file *file, const uint8_t *field, size_t size) {
   if (load_uint(field, 4, false) || !load_uint(field + 4, 4, false))
-    return padded_name(field, size);
+    return string_in_field(field, size);
   return long_name(file, load_uint(field + 4, 4, false));
 }
 

@@ -91,7 +91,7 @@ static void read_command_line(struct object *object, struct span process) {
   if (process.size < COMMAND_LINE_SIZE)
     return;
   const char *text = (const char *)process.data + process.size - COMMAND_LINE_SIZE;
-  struct string command = {text, strnlen(text, COMMAND_LINE_SIZE)};
+  struct string command = string_in_field(text, COMMAND_LINE_SIZE);
   if (command.length && text[command.length - 1] == ' ')
     command.length--;
   object->core_command = arena_copy_string(object->arena, command);

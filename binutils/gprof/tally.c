@@ -44,7 +44,7 @@ static void tally_histogram(struct profile *profile, const struct histogram *his
 void tally_samples(struct profile *profile, const struct gmon *gmon) {
   profile->has_histogram = gmon->histograms.count > 0;
   profile->samples_per_unit = profile->has_histogram ? gmon->samples_per_unit : 1;
-  struct string unit = {gmon->dimension, strnlen(gmon->dimension, GMON_DIMENSION_SIZE - 1)};
+  struct string unit = string_in_field(gmon->dimension, GMON_DIMENSION_SIZE - 1);
   unit.length = printable_length(unit);
   profile->unit = unit.length ? arena_copy_string(&profile->arena, unit) : "seconds";
   profile->unit_letter = profile->unit[0];

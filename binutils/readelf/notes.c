@@ -12,7 +12,7 @@ static struct cursor cursor_over_note(const struct view *view, const struct elf_
 
 static void write_description_text(struct writer *out, const struct elf_note *note) {
   const char *text = (const char *)note->description.data;
-  write_printable(out, (struct string){text, strnlen(text, note->description.size)});
+  write_printable(out, string_in_field(text, note->description.size));
   write_char(out, '\n');
 }
 
