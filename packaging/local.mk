@@ -4,7 +4,7 @@
 bashcompletiondir = $(datadir)/bash-completion/completions
 zshcompletiondir = $(datadir)/zsh/site-functions
 
-nobase_dist_doc_DATA = README.md $(wildcard $(srcdir)/docs/*)
+nobase_dist_doc_DATA = README.md CHANGELOG.md $(wildcard $(srcdir)/docs/*)
 
 # Each program writes its own, so a cross build has none.
 if !CROSS_COMPILING

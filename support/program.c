@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 /* The release of GNU binutils whose output we match. Build systems compare this number. */
-#define COMPATIBLE_VERSION "2.40"
+#define COMPATIBLE_VERSION "2.46"
 
 static const char *plain_name = "binlite";
 static const char *invoked_name = "binlite";
