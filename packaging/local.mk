@@ -43,6 +43,7 @@ nobase_pkginclude_HEADERS = \
   bfdlite/object/object.h \
   bfdlite/target/target.h \
   opcodes/disassembler.h \
+  opcodes/feature_set.h \
   $(wildcard $(srcdir)/opcodes/*/instruction.h) \
   support/arena.h \
   support/buffer.h \

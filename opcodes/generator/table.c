@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { LINE_ROOM = 2048, MAX_ABBREVIATIONS = 128 };
+enum { LINE_ROOM = 2048, MAX_ABBREVIATIONS = 512 };
 
 struct line {
   char text[LINE_ROOM];
