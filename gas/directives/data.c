@@ -111,6 +111,58 @@ static void directive_strings(struct assembler *as, int terminator_size) {
   }
 }
 
+enum { NOT_BASE64 = 64 };
+
+/* The six bits that each character stands for, or NOT_BASE64. */
+static const uint8_t *base64_values(void) {
+  static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  static uint8_t values[UCHAR_MAX + 1];
+  if (!values[0]) {
+    memset(values, NOT_BASE64, sizeof values);
+    for (uint8_t i = 0; alphabet[i]; i++)
+      values[(unsigned char)alphabet[i]] = i;
+  }
+  return values;
+}
+
+/* Four characters hold three bytes. A last group of two or three is padded with `='. */
+static bool read_base64(struct assembler *as) {
+  const uint8_t *values = base64_values();
+  if (!expect(as, '"'))
+    return false;
+  const unsigned char *text = (const unsigned char *)as->pos;
+  for (; (values[text[0]] | values[text[1]] | values[text[2]] | values[text[3]]) < NOT_BASE64;
+       text += 4) {
+    uint32_t bits = (uint32_t)(values[text[0]] << 18 | values[text[1]] << 12 |
+                               values[text[2]] << 6 | values[text[3]]);
+    buffer_append_uint(&as->subsection->bytes, bits, 3, true);
+  }
+  unsigned count = 0;
+  uint32_t bits = 0;
+  for (; values[text[count]] < NOT_BASE64; count++)
+    bits = bits << 6 | values[text[count]];
+  as->pos = (const char *)text + count;
+  size_t padding = strspn(as->pos, "=");
+  if (count == 1 || as->pos[padding] != '"' || (padding && (!count || count + padding != 4))) {
+    error_here(as, "invalid .base64 string");
+    skip_line(as);
+    return false;
+  }
+  if (count && !padding)
+    warn_in_statement(as, ".base64 string terminated early");
+  if (count)
+    buffer_append_uint(&as->subsection->bytes, bits >> (count * 6 % 8), count - 1, true);
+  as->pos += padding + 1;
+  return true;
+}
+
+static void directive_base64(struct assembler *as, int unused) {
+  (void)unused;
+  announce_content(as, CONTENT_DATA);
+  while (read_base64(as) && take(as, ','))
+    continue;
+}
+
 /* .incbin "FILE"[, SKIP[, COUNT]] */
 static void directive_incbin(struct assembler *as, int unused) {
   (void)unused;
@@ -238,6 +290,7 @@ const struct directive data_directives[] = {
     {".string16", directive_strings, 2},
     {".string32", directive_strings, 4},
     {".string64", directive_strings, 8},
+    {".base64", directive_base64, 0},
     {".incbin", directive_incbin, 0},
     {".reloc", directive_reloc, 0},
     {".vtable_inherit", directive_vtable, false},
