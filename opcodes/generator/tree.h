@@ -6,7 +6,7 @@
 
 #include <stddef.h>
 
-enum { TREE_MAX_FIELDS = 16, TREE_MAX_CANDIDATES = 2048, TREE_MAX_CELLS = 1 << 17 };
+enum { TREE_MAX_FIELDS = 20, TREE_MAX_CANDIDATES = 2048, TREE_MAX_CELLS = 1 << 17 };
 
 struct tree_field {
   uint8_t shift, width;
