@@ -80,23 +80,29 @@ static bool apply(const struct relocator *relocator, const struct elf_relocation
   return true;
 }
 
+static bool apply_table(const struct relocator *relocator, struct error *error) {
+  bool sound = true;
+  for (size_t i = 0; i < relocator->table.count; i++) {
+    struct elf_relocation relocation = elf_relocation_at(&relocator->table, i);
+    if (!apply(relocator, &relocation) && sound)
+      sound = FAIL(error, "cannot apply the relocation of type %" PRIu32 " at offset %#" PRIx64,
+                   relocation.type, relocation.offset);
+    if (relocator->copy->relocated)
+      VECTOR_PUSH(relocator->copy->relocated, relocation.offset);
+  }
+  return sound;
+}
+
 bool elf_relocate_copy(const struct elf_file *file, uint32_t table, const struct section_copy *copy,
                        struct error *error) {
   struct relocator relocator = {.file = file,
                                 .target = target_for_machine(file->header.machine, file->encoding),
                                 .copy = copy};
   struct elf_section header = elf_section_at(file, table);
-  if (!elf_open_relocations(file, &header, &relocator.table, error) ||
-      !elf_open_symbols(file, header.link, &relocator.symbols, error))
-    return false;
-  bool sound = true;
-  for (size_t i = 0; i < relocator.table.count; i++) {
-    struct elf_relocation relocation = elf_relocation_at(&relocator.table, i);
-    if (!apply(&relocator, &relocation) && sound)
-      sound = FAIL(error, "cannot apply the relocation of type %" PRIu32 " at offset %#" PRIx64,
-                   relocation.type, relocation.offset);
-    if (copy->relocated)
-      VECTOR_PUSH(copy->relocated, relocation.offset);
-  }
+  struct arena scratch = {0};
+  bool sound = elf_read_relocations(file, &header, &scratch, &relocator.table, error) &&
+               elf_open_symbols(file, header.link, &relocator.symbols, error) &&
+               apply_table(&relocator, error);
+  arena_release(&scratch);
   return sound;
 }

@@ -15,7 +15,7 @@ struct section_copy {
   struct offset_list *relocated; /* If not null, receives the offset of each relocation. */
 };
 
-/* Applies the SHT_REL or SHT_RELA section that has index TABLE. On failure, the copy still has
+/* Applies the section of relocations that has index TABLE. On failure, the copy still has
    every relocation that could be applied. */
 bool elf_relocate_copy(const struct elf_file *file, uint32_t table, const struct section_copy *copy,
                        struct error *error);

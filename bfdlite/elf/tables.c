@@ -1,5 +1,6 @@
 #include "bfdlite/elf/tables.h"
 
+#include "bfdlite/elf/crel.h"
 #include "support/bits.h"
 
 /* Only a file with more sections than a symbol's field can name needs this table. */
@@ -50,6 +51,19 @@ bool elf_open_relocations(const struct elf_file *file, const struct elf_section 
   bool inside = elf_section_bytes(file, section, &bytes, error);
   *table = elf_relocations_in(file->encoding, bytes, section->type == SHT_RELA);
   return inside;
+}
+
+bool elf_read_relocations(const struct elf_file *file, const struct elf_section *section,
+                          struct arena *arena, struct elf_relocation_table *table,
+                          struct error *error) {
+  if (section->type != SHT_CREL)
+    return elf_open_relocations(file, section, table, error);
+  struct span bytes;
+  bool inside = elf_section_bytes(file, section, &bytes, error);
+  if (elf_expand_crel(file->encoding, bytes, arena, table))
+    return inside;
+  const char *name = elf_section_name(file, section);
+  return FAIL(error, "the compact relocations in section '%s' are damaged", name ? name : "");
 }
 
 bool elf_open_group(const struct elf_file *file, const struct elf_section *section,

@@ -4,6 +4,7 @@
 #define BINLITE_BFDLITE_ELF_TABLES_H
 
 #include "bfdlite/elf/file.h"
+#include "support/arena.h"
 
 struct elf_symbol_table {
   struct elf_encoding encoding;
@@ -56,6 +57,16 @@ struct elf_relocation_table elf_relocations_in(struct elf_encoding encoding, str
 /* SECTION has type SHT_REL or SHT_RELA. A failure gives an empty table. */
 bool elf_open_relocations(const struct elf_file *file, const struct elf_section *section,
                           struct elf_relocation_table *table, struct error *error);
+
+/* Whether a section of this type is one that elf_read_relocations reads. */
+static inline bool elf_type_holds_relocations(uint32_t type) {
+  return type == SHT_RELA || type == SHT_REL || type == SHT_CREL;
+}
+
+/* Like elf_open_relocations, and also for SHT_CREL, whose entries are expanded into ARENA. */
+bool elf_read_relocations(const struct elf_file *file, const struct elf_section *section,
+                          struct arena *arena, struct elf_relocation_table *table,
+                          struct error *error);
 
 /* INDEX is below the table's count. The entry's symbol and offset are not checked. */
 static ALWAYS_INLINE struct elf_relocation

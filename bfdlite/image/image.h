@@ -82,6 +82,7 @@ struct image {
   struct elf_encoding stored_encoding;
   struct span stored_symbol_names;
   bool swaps_relocation_fields;
+  struct arena expanded_relocations; /* Those that were stored as SHT_CREL. */
 };
 
 /* An image with only the null section and the null symbol. TYPE is ET_REL or another. */

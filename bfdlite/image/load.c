@@ -54,7 +54,7 @@ static bool load_section(const struct loader *loader, uint32_t index) {
 /* Relocations for the loader are contents like any other. */
 static bool holds_linker_relocations(const struct image *image,
                                      const struct image_section *section) {
-  if ((section->type != SHT_REL && section->type != SHT_RELA) ||
+  if (!elf_type_holds_relocations(section->type) ||
       (section->flags & SHF_ALLOC && image->header.type != ET_REL))
     return false;
   return section->link == IMAGE_LINK_TO_SYMBOLS && section->info;
@@ -65,15 +65,16 @@ static bool attach_relocations(const struct loader *loader, uint32_t index) {
   struct image_section *section = &sections->items[index];
   struct elf_section header = elf_section_at(loader->file, index);
   struct elf_relocation_table table;
-  if (!elf_open_relocations(loader->file, &header, &table, loader->error))
+  if (!elf_read_relocations(loader->file, &header, &loader->image->expanded_relocations, &table,
+                            loader->error))
     return false;
   section->is_removed = true;
   if (table.count == 0)
     return true;
   struct image_section *target =
       section->info < sections->count ? &sections->items[section->info] : NULL;
-  if (!target || target->is_removed || target->type == SHT_GROUP || target->type == SHT_REL ||
-      target->type == SHT_RELA)
+  if (!target || target->is_removed || target->type == SHT_GROUP ||
+      elf_type_holds_relocations(target->type))
     return FAIL(loader->error, "'%s' relocates a section that cannot be relocated", section->name);
   if (target->relocation_count)
     return FAIL(loader->error, "section '%s' has two tables of relocations", target->name);

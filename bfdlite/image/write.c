@@ -118,9 +118,6 @@ static bool link_section(const struct file_plan *plan, struct planned_section *s
      change. Its readers know that by the missing link. */
   bool is_void = source->link == IMAGE_LINK_TO_SYMBOLS && !(source->flags & SHF_ALLOC) &&
                  plan->image->stored_symbol_names.size && !plan->symbols_keep_their_numbers;
-  if (is_void && source->type == SHT_COMPACT_RELOCATIONS)
-    return FAIL(plan->error, "section '%s' holds relocations in a form that cannot be edited",
-                source->name);
   section->header.link = is_void ? 0 : section_number(plan, source->link);
   if (source->flags & SHF_LINK_ORDER && source->link && !section->header.link)
     return FAIL(plan->error, "sh_link of section '%s' points to a removed section", source->name);

@@ -61,13 +61,15 @@ static bool read_tables(const struct object *object, const uint32_t *indexes, si
       continue;
     struct elf_section header = elf_section_at(object->elf, indexes[i]);
     struct elf_relocation_table table;
-    if (!elf_open_relocations(object->elf, &header, &table, error))
+    if (!elf_read_relocations(object->elf, &header, object->arena, &table, error))
       return false;
     if (reader->choice == OBJECT_SKIP_RELATIVE && table.count >= LONG_TABLE)
       skip_leading_relatives(object->elf, &header, &table);
     read_table(reader, &table);
     /* Tables that overlap could otherwise ask for memory out of proportion to the file. */
-    if (reader->count > object->bytes.size / elf_relocation_entry_size(table.encoding, false))
+    size_t smallest_entry =
+        header.type == SHT_CREL ? 1 : elf_relocation_entry_size(table.encoding, false);
+    if (reader->count > object->bytes.size / smallest_entry)
       return FAIL(error, "the relocation sections overlap");
   }
   return true;

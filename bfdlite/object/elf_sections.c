@@ -1,6 +1,7 @@
 /* ELF's sections in the neutral view. Tables that only describe other sections (symbols, their
    names, the linker's relocations) are left out. */
 #include "bfdlite/elf/compression.h"
+#include "bfdlite/elf/tables.h"
 #include "bfdlite/object/elf_view.h"
 
 enum { SMALLEST_PAGE_SIZE = 0x1000 };
@@ -97,10 +98,6 @@ static void show_section_at(const struct section_reader *reader, uint32_t index)
     show_section(reader, index, &header);
 }
 
-static bool holds_relocations(const struct elf_section *header) {
-  return header->type == SHT_REL || header->type == SHT_RELA;
-}
-
 /* The linker's relocations become a property of the section that they apply to. */
 static bool attach_relocations(const struct section_reader *reader, uint32_t index,
                                const struct elf_section *header) {
@@ -109,10 +106,10 @@ static bool attach_relocations(const struct section_reader *reader, uint32_t ind
   struct elf_section subject = elf_section_at(object->elf, header->info);
   if ((is_linked && header->flags & SHF_ALLOC) || !header->link || !header->info ||
       header->link != reader->view->symbol_tables[OBJECT_SYMBOL_TABLE] ||
-      subject.type == SHT_NULL || holds_relocations(&subject))
+      subject.type == SHT_NULL || elf_type_holds_relocations(subject.type))
     return false;
   struct object_section *section = show_section(reader, header->info, &subject);
-  section->native_relocations[header->type == SHT_RELA] = index;
+  section->native_relocations[header->type != SHT_REL] = index;
   section->flags |= OBJECT_SECTION_RELOCATED;
   object->flags |= OBJECT_HAS_RELOCATIONS;
   return true;
@@ -130,7 +127,7 @@ static bool is_hidden(const struct section_reader *reader, uint32_t index,
   case SHT_STRTAB:
     return index == reader->view->file.section_names_index || index == reader->symbol_names;
   default:
-    return holds_relocations(header) && attach_relocations(reader, index, header);
+    return elf_type_holds_relocations(header->type) && attach_relocations(reader, index, header);
   }
 }
 
@@ -140,7 +137,7 @@ static void show_dependencies(const struct section_reader *reader, uint32_t inde
   uint32_t dynamic_symbols = reader->view->symbol_tables[OBJECT_DYNAMIC_TABLE];
   if (!dynamic_symbols || reader->view->sections[dynamic_symbols])
     return;
-  if (holds_relocations(header) && header->link == dynamic_symbols)
+  if (elf_type_holds_relocations(header->type) && header->link == dynamic_symbols)
     show_section_at(reader, dynamic_symbols);
   for (uint32_t i = 1; index == reader->dynamic_names && i <= dynamic_symbols; i++)
     if (elf_section_at(reader->object->elf, i).link == index)
