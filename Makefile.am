@@ -83,7 +83,7 @@ bin/.links: Makefile
 	$(AM_V_GEN)$(MKDIR_P) bin && $(call link_all,bin,$(ALL_TOOL_LINKS)) && touch $@
 
 clean-local:
-	rm -rf bin bootstrap demo testsuite/scratch
+	rm -rf bin bootstrap demo testsuite/scratch testsuite/watched
 
 # The links are relative, so that an installed tree can be moved.
 tooldir_from_bindir = $(shell realpath -m -s --relative-to="$(bindir)" "$(tooldir)")

@@ -17,6 +17,7 @@ case $target in
 esac
 # shellcheck disable=SC2086 # Each word is a package.
 scripts/install-packages $packages
+[ "$target" != check ] || scripts/install-references
 
 [ -f configure ] || autoreconf -i
 mkdir -p build

@@ -1,4 +1,4 @@
-# `make check` runs every test. `make check ONLY=ld/tls.exp` runs one file, and ONLY=ld a folder.
+# `make check` runs every test. `make check ONLY=ld/symbols.exp` runs one file, and ONLY=ld a folder.
 
 EXTRA_DIST += $(patsubst $(srcdir)/%,%,$(filter-out %/local.mk,$(wildcard $(srcdir)/testsuite/*/*)))
 EXTRA_DIST += testsuite/packages testsuite/run
