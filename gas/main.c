@@ -48,10 +48,11 @@ int main(int argc, char **argv) {
                  warning_count() == 1 ? "" : "s");
   if (is_complete && as.listing)
     write_listing(&as);
-  if (!is_complete || (error_count() && !options.writes_despite_errors) || !save_object(&as))
+  /* The object comes last, so that make never finds it beside an old list of dependencies. */
+  flush_standard_output();
+  if (!is_complete || (error_count() && !options.writes_despite_errors) ||
+      (options.dependency_file && !save_dependencies(&as)) || !save_object(&as))
     output_remove_stale(options.output);
-  else if (options.dependency_file)
-    save_dependencies(&as);
   if (options.prints_statistics)
     print_statistics(&as);
   return program_finish();

@@ -9,18 +9,19 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* A signal handler walks this list without the lock, so nodes are reused and never freed. */
-struct doomed_file {
-  const char *volatile path; /* Null in a free node. */
-  struct doomed_file *next;
+/* A signal handler walks the list without the lock, so entries are reused and never freed. */
+struct cleanup_entry {
+  const char *volatile path; /* Null in a free entry. */
+  struct cleanup_entry *next, *next_free;
 };
 
-static struct doomed_file *volatile doomed_files;
+static struct cleanup_entry *volatile entries;
+static struct cleanup_entry *free_entries;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 void cleanup_run(void) {
-  for (struct doomed_file *file = doomed_files; file; file = file->next) {
-    const char *path = file->path;
+  for (struct cleanup_entry *entry = entries; entry; entry = entry->next) {
+    const char *path = entry->path;
     if (path)
       unlink(path);
   }
@@ -42,34 +43,31 @@ static void install_handlers(void) {
   }
   /* A file that outgrows its limit then gets a message, as on a full disk. */
   signal(SIGXFSZ, SIG_IGN);
-  atexit(cleanup_run);
+  if (atexit(cleanup_run) != 0)
+    out_of_memory();
 }
 
-static struct doomed_file *find_node(const char *path) {
-  struct doomed_file *file = doomed_files;
-  while (file && file->path != path)
-    file = file->next;
-  return file;
-}
-
-void cleanup_add(const char *path) {
+struct cleanup_entry *cleanup_add(const char *path) {
   pthread_mutex_lock(&lock);
-  if (!doomed_files)
+  if (!entries)
     install_handlers();
-  struct doomed_file *file = find_node(NULL);
-  if (!file) {
-    file = allocate_zeroed(1, sizeof *file);
-    file->next = doomed_files;
-    doomed_files = file;
+  struct cleanup_entry *entry = free_entries;
+  if (entry) {
+    free_entries = entry->next_free;
+  } else {
+    entry = allocate_zeroed(1, sizeof *entry);
+    entry->next = entries;
+    entries = entry;
   }
-  file->path = path;
+  entry->path = path;
   pthread_mutex_unlock(&lock);
+  return entry;
 }
 
-void cleanup_drop(const char *path) {
+void cleanup_drop(struct cleanup_entry *entry) {
   pthread_mutex_lock(&lock);
-  struct doomed_file *file = find_node(path);
-  if (file)
-    file->path = NULL;
+  entry->path = NULL;
+  entry->next_free = free_entries;
+  free_entries = entry;
   pthread_mutex_unlock(&lock);
 }

@@ -3,11 +3,13 @@
 #ifndef BINLITE_SUPPORT_CLEANUP_H
 #define BINLITE_SUPPORT_CLEANUP_H
 
-/* PATH is not copied, and must stay valid until it is dropped. */
-void cleanup_add(const char *path);
+struct cleanup_entry;
 
-/* Forgets PATH, which is the very pointer that was added, and leaves the file alone. */
-void cleanup_drop(const char *path);
+/* PATH is not copied, and must stay valid until its entry is dropped. */
+struct cleanup_entry *cleanup_add(const char *path);
+
+/* Forgets the entry, and leaves its file alone. */
+void cleanup_drop(struct cleanup_entry *entry);
 
 /* Removes the files now. Safe in a signal handler. */
 void cleanup_run(void);

@@ -1,6 +1,6 @@
 #include "support/diagnostics.h"
 
-#include "support/output_file.h"
+#include "support/descriptor.h"
 #include "support/parallel.h"
 #include "support/program.h"
 #include "support/terminal.h"
@@ -80,9 +80,7 @@ static void write_in_colour(enum severity severity, struct string text) {
   }
 }
 
-void report_text(enum severity severity, struct string text) {
-  if (!parallel_write_catch_up())
-    flush_standard_output();
+static void write_message(enum severity severity, struct string text) {
   pthread_mutex_lock(&lock);
   counts[severity]++;
   if (terminal_wants_colour(STDERR_FILENO))
@@ -90,6 +88,12 @@ void report_text(enum severity severity, struct string text) {
   else
     write_visibly(text);
   pthread_mutex_unlock(&lock);
+}
+
+void report_text(enum severity severity, struct string text) {
+  if (!parallel_write_catch_up())
+    flush_standard_output();
+  write_message(severity, text);
 }
 
 PRINTF_LIKE(2, 0)
@@ -129,6 +133,13 @@ void fatal(const char *format, ...) {
   va_start(arguments, format);
   report(SEVERITY_ERROR, format, arguments);
   va_end(arguments);
+  program_exit(EXIT_FAILURE);
+}
+
+void fatal_at_once(const char *message) {
+  char line[PIECE_SIZE];
+  snprintf(line, sizeof line, "%s: %s\n", program_name(), message);
+  write_message(SEVERITY_ERROR, string_of(line));
   program_exit(EXIT_FAILURE);
 }
 

@@ -22,6 +22,10 @@ void report_note(const char *format, ...) PRINTF_LIKE(1, 2);
 /* Reports an error, removes unfinished outputs and exits with status 1. */
 _Noreturn void fatal(const char *format, ...) PRINTF_LIKE(1, 2);
 
+/* The same from anywhere, even under a lock that other threads wait for: it does not wait for
+   earlier output or messages. */
+_Noreturn void fatal_at_once(const char *message);
+
 enum severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR };
 
 /* A message that the caller has laid out itself, such as one that quotes a source line.

@@ -2,21 +2,23 @@
 
 #include "support/buffer.h"
 #include "support/cleanup.h"
+#include "support/descriptor.h"
 #include "support/memory.h"
-#include "support/output_file.h"
 #include "support/program.h"
-#include "support/vector.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 enum {
   SMALLEST_MAPPED_FILE = 16 << 10, /* Below this, one read is cheaper than a map and its fault. */
+  FREELY_GIVEN_MAPS = 32 << 10,
+  MAPS_PER_DOUBLING = 2 << 10,
   READ_SIZE = 64 << 10,
   DEVICE_SIZE_LIMIT = 256 << 20, /* Some character devices never end. */
 };
@@ -36,7 +38,19 @@ static void guard_maps(void) {
   sigaction(SIGBUS, &action, NULL);
 }
 
-static bool map_file(struct input_file *file, int descriptor, size_t padding, struct error *error) {
+/* Linux allows a process 65,530 maps unless told otherwise, and its memory needs some of them. So
+   once there are many, a file must be ever larger to get one, and the rest are read. */
+static atomic_size_t map_count;
+
+static bool is_worth_a_map(const struct stat *status) {
+  size_t count = map_count;
+  size_t doublings =
+      count < FREELY_GIVEN_MAPS ? 0 : (count - FREELY_GIVEN_MAPS) / MAPS_PER_DOUBLING + 1;
+  return S_ISREG(status->st_mode) && doublings < 64 &&
+         (uint64_t)status->st_size >> doublings >= SMALLEST_MAPPED_FILE;
+}
+
+static bool map_file(struct input_file *file, int descriptor, size_t padding) {
   static pthread_once_t guarded = PTHREAD_ONCE_INIT;
   pthread_once(&guarded, guard_maps);
 
@@ -47,12 +61,16 @@ static bool map_file(struct input_file *file, int descriptor, size_t padding, st
     /* The file goes over the start of a longer run of zeros. Text is read whole, so prefault it. */
     place = mmap(NULL, size + padding, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (place == MAP_FAILED)
-      return FAIL_WITH_ERRNO(error);
+      return false;
     flags |= MAP_FIXED | MAP_POPULATE;
   }
   void *map = mmap(place, size, PROT_READ, flags, descriptor, 0);
-  if (map == MAP_FAILED)
-    return FAIL_WITH_ERRNO(error);
+  if (map == MAP_FAILED) {
+    if (place)
+      munmap(place, size + padding);
+    return false;
+  }
+  atomic_fetch_add(&map_count, 1);
   file->storage = map;
   file->mapped_size = size + padding;
   file->bytes = (struct span){map, size};
@@ -92,28 +110,31 @@ static bool read_file(struct input_file *file, int descriptor, size_t padding,
   return true;
 }
 
-struct file_identity {
+struct opened_file {
   dev_t device;
   ino_t inode;
+  struct opened_file *next;
 };
 
-static struct VECTOR(struct file_identity) opened_files;
+static struct opened_file *opened_files;
 static pthread_mutex_t opened_files_lock = PTHREAD_MUTEX_INITIALIZER;
 
+/* The allocation comes before the lock: if it fails, the program's exit consults this list. */
 static void note_opened(const struct stat *status) {
+  struct opened_file *file = allocate(1, sizeof *file);
   pthread_mutex_lock(&opened_files_lock);
-  VECTOR_PUSH(&opened_files, (struct file_identity){status->st_dev, status->st_ino});
+  *file = (struct opened_file){status->st_dev, status->st_ino, opened_files};
+  opened_files = file;
   pthread_mutex_unlock(&opened_files_lock);
 }
 
 bool input_was_opened(const struct stat *status) {
-  bool is_found = false;
   pthread_mutex_lock(&opened_files_lock);
-  for (size_t i = 0; i < opened_files.count && !is_found; i++)
-    is_found = opened_files.items[i].device == status->st_dev &&
-               opened_files.items[i].inode == status->st_ino;
+  const struct opened_file *file = opened_files;
   pthread_mutex_unlock(&opened_files_lock);
-  return is_found;
+  while (file && (file->device != status->st_dev || file->inode != status->st_ino))
+    file = file->next;
+  return file != NULL;
 }
 
 static bool load(struct input_file *file, int descriptor, size_t padding, struct error *error) {
@@ -121,9 +142,10 @@ static bool load(struct input_file *file, int descriptor, size_t padding, struct
     return FAIL_WITH_ERRNO(error);
   note_opened(&file->status);
   /* Standard input may be a file that someone else has already read a part of. */
-  bool mappable = S_ISREG(file->status.st_mode) && file->status.st_size >= SMALLEST_MAPPED_FILE &&
-                  (descriptor != STDIN_FILENO || lseek(descriptor, 0, SEEK_CUR) == 0);
-  return (mappable ? map_file : read_file)(file, descriptor, padding, error);
+  bool is_mapped = is_worth_a_map(&file->status) &&
+                   (descriptor != STDIN_FILENO || lseek(descriptor, 0, SEEK_CUR) == 0) &&
+                   map_file(file, descriptor, padding);
+  return is_mapped || read_file(file, descriptor, padding, error);
 }
 
 static bool open_padded(struct input_file *file, const char *path, size_t padding,
@@ -135,7 +157,9 @@ static bool open_padded(struct input_file *file, const char *path, size_t paddin
   if (descriptor < 0)
     return FAIL_WITH_ERRNO(error);
   bool loaded = load(file, descriptor, padding, error);
+  int cause = errno;
   close(descriptor);
+  errno = cause;
   return loaded;
 }
 
@@ -151,6 +175,15 @@ bool input_open_regular(struct input_file *file, const char *path, struct error 
   return input_open(file, path, error);
 }
 
+bool input_is_absent(const char *path) {
+  int cause = errno;
+  bool is_absent = cause == EACCES ? access(path, F_OK) != 0
+                                   : cause == ENOENT || cause == ENOTDIR || cause == EISDIR ||
+                                         cause == ELOOP || cause == ENAMETOOLONG;
+  errno = cause;
+  return is_absent;
+}
+
 void input_prefault(const struct input_file *file) {
   enum { POPULATE_READ = 22 }; /* Linux's MADV_POPULATE_READ, which not every C library names. */
   if (file->mapped_size)
@@ -158,10 +191,12 @@ void input_prefault(const struct input_file *file) {
 }
 
 void input_close(struct input_file *file) {
-  if (file->mapped_size)
+  if (file->mapped_size) {
     munmap(file->storage, file->mapped_size);
-  else
+    atomic_fetch_add(&map_count, (size_t)-1);
+  } else {
     free(file->storage);
+  }
   *file = (struct input_file){0};
 }
 

@@ -1,4 +1,5 @@
-/* Opening inputs. A regular file is mapped; a pipe or a device is read to its end. */
+/* Opening inputs. A regular file is mapped where that works and pays. Anything else is read to its
+   end. */
 #ifndef BINLITE_SUPPORT_INPUT_FILE_H
 #define BINLITE_SUPPORT_INPUT_FILE_H
 
@@ -27,6 +28,10 @@ void input_close(struct input_file *file);
 /* The same for a file that will be replaced, or whose name comes from another file. It refuses a
    device or a named pipe, whose opening could wait for ever. */
 bool input_open_regular(struct input_file *file, const char *path, struct error *error);
+
+/* For a search, after PATH has failed to open: whether errno says that there is no such file, or
+   none that this user can see. After any other failure, going on would give another answer. */
+bool input_is_absent(const char *path);
 
 /* Whether this run has read the file that STATUS describes. */
 bool input_was_opened(const struct stat *status);

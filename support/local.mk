@@ -10,10 +10,16 @@ libsupport_a_SOURCES += \
   support/cleanup.c \
   support/cleanup.h \
   support/compiler.h \
+  support/copy_back.c \
+  support/copy_back.h \
   support/cursor.c \
   support/cursor.h \
+  support/descriptor.c \
+  support/descriptor.h \
   support/diagnostics.c \
   support/diagnostics.h \
+  support/edit_lock.c \
+  support/edit_lock.h \
   support/error.c \
   support/error.h \
   support/format.c \
@@ -25,6 +31,8 @@ libsupport_a_SOURCES += \
   support/json.h \
   support/links.c \
   support/links.h \
+  support/make_rule.c \
+  support/make_rule.h \
   support/memory.c \
   support/memory.h \
   support/name_map.c \
@@ -40,9 +48,12 @@ libsupport_a_SOURCES += \
   support/options.h \
   support/output_file.c \
   support/output_file.h \
+  support/output_target.c \
   support/parallel.c \
   support/parallel.h \
   support/parallel_write.c \
+  support/pattern_index.c \
+  support/pattern_index.h \
   support/program.c \
   support/program.h \
   support/response_file.c \
@@ -53,6 +64,8 @@ libsupport_a_SOURCES += \
   support/spelling.h \
   support/string.c \
   support/string.h \
+  support/temporary_file.c \
+  support/temporary_file.h \
   support/terminal.c \
   support/terminal.h \
   support/utf8.c \

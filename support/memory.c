@@ -9,7 +9,7 @@
 
 enum { HUGE_PAGE_SIZE = 2 << 20 };
 
-void out_of_memory(void) { fatal("out of memory"); }
+void out_of_memory(void) { fatal_at_once("out of memory"); }
 
 static size_t total_size(size_t count, size_t size) {
   if (size && count > PTRDIFF_MAX / size)

@@ -1,29 +1,43 @@
-/* The one way to create an output. It is written to a temporary file beside the target and
-   renamed when whole, so the target is always the old file or the new one. The temporary is
-   removed on failure, at exit and on a signal. A device or a pipe is written directly. */
+/* The one way to create an output. It is written to a temporary file and put in place when whole,
+   so the target is always the old file or the new one. The temporary is removed on failure, at
+   exit and on a signal. A device or a pipe is written directly.
+
+   Putting it in place is a rename, unless the target must stay the same file: see copy_back.h. */
 #ifndef BINLITE_SUPPORT_OUTPUT_FILE_H
 #define BINLITE_SUPPORT_OUTPUT_FILE_H
 
+#include "support/descriptor.h"
 #include "support/error.h"
-#include "support/span.h"
+#include "support/temporary_file.h"
 #include "support/writer.h"
 
 #include <sys/stat.h>
 
+/* A file that does not exist yet gets mode 0666, or 0777 if executable, less the umask. */
 enum output_kind {
-  OUTPUT_DATA,       /* A new file, with mode 0666 less the umask. */
-  OUTPUT_EXECUTABLE, /* A new file, with mode 0777 less the umask. */
-  /* A new version of the file: symbolic links are followed, mode and owner are kept, and other
-     hard links stay linked. Like OUTPUT_DATA if there is no such file yet. */
-  OUTPUT_EDIT,
+  /* What a build step makes. It takes over the name from an old file or link, whatever that one's
+     mode. But an empty file is one that the caller has made ready, and is rewritten. */
+  OUTPUT_DATA,
+  OUTPUT_EXECUTABLE,
+  /* New contents for the file that the name leads to, as from an edit or for a map or a listing.
+     Its mode, owner and other names stay, and the user must be allowed to write it. */
+  OUTPUT_REWRITE,
+  /* A file whose name comes from an archive. It replaces a link, which might lead anywhere, but not
+     a file that the user may not write. */
+  OUTPUT_EXTRACTED,
 };
 
 struct output_file {
   int descriptor;
-  char *target;    /* The final path. */
-  char *temporary; /* Null when the target is written directly. */
-  bool copy_back;  /* The target has other hard links. */
-  mode_t mode;     /* Of the file being edited. */
+  char *target;                    /* The final path. */
+  struct temporary_file temporary; /* None when the target is written directly. */
+  bool replaces_contents; /* The old file is the user's, and not one that a build remakes. */
+  bool copies_back;
+
+  bool sets_mode, sets_times;
+  mode_t mode;
+  struct timespec times[2];
+
   uint8_t *contents;
   size_t contents_size;
   _Atomic uint64_t reserved; /* How much room has been claimed. */
@@ -39,7 +53,7 @@ bool output_open(struct output_file *file, const char *path, enum output_kind ki
 void output_reserve(struct output_file *file, uint64_t size);
 
 /* There are four ways to fill an output; use one. First: append pieces, with few system calls.
-   A piece with null data stands for that many zeros. */
+   A piece with null data stands for that many zeros, and a long one becomes a hole. */
 bool output_write(struct output_file *file, const struct span *pieces, size_t count,
                   struct error *error);
 
@@ -55,9 +69,13 @@ bool output_write_at(const struct output_file *file, uint64_t offset, struct spa
 /* Fourth: write text. Flush the writer before the commit, which reports any failure. */
 struct writer output_writer(struct output_file *file);
 
-/* Call these when all is written. They leave a device or a pipe alone. */
+/* These take effect at the commit, and leave a device or a pipe alone. */
 void output_set_permissions(struct output_file *file, mode_t permissions);
 void output_set_times(struct output_file *file, struct timespec accessed, struct timespec modified);
+
+/* Does all of a commit but putting the file in place, so that a command can have every output
+   whole before it commits the first. A failure discards FILE. */
+bool output_finish(struct output_file *file, struct error *error);
 
 /* Puts the file in place. Whether or not that works, FILE is closed. */
 bool output_commit(struct output_file *file, struct error *error);
@@ -69,10 +87,8 @@ void output_discard(struct output_file *file);
 bool output_save(const char *path, enum output_kind kind, const struct span *pieces, size_t count,
                  struct error *error);
 
-/* Writes all of DATA to an open descriptor, or fails with errno set. */
-bool write_fully(int descriptor, const void *data, size_t size);
-
-/* Removes PATH if it is a regular file, so that a failed build step leaves no stale output. */
+/* For a build step that has failed: removes the regular file at PATH, which make might take for a
+   good one. A file that this run has read stays, and so does an empty one. */
 void output_remove_stale(const char *path);
 
 #endif

@@ -1,9 +1,10 @@
 #include "support/program.h"
 
 #include "config.h"
+#include "support/cleanup.h"
+#include "support/descriptor.h"
 #include "support/diagnostics.h"
 #include "support/links.h"
-#include "support/output_file.h"
 #include "support/parallel.h"
 
 #include <errno.h>
@@ -40,7 +41,13 @@ int program_finish(void) {
 void program_exit(int status) {
   /* Never unlocked: when two threads fail at once, only one may call exit. */
   static pthread_mutex_t exiting = PTHREAD_MUTEX_INITIALIZER;
+  static _Thread_local bool is_exiting;
+  if (is_exiting) {
+    cleanup_run(); /* An exit handler has failed, and exit may not be called again. */
+    _exit(EXIT_FAILURE);
+  }
   flush_standard_output();
+  is_exiting = true;
   pthread_mutex_lock(&exiting);
   exit(status);
 }

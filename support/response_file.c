@@ -57,7 +57,7 @@ static void add_word(struct string_list *words, const char *word, unsigned depth
   struct error error;
   if (!text_input_open(&file, word + 1, &text, &error)) {
     /* A word that names no file is an ordinary one that happens to start with @. */
-    if (errno != ENOENT && errno != ENOTDIR && errno != ENAMETOOLONG)
+    if (errno == EISDIR || !input_is_absent(word + 1))
       fatal("%s: %s", word, error.message);
     VECTOR_PUSH(words, word);
     return;

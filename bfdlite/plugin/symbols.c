@@ -2,6 +2,8 @@
 #include "bfdlite/plugin/symbols.h"
 
 #include "bfdlite/plugin/interface.h"
+#include "support/descriptor.h"
+#include "support/memory.h"
 #include "support/vector.h"
 
 #include <dlfcn.h>
@@ -177,11 +179,9 @@ bool plugin_read_symbols(const char *plugin_path, struct span bytes, struct aren
       .size = (off_t)bytes.size,
       .handle = &claim,
   };
-  if (input.descriptor < 0)
-    return FAIL_WITH_ERRNO(error);
-  bool succeeded = pwrite(input.descriptor, bytes.data, bytes.size, 0) == (ssize_t)bytes.size
-                       ? offer_to_plugins(plugin_path, &input, error)
-                       : FAIL_WITH_ERRNO(error);
+  if (input.descriptor < 0 || !write_fully_at(input.descriptor, 0, bytes))
+    out_of_memory();
+  bool succeeded = offer_to_plugins(plugin_path, &input, error);
   close(input.descriptor);
   return succeeded;
 }

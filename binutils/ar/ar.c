@@ -2,6 +2,7 @@
 #include "binutils/ar/operations.h"
 
 #include "support/diagnostics.h"
+#include "support/edit_lock.h"
 #include "support/options.h"
 #include "support/program.h"
 
@@ -140,8 +141,19 @@ static void check_kind(const struct library *library) {
 
 static bool is_missing(const char *path) { return access(path, F_OK) != 0 && errno == ENOENT; }
 
+/* An empty file, as from mktemp, is one that the caller has made ready for the archive. */
+static bool is_to_be_created(const char *path) {
+  struct stat status;
+  if (stat(path, &status) == 0)
+    return S_ISREG(status.st_mode) && status.st_size == 0;
+  if (errno != ENOENT)
+    fatal("%s: %s", path, strerror(errno));
+  return true;
+}
+
 static void change_archive(struct library *library, const char *path, struct string_list operands) {
-  bool is_new = is_missing(path);
+  edit_lock_take(path);
+  bool is_new = is_to_be_created(path);
   if (is_new) {
     library_start(library, path, &settings);
     library->is_changed = true;
@@ -158,6 +170,7 @@ static void change_archive(struct library *library, const char *path, struct str
   /* As in GNU's ar, an archive turns thin only with its first member. */
   if (is_new && !library_first(library))
     library->is_thin = false;
+  flush_standard_output();
   if (error_count() == 0 && (library->is_changed || settings.index == INDEX_WANTED))
     library_save(library);
 }
@@ -167,6 +180,7 @@ static void run_operation(struct string_list operands) {
   take_modifier_operands(&operands);
   const char *path = take_operand(&operands, "the archive's name");
   if (!operation || (operation->run == list_members && settings.index == INDEX_WANTED)) {
+    edit_lock_take(path);
     if (library_open(&library, path, &settings))
       library_save(&library);
   } else if (operation->changes_archive) {

@@ -27,7 +27,10 @@ static struct member *next_place(struct library *library, struct member *anchor)
 static bool is_archive(const struct member *member) {
   struct input_file file;
   struct span bytes;
-  bool found = member_open(member, &file, &bytes, NULL) && archive_has_magic(bytes);
+  struct error error;
+  if (!member_open(member, &file, &bytes, &error))
+    report_error("%s: %s", member->path, error.message);
+  bool found = archive_has_magic(bytes);
   input_close(&file);
   return found;
 }
@@ -38,9 +41,9 @@ static void insert_members_of(struct library *library, const char *path, struct 
   struct library *inner = ARENA_NEW(&library->arena, struct library);
   if (!library_open(inner, path, library->settings))
     return;
-  for (struct member *member; (member = library_first(inner));) {
-    library_remove(inner, member);
-    library_insert_before(library, place, member);
+  for (struct member *member = library_first(inner); member;
+       member = library_after(inner, member)) {
+    library_insert_before(library, place, library_copy_member(library, member));
     announce(library, action, member->name);
   }
 }
@@ -126,7 +129,9 @@ void move_members(struct library *library, struct string_list operands) {
     }
     /* An anchor that is itself moved goes to the end, and the others then follow it there. */
     library_remove(library, member);
-    library_insert_before(library, next_place(library, member == anchor ? NULL : anchor), member);
+    struct member *moved = library_copy_member(library, member);
+    library_insert_before(library, next_place(library, member == anchor ? NULL : anchor), moved);
+    anchor = member == anchor ? moved : anchor;
     announce(library, 'm', operands.items[i]);
   }
 }

@@ -1,14 +1,14 @@
-/* Reading an archive into a list of members, and finding members in it. */
+/* Reading an archive into a list of members. */
 #include "binutils/ar/library.h"
 
-#include "binutils/ar/paths.h"
 #include "support/bits.h"
 #include "support/diagnostics.h"
 
 #include <errno.h>
 
 void library_start(struct library *library, const char *path, const struct ar_settings *settings) {
-  *library = (struct library){.settings = settings, .path = path, .is_thin = settings->is_thin};
+  *library = (struct library){
+      .settings = settings, .path = path, .is_thin = settings->is_thin, .round = 1};
   library->ends.next = library->ends.previous = &library->ends;
 }
 
@@ -17,21 +17,28 @@ void library_close(struct library *library) {
   for (size_t i = 0; i < library->saved_files.count; i++)
     input_close(&library->saved_files.items[i]);
   VECTOR_RELEASE(&library->saved_files);
-  name_map_release(&library->by_name);
+  for (size_t key = 0; key < KEY_COUNT; key++)
+    name_map_release(&library->indexes[key]);
   arena_release(&library->arena);
 }
 
 void library_insert_before(struct library *library, struct member *place, struct member *member) {
+  member->is_removed = false;
   member->next = place;
   member->previous = place->previous;
   member->previous->next = place->previous = member;
   library->is_changed = true;
+  library_index_member(library, member);
+}
+
+struct member *library_copy_member(struct library *library, const struct member *member) {
+  return arena_copy(&library->arena, member, sizeof *member);
 }
 
 void library_remove(struct library *library, struct member *member) {
   member->previous->next = member->next;
   member->next->previous = member->previous;
-  member->is_taken = library->is_changed = true;
+  member->is_removed = library->is_changed = true;
 }
 
 /* A thin member's file is left alone until it is needed, so one that is lost can be deleted. */
@@ -86,59 +93,6 @@ struct string name_for_file(const struct ar_settings *settings, const char *path
   if (settings->truncates_names)
     name.length = min_u64(name.length, ARCHIVE_SHORT_NAME_LIMIT);
   return name;
-}
-
-static struct string search_key(struct library *library, const char *name) {
-  if (library->is_thin && library->settings->uses_full_paths)
-    return string_of(resolved_path(name, &library->arena));
-  return name_for_file(library->settings, name);
-}
-
-static void index_names(struct library *library) {
-  for (struct member *member = library->ends.previous; member != &library->ends;
-       member = member->previous) {
-    struct name_entry *entry =
-        name_map_insert(&library->by_name, search_key(library, member->name));
-    member->next_namesake = entry->pointer;
-    member->is_taken = false;
-    entry->pointer = member;
-  }
-  /* No operand has this name, but it tells an empty library's index from none. */
-  name_map_insert(&library->by_name, string_of(""));
-}
-
-void library_reset_claims(struct library *library) { name_map_release(&library->by_name); }
-
-/* Thin members in several folders may share a base name. The very file is the best match. */
-static struct member *same_file_or_first(struct library *library, struct member *first,
-                                         const char *operand) {
-  const char *wanted = resolved_path(operand, &library->arena);
-  for (struct member *member = first; member; member = member->next_namesake)
-    if (!member->is_taken && same_text(resolved_path(member->name, &library->arena), wanted))
-      return member;
-  return first;
-}
-
-static struct member *skip_taken(struct member *member) {
-  while (member && member->is_taken)
-    member = member->next_namesake;
-  return member;
-}
-
-struct member *library_claim(struct library *library, const char *operand) {
-  if (library->by_name.count == 0)
-    index_names(library);
-  struct name_entry *entry = name_map_find(&library->by_name, search_key(library, operand));
-  if (!entry)
-    return NULL;
-  struct member *member = entry->pointer = skip_taken(entry->pointer);
-  for (uint64_t passed = 1; member && passed < library->settings->instance; passed++)
-    member = skip_taken(member->next_namesake);
-  if (member && member->next_namesake && library->is_thin && !library->settings->instance)
-    member = same_file_or_first(library, member, operand);
-  if (member)
-    member->is_taken = true;
-  return member;
 }
 
 struct member *library_member_from_file(struct library *library, const char *path) {

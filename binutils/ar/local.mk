@@ -2,6 +2,7 @@ LIBRARY_FILES = \
   binutils/ar/library.c binutils/ar/library.h \
   binutils/ar/paths.c binutils/ar/paths.h \
   binutils/ar/save.c \
+  binutils/ar/search.c \
   binutils/ar/settings.h
 
 tool_PROGRAMS += bin/ar bin/ranlib

@@ -3,9 +3,11 @@
 #include "binutils/ar/operations.h"
 
 #include "support/diagnostics.h"
+#include "support/edit_lock.h"
 #include "support/output_file.h"
 #include "support/program.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <strings.h>
 #include <unistd.h>
@@ -14,6 +16,9 @@ struct script {
   struct ar_settings settings;
   struct arena arena;
   struct library *library; /* Null between SAVE and the next CREATE or OPEN. */
+  struct edit_lock lock;   /* On that library's file. */
+  struct name_map
+      sources; /* The libraries that have been read since the last CREATE, OPEN or SAVE, by path. */
   bool is_verbose, has_ended;
   unsigned line;
 };
@@ -26,6 +31,23 @@ struct arguments {
 static struct library *open_library(struct script *script, const char *path) {
   struct library *library = ARENA_NEW(&script->arena, struct library);
   return library_open(library, path, &script->settings) ? library : NULL;
+}
+
+/* A script may take members from one library on each of thousands of lines. */
+static struct library *open_source(struct script *script, const char *path) {
+  struct name_entry *entry = name_map_insert(&script->sources, string_of(path));
+  if (!entry->pointer)
+    entry->pointer = open_library(script, path);
+  if (entry->pointer)
+    library_start_round(entry->pointer);
+  return entry->pointer;
+}
+
+/* Another command may have changed a source while this one waited for its turn. */
+static void take_turn(struct script *script, const char *path) {
+  edit_lock_release(&script->lock);
+  script->lock = edit_lock_take(path);
+  name_map_release(&script->sources);
 }
 
 /* As in GNU ar, what a script adds goes to the front. Names in one list keep their order, so
@@ -43,36 +65,47 @@ static struct string_list reversed(struct script *script, struct string_list nam
 }
 
 static void run_create(struct script *script, const struct arguments *arguments) {
+  take_turn(script, arguments->words.items[0]);
   script->library = ARENA_NEW(&script->arena, struct library);
   library_start(script->library, arguments->words.items[0], &script->settings);
 }
 
 static void run_open(struct script *script, const struct arguments *arguments) {
+  take_turn(script, arguments->words.items[0]);
   script->library = open_library(script, arguments->words.items[0]);
 }
 
-/* Takes out of LIBRARY the next member that NAMES ask for. No names ask for all. */
-static struct member *take_next(struct library *library, struct string_list names, size_t *taken) {
-  struct member *member = names.count ? NULL : library_first(library);
-  while (!member && *taken < names.count) {
-    const char *name = names.items[(*taken)++];
-    member = library_claim(library, name);
-    if (!member)
-      report_error("no entry %s in archive %s", name, library->path);
+/* The members of a library that a list of names asks for. No names ask for all. */
+struct selection {
+  struct library *library;
+  struct string_list names;
+  size_t names_used;
+  struct member *last;
+};
+
+static struct member *next_selected(struct selection *selection) {
+  struct library *library = selection->library;
+  if (selection->names.count == 0)
+    return selection->last =
+               selection->last ? library_after(library, selection->last) : library_first(library);
+  while (selection->names_used < selection->names.count) {
+    const char *name = selection->names.items[selection->names_used++];
+    struct member *member = library_claim(library, name);
+    if (member)
+      return member;
+    report_error("no entry %s in archive %s", name, library->path);
   }
-  if (member)
-    library_remove(library, member);
-  return member;
+  return NULL;
 }
 
 static void run_addlib(struct script *script, const struct arguments *arguments) {
-  struct library *source = open_library(script, arguments->words.items[0]);
-  size_t taken = 0;
-  struct string_list names = reversed(script, arguments->members);
-  for (struct member *member; source && (member = take_next(source, names, &taken));) {
+  struct library *source = open_source(script, arguments->words.items[0]);
+  struct selection selection = {source, reversed(script, arguments->members), 0, NULL};
+  for (struct member *member; source && (member = next_selected(&selection));) {
+    struct member *copy = library_copy_member(script->library, member);
     if (!script->library->is_thin)
-      member->name = path_base_name(member->name);
-    add_to_front(script->library, member);
+      copy->name = path_base_name(copy->name);
+    add_to_front(script->library, copy);
   }
 }
 
@@ -86,14 +119,14 @@ static void run_addmod(struct script *script, const struct arguments *arguments)
 
 static void run_clear(struct script *script, const struct arguments *arguments) {
   (void)arguments;
-  for (struct member *member; (member = library_first(script->library));)
+  for (struct member *member; script->library && (member = library_first(script->library));)
     library_remove(script->library, member);
 }
 
 static void run_delete(struct script *script, const struct arguments *arguments) {
-  size_t taken = 0;
-  while (take_next(script->library, arguments->words, &taken))
-    continue;
+  struct selection selection = {script->library, arguments->words, 0, NULL};
+  for (struct member *member; (member = next_selected(&selection));)
+    library_remove(script->library, member);
 }
 
 static void run_replace(struct script *script, const struct arguments *arguments) {
@@ -105,19 +138,19 @@ static void run_extract(struct script *script, const struct arguments *arguments
 }
 
 static void run_directory(struct script *script, const struct arguments *arguments) {
-  struct library *source = open_library(script, arguments->words.items[0]);
+  struct library *source = open_source(script, arguments->words.items[0]);
   if (!source)
     return;
   struct writer listing = {0};
-  size_t taken = 0;
-  for (struct member *member; (member = take_next(source, arguments->members, &taken));)
+  struct selection selection = {source, arguments->members, 0, NULL};
+  for (struct member *member; (member = next_selected(&selection));)
     describe_member(&listing, member, script->is_verbose, false);
   struct string text = writer_text(&listing);
   struct span bytes = {(const uint8_t *)text.data, text.length};
   struct error error;
   if (arguments->words.count == 1)
     write_string(standard_output(), text);
-  else if (!output_save(arguments->words.items[1], OUTPUT_DATA, &bytes, 1, &error))
+  else if (!output_save(arguments->words.items[1], OUTPUT_REWRITE, &bytes, 1, &error))
     report_error("%s: %s", arguments->words.items[1], error.message);
   writer_release(&listing);
 }
@@ -133,8 +166,11 @@ static void run_list(struct script *script, const struct arguments *arguments) {
 
 static void run_save(struct script *script, const struct arguments *arguments) {
   (void)arguments;
-  if (library_save(script->library))
-    script->library = NULL;
+  if (!library_save(script->library))
+    return;
+  script->library = NULL;
+  edit_lock_release(&script->lock);
+  name_map_release(&script->sources);
 }
 
 static void run_verbose(struct script *script, const struct arguments *arguments) {
@@ -155,7 +191,7 @@ static const struct script_command {
 } commands[] = {
     {"ADDLIB", run_addlib, true, 1, 1},
     {"ADDMOD", run_addmod, true, 1, SIZE_MAX},
-    {"CLEAR", run_clear, true, 0, 0},
+    {"CLEAR", run_clear, false, 0, 0},
     {"CREATE", run_create, false, 1, 1},
     {"DELETE", run_delete, true, 1, SIZE_MAX},
     {"DIRECTORY", run_directory, false, 1, 2},
@@ -182,7 +218,7 @@ static void run_command(struct script *script, const char *name, const struct ar
                  command->name);
   } else {
     if (script->library)
-      library_reset_claims(script->library);
+      library_start_round(script->library);
     command->run(script, given);
   }
 }
@@ -214,6 +250,8 @@ static bool read_command(struct script *script, struct arguments *arguments) {
     const char *start = script->line++ ? text : without_byte_order_mark(string_of(text)).data;
     continues = split_line(script, start, arguments, &in_parentheses);
   }
+  if (continues && !feof(stdin))
+    fatal("standard input: %s", strerror(errno));
   free(text);
   return !continues || arguments->words.count;
 }

@@ -1,15 +1,26 @@
 #include "binutils/ar/paths.h"
 
+#include "support/diagnostics.h"
 #include "support/format.h"
+#include "support/input_file.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 
+static bool resolve(const char *path, char resolved[PATH_MAX]) {
+  if (realpath(path, resolved))
+    return true;
+  if (!input_is_absent(path))
+    fatal("%s: %s", path, strerror(errno));
+  return false;
+}
+
 const char *resolved_path(const char *path, struct arena *arena) {
   char resolved[PATH_MAX];
-  if (realpath(path, resolved))
+  if (resolve(path, resolved))
     return arena_copy_string(arena, string_of(resolved));
-  if (!realpath(arena_printf(arena, "%.*s.", STRING_ARGUMENTS(path_folder(path))), resolved))
+  if (!resolve(arena_printf(arena, "%.*s.", STRING_ARGUMENTS(path_folder(path))), resolved))
     return path;
   return arena_printf(arena, "%s/%s", resolved[1] ? resolved : "", path_base_name(path));
 }

@@ -1,6 +1,7 @@
 /* ranlib: writes the symbol index of archives. */
 #include "binutils/ar/library.h"
 
+#include "support/edit_lock.h"
 #include "support/options.h"
 #include "support/program.h"
 
@@ -30,9 +31,11 @@ int main(int argc, char **argv) {
   if (paths.count == 0)
     usage_error("missing the archive's name");
   for (size_t i = 0; i < paths.count; i++) {
+    struct edit_lock lock = edit_lock_take(paths.items[i]);
     struct library library;
     if (library_open(&library, paths.items[i], &settings))
       library_save(&library);
+    edit_lock_release(&lock);
     library_close(&library);
   }
   return program_finish();

@@ -23,7 +23,7 @@ static void visit_members(struct library *library, struct string_list operands,
     if (member)
       visit(library, member);
     else
-      report_note("no entry %s in archive", operands.items[i]);
+      report_error("no entry %s in archive %s", operands.items[i], library->path);
   }
 }
 
@@ -107,7 +107,7 @@ static bool stays_in_folder(const char *name) {
 static bool write_member(const struct member *member, const char *path, bool restores_date,
                          struct error *error) {
   struct output_file file;
-  if (!output_open(&file, path, OUTPUT_DATA, error))
+  if (!output_open(&file, path, OUTPUT_EXTRACTED, error))
     return false;
   if (!output_write(&file, &member->bytes, 1, error)) {
     output_discard(&file);

@@ -103,7 +103,7 @@ static bool write_library(struct saving *saving) {
 bool library_save(struct library *library) {
   struct saving saving = {.library = library};
   struct error error;
-  if (!output_open(&saving.output, library->path, OUTPUT_EDIT, &error)) {
+  if (!output_open(&saving.output, library->path, OUTPUT_REWRITE, &error)) {
     report_error("%s: %s", library->path, error.message);
     return false;
   }
@@ -114,6 +114,7 @@ bool library_save(struct library *library) {
     VECTOR_PUSH(&saving.sources, (struct source){.member = member});
   size_t count = saving.sources.count;
   saving.entries = ARENA_ARRAY(&library->arena, struct archive_entry, count);
+  VECTOR_RESERVE(&library->saved_files, count); /* Nothing may fail once the file is in place. */
 
   unsigned errors_before = error_count();
   parallel_write(standard_output(), (count + MEMBERS_PER_TASK - 1) / MEMBERS_PER_TASK,

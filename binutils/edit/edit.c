@@ -3,7 +3,7 @@
 
 static edit_pass *const passes[] = {
     load_input,
-    dump_sections,
+    find_dumped_sections,
     /* What goes. Options name sections as the input has them. */
     remove_sections,
     remove_relocations,

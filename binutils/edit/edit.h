@@ -30,7 +30,8 @@ bool edit_object(struct edit *edit, struct piece_list *pieces);
 typedef bool edit_pass(struct edit *edit);
 
 edit_pass load_input;                                     /* formats.c */
-edit_pass dump_sections, remove_sections;                 /* select_sections.c */
+edit_pass find_dumped_sections;                           /* dumps.c */
+edit_pass remove_sections;                                /* select_sections.c */
 edit_pass remove_relocations, edit_symbols, add_symbols;  /* symbols.c */
 edit_pass add_sections, update_sections, change_sections; /* change_sections.c */
 edit_pass rearrange_bytes, fill_gaps;                     /* memory_image.c */

@@ -2,12 +2,15 @@
 #include "binutils/edit/files.h"
 
 #include "bfdlite/archive/definitions.h"
+#include "binutils/edit/dumps.h"
 #include "binutils/edit/edit.h"
 #include "support/diagnostics.h"
-#include "support/output_file.h"
+#include "support/edit_lock.h"
+#include "support/links.h"
 #include "support/parallel.h"
 #include "support/program.h"
 
+#include <errno.h>
 #include <time.h>
 
 enum { SMALLEST_SHARED_ARCHIVE = 1 << 20 };
@@ -15,6 +18,8 @@ enum { SMALLEST_SHARED_ARCHIVE = 1 << 20 };
 struct job {
   const struct edit_settings *settings;
   const char *path, *output_path;
+  bool is_in_place;
+  struct edit_lock lock;
   struct input_file file;
   struct piece_list output;
   bool is_program;
@@ -153,34 +158,47 @@ static bool edit_archive(struct job *job) {
          fail(job->output_path, error.message);
 }
 
-static bool is_same_file(const struct stat *status, const char *path) {
-  struct stat other;
-  return stat(path, &other) == 0 && other.st_dev == status->st_dev &&
-         other.st_ino == status->st_ino;
-}
-
 static bool save(const struct job *job) {
   const struct stat *input = &job->file.status;
-  bool is_in_place = is_same_file(input, job->output_path);
   enum output_kind kind =
       job->is_program && input->st_mode & S_IXUSR ? OUTPUT_EXECUTABLE : OUTPUT_DATA;
   struct output_file file;
   struct error error;
-  if (!output_open(&file, job->output_path, is_in_place ? OUTPUT_EDIT : kind, &error))
+  flush_standard_output();
+  if (!output_open(&file, job->output_path, job->is_in_place ? OUTPUT_REWRITE : kind, &error))
     return fail(job->output_path, error.message);
-  if (!output_write(&file, job->output.items, job->output.count, &error)) {
+  if (job->settings->preserves_dates)
+    output_set_times(&file, input->st_atim, input->st_mtim);
+  if (!output_write(&file, job->output.items, job->output.count, &error) ||
+      !output_finish(&file, &error)) {
     output_discard(&file);
     return fail(job->output_path, error.message);
   }
-  if (job->settings->preserves_dates)
-    output_set_times(&file, input->st_atim, input->st_mtim);
-  return output_commit(&file, &error) || fail(job->output_path, error.message);
+  return commit_with_dumps(&job->settings->dumped_sections, &file, job->output_path);
+}
+
+/* The output may be the input under another name. */
+static bool find_whether_in_place(struct job *job) {
+  struct stat input;
+  struct stat output;
+  job->is_in_place = same_text(job->path, job->output_path);
+  if (job->is_in_place)
+    return true;
+  if (stat(job->output_path, &output) != 0)
+    return errno == ENOENT || fail(job->output_path, strerror(errno));
+  if (stat(job->path, &input) != 0)
+    return fail(job->path, strerror(errno));
+  job->is_in_place = is_same_file(&input, &output);
+  return true;
 }
 
 static bool run_job(struct job *job) {
   struct error error;
-  if (!(job->output_path == job->path ? input_open_regular : input_open)(&job->file, job->path,
-                                                                         &error))
+  if (!find_whether_in_place(job))
+    return false;
+  if (job->is_in_place)
+    job->lock = edit_lock_take(job->path);
+  if (!(job->is_in_place ? input_open_regular : input_open)(&job->file, job->path, &error))
     return fail(job->path, error.message);
   if (job->file.bytes.size == 0)
     return fail(job->path, "the input file is empty");
@@ -191,6 +209,7 @@ static bool run_job(struct job *job) {
 bool edit_file(const struct edit_settings *settings, const char *path, const char *output_path) {
   struct job job = {settings, path, .output_path = output_path ? output_path : path};
   bool edited = run_job(&job);
+  edit_lock_release(&job.lock);
   input_close(&job.file);
   VECTOR_RELEASE(&job.output);
   VECTOR_RELEASE(&job.members);

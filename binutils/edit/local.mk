@@ -3,6 +3,8 @@ EDIT_FILES = \
   binutils/edit/change_sections.c \
   binutils/edit/compression.c \
   binutils/edit/conversion.c \
+  binutils/edit/dumps.c \
+  binutils/edit/dumps.h \
   binutils/edit/edit.c \
   binutils/edit/edit.h \
   binutils/edit/files.c \

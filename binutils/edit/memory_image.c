@@ -26,23 +26,28 @@ static bool reverse_bytes(const struct edit *edit, struct image_section *section
   return true;
 }
 
+/* How many of the bus's bytes below ADDRESS lie in the chip, which is that address in the chip. */
+static uint64_t address_in_chip(const struct edit_settings *settings, uint64_t address) {
+  uint64_t phase = address % settings->interleave;
+  uint64_t into_lane = phase - min_u64(phase, settings->interleave_start);
+  return address / settings->interleave * settings->interleave_width +
+         min_u64(into_lane, settings->interleave_width);
+}
+
 /* Keeps the bytes that one of several chips on a wide bus holds. Their addresses decide which. */
 static void interleave(const struct edit *edit, struct image_section *section) {
   const struct edit_settings *settings = edit->settings;
-  uint64_t period = settings->interleave;
-  uint64_t phase = section->load_address % period;
-  bool starts_late = settings->interleave_start < phase;
-  uint64_t first = settings->interleave_start - phase + (starts_late ? period : 0);
-  uint8_t *kept = section->data ? arena_allocate(edit->arena, section->size) : NULL;
-  uint64_t size = 0;
-  for (uint64_t start = first; start < section->size; start += period) {
-    uint64_t width = min_u64(settings->interleave_width, section->size - start);
-    if (kept)
-      memcpy(kept + size, section->data + start, width);
-    size += width;
+  uint64_t phase = section->load_address % settings->interleave;
+  uint64_t size =
+      address_in_chip(settings, phase + section->size) - address_in_chip(settings, phase);
+  uint8_t *kept = section->data ? arena_allocate(edit->arena, size) : NULL;
+  for (uint64_t from = 0, to = 0; kept && from < section->size; from++) {
+    if (phase - settings->interleave_start < settings->interleave_width)
+      kept[to++] = section->data[from];
+    phase = phase + 1 == settings->interleave ? 0 : phase + 1;
   }
   set_section_contents(section, (struct span){kept, size});
-  section->load_address = section->load_address / period + starts_late;
+  section->load_address = address_in_chip(settings, section->load_address);
 }
 
 bool rearrange_bytes(struct edit *edit) {
@@ -94,8 +99,9 @@ bool fill_gaps(struct edit *edit) {
       order[count++] = (struct sort_key){sections[i].load_address, i};
   sort_keys(order, count);
 
-  uint8_t *filling = arena_allocate(edit->arena, FILLING_SIZE);
-  memset(filling, (uint8_t)settings->gap_byte, FILLING_SIZE);
+  uint8_t byte = (uint8_t)settings->gap_byte;
+  const uint8_t *filling = /* Null stands for zeros, which can be a hole. */
+      byte ? memset(arena_allocate(edit->arena, FILLING_SIZE), byte, FILLING_SIZE) : NULL;
   for (size_t i = 1; settings->fills_gaps && i < count; i++)
     if (!extend(edit, &sections[order[i - 1].item], order[i].key, filling))
       return false;

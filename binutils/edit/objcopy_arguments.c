@@ -174,6 +174,9 @@ static size_t next_names(struct name_file *file, const char *words[2]) {
 
 void read_names_from_file(const struct option_row *row, const char *argument) {
   struct name_file file = open_name_file(argument);
+  if (file.rest.length == 0)
+    fatal("%s: the file is empty; for a list of no symbols, put a # comment in it", argument);
+  requested.lists[row->code].is_given = true;
   const char *words[2];
   for (size_t count; (count = next_names(&file, words));) {
     if (count > 1)

@@ -1,8 +1,5 @@
-/* Which sections an edit removes, and which it writes to files of their own. */
+/* Which sections an edit removes. */
 #include "binutils/edit/edit.h"
-
-#include "support/diagnostics.h"
-#include "support/output_file.h"
 
 bool is_debug_section(const struct image_section *section) {
   static const char *const prefixes[] = {
@@ -15,24 +12,6 @@ bool is_debug_section(const struct image_section *section) {
     if (starts_with(section->name, prefixes[i]))
       return true;
   return false;
-}
-
-bool dump_sections(struct edit *edit) {
-  const struct section_file_list *dumps = &edit->settings->dumped_sections;
-  for (size_t i = 0; i < dumps->count; i++) {
-    const struct section_file *dump = &dumps->items[i];
-    uint32_t index = image_find_section(&edit->image, dump->name);
-    const struct image_section *section = &edit->image.sections.items[index];
-    struct span contents = contents_of_section(section);
-    if (!index || !image_section_has_contents(section)) {
-      report_warning("%s: can't dump section '%s': it %s", edit->name, dump->name,
-                     index ? "has no contents" : "does not exist");
-    } else if (!output_save(dump->path, OUTPUT_DATA, &contents, 1, edit->error)) {
-      error_add_context(edit->error, "%s", dump->path);
-      return false;
-    }
-  }
-  return true;
 }
 
 static bool is_stripped(const struct edit_settings *settings, const struct image_section *section) {

@@ -76,7 +76,8 @@ struct section_renaming {
 
 struct section_file {
   const char *name, *path;
-  struct span contents; /* Empty for a file that is to be written. */
+  struct span contents; /* For a dump, set when the section is found. */
+  bool is_found;
 };
 
 struct section_file_list VECTOR(struct section_file);
@@ -140,7 +141,7 @@ static inline bool is_listed(const struct edit_settings *settings, enum name_lis
 }
 
 static inline bool has_list(const struct edit_settings *settings, enum name_list list) {
-  return !name_set_is_empty(&settings->lists[list]);
+  return settings->lists[list].is_given;
 }
 
 #endif

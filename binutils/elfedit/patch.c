@@ -5,6 +5,7 @@
 #include "bfdlite/elf/notes.h"
 #include "bfdlite/image/pieces.h"
 #include "support/diagnostics.h"
+#include "support/edit_lock.h"
 #include "support/output_file.h"
 
 /* These are at the same place in both classes. */
@@ -21,6 +22,7 @@ static const struct {
 struct patching {
   const struct patch_request *request;
   const char *path;
+  struct edit_lock lock;
   struct input_file file;
   struct arena arena;
   struct piece_list output; /* Up to the end of the last patch. */
@@ -145,6 +147,7 @@ static void patch_path(const struct patch_request *request, const char *path, bo
 /* The members of a nested archive come one after another, and are all patched with the first. */
 static void patch_thin_members(struct patching *patching, const struct archive *archive,
                                const struct archive_member_list *members) {
+  edit_lock_release(&patching->lock); /* Whoever holds one lock must not wait for another. */
   for (size_t i = 0; i < members->count; i++)
     if (i == 0 || !string_equal(members->items[i].name, members->items[i - 1].name))
       patch_path(patching->request,
@@ -184,22 +187,24 @@ static bool patch_archive(struct patching *patching, bool may_be_thin) {
 
 static void save(struct patching *patching) {
   copy_up_to(patching, patching->file.bytes.data + patching->file.bytes.size);
-  if (!output_save(patching->path, OUTPUT_EDIT, patching->output.items, patching->output.count,
+  if (!output_save(patching->path, OUTPUT_REWRITE, patching->output.items, patching->output.count,
                    &patching->error))
     fail(patching);
 }
 
+static bool patch_contents(struct patching *patching, bool may_be_thin) {
+  if (!input_open_regular(&patching->file, patching->path, &patching->error))
+    return fail(patching);
+  struct span bytes = patching->file.bytes;
+  return archive_has_magic(bytes) ? patch_archive(patching, may_be_thin)
+                                  : patch_object(patching, bytes, patching->path);
+}
+
 static void patch_path(const struct patch_request *request, const char *path, bool may_be_thin) {
-  struct patching patching = {.request = request, .path = path};
-  if (!input_open_regular(&patching.file, patching.path, &patching.error)) {
-    fail(&patching);
-    return;
-  }
-  struct span bytes = patching.file.bytes;
-  bool patched = archive_has_magic(bytes) ? patch_archive(&patching, may_be_thin)
-                                          : patch_object(&patching, bytes, path);
-  if (patched && patching.output.count)
+  struct patching patching = {.request = request, .path = path, .lock = edit_lock_take(path)};
+  if (patch_contents(&patching, may_be_thin) && patching.output.count)
     save(&patching);
+  edit_lock_release(&patching.lock);
   VECTOR_RELEASE(&patching.output);
   arena_release(&patching.arena);
   input_close(&patching.file);

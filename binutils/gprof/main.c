@@ -127,7 +127,7 @@ static void save_sum(const struct profile *profile, struct gmon *gmon) {
   condense_calls(profile, gmon);
   gmon_write(gmon, &bytes);
   struct span whole = {(const uint8_t *)bytes.start, writer_text(&bytes).length};
-  if (!output_save(path, OUTPUT_DATA, &whole, 1, &error))
+  if (!output_save(path, OUTPUT_REWRITE, &whole, 1, &error))
     fatal("%s: %s", path, error.message);
   writer_release(&bytes);
 }

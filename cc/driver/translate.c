@@ -46,7 +46,7 @@ static const char *kept_name(const struct job *job, const char *suffix) {
 /* A null PATH, like "-", is standard output. */
 static struct writer open_text(struct output_file *file, const char *path) {
   struct error error;
-  if (!output_open(file, path && !same_text(path, "-") ? path : NULL, OUTPUT_DATA, &error))
+  if (!output_open(file, path && !same_text(path, "-") ? path : NULL, OUTPUT_REWRITE, &error))
     fatal("%s: %s", path, error.message);
   return output_writer(file);
 }

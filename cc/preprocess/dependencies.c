@@ -1,16 +1,13 @@
 /* The make rule that -M and its family write. */
 #include "cc/preprocess/preprocessor.h"
+#include "support/make_rule.h"
 
 enum { LINE_WIDTH = 72 };
 
 const char *quote_for_make(struct arena *arena, const char *path) {
   while (starts_with(path, "./"))
     path += 1 + strspn(path + 1, "/");
-  char *quoted = arena_allocate(arena, 2 * strlen(path) + 1);
-  for (char *to = quoted; *path; *to++ = *path++)
-    if (strchr(" \t#$", *path))
-      *to++ = *path == '$' ? '$' : '\\';
-  return quoted;
+  return make_rule_word(arena, path);
 }
 
 static size_t write_word(struct writer *out, size_t column, const char *word) {

@@ -42,7 +42,8 @@ static bool try_folder(struct preprocessor *preprocessor, struct string folder,
   if (preprocessor->headers_by_path.count > known) {
     struct error error;
     struct stat status;
-    bool exists = stat(found->path, &status) == 0 && !S_ISDIR(status.st_mode);
+    bool exists =
+        stat(found->path, &status) == 0 ? !S_ISDIR(status.st_mode) : !input_is_absent(found->path);
     entry->pointer = exists ? read_header(preprocessor, found->path, &error) : NULL;
     if (exists && !entry->pointer)
       fail_at(preprocessor->unit, name->location, "%s: %s", found->path, error.message);

@@ -241,7 +241,7 @@ void write_listing(struct assembler *as) {
   struct error error;
   if (!options.listing.path)
     write_string(standard_output(), text);
-  else if (!output_save(options.listing.path, OUTPUT_DATA, &bytes, 1, &error))
+  else if (!output_save(options.listing.path, OUTPUT_REWRITE, &bytes, 1, &error))
     report_error("%s: %s", options.listing.path, error.message);
   writer_release(&printer.out);
 }

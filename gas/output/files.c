@@ -3,6 +3,7 @@
 #include "gas/options.h"
 #include "gas/output/output.h"
 #include "support/diagnostics.h"
+#include "support/make_rule.h"
 
 bool save_object(struct assembler *as) {
   struct error error;
@@ -12,31 +13,25 @@ bool save_object(struct assembler *as) {
   return false;
 }
 
-static void write_for_make(struct writer *out, const char *path) {
-  for (; *path; path++) {
-    if (strchr(" \t#$", *path))
-      write_char(out, *path == '$' ? '$' : '\\');
-    write_char(out, *path);
-  }
-}
-
-void save_dependencies(struct assembler *as) {
+bool save_dependencies(struct assembler *as) {
   struct writer rule = {0};
   struct name_map seen = {0};
-  write_for_make(&rule, options.output);
+  write_text(&rule, make_rule_word(&as->arena, options.output));
   write_char(&rule, ':');
   for (size_t i = 0; i < as->input.dependencies.count; i++) {
     const char *path = as->input.dependencies.items[i];
     if (name_map_insert(&seen, string_of(path))->number++)
       continue;
     write_char(&rule, ' ');
-    write_for_make(&rule, path);
+    write_text(&rule, make_rule_word(&as->arena, path));
   }
   write_char(&rule, '\n');
   struct error error;
   const struct span text = {(const uint8_t *)rule.start, writer_text(&rule).length};
-  if (!output_save(options.dependency_file, OUTPUT_DATA, &text, 1, &error))
+  bool saved = output_save(options.dependency_file, OUTPUT_REWRITE, &text, 1, &error);
+  if (!saved)
     report_error("%s: %s", options.dependency_file, error.message);
   name_map_release(&seen);
   writer_release(&rule);
+  return saved;
 }

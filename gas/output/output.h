@@ -12,6 +12,6 @@ void add_output_symbols(struct assembler *as);
 
 /* These report a failure. */
 bool save_object(struct assembler *as);
-void save_dependencies(struct assembler *as);
+bool save_dependencies(struct assembler *as);
 
 #endif

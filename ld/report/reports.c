@@ -2,6 +2,7 @@
 #include "ld/report/reports.h"
 
 #include "ld/report/map.h"
+#include "support/make_rule.h"
 #include "support/output_file.h"
 #include "support/program.h"
 
@@ -48,7 +49,7 @@ static void write_report(struct link *link, const char *path, report_writer *wri
   }
   struct output_file file;
   struct error error;
-  if (output_open(&file, path, OUTPUT_DATA, &error)) {
+  if (output_open(&file, path, OUTPUT_REWRITE, &error)) {
     struct writer out = output_writer(&file);
     write(link, &out);
     writer_flush(&out);
@@ -86,14 +87,6 @@ void write_reports(struct link *link) {
     print_memory_usage(link, standard_output());
 }
 
-static void write_for_make(struct writer *out, const char *path) {
-  for (const char *at = path; *at; at++) {
-    if (*at == ' ' || *at == '#' || *at == '$')
-      write_char(out, *at == '$' ? '$' : '\\');
-    write_char(out, *at);
-  }
-}
-
 /* Each input also gets an empty rule, so that make goes on when one has been removed. */
 static void write_dependencies(struct link *link, struct writer *out) {
   struct string_list paths = {0};
@@ -102,17 +95,17 @@ static void write_dependencies(struct link *link, struct writer *out) {
   for (size_t i = 0; i < COUNT_OF(lists); i++)
     for (size_t j = 0; j < lists[i]->count; j++)
       if (!name_map_insert(&seen, string_of(lists[i]->items[j]))->number++)
-        VECTOR_PUSH(&paths, lists[i]->items[j]);
-  write_for_make(out, link->output_path);
+        VECTOR_PUSH(&paths, make_rule_word(link_arena(link), lists[i]->items[j]));
+  write_text(out, make_rule_word(link_arena(link), link->output_path));
   write_char(out, ':');
   for (size_t i = 0; i < paths.count; i++) {
     write_text(out, " \\\n  ");
-    write_for_make(out, paths.items[i]);
+    write_text(out, paths.items[i]);
   }
   write_char(out, '\n');
   for (size_t i = 0; i < paths.count; i++) {
     write_char(out, '\n');
-    write_for_make(out, paths.items[i]);
+    write_text(out, paths.items[i]);
     write_text(out, ":\n");
   }
   name_map_release(&seen);

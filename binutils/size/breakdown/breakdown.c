@@ -43,7 +43,7 @@ static void start_archive(void *context, const struct archive *archive, struct w
 static void save_treemap(struct report *report) {
   struct output_file file;
   struct error error;
-  if (!output_open(&file, options.html_path, OUTPUT_DATA, &error))
+  if (!output_open(&file, options.html_path, OUTPUT_REWRITE, &error))
     fatal("%s: %s", options.html_path, error.message);
   struct writer out = output_writer(&file);
   write_treemap(&out, report);
