@@ -7,6 +7,7 @@ libbfdlite_a_SOURCES += \
   bfdlite/demangle/itanium/operators.c \
   bfdlite/demangle/itanium/operators.h \
   bfdlite/demangle/itanium/parse_builtin.c \
+  bfdlite/demangle/itanium/parse_constraint.c \
   bfdlite/demangle/itanium/parse_encoding.c \
   bfdlite/demangle/itanium/parse_expression.c \
   bfdlite/demangle/itanium/parse_name.c \

@@ -95,6 +95,9 @@ static struct node *typed_literal(struct parser *parser) {
   if (starts_with(parser->pos, "DF16b"))
     pattern = float_literal;
   struct node *type = itanium_type(parser);
+  /* The text of a string and the body of a lambda are not mangled. */
+  if (!builtin && peek(parser) == 'E')
+    return make_phrase(parser, "($1){...}", type, NULL);
   return make_phrase(parser, pattern, type, literal_value(parser));
 }
 

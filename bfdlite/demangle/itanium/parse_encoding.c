@@ -110,24 +110,56 @@ static struct node **qualifier_slot(struct node **name) {
   return (*entity)->kind == NODE_DEFAULT_ARGUMENT ? &(*entity)->left : entity;
 }
 
+/* The constraint in a template's head is mangled with the arguments of ENTITY, and shown after its
+   parameters. Null if there is none. */
+static struct node *detach_constraint(struct node *entity) {
+  if (entity->kind != NODE_TEMPLATE)
+    return NULL;
+  struct node *constraint = entity->right->third;
+  entity->right->third = NULL;
+  return constraint;
+}
+
+/* Either may be null. */
+static struct node *join(struct parser *parser, struct node *first, struct node *second) {
+  return first && second ? make_phrase(parser, "$1$2", first, second) : first ? first : second;
+}
+
+/* Clang's attribute enable_if, or null. */
+static struct node *enabling_conditions(struct parser *parser) {
+  static const char code[] = "Ua9enable_ifI";
+  if (peek(parser) != 'U' || !starts_with(parser->pos, code))
+    return NULL;
+  parser->pos += strlen(code);
+  return make_phrase(parser, " [enable_if:$1]", itanium_argument_list(parser), NULL);
+}
+
 static struct node *function(struct parser *parser, struct node *name, bool outermost) {
   struct node **slot = qualifier_slot(&name);
   struct node *qualified = *slot;
   *slot = without_function_qualifiers(qualified);
+  struct node *conditions = enabling_conditions(parser);
   struct node *type = itanium_bare_function_type(parser, has_return_type(name));
   if (!outermost && name->kind == NODE_LOCAL)
     type->left = NULL;
-  return make(parser, NODE_FUNCTION, NULL, name, itanium_requalify(parser, qualified, type));
+  if (qualified->text == itanium_explicit_object)
+    type->right->left = make_phrase(parser, "this $1", type->right->left, NULL);
+  struct node *node =
+      make(parser, NODE_FUNCTION, NULL, name, itanium_requalify(parser, qualified, type));
+  struct node *constraints = join(parser, itanium_constraint(parser), detach_constraint(*slot));
+  node->third = join(parser, conditions, constraints);
+  return node;
 }
 
 static struct node *name_alone(struct node *name) {
   name = without_function_qualifiers(name);
   if (name->kind == NODE_LOCAL)
     name->right = without_function_qualifiers(name->right);
+  detach_constraint(without_function_qualifiers(*qualifier_slot(&name)));
   return name;
 }
 
-/* <encoding> ::= <name> [<bare-function-type>] | <special-name> */
+/* <encoding> ::= <name> [<bare-function-type> [Q <expression>]] | <special-name> */
 static struct node *encoding(struct parser *parser, bool outermost) {
   if (peek(parser) == 'G' || peek(parser) == 'T')
     return special_name(parser);

@@ -5,7 +5,16 @@ static struct node *expression_list(struct parser *parser) {
   return take_list(parser, itanium_expression, 'E');
 }
 
+/* dn (<type> | <source-name> [<template-args>]) */
+static struct node *destructor_name(struct parser *parser, struct node *scope) {
+  struct node *type = is_digit(peek(parser)) ? with_arguments(parser, itanium_source_name(parser))
+                                             : itanium_type(parser);
+  return make(parser, NODE_SIMPLE_OPERAND, scope ? "$1::~$2" : "~$2", scope, type);
+}
+
 static struct node *simple_name(struct parser *parser, struct node *scope) {
+  if (accept_pair(parser, "dn"))
+    return destructor_name(parser, scope);
   return with_arguments(parser, itanium_unqualified_name(parser, scope, NULL));
 }
 
@@ -107,10 +116,16 @@ static struct node *cast(struct parser *parser) {
   return make_phrase(parser, "($1)@2", type, operand);
 }
 
-/* <function-param> ::= fpT | fp [<number>] _ */
+/* <function-param> ::= fpT | (fp | fL <number> p) [<CV-qualifiers>] [<number>] _ */
 static struct node *function_parameter(struct parser *parser) {
+  expect(parser, 'f');
+  if (accept(parser, 'L'))
+    take_number(parser);
+  expect(parser, 'p');
   if (accept(parser, 'T'))
     return make(parser, NODE_SIMPLE_OPERAND, "this", NULL, NULL);
+  while (is_one_of(peek(parser), "rVK"))
+    parser->pos++;
   return make_numbered(parser, NODE_SIMPLE_OPERAND, "{parm#$n}", take_index(parser) + 1);
 }
 
@@ -124,19 +139,40 @@ static struct node *vendor_expression(struct parser *parser) {
   return make_phrase(parser, "$1($2)", name, itanium_argument_list(parser));
 }
 
+/* so <type> <expression> [<offset>] (_ [<number>])* [p] E: a part of a variable.
+   mc <type> <expression> [<offset>] E: a pointer to a member, converted to another class. */
+static struct node *adjusted_value(struct parser *parser, const char *pattern) {
+  struct node *type = itanium_type(parser);
+  struct node *node = make_phrase(parser, pattern, type, itanium_expression(parser));
+  if (accept(parser, 'n'))
+    node->third = make_phrase(parser, "-", NULL, NULL);
+  node->number = take_number(parser);
+  while (accept(parser, '_'))
+    take_number(parser);
+  accept(parser, 'p');
+  expect(parser, 'E');
+  return node;
+}
+
 static struct node *expression(struct parser *parser) {
   if (peek(parser) == 'L')
     return itanium_literal(parser);
   if (peek(parser) == 'T')
     return itanium_template_parameter(parser);
-  if (is_digit(peek(parser)) || next_is(parser, "on"))
+  if (is_digit(peek(parser)) || next_is(parser, "on") || next_is(parser, "dn"))
     return simple_name(parser, NULL);
   if (accept_pair(parser, "sr"))
     return scoped_name(parser);
   if (accept_pair(parser, "sp"))
     return make(parser, NODE_PACK_EXPANSION, NULL, itanium_expression(parser), NULL);
-  if (accept_pair(parser, "fp"))
+  if (next_is(parser, "fp") || (next_is(parser, "fL") && is_digit(parser->pos[2])))
     return function_parameter(parser);
+  if (accept_pair(parser, "rq") || accept_pair(parser, "rQ"))
+    return itanium_requires_expression(parser, parser->pos[-1] == 'Q');
+  if (accept_pair(parser, "so"))
+    return adjusted_value(parser, "$2.<$1 at offset $3$n>");
+  if (accept_pair(parser, "mc"))
+    return adjusted_value(parser, "($1)@2");
   if (accept_pair(parser, "il"))
     return braced_list(parser, NULL);
   if (accept_pair(parser, "tl"))

@@ -88,11 +88,19 @@ struct node *itanium_prefix(struct parser *parser, bool substitutable) {
   }
 }
 
-/* <nested-name> ::= N [<CV-qualifiers>] [<ref-qualifier>] <prefix> E */
+const char itanium_explicit_object[] = "";
+
+/* <nested-name> ::= N ([<CV-qualifiers>] [<ref-qualifier>] | H) <prefix> E */
 static struct node *nested_name(struct parser *parser) {
   struct node *name = NULL;
-  struct node **slot = is_digit(peek(parser)) ? &name : itanium_qualifiers(parser, &name, true);
-  struct node *reference = itanium_ref_qualifier(parser);
+  struct node **slot = &name;
+  struct node *reference = NULL;
+  if (accept(parser, 'H')) {
+    reference = make(parser, NODE_FUNCTION_QUALIFIER, itanium_explicit_object, NULL, NULL);
+  } else if (!is_digit(peek(parser)) && peek(parser) != 'S') {
+    slot = itanium_qualifiers(parser, &name, true);
+    reference = itanium_ref_qualifier(parser);
+  }
   *slot = itanium_prefix(parser, true);
   expect(parser, 'E');
   if (!reference)

@@ -46,7 +46,7 @@ struct node *itanium_ref_qualifier(struct parser *parser) {
 }
 
 static bool ends_parameters(const char *code) {
-  return !*code || *code == 'E' || *code == '.' ||
+  return !*code || *code == 'E' || *code == '.' || *code == 'Q' ||
          ((*code == 'R' || *code == 'O') && code[1] == 'E');
 }
 
@@ -88,24 +88,35 @@ static struct node *qualified_or_function_type(struct parser *parser) {
   return reference;
 }
 
-/* A <number> or an <expression>, then _ and the element type. */
-static struct node *sequence_type(struct parser *parser, enum node_kind kind, const char *pattern) {
+/* [<number> | <expression>] _, which is null if both are absent. */
+static struct node *take_size(struct parser *parser) {
   const char *start = parser->pos;
-  struct node *bound = NULL;
+  struct node *size = NULL;
   while (is_digit(peek(parser)))
     parser->pos++;
   if (parser->pos > start)
-    bound = make_identifier(parser, start);
+    size = make_identifier(parser, start);
   else if (peek(parser) != '_')
-    bound = itanium_expression(parser);
+    size = itanium_expression(parser);
   expect(parser, '_');
+  return size;
+}
+
+/* A size, and then the element type. */
+static struct node *sequence_type(struct parser *parser, enum node_kind kind, const char *pattern) {
+  struct node *bound = take_size(parser);
   return make(parser, kind, pattern, itanium_type(parser), bound);
 }
 
-/* <template-param> ::= T [<number>] _ */
+/* <template-param> ::= T [L <level - 1> _] [<number>] _ */
 struct node *itanium_template_parameter(struct parser *parser) {
+  const char *start = parser->pos;
   expect(parser, 'T');
-  return make_numbered(parser, NODE_TEMPLATE_PARAMETER, NULL, take_index(parser));
+  uint32_t level = accept(parser, 'L') ? take_index(parser) : 0;
+  struct node *parameter =
+      make_numbered(parser, NODE_TEMPLATE_PARAMETER, start, take_index(parser));
+  parameter->level = level;
+  return parameter;
 }
 
 /* In `cv T_ I...E`, the arguments are the operator's own unless a second list follows. */
@@ -115,11 +126,34 @@ static bool two_argument_lists_follow(struct parser *parser) {
   return peek(&lookahead) == 'I';
 }
 
+/* (Ts | Tu | Te) <name> */
+static struct node *elaborated_type(struct parser *parser) {
+  expect(parser, 'T');
+  char key = take(parser);
+  const char *pattern = key == 's' ? "struct $1" : key == 'u' ? "union $1" : "enum $1";
+  return make_phrase(parser, pattern, itanium_name(parser, false), NULL);
+}
+
 static struct node *parameter_type(struct parser *parser) {
+  if (is_lower(parser->pos[1]) && is_one_of(parser->pos[1], "sue"))
+    return elaborated_type(parser);
   struct node *parameter = itanium_template_parameter(parser);
   if (peek(parser) != 'I' || (parser->in_conversion && !two_argument_lists_follow(parser)))
     return parameter;
   return with_arguments(parser, add_substitution(parser, parameter));
+}
+
+/* (<number> | <expression>) _ */
+static struct node *bit_precise_type(struct parser *parser, const char *pattern) {
+  struct node *width = take_size(parser);
+  require(parser->attempt, width);
+  return make_phrase(parser, pattern, width, NULL);
+}
+
+/* Dy <type> <expression>: one type of a pack, by its index. */
+static struct node *indexed_type(struct parser *parser) {
+  struct node *pack = itanium_type(parser);
+  return make(parser, NODE_FOLD, "($1)...[$2]", pack, itanium_expression(parser));
 }
 
 /* The types that start with D and are not builtin. */
@@ -130,6 +164,16 @@ static struct node *extended_type(struct parser *parser) {
     require(parser->attempt, accept(parser, '_') || is_digit(peek(parser)));
     return sequence_type(parser, NODE_VECTOR, " __vector($2)");
   }
+  if (accept_pair(parser, "Dk"))
+    return make_phrase(parser, "$1 auto", itanium_name(parser, false), NULL);
+  if (accept_pair(parser, "DK"))
+    return make_phrase(parser, "$1 decltype(auto)", itanium_name(parser, false), NULL);
+  if (accept_pair(parser, "DB"))
+    return bit_precise_type(parser, "_BitInt($1)");
+  if (accept_pair(parser, "DU"))
+    return bit_precise_type(parser, "unsigned _BitInt($1)");
+  if (accept_pair(parser, "Dy"))
+    return indexed_type(parser);
   if (!accept_pair(parser, "DT") && !accept_pair(parser, "Dt"))
     return qualified_or_function_type(parser);
   struct node *operand = itanium_expression(parser);
@@ -140,6 +184,14 @@ static struct node *extended_type(struct parser *parser) {
 static struct node *modified_type(struct parser *parser, enum node_kind kind, const char *pattern,
                                   struct node *operand) {
   return make(parser, kind, pattern, itanium_type(parser), operand);
+}
+
+/* <source-name> [<template-args>], which with arguments is a trait such as __decay(T). */
+static struct node *vendor_type(struct parser *parser) {
+  struct node *name = itanium_source_name(parser);
+  if (!accept(parser, 'I'))
+    return make_phrase(parser, "$1", name, NULL);
+  return make_phrase(parser, "$1($2)", name, itanium_argument_list(parser));
 }
 
 /* The types that are neither builtin nor named, or null if none is next. */
@@ -163,7 +215,7 @@ static struct node *compound_type(struct parser *parser) {
   case 'A':
     return sequence_type(parser, NODE_ARRAY, "[$2]");
   case 'u':
-    return make_phrase(parser, "$1", itanium_source_name(parser), NULL);
+    return vendor_type(parser);
   default:
     parser->pos--;
     return NULL;
@@ -200,8 +252,11 @@ struct node *itanium_type(struct parser *parser) {
   return type ? add_substitution(parser, type) : itanium_name(parser, true);
 }
 
-/* <template-arg> ::= <type> | X <expression> E | <expr-primary> | J <template-arg>* E */
+/* <template-arg> ::= <type> | X <expression> E | <expr-primary> | J <template-arg>* E
+   A declaration of the parameter may come first. It tells overloads apart, and is not shown. */
 struct node *itanium_template_argument(struct parser *parser) {
+  if (at_parameter_declaration(parser))
+    itanium_parameter_declaration(parser);
   if (peek(parser) == 'L')
     return itanium_literal(parser);
   if (accept(parser, 'J') || accept(parser, 'I'))
@@ -216,8 +271,13 @@ struct node *itanium_template_argument(struct parser *parser) {
 struct node *itanium_argument_list(struct parser *parser) {
   struct node *class_name = parser->class_name;
   descend(parser->attempt);
-  struct node *list = take_list(parser, itanium_template_argument, 'E');
+  struct list_builder list = list_start(parser);
+  while (peek(parser) != 'E' && peek(parser) != 'Q')
+    list_add(parser, &list, itanium_template_argument(parser));
+  if (peek(parser) == 'Q')
+    list.first->third = itanium_constraint(parser);
+  expect(parser, 'E');
   ascend(parser->attempt);
   parser->class_name = class_name;
-  return list;
+  return list.first;
 }

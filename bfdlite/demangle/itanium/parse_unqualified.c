@@ -86,39 +86,15 @@ static struct node *operator_name(struct parser *parser) {
                      make_phrase(parser, spelling, NULL, NULL), NULL);
 }
 
-static bool at_parameter_declaration(const struct parser *parser) {
-  return peek(parser) == 'T' && is_one_of(parser->pos[1], "yntp");
-}
-
-/* <template-param-decl> ::= Ty | Tn <type> | Tt <template-param-decl>* E | Tp <template-param-decl>
- */
-static struct node *parameter_declaration(struct parser *parser) {
-  struct node *parameter = make(parser, NODE_DECLARED_PARAMETER, "$T", NULL, NULL);
-  descend(parser->attempt);
-  bool is_pack = accept_pair(parser, "Tp");
-  if (accept_pair(parser, "Tn")) {
-    parameter->text = "$N";
-    parameter->left = itanium_type(parser);
-  } else if (accept_pair(parser, "Tt")) {
-    parameter->text = "$TT";
-    parameter->left = make_phrase(parser, "template<$1> class",
-                                  take_list(parser, parameter_declaration, 'E'), NULL);
-  } else {
-    require(parser->attempt, accept_pair(parser, "Ty"));
-    parameter->left = make_phrase(parser, "typename", NULL, NULL);
-  }
-  if (is_pack)
-    parameter->left = make_phrase(parser, "$1...", parameter->left, NULL);
-  ascend(parser->attempt);
-  return parameter;
-}
-
-/* <closure-type-name> ::= Ul <template-param-decl>* <parameter type>+ E [<number>] _ */
+/* <closure-type-name> ::= Ul <template-param-decl>* [Q <expression>] <parameter type>+
+                           [Q <expression>] E [<number>] _ */
 static struct node *closure_name(struct parser *parser) {
   struct list_builder head = list_start(parser);
   while (at_parameter_declaration(parser))
-    list_add(parser, &head, parameter_declaration(parser));
+    list_add(parser, &head, itanium_parameter_declaration(parser));
+  head.first->third = itanium_constraint(parser);
   struct node *lambda = make(parser, NODE_LAMBDA, NULL, itanium_parameters(parser), head.first);
+  lambda->third = itanium_constraint(parser);
   expect(parser, 'E');
   lambda->number = take_index(parser) + 1;
   return lambda;
@@ -148,10 +124,13 @@ struct node *itanium_unqualified_name(struct parser *parser, struct node *scope,
                                       struct node *module) {
   if (peek(parser) == 'W')
     module = itanium_module_name(parser, module);
+  bool is_friend = scope && accept(parser, 'F');
   struct node *name = bare_name(parser);
   if (module)
     name = make_phrase(parser, "$1@$2", name, module);
   if (peek(parser) == 'B')
     name = itanium_abi_tags(parser, name);
+  if (is_friend)
+    name = make_phrase(parser, "$1[friend]", name, NULL);
   return scope ? make(parser, NODE_SCOPED, NULL, scope, name) : name;
 }

@@ -22,6 +22,9 @@ struct node *itanium_mangled_name(struct parser *parser);
 struct node *itanium_encoding(struct parser *parser);
 struct node *itanium_requalify(struct parser *parser, struct node *qualified, struct node *node);
 
+/* The text of the qualifier that marks a function whose first parameter is `this`. */
+extern const char itanium_explicit_object[];
+
 struct node *itanium_name(struct parser *parser, bool is_type);
 struct node *itanium_prefix(struct parser *parser, bool substitutable);
 struct node *itanium_substitution(struct parser *parser, bool in_prefix);
@@ -52,6 +55,11 @@ struct node *itanium_literal(struct parser *parser);
 
 struct node *itanium_expression(struct parser *parser);
 
+/* Q <expression>, or null if none is next. */
+struct node *itanium_constraint(struct parser *parser);
+struct node *itanium_requires_expression(struct parser *parser, bool has_parameters);
+struct node *itanium_parameter_declaration(struct parser *parser);
+
 static inline char peek(const struct parser *parser) { return *parser->pos; }
 
 static inline char take(struct parser *parser) {
@@ -80,6 +88,10 @@ static inline bool accept_pair(struct parser *parser, const char *code) {
     return false;
   parser->pos += 2;
   return true;
+}
+
+static inline bool at_parameter_declaration(const struct parser *parser) {
+  return peek(parser) == 'T' && is_one_of(parser->pos[1], "ykntp");
 }
 
 /* No digits at all are zero. */

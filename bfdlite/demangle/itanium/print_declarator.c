@@ -95,15 +95,19 @@ void itanium_print_reference(struct printer *printer, struct node *node) {
   struct node *scope = printer->scope;
   struct node *inner = node->left;
   struct node *referent = inner;
-  if (inner->kind == NODE_TEMPLATE_PARAMETER && !printer->lambda) {
+  if (inner->kind == NODE_TEMPLATE_PARAMETER && has_argument(printer, inner)) {
     enter_first_scope(printer, node);
     referent = itanium_argument_for(printer, inner);
   }
   if (is_reference(referent))
     inner = referent->left;
   struct node *collapsed = referent->kind == NODE_LVALUE_REFERENCE ? referent : node;
+  uint32_t level = printer->level;
+  if (inner != node->left && referent != node->left)
+    printer->level = 0;
   if (print_inside(printer, collapsed, inner))
     print_part(printer, collapsed);
+  printer->level = level;
   printer->scope = scope;
 }
 
@@ -176,6 +180,26 @@ void itanium_print_function_type(struct printer *printer, struct node *node) {
   print_signature(printer, node, printer->declarator);
 }
 
+/* How many lists of template arguments NAME and its scopes have. */
+static uint32_t count_levels(struct printer *printer, const struct node *name) {
+  uint32_t count = 0;
+  descend(printer->attempt);
+  if (name->kind == NODE_SCOPED || name->kind == NODE_LOCAL)
+    count = count_levels(printer, name->left) + count_levels(printer, name->right);
+  else if (name->kind == NODE_TEMPLATE || name->kind == NODE_FUNCTION)
+    count = count_levels(printer, name->left) + (name->kind == NODE_TEMPLATE);
+  ascend(printer->attempt);
+  return count;
+}
+
+/* The arguments of a class need not be those of its parameters, since it may be a partial
+   specialization. So in a constraint only the function's own parameters are replaced. */
+static void print_constraints(struct printer *printer, struct node *function, bool is_template) {
+  printer->level = is_template ? count_levels(printer, function->left) - 1 : NO_LEVEL;
+  printer->declarator = NULL;
+  print(printer, function->third);
+}
+
 /* A function template's arguments are in scope in its type, but not in its own name. */
 void itanium_print_function(struct printer *printer, struct node *node) {
   struct declarator *declarator = printer->declarator;
@@ -187,7 +211,12 @@ void itanium_print_function(struct printer *printer, struct node *node) {
   if (entity->kind == NODE_TEMPLATE)
     printer->scope = &scope;
   printer->declarator = &name;
+  uint32_t level = printer->level;
+  printer->level = 0;
   print(printer, node->right);
+  if (node->third)
+    print_constraints(printer, node, entity->kind == NODE_TEMPLATE);
+  printer->level = level;
   printer->declarator = declarator;
   printer->scope = name.scope;
 }

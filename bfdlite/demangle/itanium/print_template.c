@@ -38,6 +38,8 @@ static void print_arguments(struct printer *printer, struct node *arguments) {
     emit_char(printer->attempt, ' ');
   emit_char(printer->attempt, '<');
   print(printer, arguments);
+  if (arguments->third)
+    print(printer, arguments->third);
   if (last_character(printer) == '>')
     emit_char(printer->attempt, ' ');
   emit_char(printer->attempt, '>');
@@ -56,17 +58,14 @@ void itanium_print_template(struct printer *printer, struct node *node) {
 
 /* The type of `operator T<int>` refers to the arguments that follow it. */
 void itanium_print_conversion(struct printer *printer, struct node *node) {
-  struct node *type = node->left;
   struct node scope = {.kind = NODE_LIST, .right = printer->scope};
   if (printer->open_template) {
     scope.left = printer->open_template->right;
     printer->scope = &scope;
   }
   emit(printer->attempt, "operator ");
-  print(printer, type->kind == NODE_TEMPLATE ? type->left : type);
+  print(printer, node->left);
   printer->scope = scope.right;
-  if (type->kind == NODE_TEMPLATE)
-    print_arguments(printer, type->right);
 }
 
 /* A lambda's template parameters have no names in the mangling, so they get numbers. */
@@ -95,26 +94,48 @@ void itanium_print_lambda(struct printer *printer, struct node *node) {
   emit(printer->attempt, "{lambda");
   if (node->right->left)
     print_template_head(printer, node->right);
+  if (node->right->third) {
+    print(printer, node->right->third);
+    emit_char(printer->attempt, ' ');
+  }
   emit_char(printer->attempt, '(');
   print(printer, node->left);
-  emit(printer->attempt, ")#");
+  emit_char(printer->attempt, ')');
+  if (node->third)
+    print(printer, node->third);
+  emit_char(printer->attempt, '#');
   emit_decimal(printer->attempt, node->number);
   emit_char(printer->attempt, '}');
   printer->lambda = outer;
   printer->lambda_parameters = outer_parameters;
 }
 
-void itanium_print_parameter(struct printer *printer, struct node *node) {
-  if (printer->lambda) {
-    print_lambda_parameter(printer, node->number);
-    return;
-  }
-  /* An argument was written outside its template, and may mention the parameters there. */
-  struct node *argument = itanium_argument_for(printer, node);
+/* `T_` is shown as T, `T0_` as T0 and `TL0__` as TL0_, as LLVM's tools show them. */
+static void print_mangled_parameter(struct printer *printer, const struct node *parameter) {
+  const char *end = strchr(parameter->text, '_');
+  if (parameter->text[1] == 'L')
+    end = strchr(end + 1, '_');
+  emit_string(printer->attempt, string_between(parameter->text, end));
+}
+
+/* An argument was written outside its template, and may mention the parameters there. */
+static void print_argument(struct printer *printer, struct node *argument) {
   struct node *scope = printer->scope;
+  uint32_t level = printer->level;
   printer->scope = scope->right;
+  printer->level = 0;
   print(printer, argument);
+  printer->level = level;
   printer->scope = scope;
+}
+
+void itanium_print_parameter(struct printer *printer, struct node *node) {
+  if (has_argument(printer, node))
+    print_argument(printer, itanium_argument_for(printer, node));
+  else if (printer->lambda && !node->level)
+    print_lambda_parameter(printer, node->number);
+  else
+    print_mangled_parameter(printer, node);
 }
 
 static bool hides_packs(const struct node *node) {
@@ -127,7 +148,7 @@ static struct node *find_pack(struct printer *printer, struct node *node) {
   if (!node || hides_packs(node) || printer->lambda)
     return NULL;
   if (node->kind == NODE_TEMPLATE_PARAMETER) {
-    struct node *argument = whole_argument(printer, node);
+    struct node *argument = has_argument(printer, node) ? whole_argument(printer, node) : NULL;
     return argument && argument->kind == NODE_LIST ? argument : NULL;
   }
   descend(printer->attempt);
@@ -168,7 +189,11 @@ static uint32_t pack_size(struct printer *printer, struct node *pattern) {
 }
 
 void itanium_print_pack_size(struct printer *printer, struct node *node) {
-  emit_decimal(printer->attempt, pack_size(printer, node->left));
+  if (node->left->kind == NODE_TEMPLATE_PARAMETER && !printer->lambda &&
+      !has_argument(printer, node->left))
+    itanium_print_pattern(printer, node);
+  else
+    emit_decimal(printer->attempt, pack_size(printer, node->left));
 }
 
 void itanium_print_argument_count(struct printer *printer, struct node *node) {

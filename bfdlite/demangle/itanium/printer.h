@@ -14,7 +14,7 @@ struct declarator {
   bool printed;
 };
 
-enum { WHOLE_PACK = -1 };
+enum { WHOLE_PACK = -1, NO_LEVEL = INT32_MAX };
 
 struct printer {
   struct attempt *attempt;
@@ -25,7 +25,10 @@ struct printer {
   struct node *open_template; /* The innermost template that is being printed. */
   struct node *lambda;        /* The lambda whose signature is being printed. */
   uint32_t lambda_parameters; /* How many of its template parameters have been declared. */
-  int pack_index;             /* The element that a pack now stands for, or WHOLE_PACK. */
+  /* The level of the parameters that `scope` has the arguments of. It is 0 but in a constraint,
+     which numbers the levels of all the templates around its function. */
+  uint32_t level;
+  int pack_index; /* The element that a pack now stands for, or WHOLE_PACK. */
   size_t erased_comma_at;
 };
 
@@ -41,6 +44,11 @@ node_printer itanium_print_modified, itanium_print_qualified, itanium_print_refe
 node_printer itanium_print_template, itanium_print_conversion, itanium_print_lambda,
     itanium_print_parameter, itanium_print_expansion, itanium_print_pack_size,
     itanium_print_argument_count, itanium_print_fold;
+
+/* Whether the name tells what PARAMETER stands for. If not, it is shown by a name of its own. */
+static inline bool has_argument(const struct printer *printer, const struct node *parameter) {
+  return !printer->lambda && parameter->level == printer->level;
+}
 
 /* What PARAMETER stands for in the current scope and at the current pack index. */
 struct node *itanium_argument_for(struct printer *printer, const struct node *parameter);

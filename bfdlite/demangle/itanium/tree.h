@@ -34,18 +34,21 @@ enum node_kind {
   NODE_ARRAY,         /* Of `left`, with the optional bound `right`. */
   NODE_FUNCTION_TYPE, /* Returns the optional `left`, and takes the list `right`. */
 
-  NODE_LIST,               /* An item `left` and the rest `right`. Both are null if it is empty. */
+  /* An item `left` and the rest `right`. Both are null if it is empty. A list of template arguments
+     may have the constraint of its template in `third`. */
+  NODE_LIST,
   NODE_SCOPED,             /* `left`::`right`. */
   NODE_LOCAL,              /* The same, where `left` is a function. */
   NODE_TEMPLATE,           /* `left`<`right`>. */
-  NODE_FUNCTION,           /* Named `left`, of the type `right`. */
+  NODE_FUNCTION,           /* Named `left`, of the type `right`, with any remarks in `third`. */
   NODE_CONVERSION,         /* The operator that converts to `left`. */
   NODE_LAMBDA,             /* Takes `left`, and may have the template head `right`. */
   NODE_DECLARED_PARAMETER, /* In a template head. `left` declares it, and `text` starts its name. */
-  NODE_TEMPLATE_PARAMETER, /* Of index `number`. The printer keeps its first scope in `third`. */
-  NODE_PACK_EXPANSION,     /* Of `left`. */
-  NODE_PACK_SIZE,          /* Of the pack that `left` mentions. */
-  NODE_ARGUMENT_COUNT,     /* Of the list `left`, with its packs expanded. */
+  /* Of index `number`, mangled as `text`. The printer keeps its first scope in `third`. */
+  NODE_TEMPLATE_PARAMETER,
+  NODE_PACK_EXPANSION, /* Of `left`. */
+  NODE_PACK_SIZE,      /* Of the pack that `left` mentions. */
+  NODE_ARGUMENT_COUNT, /* Of the list `left`, with its packs expanded. */
   NODE_KIND_COUNT
 };
 
@@ -56,6 +59,7 @@ struct node {
   uint32_t number;
   const char *text;
   struct node *left, *right, *third;
+  uint32_t level;      /* Of a template parameter in a constraint: 0 for the outermost template. */
   unsigned times_open; /* How many calls of the printer are now inside this node. */
 };
 
