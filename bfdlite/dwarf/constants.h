@@ -43,6 +43,9 @@ enum {
   DW_LANG_PLI = 0x0f,
   DW_LANG_UPC = 0x12,
   DW_LANG_C11 = 0x1d,
+  DW_LANG_C17 = 0x2c,
+  DW_LANG_Assembly = 0x31,
+  DW_LANG_C23 = 0x3e,
   DW_LANG_Mips_Assembler = 0x8001,
 };
 
@@ -163,6 +166,7 @@ enum {
   DW_CFA_val_expression = 0x16,
   DW_CFA_lo_user = 0x1c,
   DW_CFA_MIPS_advance_loc8 = 0x1d,
+  DW_CFA_AARCH64_negate_ra_state_with_pc = 0x2c,
   DW_CFA_GNU_window_save = 0x2d,
   DW_CFA_AARCH64_negate_ra_state = 0x2d,
   DW_CFA_GNU_args_size = 0x2e,

@@ -69,10 +69,20 @@ static bool is_relocatable(const struct object *object) {
   return !(object->flags & (OBJECT_EXECUTABLE | OBJECT_DYNAMIC));
 }
 
+static uint64_t lowest_code_address(const struct object *object) {
+  uint64_t lowest = UINT64_MAX;
+  for (uint32_t i = 0; i < object->section_count; i++)
+    if (object->sections[i].flags & OBJECT_SECTION_CODE)
+      lowest = min_u64(lowest, object->sections[i].address);
+  return lowest == UINT64_MAX ? 0 : lowest;
+}
+
 void dwarf_place_sections(struct dwarf_file *file) {
   const struct object *object = &file->object;
-  if (!is_relocatable(object))
+  if (!is_relocatable(object)) {
+    file->code_start = lowest_code_address(object);
     return;
+  }
   file->placement = ARENA_ARRAY(&file->arena, uint64_t, file->number_count);
 
   uint64_t next = 0;

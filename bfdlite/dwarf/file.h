@@ -45,9 +45,14 @@ struct dwarf_file {
   const struct object_section **by_number; /* By native index. */
   uint32_t number_count;
   uint64_t *placement; /* See dwarf_place_sections. */
+  /* The lowest address of any code. A linker leaves the DWARF of the code that it drops, with
+     addresses from 0 or 1 on, so what starts below this describes nothing. */
+  uint64_t code_start;
   /* The first section of each kind, plain and with the suffix ".dwo". Null until asked for. */
   const struct dwarf_section *by_kind[2][DWARF_SECTION_KIND_COUNT];
-  struct error problem; /* Why the latest section that failed to load did. */
+  const struct dwarf_section *code_units[2]; /* The same for dwarf_load_code_units. */
+  struct sort_key *package_rows; /* From the offsets of units. Made when first needed. */
+  struct error problem;          /* Why the latest section that failed to load did. */
 };
 
 /* These give null for what is not an object file. PATH is copied. */

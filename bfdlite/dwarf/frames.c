@@ -148,6 +148,7 @@ static const struct instruction_form {
     [DW_CFA_val_offset_sf] = {FACTORED_SIGNED, .has_column = true},
     [DW_CFA_val_expression] = {EXPRESSION, .has_column = true},
     [DW_CFA_MIPS_advance_loc8] = {DISTANCE, .size = 8},
+    [DW_CFA_AARCH64_negate_ra_state_with_pc] = {.operand = NO_OPERAND},
     [DW_CFA_GNU_window_save] = {.operand = NO_OPERAND},
     [DW_CFA_GNU_args_size] = {.operand = NUMBER},
     [DW_CFA_GNU_negative_offset_extended] = {FACTORED_NEGATED, .has_column = true},

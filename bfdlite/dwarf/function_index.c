@@ -7,6 +7,7 @@
 struct open_function {
   size_t depth;
   uint32_t index;
+  bool is_discarded;
 };
 
 struct walk {
@@ -19,34 +20,42 @@ struct walk {
   struct dwarf_ranges ranges;
 };
 
+/* The calls inside a function that the linker dropped keep their distances from address zero, which
+   can reach into live code. */
+static bool is_discarded(const struct walk *walk, bool is_inlined) {
+  if (is_inlined)
+    return walk->open.count && VECTOR_LAST(&walk->open).is_discarded;
+  return walk->ranges.count && walk->ranges.items[0].low < walk->owner->owner->file->code_start;
+}
+
 static void add_function(struct walk *walk, const struct dwarf_abbreviation *abbreviation,
                          uint64_t offset) {
   struct dwarf_entry entry;
   dwarf_read_entry(walk->unit, &walk->cursor, abbreviation, &entry);
-  if (entry.ranges.form == DW_FORM_rnglistx && walk->owner->owner->imitates_gnu &&
-      !walk->owner->split)
-    entry.ranges.form = 0;
   dwarf_entry_ranges(walk->unit, &entry, &walk->ranges);
   bool is_inlined = abbreviation->tag == DW_TAG_inlined_subroutine;
-  if (!walk->ranges.count && !is_inlined)
+  bool discarded = is_discarded(walk, is_inlined);
+  if (discarded)
+    walk->ranges.count = 0;
+  else if (!walk->ranges.count && !is_inlined)
     return;
 
   uint32_t number = (uint32_t)walk->index->functions.count;
   struct source_function function = {
       .unit = walk->owner,
       .entry_offset = offset,
-      .start = walk->ranges.count ? walk->ranges.items[0].low : 0,
       .caller_distance =
           is_inlined && walk->open.count ? number - VECTOR_LAST(&walk->open).index : 0,
       .call_file = (uint32_t)entry.call_file.number,
       .call_line = (uint32_t)entry.call_line.number,
+      .call_discriminator = (uint32_t)entry.discriminator.number,
   };
   VECTOR_PUSH(&walk->index->functions, function);
   for (size_t i = 0; i < walk->ranges.count; i++)
     range_index_add(&walk->index->ranges, walk->ranges.items[i].low, walk->ranges.items[i].high,
                     number);
   if (abbreviation->has_children)
-    VECTOR_PUSH(&walk->open, (struct open_function){walk->depth, number});
+    VECTOR_PUSH(&walk->open, (struct open_function){walk->depth, number, discarded});
 }
 
 static void add_variable(struct walk *walk, const struct dwarf_abbreviation *abbreviation,

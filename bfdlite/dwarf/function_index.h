@@ -13,12 +13,10 @@ enum function_naming { NOT_YET_NAMED, NAMED_AS_IN_SOURCE, NAMED_AS_SYMBOL };
 struct source_function {
   struct source_unit *unit;
   uint64_t entry_offset;
-  uint64_t start;           /* Of its first range. */
   uint32_t caller_distance; /* How far back in the array its caller is; zero if not inlined. */
-  uint32_t call_file, call_line;
+  uint32_t call_file, call_line, call_discriminator;
   atomic_uint naming;
   _Atomic(const char *) name;
-  const char *later_name; /* See source_position_name_in_turn. */
 };
 
 struct source_variable {

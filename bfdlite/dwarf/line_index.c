@@ -26,12 +26,16 @@ struct string_list dwarf_file_paths(const struct dwarf_unit *unit,
     VECTOR_PUSH(&folders,
                 dwarf_string(unit, dwarf_next_line_file(&program, &program.folders).path));
   const char *top = dwarf_string(unit, unit->folder);
-  for (uint64_t i = 0; i < program.files.count; i++) {
-    struct dwarf_line_file file = dwarf_next_line_file(&program, &program.files);
+  struct dwarf_line_files files = dwarf_line_files(&program);
+  for (size_t i = 0; i < files.count; i++) {
+    struct dwarf_line_file file = files.items[i];
     const char *folder = file.folder < folders.count ? folders.items[file.folder] : NULL;
     const char *path = join_path(folder, dwarf_string(unit, file.path), arena);
-    VECTOR_PUSH(&paths, join_path(top, path, arena));
+    /* In DWARF 5, folder 0 is the unit's own. The others are relative to it. */
+    bool is_in_top = !file.folder && folder && top && same_text(folder, top);
+    VECTOR_PUSH(&paths, is_in_top ? path : join_path(top, path, arena));
   }
+  VECTOR_RELEASE(&files);
   VECTOR_RELEASE(&folders);
   return paths;
 }
@@ -57,15 +61,17 @@ static void end_sequence(struct line_index *index, uint64_t high) {
   size_t start = sequence_start(index, sequence);
   if (start == index->checkpoints.count)
     return;
-  range_index_add(&index->sequences, index->checkpoints.items[start].row.address, high, sequence);
+  uint64_t low = index->checkpoints.items[start].row.address;
+  if (low >= index->code_start)
+    range_index_add(&index->sequences, low, high, sequence);
   VECTOR_PUSH(&index->sequence_ends, index->checkpoints.count);
 }
 
 void line_index_build(struct line_index *index, const struct dwarf_line_program *program,
-                      uint32_t first_file) {
-  const struct dwarf_line_state initial_state = {.file = first_file, .line = 1};
+                      uint64_t code_start) {
+  index->code_start = code_start;
   struct cursor code = program->code;
-  struct dwarf_line_state state = initial_state;
+  struct dwarf_line_state state = dwarf_initial_line_state();
   struct dwarf_line_step step;
   uint64_t last_address = 0;
   size_t row_count = 0;
@@ -76,7 +82,7 @@ void line_index_build(struct line_index *index, const struct dwarf_line_program 
       row_count = 0;
     }
     if (step.ends_sequence)
-      state = initial_state;
+      state = dwarf_initial_line_state();
     else if (row_count++ % ROWS_PER_CHECKPOINT == 0)
       VECTOR_PUSH(&index->checkpoints, (struct line_checkpoint){state, code.pos});
     last_address = state.address;
@@ -89,18 +95,6 @@ void line_index_release(struct line_index *index) {
   VECTOR_RELEASE(&index->sequences);
   VECTOR_RELEASE(&index->sequence_ends);
   VECTOR_RELEASE(&index->checkpoints);
-}
-
-/* The code that a linker has dropped has its rows from address 0 on, where they may cover live
-   code, so the latest start wins. For GNU the earliest does, and then the longest. */
-static const struct indexed_range *find_sequence(const struct line_index *index, uint64_t address) {
-  const struct indexed_range *best = range_index_first(&index->sequences, address);
-  for (const struct indexed_range *range = best; range;
-       range = range_index_next(&index->sequences, range, address))
-    if (index->imitates_gnu ? range->low < best->low || range->high > best->high
-                            : range->low > best->low)
-      best = range;
-  return best;
 }
 
 static const struct line_checkpoint *find_checkpoint(const struct line_index *index,
@@ -119,7 +113,9 @@ static const struct line_checkpoint *find_checkpoint(const struct line_index *in
 
 bool line_index_find(const struct line_index *index, const struct dwarf_line_program *program,
                      uint64_t address, struct dwarf_line_state *row) {
-  const struct indexed_range *sequence = find_sequence(index, address);
+  /* Where code starts at address 0, the rows of discarded code may cover live code. The sequence
+     that starts last is then the live one. */
+  const struct indexed_range *sequence = range_index_first(&index->sequences, address);
   if (!sequence)
     return false;
   const struct line_checkpoint *checkpoint = find_checkpoint(index, sequence->item, address);

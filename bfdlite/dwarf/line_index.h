@@ -17,15 +17,14 @@ struct line_checkpoint {
 /* The rows are not kept, since filling memory with them takes longer than decoding them. The index
    has the machine's state at every few rows, and a question runs on from the nearest. */
 struct line_index {
-  bool imitates_gnu;
-  struct range_index sequences;                      /* Items index `sequence_ends`. */
+  uint64_t code_start;          /* Sequences that start below it are those of discarded code. */
+  struct range_index sequences; /* Items index `sequence_ends`. */
   struct sequence_ends VECTOR(size_t) sequence_ends; /* Where each one's checkpoints end. */
   struct line_checkpoints VECTOR(struct line_checkpoint) checkpoints;
 };
 
-/* Each sequence starts in FIRST_FILE, which by the standard is 1. */
 void line_index_build(struct line_index *index, const struct dwarf_line_program *program,
-                      uint32_t first_file);
+                      uint64_t code_start);
 void line_index_release(struct line_index *index);
 
 bool line_index_find(const struct line_index *index, const struct dwarf_line_program *program,

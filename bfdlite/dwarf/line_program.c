@@ -103,6 +103,8 @@ bool dwarf_read_line_program(struct dwarf_line_program *program, struct cursor *
   read_header(program, &header);
   if (header.failed || !program->line_range)
     return FAIL(error, "the header of a line program is damaged");
+  if (program->operations_per_instruction > 1)
+    return FAIL(error, "a line program is for a VLIW machine, which is not supported");
   return true;
 }
 
@@ -158,4 +160,41 @@ void dwarf_run_rare_line_instruction(const struct dwarf_line_program *program, s
     for (unsigned i = 0; i < program->operand_counts[step->opcode - 1]; i++)
       cursor_uleb(code);
   }
+}
+
+struct dwarf_line_file dwarf_read_defined_file(const struct dwarf_line_program *program,
+                                               struct cursor operands) {
+  struct dwarf_line_table row = program->files;
+  row.rows = operands;
+  return dwarf_next_line_file(program, &row);
+}
+
+/* Compilers do not define files in the code, and looking for the bytes that would start such an
+   instruction takes far less time than running the program. */
+static bool may_define_files(const struct dwarf_line_program *program) {
+  const uint8_t *start = program->code.pos;
+  const uint8_t *end = program->code.end;
+  for (const uint8_t *at = start; (at = memchr(at, DW_LNS_extended_op, (size_t)(end - at))); at++) {
+    struct cursor rest = {at + 1, end, false, false};
+    if (cursor_uleb(&rest) > IMPLIED_FILE_COLUMNS && cursor_u8(&rest) == DW_LNE_define_file)
+      return true;
+  }
+  return false;
+}
+
+struct dwarf_line_files dwarf_line_files(const struct dwarf_line_program *program) {
+  struct dwarf_line_files files = {0};
+  struct dwarf_line_table table = program->files;
+  for (uint64_t i = 0; i < table.count; i++)
+    VECTOR_PUSH(&files, dwarf_next_line_file(program, &table));
+  if (program->encoding.version >= 5 || cursor_at_end(&program->code) || !may_define_files(program))
+    return files;
+  struct dwarf_line_state state = dwarf_initial_line_state();
+  struct dwarf_line_step step = {0};
+  for (struct cursor code = program->code; !cursor_at_end(&code);) {
+    dwarf_run_line_instruction(program, &code, &state, &step);
+    if (step.opcode == DW_LNS_extended_op && step.extended_opcode == DW_LNE_define_file)
+      VECTOR_PUSH(&files, dwarf_read_defined_file(program, step.operands));
+  }
+  return files;
 }

@@ -36,6 +36,15 @@ struct dwarf_line_file {
 struct dwarf_line_file dwarf_next_line_file(const struct dwarf_line_program *program,
                                             struct dwarf_line_table *table);
 
+/* The operands of DW_LNE_define_file, which before DWARF 5 adds a file to the table. */
+struct dwarf_line_file dwarf_read_defined_file(const struct dwarf_line_program *program,
+                                               struct cursor operands);
+
+struct dwarf_line_files VECTOR(struct dwarf_line_file);
+
+/* The files of the header, and then those that the code defines. The caller releases the list. */
+struct dwarf_line_files dwarf_line_files(const struct dwarf_line_program *program);
+
 struct dwarf_line_state {
   uint64_t address;
   uint32_t file, line, discriminator;

@@ -101,17 +101,25 @@ static void add_pair_list(const struct dwarf_unit *unit, uint64_t offset,
   }
 }
 
+bool dwarf_list_offset(const struct dwarf_unit *unit, struct dwarf_value value, uint64_t *offset) {
+  bool is_ranges = value.form == DW_FORM_rnglistx;
+  *offset = value.number;
+  if (!is_ranges && value.form != DW_FORM_loclistx)
+    return true;
+  uint64_t base = is_ranges ? unit->range_lists_base : unit->location_lists_base;
+  struct span table = is_ranges ? unit->tables->range_lists : unit->tables->location_lists;
+  bool is_found =
+      dwarf_table_entry(unit, table, base, value.number, unit->encoding.offset_size, offset);
+  *offset += base;
+  return is_found;
+}
+
 static void add_range_list(const struct dwarf_unit *unit, struct dwarf_value value,
                            struct dwarf_ranges *ranges) {
-  struct span section = unit->tables->range_lists;
-  uint64_t offset = value.number;
-  if (value.form == DW_FORM_rnglistx) {
-    if (!dwarf_table_entry(unit, section, unit->range_lists_base, value.number,
-                           unit->encoding.offset_size, &offset))
-      return;
-    offset += unit->range_lists_base;
-  }
-  struct cursor list = cursor_at(section, offset, unit->entries.big_endian);
+  uint64_t offset;
+  if (!dwarf_list_offset(unit, value, &offset))
+    return;
+  struct cursor list = cursor_at(unit->tables->range_lists, offset, unit->entries.big_endian);
   uint64_t base = unit->base_address;
   for (size_t i = 0; i < RANGE_LIST_LIMIT; i++) {
     struct dwarf_list_entry entry = dwarf_read_range_entry(&list, unit->encoding.address_size);

@@ -15,6 +15,10 @@ struct dwarf_ranges VECTOR(struct dwarf_range);
 void dwarf_entry_ranges(const struct dwarf_unit *unit, const struct dwarf_entry *entry,
                         struct dwarf_ranges *ranges);
 
+/* Where the list that VALUE names is, within the unit's part of its section. This fails for an
+   index that is outside the unit's table. */
+bool dwarf_list_offset(const struct dwarf_unit *unit, struct dwarf_value value, uint64_t *offset);
+
 /* An entry of a list in DWARF 5's form. Both kinds of list are described by DW_LLE codes. */
 struct dwarf_list_entry {
   uint8_t kind;

@@ -15,7 +15,6 @@ struct unit_variable {
 struct source_map {
   struct span bytes;
   const char *path;
-  bool imitates_gnu;
   struct arena arena;
   struct once loading, symbol_indexing, variable_indexing;
 
@@ -26,6 +25,7 @@ struct source_map {
   struct source_units *units;
   struct unit_index unit_index;
   struct symbol_index symbols;
+  struct name_map separate_sections; /* By name. */
   bool ignores_dynamic_symbols;
   struct range_index variable_ranges; /* Items index `variables`. */
   struct unit_variables VECTOR(struct unit_variable) variables;
@@ -50,6 +50,7 @@ void source_map_close(struct source_map *map) {
   source_units_release(map->units);
   unit_index_release(&map->unit_index);
   VECTOR_RELEASE(&map->symbols);
+  name_map_release(&map->separate_sections);
   VECTOR_RELEASE(&map->variable_ranges);
   VECTOR_RELEASE(&map->variables);
   dwarf_file_close(map->shared);
@@ -58,8 +59,6 @@ void source_map_close(struct source_map *map) {
   arena_release(&map->arena);
   free(map);
 }
-
-void source_map_imitate_gnu(struct source_map *map) { map->imitates_gnu = true; }
 
 static struct dwarf_file *if_it_has_units(struct dwarf_file *file) {
   if (file && dwarf_find_section(file, DWARF_INFO, false))
@@ -85,7 +84,6 @@ static void load(struct source_map *map) {
       dwarf_place_sections(map->separate);
   }
   map->units = source_units_read(debug_file(map));
-  map->units->imitates_gnu = map->imitates_gnu;
   map->shared = dwarf_follow_alternate_link(debug_file(map));
   if (!map->shared)
     map->shared = dwarf_follow_supplement_link(debug_file(map));
@@ -106,16 +104,27 @@ static const struct object_section *section_numbered(struct source_map *map, uin
 }
 
 /* A separate debug file has the symbols that were stripped from the program. */
+static void index_symbols(struct source_map *map) {
+  struct object *object = &debug_file(map)->object;
+  symbol_index_build(&map->symbols, object, !map->ignores_dynamic_symbols);
+  for (uint32_t i = map->separate ? object->section_count : 0; i-- > 0;)
+    name_map_insert(&map->separate_sections, string_of(object->sections[i].name))->number = i;
+}
+
 static const struct code_symbol *
 find_symbol(struct source_map *map, const struct object_section *section, uint64_t offset) {
-  struct object *object = &debug_file(map)->object;
   if (once_begin(&map->symbol_indexing)) {
-    symbol_index_build(&map->symbols, object, !map->ignores_dynamic_symbols);
+    index_symbols(map);
     once_end(&map->symbol_indexing);
   }
-  if (map->separate)
-    section = object_find_section(object, section->name);
-  return section ? symbol_index_find(&map->symbols, section, offset) : NULL;
+  if (map->separate) {
+    const struct name_entry *twin =
+        name_map_find(&map->separate_sections, string_of(section->name));
+    if (!twin)
+      return NULL;
+    section = &map->separate->object.sections[twin->number];
+  }
+  return symbol_index_find(&map->symbols, section, offset);
 }
 
 static bool find_in_unit(struct source_unit *unit, uint64_t address,
@@ -131,15 +140,32 @@ static bool find_in_unit(struct source_unit *unit, uint64_t address,
 }
 
 /* Threads that meet at a function store the same name, so they need no lock. */
-static enum function_naming name_function(struct source_position *position) {
-  struct source_function *function = position->scope;
+static enum function_naming name_function(struct source_function *function) {
   if (atomic_load(&function->naming) == NOT_YET_NAMED) {
     struct declaration declared = source_unit_declaration(function->unit, function->entry_offset);
     atomic_store(&function->name, declared.name);
     atomic_store(&function->naming, declared.name_is_symbol ? NAMED_AS_SYMBOL : NAMED_AS_IN_SOURCE);
   }
-  position->function = atomic_load(&function->name);
   return atomic_load(&function->naming);
+}
+
+static const char *name_of_frame(const struct source_position *position) {
+  if (position->symbol && !position->scope->caller_distance)
+    return position->symbol;
+  name_function(position->scope);
+  return atomic_load(&position->scope->name);
+}
+
+/* Compilers give no mangled name to a static or local function. Its symbol has one, which tells
+   its scope and its overload too. */
+static const char *symbol_of_outermost(struct source_map *map, struct source_function *function,
+                                       const struct object_section *section, uint64_t offset) {
+  while (function->caller_distance)
+    function -= function->caller_distance;
+  if (name_function(function) == NAMED_AS_SYMBOL)
+    return NULL;
+  const struct code_symbol *symbol = find_symbol(map, section, offset);
+  return symbol && offset - symbol->offset < symbol->size ? symbol->name : NULL;
 }
 
 bool source_map_find(struct source_map *map, uint32_t section, uint64_t offset,
@@ -156,33 +182,17 @@ bool source_map_find(struct source_map *map, uint32_t section, uint64_t offset,
     while (unit && !find_in_unit(unit, base + offset, position));
 
   if (position->scope) {
-    if (name_function(position) == NAMED_AS_SYMBOL)
-      return true;
+    position->symbol = symbol_of_outermost(map, position->scope, header, offset);
+    position->function = name_of_frame(position);
+    return true;
   }
   const struct code_symbol *symbol = find_symbol(map, header, offset);
   if (!symbol)
     return unit != NULL;
-  position->symbol = symbol->name;
-  if (!position->scope || position->scope->start == base + symbol->offset)
-    position->function = symbol->name;
-  position->has_symbol_file = !position->file;
-  if (position->has_symbol_file)
+  position->function = symbol->name;
+  if (!position->file)
     position->file = symbol->file;
   return true;
-}
-
-void source_position_name_in_turn(struct source_position *position) {
-  struct source_function *scope = position->scope;
-  if (!scope || !(position->symbol || position->is_caller))
-    return;
-  if (scope->later_name) {
-    position->function = scope->later_name;
-    if (position->has_symbol_file && !position->is_caller)
-      position->file = NULL;
-  } else if (!position->is_caller) {
-    scope->later_name = position->function;
-    position->function = position->symbol;
-  }
 }
 
 bool source_position_to_caller(struct source_position *position) {
@@ -193,7 +203,8 @@ bool source_position_to_caller(struct source_position *position) {
   position->is_caller = true;
   position->file = source_unit_path(inlined->unit, inlined->call_file);
   position->line = inlined->call_line;
-  name_function(position);
+  position->discriminator = inlined->call_discriminator;
+  position->function = name_of_frame(position);
   return true;
 }
 

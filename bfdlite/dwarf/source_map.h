@@ -12,11 +12,10 @@ struct source_position {
   const char *function; /* Not demangled. Null if it is not known. */
   uint32_t line;        /* Zero if it is not known. */
   uint32_t discriminator;
-  bool is_caller; /* It keeps the discriminator of the code that was inlined, as GNU prints it. */
+  bool is_caller; /* It is the place of an inlined call. */
   /* Private to the calls below. */
   struct source_function *scope;
   const char *symbol;
-  bool has_symbol_file; /* The file is the symbol's, since no row covers the place. */
 };
 
 /* BYTES are a whole object file, and must outlive the map. Separate debug files are looked for
@@ -27,25 +26,10 @@ void source_map_close(struct source_map *map);
 /* Before the first question: do not guess at a stripped file's functions from what it exports. */
 void source_map_ignore_dynamic_symbols(struct source_map *map);
 
-/* Called before the first question, this makes the answers those of GNU binutils 2.40 where it
-   misreads DWARF 5. It starts each sequence of a line program in file 0 instead of file 1, and it
-   overlooks a function whose ranges are given by an index, as clang gives them. */
-void source_map_imitate_gnu(struct source_map *map);
-
 /* Looks up OFFSET within the section that has number SECTION in the file's own table.
    Returns false, with POSITION zeroed, if nothing at all is known. */
 bool source_map_find(struct source_map *map, uint32_t section, uint64_t offset,
                      struct source_position *position);
-
-/* Where DWARF lacks a mangled name, GNU's tools name a function differently before and after the
-   first question about it. To print what they print, pass each position through this, callers
-   too, in the order of the output and from one thread. */
-void source_position_name_in_turn(struct source_position *position);
-
-/* Until a position that says so has been met, the call above changes nothing. */
-static inline bool source_position_takes_turns(const struct source_position *position) {
-  return position->scope && position->symbol;
-}
 
 /* If POSITION is in an inlined function, moves it to the call and returns true. */
 bool source_position_to_caller(struct source_position *position);

@@ -164,9 +164,7 @@ static void index_lines(struct source_unit *unit) {
     return;
   }
   unit->paths = dwarf_file_paths(dwarf, unit->program, &unit->path_arena);
-  bool starts_in_file_0 = unit->owner->imitates_gnu && unit->program.encoding.version >= 5;
-  unit->lines.imitates_gnu = unit->owner->imitates_gnu;
-  line_index_build(&unit->lines, &unit->program, starts_in_file_0 ? 0 : 1);
+  line_index_build(&unit->lines, &unit->program, unit->owner->file->code_start);
 }
 
 const struct line_index *source_unit_lines(struct source_unit *unit) {
@@ -197,19 +195,10 @@ const char *source_unit_path(struct source_unit *unit, uint64_t number) {
 
 static bool language_mangles(uint64_t language) {
   static const uint16_t plain[] = {
-      DW_LANG_C11,
-      DW_LANG_C99,
-      DW_LANG_C89,
-      DW_LANG_C,
-      DW_LANG_Ada83,
-      DW_LANG_Ada95,
-      DW_LANG_Cobol74,
-      DW_LANG_Cobol85,
-      DW_LANG_Fortran77,
-      DW_LANG_Pascal83,
-      DW_LANG_PLI,
-      DW_LANG_UPC,
-      DW_LANG_Mips_Assembler,
+      DW_LANG_C11,      DW_LANG_C17,     DW_LANG_C23,     DW_LANG_Assembly,
+      DW_LANG_C99,      DW_LANG_C89,     DW_LANG_C,       DW_LANG_Ada83,
+      DW_LANG_Ada95,    DW_LANG_Cobol74, DW_LANG_Cobol85, DW_LANG_Fortran77,
+      DW_LANG_Pascal83, DW_LANG_PLI,     DW_LANG_UPC,     DW_LANG_Mips_Assembler,
   };
   for (size_t i = 0; i < COUNT_OF(plain); i++)
     if (language == plain[i])

@@ -34,7 +34,6 @@ struct source_units {
   struct source_unit_list listed, all;
   struct once finding_all;
   struct source_units *shared; /* Those of the file that dwz made, or null. */
-  bool imitates_gnu;           /* See source_map_imitate_gnu. */
 
   pthread_mutex_t lock; /* Guards what follows. */
   struct dwarf_abbreviation_cache abbreviations;

@@ -2,6 +2,7 @@
 #include "bfdlite/dwarf/split.h"
 
 #include "support/bits.h"
+#include "support/sort.h"
 
 enum { CELL_SIZE = 4, ID_SIZE = 8, COLUMN_LIMIT = 16, GNU_INDEX_VERSION = 2 };
 
@@ -81,15 +82,31 @@ static uint32_t row_with_id(const struct dwarf_package_index *index, uint64_t id
   return 0;
 }
 
+static struct sort_key *sort_rows(const struct dwarf_package_index *index, struct arena *arena) {
+  struct sort_key *rows = ARENA_ARRAY(arena, struct sort_key, index->row_count);
+  for (uint32_t row = 1; row <= index->row_count; row++) {
+    struct dwarf_contribution parts[DWARF_SECTION_KIND_COUNT] = {0};
+    read_row(index, row, parts);
+    rows[row - 1] = (struct sort_key){parts[DWARF_INFO].offset, row};
+  }
+  sort_keys(rows, index->row_count);
+  return rows;
+}
+
+static int compare_offset(const void *offset, const void *row) {
+  return compare_u64(*(const uint64_t *)offset, ((const struct sort_key *)row)->key);
+}
+
 /* Before DWARF 5 a unit's id is in its first entry, which cannot be read without its row. */
-static uint32_t row_at_offset(const struct dwarf_package_index *index, uint64_t offset) {
-  uint32_t column = 0;
-  while (column < index->column_count && dwarf_package_column(index, column) != 1)
-    column++;
-  for (uint32_t row = 1; column < index->column_count && row <= index->row_count; row++)
-    if (dwarf_package_cell(index, row, column).offset == offset)
-      return row;
-  return 0;
+static uint32_t row_at_offset(const struct dwarf_package_index *index, struct dwarf_file *file,
+                              uint64_t offset) {
+  if (!index->row_count)
+    return 0;
+  if (!file->package_rows)
+    file->package_rows = sort_rows(index, &file->arena);
+  const struct sort_key *found =
+      bsearch(&offset, file->package_rows, index->row_count, sizeof *found, compare_offset);
+  return found ? (uint32_t)found->item : 0;
 }
 
 static bool load_index(struct dwarf_package_index *index, struct dwarf_file *file, bool of_types) {
@@ -102,10 +119,11 @@ static bool load_index(struct dwarf_package_index *index, struct dwarf_file *fil
 static const struct dwarf_contribution *contributions_of(const struct dwarf_unit *unit,
                                                          struct dwarf_file *file) {
   struct dwarf_package_index index;
-  if (!load_index(&index, file, unit->type == DW_UT_type || unit->type == DW_UT_split_type))
+  bool is_type = unit->type == DW_UT_type || unit->type == DW_UT_split_type;
+  if (!load_index(&index, file, is_type))
     return NULL;
-  uint32_t row =
-      unit->signature ? row_with_id(&index, unit->signature) : row_at_offset(&index, unit->offset);
+  uint32_t row = is_type || unit->signature ? row_with_id(&index, unit->signature)
+                                            : row_at_offset(&index, file, unit->offset);
   if (!row)
     return NULL;
   struct dwarf_contribution *parts =
@@ -141,6 +159,7 @@ void dwarf_open_split_unit(struct dwarf_unit *unit, struct dwarf_file *file,
   if (skeleton) {
     tables->addresses = skeleton->tables->addresses;
     tables->ranges = span_from(skeleton->tables->ranges, skeleton->split_ranges_base);
+    tables->ranges_start = skeleton->split_ranges_base;
     unit->addresses_base = skeleton->addresses_base;
   }
   set_implied_bases(unit);

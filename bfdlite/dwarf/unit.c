@@ -59,7 +59,7 @@ bool dwarf_read_unit_header(struct dwarf_unit *unit, const struct dwarf_file *fi
   return true;
 }
 
-const struct dwarf_section *dwarf_load_code_units(struct dwarf_file *file, bool split) {
+static const struct dwarf_section *find_code_units(struct dwarf_file *file, bool split) {
   for (uint32_t i = 0; i < file->object.section_count; i++) {
     const struct object_section *header = &file->object.sections[i];
     if (!dwarf_section_is(header, DWARF_INFO, split))
@@ -72,6 +72,12 @@ const struct dwarf_section *dwarf_load_code_units(struct dwarf_file *file, bool 
       return section;
   }
   return dwarf_load(file, NULL);
+}
+
+const struct dwarf_section *dwarf_load_code_units(struct dwarf_file *file, bool split) {
+  if (!file->code_units[split])
+    file->code_units[split] = find_code_units(file, split);
+  return file->code_units[split];
 }
 
 static void keep_entry_value(struct dwarf_entry *entry, unsigned name, struct dwarf_value value) {
@@ -112,6 +118,9 @@ static void keep_entry_value(struct dwarf_entry *entry, unsigned name, struct dw
     break;
   case DW_AT_call_line:
     entry->call_line = value;
+    break;
+  case DW_AT_GNU_discriminator:
+    entry->discriminator = value;
     break;
   default:
     break;

@@ -10,6 +10,7 @@
 struct dwarf_tables {
   struct span abbreviations, strings, line_strings, string_offsets, addresses;
   struct span ranges, range_lists, lines;
+  uint64_t ranges_start;      /* Where `ranges` is in its section: not 0 for some split units. */
   struct span location_lists; /* Only the dumps need and load these. */
   struct span shared_strings; /* Of the file that dwz made. */
 };
@@ -22,7 +23,7 @@ struct dwarf_tables dwarf_load_tables(struct dwarf_file *file, bool split);
 struct dwarf_entry {
   struct dwarf_value name, linkage_name, origin, specification;
   struct dwarf_value low_pc, high_pc, ranges, location;
-  struct dwarf_value decl_file, decl_line, call_file, call_line;
+  struct dwarf_value decl_file, decl_line, call_file, call_line, discriminator;
 };
 
 struct dwarf_unit {

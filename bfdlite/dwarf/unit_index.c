@@ -4,13 +4,14 @@
 #include "bfdlite/dwarf/lists.h"
 #include "support/sort.h"
 
-static void add_set(struct range_index *index, struct cursor section, size_t number) {
+static void add_set(struct range_index *index, struct cursor section, size_t number,
+                    uint64_t code_start) {
   struct dwarf_address_set set;
   dwarf_read_address_set(&section, &set);
   while (!cursor_at_end(&set.pairs)) {
     uint64_t low = cursor_uint(&set.pairs, set.encoding.address_size);
     uint64_t size = cursor_uint(&set.pairs, set.encoding.address_size);
-    if (size)
+    if (size && low >= code_start)
       range_index_add(index, low, low + size, number);
   }
 }
@@ -29,7 +30,7 @@ void unit_index_start(struct unit_index *index, struct source_units *units) {
     if (!i || sets.items[i].key != sets.items[i - 1].key)
       source_units_add_listed(units, sets.items[i].key);
     add_set(&index->listed, dwarf_cursor_at(units->file, bytes, sets.items[i].item),
-            units->listed.count - 1);
+            units->listed.count - 1, units->file->code_start);
   }
   range_index_finish(&index->listed);
   VECTOR_RELEASE(&sets);
@@ -46,7 +47,8 @@ static void add_unlisted(struct range_index *index, struct source_unit *unit, si
   struct dwarf_ranges ranges = {0};
   dwarf_entry_ranges(dwarf, &dwarf->root, &ranges);
   for (size_t i = 0; i < ranges.count; i++)
-    range_index_add(index, ranges.items[i].low, ranges.items[i].high, number);
+    if (ranges.items[i].low >= unit->owner->file->code_start)
+      range_index_add(index, ranges.items[i].low, ranges.items[i].high, number);
   if (!ranges.count && dwarf->root_tag == DW_TAG_compile_unit) {
     const struct range_index *sequences = &source_unit_lines(unit)->sequences;
     for (size_t i = 0; i < sequences->count; i++)

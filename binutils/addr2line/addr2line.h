@@ -3,17 +3,15 @@
 #ifndef BINLITE_BINUTILS_ADDR2LINE_ADDR2LINE_H
 #define BINLITE_BINUTILS_ADDR2LINE_ADDR2LINE_H
 
+#include "bfdlite/dwarf/range_index.h"
 #include "bfdlite/dwarf/source_map.h"
 #include "bfdlite/object/object.h"
 #include "support/name_map.h"
 #include "support/vector.h"
 #include "support/writer.h"
 
-#include <stdatomic.h>
-
 struct answer_style {
   bool addresses, functions, inlines, pretty, base_names, json;
-  bool exact; /* GNU's mistakes are not repeated. */
 };
 
 /* The file that the questions are about. */
@@ -22,7 +20,7 @@ struct subject {
   struct arena arena;
   struct object object;
   struct source_map *map;
-  atomic_bool takes_turns;                    /* See source_position_takes_turns. */
+  struct range_index loaded_sections;         /* Items index the sections of `object`. */
   const struct object_section *section;       /* If questions are offsets in one section. */
   struct name_map symbols, demangled_symbols; /* To addresses. Filled when first needed. */
 };

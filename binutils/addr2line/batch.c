@@ -28,13 +28,12 @@ static bool find_position(const struct subject *subject, uint64_t address,
   if (section)
     return (section->flags & OBJECT_SECTION_ALLOC) && address < section->size &&
            source_map_find(subject->map, section->native_index, address, position);
-  for (uint32_t i = 0; i < subject->object.section_count; i++) {
-    section = &subject->object.sections[i];
-    uint64_t offset = address - section->address;
-    if (offset < section->size && (section->flags & OBJECT_SECTION_ALLOC) &&
-        source_map_find(subject->map, section->native_index, offset, position))
+  const struct range_index *loaded = &subject->loaded_sections;
+  for (const struct indexed_range *range = range_index_first(loaded, address); range;
+       range = range_index_next(loaded, range, address))
+    if (source_map_find(subject->map, subject->object.sections[range->item].native_index,
+                        address - range->low, position))
       return true;
-  }
   return false;
 }
 
@@ -43,8 +42,6 @@ static void find_frames(const struct batch *batch, uint64_t address, struct fram
   frames->count = 0;
   if (!find_position(batch->subject, address, &position))
     return;
-  if (source_position_takes_turns(&position) && !atomic_load(&batch->subject->takes_turns))
-    atomic_store(&batch->subject->takes_turns, true);
   do
     VECTOR_PUSH(frames, position);
   while (batch->style->inlines && source_position_to_caller(&position));
@@ -65,12 +62,6 @@ static void look_up_task(void *context, size_t task) {
           arena_copy(arena, frames.items, frames.count * sizeof *frames.items), frames.count};
   }
   VECTOR_RELEASE(&frames);
-}
-
-static void name_functions_in_turn(const struct batch *batch) {
-  for (size_t i = 0; i < batch->count; i++)
-    for (size_t frame = 0; frame < batch->answers[i].frame_count; frame++)
-      source_position_name_in_turn(&batch->answers[i].frames[frame]);
 }
 
 /* The answers lie in the order of their addresses, so each would otherwise miss the cache. */
@@ -109,8 +100,6 @@ void answer_batch(struct subject *subject, const struct address_list *addresses,
 
   size_t task_count = (batch.count + QUESTIONS_PER_TASK - 1) / QUESTIONS_PER_TASK;
   parallel_for(task_count, look_up_task, &batch);
-  if (!style->exact && atomic_load(&subject->takes_turns))
-    name_functions_in_turn(&batch);
   parallel_write(standard_output(), task_count, write_task, &batch);
 
   for (size_t i = 0; i < COUNT_OF(arenas); i++)

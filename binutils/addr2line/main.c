@@ -27,8 +27,6 @@ static const struct option_row option_rows[] = {
     {"s", "basenames", NULL, "Leave out folders", .set = &options.style.base_names},
     {"j", "section", "NAME", "Take offsets in section NAME", .value = &options.section_name},
     {"b", "target", "FORMAT", "Read the file as FORMAT", .value = &options.format_name},
-    {NULL, "exact", NULL, "Answer correctly where GNU addr2line 2.40 does not",
-     .set = &options.style.exact},
     {NULL, "json", NULL, "Print a JSON object for each address", .set = &options.style.json},
     {.include = demangle_option_rows},
     {"R", NULL, NULL, "Same as --recurse-limit", .clear = &demangle_options.no_recurse_limit},
@@ -45,6 +43,18 @@ static const struct command command = {
     .options = option_rows,
 };
 
+/* In an object all sections start at zero, and the first is to answer. The index gives what was
+   added last first. */
+static void index_sections(struct subject *subject) {
+  for (uint32_t i = subject->object.section_count; i-- > 0;) {
+    const struct object_section *section = &subject->object.sections[i];
+    if (section->flags & OBJECT_SECTION_ALLOC)
+      range_index_add(&subject->loaded_sections, section->address, section->address + section->size,
+                      i);
+  }
+  range_index_finish(&subject->loaded_sections);
+}
+
 static void open_subject(struct subject *subject) {
   struct input_file input;
   struct error error;
@@ -52,10 +62,10 @@ static void open_subject(struct subject *subject) {
       !object_open_as(&subject->object, input.bytes, options.format_name, &subject->arena, &error))
     fatal("%s: %s", options.path, error.message);
   subject->map = source_map_open(input.bytes, options.path);
-  if (!options.style.exact)
-    source_map_imitate_gnu(subject->map);
-  if (!options.section_name)
+  if (!options.section_name) {
+    index_sections(subject);
     return;
+  }
   subject->section = object_find_section(&subject->object, options.section_name);
   if (!subject->section)
     fatal("%s: cannot find section %s", options.path, options.section_name);
@@ -112,7 +122,6 @@ static void answer_standard_input(struct subject *subject) {
 int main(int argc, char **argv) {
   program_start("addr2line", argv);
   struct string_list operands = parse_command_line(&command, argc, argv);
-  options.style.exact |= options.style.json;
   struct subject subject = {.path = options.path};
   prefault_heap();
   open_subject(&subject);

@@ -19,7 +19,7 @@ static void write_frame(struct writer *out, const struct source_position *frame,
   }
   write_char(out, ':');
   write_decimal(out, frame->line);
-  if (frame->discriminator && !(frame->is_caller && style->exact)) {
+  if (frame->discriminator) {
     write_text(out, " (discriminator ");
     write_decimal(out, frame->discriminator);
     write_char(out, ')');
@@ -37,7 +37,7 @@ static void write_json_frame(struct json *json, const struct source_position *fr
   json_text(json, "source",
             frame->file && style->base_names ? path_base_name(frame->file) : frame->file);
   json_number(json, "line", frame->line);
-  json_number(json, "discriminator", frame->is_caller ? 0 : frame->discriminator);
+  json_number(json, "discriminator", frame->discriminator);
   json_end_object(json);
 }
 

@@ -11,6 +11,7 @@ struct unit_printer {
   const struct unit_list *units; /* All those of the section. */
   const struct dwarf_unit *unit;
   struct expression_context expressions;
+  struct frame_scope frames;
   struct dwarf_value latest_type; /* It tells whether a variant's discriminants are signed. */
 };
 
@@ -52,5 +53,8 @@ void write_value_with_form(const struct unit_printer *printer, struct dwarf_valu
 /* Whether write_remark can have anything to say about the attribute. */
 bool has_remark(unsigned attribute);
 void write_remark(struct unit_printer *printer, unsigned attribute, struct dwarf_value value);
+
+/* An expression that starts with an indexed address is shown only decoded, without its bytes. */
+bool remark_replaces_value(unsigned attribute, struct dwarf_value value);
 
 #endif

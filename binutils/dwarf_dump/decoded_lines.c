@@ -1,7 +1,14 @@
 /* A line program as the rows that it makes. */
 #include "binutils/dwarf_dump/lines.h"
 
-enum { NAME_WIDTH = 35, LINE_WIDTH = 13, ADDRESS_WIDTH = 20, VIEW_WIDTH = 8, ROW_ROOM = 256 };
+enum {
+  LONGEST_NAME = 35,
+  NAME_WIDTH = 31,
+  LINE_WIDTH = 13,
+  ADDRESS_WIDTH = 20,
+  VIEW_WIDTH = 8,
+  ROW_ROOM = 256
+};
 
 struct listed_file {
   const char *name;
@@ -27,11 +34,13 @@ static struct listed_files list_files(const struct line_printer *printer) {
     VECTOR_PUSH(&folders, NULL);
   for (uint64_t i = 0; i < program.folders.count; i++)
     VECTOR_PUSH(&folders, path_of(printer, dwarf_next_line_file(&program, &program.folders)));
-  for (uint64_t i = 0; i < program.files.count; i++) {
-    struct dwarf_line_file file = dwarf_next_line_file(&program, &program.files);
+  struct dwarf_line_files stored = dwarf_line_files(&program);
+  for (size_t i = 0; i < stored.count; i++) {
+    struct dwarf_line_file file = stored.items[i];
     const char *folder = file.folder < folders.count ? folders.items[file.folder] : "<unknown>";
     VECTOR_PUSH(&files, (struct listed_file){path_of(printer, file), folder});
   }
+  VECTOR_RELEASE(&stored);
   VECTOR_RELEASE(&folders);
   return files;
 }
@@ -54,8 +63,9 @@ static void write_title(const struct line_printer *printer, const struct listed_
     write_path(out, &files->items[0]);
   else
     write_file_text(out, files->items[0].name);
-  write_text(out, ":\nFile name                            Line number    Starting address    View"
-                  "    Stmt\n");
+  write_text(out, ":\n");
+  write_left(out, "File name", printer->section->is_wide ? LONGEST_NAME : NAME_WIDTH);
+  write_text(out, "  Line number    Starting address    View    Stmt\n");
 }
 
 static const struct listed_file *current_file(const struct line_printer *printer,
@@ -78,8 +88,8 @@ static void write_file_change(const struct line_printer *printer, const struct l
 static void write_name_column(const struct line_printer *printer, const struct listed_file *file) {
   const char *name = file ? file->name : "<corrupt>";
   size_t length = strlen(name);
-  if (length > NAME_WIDTH && !printer->section->is_wide)
-    name += length - NAME_WIDTH;
+  if (length > LONGEST_NAME && !printer->section->is_wide)
+    name += length - LONGEST_NAME;
   write_file_text(printer->out, name);
   write_spaces(printer->out, length < NAME_WIDTH ? NAME_WIDTH - length : 0);
 }

@@ -9,17 +9,20 @@
 #include "binutils/dwarf_dump/text.h"
 #include "support/parallel.h"
 
+struct dump_files VECTOR(struct dump_file *);
+
 struct dump_file {
   struct dwarf_file *dwarf;
-  struct dump_file *shared;   /* The file that dwz made for it, or null. */
-  struct dwarf_unit skeleton; /* The unit that named this split file. Else it has no tables. */
+  struct dump_file *shared;      /* The file that dwz made for it, or null. */
+  struct dwarf_unit skeleton;    /* The unit that named this split file. Else it has no tables. */
+  struct dump_files split_files; /* Those that its skeletons name. */
   struct dwarf_abbreviation_cache abbreviations;
   struct register_names registers;
 };
 
 struct dwarf_dump {
   struct dwarf_dump_style style;
-  struct dump_files VECTOR(struct dump_file *) files;
+  struct dump_files files;
 };
 
 /* The section that is being dumped. */
@@ -53,6 +56,9 @@ bool report_damage(const struct dump_section *section, const char *format, ...) 
 void write_pieces(struct writer *out, size_t count, uint64_t size, parallel_writing_task *write,
                   void *context);
 
+/* The same for pieces that write nothing. */
+void run_pieces(size_t count, uint64_t size, parallel_task *run, void *context);
+
 /* Most sections are a run of tables that each start with their length. */
 struct dump_table {
   const struct dump_section *section;
@@ -67,15 +73,19 @@ struct offset_list table_offsets(const struct dump_section *section);
 
 typedef void table_writer(struct writer *out, struct dump_table *table);
 
-/* Writes them in order, on all cores. A table whose cursor has failed is reported as damaged. */
+/* A table whose cursor has failed is reported as damaged. */
+void write_table_at(struct writer *out, const struct dump_section *section, uint64_t offset,
+                    table_writer *write, const void *context);
+
+/* Writes all the tables of SECTION in order, on all cores. */
 void write_tables(struct writer *out, const struct dump_section *section, table_writer *write,
                   const void *context);
 
 typedef void section_dumper(struct writer *out, const struct dump_section *section);
 
 section_dumper dump_abbreviations, dump_address_ranges, dump_addresses, dump_alternate_link,
-    dump_debug_link, dump_frames, dump_gdb_index, dump_gnu_public_names, dump_lines,
-    dump_location_lists, dump_locations, dump_macro_info, dump_macros, dump_name_index,
+    dump_debug_link, dump_frame_index, dump_frames, dump_gdb_index, dump_gnu_public_names,
+    dump_lines, dump_location_lists, dump_locations, dump_macro_info, dump_macros, dump_name_index,
     dump_package_index, dump_public_names, dump_range_lists, dump_ranges, dump_string_offsets,
     dump_strings, dump_supplement_link, dump_units;
 

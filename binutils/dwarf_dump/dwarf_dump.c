@@ -36,6 +36,7 @@ static const struct section_kind {
     {"tu_index", DUMP_CU_INDEX, dump_package_index},
     {"types", DUMP_INFO, dump_units},
     {".eh_frame", DUMP_FRAMES, dump_frames},
+    {".eh_frame_hdr", DUMP_FRAMES, dump_frame_index},
     {".gdb_index", DUMP_NAME_INDEX, dump_gdb_index},
     {".gnu_debugaltlink", DUMP_LINKS, dump_alternate_link},
     {".gnu_debuglink", DUMP_LINKS, dump_debug_link},
@@ -79,25 +80,23 @@ bool report_damage(const struct dump_section *section, const char *format, ...) 
 }
 
 /* A separate debug file keeps the header of .eh_frame without its contents. */
-static void explain_absence(const struct dwarf_dump *dump, const struct dump_file *file,
-                            const struct object_section *header) {
+static void explain_absence(const struct dwarf_dump *dump, const struct object_section *header) {
   struct writer *out = standard_output();
-  if (!header->size) {
+  if (!header->size || dump->style.objdump) {
     write_text(out, dump->style.objdump ? "\nCan't get contents for section '" : "\nSection '");
     write_file_text(out, header->name);
     write_text(out, dump->style.objdump ? "'.\n" : "' has no debugging data.\n");
-  } else if (!dump->style.objdump) {
+  } else {
     write_format(out, "section '%s' has the NOBITS type - its contents are unreliable.\n",
                  header->name);
-    report_error("%s: section %s has no contents in this file", file->dwarf->path, header->name);
   }
 }
 
-static void refuse_section(const struct dump_file *file, const struct object_section *header) {
+/* Such as .debug_gdb_scripts, which is no DWARF and no damage either. */
+static void note_unknown_section(const struct object_section *header) {
   write_text(standard_output(), "Unrecognized debug section: ");
   write_file_text(standard_output(), header->name);
   write_char(standard_output(), '\n');
-  report_error("%s: there is no dump for section %s", file->dwarf->path, header->name);
 }
 
 static void dump_if_selected(const struct dwarf_dump *dump, struct dump_file *file,
@@ -105,7 +104,7 @@ static void dump_if_selected(const struct dwarf_dump *dump, struct dump_file *fi
   const struct section_kind *kind = kind_of(header->name);
   if (!kind && (dump_options.kinds & DUMP_UNNAMED) && !dump->style.objdump && header->size &&
       dwarf_section_suffix(header->name))
-    refuse_section(file, header);
+    note_unknown_section(header);
   if (!kind || !(dump_options.kinds & kind->selected_by))
     return;
   const struct dwarf_section *loaded = dwarf_load(file->dwarf, header);
@@ -121,7 +120,7 @@ static void dump_if_selected(const struct dwarf_dump *dump, struct dump_file *fi
   if (loaded->bytes.size)
     kind->dump(standard_output(), &section);
   else if (!file->dwarf->problem.message[0])
-    explain_absence(dump, file, header);
+    explain_absence(dump, header);
   struct error *problem = &file->dwarf->problem;
   if (problem->message[0])
     report_error("%s: %s", file->dwarf->path, problem->message);

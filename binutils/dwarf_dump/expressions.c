@@ -200,18 +200,12 @@ static void write_sequence(struct printer *printer, struct cursor code) {
   printer->depth--;
 }
 
-bool write_operations(struct writer *out, const struct expression_context *context,
-                      struct span bytes) {
-  struct printer printer = {.out = out, .context = context};
-  write_sequence(&printer, dwarf_cursor_at(context->file->dwarf, bytes, 0));
-  return printer.uses_frame_base;
-}
-
 void write_expression(struct writer *out, const struct expression_context *context,
                       struct span bytes) {
+  struct printer printer = {.out = out, .context = context};
   write_char(out, '(');
-  bool uses_frame_base = write_operations(out, context, bytes);
+  write_sequence(&printer, dwarf_cursor_at(context->file->dwarf, bytes, 0));
   write_char(out, ')');
-  if (uses_frame_base && !context->has_frame_base)
+  if (printer.uses_frame_base && !context->has_frame_base)
     write_text(out, " [without DW_AT_frame_base]");
 }

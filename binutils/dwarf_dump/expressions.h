@@ -11,11 +11,7 @@ struct expression_context {
   bool has_frame_base;
 };
 
-/* "DW_OP_breg7 (rsp): 8; DW_OP_deref". Returns whether the frame base is used. */
-bool write_operations(struct writer *out, const struct expression_context *context,
-                      struct span bytes);
-
-/* The same in parentheses, with a remark if it uses a frame base that is missing. */
+/* "(DW_OP_breg7 (rsp): 8; DW_OP_deref)", with a remark if it uses a frame base that is missing. */
 void write_expression(struct writer *out, const struct expression_context *context,
                       struct span bytes);
 

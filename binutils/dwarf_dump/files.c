@@ -80,7 +80,7 @@ static void describe_skeleton(struct writer *out, const struct dwarf_unit *skele
   write_text(out, "\n\n");
 }
 
-static void add_split_file(struct dwarf_dump *dump, const struct dump_file *from,
+static void add_split_file(struct dwarf_dump *dump, struct dump_file *from,
                            const struct dwarf_unit *skeleton) {
   struct dump_file *file = add_file(dump, dwarf_follow_skeleton(from->dwarf, skeleton));
   if (!file) {
@@ -89,6 +89,7 @@ static void add_split_file(struct dwarf_dump *dump, const struct dump_file *from
     return;
   }
   file->skeleton = *skeleton;
+  VECTOR_PUSH(&from->split_files, file);
   announce(from, "separate debug object", file->dwarf->path);
   write_char(standard_output(), '\n');
 }
@@ -141,6 +142,7 @@ struct dwarf_dump *dwarf_dump_open(struct span bytes, const char *path,
 void dwarf_dump_close(struct dwarf_dump *dump) {
   for (size_t i = 0; i < dump->files.count; i++) {
     dwarf_abbreviation_cache_release(&dump->files.items[i]->abbreviations);
+    VECTOR_RELEASE(&dump->files.items[i]->split_files);
     dwarf_file_close(dump->files.items[i]->dwarf);
   }
   VECTOR_RELEASE(&dump->files);

@@ -31,6 +31,7 @@ static const char *const patterns[DW_CFA_restore + 1] = {
     [DW_CFA_val_offset_sf] = "val_offset_sf: %r is cfa%+",
     [DW_CFA_val_expression] = "val_expression: %r %e",
     [DW_CFA_MIPS_advance_loc8] = "MIPS_advance_loc8: %d to %a",
+    [DW_CFA_AARCH64_negate_ra_state_with_pc] = "AARCH64_negate_ra_state_with_pc",
     [DW_CFA_GNU_window_save] = "GNU_window_save",
     [DW_CFA_GNU_args_size] = "GNU_args_size: %d",
     [DW_CFA_GNU_negative_offset_extended] = "GNU_negative_offset_extended: %r at cfa%+",

@@ -33,7 +33,7 @@ static const uint8_t rule_kinds[DW_CFA_restore + 1] = {
 
 struct rule {
   enum rule_kind kind;
-  int32_t operand;
+  int64_t operand;
 };
 
 struct row {
@@ -111,7 +111,7 @@ static char *format_rule(char *to, const struct register_names *names, struct ru
   case IS_OFFSET:
     return format_frame_offset(format_text(to, "v"), rule.operand);
   case IN_REGISTER:
-    return format_register(to, names, (uint32_t)rule.operand);
+    return format_register(to, names, (uint64_t)rule.operand);
   case AT_EXPRESSION:
     return format_text(to, "exp");
   case IS_EXPRESSION:
@@ -133,7 +133,7 @@ static void write_row(struct table *table) {
   char *end = row->frame_is_expression
                   ? format_text(start, "exp")
                   : format_frame_offset(format_register_name(start, names, row->frame_register),
-                                        (int32_t)row->frame_offset);
+                                        row->frame_offset);
   commit_cell(out, start, end, FRAME_WIDTH);
   for (size_t i = 0; i < table->column_count; i++) {
     start = writer_reserve(out, REGISTER_ROOM);
@@ -159,7 +159,7 @@ static bool change_row(struct table *table, const struct dwarf_frame_instruction
   enum rule_kind kind = rule_kinds[instruction->opcode];
   if (kind != NOT_A_RULE) {
     size_t column = column_of(table, instruction->column);
-    struct rule rule = {kind, (int32_t)instruction->operand};
+    struct rule rule = {kind, instruction->operand};
     table->row.rules[column] = kind == RESTORED ? table->initial_row.rules[column] : rule;
   } else if (instruction->opcode == DW_CFA_remember_state) {
     if (table->remembered.count == STATE_STACK_LIMIT)

@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { LABEL_SIZE = 48, LABEL_COUNT = 0x90, NAME_WIDTH = 18, LINE_ROOM = 256 };
+enum { LABEL_SIZE = 48, LABEL_COUNT = 0x92, NAME_WIDTH = 18, LINE_ROOM = 256 };
 
 /* The fixed text of a line, padded so that it can be copied at one size whatever its length. */
 struct label {
@@ -83,7 +83,8 @@ static void write_attribute(const struct info_dump *dump, struct unit_printer *p
     write_attribute_label(out, attribute->name);
   if (dump->section->is_wide || attribute->form == DW_FORM_indirect)
     write_form(printer, attribute->form, value.form);
-  write_value(printer, value, ' ');
+  if (!value.data || !remark_replaces_value(attribute->name, value))
+    write_value(printer, value, ' ');
   if (!has_label || dump->attributes[attribute->name].has_remark)
     write_remark(printer, attribute->name, value);
   write_char(out, '\n');
@@ -118,7 +119,6 @@ static void write_entry(const struct info_dump *dump, struct unit_printer *print
   writer_commit(out, has_label ? format_label(to, &dump->tags[entry->tag]) : to);
   if (!has_label)
     write_tag_label(out, entry->tag);
-  printer->expressions.has_frame_base &= !starts_frame(entry->tag);
   for (uint32_t i = 0; i < entry->attribute_count; i++) {
     const struct dwarf_attribute *attribute = &entry->attributes[i];
     uint64_t offset = section_offset(dump->section, cursor);
@@ -162,6 +162,7 @@ static bool write_entries(const struct info_dump *dump, struct unit_printer *pri
     }
     if (dump_options.start && offset == dump_options.start)
       start_level = level;
+    frame_scope_enter(&printer->frames, level);
     if (has_started && is_shallow(level)) {
       write_entry(dump, printer, format_entry_place(out, level, offset), &cursor, entry);
     } else {

@@ -16,6 +16,7 @@ struct line_printer {
   struct dwarf_line_state state;
   uint32_t view; /* How many rows before the next one have its address. */
   bool is_statement;
+  uint64_t defined_file_count; /* Of the files that the code has added to the table so far. */
 };
 
 /* Runs one instruction. After a row has been written, call finish_line_step. */

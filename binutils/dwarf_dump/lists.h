@@ -3,17 +3,24 @@
 #define BINLITE_BINUTILS_DWARF_DUMP_LISTS_H
 
 #include "bfdlite/dwarf/lists.h"
-#include "binutils/dwarf_dump/units.h"
+#include "binutils/dwarf_dump/list_references.h"
 #include "support/bits.h"
 
-/* Reads and writes the header of a table of DWARF 5, and gives its offsets. A damaged one fails
-   the table's cursor. UNIT gets the table's encoding. */
-struct cursor write_list_header(struct writer *out, struct dump_table *table,
-                                struct dwarf_unit *unit);
-void write_list_offsets(struct writer *out, struct cursor offsets, unsigned offset_size);
+/* Writes one list. Returns false if it is damaged. */
+typedef bool list_writer(struct writer *out, const struct dump_section *section,
+                         const struct list_reference *reference);
+
+/* Writes LISTS in order, on all cores. WRITE_HEADER, which is null for a section from before
+   DWARF 5, is given each table before its lists. */
+void write_lists(struct writer *out, const struct dump_section *section,
+                 const struct list_references *lists, table_writer *write_header,
+                 list_writer *write_list);
+
+/* Writes the header of a table of DWARF 5, and its offsets under OFFSETS_TITLE. */
+void write_list_header(struct writer *out, struct dump_table *table, const char *offsets_title);
 
 /* Before DWARF 5 an entry starts with two addresses. This describes it in DWARF 5's terms.
-   Two zeros end the list, unless relocations of RELOCATED, which may be null, made them. */
+   Two zeros end the list, unless relocations of the section RELOCATED made them. */
 struct dwarf_list_entry read_address_pair(const struct dwarf_section *relocated,
                                           struct cursor *list, unsigned address_size);
 

@@ -10,6 +10,7 @@ DWARF_DUMP_FILES = \
   binutils/dwarf_dump/expressions.c \
   binutils/dwarf_dump/expressions.h \
   binutils/dwarf_dump/files.c \
+  binutils/dwarf_dump/frame_index.c \
   binutils/dwarf_dump/frame_instructions.c \
   binutils/dwarf_dump/frame_table.c \
   binutils/dwarf_dump/frames.c \
@@ -18,6 +19,8 @@ DWARF_DUMP_FILES = \
   binutils/dwarf_dump/lines.c \
   binutils/dwarf_dump/lines.h \
   binutils/dwarf_dump/links.c \
+  binutils/dwarf_dump/list_references.c \
+  binutils/dwarf_dump/list_references.h \
   binutils/dwarf_dump/lists.c \
   binutils/dwarf_dump/lists.h \
   binutils/dwarf_dump/locations.c \

@@ -1,9 +1,6 @@
 /* The dumps of .debug_loc and .debug_loclists. */
-#include "bfdlite/dwarf/split.h"
 #include "binutils/dwarf_dump/expressions.h"
 #include "binutils/dwarf_dump/lists.h"
-
-#include <inttypes.h>
 
 /* The entries of GNU's split lists, from before DWARF 5. */
 enum { SPLIT_END, SPLIT_BASE_ADDRESS, SPLIT_START_END, SPLIT_START_LENGTH };
@@ -63,16 +60,12 @@ static void write_base_address(const struct list_printer *printer, struct dwarf_
   if (entry.kind == DW_LLE_base_addressx) {
     write_address(printer->out, entry.first, size);
     write_text(printer->out, "(index into .debug_addr) ");
-    /* GNU's dump takes the index for an offset in bytes. */
-    dwarf_table_entry(printer->unit, printer->unit->tables->addresses, entry.first, 0, size, &base);
   }
   write_address(printer->out, base, size);
   write_text(printer->out, "(base address)\n");
 }
 
-/* A list that is reached through a table of offsets, and not from an entry, shows offsets in place
-   of addresses, and has no parentheses round its expressions. */
-static void write_list(struct list_printer *printer, bool is_referenced) {
+static void write_list(struct list_printer *printer) {
   struct writer *out = printer->out;
   unsigned size = printer->unit->encoding.address_size;
   uint64_t base = printer->unit->base_address;
@@ -91,17 +84,17 @@ static void write_list(struct list_printer *printer, bool is_referenced) {
     if (entry.kind == DW_LLE_GNU_view_pair) {
       WRITE_NUMBERS(out, "v%0*x v%0*x views for:\n", 2 * size - 1, entry.first, 2 * size - 1,
                     entry.second);
+    } else if (entry.kind == DW_LLE_default_location) {
+      write_text(out, "<default location> ");
+      write_expression(out, &printer->expressions, read_expression(printer));
+      write_char(out, '\n');
     } else if (dwarf_list_entry_range(printer->unit, entry, &base, &range)) {
       struct dwarf_range views = write_views_of_entry(printer);
       write_range(out, range, size);
-      if (is_referenced)
-        write_expression(out, &printer->expressions, read_expression(printer));
-      else
-        write_operations(out, &printer->expressions, read_expression(printer));
+      write_expression(out, &printer->expressions, read_expression(printer));
       finish_range_line(out, range.low == range.high ? views : range);
     } else {
       write_base_address(printer, entry, base);
-      base = is_referenced ? base : 0;
     }
   }
   write_text(out, "<End of list>\n");
@@ -141,100 +134,55 @@ static void write_split_list(struct list_printer *printer) {
   write_text(out, "<End of list>\n");
 }
 
-struct location_dump {
-  const struct dump_section *section;
-  struct unit_list units;
-  bool is_version_5;
-};
-
-static void write_referenced_list(struct writer *out, const struct location_dump *dump,
-                                  const struct list_reference *reference) {
-  const struct dump_section *section = dump->section;
+static bool write_location_list(struct writer *out, const struct dump_section *section,
+                                const struct list_reference *reference) {
   const struct dwarf_unit *unit = reference->unit;
-  uint64_t start = unit->contributions ? unit->contributions[DWARF_LOC].offset : 0;
   struct list_printer printer = {
       .out = out,
       .section = section,
       .unit = unit,
       .expressions = {section->file, unit->encoding, unit->offset, reference->has_frame_base},
-      .list = section_cursor(section, start + reference->offset),
+      .list = section_cursor(section, reference->offset),
   };
-  if (reference->views < reference->offset) {
-    struct cursor rest = section_cursor(section, start + reference->views);
-    printer.views = cursor_split(&rest, reference->offset - reference->views);
+  if (reference->views_size) {
+    struct cursor rest = section_cursor(section, reference->offset - reference->views_size);
+    printer.views = cursor_split(&rest, reference->views_size);
     write_view_list(&printer, printer.views);
   }
-  if (section->is_split && !dump->is_version_5)
+  if (section->is_split && unit->encoding.version < 5)
     write_split_list(&printer);
   else
-    write_list(&printer, true);
-  if (printer.list.failed)
-    report_damage(section, "the list at offset %#" PRIx64 " is damaged", reference->offset);
+    write_list(&printer);
+  return !printer.list.failed;
 }
 
-static void write_lists_of_unit(void *context, size_t index, struct writer *out) {
-  const struct location_dump *dump = context;
-  const struct dwarf_unit *unit = &dump->units.items[index];
-  struct list_references lists = {0};
-  if ((unit->encoding.version >= 5) == dump->is_version_5)
-    find_lists(unit, LOCATION_LISTS, &lists);
-  sort_lists(&lists);
-  for (size_t i = 0; i < lists.count; i++)
-    write_referenced_list(out, dump, &lists.items[i]);
-  VECTOR_RELEASE(&lists);
-}
-
-/* Only the entries that refer to a list can tell where it starts and what its base address is. */
-static void dump_referenced_lists(struct writer *out, const struct dump_section *section,
-                                  bool is_version_5) {
-  struct location_dump dump = {section, read_code_units(section->file, section->is_split),
-                               is_version_5};
-  write_heading(out, section);
+static void write_column_titles(struct writer *out) {
   write_text(out, "    Offset   Begin            End              Expression\n");
-  write_pieces(out, dump.units.count, section->bytes.size, write_lists_of_unit, &dump);
+}
+
+static void write_location_header(struct writer *out, struct dump_table *table) {
+  WRITE_NUMBERS(out, "Table at Offset %#x\n", table->offset);
+  write_list_header(out, table, "Offset Entries");
   write_char(out, '\n');
-  VECTOR_RELEASE(&dump.units);
+  write_column_titles(out);
+}
+
+static void dump_lists(struct writer *out, const struct dump_section *section, bool is_version_5) {
+  struct unit_list units = read_code_units(section->file, section->is_split);
+  struct list_references lists = find_lists(&units, LOCATION_LISTS, is_version_5);
+  write_heading(out, section);
+  if (!is_version_5)
+    write_column_titles(out);
+  write_lists(out, section, &lists, is_version_5 ? write_location_header : NULL,
+              write_location_list);
+  VECTOR_RELEASE(&lists);
+  VECTOR_RELEASE(&units);
 }
 
 void dump_locations(struct writer *out, const struct dump_section *section) {
-  dump_referenced_lists(out, section, false);
-}
-
-/* As in GNU's dump, no unit is consulted: indexes count from the very start of .debug_addr. */
-static void write_location_table(struct writer *out, struct dump_table *table) {
-  const struct dump_section *section = table->section;
-  struct dwarf_unit unit = {.tables = table->context};
-  WRITE_NUMBERS(out, "Table at Offset %#x\n", table->offset);
-  struct cursor offsets = write_list_header(out, table, &unit);
-  if (cursor_at_end(&offsets))
-    return;
-  WRITE_NUMBERS(out, "\n   Offset Entries starting at %#x:\n", section_offset(section, &offsets));
-  write_list_offsets(out, offsets, table->offset_size);
-  struct list_printer printer = {
-      out, section, &unit, {section->file, unit.encoding, 0, true}, .list = offsets};
-  for (uint64_t i = 0; !cursor_at_end(&offsets) && !printer.list.failed; i++) {
-    uint64_t start = section_offset(section, &offsets) - i * table->offset_size;
-    printer.list = section_cursor(section, start + cursor_uint(&offsets, table->offset_size));
-    WRITE_NUMBERS(out, "\n   Offset Entry %u\n", i);
-    write_list(&printer, false);
-  }
-  write_text(out, "\n\n");
-  table->contents = printer.list;
-}
-
-static bool has_offset_table(const struct dump_section *section) {
-  struct cursor header = section_cursor(section, 0);
-  uint8_t offset_size;
-  dwarf_read_length(&header, &offset_size);
-  cursor_u32(&header); /* The version, and the sizes of addresses and segments. */
-  return cursor_u32(&header) != 0;
+  dump_lists(out, section, false);
 }
 
 void dump_location_lists(struct writer *out, const struct dump_section *section) {
-  if (!has_offset_table(section)) {
-    dump_referenced_lists(out, section, true);
-    return;
-  }
-  write_heading(out, section);
-  write_tables(out, section, write_location_table, tables_of(section->file, section->is_split));
+  dump_lists(out, section, true);
 }

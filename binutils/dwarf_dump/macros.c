@@ -8,10 +8,16 @@ struct macro_printer {
   struct writer *out;
   const struct dump_section *section;
   struct cursor cursor;
-  struct dwarf_unit unit; /* A stand-in for the list's unit, to look its strings up. */
-  struct unit_list units;
-  struct dwarf_line_program lines; /* Zeroed if the list has none. */
+  struct dwarf_unit unit;       /* A stand-in for the list's unit, to look its strings up. */
+  struct name_map string_bases; /* From the offset of a unit's line program to its strings' base. */
+  /* Of the list's line program. The dump names files only before DWARF 5. */
+  struct dwarf_line_files files;
+  struct string_list folders;
 };
+
+static struct string key_of(const uint64_t *number) {
+  return (struct string){(const char *)number, sizeof *number};
+}
 
 static void write_definition(struct macro_printer *printer, const char *label, uint32_t form) {
   uint64_t line = cursor_uleb(&printer->cursor);
@@ -25,30 +31,18 @@ static void write_definition(struct macro_printer *printer, const char *label, u
   write_char(printer->out, '\n');
 }
 
-static struct dwarf_line_file numbered_row(const struct dwarf_line_program *program,
-                                           struct dwarf_line_table table, uint64_t number) {
-  struct dwarf_line_file row = {0};
-  for (uint64_t i = 0; i < number && number <= table.count; i++)
-    row = dwarf_next_line_file(program, &table);
-  return row;
-}
-
-/* GNU's dump names the file only for line programs before DWARF 5. */
 static void write_file_start(struct macro_printer *printer) {
-  const struct dwarf_line_program *lines = &printer->lines;
   uint64_t line = cursor_uleb(&printer->cursor);
   uint64_t number = cursor_uleb(&printer->cursor);
   WRITE_NUMBERS(printer->out, "start_file - lineno: %u filenum: %u", line, number);
-  struct dwarf_line_file file =
-      numbered_row(lines, lines->files, lines->encoding.version < 5 ? number : 0);
-  if (file.path.data) {
-    struct dwarf_line_file folder = numbered_row(lines, lines->folders, file.folder);
+  if (number - 1 < printer->files.count && printer->files.items[number - 1].path.data) {
+    const struct dwarf_line_file *file = &printer->files.items[number - 1];
     write_text(printer->out, " filename: ");
-    if (folder.path.data) {
-      write_file_text(printer->out, (const char *)folder.path.data);
+    if (file->folder - 1 < printer->folders.count) {
+      write_file_text(printer->out, printer->folders.items[file->folder - 1]);
       write_char(printer->out, '/');
     }
-    write_file_text(printer->out, (const char *)file.path.data);
+    write_file_text(printer->out, (const char *)file->path.data);
   }
   write_char(printer->out, '\n');
 }
@@ -89,15 +83,28 @@ static void write_entry(struct macro_printer *printer, uint8_t opcode) {
   }
 }
 
-/* A list's string indexes count from the base of the unit that has the same line program. */
-static void find_owner(struct macro_printer *printer, uint64_t line_offset) {
-  struct cursor lines =
+static void read_file_names(struct macro_printer *printer, uint64_t line_offset) {
+  struct cursor section =
       dwarf_cursor_at(printer->section->file->dwarf, printer->unit.tables->lines, line_offset);
-  if (!dwarf_read_line_program(&printer->lines, &lines, NULL))
-    printer->lines = (struct dwarf_line_program){0};
-  for (size_t i = 0; i < printer->units.count; i++)
-    if (printer->units.items[i].line_offset.number == line_offset)
-      printer->unit.string_offsets_base = printer->units.items[i].string_offsets_base;
+  struct dwarf_line_program lines;
+  if (!dwarf_read_line_program(&lines, &section, NULL) || lines.encoding.version >= 5)
+    return;
+  printer->files = dwarf_line_files(&lines);
+  for (uint64_t i = 0; i < lines.folders.count; i++)
+    VECTOR_PUSH(&printer->folders,
+                (const char *)dwarf_next_line_file(&lines, &lines.folders).path.data);
+}
+
+static void forget_file_names(struct macro_printer *printer) {
+  VECTOR_RELEASE(&printer->files);
+  VECTOR_RELEASE(&printer->folders);
+}
+
+/* A list's string indexes count from the base of the unit that has the same line program. */
+static void find_string_base(struct macro_printer *printer, uint64_t line_offset) {
+  const struct name_entry *base = name_map_find(&printer->string_bases, key_of(&line_offset));
+  if (base)
+    printer->unit.string_offsets_base = base->number;
 }
 
 static void write_list_header(struct macro_printer *printer) {
@@ -112,11 +119,12 @@ static void write_list_header(struct macro_printer *printer) {
                 "  Version:                     %u\n"
                 "  Offset size:                 %u\n",
                 offset, encoding->version, encoding->offset_size);
-  printer->lines = (struct dwarf_line_program){0};
+  forget_file_names(printer);
   if (flags & HAS_LINE_OFFSET) {
     uint64_t line_offset = cursor_uint(cursor, encoding->offset_size);
     WRITE_NUMBERS(printer->out, "  Offset into .debug_line:     %#x\n", line_offset);
-    find_owner(printer, line_offset);
+    read_file_names(printer, line_offset);
+    find_string_base(printer, line_offset);
   }
   for (unsigned left = flags & HAS_OPCODE_TABLE ? cursor_u8(cursor) : 0; left; left--) {
     cursor_u8(cursor);
@@ -135,10 +143,14 @@ static struct macro_printer start_dump(struct writer *out, const struct dump_sec
 
 void dump_macros(struct writer *out, const struct dump_section *section) {
   struct macro_printer printer = start_dump(out, section);
+  struct unit_list units = {0};
   if (printer.unit.tables->string_offsets.size)
-    printer.units = read_code_units(section->file, section->is_split);
-  if (printer.units.count)
-    printer.unit.string_offsets_base = printer.units.items[0].string_offsets_base;
+    units = read_code_units(section->file, section->is_split);
+  if (units.count)
+    printer.unit.string_offsets_base = units.items[0].string_offsets_base;
+  for (size_t i = 0; i < units.count; i++)
+    name_map_insert(&printer.string_bases, key_of(&units.items[i].line_offset.number))->number =
+        units.items[i].string_offsets_base;
   while (!cursor_at_end(&printer.cursor)) {
     write_list_header(&printer);
     for (uint8_t opcode; (opcode = cursor_u8(&printer.cursor));) {
@@ -149,7 +161,9 @@ void dump_macros(struct writer *out, const struct dump_section *section) {
   }
   if (printer.cursor.failed)
     report_damage(section, "the last list shown is damaged");
-  VECTOR_RELEASE(&printer.units);
+  forget_file_names(&printer);
+  name_map_release(&printer.string_bases);
+  VECTOR_RELEASE(&units);
 }
 
 void dump_macro_info(struct writer *out, const struct dump_section *section) {

@@ -10,4 +10,7 @@ const struct enumeration *enumeration_of(unsigned attribute);
 /* A tab, and the meaning of VALUE in parentheses. */
 void write_meaning(struct writer *out, const struct enumeration *enumeration, uint64_t value);
 
+/* The name of a value of DW_AT_language. */
+void write_language(struct writer *out, uint64_t language);
+
 #endif

@@ -75,7 +75,8 @@ static void write_index_attribute(struct writer *out, uint64_t attribute) {
   enum { FIRST_USER_ATTRIBUTE = 0x2000 };
   static const char *const standard[] = {"compile_unit", "type_unit", "die_offset", "parent",
                                          "type_hash"};
-  static const char *const gnu[] = {"GNU_internal", "GNU_external"};
+  static const char *const gnu[] = {"GNU_internal", "GNU_external", "GNU_main", "GNU_language",
+                                    "GNU_linkage_name"};
   if (attribute - 1 < COUNT_OF(standard) || attribute - FIRST_USER_ATTRIBUTE < COUNT_OF(gnu)) {
     write_text(out, " DW_IDX_");
     write_text(out, attribute < FIRST_USER_ATTRIBUTE ? standard[attribute - 1]
@@ -89,6 +90,7 @@ static void write_index_attribute(struct writer *out, uint64_t attribute) {
    the end of a name's entries. */
 static bool take_entry(const struct name_index *index, struct cursor *entries, const char *lead) {
   struct writer *out = index->values.out;
+  uint64_t offset = (uint64_t)(entries->pos - index->entries.pos);
   uint64_t code = cursor_uleb(entries);
   const struct index_abbreviation *found = NULL;
   for (size_t i = 0; !found && i < index->abbreviations.count; i++)
@@ -101,7 +103,7 @@ static bool take_entry(const struct name_index *index, struct cursor *entries, c
   }
   if (lead) {
     write_text(out, lead);
-    WRITE_NUMBERS(out, "<%u> ", code);
+    WRITE_NUMBERS(out, "<%#x><%u> ", offset, code);
     write_tag_name(out, found->tag, 0);
   }
   struct cursor attributes = found->attributes;
@@ -164,7 +166,7 @@ static void write_index(struct writer *out, struct dump_table *table) {
   write_statistics(out, buckets, index.hashes);
   write_text(out, "\nSymbol table:");
   for (uint64_t i = 0; i < counts[NAMES] && !rest->failed; i++)
-    if (!write_name(&index, i))
+    if (!write_name(&index, i + 1))
       cursor_fail(rest);
   write_char(out, '\n');
   VECTOR_RELEASE(&index.abbreviations);

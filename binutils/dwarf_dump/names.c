@@ -1,6 +1,8 @@
 /* Names from the lists that also define the constants. */
 #include "binutils/dwarf_dump/names.h"
 
+#include "bfdlite/dwarf/constants.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -19,6 +21,8 @@ static const char *tag_name(uint64_t tag) {
 }
 
 const char *attribute_name(uint64_t attribute) {
+  if (attribute == DW_AT_MIPS_fde)
+    return "DW_AT_MIPS_fde or DW_AT_HP_unmodifiable";
   switch (attribute) {
 #include "bfdlite/dwarf/attributes.def"
   default:

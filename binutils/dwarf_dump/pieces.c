@@ -30,6 +30,14 @@ void write_pieces(struct writer *out, size_t count, uint64_t size, parallel_writ
   parallel_write(out, (count + pieces.per_task - 1) / pieces.per_task, write_task, &pieces);
 }
 
+void run_pieces(size_t count, uint64_t size, parallel_task *run, void *context) {
+  if (size >= LEAST_SHARED_INPUT)
+    parallel_for(count, run, context);
+  else
+    for (size_t i = 0; i < count; i++)
+      run(context, i);
+}
+
 struct offset_list table_offsets(const struct dump_section *section) {
   struct offset_list offsets = {0};
   for (struct cursor rest = section_cursor(section, 0); !cursor_at_end(&rest);) {
@@ -51,17 +59,22 @@ struct tables {
   struct offset_list offsets;
 };
 
-static void write_table(void *context, size_t index, struct writer *out) {
-  const struct tables *tables = context;
-  struct dump_table table = {tables->section, tables->context,
-                             .offset = tables->offsets.items[index]};
-  struct cursor rest = section_cursor(table.section, table.offset);
+void write_table_at(struct writer *out, const struct dump_section *section, uint64_t offset,
+                    table_writer *write, const void *context) {
+  struct dump_table table = {section, context, .offset = offset};
+  struct cursor rest = section_cursor(section, offset);
   table.length = dwarf_read_length(&rest, &table.offset_size);
   table.contents = cursor_split(&rest, table.length);
   if (!table.contents.failed)
-    tables->write(out, &table);
+    write(out, &table);
   if (table.contents.failed)
-    report_damage(table.section, "the table at offset %#" PRIx64 " is damaged", table.offset);
+    report_damage(section, "the table at offset %#" PRIx64 " is damaged", offset);
+}
+
+static void write_table(void *context, size_t index, struct writer *out) {
+  const struct tables *tables = context;
+  write_table_at(out, tables->section, tables->offsets.items[index], tables->write,
+                 tables->context);
 }
 
 void write_tables(struct writer *out, const struct dump_section *section, table_writer *write,

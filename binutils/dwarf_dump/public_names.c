@@ -1,6 +1,7 @@
 /* The dumps of GNU's and DWARF's older indexes of names: .debug_pubnames, its kin, and .gdb_index.
  */
 #include "binutils/dwarf_dump/dump.h"
+#include "binutils/dwarf_dump/meanings.h"
 
 /* One byte tells what a name is, in .debug_gnu_pubnames and at the top of gdb's unit numbers. */
 enum { KIND_SHIFT = 4, KIND_MASK = 7, IS_STATIC = 0x80, UNIT_BITS = 24, KIND_WIDTH = 12 };
@@ -59,9 +60,17 @@ void dump_gnu_public_names(struct writer *out, const struct dump_section *sectio
 }
 
 /* gdb's index is little-endian on every machine. */
-enum { FIRST_GDB_VERSION = 3, LAST_GDB_VERSION = 8 };
+enum { FIRST_GDB_VERSION = 3, FIRST_VERSION_WITH_SHORTCUTS = 9, LAST_GDB_VERSION = 9 };
 
-enum gdb_table { CODE_UNITS, TYPE_UNITS, ADDRESSES, SYMBOLS, CONSTANTS, GDB_TABLE_COUNT };
+enum gdb_table {
+  CODE_UNITS,
+  TYPE_UNITS,
+  ADDRESSES,
+  SYMBOLS,
+  SHORTCUTS,
+  CONSTANTS,
+  GDB_TABLE_COUNT
+};
 
 static void write_gdb_units(struct writer *out, struct cursor units, struct cursor types) {
   write_text(out, "\nCU table:\n");
@@ -127,6 +136,18 @@ static bool write_gdb_symbols(struct writer *out, const struct span *tables) {
   return true;
 }
 
+static bool write_gdb_shortcuts(struct writer *out, const struct span *tables) {
+  struct cursor table = cursor_over(tables[SHORTCUTS], false);
+  uint32_t language = cursor_u32(&table);
+  const char *name = span_string(tables[CONSTANTS], cursor_u32(&table));
+  write_text(out, "\nShortcut table:\nLanguage of main: ");
+  write_language(out, language);
+  write_text(out, "\nName of main: ");
+  write_file_text(out, language && name ? name : "<unknown>");
+  write_char(out, '\n');
+  return !table.failed;
+}
+
 static bool write_gdb_index(struct writer *out, struct span bytes) {
   struct cursor header = cursor_over(bytes, false);
   uint32_t version = cursor_u32(&header);
@@ -134,6 +155,8 @@ static bool write_gdb_index(struct writer *out, struct span bytes) {
   struct span tables[GDB_TABLE_COUNT];
   uint64_t start = cursor_u32(&header);
   for (size_t i = 0; i < GDB_TABLE_COUNT; i++) {
+    if (i == SHORTCUTS && version < FIRST_VERSION_WITH_SHORTCUTS)
+      continue;
     uint64_t end = i == CONSTANTS ? bytes.size : cursor_u32(&header);
     if (!span_slice(bytes, start, end - start, &tables[i]))
       return false;
@@ -144,7 +167,8 @@ static bool write_gdb_index(struct writer *out, struct span bytes) {
   write_gdb_units(out, cursor_over(tables[CODE_UNITS], false),
                   cursor_over(tables[TYPE_UNITS], false));
   write_gdb_addresses(out, cursor_over(tables[ADDRESSES], false));
-  return write_gdb_symbols(out, tables);
+  return write_gdb_symbols(out, tables) &&
+         (version < FIRST_VERSION_WITH_SHORTCUTS || write_gdb_shortcuts(out, tables));
 }
 
 void dump_gdb_index(struct writer *out, const struct dump_section *section) {

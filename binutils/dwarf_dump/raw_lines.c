@@ -104,7 +104,20 @@ static void write_view(const struct line_printer *printer) {
     write_char(printer->out, '\n');
 }
 
-static void write_extended(const struct line_printer *printer, struct dwarf_line_step *step) {
+static void write_defined_file(struct line_printer *printer, struct cursor operands) {
+  struct dwarf_line_file file = dwarf_read_defined_file(&printer->program, operands);
+  const char *path = dwarf_string(&printer->strings, file.path);
+  WRITE_NUMBERS(printer->out,
+                "define new File Table entry\n"
+                "  Entry\tDir\tTime\tSize\tName\n"
+                "   %u\t%u\t%u\t%u\t",
+                printer->program.files.count + ++printer->defined_file_count, file.folder,
+                file.time, file.size);
+  write_file_text(printer->out, path ? path : "<unknown>");
+  write_text(printer->out, "\n\n");
+}
+
+static void write_extended(struct line_printer *printer, struct dwarf_line_step *step) {
   struct writer *out = printer->out;
   WRITE_NUMBERS(out, "Extended opcode %u: ", step->extended_opcode);
   switch (step->extended_opcode) {
@@ -113,6 +126,9 @@ static void write_extended(const struct line_printer *printer, struct dwarf_line
     break;
   case DW_LNE_set_address:
     WRITE_NUMBERS(out, "set Address to %#x\n", printer->state.address);
+    break;
+  case DW_LNE_define_file:
+    write_defined_file(printer, step->operands);
     break;
   case DW_LNE_set_discriminator:
     WRITE_NUMBERS(out, "set Discriminator to %u\n", printer->state.discriminator);
@@ -133,7 +149,7 @@ static void write_unknown(const struct line_printer *printer, struct dwarf_line_
   write_char(printer->out, '\n');
 }
 
-static void write_standard(const struct line_printer *printer, struct dwarf_line_step *step) {
+static void write_standard(struct line_printer *printer, struct dwarf_line_step *step) {
   /* Each is given the operand and what it has changed. */
   static const char *const patterns[] = {
       [DW_LNS_advance_pc] = "Advance PC by %u to %#x\n",

@@ -21,6 +21,8 @@ static const struct register_run x86_64_registers[] = {
     {62, .names = "tr ldtr mxcsr fcw fsw"},
     {67, "xmm", .count = 16, .first_suffix = 16},
     {118, "k", .count = 8},
+    {126, "bnd", .count = 4},
+    {130, "r", .count = 16, .first_suffix = 16},
     {0},
 };
 
@@ -97,7 +99,7 @@ static bool has_name(const struct register_names *names, uint64_t number) {
 }
 
 static char *format_register_number(char *to, uint64_t number) {
-  return format_signed(format_text(to, "r"), (int32_t)number);
+  return format_decimal(format_text(to, "r"), number);
 }
 
 char *format_register_name(char *to, const struct register_names *names, uint64_t number) {

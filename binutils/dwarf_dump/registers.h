@@ -4,7 +4,7 @@
 
 #include "bfdlite/object/object.h"
 
-enum { NAMED_REGISTER_LIMIT = 128, REGISTER_NAME_SIZE = 8, REGISTER_ROOM = 64 };
+enum { NAMED_REGISTER_LIMIT = 146, REGISTER_NAME_SIZE = 8, REGISTER_ROOM = 64 };
 
 struct register_names {
   char by_number[NAMED_REGISTER_LIMIT][REGISTER_NAME_SIZE]; /* Empty if it has no name. */

@@ -29,6 +29,16 @@ static bool may_take_expression(unsigned attribute) {
          attribute == DW_AT_string_length_bit_size || attribute == DW_AT_string_length_byte_size;
 }
 
+static bool is_expression(unsigned attribute, struct dwarf_value value) {
+  return dwarf_form_is_block(value.form) &&
+         (takes_expression(attribute) ||
+          (value.form == DW_FORM_exprloc && may_take_expression(attribute)));
+}
+
+bool remark_replaces_value(unsigned attribute, struct dwarf_value value) {
+  return is_expression(attribute, value) && value.number && value.data[0] == DW_OP_addrx;
+}
+
 bool has_remark(unsigned attribute) {
   return takes_expression(attribute) || may_take_expression(attribute) ||
          enumeration_of(attribute) || attribute == DW_AT_type || attribute == DW_AT_import ||
@@ -143,15 +153,16 @@ static void write_block_remark(const struct unit_printer *printer, unsigned attr
   struct span block = {value.data, value.number};
   if (attribute == DW_AT_discr_list) {
     write_discriminants(printer, block);
-  } else if (takes_expression(attribute) ||
-             (value.form == DW_FORM_exprloc && may_take_expression(attribute))) {
+  } else if (is_expression(attribute, value)) {
     write_char(printer->out, '\t');
     write_expression(printer->out, &printer->expressions, block);
   }
 }
 
 void write_remark(struct unit_printer *printer, unsigned attribute, struct dwarf_value value) {
-  printer->expressions.has_frame_base |= attribute == DW_AT_frame_base;
+  if (attribute == DW_AT_frame_base)
+    frame_scope_open(&printer->frames);
+  printer->expressions.has_frame_base = printer->frames.is_open;
   if (attribute == DW_AT_type) {
     printer->latest_type = value;
     if (printer->section->is_wide)

@@ -1,15 +1,13 @@
-/* Opening units, and searching their entries for references to lists. */
+/* Opening units, and telling which of their values are locations. */
 #include "binutils/dwarf_dump/units.h"
 
 #include "bfdlite/dwarf/split.h"
-#include "support/bits.h"
 #include "support/diagnostics.h"
-#include "support/sort.h"
 
 const struct dwarf_tables *tables_of(struct dump_file *file, bool split) {
   struct dwarf_tables *tables = ARENA_NEW(&file->dwarf->arena, struct dwarf_tables);
   *tables = dwarf_load_tables(file->dwarf, split);
-  if (dump_options.kinds & DUMP_INFO)
+  if (dump_options.kinds & (DUMP_INFO | DUMP_LOCATIONS))
     tables->location_lists = dwarf_load_kind(file->dwarf, DWARF_LOCLISTS, split)->bytes;
   if (file->shared)
     tables->shared_strings = dwarf_load_kind(file->shared->dwarf, DWARF_STR, false)->bytes;
@@ -83,48 +81,6 @@ bool is_location_attribute(unsigned attribute) {
 }
 
 bool is_list_form(const struct dwarf_unit *unit, uint32_t form) {
-  return form == DW_FORM_sec_offset || form == DW_FORM_loclistx ||
+  return form == DW_FORM_sec_offset || form == DW_FORM_loclistx || form == DW_FORM_rnglistx ||
          (unit->encoding.version < 4 && (form == DW_FORM_data4 || form == DW_FORM_data8));
-}
-
-void find_lists(const struct dwarf_unit *unit, enum list_kind kind, struct list_references *found) {
-  bool has_frame_base = false;
-  for (struct cursor cursor = unit->entries; !cursor_at_end(&cursor);) {
-    uint64_t code = cursor_uleb(&cursor);
-    if (!code)
-      continue;
-    const struct dwarf_abbreviation *entry = dwarf_find_abbreviation(unit->abbreviations, code);
-    if (!entry)
-      return;
-    has_frame_base &= !starts_frame(entry->tag);
-    size_t count_before = found->count;
-    for (uint32_t i = 0; i < entry->attribute_count; i++) {
-      unsigned name = entry->attributes[i].name;
-      struct dwarf_value value =
-          dwarf_read_attribute(&cursor, &entry->attributes[i], unit->encoding);
-      has_frame_base |= name == DW_AT_frame_base;
-      if (!is_list_form(unit, value.form))
-        continue;
-      if (kind == RANGE_LISTS ? name == DW_AT_ranges : is_location_attribute(name))
-        VECTOR_PUSH(found, (struct list_reference){value.number, NO_VIEWS, unit, has_frame_base});
-      else if (name == DW_AT_GNU_locviews && found->count > count_before)
-        VECTOR_LAST(found).views = value.number;
-    }
-  }
-}
-
-static int compare_offsets(const void *a, const void *b, void *context) {
-  (void)context;
-  const struct list_reference *first = a;
-  const struct list_reference *second = b;
-  return compare_u64(first->offset, second->offset);
-}
-
-void sort_lists(struct list_references *lists) {
-  sort_stable(lists->items, lists->count, sizeof *lists->items, compare_offsets, NULL);
-  size_t kept = 0;
-  for (size_t i = 0; i < lists->count; i++)
-    if (!kept || lists->items[kept - 1].offset != lists->items[i].offset)
-      lists->items[kept++] = lists->items[i];
-  lists->count = kept;
 }

@@ -1,4 +1,4 @@
-/* The units of a section, all opened at once, and the lists that their entries refer to. */
+/* The units of a section, all opened at once. */
 #ifndef BINLITE_BINUTILS_DWARF_DUMP_UNITS_H
 #define BINLITE_BINUTILS_DWARF_DUMP_UNITS_H
 
@@ -20,28 +20,22 @@ const struct dwarf_unit *unit_holding(const struct unit_list *units, uint64_t of
 bool is_location_attribute(unsigned attribute);
 bool is_list_form(const struct dwarf_unit *unit, uint32_t form);
 
-/* An entry with such a tag has no frame base until it names one. */
-static inline bool starts_frame(uint32_t tag) {
-  return tag == DW_TAG_subprogram || tag == DW_TAG_entry_point;
-}
-
-#define NO_VIEWS UINT64_MAX
-
-struct list_reference {
-  uint64_t offset;
-  uint64_t views; /* The offset of a location list's view numbers, or NO_VIEWS. */
-  const struct dwarf_unit *unit;
-  bool has_frame_base;
+/* Tracks, during a walk over a unit, whether an entry around the current one has a frame base. */
+struct frame_scope {
+  int64_t level, owner_level; /* Of the current entry, and of the one that has the frame base. */
+  bool is_open;
 };
 
-struct list_references VECTOR(struct list_reference);
+static inline void frame_scope_enter(struct frame_scope *scope, int64_t level) {
+  scope->level = level;
+  scope->is_open &= level > scope->owner_level;
+}
 
-enum list_kind { LOCATION_LISTS, RANGE_LISTS };
-
-/* Appends the lists that UNIT refers to. */
-void find_lists(const struct dwarf_unit *unit, enum list_kind kind, struct list_references *found);
-
-/* Sorts by offset, and drops repeats. */
-void sort_lists(struct list_references *lists);
+/* The current entry has DW_AT_frame_base. */
+static inline void frame_scope_open(struct frame_scope *scope) {
+  if (!scope->is_open)
+    scope->owner_level = scope->level;
+  scope->is_open = true;
+}
 
 #endif

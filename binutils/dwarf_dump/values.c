@@ -1,6 +1,7 @@
 /* How the value of each form is shown. */
 #include "binutils/dwarf_dump/attributes.h"
 
+#include "bfdlite/dwarf/lists.h"
 #include "binutils/dwarf_dump/names.h"
 
 enum { VALUE_ROOM = 128 };
@@ -23,13 +24,9 @@ static void write_indexed_string(const struct unit_printer *printer, struct dwar
 }
 
 static void write_list_index(const struct unit_printer *printer, struct dwarf_value value) {
-  const struct dwarf_unit *unit = printer->unit;
-  bool is_ranges = value.form == DW_FORM_rnglistx;
-  uint64_t base = is_ranges ? unit->range_lists_base : unit->location_lists_base;
-  struct span table = is_ranges ? unit->tables->range_lists : unit->tables->location_lists;
   uint64_t offset;
-  dwarf_table_entry(unit, table, base, value.number, unit->encoding.offset_size, &offset);
-  WRITE_NUMBERS(printer->out, "(index: %#x): %#x", value.number, base + offset);
+  dwarf_list_offset(printer->unit, value, &offset);
+  WRITE_NUMBERS(printer->out, "(index: %#x): %#x", value.number, offset);
 }
 
 static void write_data16(const struct unit_printer *printer, struct dwarf_value value) {
@@ -62,8 +59,10 @@ static void write_rare_value(const struct unit_printer *printer, struct dwarf_va
     WRITE_NUMBERS(out, is_wide ? "<%#x>" : "<alt %#x>", value.number);
   else if (value.form == DW_FORM_ref_sig8)
     WRITE_NUMBERS(out, is_wide ? ": %#x" : "signature: %#x", value.number);
-  else if (value.form == DW_FORM_ref8 || value.form == DW_FORM_ref_sup8)
+  else if (value.form == DW_FORM_ref8)
     WRITE_NUMBERS(out, "%#x", printer->unit->offset + value.number);
+  else if (value.form == DW_FORM_ref_sup8)
+    WRITE_NUMBERS(out, "%#x", value.number);
   else if (value.form == DW_FORM_data16)
     write_data16(printer, value);
   else
@@ -73,9 +72,7 @@ static void write_rare_value(const struct unit_printer *printer, struct dwarf_va
 void write_value(const struct unit_printer *printer, struct dwarf_value value, char delimiter) {
   struct writer *out = printer->out;
   if (dwarf_form_is_block(value.form)) {
-    /* GNU's dump leaves out the bytes of any block that starts like an indexed address. */
-    if (!value.number || value.data[0] != DW_OP_addrx)
-      write_block(out, (struct span){value.data, value.number}, delimiter);
+    write_block(out, (struct span){value.data, value.number}, delimiter);
     return;
   }
   write_char(out, delimiter);

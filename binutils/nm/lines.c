@@ -28,8 +28,6 @@ struct symbol_lines *symbol_lines_open(const struct listing *listing) {
   struct object *object = listing->object;
   struct symbol_lines *lines = ARENA_NEW(object->arena, struct symbol_lines);
   lines->map = source_map_open(object->bytes, listing->file->path);
-  if (!options.json)
-    source_map_imitate_gnu(lines->map);
   if (options.dynamic)
     return lines;
   lines->symbols = object->symbols[OBJECT_SYMBOL_TABLE];

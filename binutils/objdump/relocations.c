@@ -96,7 +96,6 @@ static void write_with_lines(struct writer *out, const struct relocation_list *l
   struct source_position shown = {0};
   for (size_t i = 0; i < list->relocations.count; i++) {
     struct source_position position = position_of(list, &list->relocations.items[i]);
-    source_position_name_in_turn(&position);
     write_position(out, &position, &shown);
     write_relocation(out, list->object, &list->relocations.items[i]);
   }
@@ -159,8 +158,6 @@ void show_relocations(const struct view *view) {
   struct relocation_list list = {.object = object};
   if (options.line_numbers)
     list.lines = source_map_open(object->bytes, view->file->path);
-  if (list.lines && !view->json)
-    source_map_imitate_gnu(list.lines);
   if (view->json)
     json_begin_array(view->json, "relocation_tables");
   for (uint32_t i = 0; i < object->section_count; i++) {

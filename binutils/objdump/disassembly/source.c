@@ -20,8 +20,6 @@ struct source_listing *source_listing_open(const struct view *view) {
   struct source_listing *listing = allocate_zeroed(1, sizeof *listing);
   listing->map = source_map_open(view->object->bytes, view->file->path);
   source_map_ignore_dynamic_symbols(listing->map);
-  if (!view->json)
-    source_map_imitate_gnu(listing->map);
   listing->files.object_path = view->file->path;
   listing->hides_controls = output_is_terminal();
   return listing;
@@ -55,7 +53,6 @@ static bool find_position(struct source_listing *listing, const struct object_se
                           uint64_t offset, struct source_position *position) {
   if (!source_map_find(listing->map, section->native_index, offset, position))
     return false;
-  source_position_name_in_turn(position);
   position->function = unless_empty(position->function);
   position->file = move_path(listing, unless_empty(position->file));
   return true;
@@ -73,7 +70,6 @@ static void write_function(struct writer *out, const char *name) {
 
 static void write_callers(struct writer *out, struct source_position position) {
   while (source_position_to_caller(&position)) {
-    source_position_name_in_turn(&position);
     write_text(out, "inlined by ");
     write_name(out, &options.names, position.file ? position.file : "");
     write_char(out, ':');
@@ -162,7 +158,6 @@ void json_source(struct json *json, struct source_listing *listing,
     return;
   json_begin_array(json, "inlined_by");
   while (source_position_to_caller(&position)) {
-    source_position_name_in_turn(&position);
     json_begin_object(json, NULL);
     json_source_fields(json, &options.names, &position);
     json_end_object(json);
