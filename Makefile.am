@@ -42,6 +42,7 @@ include bfdlite/plugin/local.mk
 include bfdlite/image/local.mk
 include bfdlite/raw/local.mk
 include bfdlite/dwarf/local.mk
+include bfdlite/sframe/local.mk
 include bfdlite/demangle/local.mk
 include opcodes/local.mk
 include opcodes/x86/local.mk

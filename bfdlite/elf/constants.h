@@ -25,6 +25,14 @@
 #define PT_GNU_SFRAME 0x6474e554
 #endif
 
+#ifndef SHT_GNU_SFRAME
+#define SHT_GNU_SFRAME 0x6ffffff4
+#endif
+
+#ifndef SHT_GNU_OBJECT_ONLY
+#define SHT_GNU_OBJECT_ONLY 0x6ffffff9
+#endif
+
 #ifndef DT_GNU_FLAGS_1
 #define DT_GNU_FLAGS_1 0x6ffffdf4
 #endif

@@ -9,3 +9,7 @@ INSPECT_FILES = \
   binutils/inspect/records.h \
   binutils/inspect/walk.c \
   binutils/inspect/walk.h
+
+SFRAME_DUMP_FILES = \
+  binutils/inspect/sframe.c \
+  binutils/inspect/sframe.h

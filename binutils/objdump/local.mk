@@ -3,6 +3,7 @@ bin_objdump_SOURCES = \
   $(DEMANGLING_FILES) \
   $(DWARF_DUMP_FILES) \
   $(INSPECT_FILES) \
+  $(SFRAME_DUMP_FILES) \
   binutils/objdump/choice.c \
   binutils/objdump/coff/debug.c \
   binutils/objdump/coff/exports.c \

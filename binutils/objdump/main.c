@@ -1,6 +1,7 @@
 /* objdump's walk over its files, and the order in which it shows their parts. */
 #include "binutils/dwarf_dump/dwarf_dump.h"
 #include "binutils/inspect/debug_file.h"
+#include "binutils/inspect/sframe.h"
 #include "binutils/objdump/objdump.h"
 #include "support/diagnostics.h"
 #include "support/program.h"
@@ -98,6 +99,17 @@ static bool borrows_symbols(void) {
 }
 
 /* DWARF is null unless the options ask for it. LINK is the view's place among its files. */
+static void show_sframe(const struct view *view) {
+  const char *name = options.sframe_section;
+  const struct elf_file *elf = view->object->elf;
+  uint32_t index = elf ? elf_find_section(elf, name) : 0;
+  struct error error;
+  if (!index)
+    write_format(view->out, "No %s section present\n\n", name);
+  else if (!write_sframe_section(view->out, elf, index, name, &error))
+    report_problem(view, &error);
+}
+
 static void show_parts(struct view *view, struct dwarf_dump *dwarf, size_t link) {
   show_headers(view);
   read_symbols(view);
@@ -110,6 +122,8 @@ static void show_parts(struct view *view, struct dwarf_dump *dwarf, size_t link)
     show_dynamic_symbols(view);
   if (dwarf)
     dwarf_dump_file(dwarf, link);
+  if (options.sframe_section)
+    show_sframe(view);
   if (options.stabs)
     show_stabs(view);
   if (options.relocations && !options.disassemble)

@@ -15,6 +15,7 @@ struct objdump_options {
   bool archive_header, file_header, private_headers, section_headers;
   bool symbols, dynamic_symbols, relocations, dynamic_relocations;
   bool contents, stabs, disassemble, process_links, info;
+  const char *sframe_section;
 
   /* What to show them of. */
   struct string_list sections;

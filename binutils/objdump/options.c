@@ -33,6 +33,11 @@ static void choose_source_comment(const struct option_row *row, const char *argu
   options.source_comment = argument ? argument : "# ";
 }
 
+static void choose_sframe(const struct option_row *row, const char *section) {
+  (void)row;
+  options.sframe_section = section ? section : ".sframe";
+}
+
 static void choose_debugging(const struct option_row *row, const char *argument) {
   (void)row;
   (void)argument;
@@ -106,6 +111,8 @@ static const struct option_row part_rows[] = {
     {.include = objdump_dwarf_options},
     {"g", "debugging", NULL, "Same as --dwarf", .handle = choose_debugging},
     {"G", "stabs", NULL, "Show the entries of the stabs sections", .set = &options.stabs},
+    {NULL, "sframe", "[SECTION]", "Show the SFrame data of SECTION, or of .sframe",
+     .handle = choose_sframe},
     {"L", "process-links", NULL, "Also show the chosen parts of separate debug files",
      .set = &options.process_links},
     {"i", "info", NULL, "List the formats and architectures", .set = &options.info},
@@ -174,7 +181,6 @@ static const struct option_row option_rows[] = {
     {"P", "private", "OPTION,...", NULL, .refusal = "it serves XCOFF and Mach-O"},
     {NULL, "ctf", "[SECTION]", NULL, .refusal = "binlite does not read CTF"},
     {NULL, "ctf-parent", "NAME", NULL, .refusal = "binlite does not read CTF"},
-    {NULL, "sframe", "[SECTION]", NULL, .refusal = "binlite does not read SFrame"},
     {"H", "help", NULL, "Show this help", .builtin = OPTION_HELP},
     {"vV", "version", NULL, "Show the version", .builtin = OPTION_VERSION},
     {0},
@@ -229,7 +235,7 @@ static bool chooses_a_part(void) {
   return options.archive_header || options.file_header || options.private_headers ||
          options.section_headers || options.symbols || options.dynamic_symbols ||
          options.relocations || options.dynamic_relocations || options.contents || options.stabs ||
-         options.disassemble || dwarf_dump_requested();
+         options.disassemble || options.sframe_section || dwarf_dump_requested();
 }
 
 static void check_options(void) {
@@ -239,8 +245,8 @@ static void check_options(void) {
   if (options.disassemble && options.architecture &&
       !disassembler_open(&disassembler, options.architecture))
     usage_error("can't use supplied machine %s", options.architecture);
-  if (options.json && (dwarf_dump_requested() || options.process_links))
-    usage_error("--json does not cover the DWARF dumps");
+  if (options.json && (dwarf_dump_requested() || options.sframe_section || options.process_links))
+    usage_error("--json does not cover the DWARF and SFrame dumps");
   if (!chooses_a_part()) {
     report_note("choose what to show, such as -d, -h, -t or -x; --help lists the parts");
     program_exit(STATUS_NO_PART);

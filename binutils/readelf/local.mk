@@ -34,4 +34,5 @@ bin_readelf_SOURCES = \
   binutils/readelf/versions.c \
   $(DEMANGLING_FILES) \
   $(DWARF_DUMP_FILES) \
-  $(INSPECT_FILES)
+  $(INSPECT_FILES) \
+  $(SFRAME_DUMP_FILES)

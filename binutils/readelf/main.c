@@ -1,5 +1,6 @@
 /* readelf: shows the parts of each ELF file that the options ask for, in a fixed order. */
 #include "binutils/dwarf_dump/dwarf_dump.h"
+#include "binutils/inspect/sframe.h"
 #include "binutils/inspect/walk.h"
 #include "binutils/readelf/text.h"
 #include "support/diagnostics.h"
@@ -17,6 +18,18 @@ static void show_unwind(const struct view *view) {
         view->out,
         "\nThe decoding of unwind sections for machine type %s is not currently supported.\n",
         machine_name(view->elf.header.machine, &label));
+}
+
+static void show_sframe(const struct view *view) {
+  const char *name = options.sframe_section;
+  if (!name)
+    return;
+  uint32_t index = elf_find_section(&view->elf, name);
+  struct error error;
+  if (!index)
+    report_warning("%s: section '%s' was not dumped because it does not exist", view->name, name);
+  else if (!write_sframe_section(view->out, &view->elf, index, name, &error))
+    complain(view, "%s: %s", name, error.message);
 }
 
 struct part {
@@ -41,6 +54,7 @@ static const struct part tables[] = {
 };
 
 static const struct part remarks[] = {
+    {NULL, show_sframe},
     {&options.notes, show_notes},
     {&options.attributes, show_attributes},
     {0},

@@ -27,6 +27,11 @@ static void choose_unicode(const struct option_row *row, const char *argument) {
   options.unicode = parse_unicode_display(row, argument);
 }
 
+static void choose_sframe(const struct option_row *row, const char *section) {
+  (void)row;
+  options.sframe_section = section ? section : ".sframe";
+}
+
 static const struct option_row rows[] = {
     {"a", "all", NULL, "The same as -h -l -S -g -s -r -d -n -u -V -A -I", .handle = choose_all},
     {"e", "headers", NULL, "The same as -h -l -S", .handle = choose_headers},
@@ -72,7 +77,8 @@ static const struct option_row rows[] = {
     {"N", "full-section-name", NULL, NULL, .set = &options.section_details},
     {NULL, "ctf|ctf-parent|ctf-symbols|ctf-strings", "SECTION", NULL,
      .refusal = "binlite does not read the Compact C Type Format"},
-    {NULL, "sframe", "[SECTION]", NULL, .refusal = "binlite does not read SFrame"},
+    {NULL, "sframe", "[SECTION]", "Show the SFrame data of SECTION, or of .sframe",
+     .handle = choose_sframe},
     {"H", "help", NULL, "Show this help", .builtin = OPTION_HELP},
     {"v", "version", NULL, "Show the version", .builtin = OPTION_VERSION},
     {0},
@@ -91,7 +97,8 @@ bool shows_objects(void) {
   return options.header || options.sections || options.groups || options.segments ||
          options.dynamic || options.relocations || options.unwind || options.symbols ||
          options.dynamic_symbols || options.lto_symbols || options.histogram || options.versions ||
-         options.notes || options.attributes || options.process_links || dwarf_dump_requested();
+         options.notes || options.attributes || options.sframe_section || options.process_links ||
+         dwarf_dump_requested();
 }
 
 struct string_list parse_options(int argc, char **argv) {
@@ -102,8 +109,8 @@ struct string_list parse_options(int argc, char **argv) {
       usage_error("nothing to do: name a part to show, or -a for all");
     choose_all(NULL, NULL);
   }
-  if (options.json && (dwarf_dump_requested() || options.process_links))
-    usage_error("--json has no form for --debug-dump and --process-links");
+  if (options.json && (dwarf_dump_requested() || options.sframe_section || options.process_links))
+    usage_error("--json has no form for --debug-dump, --sframe and --process-links");
   if (!files.count)
     usage_error("no input files");
   return files;

@@ -19,6 +19,7 @@ struct readelf_options {
   bool symbols, dynamic_symbols, lto_symbols, histogram, versions, notes, attributes;
   bool archive_index, checks;
   struct string_list dumps[DUMP_KIND_COUNT]; /* Section names and numbers. */
+  const char *sframe_section;
 
   bool use_dynamic, decompress, process_links, wide, silent_truncation, json;
   int size_base; /* For the sizes of symbols. Zero is decimal, or hex where that is too long. */
