@@ -13,6 +13,10 @@ make_relocations() { repeat "$1" '.weak f@; call f@' >in.s && assemble; }
 make_jumps() { repeat "$1" "jz .L$(($1 / 2)); .L@: nop" >in.s && assemble; }
 make_sections() { repeat "$1" '.section .text.f@,"ax"; .globl f@; f@: ret' >in.s && assemble; }
 make_macro_calls() { { printf '.macro m a\n.long \\a\n.endm\n' && repeat "$1" 'm @'; } >in.s; }
+make_reassignments() { printf 'p = base\n.rept %d\n.quad p\np = p + 4096\n.endr\n' "$1" >in.s; }
+make_chained_sizes() { printf 'p = 0\n.rept %d\n1: jmp 1b\np = p + (. - 1b)\n.uleb128 p\n.endr\n' "$1" >in.s; }
+make_subsections() { repeat "$1" '.subsection @; nop' | tac >in.s; }
+make_includes() { echo nop >in.inc && repeat "$1" '.include "in.inc"' >in.s; }
 make_functions() { repeat "$1" 'int f@(int x) { return x + @; }' >in.c; }
 
 make_debug_functions() {
@@ -67,8 +71,9 @@ growing_jobs() {
     grow $what 20000 objdump -dr in.o
     grow $what 20000 objcopy --prefix-symbols=p in.o out
   done
-  grow jumps 20000 as in.s -o out
-  grow macro_calls 20000 as in.s -o out
+  for what in jumps macro_calls reassignments chained_sizes subsections includes; do
+    grow $what 20000 as in.s -o out
+  done
   grow functions 5000 cc -c in.c -o out
   stdin=in.addresses grow debug_functions 5000 addr2line -f -e in.so
   grow script_patterns 2000 ld -T in.ld -e f0 in.o -o out

@@ -23,6 +23,13 @@ struct bundle {
   struct fragment *padding; /* Before the open group. */
 };
 
+/* One .errif or .warnif. */
+struct assertion {
+  struct expression failure;
+  uint32_t location;
+  bool is_error;
+};
+
 struct recent_directive {
   uint64_t key;
   const struct directive *directive;
@@ -60,6 +67,7 @@ struct assembler {
   struct conditionals conditionals;
   struct macros macros;
   struct bundle bundle;
+  struct VECTOR(struct assertion) assertions;
   bool wants_line_row, marks_labels; /* The line table must hear of an instruction, or a label. */
   struct call_frames *call_frames;
   struct line_table *lines;

@@ -2,6 +2,7 @@
 #include "gas/emit.h"
 
 #include "gas/messages.h"
+#include "gas/number.h"
 #include "support/bits.h"
 
 /* A fill up to this size is stored as bytes. */
@@ -36,20 +37,31 @@ void emit_wide(struct assembler *as, uint64_t high, uint64_t low, unsigned size)
   emit_uint(as, big_endian ? low : high, big_endian ? half : size - half);
 }
 
+static void emit_wide_number(struct assembler *as, const struct expression *expression,
+                             unsigned size) {
+  const struct wide_number number = exact_number(as, expression);
+  uint64_t sign = number.words[WIDE_WORDS - 1];
+  uint64_t lost = 0;
+  for (unsigned byte = size; byte < WIDE_BITS / 8; byte++)
+    lost |= (number.words[byte / 8] ^ sign) >> byte % 8 * 8;
+  if (lost)
+    warn_in_statement(as, "bignum truncated to %u bytes", size);
+  if (size > sizeof(uint64_t))
+    emit_wide(as, number.words[1], number.words[0], size);
+  else
+    emit_uint(as, number.words[0], size);
+}
+
 static void emit_number(struct assembler *as, const struct expression *number, unsigned size) {
-  bool is_wide = number->kind == EXPRESSION_WIDE;
-  uint64_t low = (uint64_t)number->addend;
-  if (size > sizeof low) {
-    uint64_t extension = number->addend < 0 && !as->expressions.is_unsigned ? UINT64_MAX : 0;
-    emit_wide(as, is_wide ? as->expressions.wide_high : extension, low, size);
+  uint64_t bits = (uint64_t)number->addend;
+  if (number->kind == EXPRESSION_WIDE || size > sizeof bits) {
+    emit_wide_number(as, number, size);
     return;
   }
-  if (is_wide)
-    warn_in_statement(as, "bignum truncated to %u bytes", size);
-  else if (!fits_field(number->addend, size) && size < address_size(as))
-    warn_in_statement(as, "value 0x%llx truncated to 0x%llx", (unsigned long long)low,
-                      (unsigned long long)(low & low_bits(size * 8)));
-  emit_uint(as, low, size);
+  if (!fits_field(number->addend, size) && size < address_size(as))
+    warn_in_statement(as, "value 0x%llx truncated to 0x%llx", (unsigned long long)bits,
+                      (unsigned long long)(bits & low_bits(size * 8)));
+  emit_uint(as, bits, size);
 }
 
 void emit_expression(struct assembler *as, const struct expression *expression, unsigned size) {
@@ -107,6 +119,8 @@ void emit_alignment(struct assembler *as, struct alignment alignment) {
   if (alignment.power == 0)
     return;
   section_raise_alignment(section, boundary);
+  if (section->type == SHT_NOBITS && alignment.pattern)
+    warn_in_statement(as, "ignoring fill value in a section without contents");
   bool asks_for_nops =
       alignment.pattern_size == 1 && as->nop_byte && (uint8_t)alignment.pattern == as->nop_byte;
   bool is_code = (!alignment.pattern_size || asks_for_nops) && (section->flags & SHF_EXECINSTR);

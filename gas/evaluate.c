@@ -164,26 +164,53 @@ static bool apply_operator(struct assembler *as, enum expression_kind kind, stru
          fail(as, "only + and - apply to a symbol that has no absolute value");
 }
 
-static bool evaluate_part(struct assembler *as, const struct expression *expression,
-                          struct value *value);
+void forget_evaluations(struct assembler *as) { as->expressions.epoch++; }
 
-static NEVER_INLINE bool evaluate_equate(struct assembler *as, struct equate *equate,
-                                         struct value *value) {
+/* Names the conditions under which an equate's value holds. It is never zero. */
+static uint64_t current_stamp(const struct assembler *as) {
+  return as->expressions.epoch * 2 + as->expressions.keeps_elastic_distances + 1;
+}
+
+/* The equate of OPERAND, if that has to be worked out first. */
+static struct equate *stale_equate(const struct assembler *as, struct symbol *operand) {
+  if (!operand)
+    return NULL;
+  operand->flags |= SYMBOL_EVALUATED;
+  if (operand->kind != SYMBOL_EQUATE || operand->equate->stamp == current_stamp(as))
+    return NULL;
+  return operand->equate;
+}
+
+/* An equate that is reached again before it has a value is part of a loop. */
+static void start_equate(struct assembler *as, struct equate *equate) {
+  equate->stamp = current_stamp(as);
+  equate->problem = "a symbol is defined in terms of itself";
+  VECTOR_PUSH(&as->expressions.pending, equate);
+}
+
+/* Chains of definitions may be of any length, so this keeps a stack of its own. */
+static NEVER_INLINE void refresh_equate(struct assembler *as, struct equate *root) {
   struct expression_state *state = &as->expressions;
-  if (equate->is_being_evaluated)
-    return fail(as, "a symbol is defined in terms of itself");
-  if (equate->evaluation != state->evaluation) {
-    if (state->depth >= EXPRESSION_DEPTH_LIMIT)
-      return fail(as, "its definitions are nested past the limit");
-    state->depth++;
-    equate->is_being_evaluated = true;
-    equate->has_value = evaluate_part(as, &equate->expression, &equate->value);
-    equate->is_being_evaluated = false;
-    equate->evaluation = state->evaluation;
-    state->depth--;
+  start_equate(as, root);
+  while (state->pending.count) {
+    struct equate *equate = VECTOR_LAST(&state->pending);
+    struct equate *operand = stale_equate(as, equate->expression.left);
+    if (operand || (operand = stale_equate(as, equate->expression.right))) {
+      start_equate(as, operand);
+      continue;
+    }
+    struct value value = {0};
+    equate->problem = evaluate(as, &equate->expression, &value) ? NULL : state->problem;
+    equate->value = value;
+    state->pending.count--;
   }
+}
+
+static bool evaluate_equate(struct assembler *as, struct equate *equate, struct value *value) {
+  if (equate->stamp != current_stamp(as))
+    refresh_equate(as, equate);
   *value = equate->value;
-  return equate->has_value;
+  return !equate->problem || fail(as, equate->problem);
 }
 
 static ALWAYS_INLINE bool evaluate_symbol(struct assembler *as, struct symbol *symbol,
@@ -198,8 +225,9 @@ static ALWAYS_INLINE bool evaluate_symbol(struct assembler *as, struct symbol *s
   return symbol->kind != SYMBOL_REGISTER || fail(as, "it uses a register as a number");
 }
 
-static bool evaluate_part(struct assembler *as, const struct expression *expression,
-                          struct value *value) {
+bool evaluate(struct assembler *as, const struct expression *expression, struct value *value) {
+  if (expression->kind == EXPRESSION_WIDE)
+    return fail(as, "it has a number of more than 64 bits");
   if (expression->kind == EXPRESSION_REGISTER)
     return fail(as, "it uses a register as a number");
   if (!evaluate_symbol(as, expression->left, value))
@@ -212,14 +240,9 @@ static bool evaluate_part(struct assembler *as, const struct expression *express
   return true;
 }
 
-bool evaluate(struct assembler *as, const struct expression *expression, struct value *value) {
-  as->expressions.evaluation++;
-  return evaluate_part(as, expression, value);
-}
-
 bool evaluate_value(struct assembler *as, struct value *value) {
-  const struct expression expression = {EXPRESSION_SUBTRACT, value->plus, value->minus,
-                                        value->addend};
+  struct expression expression = binary_expression(EXPRESSION_SUBTRACT, value->plus, value->minus);
+  expression.addend = value->addend;
   return evaluate(as, &expression, value);
 }
 

@@ -13,14 +13,31 @@ bool enter_nesting(struct assembler *as) {
   return true;
 }
 
+/* The 65th bit of LEFT KIND RIGHT, whose other bits are RESULT. */
+static bool result_is_negative(enum expression_kind kind, const struct expression *left,
+                               const struct expression *right, int64_t result) {
+  bool is_left_negative = is_negative_constant(left);
+  bool signs_differ = is_left_negative != is_negative_constant(right);
+  if (kind == EXPRESSION_ADD)
+    return signs_differ ? (uint64_t)result >= (uint64_t)left->addend : is_left_negative;
+  if (kind == EXPRESSION_SUBTRACT)
+    return signs_differ ? is_left_negative : (uint64_t)left->addend < (uint64_t)right->addend;
+  if (kind == EXPRESSION_XOR)
+    return signs_differ;
+  return result < 0 && (kind >= EXPRESSION_EQUAL || kind == EXPRESSION_OR_NOT || is_left_negative ||
+                        signs_differ);
+}
+
 static bool combine_constants(struct assembler *as, enum expression_kind kind,
-                              struct expression *left, int64_t right) {
+                              struct expression *left, const struct expression *right) {
   bool is_shift = kind == EXPRESSION_SHIFT_LEFT || kind == EXPRESSION_SHIFT_RIGHT;
-  if (is_shift && (uint64_t)right >= 64)
-    warn_in_statement(as, "shift count %lld is out of range", (long long)right);
-  if (!compute(kind, left->addend, right, &left->addend))
+  if (is_shift && (uint64_t)right->addend >= 64)
+    warn_in_statement(as, "shift count %lld is out of range", (long long)right->addend);
+  int64_t result;
+  if (!compute(kind, left->addend, right->addend, &result))
     warn_in_statement(as, "division by zero");
-  left->kind = EXPRESSION_CONSTANT;
+  left->sign_differs = result_is_negative(kind, left, right, result) != (result < 0);
+  left->addend = result;
   return true;
 }
 
@@ -56,7 +73,7 @@ bool combine(struct assembler *as, enum expression_kind kind, struct expression 
   if (left->kind == EXPRESSION_WIDE || right->kind == EXPRESSION_WIDE)
     return REJECT(as, "arithmetic on a number of more than 64 bits");
   if (is_number(left) && is_number(right))
-    return combine_constants(as, kind, left, right->addend);
+    return combine_constants(as, kind, left, right);
   if (left->kind == EXPRESSION_REGISTER || right->kind == EXPRESSION_REGISTER)
     return combine_registers(as, kind, left, right);
 
@@ -71,7 +88,7 @@ bool combine(struct assembler *as, enum expression_kind kind, struct expression 
     left->addend = addend;
   } else {
     struct symbol *left_symbol = symbol_for_expression(as, left);
-    *left = (struct expression){kind, left_symbol, symbol_for_expression(as, right), 0};
+    *left = binary_expression(kind, left_symbol, symbol_for_expression(as, right));
   }
   return true;
 }
@@ -81,9 +98,13 @@ static void apply_unary_to_wide(struct assembler *as, char sign, struct expressi
     *operand = constant_expression(0);
     return;
   }
-  uint64_t low = ~(uint64_t)operand->addend + (sign == '-');
-  as->expressions.wide_high = ~as->expressions.wide_high + (sign == '-' && low == 0);
-  operand->addend = (int64_t)low;
+  uint64_t *words = as->expressions.wide.words;
+  bool carries = sign == '-';
+  for (size_t i = 0; i < WIDE_WORDS; i++) {
+    words[i] = ~words[i] + carries;
+    carries = carries && words[i] == 0;
+  }
+  operand->addend = (int64_t)words[0];
 }
 
 /* Each sign is written as a binary operator, so that evaluation knows only those. */
@@ -110,9 +131,9 @@ static bool parse_formula(struct assembler *as, const struct symbol *symbol,
   if (!enter_nesting(as))
     return false;
   const char *resume = as->pos;
-  as->pos = symbol->formula;
+  as->pos = symbol->equate->formula;
   bool parsed = parse_expression(as, result);
-  source_charge_expansion(as, (uint64_t)(as->pos - symbol->formula));
+  source_charge_expansion(as, (uint64_t)(as->pos - symbol->equate->formula));
   as->pos = resume;
   as->expressions.depth--;
   return parsed;
@@ -134,11 +155,30 @@ static ALWAYS_INLINE bool refer_to_symbol(struct assembler *as, struct symbol *s
   return true;
 }
 
+/* `.sizeof.(NAME)` and `.startof.(NAME)` are symbols that the linker defines for a section. */
+static bool parse_section_fact(struct assembler *as, const char *prefix,
+                               struct expression *result) {
+  struct string section;
+  if (!expect(as, '(') || !expect_name(as, &section) || !expect(as, ')'))
+    return false;
+  const char *name = arena_printf(&as->arena, "%s%.*s", prefix, STRING_ARGUMENTS(section));
+  return refer_to_symbol(as, symbol_named(as, string_of(name)), result);
+}
+
+static NEVER_INLINE bool parse_dotted_name(struct assembler *as, struct string name,
+                                           struct expression *result) {
+  static const char *const facts[] = {".sizeof.", ".startof."};
+  for (size_t i = 0; i < COUNT_OF(facts); i++)
+    if (is_word(name, facts[i]))
+      return parse_section_fact(as, facts[i], result);
+  return refer_to_symbol(as, name.length == 1 ? symbol_here(as) : symbol_named(as, name), result);
+}
+
 static bool parse_name(struct assembler *as, struct expression *result) {
   struct string name = string_between(as->pos, end_of_name(as, as->pos));
   as->pos += name.length;
-  if (name.length == 1 && name.data[0] == '.')
-    return refer_to_symbol(as, symbol_here(as), result);
+  if (UNLIKELY(as->pos[-1] == '.'))
+    return parse_dotted_name(as, name, result);
   if (UNLIKELY(as->expressions.parse_reserved_name) &&
       as->expressions.parse_reserved_name(as, name, result))
     return true;

@@ -5,15 +5,24 @@
 
 #include "support/compiler.h"
 #include "support/string.h"
+#include "support/vector.h"
 
 struct assembler;
+struct equate;
 struct symbol;
 
 enum { EXPRESSION_DEPTH_LIMIT = 2000, NO_MODIFIER_ALLOWED = UINT16_MAX };
 
+enum { WIDE_BITS = 1024, WIDE_WORDS = WIDE_BITS / 64 + 1 };
+
+/* A number in two's complement, lowest word first. The last word is all sign. */
+struct wide_number {
+  uint64_t words[WIDE_WORDS];
+};
+
 enum expression_kind {
   EXPRESSION_CONSTANT, /* `addend`. */
-  EXPRESSION_WIDE,     /* A literal of 65 to 128 bits: `addend`, below the state's `wide_high`. */
+  EXPRESSION_WIDE,     /* A literal of over 64 bits: the state's `wide`. It ends in `addend`. */
   EXPRESSION_REGISTER, /* `addend` is the target's number for it. */
   EXPRESSION_SYMBOL,   /* `left` + `addend`. */
 
@@ -41,6 +50,8 @@ enum expression_kind {
 
 struct expression {
   enum expression_kind kind;
+  /* A constant has 65 bits. This is set if its sign is not that of `addend`, as for 1 << 63. */
+  bool sign_differs;
   struct symbol *left, *right;
   int64_t addend;
 };
@@ -54,16 +65,16 @@ struct value {
 struct expression_state {
   unsigned depth;
   unsigned reference_count; /* While this stays the same, what is read is made of literals. */
-  uint64_t wide_high;
-  bool is_unsigned; /* The constant that is being stored is a bare literal. */
+  struct wide_number wide;
   /* The target's code for a suffix such as @PLT, which holds for the whole expression. It is 0
      while one is allowed and none has come, and otherwise NO_MODIFIER_ALLOWED. */
   unsigned modifier;
   /* Set by a target while some names are not symbols. Returns whether it has filled in RESULT. */
   bool (*parse_reserved_name)(struct assembler *as, struct string name, struct expression *result);
-  bool keeps_elastic_distances; /* Evaluation leaves those that the linker may change. */
-  uint64_t evaluation;          /* Counts them. */
-  const char *problem;          /* Why the last evaluation failed. */
+  bool keeps_elastic_distances;           /* Evaluation leaves those that the linker may change. */
+  uint64_t epoch;                         /* An equate's value is good while this stays the same. */
+  const char *problem;                    /* Why the last evaluation failed. */
+  struct VECTOR(struct equate *) pending; /* The equates that an evaluation is in the middle of. */
 };
 
 struct binary_operator {
@@ -89,11 +100,21 @@ static inline struct expression symbol_expression(struct symbol *symbol, int64_t
   return (struct expression){.kind = EXPRESSION_SYMBOL, .left = symbol, .addend = addend};
 }
 
+static inline struct expression binary_expression(enum expression_kind kind, struct symbol *left,
+                                                  struct symbol *right) {
+  return (struct expression){.kind = kind, .left = left, .right = right};
+}
+
+static inline bool is_negative_constant(const struct expression *constant) {
+  return (constant->addend < 0) != constant->sign_differs;
+}
+
 /* For the parser's inner loop. An assignment of the whole would go through a copy on the stack,
    and the processor stalls on reading that back in wider pieces. */
 static ALWAYS_INLINE void set_expression(struct expression *expression, enum expression_kind kind,
                                          struct symbol *left, int64_t addend) {
   expression->kind = kind;
+  expression->sign_differs = false;
   expression->left = left;
   expression->right = NULL;
   expression->addend = addend;
@@ -137,6 +158,9 @@ bool compute(enum expression_kind kind, int64_t left, int64_t right, int64_t *re
 bool evaluate(struct assembler *as, const struct expression *expression, struct value *value);
 bool evaluate_value(struct assembler *as, struct value *value);
 bool evaluate_constant(struct assembler *as, const struct expression *expression, int64_t *value);
+
+/* To be called when a symbol or an address changes that an evaluation may have used. */
+void forget_evaluations(struct assembler *as);
 
 /* EXPRESSION as a value, with no evaluation. */
 struct value value_of(struct assembler *as, const struct expression *expression);

@@ -37,6 +37,8 @@ static void add_relocation(struct assembler *as, const struct fixup *fixup, uint
   }
   if (symbol)
     symbol->flags |= SYMBOL_RELOCATED;
+  if (address_size(as) == 4) /* Addresses wrap around. */
+    addend = sign_extend((uint64_t)addend, 32);
   if (!as->machine->uses_addends && fixup->size && (addend || !(fixup->flags & FIXUP_EXPLICIT)))
     store_field(as, fixup, addend);
   VECTOR_PUSH(&fixup->fragment->section->relocations,
@@ -110,10 +112,26 @@ static bool is_kept(struct assembler *as, const struct fixup *fixup) {
          (as->target->keeps_relocation && as->target->keeps_relocation(as, fixup));
 }
 
+/* Whether the field asks for the size of a symbol, as NAME@SIZE does, that cannot be replaced. */
+static bool is_known_size(const struct assembler *as, const struct fixup *fixup) {
+  const struct symbol *symbol = fixup->value.plus;
+  if (fixup->type == FIXUP_DATA || (fixup->flags & FIXUP_EXPLICIT) || !symbol ||
+      symbol->kind != SYMBOL_LABEL || symbol->binding != STB_LOCAL)
+    return false;
+  const struct relocation_type *facts = target_relocation(as->machine, fixup->type);
+  return facts && facts->kind == RELOCATION_SIZE;
+}
+
 /* Gives the field's value, if that is known without the linker. */
 static bool is_resolved(struct assembler *as, const struct fixup *fixup, int64_t *result) {
   const struct symbol *symbol = fixup->value.plus;
   *result = fixup->value.addend;
+  if (is_known_size(as, fixup)) {
+    uint64_t size = symbol->flags & SYMBOL_SECTION_NAME ? symbol->fragment->section->size
+                                                        : symbol_size(as, symbol);
+    *result = wrapping_add(*result, (int64_t)size);
+    return true;
+  }
   if (!(fixup->flags & FIXUP_PC_RELATIVE))
     return !symbol && !is_kept(as, fixup);
   if (!is_label_in(symbol, fixup->fragment->section) || may_be_replaced(symbol))

@@ -210,6 +210,7 @@ static const struct fragment *sweep(struct assembler *as, const struct piece_arr
                                     bool may_shrink) {
   const struct fragment *changed = NULL;
   uint64_t address = 0;
+  forget_evaluations(as);
   for (size_t i = 0; i < pieces->count; i++) {
     struct fragment *fragment = pieces->items[i].fragment;
     int64_t stretch = (int64_t)(address - fragment->address);
@@ -311,6 +312,7 @@ void lay_out_sections(struct assembler *as) {
   for (size_t i = 0; i < count; i++)
     pad_section_end(as, sections[i]);
   as->has_addresses = true;
+  forget_evaluations(as);
   for (size_t i = 0; i < count; i++)
     start_section(as, sections[i]);
 
@@ -325,6 +327,7 @@ void lay_out_sections(struct assembler *as) {
       if (sections[i]->has_computed_tail && !relax_section(as, sections[i], round, &changed))
         return;
   }
+  forget_evaluations(as);
   for (size_t i = 0; i < count; i++)
     if (sections[i]->has_faulty_tail)
       report_faulty_tails(as, sections[i]);

@@ -80,20 +80,38 @@ const char *end_of_string(const char *text) {
 }
 
 /* In a name, a backslash only protects a quote or another backslash. */
-static bool expect_quoted_name(struct assembler *as, struct string *name) {
+static bool take_name_part(struct assembler *as, struct buffer *name) {
   const char *end = end_of_string(as->pos);
   if (end == as->pos + 1 || end[-1] != '"')
     return REJECT(as, "missing closing `\"'");
-  char *copy = arena_allocate(&as->arena, (size_t)(end - as->pos));
-  size_t length = 0;
   for (const char *text = as->pos + 1; text < end - 1; text++) {
     if (*text == '\\' && (text[1] == '\\' || text[1] == '"'))
       text++;
-    copy[length++] = *text;
+    else if (*text == '\\')
+      warn_in_statement(as, "`\\%c' is no escape in a symbol's name", text[1]);
+    buffer_append_byte(name, (uint8_t)*text);
   }
-  *name = (struct string){copy, length};
   as->pos = end;
-  return length || REJECT(as, "expected symbol name");
+  return true;
+}
+
+/* Gives a lasting copy of BYTES, which are released. */
+static struct string lasting_text(struct assembler *as, struct buffer *bytes) {
+  struct string text = {bytes->size ? (const char *)bytes->data : "", bytes->size};
+  text.data = arena_copy_string(&as->arena, text);
+  buffer_release(bytes);
+  return text;
+}
+
+/* Strings with only blanks between them are one name. */
+static bool expect_quoted_name(struct assembler *as, struct string *name) {
+  struct buffer bytes = {0};
+  bool is_whole;
+  do
+    is_whole = take_name_part(as, &bytes);
+  while (is_whole && peek(as) == '"');
+  *name = lasting_text(as, &bytes);
+  return is_whole && (name->length || REJECT(as, "expected symbol name"));
 }
 
 bool expect_name(struct assembler *as, struct string *name) {
@@ -162,9 +180,7 @@ bool expect_string_bytes(struct assembler *as, struct buffer *out) {
 bool expect_string(struct assembler *as, struct string *text) {
   struct buffer bytes = {0};
   bool is_whole = expect_string_bytes(as, &bytes);
-  struct string found = {bytes.size ? (const char *)bytes.data : "", bytes.size};
-  *text = (struct string){arena_copy_string(&as->arena, found), found.length};
-  buffer_release(&bytes);
+  *text = lasting_text(as, &bytes);
   return is_whole;
 }
 

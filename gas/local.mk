@@ -9,6 +9,7 @@ bin_as_SOURCES = \
   gas/debug/line_program.c \
   gas/debug/line_rows.c \
   gas/debug/line_table.h \
+  gas/debug/sframe.c \
   gas/debug/stabs.c \
   gas/debug/stabs.h \
   gas/debug/unit.c \

@@ -67,7 +67,8 @@ static PRINTF_LIKE(4, 0) void report(struct assembler *as, enum severity severit
   write_char(&out, '\n');
   if (location != NO_LOCATION) {
     write_line_and_caret(as, &out, location);
-    write_callers(as, &out, location);
+    if (!options.hides_context)
+      write_callers(as, &out, location);
   }
   report_text(severity, writer_text(&out));
   writer_release(&out);

@@ -6,38 +6,78 @@
 
 enum { SAFE_DECIMAL_DIGITS = 19, SAFE_HEX_DIGITS = 16 };
 
-/* Multiplies a 128-bit number by BASE and adds DIGIT. Returns whether it still fits. */
-static bool append_digit(uint64_t *high, uint64_t *low, unsigned base, unsigned digit) {
-  uint64_t bottom = (*low & UINT32_MAX) * base + digit;
-  uint64_t middle = (*low >> 32) * base + (bottom >> 32);
-  bool fits = *high <= (UINT64_MAX - (middle >> 32)) / base;
-  *low = middle << 32 | (bottom & UINT32_MAX);
-  *high = *high * base + (middle >> 32);
-  return fits;
+/* Multiplies the lowest COUNT words of NUMBER by BASE and adds DIGIT. Returns the new count. */
+static size_t append_digit(struct wide_number *number, size_t count, unsigned base,
+                           unsigned digit) {
+  uint64_t carry = digit;
+  for (size_t i = 0; i < count; i++) {
+    uint64_t low = (number->words[i] & UINT32_MAX) * base + carry;
+    uint64_t high = (number->words[i] >> 32) * base + (low >> 32);
+    number->words[i] = high << 32 | (low & UINT32_MAX);
+    carry = high >> 32;
+  }
+  number->words[count] = carry;
+  return count + (carry != 0);
 }
 
 /* C's suffixes are allowed, since headers are shared between C and assembly. */
 static const char *after_integer_suffix(const char *text) {
-  text += lower_case(*text) == 'u';
-  while (lower_case(*text) == 'l')
-    text++;
-  return text;
+  bool is_unsigned = lower_case(*text) == 'u';
+  text += is_unsigned;
+  text += strspn(text, "lL");
+  return text + (!is_unsigned && lower_case(*text) == 'u');
 }
 
-static bool parse_digits(struct assembler *as, const char *text, unsigned base,
-                         struct expression *result) {
-  uint64_t high = 0;
-  uint64_t low = 0;
-  for (; digit_value(*text) < base; text++)
-    if (!append_digit(&high, &low, base, digit_value(*text)))
-      return REJECT(as, "the number is larger than the limit of 128 bits");
-  as->pos = after_integer_suffix(text);
-  *result = constant_expression((int64_t)low);
-  if (high) {
+static void set_literal(struct assembler *as, const struct wide_number *number, bool is_wide,
+                        struct expression *result) {
+  *result = constant_expression((int64_t)number->words[0]);
+  result->sign_differs = result->addend < 0;
+  if (is_wide) {
     result->kind = EXPRESSION_WIDE;
-    as->expressions.wide_high = high;
+    as->expressions.wide = *number;
   }
+}
+
+/* 0x1_2_3_4 is a number of 128 bits in four groups of 32. */
+static bool parse_hex_groups(struct assembler *as, const char *text, struct expression *result) {
+  enum { GROUPS = 4, GROUP_DIGITS = 8 };
+  struct wide_number number = {0};
+  for (unsigned group = GROUPS; group-- > 0; text += group > 0) {
+    uint64_t bits = 0;
+    const char *start = text;
+    for (; digit_value(*text) < 16; text++)
+      bits = bits << 4 | digit_value(*text);
+    if (text - start > GROUP_DIGITS || (*text == '_') != (group > 0))
+      return REJECT(as, "a number with underscores has four groups of up to eight digits");
+    number.words[group / 2] |= bits << group % 2 * 32;
+  }
+  as->pos = text;
+  set_literal(as, &number, number.words[1], result);
   return true;
+}
+
+static bool parse_digits(struct assembler *as, const char *start, unsigned base,
+                         struct expression *result) {
+  struct wide_number number = {0};
+  size_t count = 1;
+  const char *text = start;
+  for (; digit_value(*text) < base; text++)
+    if ((count = append_digit(&number, count, base, digit_value(*text))) == WIDE_WORDS)
+      return REJECT(as, "the number is larger than the limit of %d bits", WIDE_BITS);
+  if (base == 16 && *text == '_')
+    return parse_hex_groups(as, start, result);
+  as->pos = after_integer_suffix(text);
+  set_literal(as, &number, count > 1, result);
+  return true;
+}
+
+struct wide_number exact_number(const struct assembler *as, const struct expression *number) {
+  if (number->kind == EXPRESSION_WIDE)
+    return as->expressions.wide;
+  struct wide_number exact;
+  memset(&exact, is_negative_constant(number) ? UINT8_MAX : 0, sizeof exact);
+  exact.words[0] = (uint64_t)number->addend;
+  return exact;
 }
 
 static bool parse_label_reference(struct assembler *as, struct string digits,
@@ -86,5 +126,6 @@ bool parse_number_operand(struct assembler *as, struct expression *result) {
     return parse_any_number(as, result);
   as->pos = text;
   set_expression(result, EXPRESSION_CONSTANT, NULL, (int64_t)value);
+  result->sign_differs = value > INT64_MAX;
   return true;
 }

@@ -20,7 +20,7 @@ bool option_says_yes(const struct option_row *row, const char *argument) {
 
 static void choose_listing(const struct option_row *row, const char *letters) {
   /* In the order of enum listing_part. */
-  static const char part_letters[] = "lshmgcdn";
+  static const char part_letters[] = "lshmgcdni";
   (void)row;
   unsigned parts = 0;
   for (; letters && *letters && *letters != '='; letters++) {
@@ -58,8 +58,11 @@ static void choose_common_type(const struct option_row *row, const char *argumen
 }
 
 static void choose_build_notes(const struct option_row *row, const char *argument) {
-  if (option_says_yes(row, argument))
-    usage_error("--%s=yes is not supported: only annobin's tools read such notes", row->names);
+  options.adds_build_notes = option_says_yes(row, argument);
+}
+
+static void choose_sframe(const struct option_row *row, const char *argument) {
+  options.sframe = !argument || option_says_yes(row, argument) ? SFRAME_ALWAYS : SFRAME_NEVER;
 }
 
 static void choose_cie_version(const struct option_row *row, const char *argument) {
@@ -110,9 +113,19 @@ static const struct option_row debugging_options[] = {
      .handle = choose_compression},
     {NULL, "nocompress-debug-sections", NULL, "Leave debugging sections uncompressed",
      .handle = choose_compression, .code = true},
-    {NULL, "gstabs|gstabs+", NULL, NULL, .refusal = "debuggers have dropped STABS; use -g"},
-    {NULL, "gdwarf-sections", NULL, NULL, .refusal = "all line tables go in .debug_line"},
-    {NULL, "gsframe", NULL, NULL, .refusal = "unwind tables are written as DWARF only"},
+    {NULL, "gstabs", NULL, "Describe the source in STABS", .choice = &options.stabs,
+     .code = STABS_PLAIN},
+    {NULL, "gstabs+", NULL, "The same, with the current folder", .choice = &options.stabs,
+     .code = STABS_WITH_FOLDER},
+    {NULL, "gdwarf-sections", NULL, "Give each code section its own part of the line table",
+     .set = &options.splits_line_table},
+    {NULL, "gsframe", "[yes|no]", "Write SFrame stack trace information", .handle = choose_sframe},
+    {NULL, "gsframe-3", NULL, "The same: 3 is the version that is written",
+     .choice = &options.sframe, .code = SFRAME_ALWAYS},
+    {NULL, "generate-missing-build-notes", "yes|no", "Add GNU build notes if there are none",
+     .handle = choose_build_notes},
+    {NULL, "scfi", "MODE", NULL,
+     .refusal = "call frames are not inferred from instructions; use the .cfi_ directives"},
     {0},
 };
 
@@ -157,6 +170,9 @@ static const struct option_row general_options[] = {
     {NULL, "warn", NULL, "Show warnings", .choice = &options.warnings, .code = WARNINGS_SHOWN},
     {NULL, "fatal-warnings", NULL, "Fail if there is a warning", .choice = &options.warnings,
      .code = WARNINGS_FATAL},
+    {NULL, "no-info", NULL, "Do not show the macros and includes that led to a message",
+     .set = &options.hides_context},
+    {NULL, "info", NULL, "Show them", .clear = &options.hides_context},
     {NULL, "size-check", "error|warning", "Say what a bad .size is", .handle = choose_size_check},
     {NULL, "multibyte-handling", "allow|warn|warn-sym-only", "Say what text beyond ASCII is",
      .handle = choose_multibyte},
@@ -164,7 +180,6 @@ static const struct option_row general_options[] = {
     {NULL, "statistics", NULL, "Report time and memory", .set = &options.prints_statistics},
     {.include = debugging_options},
     {.include = listing_options},
-    {NULL, "generate-missing-build-notes", "yes|no", NULL, .handle = choose_build_notes},
     {"M", "mri", NULL, NULL, .refusal = "the MRI dialect is for processors that binlite lacks"},
     {"DfJKwX", "nocpp|reduce-memory-overheads|traditional-format", NULL, NULL, .no_effect = true},
     {NULL, "hash-size", "N", NULL, .no_effect = true},

@@ -8,6 +8,8 @@
 enum warning_policy { WARNINGS_SHOWN, WARNINGS_HIDDEN, WARNINGS_FATAL };
 enum stack_request { STACK_UNSTATED, STACK_EXECUTABLE, STACK_NOT_EXECUTABLE };
 enum multibyte_policy { MULTIBYTE_ALLOWED, MULTIBYTE_WARNS, MULTIBYTE_WARNS_IN_SYMBOLS };
+enum sframe_request { SFRAME_AS_SOURCE_SAYS, SFRAME_ALWAYS, SFRAME_NEVER };
+enum stabs_request { STABS_NONE, STABS_PLAIN, STABS_WITH_FOLDER };
 
 enum listing_part {
   LIST_SOURCE = 1 << 0,
@@ -18,6 +20,7 @@ enum listing_part {
   LIST_NO_FALSE_BRANCHES = 1 << 5,
   LIST_NO_DEBUGGING = 1 << 6,
   LIST_NO_PAGES = 1 << 7,
+  LIST_SYNTHESIZED_FRAMES = 1 << 8, /* There are none, since --scfi is refused. */
 };
 
 struct listing_options {
@@ -36,12 +39,15 @@ struct options {
   enum elf_compression compression;
 
   bool describes_source; /* Line tables are made for the assembly source itself. */
+  bool splits_line_table, adds_build_notes;
+  int sframe; /* enum sframe_request */
+  int stabs;  /* enum stabs_request */
   int dwarf_version;
   int cie_version; /* Zero for the target's own. */
 
   bool alternate_macros, substitutes_section_names, folds_data, no_padding;
   bool keeps_locals, strips_local_constants, types_commons, tolerates_bad_sizes;
-  bool writes_despite_errors, prints_statistics;
+  bool writes_despite_errors, prints_statistics, hides_context;
   struct listing_options listing;
 };
 

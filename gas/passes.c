@@ -45,11 +45,12 @@ static void finish(struct assembler *as) {
     as->target->finish(as);
   finish_stabs(as);
   finish_sections(as);
-  settle_formulas(as);
   settle_symbols(as); /* Aliases are now labels, which branches can be sized for. */
 
   lay_out_sections(as); /* Every label has its address. */
   settle_symbols(as);
+  check_assertions(as);
+  write_build_notes(as);
   write_line_table(as);
   write_call_frames(as);
   place_requested_relocations(as);

@@ -72,7 +72,7 @@ struct fixup {
 };
 
 struct subsection {
-  struct subsection *next; /* By rising number. */
+  struct subsection *next; /* By rising number, once all is read. */
   struct section *section;
   int64_t number;
   struct buffer bytes;
@@ -88,6 +88,7 @@ struct subsection {
 struct section_identity {
   struct string name, group, linked_symbol;
   uint64_t unique; /* One more than the number that was given, or 0. */
+  uint32_t info;   /* The kind of memory that an SHF_GNU_MBIND section asks for. */
   bool is_retained;
 };
 
@@ -100,13 +101,14 @@ struct relocation {
 
 struct section {
   struct section_identity identity;
-  uint32_t type, info;
+  uint32_t type;
   uint64_t flags, entry_size, alignment;
   bool is_comdat;
   const struct section *linked_section; /* For sh_link, unless `linked_symbol` gives that. */
   uint32_t location;                    /* Where it was first named. */
   struct symbol *symbol;                /* At its start. */
-  struct subsection *subsections;
+  struct subsection *subsections, *last_subsection; /* Number 0, and the highest. */
+  bool has_line_rows;
   struct fixup *first_fixup, *last_fixup;
   size_t fixup_count;
   struct pool fixups;
@@ -148,6 +150,7 @@ struct section_choice {
 struct section_table {
   struct VECTOR(struct section *) all;
   struct name_map by_identity;
+  struct name_map subsections; /* From a section and a number other than 0. */
   struct section *text, *data, *bss;
   struct section *absolute; /* For .struct: labels in it are constants, and it is not written. */
   struct subsection *previous;
@@ -181,6 +184,9 @@ struct section *section_find(struct assembler *as, const struct section_identity
 struct section *section_new(struct assembler *as, const struct section_identity *identity,
                             uint32_t type, uint64_t flags);
 
+/* Lets SECTION be found by its identity, as that is now. */
+void section_register(struct assembler *as, struct section *section);
+
 /* The plain section with this NAME, which is made if there is none. */
 struct section *section_named(struct assembler *as, const char *name, uint32_t type,
                               uint64_t flags);
@@ -189,6 +195,9 @@ struct section *section_named(struct assembler *as, const char *name, uint32_t t
 bool section_has_contents(struct assembler *as, const char *name);
 
 struct subsection *subsection_of(struct assembler *as, struct section *section, int64_t number);
+
+/* Once all is read, puts each section's subsections in order. */
+void order_subsections(struct assembler *as);
 
 /* Sends what follows to SUBSECTION. */
 void subsection_enter(struct assembler *as, struct subsection *subsection);

@@ -104,8 +104,26 @@ static const char *search(struct assembler *as, const char *name, bool is_text,
   return NULL;
 }
 
+struct included_file {
+  const char *path;
+  struct string contents;
+};
+
+/* Each file is mapped once, however often it is named. NAME must last for the whole run. */
+static const struct included_file *open_included(struct assembler *as, const char *name,
+                                                 bool is_text) {
+  struct name_entry *entry = name_map_insert(&as->input.included[is_text], string_of(name));
+  struct included_file file;
+  if (!entry->pointer && (file.path = search(as, name, is_text, &file.contents)))
+    entry->pointer = arena_copy(&as->arena, &file, sizeof file);
+  return entry->pointer;
+}
+
 bool source_read_binary(struct assembler *as, const char *name, struct string *contents) {
-  return search(as, name, false, contents) != NULL;
+  const struct included_file *file = open_included(as, name, false);
+  if (file)
+    *contents = file->contents;
+  return file != NULL;
 }
 
 void source_check_expansion(struct assembler *as, uint64_t size) {
@@ -120,12 +138,13 @@ void source_charge_expansion(struct assembler *as, uint64_t size) {
 }
 
 void source_include(struct assembler *as, const char *name) {
-  struct source source = {.caller = statement_location(as)};
-  const char *path = search(as, name, true, &source.text);
-  if (!path)
+  const struct included_file *file = open_included(as, name, true);
+  if (!file)
     return;
-  source.name = string_of(path);
-  enter_frame(as, add_source(as, source));
+  source_charge_expansion(as, EXPANSION_OVERHEAD);
+  enter_frame(as, add_source(as, (struct source){.name = string_of(file->path),
+                                                 .text = file->contents,
+                                                 .caller = statement_location(as)}));
   if (options.multibyte == MULTIBYTE_WARNS)
     check_for_multibyte_text(as);
 }

@@ -5,6 +5,7 @@
 #ifndef BINLITE_GAS_SOURCE_H
 #define BINLITE_GAS_SOURCE_H
 
+#include "support/name_map.h"
 #include "support/string.h"
 #include "support/vector.h"
 
@@ -44,12 +45,14 @@ struct input {
   uint64_t next_location;
   uint64_t expanded_size;          /* The text that macros and repetitions have produced. */
   struct string_list dependencies; /* Every file that was read. */
+  struct name_map included[2];     /* By name, the binary files and the text files that are open. */
 };
 
 /* Text that is kept to be expanded later. */
 struct body {
   struct string text;
   uint32_t location, line_breaks;
+  bool has_counter; /* It holds \+ outside its comments. */
 };
 
 /* Starts on a file from the command line. A null PATH is standard input. */

@@ -2,11 +2,13 @@
 #include "gas/statement.h"
 
 #include "gas/debug/line_table.h"
+#include "gas/debug/stabs.h"
 #include "gas/directives/directives.h"
 #include "gas/lexer.h"
 #include "gas/listing/listing.h"
 #include "gas/macros/macros.h"
 #include "gas/messages.h"
+#include "gas/options.h"
 
 static void read_instruction(struct assembler *as, struct string word) {
   as->pos = word.data;
@@ -15,6 +17,8 @@ static void read_instruction(struct assembler *as, struct string word) {
     bundle_open(as);
   if (as->wants_line_row)
     line_table_mark_instruction(as);
+  if (UNLIKELY(options.stabs != STABS_NONE))
+    stabs_mark_instruction(as);
   as->target->assemble(as, word);
   if (is_bundled)
     bundle_close(as);
@@ -27,16 +31,14 @@ void assemble_instruction(struct assembler *as, const char *text) {
 }
 
 static void read_label(struct assembler *as, struct string name, bool is_quoted) {
-  if (is_quoted || !is_digit(name.data[0])) {
+  if (is_quoted || !is_digit(name.data[0]))
     define_label(as, name);
-    if (UNLIKELY(as->marks_labels))
-      line_table_mark_label(as);
-    return;
-  }
-  if (strspn(name.data, "0123456789") == name.length)
+  else if (strspn(name.data, "0123456789") == name.length)
     define_numbered_label(as, name);
   else
     error_in_statement(as, "a label that starts with a digit must be all digits");
+  if (UNLIKELY(as->marks_labels))
+    line_table_mark_label(as);
 }
 
 static void read_operation(struct assembler *as, struct string word) {
@@ -64,7 +66,7 @@ static void skip_operation(struct assembler *as, struct string word) {
 /* NAME has been read. A label is a statement of its own, which needs nothing to end it. */
 static ALWAYS_INLINE void read_after_name(struct assembler *as, struct string name,
                                           bool is_quoted) {
-  const char *start = as->statement;
+  uint32_t start = statement_location(as);
   char next = peek(as);
   if (next == ':') {
     as->pos++;
@@ -81,7 +83,7 @@ static ALWAYS_INLINE void read_after_name(struct assembler *as, struct string na
   else
     read_operation(as, name);
   /* A statement that has led into other text has been finished on the way. */
-  if (*as->pos != '\n' && as->statement == start)
+  if (*as->pos != '\n' && statement_location(as) == start)
     finish_statement(as);
 }
 

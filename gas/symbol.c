@@ -37,7 +37,13 @@ struct symbol *symbol_find(const struct assembler *as, struct string name) {
   return symbol_names_find(&as->symbols.names, name);
 }
 
+static void prepare_to_change(struct assembler *as, const struct symbol *symbol) {
+  if (UNLIKELY(symbol->flags & SYMBOL_EVALUATED))
+    forget_evaluations(as);
+}
+
 void symbol_place_here(struct assembler *as, struct symbol *symbol) {
+  prepare_to_change(as, symbol);
   symbol->kind = SYMBOL_LABEL;
   symbol->fragment = as->fragment;
   symbol->value = offset_in_fragment(as);
@@ -69,11 +75,22 @@ static void inherit_attributes(struct symbol *alias, const struct expression *ex
     alias->size = expression->left->size;
 }
 
+static void make_equate(struct assembler *as, struct symbol *symbol,
+                        const struct expression *expression) {
+  symbol->kind = SYMBOL_EQUATE;
+  symbol->equate = ARENA_NEW(&as->arena, struct equate);
+  symbol->equate->expression = *expression;
+  symbol->equate->location = statement_location(as);
+  if (symbol->name.length && !(symbol->flags & SYMBOL_WEAK_REFERENCE))
+    VECTOR_PUSH(&as->symbols.equates, symbol);
+}
+
 void symbol_assign(struct assembler *as, struct symbol *symbol,
                    const struct expression *expression) {
+  prepare_to_change(as, symbol);
   const struct symbol *base = expression->left;
   symbol->value = expression->addend;
-  if (expression->kind == EXPRESSION_CONSTANT || expression->kind == EXPRESSION_WIDE) {
+  if (expression->kind == EXPRESSION_CONSTANT) {
     symbol->kind = SYMBOL_CONSTANT;
   } else if (expression->kind == EXPRESSION_REGISTER) {
     symbol->kind = SYMBOL_REGISTER;
@@ -85,13 +102,16 @@ void symbol_assign(struct assembler *as, struct symbol *symbol,
     symbol->fragment = base->fragment;
     symbol->value = wrapping_add(base->value, expression->addend);
   } else {
-    symbol->kind = SYMBOL_EQUATE;
-    symbol->equate = ARENA_NEW(&as->arena, struct equate);
-    symbol->equate->expression = *expression;
-    symbol->equate->location = statement_location(as);
-    if (symbol->name.length && !(symbol->flags & SYMBOL_WEAK_REFERENCE))
-      VECTOR_PUSH(&as->symbols.equates, symbol);
+    make_equate(as, symbol, expression);
   }
+}
+
+void symbol_assign_formula(struct assembler *as, struct symbol *symbol,
+                           const struct expression *expression, const char *text) {
+  prepare_to_change(as, symbol);
+  make_equate(as, symbol, expression);
+  symbol->kind = SYMBOL_FORMULA;
+  symbol->equate->formula = text;
 }
 
 struct symbol *symbol_for_expression(struct assembler *as, const struct expression *expression) {
@@ -106,7 +126,7 @@ struct symbol *symbol_for_expression(struct assembler *as, const struct expressi
 static struct symbol *replace_symbol(struct assembler *as, struct symbol *old) {
   struct symbol *symbol = ARENA_NEW(&as->arena, struct symbol);
   *symbol = *old;
-  symbol->flags &= ~(SYMBOL_LISTED | SYMBOL_CAPTURED);
+  symbol->flags &= ~(SYMBOL_LISTED | SYMBOL_CAPTURED | SYMBOL_EVALUATED);
   if (old->flags & SYMBOL_LISTED)
     symbol_list(as, symbol);
   old->flags |= SYMBOL_OMITTED;
@@ -173,15 +193,16 @@ void define_numbered_label(struct assembler *as, struct string digits) {
 static void settle_equate(struct assembler *as, struct symbol *symbol, unsigned depth) {
   struct equate *equate = symbol->equate;
   struct value value;
-  if (!evaluate(as, &equate->expression, &value) || value.minus)
+  const struct expression itself = symbol_expression(symbol, 0);
+  if (!evaluate(as, &itself, &value) || value.minus)
+    return;
+  if (value.plus && value.plus->kind != SYMBOL_LABEL)
     return;
   /* An alias may come before the alias that it names, and needs that one's attributes. */
   struct symbol *base = equate->expression.left;
   if (equate->expression.kind == EXPRESSION_SYMBOL && base->kind == SYMBOL_EQUATE &&
       !(base->flags & SYMBOL_WEAK_REFERENCE) && depth < EXPRESSION_DEPTH_LIMIT)
     settle_equate(as, base, depth + 1);
-  if (value.plus && value.plus->kind != SYMBOL_LABEL)
-    return;
   inherit_attributes(symbol, &equate->expression);
   symbol->kind = value.plus ? SYMBOL_LABEL : SYMBOL_CONSTANT;
   symbol->fragment = value.plus ? value.plus->fragment : NULL;
@@ -195,25 +216,32 @@ static void settle_section_name(struct assembler *as, const struct section *sect
     return;
   symbol->kind = SYMBOL_LABEL;
   symbol->fragment = section->subsections->first;
-  symbol->flags |= SYMBOL_OMITTED;
+  symbol->flags |= SYMBOL_OMITTED | SYMBOL_SECTION_NAME;
 }
 
 void settle_symbols(struct assembler *as) {
   for (size_t i = 0; i < as->sections.all.count; i++)
     settle_section_name(as, as->sections.all.items[i]);
-  for (size_t i = 0; i < as->symbols.equates.count; i++)
-    if (as->symbols.equates.items[i]->kind == SYMBOL_EQUATE)
-      settle_equate(as, as->symbols.equates.items[i], 0);
+  const struct symbol_list *equates = &as->symbols.equates;
+  /* With nothing left to read, a formula keeps the value that it had where it was defined. */
+  for (size_t i = 0; i < equates->count; i++)
+    if (equates->items[i]->kind == SYMBOL_FORMULA)
+      equates->items[i]->kind = SYMBOL_EQUATE;
+  forget_evaluations(as);
+  for (size_t i = 0; i < equates->count; i++)
+    if (equates->items[i]->kind == SYMBOL_EQUATE)
+      settle_equate(as, equates->items[i], 0);
 }
 
-void settle_formulas(struct assembler *as) {
-  for (size_t i = 0; i < as->symbols.formulas.count; i++) {
-    struct symbol *symbol = as->symbols.formulas.items[i];
-    struct expression expression;
-    as->pos = as->statement = as->input.frame.start = as->input.frame.end = symbol->formula;
-    as->input.frame.start_location = (uint32_t)symbol->value;
-    as->statement_failed = false;
-    parse_expression(as, &expression);
-    symbol_assign(as, symbol, &expression);
-  }
+uint64_t symbol_size(struct assembler *as, const struct symbol *symbol) {
+  int64_t size = 0;
+  const struct expression expression = symbol_expression(symbol->size, 0);
+  if (!symbol->size || evaluate_constant(as, &expression, &size))
+    return (uint64_t)size;
+  uint32_t location =
+      symbol->size->kind == SYMBOL_EQUATE ? symbol->size->equate->location : NO_LOCATION;
+  (options.tolerates_bad_sizes ? warn_at : error_at)(
+      as, location, ".size expression for %.*s does not evaluate to a constant",
+      STRING_ARGUMENTS(symbol->name));
+  return 0;
 }

@@ -13,7 +13,7 @@ enum symbol_kind {
   SYMBOL_CONSTANT, /* `value`. */
   SYMBOL_REGISTER, /* `value` is the target's number for it. */
   SYMBOL_EQUATE,   /* `equate`, which cannot be worked out yet. */
-  SYMBOL_FORMULA,  /* `formula` is read again at each use, as .eqv asks. */
+  SYMBOL_FORMULA,  /* An `equate` whose text is read again at each use, as .eqv asks. */
   SYMBOL_COMMON,   /* `value` is the alignment. */
 };
 
@@ -28,14 +28,17 @@ enum symbol_flag {
   SYMBOL_LARGE_COMMON = 1 << 7,   /* It goes in the machine's `large_common_section`. */
   SYMBOL_RELOCATED = 1 << 8,      /* A relocation refers to it. */
   SYMBOL_WEAK_REFERENCE = 1 << 9, /* It is an alias from .weakref, and never becomes a label. */
+  SYMBOL_EVALUATED = 1 << 10,     /* The value of some equate rests on what it is now. */
+  SYMBOL_SECTION_NAME = 1 << 11,  /* It stands for the start of the section with its name. */
 };
 
 struct equate {
   struct expression expression;
   uint32_t location;
-  /* One evaluation visits each equate once, however often the expression mentions it. */
-  bool is_being_evaluated, has_value;
-  uint64_t evaluation;
+  const char *formula;
+  /* The result of the last evaluation, and the conditions under which it holds. */
+  uint64_t stamp;
+  const char *problem; /* Null if there is a value. */
   struct value value;
 };
 
@@ -44,7 +47,6 @@ struct symbol {
   union {
     struct fragment *fragment;
     struct equate *equate;
-    const char *formula; /* `value` is its location. */
   };
   int64_t value;
   struct symbol *size; /* From .size, or null. */
@@ -77,7 +79,7 @@ struct symbol_table {
   /* What may be written, in order of first mention. Temporary labels, which are most symbols, are
      here only once something calls for them. */
   struct symbol_list listed;
-  struct symbol_list equates, formulas;
+  struct symbol_list equates;
   struct VECTOR(struct symbol_version) versions;
 };
 
@@ -93,7 +95,9 @@ void symbol_list(struct assembler *as, struct symbol *symbol);
 
 /* Whether the name is one that compilers give to labels which are not to be written. */
 static inline bool is_temporary_name(struct string name) {
-  return name.length >= 2 && name.data[0] == '.' && (name.data[1] == 'L' || name.data[1] == '.');
+  if (name.length >= 2 && name.data[0] == '.')
+    return name.data[1] == 'L' || name.data[1] == '.';
+  return string_starts_with(name, "_.L_");
 }
 
 /* Makes SYMBOL a label at the current place. */
@@ -115,16 +119,20 @@ struct symbol *symbol_to_define(struct assembler *as, struct string name);
 void symbol_assign(struct assembler *as, struct symbol *symbol,
                    const struct expression *expression);
 
+/* The same for .eqv. TEXT is what EXPRESSION was read from. */
+void symbol_assign_formula(struct assembler *as, struct symbol *symbol,
+                           const struct expression *expression, const char *text);
+
 void define_label(struct assembler *as, struct string name);
 void define_numbered_label(struct assembler *as, struct string digits);
 
 /* What `1b` or `1f` means now. Null after an error. */
 struct symbol *numbered_label(struct assembler *as, struct string digits, bool is_forward);
 
+/* After layout, what .size gave the symbol, or 0. Reports a size that is no constant. */
+uint64_t symbol_size(struct assembler *as, const struct symbol *symbol);
+
 /* Once all is read, gives each equate that is a constant or an offset from a label that form. */
 void settle_symbols(struct assembler *as);
-
-/* Once all is read, gives each formula its last value. */
-void settle_formulas(struct assembler *as);
 
 #endif

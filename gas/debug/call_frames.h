@@ -1,15 +1,21 @@
 /* Call frame information. The .cfi_ directives record a list of steps for each function, and after
-   layout these become .eh_frame or .debug_frame. */
+   layout these become .eh_frame, .debug_frame or .sframe. */
 #ifndef BINLITE_GAS_DEBUG_CALL_FRAMES_H
 #define BINLITE_GAS_DEBUG_CALL_FRAMES_H
 
 #include "gas/assembler.h"
 
+enum frame_table_kind {
+  TABLE_EH_FRAME = 1 << 0,
+  TABLE_DEBUG_FRAME = 1 << 1,
+  TABLE_SFRAME = 1 << 2
+};
+
 enum frame_step_kind {
   STEP_RULE,    /* Bytes that may move into a CIE, if only such steps come before them. */
   STEP_BYTES,   /* Bytes that stay in the FDE. */
   STEP_ADVANCE, /* What follows holds from `symbol` on. */
-  STEP_FIELD,   /* `value`, stored as `encoding` says. */
+  STEP_FIELD,   /* `value`, stored as `encoding` says. A LEB128 has no `size`. */
   STEP_LABEL,   /* `symbol` is to be defined here. */
 };
 
@@ -43,6 +49,7 @@ struct call_frame {
   uint64_t return_column;
   char letters[FRAME_LETTER_ROOM]; /* Augmentations that have no data. */
   uint32_t location;
+  uint8_t tables; /* Those that it goes in. */
 
   /* While it is open. */
   struct symbol *last_place;
@@ -53,7 +60,7 @@ struct call_frame {
 struct call_frames {
   struct call_frame *first, *last;
   struct call_frame_facts facts;
-  bool wants_eh_frame, wants_debug_frame;
+  uint8_t tables; /* As .cfi_sections has them. From the first frame on, they only grow. */
 };
 
 extern const struct directive call_frame_directives[];
@@ -64,7 +71,11 @@ void directive_frame_letter(struct assembler *as, int letter);
 /* The size of a pointer with this DW_EH_PE encoding, or 0 if it has no fixed one. */
 unsigned encoded_pointer_size(const struct assembler *as, unsigned encoding);
 
-/* After layout. */
+/* After layout: appends the bytes of a STEP_FIELD, unless its value is left to the linker. */
+bool append_constant_field(struct assembler *as, const struct frame_step *step, struct buffer *out);
+
+/* After layout. The first calls the second. */
 void write_call_frames(struct assembler *as);
+void write_sframe(struct assembler *as);
 
 #endif

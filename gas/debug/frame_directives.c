@@ -4,12 +4,13 @@
 #include "gas/emit.h"
 #include "gas/lexer.h"
 #include "gas/messages.h"
+#include "gas/options.h"
 
 static struct call_frames *all_frames(struct assembler *as) {
   if (!as->call_frames) {
     as->call_frames = ARENA_NEW(&as->arena, struct call_frames);
     as->call_frames->facts = as->target->call_frame_facts(as);
-    as->call_frames->wants_eh_frame = true;
+    as->call_frames->tables = TABLE_EH_FRAME;
   }
   return as->call_frames;
 }
@@ -101,6 +102,10 @@ static void directive_startproc(struct assembler *as, int unused) {
   frame->personality.encoding = frame->language_data.encoding = DW_EH_PE_omit;
   frame->return_column = frames->facts.return_column;
   frame->location = statement_location(as);
+  if (options.sframe != SFRAME_AS_SOURCE_SAYS)
+    frames->tables =
+        (frames->tables & ~TABLE_SFRAME) | (options.sframe == SFRAME_ALWAYS ? TABLE_SFRAME : 0);
+  frame->tables = frames->tables;
   *(frames->last ? &frames->last->next : &frames->first) = frame;
   frames->last = frame;
   if (take_keyword(as, "simple"))
@@ -126,14 +131,16 @@ static void directive_sections(struct assembler *as, int unused) {
   (void)unused;
   struct call_frames *frames = all_frames(as);
   if (!frames->first)
-    frames->wants_eh_frame = frames->wants_debug_frame = false;
+    frames->tables = 0;
   do {
     if (take_keyword(as, ".eh_frame"))
-      frames->wants_eh_frame = true;
+      frames->tables |= TABLE_EH_FRAME;
     else if (take_keyword(as, ".debug_frame"))
-      frames->wants_debug_frame = true;
+      frames->tables |= TABLE_DEBUG_FRAME;
+    else if (take_keyword(as, ".sframe"))
+      frames->tables |= TABLE_SFRAME;
     else if (!at_statement_end(as))
-      error_here(as, "expected .eh_frame or .debug_frame");
+      error_here(as, "expected .eh_frame, .debug_frame or .sframe");
   } while (take(as, ','));
 }
 
@@ -201,13 +208,32 @@ static void directive_state(struct assembler *as, int opcode) {
   }
 }
 
+/* Takes the name in a form such as `data2(VALUE)`, and describes FIELD as it says. */
+static void take_escape_form(struct assembler *as, struct frame_step *field) {
+  static const struct named_value forms[] = {
+      {DW_EH_PE_udata2, "data2"}, {DW_EH_PE_udata4, "data4"},    {DW_EH_PE_udata8, "data8"},
+      {DW_EH_PE_absptr, "addr"},  {DW_EH_PE_uleb128, "uleb128"}, {DW_EH_PE_sleb128, "sleb128"},
+  };
+  struct string word = take_word(as);
+  for (size_t i = 0; peek(as) == '(' && i < COUNT_OF(forms); i++) {
+    if (string_is(word, forms[i].name)) {
+      field->encoding = (uint8_t)forms[i].value;
+      field->size = (uint8_t)encoded_pointer_size(as, field->encoding);
+      return;
+    }
+  }
+  as->pos = word.data;
+  field->size = 1;
+}
+
 static void directive_escape(struct assembler *as, int unused) {
   (void)unused;
-  struct expression byte;
-  while (advanced_frame(as) && parse_expression(as, &byte)) {
+  while (advanced_frame(as)) {
     struct frame_step *step = add_step(as, STEP_FIELD);
-    step->value = value_of(as, &byte);
-    step->size = 1;
+    struct expression value;
+    take_escape_form(as, step);
+    parse_expression(as, &value);
+    step->value = value_of(as, &value);
     if (!take(as, ','))
       return;
   }
@@ -308,6 +334,7 @@ const struct directive call_frame_directives[] = {
     {".cfi_restore_state", directive_state, DW_CFA_restore_state},
     {".cfi_window_save", directive_state, DW_CFA_GNU_window_save},
     {".cfi_negate_ra_state", directive_state, DW_CFA_AARCH64_negate_ra_state},
+    {".cfi_negate_ra_state_with_pc", directive_state, DW_CFA_AARCH64_negate_ra_state_with_pc},
     {".cfi_escape", directive_escape, 0},
     {".cfi_val_encoded_addr", directive_encoded_address, 0},
     {".cfi_label", directive_label, 0},

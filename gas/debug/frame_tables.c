@@ -49,14 +49,34 @@ static void emit_advance(struct assembler *as, struct symbol *from, struct symbo
     emit_uint(as, units, size);
 }
 
+bool append_constant_field(struct assembler *as, const struct frame_step *step,
+                           struct buffer *out) {
+  struct value value = step->value;
+  if ((step->encoding & DW_EH_PE_BASE_MASK) || is_elastic_distance(as, value) ||
+      !evaluate_value(as, &value) || value.plus || value.minus)
+    return false;
+  if (step->size)
+    buffer_append_uint(out, (uint64_t)value.addend, step->size, as->machine->encoding.big_endian);
+  else if (step->encoding == DW_EH_PE_uleb128)
+    buffer_append_uleb(out, (uint64_t)value.addend);
+  else
+    buffer_append_sleb(out, value.addend);
+  return true;
+}
+
+/* Emits the frame's steps from STEP on. */
 static void emit_steps(struct assembler *as, const struct frame_table *table,
-                       const struct frame_step *step, struct symbol *place) {
+                       const struct call_frame *frame, const struct frame_step *step) {
+  struct symbol *place = frame->start;
   for (; step; step = step->next) {
     if (step->kind == STEP_ADVANCE) {
       emit_advance(as, place, step->symbol);
       place = step->symbol;
-    } else if (step->kind == STEP_FIELD) {
+    } else if (step->kind == STEP_FIELD && step->size) {
       emit_pointer(as, step->value, step->encoding, step->size);
+    } else if (step->kind == STEP_FIELD) {
+      if (!append_constant_field(as, step, &as->subsection->bytes))
+        error_at(as, frame->location, "a LEB128 in this function's .cfi_escape is not a constant");
     } else if (step->kind != STEP_LABEL) {
       emit_bytes(as, step->bytes, step->size);
     } else if (table->is_for_exceptions || step->symbol->kind == SYMBOL_UNDEFINED) {
@@ -178,18 +198,19 @@ static void emit_fde(struct assembler *as, struct frame_table *table,
     emit_field(as, address, address_size(as));
     emit_distance(as, frame->start, frame->end, address_size(as));
   }
-  emit_steps(as, table, steps, frame->start);
+  emit_steps(as, table, frame, steps);
   emit_zeros_to_align(as, table->is_for_exceptions && frame->next ? EH_ENTRY_ALIGNMENT
                                                                   : address_size(as));
   end_length(as, start);
 }
 
-static void write_table(struct assembler *as, struct section *section, bool is_for_exceptions) {
-  struct frame_table table = {.is_for_exceptions = is_for_exceptions};
+static void write_table(struct assembler *as, struct section *section, enum frame_table_kind kind) {
+  struct frame_table table = {.is_for_exceptions = kind == TABLE_EH_FRAME};
   section_raise_alignment(section, address_size(as));
   section_append_to(as, section);
   for (const struct call_frame *frame = as->call_frames->first; frame; frame = frame->next)
-    emit_fde(as, &table, frame);
+    if (frame->tables & kind)
+      emit_fde(as, &table, frame);
   name_map_release(&table.cies);
 }
 
@@ -203,8 +224,11 @@ void write_call_frames(struct assembler *as) {
       frame->end = frame->last_place;
     }
   }
-  if (frames->wants_eh_frame)
-    write_table(as, section_named(as, ".eh_frame", SHT_PROGBITS, SHF_ALLOC), true);
-  if (frames->wants_debug_frame)
-    write_table(as, section_named(as, ".debug_frame", SHT_PROGBITS, 0), false);
+  uint8_t tables = frames->last->tables;
+  if (tables & TABLE_EH_FRAME)
+    write_table(as, section_named(as, ".eh_frame", SHT_PROGBITS, SHF_ALLOC), TABLE_EH_FRAME);
+  if (tables & TABLE_SFRAME)
+    write_sframe(as);
+  if (tables & TABLE_DEBUG_FRAME)
+    write_table(as, section_named(as, ".debug_frame", SHT_PROGBITS, 0), TABLE_DEBUG_FRAME);
 }

@@ -79,9 +79,12 @@ uint32_t source_file_number(struct assembler *as, struct string path) {
 
 /* A source that numbers its files has its own line table, which -g then leaves alone. */
 static void stop_describing_source(struct assembler *as) {
-  for (size_t i = 0; i < as->sections.all.count; i++)
-    for (struct subsection *part = as->sections.all.items[i]->subsections; part; part = part->next)
+  for (size_t i = 0; i < as->lines->sections.count; i++) {
+    struct section *section = as->lines->sections.items[i];
+    section->has_line_rows = false;
+    for (struct subsection *part = section->subsections; part; part = part->next)
       part->lines = NULL;
+  }
   line_table_init(as);
   as->wants_line_row = as->lines->describes_source = false;
 }
@@ -91,7 +94,7 @@ static bool parse_checksum(struct assembler *as, struct line_file *file) {
   if (!parse_expression(as, &sum))
     return false;
   file->has_checksum = true;
-  file->checksum_high = sum.kind == EXPRESSION_WIDE ? as->expressions.wide_high : 0;
+  file->checksum_high = sum.kind == EXPRESSION_WIDE ? as->expressions.wide.words[1] : 0;
   file->checksum_low = (uint64_t)sum.addend;
   return sum.kind <= EXPRESSION_WIDE || REJECT(as, "md5 value too small or not a constant");
 }
@@ -113,6 +116,12 @@ static bool parse_file(struct assembler *as, bool is_first, struct line_file *fi
     *file = (struct line_file){.name = path.data, .folder = folder_number(as, folder)};
   else
     *file = split_path(as, path.data);
+  /* As in GNU as, the main file's folder has an entry of its own even if it is the first one. */
+  if (is_first && file->folder == 0 && file->name != path.data) {
+    file->folder = (uint32_t)as->lines->folders.count;
+    const char *first = as->lines->folders.items[0];
+    VECTOR_PUSH(&as->lines->folders, first);
+  }
   return !take_keyword(as, "md5") || parse_checksum(as, file);
 }
 

@@ -4,14 +4,21 @@
 #include "gas/emit.h"
 #include "gas/fixup.h"
 #include "gas/messages.h"
+#include "gas/options.h"
 
 enum {
   LINE_BASE = -5,
   LINE_RANGE = 14,
   OPCODE_BASE = 13,
-  CONSTANT_ADVANCE = (UINT8_MAX - OPCODE_BASE) / LINE_RANGE, /* What DW_LNS_const_add_pc adds. */
+  OPCODE_BASE_OF_VERSION_2 = 10,
+  /* What DW_LNS_const_add_pc adds. Both bases give the same. */
+  CONSTANT_ADVANCE = (UINT8_MAX - OPCODE_BASE) / LINE_RANGE,
   LONGEST_FIXED_ADVANCE = 50000,
 };
+
+static uint8_t opcode_base(const struct assembler *as) {
+  return as->lines->version == 2 ? OPCODE_BASE_OF_VERSION_2 : OPCODE_BASE;
+}
 
 static uint64_t row_address(const struct line_row *row) {
   return row->fragment->address + row->offset;
@@ -50,7 +57,7 @@ static void emit_step(struct assembler *as, int64_t lines, uint64_t units) {
     emit_line_advance(as, lines);
     lines = 0;
   }
-  unsigned special = (unsigned)(lines - LINE_BASE + OPCODE_BASE);
+  unsigned special = (unsigned)(lines - LINE_BASE + opcode_base(as));
   uint64_t reach = (UINT8_MAX - special) / LINE_RANGE;
   if (lines == 0 && units == 0) {
     emit_byte(as, DW_LNS_copy);
@@ -171,7 +178,7 @@ static void emit_sequence(struct assembler *as, struct section *section) {
 
 static void emit_header(struct assembler *as) {
   static const uint8_t operand_counts[OPCODE_BASE - 1] = {0, 1, 1, 1, 1, 0, 0, 0, 1, 0, 0, 1};
-  int version = as->lines->version < 3 ? 3 : as->lines->version;
+  int version = as->lines->version;
   emit_uint(as, (uint64_t)version, 2);
   if (version >= 5) {
     emit_byte(as, (uint8_t)address_size(as));
@@ -184,10 +191,35 @@ static void emit_header(struct assembler *as) {
   emit_byte(as, true); /* Rows are statements, to begin with. */
   emit_byte(as, (uint8_t)LINE_BASE);
   emit_byte(as, LINE_RANGE);
-  emit_byte(as, OPCODE_BASE);
-  emit_bytes(as, operand_counts, sizeof operand_counts);
+  emit_byte(as, opcode_base(as));
+  emit_bytes(as, operand_counts, opcode_base(as) - 1U);
   emit_file_tables(as);
   end_length(as, start);
+}
+
+static void write_whole_program(struct assembler *as) {
+  size_t start = begin_length(as);
+  emit_header(as);
+  for (size_t i = 0; i < as->lines->sections.count; i++)
+    emit_sequence(as, as->lines->sections.items[i]);
+  end_length(as, start);
+}
+
+/* For --gdwarf-sections: the sequence for each code section after the first has a section of its
+   own, which the linker can drop with the code. The linker then has to work out the length. */
+static void write_split_program(struct assembler *as) {
+  struct fixup *length = emit_field(as, (struct value){.addend = -4}, 4);
+  emit_header(as);
+  for (size_t i = 0; i < as->lines->sections.count; i++) {
+    struct section *code = as->lines->sections.items[i];
+    const char *name =
+        arena_printf(&as->arena, ".debug_line%.*s", STRING_ARGUMENTS(code->identity.name));
+    if (i > 0)
+      section_append_to(as, section_named(as, name, SHT_PROGBITS, SHF_WRITE));
+    emit_sequence(as, code);
+  }
+  length->value.plus = section_named(as, ".debug_line_end", SHT_PROGBITS, SHF_WRITE)->symbol;
+  length->flags = FIXUP_PC_RELATIVE;
 }
 
 void write_line_table(struct assembler *as) {
@@ -202,11 +234,10 @@ void write_line_table(struct assembler *as) {
     return;
   struct section *lines = section_named(as, ".debug_line", SHT_PROGBITS, 0);
   section_append_to(as, lines);
-  size_t start = begin_length(as);
-  emit_header(as);
-  for (size_t i = 0; i < table->sections.count; i++)
-    emit_sequence(as, table->sections.items[i]);
-  end_length(as, start);
+  if (options.splits_line_table)
+    write_split_program(as);
+  else
+    write_whole_program(as);
   if (!has_unit)
     write_compilation_unit(as, lines);
 }

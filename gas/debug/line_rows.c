@@ -14,11 +14,10 @@ void line_table_init(struct assembler *as) {
 }
 
 static struct line_sequence *start_sequence(struct assembler *as) {
-  bool is_first = true;
-  for (const struct subsection *part = current_section(as)->subsections; part; part = part->next)
-    is_first = is_first && !part->lines;
-  if (is_first)
-    VECTOR_PUSH(&as->lines->sections, current_section(as));
+  struct section *section = current_section(as);
+  if (!section->has_line_rows)
+    VECTOR_PUSH(&as->lines->sections, section);
+  section->has_line_rows = true;
   return as->subsection->lines = ARENA_NEW(&as->arena, struct line_sequence);
 }
 
@@ -43,8 +42,8 @@ static void advance_view(struct assembler *as, struct line_sequence *sequence, b
   if (last->fragment == as->fragment)
     return;
   /* Only padding lies between, so layout decides: a true comparison is all ones. */
-  const struct expression is_same_place = {
-      EXPRESSION_EQUAL, symbol_at(as, last->fragment, last->offset), symbol_here(as), 0};
+  const struct expression is_same_place = binary_expression(
+      EXPRESSION_EQUAL, symbol_at(as, last->fragment, last->offset), symbol_here(as));
   combine(as, EXPRESSION_AND, view, &is_same_place);
   *view = symbol_expression(symbol_for_expression(as, view), 0);
 }
@@ -120,7 +119,7 @@ static bool parse_option(struct assembler *as, struct string word, struct line_r
   if (string_is(word, "discriminator"))
     return parse_field(as, &row->discriminator);
   if (string_is(word, "isa") && parse_field(as, &value))
-    row->instruction_set = (uint8_t)value;
+    row->instruction_set = (uint16_t)value;
   else if (string_is(word, "prologue_end"))
     row->flags |= LINE_PROLOGUE_END;
   else if (string_is(word, "epilogue_begin"))
@@ -129,6 +128,9 @@ static bool parse_option(struct assembler *as, struct string word, struct line_r
     row->flags |= LINE_BASIC_BLOCK;
   else
     error_at_text(as, word.data, "unknown .loc sub-directive `%.*s'", STRING_ARGUMENTS(word));
+  /* These are opcodes that DWARF 2 lacks. */
+  if (row->instruction_set || (row->flags & (LINE_PROLOGUE_END | LINE_EPILOGUE_BEGIN)))
+    as->lines->version += as->lines->version == 2;
   return !as->statement_failed;
 }
 
@@ -159,8 +161,10 @@ static void directive_loc(struct assembler *as, int unused) {
   }
   as->wants_line_row = table->next_row_is_pending = true;
   const struct expression *view = has_view ? add_row(as) : NULL;
+  if (view && !view_name && view->kind == EXPRESSION_CONSTANT && view->addend)
+    error_in_statement(as, "view number mismatch");
   if (view_name)
-    symbol_assign(as, view_name, view ? view : &(struct expression){EXPRESSION_CONSTANT, 0, 0, 0});
+    symbol_assign(as, view_name, view ? view : &(struct expression){.kind = EXPRESSION_CONSTANT});
 }
 
 static void directive_mark_labels(struct assembler *as, int unused) {

@@ -17,7 +17,8 @@ struct line_row {
   struct fragment *fragment;
   uint32_t offset;
   uint32_t file, line, column, discriminator;
-  uint8_t instruction_set, flags;
+  uint16_t instruction_set;
+  uint8_t flags;
 };
 
 /* The rows of one subsection. */

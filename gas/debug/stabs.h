@@ -1,4 +1,4 @@
-/* The STABS directives, which fill .stab and .stabstr. */
+/* STABS: the directives that fill .stab and .stabstr, and the entries that --gstabs adds. */
 #ifndef BINLITE_GAS_DEBUG_STABS_H
 #define BINLITE_GAS_DEBUG_STABS_H
 
@@ -6,7 +6,10 @@
 
 extern const struct directive stabs_directives[];
 
-/* Once all is read, completes the first entry, which counts the others. */
+/* With --gstabs, before each instruction. */
+void stabs_mark_instruction(struct assembler *as);
+
+/* Once all is read, completes each table's first entry, which counts the others. */
 void finish_stabs(struct assembler *as);
 
 #endif

@@ -51,6 +51,27 @@ static void directive_fail(struct assembler *as, int unused) {
     error_in_statement(as, ".fail %lld encountered", (long long)number);
 }
 
+/* .errif and .warnif. The expression may measure what is not laid out yet. */
+static void directive_assertion(struct assembler *as, int severity) {
+  struct assertion assertion = {.location = statement_location(as),
+                                .is_error = severity == SEVERITY_ERROR};
+  if (parse_expression(as, &assertion.failure))
+    VECTOR_PUSH(&as->assertions, assertion);
+}
+
+void check_assertions(struct assembler *as) {
+  for (size_t i = 0; i < as->assertions.count; i++) {
+    const struct assertion *assertion = &as->assertions.items[i];
+    int64_t has_failed;
+    if (!evaluate_constant(as, &assertion->failure, &has_failed))
+      warn_at(as, assertion->location, "expression does not evaluate to a constant");
+    else if (has_failed && assertion->is_error)
+      error_at(as, assertion->location, ".errif expression evaluates to true");
+    else if (has_failed)
+      warn_at(as, assertion->location, ".warnif expression evaluates to true");
+  }
+}
+
 static void directive_print(struct assembler *as, int unused) {
   (void)unused;
   struct string text;
@@ -73,6 +94,8 @@ const struct directive control_directives[] = {
     {".abort", directive_abort, 0},
     {".error", directive_message, SEVERITY_ERROR},
     {".warning", directive_message, SEVERITY_WARNING},
+    {".errif", directive_assertion, SEVERITY_ERROR},
+    {".warnif", directive_assertion, SEVERITY_WARNING},
     {".err", directive_err, 0},
     {".fail", directive_fail, 0},
     {".print", directive_print, 0},
@@ -80,5 +103,6 @@ const struct directive control_directives[] = {
     /* Line markers are read when a location is looked up. */
     {".linefile", directive_ignore, 0},
     {".line", directive_ignore, 0},
+    {".debug", directive_ignore, 0},
     {0},
 };

@@ -16,7 +16,6 @@ static void read_integer(struct assembler *as, unsigned size) {
   }
   struct expression expression;
   unsigned modifier;
-  as->expressions.is_unsigned = is_digit(first);
   if (parse_modified_expression(as, &expression, &modifier) && UNLIKELY(modifier))
     as->target->emit_modified(as, &expression, size, modifier);
   else
@@ -46,18 +45,20 @@ void directive_floats(struct assembler *as, int format) {
   }
 }
 
-static void emit_wide_leb(struct assembler *as, uint64_t high, uint64_t low, bool is_signed) {
+static void emit_wide_leb(struct assembler *as, struct wide_number number, bool is_signed) {
   enum { MORE = 0x80, SIGN = 0x40, GROUP_BITS = 7 };
-  uint64_t extension = is_signed && !as->expressions.is_unsigned && (int64_t)high < 0 ? ~0ULL : 0;
-  for (;;) {
-    uint8_t group = low % MORE;
-    low = low >> GROUP_BITS | high << (64 - GROUP_BITS);
-    high = high >> GROUP_BITS | extension << (64 - GROUP_BITS);
-    bool is_last = low == extension && high == extension &&
-                   (!is_signed || (group & SIGN) == (extension & SIGN));
+  uint64_t *words = number.words;
+  const uint64_t sign = words[WIDE_WORDS - 1];
+  if (sign && !is_signed)
+    error_in_statement(as, "a negative number of over 64 bits has no unsigned form");
+  for (bool is_last = false; !is_last;) {
+    uint8_t group = words[0] % MORE;
+    is_last = !is_signed || (group & SIGN) == (sign & SIGN);
+    for (size_t i = 0; i + 1 < WIDE_WORDS; i++) {
+      words[i] = words[i] >> GROUP_BITS | words[i + 1] << (64 - GROUP_BITS);
+      is_last = is_last && words[i] == sign;
+    }
     emit_byte(as, group | (is_last ? 0 : MORE));
-    if (is_last)
-      return;
   }
 }
 
@@ -67,12 +68,11 @@ static void directive_leb(struct assembler *as, int kind) {
   announce_content(as, CONTENT_DATA);
   do {
     struct expression number;
-    as->expressions.is_unsigned = is_digit(peek(as));
     parse_expression(as, &number);
-    if (number.kind == EXPRESSION_WIDE)
-      emit_wide_leb(as, as->expressions.wide_high, (uint64_t)number.addend, kind == TAIL_SLEB);
-    else if (number.kind != EXPRESSION_CONSTANT)
+    if (number.kind > EXPRESSION_WIDE)
       emit_tail(as, (enum tail_kind)kind, value_of(as, &number));
+    else if (number.kind == EXPRESSION_WIDE || (kind == TAIL_SLEB && number.sign_differs))
+      emit_wide_leb(as, exact_number(as, &number), kind == TAIL_SLEB);
     else if (kind == TAIL_ULEB)
       emit_uleb(as, (uint64_t)number.addend);
     else
@@ -98,11 +98,20 @@ static bool read_wide_string(struct assembler *as, unsigned character_size) {
   return is_whole;
 }
 
+/* <NUMBER> is one character. */
+static bool read_character_code(struct assembler *as, unsigned size) {
+  struct expression code;
+  if (!parse_operand(as, &code) || !expect(as, '>'))
+    return false;
+  emit_expression(as, &code, size ? size : 1);
+  return true;
+}
+
 /* The terminator is as wide as a character. */
 static void directive_strings(struct assembler *as, int terminator_size) {
   announce_content(as, CONTENT_DATA);
   while (!at_statement_end(as)) {
-    if (take(as, ','))
+    if (take(as, ',') || (take(as, '<') && read_character_code(as, (unsigned)terminator_size)))
       continue;
     if (!(terminator_size > 1 ? read_wide_string(as, (unsigned)terminator_size)
                               : read_joined_strings(as, &as->subsection->bytes)))
@@ -169,11 +178,12 @@ static void directive_incbin(struct assembler *as, int unused) {
   struct string name;
   struct string contents;
   int64_t skip = 0;
-  int64_t count = 0;
   if (!expect_string(as, &name) || (take(as, ',') && !parse_constant(as, &skip)) ||
-      (take(as, ',') && !parse_constant(as, &count)) ||
       !source_read_binary(as, name.data, &contents))
     return;
+  int64_t count = 0;
+  if (take(as, ',') && parse_constant(as, &count) && count == 0)
+    warn_in_statement(as, "a count of zero includes the rest of the file");
   if ((uint64_t)skip > contents.length || (uint64_t)count > contents.length - (uint64_t)skip) {
     error_in_statement(as, "skip (%lld) or count (%lld) invalid for file size (%zu)",
                        (long long)skip, (long long)count, contents.length);

@@ -53,4 +53,10 @@ void bundle_close(struct assembler *as);
 /* Once all is read, does what the command line asks of sections. */
 void finish_sections(struct assembler *as);
 
+/* After layout: reports each .errif and .warnif whose expression is true. */
+void check_assertions(struct assembler *as);
+
+/* After layout: the notes of --generate-missing-build-notes. */
+void write_build_notes(struct assembler *as);
+
 #endif

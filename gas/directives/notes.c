@@ -1,7 +1,9 @@
 /* Directives that record facts about the object in sections of their own. */
+#include "gas/debug/line_table.h"
 #include "gas/directives/directives.h"
 #include "gas/emit.h"
 #include "gas/lexer.h"
+#include "gas/options.h"
 
 static void directive_ident(struct assembler *as, int unused) {
   (void)unused;
@@ -73,6 +75,34 @@ static void directive_gnu_attribute(struct assembler *as, int unused) {
     emit_uleb(as, (uint64_t)number);
   symbol_place_here(as, end);
   subsection_enter(as, home);
+}
+
+/* Says, in annobin's terms, that an assembler made the code of SECTION. */
+static void emit_build_note(struct assembler *as, struct section *section) {
+  enum { NOTE_OPEN = 0x100 };
+  static const char name[] = "GA$\0013a1";
+  emit_uint(as, sizeof name, 4);
+  emit_uint(as, 2 * (uint64_t)address_size(as), 4);
+  emit_uint(as, NOTE_OPEN, 4);
+  emit_bytes(as, name, sizeof name);
+  emit_section_offset(as, section, 0, address_size(as));
+  emit_field(as, (struct value){.plus = end_of_section(as, section)}, address_size(as));
+}
+
+void write_build_notes(struct assembler *as) {
+  static const char name[] = ".gnu.build.attributes";
+  if (!options.adds_build_notes || section_has_contents(as, name))
+    return;
+  struct section *notes = section_named(as, name, SHT_NOTE, 0);
+  section_raise_alignment(notes, 4);
+  section_append_to(as, notes);
+  for (size_t i = 0; i < as->sections.all.count; i++) {
+    struct section *section = as->sections.all.items[i];
+    /* The linker may drop a COMDAT section, and the note would then refer to nothing. */
+    if ((section->flags & SHF_EXECINSTR) && !section->is_comdat &&
+        !string_starts_with(section->identity.name, ".gnu.linkonce"))
+      emit_build_note(as, section);
+  }
 }
 
 const struct directive note_directives[] = {

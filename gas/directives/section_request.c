@@ -6,29 +6,25 @@
 #include "gas/messages.h"
 #include "gas/options.h"
 
-#define SAME_GROUP (UINT64_C(1) << 63) /* The flag "?". */
+/* The letters "?" and "E", which are no flags in ELF. */
+#define SAME_GROUP (UINT64_C(1) << 63)
+#define HAS_ENTRIES (UINT64_C(1) << 62)
 
 struct request {
   struct section_identity identity;
-  uint32_t type, info; /* SHT_NULL if not given. */
+  uint32_t type; /* SHT_NULL if not given. */
   uint64_t flags, entry_size;
   bool is_comdat;
 };
 
 static const struct named_value flag_letters[] = {
-    {SHF_ALLOC, "a"},
-    {SHF_WRITE, "w"},
-    {SHF_EXECINSTR, "x"},
-    {SHF_MERGE, "M"},
-    {SHF_STRINGS, "S"},
-    {SHF_GROUP, "G"},
-    {SHF_TLS, "T"},
-    {SHF_LINK_ORDER, "o"},
-    {SHF_GNU_RETAIN, "R"},
-    {SHF_EXCLUDE, "e"},
-    {SAME_GROUP, "?"},
-    {SHF_GNU_MBIND, "d"},
-    {0},
+    {SHF_ALLOC, "a"},      {SHF_WRITE, "w"},
+    {SHF_EXECINSTR, "x"},  {SHF_MERGE, "M"},
+    {SHF_STRINGS, "S"},    {SHF_GROUP, "G"},
+    {SHF_TLS, "T"},        {SHF_LINK_ORDER, "o"},
+    {SHF_GNU_RETAIN, "R"}, {SHF_EXCLUDE, "e"},
+    {SAME_GROUP, "?"},     {HAS_ENTRIES, "E"},
+    {SHF_GNU_MBIND, "d"},  {0},
 };
 
 static const struct named_value flag_words[] = {
@@ -66,6 +62,16 @@ static const struct known_section known_sections[] = {
     {".persistent.bss", SHT_NOBITS, SHF_ALLOC | SHF_WRITE},
     {".persistent.", SHT_PROGBITS, SHF_ALLOC | SHF_WRITE},
     {".gnu.linkonce.b.", SHT_NOBITS, SHF_ALLOC | SHF_WRITE},
+    {".gnu.linkonce.n.", SHT_NOBITS, SHF_ALLOC | SHF_WRITE},
+    {".gnu.linkonce.p.", SHT_PROGBITS, SHF_ALLOC | SHF_WRITE},
+    {".dynamic", SHT_DYNAMIC, SHF_ALLOC},
+    {".dynstr", SHT_STRTAB, SHF_ALLOC},
+    {".hash", SHT_HASH, SHF_ALLOC},
+    {".gnu.hash", SHT_GNU_HASH, SHF_ALLOC},
+    {".relr.dyn", SHT_RELR, SHF_ALLOC},
+    {".interp", SHT_PROGBITS, 0},
+    {".comment", SHT_PROGBITS, 0},
+    {".gnu_object_only", SHT_GNU_OBJECT_ONLY, SHF_EXCLUDE},
     {".gnu.lto_*", SHT_PROGBITS, SHF_EXCLUDE},
     {".note.GNU-stack", SHT_PROGBITS, 0},
     {".note*", SHT_NOTE, 0},
@@ -98,7 +104,7 @@ static const struct known_section *find_known(const struct known_section *table,
 }
 
 static bool read_flag_letters(struct assembler *as, struct request *request) {
-  for (as->pos++; *as->pos != '"';) {
+  while (*as->pos != '"') {
     struct string letter = {as->pos, 1};
     const struct named_value *flag = find_word(flag_letters, letter);
     if (flag || (flag = find_word(as->target->section_flags, letter))) {
@@ -109,7 +115,7 @@ static bool read_flag_letters(struct assembler *as, struct request *request) {
       request->flags |= strtoull(as->pos, &end, 0);
       as->pos = end;
     } else {
-      error_here(as, "unrecognized .section attribute: want a,e,o,w,x,M,S,G,T,R or number");
+      error_here(as, "unrecognized .section attribute: want a,d,e,o,w,x,E,G,M,R,S,T,? or number");
       skip_line(as);
       return false;
     }
@@ -153,6 +159,23 @@ static bool take_flag_argument(struct assembler *as) {
   return !is_unique && take(as, ',');
 }
 
+/* With --sectname-subst, each %S in NAME stands for the name of the current section. */
+static struct string with_current_name(struct assembler *as, struct string name) {
+  if (!options.substitutes_section_names)
+    return name;
+  struct writer *out = &as->scratch;
+  writer_clear(out);
+  const char *text = name.data;
+  const char *end = text + name.length;
+  for (const char *mark; (mark = memmem(text, (size_t)(end - text), "%S", 2)); text = mark + 2) {
+    write_string(out, string_between(text, mark));
+    write_string(out, current_section(as)->identity.name);
+    source_charge_expansion(as, current_section(as)->identity.name.length);
+  }
+  write_string(out, string_between(text, end));
+  return string_of(arena_copy_string(&as->arena, string_of(writer_c_string(out))));
+}
+
 static bool read_group(struct assembler *as, struct request *request) {
   if (!take(as, ',')) {
     warn_in_statement(as, "group name for SHF_GROUP not specified");
@@ -160,30 +183,58 @@ static bool read_group(struct assembler *as, struct request *request) {
   }
   if (!expect_loose_name(as, &request->identity.group))
     return false;
-  request->is_comdat =
-      take_comma_and(as, "comdat") || string_starts_with(request->identity.name, ".gnu.linkonce");
+  request->identity.group = with_current_name(as, request->identity.group);
+  request->is_comdat = take_comma_and(as, "comdat") || take_comma_and(as, ".gnu.linkonce") ||
+                       string_starts_with(request->identity.name, ".gnu.linkonce");
   return true;
+}
+
+/* Strings that are not merged have characters of one byte, unless a number says otherwise. */
+static bool has_default_entry_size(struct assembler *as, const struct request *request) {
+  const char *start = as->pos;
+  bool is_stated = take_flag_argument(as) &&
+                   (is_digit(peek(as)) || !(request->flags & (SHF_GROUP | SHF_LINK_ORDER)));
+  as->pos = start;
+  return !is_stated && !(request->flags & (SHF_MERGE | HAS_ENTRIES));
+}
+
+static void read_entry_size(struct assembler *as, struct request *request) {
+  int64_t size = 1;
+  if (!has_default_entry_size(as, request) &&
+      !(take(as, ',') && parse_constant(as, &size) && size > 0)) {
+    warn_in_statement(as, "the section's entity size is missing or invalid");
+    request->flags &= ~(uint64_t)(SHF_MERGE | SHF_STRINGS);
+    return;
+  }
+  request->entry_size = (uint64_t)size;
+}
+
+static void read_linked_symbol(struct assembler *as, struct request *request) {
+  struct string *name = &request->identity.linked_symbol;
+  /* As a symbol, the name of a section comes to stand for that section. */
+  if (expect_loose_name(as, name) && name->length && !is_digit(name->data[0]))
+    symbol_named(as, *name);
+}
+
+static uint32_t read_small_number(struct assembler *as) {
+  int64_t number;
+  if (parse_constant(as, &number) && (uint64_t)number > UINT32_MAX)
+    error_in_statement(as, "%lld is out of range for a section", (long long)number);
+  return (uint32_t)number;
 }
 
 /* What follows the type: each flag that needs an argument takes one, in a fixed order. */
 static bool read_flag_arguments(struct assembler *as, struct request *request) {
-  int64_t number = 0;
-  if ((request->flags & SHF_MERGE) && !take(as, ',')) {
-    warn_in_statement(as, "entity size for SHF_MERGE not specified");
-    request->flags &= ~(uint64_t)SHF_MERGE;
-  }
-  if ((request->flags & SHF_MERGE) && !parse_constant(as, &number))
-    return false;
-  request->entry_size = number < 0 ? 0 : (uint64_t)number;
-  if ((request->flags & SHF_LINK_ORDER) && take_flag_argument(as) &&
-      !expect_loose_name(as, &request->identity.linked_symbol))
-    return false;
+  if (request->flags & (SHF_MERGE | SHF_STRINGS | HAS_ENTRIES))
+    read_entry_size(as, request);
+  if ((request->flags & SHF_LINK_ORDER) && take_flag_argument(as))
+    read_linked_symbol(as, request);
   if ((request->flags & SHF_GROUP) && !read_group(as, request))
     return false;
-  if ((request->flags & SHF_GNU_MBIND) && take_flag_argument(as) && parse_constant(as, &number))
-    request->info = (uint32_t)number;
-  if (take_comma_and(as, "unique") && expect(as, ',') && parse_constant(as, &number))
-    request->identity.unique = (uint64_t)number + 1;
+  if ((request->flags & SHF_GNU_MBIND) && take_flag_argument(as))
+    request->identity.info = read_small_number(as);
+  if (take_comma_and(as, "unique") && expect(as, ','))
+    request->identity.unique = (uint64_t)read_small_number(as) + 1;
   return !as->statement_failed;
 }
 
@@ -198,24 +249,47 @@ static bool read_flag_words(struct assembler *as, struct request *request) {
   return true;
 }
 
+static bool read_optional_type(struct assembler *as, struct request *request) {
+  const char *start = as->pos;
+  if (take(as, ',') && peek(as) && strchr("@%\"", *as->pos))
+    return read_type(as, request);
+  as->pos = start;
+  return true;
+}
+
+/* "+FLAGS" and "-FLAGS" describe a section by how it differs from the current one. */
+static void inherit(struct request *request, const struct section *current, bool removes) {
+  uint64_t inherited = current->flags | SAME_GROUP;
+  uint64_t removed = removes ? request->flags : 0;
+  removed |= removed & SHF_GROUP ? SAME_GROUP : 0;
+  request->flags = (request->flags | inherited) & ~removed;
+  if (request->type == SHT_NULL)
+    request->type = current->type;
+  bool had_flagged_size = inherited & (SHF_MERGE | SHF_STRINGS);
+  if (!request->entry_size && !(removed & HAS_ENTRIES) &&
+      (!had_flagged_size || (request->flags & (SHF_MERGE | SHF_STRINGS))))
+    request->entry_size = current->entry_size;
+  if ((request->flags & SHF_LINK_ORDER) && !request->identity.linked_symbol.length)
+    request->identity.linked_symbol = current->identity.linked_symbol;
+}
+
 static bool read_attributes(struct assembler *as, struct request *request) {
-  if (peek(as) != '"')
+  if (!take(as, '"'))
     return read_flag_words(as, request);
-  if (!read_flag_letters(as, request))
+  bool removes = *as->pos == '-';
+  bool inherits = removes || *as->pos == '+';
+  as->pos += inherits;
+  if (!read_flag_letters(as, request) || !read_optional_type(as, request) ||
+      (!removes && !read_flag_arguments(as, request)))
     return false;
-  const char *before_type = as->pos;
-  if (!take(as, ',') || !peek(as) || !strchr("@%\"", *as->pos))
-    as->pos = before_type;
-  else if (!read_type(as, request))
-    return false;
-  if (!read_flag_arguments(as, request))
-    return false;
+  if (inherits)
+    inherit(request, current_section(as), removes);
   if ((request->flags & SAME_GROUP) && !(request->flags & SHF_GROUP)) {
     request->identity.group = current_section(as)->identity.group;
     request->is_comdat = current_section(as)->is_comdat;
   }
   request->identity.is_retained = request->flags & SHF_GNU_RETAIN;
-  request->flags &= ~(SAME_GROUP | SHF_GROUP);
+  request->flags &= ~(SAME_GROUP | HAS_ENTRIES | SHF_GROUP);
   return true;
 }
 
@@ -244,14 +318,21 @@ static const struct known_section *conventions_for(const struct assembler *as, s
   return known ? known : find_known(known_sections, name);
 }
 
+static uint64_t entry_size_of(const struct assembler *as, const struct request *request) {
+  if (is_array_type(request->type))
+    return address_size(as);
+  if (request->type == SHT_DYNAMIC)
+    return 2 * (uint64_t)address_size(as);
+  return request->type == SHT_HASH ? sizeof(uint32_t) : request->entry_size;
+}
+
 static struct section *create(struct assembler *as, struct request *request) {
   const struct known_section *known = conventions_for(as, request->identity.name);
   if (known)
     apply_conventions(as, request, known);
   struct section *section = section_new(
       as, &request->identity, request->type ? request->type : SHT_PROGBITS, request->flags);
-  section->entry_size = is_array_type(section->type) ? address_size(as) : request->entry_size;
-  section->info = request->info;
+  section->entry_size = entry_size_of(as, request);
   section->is_comdat = request->is_comdat;
   section->location = statement_location(as);
   return section;
@@ -279,30 +360,21 @@ static void check_unchanged(struct assembler *as, const struct request *request,
     warn_in_statement(as, "ignoring changed section %s for %.*s", changed, STRING_ARGUMENTS(name));
 }
 
-static struct string with_current_name(struct assembler *as, struct string name) {
-  const char *mark = memmem(name.data, name.length, "%S", 2);
-  if (!mark)
-    return name;
-  return string_of(
-      arena_printf(&as->arena, "%.*s%.*s%.*s", STRING_ARGUMENTS(string_between(name.data, mark)),
-                   STRING_ARGUMENTS(current_section(as)->identity.name),
-                   STRING_ARGUMENTS(string_between(mark + 2, name.data + name.length))));
-}
-
 struct subsection *read_section_request(struct assembler *as, bool allows_subsection) {
   struct request request = {0};
   int64_t number = 0;
   if (!expect_loose_name(as, &request.identity.name))
     return NULL;
-  if (options.substitutes_section_names)
-    request.identity.name = with_current_name(as, request.identity.name);
+  request.identity.name = with_current_name(as, request.identity.name);
   bool has_more = take(as, ',');
   if (has_more && allows_subsection && is_digit(peek(as)))
     has_more = parse_constant(as, &number) && take(as, ',');
   if (has_more && !read_attributes(as, &request))
     return NULL;
   struct section *section = section_find(as, &request.identity);
-  if (section)
+  if (section) {
     check_unchanged(as, &request, section);
+    section->flags |= request.flags & (SHF_MASKOS | SHF_MASKPROC);
+  }
   return subsection_of(as, section ? section : create(as, &request), number);
 }

@@ -52,6 +52,8 @@ static void directive_space(struct assembler *as, int size) {
     bool is_stored = current_section(as)->type != SHT_NOBITS;
     if (value.addend && !is_stored)
       warn_in_statement(as, "ignoring fill value in a section without contents");
+    else if (!fits_field(value.addend, (unsigned)size))
+      warn_in_statement(as, "fill value truncated to %d byte%s", size, size == 1 ? "" : "s");
     emit_copies(as, &count, is_stored ? (uint64_t)value.addend : 0, (unsigned)size);
     return;
   }
@@ -59,13 +61,13 @@ static void directive_space(struct assembler *as, int size) {
     emit_expression(as, &value, (unsigned)size);
 }
 
-/* .dcb.d COUNT, VALUE */
+/* .dcb.d COUNT[, VALUE] */
 static void directive_float_copies(struct assembler *as, int format) {
   struct expression count;
-  uint8_t bytes[FLOAT_MAX_SIZE];
+  uint8_t bytes[FLOAT_MAX_SIZE] = {0};
   unsigned size = float_size((enum float_format)format);
-  if (!parse_expression(as, &count) || !expect(as, ',') ||
-      !parse_float(as, (enum float_format)format, bytes))
+  if (!parse_expression(as, &count) ||
+      (take(as, ',') && !parse_float(as, (enum float_format)format, bytes)))
     return;
   for (uint64_t left = known_count(as, &count, size); left; left--)
     emit_bytes(as, bytes, size);
@@ -178,6 +180,19 @@ void bundle_open(struct assembler *as) {
   emit_alignment(as, (struct alignment){.power = as->bundle.power});
 }
 
+static uint64_t largest_tail(struct assembler *as, const struct fragment *fragment) {
+  struct fragment trial = *fragment;
+  if (fragment->kind == TAIL_BRANCH)
+    return as->target->start_branch(as, &trial, false);
+  if (fragment->kind == TAIL_ALIGN)
+    return fragment->operand.addend ? (uint64_t)fragment->operand.addend
+                                    : low_bits(fragment->power);
+  if (fragment->kind != TAIL_NONE && fragment->kind != TAIL_GUARD &&
+      (fragment->kind == TAIL_ORG || fragment->operand.plus || fragment->operand.minus))
+    error_in_statement(as, "a bundle cannot hold a size that is not known yet");
+  return (uint64_t)fragment->operand.addend * max_u64(fragment->pattern_size, 1);
+}
+
 void bundle_close(struct assembler *as) {
   struct fragment *padding = as->bundle.padding;
   if (padding->kind != TAIL_ALIGN)
@@ -185,7 +200,7 @@ void bundle_close(struct assembler *as) {
   uint64_t size = offset_in_fragment(as);
   const struct fragment *fragment = padding->next;
   for (; fragment && fragment != as->fragment; fragment = fragment->next)
-    size += fragment->fixed_size + (fragment->kind == TAIL_BRANCH ? as->target->longest_branch : 0);
+    size += fragment->fixed_size + largest_tail(as, fragment);
   if (!fragment)
     error_in_statement(as, "cannot change section or subsection inside .bundle_lock");
   else if (size > UINT64_C(1) << as->bundle.power)

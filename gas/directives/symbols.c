@@ -52,6 +52,18 @@ static const struct symbol_type {
     {"gnu_unique_object", "gnu_unique_object", "gnu_unique_object", STT_OBJECT, true},
 };
 
+static void set_type(struct assembler *as, struct symbol *symbol, uint8_t type) {
+  /* An indirect function is a function, and a thread's variable is an object. */
+  if ((symbol->type == STT_GNU_IFUNC && type == STT_FUNC) ||
+      (symbol->type == STT_TLS && type == STT_OBJECT))
+    return;
+  bool was_code = symbol->type == STT_FUNC || symbol->type == STT_GNU_IFUNC;
+  bool is_code = type == STT_FUNC || type == STT_GNU_IFUNC;
+  if (symbol->type != STT_NOTYPE && type != STT_NOTYPE && was_code != is_code)
+    warn_in_statement(as, "symbol `%.*s' already has its type set", STRING_ARGUMENTS(symbol->name));
+  symbol->type = type;
+}
+
 /* .type NAME[,] [@%#"]TYPE */
 static void directive_type(struct assembler *as, int unused) {
   (void)unused;
@@ -70,10 +82,7 @@ static void directive_type(struct assembler *as, int unused) {
     if (!string_is(word, row->word) && !string_is(word, row->constant) &&
         !string_is(word, row->number))
       continue;
-    /* An indirect function is a function, and a thread's variable is an object. */
-    if (!(symbol->type == STT_GNU_IFUNC && row->type == STT_FUNC) &&
-        !(symbol->type == STT_TLS && row->type == STT_OBJECT))
-      symbol->type = row->type;
+    set_type(as, symbol, row->type);
     if (row->is_unique)
       symbol->binding = STB_GNU_UNIQUE;
     return;
@@ -97,6 +106,10 @@ static void assign(struct assembler *as, struct string name, enum assignment how
   struct expression value;
   if (!parse_expression(as, &value))
     return;
+  if (value.kind == EXPRESSION_WIDE) {
+    error_at_text(as, text, "a symbol cannot hold a number of more than 64 bits");
+    return;
+  }
   if (string_is(name, ".")) {
     move_origin(as, &value, 0);
     return;
@@ -106,14 +119,10 @@ static void assign(struct assembler *as, struct string name, enum assignment how
     symbol->flags &= ~SYMBOL_REDEFINABLE;
   if (!(symbol = symbol_to_define(as, name)))
     return;
-  if (how == FORMULA) {
-    symbol->kind = SYMBOL_FORMULA;
-    symbol->formula = text;
-    symbol->value = location_of(as, text);
-    VECTOR_PUSH(&as->symbols.formulas, symbol);
-    return;
-  }
-  symbol_assign(as, symbol, &value);
+  if (how == FORMULA && value.kind != EXPRESSION_REGISTER)
+    symbol_assign_formula(as, symbol, &value, text);
+  else
+    symbol_assign(as, symbol, &value);
   if (how == REDEFINABLE)
     symbol->flags |= SYMBOL_REDEFINABLE;
 }
@@ -203,6 +212,9 @@ struct symbol *read_common(struct assembler *as, struct section *local_home) {
   int64_t natural = 1;
   while (natural < storage.size && natural < LARGEST_NATURAL_ALIGNMENT)
     natural *= 2;
+  if (symbol->binding == STB_WEAK)
+    error_in_statement(as, "symbol `%.*s' can not be both weak and common",
+                       STRING_ARGUMENTS(symbol->name));
   symbol->kind = SYMBOL_COMMON;
   symbol->value = storage.alignment ? storage.alignment : natural;
   if (symbol->binding == STB_LOCAL)
@@ -286,10 +298,12 @@ const struct directive symbol_directives[] = {
     {".size", directive_size, 0},
     {".set", directive_set, REDEFINABLE},
     {".equ", directive_set, REDEFINABLE},
+    {".lsym", directive_set, REDEFINABLE},
     {".equiv", directive_set, ONCE},
     {".eqv", directive_set, FORMULA},
     {".comm", directive_common, STT_OBJECT},
     {".common", directive_common, STT_OBJECT},
+    {".common.s", directive_common, STT_OBJECT},
     {".tls_common", directive_common, STT_TLS},
     {".lcomm", directive_lcomm, 0},
     {".weakref", directive_weakref, 0},

@@ -44,13 +44,16 @@ bool take_body(struct assembler *as, enum body_kind kind, struct body *body) {
   finish_statement(as);
   const char *start = as->pos;
   struct string word;
-  for (int depth = 1; (word = take_next_operation(as)).data; skip_statement(as)) {
+  bool has_counter = false;
+  for (int depth = 1; (word = take_next_operation(as)).data;) {
     depth += nesting_step(word, kind);
     if (depth == 0) {
       struct string text = string_between(start, word.data);
-      *body = (struct body){text, location_of(as, start), count_line_breaks(text)};
+      *body = (struct body){text, location_of(as, start), count_line_breaks(text), has_counter};
       return true;
     }
+    skip_statement(as);
+    has_counter = has_counter || memmem(word.data, (size_t)(as->pos - word.data), "\\+", 2);
   }
   error_at(as, statement_location(as), "unexpected end of file: this has no %s",
            kind == MACRO_BODY ? ".endm" : ".endr");

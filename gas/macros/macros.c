@@ -10,6 +10,7 @@ struct macro {
   struct body body;
   struct parameter *parameters;
   size_t parameter_count;
+  uint64_t call_count;
 };
 
 /* In the scratch text. */
@@ -32,6 +33,7 @@ static uint64_t shape_bit(struct string name) {
 
 static void start_expansion(struct macros *macros) {
   macros->parameters.count = 0;
+  macros->counter = 0;
   writer_clear(&macros->values);
   writer_clear(&macros->expansion);
 }
@@ -62,7 +64,9 @@ static const char *read_parameter(struct assembler *as, const char *text) {
     if (parameter.fallback.length)
       parameter.fallback.data = arena_copy_string(&as->arena, parameter.fallback);
   }
-  if (!parameter.name.length || (is_qualified && !parameter.is_required && !parameter.takes_rest))
+  bool follows_rest = macros->parameters.count && VECTOR_LAST(&macros->parameters).takes_rest;
+  if (!parameter.name.length || follows_rest ||
+      (is_qualified && !parameter.is_required && !parameter.takes_rest))
     error_in_statement(as, "bad parameter list");
   else if (find_parameter(macros, parameter.name))
     error_in_statement(as, "there is already a parameter `%.*s'", STRING_ARGUMENTS(parameter.name));
@@ -133,12 +137,14 @@ static const char *bind(struct assembler *as, struct parameter *parameter, const
   return text;
 }
 
-/* Arguments come in order, and after them any that are named, as in `size=4`. */
+/* Arguments come in order, and after them any that are named, as in `size=4`. In .altmacro mode,
+   none is named. */
 static bool bind_arguments(struct assembler *as, const char *text) {
   struct macros *macros = &as->macros;
   for (size_t position = 0; *text; text = after_argument_separator(text)) {
     struct string name = string_between(text, end_of_name(as, text));
-    if (name.length && text[name.length] == '=' && text[name.length + 1] != '=') {
+    if (!macros->is_alternate && name.length && text[name.length] == '=' &&
+        text[name.length + 1] != '=') {
       struct parameter *named = find_parameter(macros, name);
       if (!named) {
         error_in_statement(as, "the macro has no parameter `%.*s'", STRING_ARGUMENTS(name));
@@ -178,7 +184,7 @@ bool call_macro(struct assembler *as, struct string name) {
   if (!(*shape_word(macros, name) & shape_bit(name)))
     return false;
   const struct name_entry *entry = name_map_find(&macros->by_name, lowered(as, name));
-  const struct macro *macro = entry ? entry->pointer : NULL;
+  struct macro *macro = entry ? entry->pointer : NULL;
   if (!macro)
     return false;
   start_expansion(macros);
@@ -186,10 +192,21 @@ bool call_macro(struct assembler *as, struct string name) {
     VECTOR_PUSH(&macros->parameters, macro->parameters[i]);
   if (!bind_arguments(as, take_tidied_text(as)) || !bind_defaults(as))
     return true;
+  macros->counter = macro->call_count++;
   substitute_parameters(as, macro->body.text);
   macros->call_count++;
   source_expand(as, SOURCE_MACRO, macro->name, writer_text(&macros->expansion), &macro->body);
   return true;
+}
+
+static void repeat_with_counter(struct assembler *as, const struct body *body, uint64_t count) {
+  struct macros *macros = &as->macros;
+  source_check_expansion(as, count);
+  for (start_expansion(macros); macros->counter < count; macros->counter++) {
+    substitute_counter(as, body->text);
+    source_check_expansion(as, writer_text(&macros->expansion).length);
+  }
+  source_expand(as, SOURCE_REPETITION, string_of(".rept"), writer_text(&macros->expansion), body);
 }
 
 static void directive_rept(struct assembler *as, int unused) {
@@ -198,18 +215,26 @@ static void directive_rept(struct assembler *as, int unused) {
   struct body body;
   if (parse_constant(as, &count) && count < 0)
     error_in_statement(as, "negative count for .rept");
-  if (take_body(as, REPETITION_BODY, &body) && !as->statement_failed)
+  if (!take_body(as, REPETITION_BODY, &body) || as->statement_failed)
+    return;
+  if (body.has_counter)
+    repeat_with_counter(as, &body, (uint64_t)count);
+  else
     source_repeat(as, &body, (uint64_t)count);
 }
 
 /* For .irpc. Blanks count only between quotes, and the quotes never do. */
+static const char *next_character(const char *text, bool *is_quoted) {
+  for (; *text == '"' || (*text == ' ' && !*is_quoted); text++)
+    *is_quoted ^= *text == '"';
+  return text;
+}
+
 static const char *bind_character(struct macros *macros, const char *text, bool *is_quoted) {
   macros->parameters.items[0].value_length = *text != '\0';
   if (*text)
     write_char(&macros->values, *text++);
-  for (; *text == '"' || (*text == ' ' && !*is_quoted); text++)
-    *is_quoted ^= *text == '"';
-  return text;
+  return next_character(text, is_quoted);
 }
 
 /* .irp NAME, VALUE, ... and .irpc NAME, CHARACTERS */
@@ -221,9 +246,10 @@ static void directive_irp(struct assembler *as, int by_character) {
   const char *text = after_argument_separator(take_tidied_text(as));
   if (!take_body(as, REPETITION_BODY, &body) || as->statement_failed)
     return;
-  bool is_quoted = by_character && *text == '"';
-  text += is_quoted;
-  text += is_quoted && same_text(text, "\"");
+  bool is_quoted = false;
+  /* No operand is one round with nothing, but an empty string is no round. */
+  if (by_character && *text && !*(text = next_character(text, &is_quoted)))
+    return;
   start_expansion(macros);
   do {
     macros->parameters.count = 0;
@@ -232,6 +258,7 @@ static void directive_irp(struct assembler *as, int by_character) {
     text = by_character ? bind_character(macros, text, &is_quoted)
                         : after_argument_separator(bind(as, macros->parameters.items, text));
     substitute_parameters(as, body.text);
+    macros->counter++;
     source_check_expansion(as, writer_text(&macros->expansion).length);
   } while (*text);
   source_expand(as, SOURCE_REPETITION, string_of(by_character ? ".irpc" : ".irp"),

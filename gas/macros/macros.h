@@ -24,6 +24,7 @@ struct macros {
 
   /* Of the expansion that is being made. Its text is whole before any of it is read. */
   struct VECTOR(struct parameter) parameters;
+  uint64_t counter; /* For \+: the earlier calls of this macro, or rounds of this repetition. */
   struct writer values, expansion;
 };
 
@@ -47,5 +48,8 @@ static inline const char *after_argument_separator(const char *text) {
 
 /* Appends BODY to `expansion`, with each of `parameters` replaced by its value. */
 void substitute_parameters(struct assembler *as, struct string body);
+
+/* The same for .rept, which has only `counter`. A doubled backslash stands for one. */
+void substitute_counter(struct assembler *as, struct string body);
 
 #endif

@@ -47,6 +47,8 @@ static const char *replace_escape(struct assembler *as, const char *text, const 
   }
   if (text[1] == '@')
     write_decimal(out, as->macros.call_count);
+  else if (text[1] == '+')
+    write_decimal(out, as->macros.counter);
   else if (text[1] == '&')
     write_text(out, "\\&");
   else
@@ -122,4 +124,19 @@ void substitute_parameters(struct assembler *as, struct string body) {
     else
       text = replace_word(as, text, body);
   }
+}
+
+void substitute_counter(struct assembler *as, struct string body) {
+  struct writer *out = &as->macros.expansion;
+  const char *text = body.data;
+  const char *end = text + body.length;
+  for (const char *escape; (escape = memchr(text, '\\', (size_t)(end - text)));) {
+    write_string(out, string_between(text, escape));
+    if (escape[1] == '+')
+      write_decimal(out, as->macros.counter);
+    else
+      write_char(out, '\\');
+    text = escape + 1 + (escape[1] == '+' || escape[1] == '\\');
+  }
+  write_string(out, string_between(text, end));
 }

@@ -34,7 +34,7 @@ static void add_section(struct assembler *as, struct section *section) {
       .entry_size = section->entry_size,
       .size = section->size,
       .data = section->contents,
-      .info = section->info,
+      .info = section->identity.info,
       .relocations_have_addends = as->machine->uses_addends,
   };
   if (options.compression != ELF_COMPRESSION_NONE)

@@ -3,19 +3,6 @@
 #include "gas/options.h"
 #include "gas/output/output.h"
 
-static uint64_t size_of(struct assembler *as, const struct symbol *symbol) {
-  int64_t size = 0;
-  const struct expression expression = symbol_expression(symbol->size, 0);
-  if (!symbol->size || evaluate_constant(as, &expression, &size))
-    return (uint64_t)size;
-  uint32_t location =
-      symbol->size->kind == SYMBOL_EQUATE ? symbol->size->equate->location : NO_LOCATION;
-  (options.tolerates_bad_sizes ? warn_at : error_at)(
-      as, location, ".size expression for %.*s does not evaluate to a constant",
-      STRING_ARGUMENTS(symbol->name));
-  return 0;
-}
-
 static void describe_common(const struct assembler *as, const struct symbol *symbol,
                             struct image_symbol *entry) {
   entry->special_section =
@@ -38,7 +25,7 @@ static struct image_symbol describe(struct assembler *as, const struct symbol *s
   struct image_symbol entry = {
       .name = written_name(as, symbol),
       .value = (uint64_t)symbol->value,
-      .size = size_of(as, symbol),
+      .size = symbol_size(as, symbol),
       .binding = symbol->binding,
       .type = symbol->type,
       .other = symbol->other,
@@ -94,6 +81,13 @@ static struct string versioned_name(struct assembler *as, const struct symbol_ve
   return string_of(arena_printf(&as->arena, "%.*s%s", (int)(mark - name), name, mark + dropped));
 }
 
+/* Relocations cannot refer to a name that is removed, so the first version takes its place. */
+static bool is_replaced_in_relocations(const struct symbol_version *version) {
+  const struct symbol *symbol = version->symbol;
+  return version->original == ORIGINAL_REMOVED && (symbol->flags & SYMBOL_RELOCATED) &&
+         !memchr(symbol->name.data, '@', symbol->name.length);
+}
+
 /* A reference takes the versioned name. A definition gets it as a second name. */
 static void apply_version(struct assembler *as, const struct symbol_version *version) {
   struct symbol *symbol = version->symbol;
@@ -104,10 +98,14 @@ static void apply_version(struct assembler *as, const struct symbol_version *ver
     if (strstr(name.data, "@@"))
       error_at(as, version->location,
                "invalid attempt to declare external version name as default");
+    else if (memchr(symbol->name.data, '@', symbol->name.length) &&
+             !string_equal(symbol->name, name))
+      error_at(as, version->location, "multiple versions for the undefined symbol `%.*s'",
+               STRING_ARGUMENTS(symbol->name));
     symbol->name = name;
     if (!(symbol->flags & SYMBOL_CAPTURED))
       symbol->flags |= SYMBOL_OMITTED;
-  } else if (name.data != version->name.data) {
+  } else if (name.data != version->name.data || is_replaced_in_relocations(version)) {
     symbol->name = name;
   } else if (!symbol_find(as, name)) {
     struct symbol *alias = symbol_named(as, name);

@@ -86,7 +86,6 @@ struct assembler_target {
                      uint64_t size);
   /* Returns true if the target has aligned the code itself, as with a relocation. */
   bool (*align_code)(struct assembler *as, unsigned power);
-  unsigned longest_branch; /* The most bytes that a TAIL_BRANCH can take. */
   bool pads_code_sections; /* They end on a multiple of their alignment. */
 
   /* Needed by a target that makes TAIL_BRANCH. The first two return the tail's size. start_branch

@@ -194,7 +194,8 @@ const char *default_script_text(struct link *link) {
   }
   write_text(&out, "  .comment 0 : { *(.comment) }\n");
   for (size_t i = 0; i < COUNT_OF(debug_sections); i++)
-    write_format(&out, "  .debug_%s 0 : { *(.debug_%s) }\n", debug_sections[i], debug_sections[i]);
+    write_format(&out, "  .debug_%s 0 : { *(.debug_%s%s) }\n", debug_sections[i], debug_sections[i],
+                 same_text(debug_sections[i], "line") ? " .debug_line.* .debug_line_end" : "");
   write_format(&out, "%s}\n", is_relocatable(link) ? "" : discards);
   return writer_c_string(&out);
 }

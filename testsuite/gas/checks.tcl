@@ -41,7 +41,7 @@ proc check_symbols {name source symbols {flags ""}} {
 proc check_refused {name source pattern {flags ""}} {
     write_file t.s $source
     check_error $name "
-        touch t.o
+        echo stale >t.o
         \$AS $flags t.s -o t.o || { status=\$?; test -e t.o && exit 2; exit \$status; }
     " $pattern
 }

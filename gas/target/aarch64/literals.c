@@ -36,7 +36,7 @@ struct symbol *aarch64_pool_literal(struct assembler *as, const struct expressio
   bool is_wide = expression->kind == EXPRESSION_WIDE;
   literal->value.low =
       is_wide ? (struct value){.addend = expression->addend} : value_of(as, expression);
-  literal->value.high = is_wide ? as->expressions.wide_high : 0;
+  literal->value.high = is_wide ? as->expressions.wide.words[1] : 0;
   literal->value.size = size;
   struct string key = {(const char *)&literal->value, sizeof literal->value};
   struct name_entry *entry = name_map_insert(&pool->by_value, key);

@@ -167,7 +167,6 @@ const struct assembler_target riscv_assembler_target = {
     .code_variant = code_variant,
     .write_nops = write_nops,
     .align_code = align_code,
-    .longest_branch = 2 * RISCV_LONG_SIZE,
     .pads_code_sections = true,
 
     .start_branch = riscv_start_branch,

@@ -4,8 +4,6 @@
 
 #include "gas/target/x86/operands.h"
 
-enum { X86_LONGEST_JUMP = 6 };
-
 /* ENCODING is the short form. */
 void x86_emit_jump(struct assembler *as, const struct x86_encoding *encoding,
                    const struct x86_reference *target);

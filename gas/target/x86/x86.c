@@ -119,6 +119,9 @@ static const struct known_section known_sections[] = {
     {".lbss.", SHT_NOBITS, SHF_ALLOC | SHF_WRITE | SHF_X86_64_LARGE_SECTION},
     {".ldata.", SHT_PROGBITS, SHF_ALLOC | SHF_WRITE | SHF_X86_64_LARGE_SECTION},
     {".lrodata.", SHT_PROGBITS, SHF_ALLOC | SHF_X86_64_LARGE_SECTION},
+    {".gnu.linkonce.lb.", SHT_NOBITS, SHF_ALLOC | SHF_WRITE | SHF_X86_64_LARGE_SECTION},
+    {".gnu.linkonce.lr.", SHT_PROGBITS, SHF_ALLOC | SHF_X86_64_LARGE_SECTION},
+    {".gnu.linkonce.lt.", SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR | SHF_X86_64_LARGE_SECTION},
     {0},
 };
 
@@ -144,7 +147,7 @@ const struct assembler_target x86_assembler_target = {
 
     .comment_characters = "#",
     .line_comment_characters = "/",
-    .word_characters = "%*-([{}",
+    .word_characters = "%*-([",
     .word_size = 2,
     .directives = directives,
     .known_sections = known_sections,
@@ -158,7 +161,6 @@ const struct assembler_target x86_assembler_target = {
 
     .code_variant = x86_code_variant,
     .write_nops = x86_write_nops,
-    .longest_branch = X86_LONGEST_JUMP,
     .start_branch = x86_start_jump,
     .relax_branch = x86_relax_jump,
     .write_branch = x86_write_jump,
