@@ -169,7 +169,6 @@ enum {
   DW_CFA_AARCH64_negate_ra_state_with_pc = 0x2c,
   DW_CFA_GNU_window_save = 0x2d,
   DW_CFA_AARCH64_negate_ra_state = 0x2d,
-  DW_CFA_AARCH64_negate_ra_state_with_pc = 0x2c,
   DW_CFA_GNU_args_size = 0x2e,
   DW_CFA_GNU_negative_offset_extended = 0x2f,
   DW_CFA_advance_loc = 0x40,
