@@ -78,9 +78,12 @@ bin_as_SOURCES = \
   gas/target/aarch64/architecture.c \
   gas/target/aarch64/arguments.c \
   gas/target/aarch64/arguments.h \
+  gas/target/aarch64/hazards.c \
   gas/target/aarch64/instruction.c \
   gas/target/aarch64/literals.c \
   gas/target/aarch64/literals.h \
+  gas/target/aarch64/processors.c \
+  gas/target/aarch64/processors.h \
   gas/target/aarch64/refusals.c \
   gas/target/aarch64/registers.c \
   gas/target/aarch64/registers.h \

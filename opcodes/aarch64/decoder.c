@@ -11,15 +11,36 @@ static bool runs_agree(const struct aarch64_bits *bits, uint32_t word) {
   return true;
 }
 
-static uint16_t name_in_set(unsigned set, uint32_t value) {
-  for (unsigned i = aarch64_set_starts[set]; i < aarch64_set_starts[set + 1]; i++)
-    if (aarch64_words[i].value == value)
-      return aarch64_words[i].name;
-  return 0;
+/* The index of the word that is printed for VALUE, or zero. */
+static uint16_t find_word(unsigned set, uint32_t value) {
+  unsigned low = aarch64_set_starts[set];
+  unsigned end = aarch64_set_starts[set + 1];
+  for (unsigned high = end; low < high;) {
+    unsigned middle = (low + high) / 2;
+    if (aarch64_words[middle].value < value)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  bool is_found = low < end && aarch64_words[low].value == value &&
+                  !(aarch64_words[low].flags & AARCH64_WORD_IS_NEVER_PRINTED);
+  return is_found ? (uint16_t)low : 0;
+}
+
+static ALWAYS_INLINE uint16_t register_number(const struct aarch64_operand *operand,
+                                              unsigned number) {
+  bool is_stack = number == AARCH64_ZERO_REGISTER && operand->flags & AARCH64_TAKES_STACK_POINTER;
+  return (uint16_t)(number + is_stack);
 }
 
 static ALWAYS_INLINE bool decode_operand(const struct aarch64_operand *operand, uint32_t word,
                                          struct aarch64_argument *argument) {
+  *argument = (struct aarch64_argument){.type = operand->type};
+  if (LIKELY(operand->codec == AARCH64_CODEC_PLAIN_REGISTER)) {
+    argument->number =
+        register_number(operand, word >> operand->field.position[0] & AARCH64_REGISTER_MASK);
+    return true;
+  }
   uint32_t field = aarch64_read_bits(&operand->field, word);
   if (UNLIKELY(operand->flags & AARCH64_IS_REPEATED)) {
     if (!runs_agree(&operand->field, word))
@@ -28,11 +49,9 @@ static ALWAYS_INLINE bool decode_operand(const struct aarch64_operand *operand, 
   }
   if (field > operand->limit - 1U)
     return false;
-  *argument = (struct aarch64_argument){.type = operand->type};
   if (operand->codec == AARCH64_CODEC_REGISTER) {
-    unsigned number = field * (unsigned)operand->scale + (unsigned)operand->bias;
-    bool is_stack = number == AARCH64_ZERO_REGISTER && operand->flags & AARCH64_TAKES_STACK_POINTER;
-    argument->number = (uint16_t)(number + is_stack);
+    argument->number =
+        register_number(operand, field * (unsigned)operand->scale + (unsigned)operand->bias);
     if (UNLIKELY(operand->type & AARCH64_NUMBERED))
       argument->value = aarch64_read_bits(&operand->index, word) + operand->index_bias;
     return true;
@@ -42,12 +61,13 @@ static ALWAYS_INLINE bool decode_operand(const struct aarch64_operand *operand, 
     bool is_signed = operand->flags & AARCH64_IS_SIGNED;
     int64_t number = is_signed ? sign_extend(field, aarch64_width(&operand->field)) : field;
     argument->value = number * operand->scale + operand->bias;
+    argument->number = operand->size; /* Only a slice's is looked at. */
     return true;
   }
   if (operand->codec > AARCH64_CODEC_SYSTEM_REGISTER)
     return aarch64_expand_immediate(operand, field, &argument->value);
-  argument->value = field ^ (uint32_t)operand->bias;
-  argument->number = name_in_set(operand->set, (uint32_t)argument->value);
+  argument->value = field ^ (uint16_t)operand->bias;
+  argument->number = find_word(operand->set, (uint32_t)argument->value);
   return argument->number || operand->codec == AARCH64_CODEC_SYSTEM_REGISTER;
 }
 

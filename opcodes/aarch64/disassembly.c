@@ -1,27 +1,37 @@
 /* AArch64 behind the interface that all instruction sets share. */
 #include "opcodes/aarch64/disassembly.h"
 
+#include "opcodes/aarch64/usage.h"
 #include "support/bits.h"
 #include "support/format.h"
 
 enum { PAGE_SIZE_BYTES = 4096 };
 
 static const char options_help[] = "  no-aliases  Print each instruction under its own name\n"
-                                   "  aliases     Print the preferred aliases (the default)\n";
+                                   "  aliases     Print the preferred aliases (the default)\n"
+                                   "  no-notes    Print no notes (the default)\n"
+                                   "  notes       Note where an instruction breaks a rule of use\n";
+
+static const struct instruction_set noting_instruction_set;
 
 static bool set_option(struct disassembler *disassembler, struct string option) {
-  if (string_is(option, "aliases") || string_is(option, "no-aliases")) {
+  if (string_is(option, "aliases") || string_is(option, "no-aliases"))
     disassembler->aarch64.avoids_aliases = string_is(option, "no-aliases");
-    return true;
-  }
-  return string_is(option, "no-notes");
+  else if (string_is(option, "notes"))
+    disassembler->set = &noting_instruction_set;
+  else if (string_is(option, "no-notes"))
+    disassembler->set = &aarch64_instruction_set;
+  else
+    return false;
+  return true;
 }
 
-static const uint8_t flows[AARCH64_ROLE_PAGE + 1] = {
+static const uint8_t flows[AARCH64_ROLE_COUNT] = {
     [AARCH64_ROLE_CALL] = FLOW_CALL,
     [AARCH64_ROLE_JUMP] = FLOW_JUMP,
     [AARCH64_ROLE_BRANCH] = FLOW_CONDITIONAL_JUMP,
     [AARCH64_ROLE_TEST_BRANCH] = FLOW_CONDITIONAL_JUMP,
+    [AARCH64_ROLE_NEAR_BRANCH] = FLOW_CONDITIONAL_JUMP,
 };
 
 static void decode(const struct disassembler *disassembler, struct span code, uint64_t address,
@@ -59,10 +69,38 @@ static char *print(const struct disassembler *disassembler,
   return aarch64_print(&decoded->aarch64, to);
 }
 
+/* PARTS carry the word of the last instruction to the next one. */
+static void follow_sequences(const struct disassembler *disassembler, struct address_parts *parts,
+                             uint64_t address, struct decoded_instruction *decoded) {
+  (void)address;
+  struct aarch64_instruction *instruction = &decoded->aarch64;
+  if (decoded->length < AARCH64_INSTRUCTION_SIZE || !instruction->form)
+    return;
+  struct aarch64_instruction previous = {0};
+  if (parts->known)
+    aarch64_decode((uint32_t)parts->values[0], disassembler->aarch64, &previous);
+  parts->known = parts->changed = 1;
+  parts->values[0] = instruction->word;
+  instruction->note = aarch64_check_usage(previous.form ? &previous : NULL, instruction);
+  if (decoded->has_target && instruction->note.breach == AARCH64_EXPECTED_SVE)
+    decoded->text_after_target = "  // note: " AARCH64_EXPECTED_SVE_TEXT;
+}
+
+static char *print_with_note(const struct disassembler *disassembler,
+                             const struct decoded_instruction *decoded, char *to) {
+  const struct aarch64_instruction *instruction = &decoded->aarch64;
+  to = print(disassembler, decoded, to);
+  if (decoded->length < AARCH64_INSTRUCTION_SIZE || !instruction->form || decoded->has_target ||
+      !instruction->note.breach)
+    return to;
+  return aarch64_format_note(format_text(to, "  // note: "), instruction->note);
+}
+
 static bool is_register(struct string word) {
   return string_is(word, "sp") || string_is(word, "wsp") || string_is(word, "xzr") ||
-         string_is(word, "wzr") || memchr(word.data, '_', word.length) ||
-         (word.length > 1 && digit_value(word.data[1]) < 10);
+         string_is(word, "wzr") || string_starts_with(word, "za") ||
+         string_starts_with(word, "zt") || string_starts_with(word, "pn") ||
+         memchr(word.data, '_', word.length) || (word.length > 1 && digit_value(word.data[1]) < 10);
 }
 
 static enum text_style style_of_word(struct string word, bool is_in_address) {
@@ -100,14 +138,13 @@ static void find_styles(const struct disassembler *disassembler, struct string t
   }
 }
 
-const struct instruction_set aarch64_instruction_set = {
-    .bytes_per_line = AARCH64_INSTRUCTION_SIZE,
-    .bytes_per_group = AARCH64_INSTRUCTION_SIZE,
-    .has_fixed_length = true,
-    .targets_follow_relocations = true,
-    .options_help = options_help,
-    .set_option = set_option,
-    .decode = decode,
-    .print = print,
-    .find_styles = find_styles,
-};
+#define SHARED_MEMBERS                                                                             \
+  .bytes_per_line = AARCH64_INSTRUCTION_SIZE, .bytes_per_group = AARCH64_INSTRUCTION_SIZE,         \
+  .has_fixed_length = true, .targets_follow_relocations = true, .options_help = options_help,      \
+  .set_option = set_option, .decode = decode, .find_styles = find_styles
+
+const struct instruction_set aarch64_instruction_set = {SHARED_MEMBERS, .print = print};
+
+/* Notes have a table of their own, since following the instructions costs a pass over the code. */
+static const struct instruction_set noting_instruction_set = {
+    SHARED_MEMBERS, .print = print_with_note, .follow_addresses = follow_sequences};

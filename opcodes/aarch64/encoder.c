@@ -10,8 +10,9 @@
 /* An instruction while its fields are filled in. */
 struct draft {
   uint32_t word;
-  uint32_t filled;    /* Operands that share a field have to agree on it. */
+  uint32_t filled;    /* An operand has to agree with the bits that are already settled. */
   uint64_t registers; /* Those that must not come again. */
+  const struct aarch64_processor *processor;
 };
 
 const struct aarch64_mnemonic *aarch64_find_mnemonic(struct string name) {
@@ -20,11 +21,18 @@ const struct aarch64_mnemonic *aarch64_find_mnemonic(struct string name) {
   return found ? &aarch64_mnemonics[found] : NULL;
 }
 
-static const struct aarch64_word *word_in_set(unsigned set, unsigned name) {
-  for (unsigned i = aarch64_set_starts[set]; i < aarch64_set_starts[set + 1]; i++)
-    if (aarch64_words[i].name == name)
-      return &aarch64_words[i];
-  return NULL;
+const struct aarch64_word *aarch64_word_for(const struct aarch64_operand *operand,
+                                            const struct aarch64_argument *argument) {
+  unsigned found = argument->number;
+  while (found && aarch64_words[found].set != operand->set)
+    found = aarch64_words[found].next_namesake;
+  return found ? &aarch64_words[found] : NULL;
+}
+
+static ALWAYS_INLINE bool has_features(const struct aarch64_processor *processor,
+                                       unsigned requirement) {
+  return LIKELY(!requirement) ||
+         feature_set_meets(&processor->features, &aarch64_requirements[requirement]);
 }
 
 /* Any system register may go by its five numbers, as in "s3_0_c15_c2_0". */
@@ -50,11 +58,10 @@ static bool read_numbered_register(struct string name, int64_t *value) {
 
 bool aarch64_find_word(const struct aarch64_mnemonic *mnemonic, struct string name,
                        struct aarch64_argument *argument) {
-  unsigned pooled =
-      name_index_find(aarch64_word_index, AARCH64_WORD_SLOTS, aarch64_name_pool, name);
-  for (unsigned sets = pooled ? mnemonic->word_sets : 0; sets; sets &= sets - 1) {
-    if (word_in_set(lowest_set_bit(sets), pooled)) {
-      *argument = (struct aarch64_argument){.type = AARCH64_WORD, .number = (uint16_t)pooled};
+  unsigned first = name_index_find(aarch64_word_index, AARCH64_WORD_SLOTS, aarch64_name_pool, name);
+  for (unsigned at = first; at; at = aarch64_words[at].next_namesake) {
+    if (mnemonic->word_sets >> aarch64_words[at].set & 1) {
+      *argument = (struct aarch64_argument){.type = AARCH64_WORD, .number = (uint16_t)first};
       return true;
     }
   }
@@ -65,14 +72,19 @@ bool aarch64_find_word(const struct aarch64_mnemonic *mnemonic, struct string na
   return true;
 }
 
-static ALWAYS_INLINE bool put_run(struct draft *draft, const struct aarch64_bits *bits,
-                                  unsigned run, uint64_t number) {
-  uint32_t mask = aarch64_run_mask(bits, run) << bits->position[run];
-  uint32_t placed = (uint32_t)number << bits->position[run] & mask;
+static ALWAYS_INLINE bool put_masked(struct draft *draft, unsigned position, uint32_t mask,
+                                     uint64_t number) {
+  mask <<= position;
+  uint32_t placed = (uint32_t)number << position & mask;
   bool agrees = !((draft->word ^ placed) & draft->filled & mask);
   draft->word = (draft->word & ~mask) | placed;
   draft->filled |= mask;
   return agrees;
+}
+
+static ALWAYS_INLINE bool put_run(struct draft *draft, const struct aarch64_bits *bits,
+                                  unsigned run, uint64_t number) {
+  return put_masked(draft, bits->position[run], aarch64_run_mask(bits, run), number);
 }
 
 /* Fails if NUMBER is too wide. */
@@ -125,6 +137,8 @@ static ALWAYS_INLINE bool put_register(struct draft *draft, const struct aarch64
       return false;
     number = AARCH64_ZERO_REGISTER;
   }
+  if (LIKELY(operand->codec == AARCH64_CODEC_PLAIN_REGISTER))
+    return put_masked(draft, operand->field.position[0], AARCH64_REGISTER_MASK, number);
   if (UNLIKELY(operand->flags & AARCH64_IS_DISTINCT)) {
     if (draft->registers >> argument->number & 1)
       return false;
@@ -139,9 +153,15 @@ static bool put_word(struct draft *draft, const struct aarch64_operand *operand,
                      const struct aarch64_argument *argument) {
   if (!argument->number)
     return operand->codec == AARCH64_CODEC_SYSTEM_REGISTER &&
-           put_field(draft, operand, (uint64_t)argument->value);
-  const struct aarch64_word *word = word_in_set(operand->set, argument->number);
-  return word && put_field(draft, operand, word->value ^ (unsigned)operand->bias);
+           put_field(draft, operand, (uint64_t)argument->value ^ (uint16_t)operand->bias);
+  const struct aarch64_word *word = aarch64_word_for(operand, argument);
+  if (!word ||
+      (operand->flags & AARCH64_NEEDS_PAIR_WORD && !(word->flags & AARCH64_WORD_TAKES_PAIR)))
+    return false;
+  bool is_checked =
+      !(word->flags & AARCH64_WORD_IS_REGISTER) || draft->processor->checks_system_registers;
+  return (!is_checked || has_features(draft->processor, word->requirement)) &&
+         put_field(draft, operand, word->value ^ (uint16_t)operand->bias);
 }
 
 /* The second number of a bit field move adds to what the first has put in the field. */
@@ -154,12 +174,15 @@ static bool put_compressed(struct draft *draft, const struct aarch64_operand *op
 
 static ALWAYS_INLINE bool put_argument(struct draft *draft, const struct aarch64_operand *operand,
                                        const struct aarch64_argument *argument) {
-  if (operand->codec == AARCH64_CODEC_REGISTER)
+  if (operand->codec <= AARCH64_CODEC_REGISTER)
     return put_register(draft, operand, argument);
   if (argument->is_relocated)
     return operand->role != AARCH64_ROLE_NONE;
   if (operand->codec == AARCH64_CODEC_WORD || operand->codec == AARCH64_CODEC_SYSTEM_REGISTER)
     return put_word(draft, operand, argument);
+  if (UNLIKELY(operand->type & AARCH64_CLOSES_SUBSCRIPT) &&
+      !aarch64_has_group_of(operand, argument))
+    return false;
   int64_t value = argument->value;
   if (operand->flags & AARCH64_WRAPS && operand->size < 64) {
     bool is_mask = !(operand->flags & AARCH64_IS_SIGNED) && operand->size == 8;
@@ -193,44 +216,61 @@ static unsigned find_namesakes(unsigned name, const struct aarch64_instruction *
   }
 }
 
-static bool encode_as_written(unsigned name, uint64_t features,
+/* Of two forms that refuse a word, the one that has it in its set can say why. */
+static bool knows_word(const struct aarch64_form *form,
+                       const struct aarch64_instruction *instruction, unsigned position) {
+  return position < form->operand_count && instruction->arguments[position].type == AARCH64_WORD &&
+         aarch64_word_for(aarch64_operand_of(form, position), &instruction->arguments[position]);
+}
+
+/* Only the forms that have all of FLAGS count. */
+static bool encode_as_written(unsigned name, unsigned flags,
+                              const struct aarch64_processor *processor,
                               struct aarch64_instruction *instruction,
                               struct aarch64_refusal *refusal) {
   for (unsigned at = find_namesakes(name, instruction); at; at = aarch64_forms[at].next_namesake) {
     const struct aarch64_form *form = &aarch64_forms[at];
-    struct draft draft = {.word = form->bits};
+    if (flags & ~(unsigned)form->flags)
+      continue;
+    struct draft draft = {.word = form->bits, .filled = form->mask, .processor = processor};
     unsigned done = 0;
     while (done < form->operand_count &&
            put_argument(&draft, aarch64_operand_of(form, done), &instruction->arguments[done]))
       done++;
-    if (done == form->operand_count && features >> form->feature & 1) {
+    if (done == form->operand_count && has_features(processor, form->requirement)) {
       instruction->form = form;
       instruction->word = draft.word;
       return true;
     }
-    if (!refusal->form || done > refusal->position)
+    if (!refusal->form || done > refusal->position ||
+        (done == refusal->position && knows_word(form, instruction, done)))
       *refusal = (struct aarch64_refusal){form, done, false};
   }
   return false;
 }
 
-/* Any instruction may spell out a shift, an amount or an offset of zero that it has no room for. */
-static bool drop_needless_zero(struct aarch64_instruction *instruction) {
+/* Takes away a last amount, shift or offset that is zero. Adds to FLAGS what a form needs to be
+   written with it. */
+static bool drop_needless_zero(struct aarch64_instruction *instruction, unsigned *flags) {
+  const uint32_t shift = aarch64_type(AARCH64_MODIFIER, AARCH64_LSL) | AARCH64_NUMBERED;
   if (instruction->argument_count < 2)
     return false;
   struct aarch64_argument *last = &instruction->arguments[instruction->argument_count - 1];
   if (last->value || last->is_relocated)
     return false;
-  unsigned kind = last->type & ~(unsigned)AARCH64_CLOSES;
-  if (kind == (aarch64_type(AARCH64_MODIFIER, AARCH64_LSL) | AARCH64_NUMBERED) ||
-      last->type == (AARCH64_IMMEDIATE | AARCH64_CLOSES)) {
+  bool scales_index = last->type == (shift | AARCH64_CLOSES) && instruction->argument_count > 2 &&
+                      last[-2].type == (AARCH64_X | AARCH64_OPENS) &&
+                      aarch64_class_of(last[-1].type) != AARCH64_IMMEDIATE;
+  if (scales_index || (last->type == shift && !(last[-1].type & AARCH64_CLOSES)) ||
+      (last->type == (AARCH64_IMMEDIATE | AARCH64_CLOSES) && last[-1].type & AARCH64_OPENS)) {
+    *flags |= scales_index ? 0 : AARCH64_TAKES_NEEDLESS_ZERO;
     last[-1].type |= last->type & AARCH64_CLOSES;
     instruction->argument_count--;
     return true;
   }
-  if (aarch64_class_of(kind) != AARCH64_MODIFIER || !(kind & AARCH64_NUMBERED))
+  if (aarch64_class_of(last->type) != AARCH64_MODIFIER || !(last->type & AARCH64_NUMBERED))
     return false;
-  last->type &= ~AARCH64_NUMBERED;
+  last->type &= ~(uint32_t)AARCH64_NUMBERED;
   return true;
 }
 
@@ -247,7 +287,7 @@ static struct aarch64_refusal find_nearest(unsigned name,
     unsigned position = shared;
     unsigned score = 1 + (form->operand_count == instruction->argument_count);
     for (unsigned i = shared; i-- > 0;) {
-      unsigned difference = aarch64_operand_of(form, i)->type ^ instruction->arguments[i].type;
+      uint32_t difference = aarch64_operand_of(form, i)->type ^ instruction->arguments[i].type;
       position = difference ? i : position;
       score += !difference + !aarch64_class_of(difference);
     }
@@ -259,16 +299,18 @@ static struct aarch64_refusal find_nearest(unsigned name,
   return nearest;
 }
 
-bool aarch64_encode(const struct aarch64_mnemonic *mnemonic, uint64_t features,
+bool aarch64_encode(const struct aarch64_mnemonic *mnemonic,
+                    const struct aarch64_processor *processor,
                     struct aarch64_instruction *instruction, struct aarch64_refusal *refusal) {
+  unsigned flags = 0;
   refusal->form = NULL;
-  if (LIKELY(encode_as_written(mnemonic->name, features, instruction, refusal)))
+  if (LIKELY(encode_as_written(mnemonic->name, flags, processor, instruction, refusal)))
     return true;
-  for (struct aarch64_instruction shorter = *instruction; drop_needless_zero(&shorter);) {
-    if (encode_as_written(mnemonic->name, features, &shorter, refusal)) {
-      *instruction = shorter;
-      return true;
-    }
+  struct aarch64_instruction shorter = *instruction;
+  if (drop_needless_zero(&shorter, &flags) &&
+      encode_as_written(mnemonic->name, flags, processor, &shorter, refusal)) {
+    *instruction = shorter;
+    return true;
   }
   if (!refusal->form)
     *refusal = find_nearest(mnemonic->name, instruction);

@@ -6,7 +6,10 @@
 #include "opcodes/aarch64/instruction.h"
 #include "opcodes/name_index.h"
 
-/* A number that is spread over runs of bits, the most significant first. */
+enum { AARCH64_REGISTER_MASK = 31 };
+
+/* A number that is spread over runs of bits, the most significant first. Where the number has
+   bits that are always zero, their run is at bits that are zero in the form. */
 enum { AARCH64_MAX_RUNS = 3 };
 
 struct aarch64_bits {
@@ -41,6 +44,7 @@ static inline uint32_t aarch64_bits_mask(const struct aarch64_bits *bits) {
 
 /* How the number in an operand's field stands for its argument. */
 enum aarch64_codec {
+  AARCH64_CODEC_PLAIN_REGISTER, /* The common case of the next: five bits that are its number. */
   AARCH64_CODEC_REGISTER,
   AARCH64_CODEC_LINEAR,          /* It is multiplied by `scale`, and `bias` is added. */
   AARCH64_CODEC_WORD,            /* It has a name in the operand's `set`. */
@@ -63,6 +67,12 @@ enum aarch64_style {
   AARCH64_STYLE_GENERAL_REGISTER,
   AARCH64_STYLE_REGISTER,
   AARCH64_STYLE_LIST,
+  AARCH64_STYLE_MATRIX,
+  AARCH64_STYLE_TILES,
+  AARCH64_STYLE_SELECT,
+  AARCH64_STYLE_SPACED_SELECT, /* GNU's text for movaz has a blank before the subscript. */
+  AARCH64_STYLE_SLICE,
+  AARCH64_STYLE_TABLE_OFFSET,
   AARCH64_STYLE_DECIMAL,
   AARCH64_STYLE_HEX,
   AARCH64_STYLE_TWO_HEX_DIGITS,
@@ -89,6 +99,10 @@ enum aarch64_role {
   AARCH64_ROLE_LITERAL,
   AARCH64_ROLE_ADDRESS,
   AARCH64_ROLE_PAGE,
+  /* The last two have no relocations, so their labels must be in the same section. */
+  AARCH64_ROLE_NEAR_BRANCH,
+  AARCH64_ROLE_SIGNED_AT,
+  AARCH64_ROLE_COUNT,
 };
 
 enum aarch64_operand_flag {
@@ -98,12 +112,15 @@ enum aarch64_operand_flag {
   AARCH64_IS_DISTINCT = 1 << 3, /* No two such operands are the same register. */
   AARCH64_WRAPS = 1 << 4,       /* It may be written signed or unsigned, in `size` bits. */
   AARCH64_IS_FRACTION = 1 << 5,
+  AARCH64_MAY_OMIT_GROUP = 1 << 6, /* The length of a list tells the size of its vector group. */
+  AARCH64_NEEDS_PAIR_WORD = 1 << 7,
 };
 
 struct aarch64_operand {
-  uint16_t type;
+  uint32_t type;
   uint8_t codec, style, role, flags;
-  uint8_t size;  /* In bits, of the register or element that an immediate goes with. */
+  uint8_t size; /* In bits, of the register or element that an immediate goes with. For a slice, the
+                   size of its vector group. */
   uint8_t limit; /* Unless this is zero, the field's number is below it. */
   uint8_t set;
   uint8_t index_bias;
@@ -113,7 +130,10 @@ struct aarch64_operand {
 
 enum aarch64_form_flag {
   AARCH64_IS_ALIAS = 1 << 0,
-  AARCH64_IS_NEVER_PRINTED = 1 << 1, /* Only another way to write something. */
+  AARCH64_IS_NEVER_PRINTED = 1 << 1,    /* Only another way to write something. */
+  AARCH64_TAKES_NEEDLESS_ZERO = 1 << 2, /* A last offset or shift of zero may be spelled out. */
+  AARCH64_MAY_FOLLOW_MOVPRFX = 1 << 3,
+  AARCH64_HAS_USAGE_RULES = 1 << 4, /* usage.h has to look at it, whatever came before. */
 };
 
 struct aarch64_form {
@@ -122,20 +142,33 @@ struct aarch64_form {
   uint16_t operands[AARCH64_MAX_ARGUMENTS];
   uint16_t last_rival;    /* The last form that may have a word which this one turns down. */
   uint16_t next_namesake; /* The next form with the same name and operand types, or zero. */
-  uint8_t operand_count, flags, feature;
+  uint16_t requirement;   /* An index in aarch64_requirements. */
+  uint8_t operand_count, flags;
 };
 
-/* The words of one set are adjacent. Of those with one value, the first is printed. */
+enum aarch64_word_flag {
+  AARCH64_WORD_IS_READ_ONLY = 1 << 0,
+  AARCH64_WORD_IS_WRITE_ONLY = 1 << 1,
+  AARCH64_WORD_TAKES_PAIR = 1 << 2, /* mrrs, msrr or tlbip can name it. */
+  AARCH64_WORD_IS_NEVER_PRINTED = 1 << 3,
+  AARCH64_WORD_IS_REGISTER = 1 << 4, /* A system register, or a field of PSTATE. */
+};
+
+/* The words of one set are adjacent, and sorted by value. Of those with one value, the first is
+   printed. */
 struct aarch64_word {
   uint16_t name, value;
+  uint16_t next_namesake; /* The same name in another set, or zero. */
+  uint16_t requirement;
+  uint8_t set, flags;
 };
 
 enum { AARCH64_NO_LABEL = UINT8_MAX };
 
 /* What a parser has to know before it reads the arguments. */
 struct aarch64_mnemonic {
+  uint32_t word_sets; /* A bit for each set that some form uses. */
   uint16_t name;
-  uint16_t word_sets;     /* A bit for each set that some form uses. */
   uint8_t label_position; /* Where a name is a symbol, even if a register has it too. */
   bool label_is_page, takes_fractions;
 };
@@ -143,13 +176,13 @@ struct aarch64_mnemonic {
 enum {
   AARCH64_ROOT_POSITION = 21, /* The bits from here up choose a root of the decoding tree. */
   AARCH64_MNEMONIC_SLOTS = 4096,
-  AARCH64_WORD_SLOTS = 4096,
+  AARCH64_WORD_SLOTS = 8192,
   AARCH64_FORM_SLOT_BITS = 15,
   AARCH64_FORM_SLOTS = 1 << AARCH64_FORM_SLOT_BITS,
 };
 
 /* A form's key starts as its name, and takes in the type of each operand. */
-static inline uint32_t aarch64_extend_key(uint32_t key, unsigned type) {
+static inline uint32_t aarch64_extend_key(uint32_t key, uint32_t type) {
   return (key + type) * UINT32_C(0x9e3779b1);
 }
 
@@ -157,7 +190,7 @@ static inline uint32_t aarch64_slot_of_key(uint32_t key) {
   return aarch64_extend_key(key, 0) >> (32 - AARCH64_FORM_SLOT_BITS);
 }
 
-/* Item zero of the forms and of the mnemonics stands for none. */
+/* Item zero of the forms, the mnemonics and the words stands for none. */
 extern const struct aarch64_form aarch64_forms[];
 extern const unsigned aarch64_form_count;
 extern const uint16_t aarch64_form_slots[AARCH64_FORM_SLOTS]; /* By key, with linear probing. */
@@ -166,7 +199,8 @@ extern const struct aarch64_mnemonic aarch64_mnemonics[];
 extern const struct name_slot aarch64_mnemonic_index[AARCH64_MNEMONIC_SLOTS];
 extern const struct aarch64_word aarch64_words[];
 extern const uint16_t aarch64_set_starts[];
-extern const struct name_slot aarch64_word_index[AARCH64_WORD_SLOTS]; /* Gives the pooled name. */
+extern const struct name_slot
+    aarch64_word_index[AARCH64_WORD_SLOTS]; /* Gives the first namesake. */
 extern const uint32_t aarch64_tree[];
 extern const char aarch64_name_pool[];
 

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { AARCH64_INSTRUCTION_SIZE = 4, AARCH64_MAX_ARGUMENTS = 5 };
+enum { AARCH64_INSTRUCTION_SIZE = 4, AARCH64_MAX_ARGUMENTS = 7 };
 
 enum aarch64_class {
   AARCH64_W,
@@ -18,14 +18,19 @@ enum aarch64_class {
   AARCH64_Q,
   AARCH64_V,
   AARCH64_Z,
+  AARCH64_PN, /* A predicate that is used as a counter. */
+  /* A "[" after one of the next six starts a subscript, which is made of further arguments. */
   AARCH64_P,
+  AARCH64_ZA,
+  AARCH64_ZT,
+  AARCH64_TILE,
+  AARCH64_ROW,
+  AARCH64_COLUMN,
+  AARCH64_TILES,     /* A list of tiles, whose value has a bit for each of za0.d to za7.d. */
   AARCH64_IMMEDIATE, /* Labels too. */
   AARCH64_MODIFIER,  /* A shift, an extension or a multiplier. Its shape says which. */
   AARCH64_WORD,      /* A condition, a system register or another name. */
 };
-
-/* The letters of the classes that are registers. */
-#define AARCH64_REGISTER_LETTERS "wxbhsdqvzp"
 
 /* What follows a register's number. */
 enum aarch64_shape {
@@ -34,6 +39,7 @@ enum aarch64_shape {
   AARCH64_ARRANGEMENT = AARCH64_ELEMENT + 5, /* .8b .16b .4h and so on, up to .2d */
   AARCH64_1Q = AARCH64_ARRANGEMENT + 8,
   AARCH64_4B,
+  AARCH64_2B,
   AARCH64_2H,
   AARCH64_MERGING,
   AARCH64_ZEROING,
@@ -44,28 +50,49 @@ enum aarch64_shape {
 enum { AARCH64_LSL, AARCH64_MUL, AARCH64_MUL_VL, AARCH64_MODIFIER_COUNT = 15 };
 
 /* A type is all that can be told of an argument without looking at its numbers: a class, a shape,
-   the length of a list in braces, and these marks. */
+   the length of a list in braces or of a range of slices, and these marks. */
 enum aarch64_type_part {
-  AARCH64_SHAPE_POSITION = 4,
-  AARCH64_LIST_POSITION = 9,
-  AARCH64_NUMBERED = 1 << 12, /* A register has an index, or a modifier has an amount. */
-  AARCH64_OPENS = 1 << 13,    /* "[" comes before it. */
-  AARCH64_CLOSES = 1 << 14,   /* "]" comes after it. */
-  AARCH64_WRITES_BACK = 1 << 15,
+  AARCH64_SHAPE_POSITION = 8,
+  AARCH64_NUMBERED = 1 << 13, /* A register has an index, or a modifier has an amount. */
+  AARCH64_STRIDED = 1 << 14,  /* The registers of a list are spread evenly over sixteen. */
+  AARCH64_LIST_POSITION = 16,
+  AARCH64_OPENS = 1 << 19,  /* "[" comes before it. */
+  AARCH64_CLOSES = 1 << 20, /* "]" comes after it. */
+  AARCH64_WRITES_BACK = 1 << 21,
+  AARCH64_OPENS_SUBSCRIPT = 1 << 22,  /* "[" comes before it, with no comma. */
+  AARCH64_CLOSES_SUBSCRIPT = 1 << 23, /* It is the offset in "za.s[w8, 0:1, vgx2]". */
+  AARCH64_CLOSES_LIST = 1 << 24,      /* "}" comes after that subscript. */
 };
 
-static inline uint16_t aarch64_type(enum aarch64_class class, unsigned shape) {
-  return (uint16_t)(class | shape << AARCH64_SHAPE_POSITION);
+enum { AARCH64_STRIDE_SPAN = 16 };
+
+static inline uint32_t aarch64_type(enum aarch64_class class, unsigned shape) {
+  return class | shape << AARCH64_SHAPE_POSITION;
 }
 
-static inline enum aarch64_class aarch64_class_of(unsigned type) { return type & 0xf; }
+static inline enum aarch64_class aarch64_class_of(uint32_t type) { return type & UINT8_MAX; }
 
-static inline unsigned aarch64_shape_of(unsigned type) {
+static inline unsigned aarch64_shape_of(uint32_t type) {
   return type >> AARCH64_SHAPE_POSITION & 0x1f;
 }
 
-static inline unsigned aarch64_list_length(unsigned type) {
+static inline unsigned aarch64_list_length(uint32_t type) {
   return type >> AARCH64_LIST_POSITION & 7;
+}
+
+/* Register numbers wrap around at this. */
+static inline unsigned aarch64_register_count(enum aarch64_class class) {
+  return class == AARCH64_P || class == AARCH64_PN ? 16 : 32;
+}
+
+/* ZA is one tile of bytes, two of halfwords and so on. SHAPE is that of an element. */
+static inline unsigned aarch64_tile_count(unsigned shape) {
+  return 1U << (shape - AARCH64_ELEMENT);
+}
+
+/* The tiles of doublewords that a tile is made of, as in AARCH64_TILES. */
+static inline unsigned aarch64_tile_mask(unsigned shape, unsigned number) {
+  return UINT8_MAX / ((1U << aarch64_tile_count(shape)) - 1) << number;
 }
 
 /* Instructions encode both of these as 31. */
@@ -75,11 +102,18 @@ enum { AARCH64_ZERO_REGISTER = 31, AARCH64_STACK_POINTER = 32 };
 enum { AARCH64_FRACTION_PARTS = 128 };
 
 struct aarch64_argument {
-  uint16_t type;
-  uint16_t number;   /* Of a register, or a word's offset in the pool of names. */
+  uint32_t type;
+  uint16_t number;   /* A register's, a word's index in aarch64_words, or a vector group's size. */
   bool is_fraction;  /* `value` counts AARCH64_FRACTION_PARTS. */
   bool is_relocated; /* The encoder is to leave its field zero. */
   int64_t value;     /* An immediate, an index, an amount, or the distance to a label. */
+};
+
+/* A rule of use that an instruction breaks. usage.h finds them. */
+struct aarch64_note {
+  uint8_t breach;    /* An enum aarch64_breach, which is zero for none. */
+  uint8_t operand;   /* Counted from one, or zero. */
+  uint32_t words[2]; /* The instructions whose names are in the text. */
 };
 
 struct aarch64_instruction {
@@ -87,6 +121,7 @@ struct aarch64_instruction {
   uint32_t word;
   unsigned argument_count;
   struct aarch64_argument arguments[AARCH64_MAX_ARGUMENTS];
+  struct aarch64_note note; /* Only in a listing with notes. */
 };
 
 struct aarch64_dialect {
@@ -100,6 +135,8 @@ struct aarch64_spelling {
   uint8_t length;
 };
 
+/* What comes before a register's number. */
+extern const struct aarch64_spelling aarch64_register_prefixes[AARCH64_TILES];
 extern const struct aarch64_spelling aarch64_shapes[AARCH64_SHAPE_COUNT];
 extern const struct aarch64_spelling aarch64_modifiers[AARCH64_MODIFIER_COUNT];
 

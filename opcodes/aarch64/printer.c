@@ -66,9 +66,9 @@ static ALWAYS_INLINE char *print_spelling(char *to, const struct aarch64_spellin
   return to + spelling->length;
 }
 
-static ALWAYS_INLINE char *print_register(char *to, unsigned type, unsigned number) {
-  *to++ = AARCH64_REGISTER_LETTERS[aarch64_class_of(type)];
-  to = print_spelling(to, &register_numbers[number % REGISTER_COUNT]);
+static ALWAYS_INLINE char *print_register(char *to, uint32_t type, unsigned number) {
+  to = print_spelling(to, &aarch64_register_prefixes[aarch64_class_of(type)]);
+  to = print_spelling(to, &register_numbers[number]);
   return print_spelling(to, &aarch64_shapes[aarch64_shape_of(type)]);
 }
 
@@ -79,16 +79,60 @@ static char *print_index(char *to, const struct aarch64_argument *argument) {
 }
 
 static char *print_list(char *to, const struct aarch64_argument *argument) {
-  unsigned length = aarch64_list_length(argument->type);
+  uint32_t type = argument->type;
+  unsigned length = aarch64_list_length(type);
   unsigned first = argument->number;
-  to = print_register(format_text(to, "{"), argument->type, first);
-  if (length > 2 && first + length <= REGISTER_COUNT) {
-    to = print_register(format_text(to, "-"), argument->type, first + length - 1);
-  } else {
+  to = print_register(format_text(to, "{"), type, first);
+  if (type & AARCH64_STRIDED) {
     for (unsigned i = 1; i < length; i++)
-      to = print_register(format_text(to, ", "), argument->type, first + i);
+      to = print_register(format_text(to, ", "), type, first + i * AARCH64_STRIDE_SPAN / length);
+  } else if (length > 1) {
+    unsigned last = (first + length - 1) % aarch64_register_count(aarch64_class_of(type));
+    to = print_register(format_text(to, "-"), type, last);
   }
   return print_index(format_text(to, "}"), argument);
+}
+
+/* ZA or a part of it. A brace before it is closed after its subscript. */
+static char *print_matrix(char *to, const struct aarch64_argument *argument) {
+  enum aarch64_class class = aarch64_class_of(argument->type);
+  to = format_text(to, aarch64_list_length(argument->type) ? "{za" : "za");
+  if (class != AARCH64_ZA)
+    to = print_spelling(to, &register_numbers[argument->number]);
+  to = format_text(to, class == AARCH64_ROW ? "h" : class == AARCH64_COLUMN ? "v" : "");
+  return print_spelling(to, &aarch64_shapes[aarch64_shape_of(argument->type)]);
+}
+
+/* The fewest tiles that make up MASK. */
+static char *print_tiles(char *to, unsigned mask) {
+  if (mask == UINT8_MAX)
+    return format_text(to, "{za}");
+  to = format_text(to, "{");
+  for (unsigned shape = AARCH64_ELEMENT; mask; shape++) {
+    for (unsigned number = 0; number < aarch64_tile_count(shape); number++) {
+      if (aarch64_tile_mask(shape, number) & ~mask)
+        continue;
+      mask &= ~aarch64_tile_mask(shape, number);
+      to = print_register(to, aarch64_type(AARCH64_TILE, shape), number);
+      to = format_text(to, mask ? ", " : "");
+    }
+  }
+  return format_text(to, "}");
+}
+
+/* OPENING takes the place of the comma that was written after the last argument. */
+static char *open_subscript(char *to, const char *opening) {
+  return format_text(to - strlen(", "), opening);
+}
+
+static char *print_slice(char *to, const struct aarch64_argument *argument) {
+  unsigned length = aarch64_list_length(argument->type);
+  to = format_signed(to, argument->value);
+  if (length)
+    to = format_signed(format_text(to, ":"), argument->value + length - 1);
+  if (argument->number)
+    to = format_decimal(format_text(to, ", vgx"), argument->number);
+  return format_text(to, argument->type & AARCH64_CLOSES_LIST ? "]}" : "]");
 }
 
 static char *print_moved(char *to, int64_t value, unsigned size) {
@@ -120,7 +164,7 @@ static char *print_tenths(char *to, int64_t parts) {
 static char *print_word(char *to, const struct aarch64_argument *argument) {
   const struct aarch64_register_part *parts = aarch64_register_parts;
   if (argument->number)
-    return format_pooled_name(to, aarch64_name_pool, argument->number);
+    return format_pooled_name(to, aarch64_name_pool, aarch64_words[argument->number].name);
   for (size_t i = 0; i < AARCH64_REGISTER_PART_COUNT; i++)
     to = format_decimal(format_text(to, parts[i].prefix),
                         (uint64_t)argument->value >> parts[i].position & low_bits(parts[i].width));
@@ -135,12 +179,24 @@ static char *print_capital_word(char *to, const struct aarch64_argument *argumen
 
 static ALWAYS_INLINE char *print_argument(char *to, const struct aarch64_operand *operand,
                                           const struct aarch64_argument *argument) {
-  unsigned type = argument->type;
+  uint32_t type = argument->type;
   switch (operand->style) {
   case AARCH64_STYLE_REGISTER:
     return print_index(print_register(to, type, argument->number), argument);
   case AARCH64_STYLE_LIST:
     return print_list(to, argument);
+  case AARCH64_STYLE_MATRIX:
+    return print_matrix(to, argument);
+  case AARCH64_STYLE_TILES:
+    return print_tiles(to, (unsigned)argument->value);
+  case AARCH64_STYLE_SELECT:
+    return print_register(open_subscript(to, "["), type, argument->number);
+  case AARCH64_STYLE_SPACED_SELECT:
+    return print_register(open_subscript(to, " ["), type, argument->number);
+  case AARCH64_STYLE_SLICE:
+    return print_slice(to, argument);
+  case AARCH64_STYLE_TABLE_OFFSET:
+    return format_signed(open_subscript(to, "["), argument->value);
   case AARCH64_STYLE_DECIMAL:
     return format_signed(format_text(to, "#"), argument->value);
   case AARCH64_STYLE_HEX:
@@ -171,7 +227,8 @@ char *aarch64_print(const struct aarch64_instruction *instruction, char *to) {
   const struct aarch64_form *form = instruction->form;
   if (UNLIKELY(!form)) {
     to = format_hex_digits(format_text(to, ".inst\t0x"), instruction->word, 8);
-    return format_text(to, " ; undefined");
+    bool is_reserved = (instruction->word & 0x7fe00000) == 0x00200000; /* GNU's text differs. */
+    return is_reserved ? format_text(to, " ; NYI") : format_text(to, " ; undefined");
   }
   to = format_pooled_name(to, aarch64_name_pool, form->name);
   if (!instruction->argument_count)
@@ -181,7 +238,7 @@ char *aarch64_print(const struct aarch64_instruction *instruction, char *to) {
   for (unsigned i = 0; i < instruction->argument_count; i++) {
     const struct aarch64_operand *operand = aarch64_operand_of(form, i);
     const struct aarch64_argument *argument = &instruction->arguments[i];
-    unsigned type = argument->type;
+    uint32_t type = argument->type;
     *to = '[';
     to += (type & AARCH64_OPENS) != 0;
     if (operand->style == AARCH64_STYLE_GENERAL_REGISTER)

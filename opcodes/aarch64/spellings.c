@@ -5,10 +5,15 @@
 #define TEXT(text)                                                                                 \
   { text, sizeof(text) - 1 }
 
+const struct aarch64_spelling aarch64_register_prefixes[AARCH64_TILES] = {
+    TEXT("w"), TEXT("x"),  TEXT("b"), TEXT("h"),  TEXT("s"),  TEXT("d"),  TEXT("q"),  TEXT("v"),
+    TEXT("z"), TEXT("pn"), TEXT("p"), TEXT("za"), TEXT("zt"), TEXT("za"), TEXT("za"), TEXT("za"),
+};
+
 const struct aarch64_spelling aarch64_shapes[AARCH64_SHAPE_COUNT] = {
     TEXT(""),     TEXT(".b"),  TEXT(".h"),  TEXT(".s"),  TEXT(".d"),  TEXT(".q"),  TEXT(".8b"),
     TEXT(".16b"), TEXT(".4h"), TEXT(".8h"), TEXT(".2s"), TEXT(".4s"), TEXT(".1d"), TEXT(".2d"),
-    TEXT(".1q"),  TEXT(".4b"), TEXT(".2h"), TEXT("/m"),  TEXT("/z"),
+    TEXT(".1q"),  TEXT(".4b"), TEXT(".2b"), TEXT(".2h"), TEXT("/m"),  TEXT("/z"),
 };
 
 const struct aarch64_spelling aarch64_modifiers[AARCH64_MODIFIER_COUNT] = {

@@ -11,6 +11,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   disassembler_open(&disassembler, "aarch64");
   if (size % 2)
     disassembler_set_option(&disassembler, string_of("no-aliases"));
+  struct aarch64_processor processor = {0};
+  memset(&processor.features, UINT8_MAX, sizeof processor.features);
 
   struct decoded_instruction decoded;
   for (size_t at = 0; at < size; at += decoded.length) {
@@ -25,7 +27,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
       continue;
     struct string name = pooled_name(aarch64_name_pool, instruction->form->name);
     struct aarch64_refusal refusal;
-    if (!aarch64_encode(aarch64_find_mnemonic(name), UINT64_MAX, instruction, &refusal))
+    /* Any name is printed beside a pair of registers, but only some have such a form. */
+    if (!aarch64_encode(aarch64_find_mnemonic(name), &processor, instruction, &refusal) &&
+        !(aarch64_operand_of(refusal.form, refusal.position)->flags & AARCH64_NEEDS_PAIR_WORD))
       abort();
   }
   return 0;

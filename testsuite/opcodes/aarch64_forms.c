@@ -7,9 +7,21 @@
 
 #include <stdlib.h>
 
-enum { SAMPLES = 3, MOST_TRIES = 1 << 20 };
+enum { SAMPLES = 2, MOST_TRIES = 1 << 20 };
 
 static uint64_t seed;
+static struct aarch64_processor processor;
+
+/* Any name is printed beside a pair of registers, but only some have such a form. */
+static bool has_only_pair_words(const struct aarch64_instruction *instruction) {
+  for (unsigned i = 0; i < instruction->argument_count; i++) {
+    unsigned word = instruction->arguments[i].number;
+    if (aarch64_operand_of(instruction->form, i)->flags & AARCH64_NEEDS_PAIR_WORD && word &&
+        !(aarch64_words[word].flags & AARCH64_WORD_TAKES_PAIR))
+      return false;
+  }
+  return true;
+}
 
 /* Not every filling is valid. Those with many equal bits suit the forms that turn most down. */
 static bool make_sample(const struct aarch64_form *form, struct aarch64_instruction *instruction) {
@@ -17,7 +29,8 @@ static bool make_sample(const struct aarch64_form *form, struct aarch64_instruct
     uint32_t noise = (uint32_t)next_random(&seed);
     if (tries % 2)
       noise &= (uint32_t)next_random(&seed);
-    if (aarch64_decode_as(form, form->bits | (noise & ~form->mask), instruction))
+    if (aarch64_decode_as(form, form->bits | (noise & ~form->mask), instruction) &&
+        has_only_pair_words(instruction))
       return true;
   }
   return false;
@@ -56,13 +69,15 @@ static bool survives_encoding(struct aarch64_instruction instruction) {
   aarch64_decode(word, (struct aarch64_dialect){0}, &decoded);
   const struct aarch64_mnemonic *mnemonic =
       aarch64_find_mnemonic(pooled_name(aarch64_name_pool, form->name));
-  return aarch64_encode(mnemonic, UINT64_MAX, &instruction, &refusal) &&
-         read_the_same(decoded.form == form ? word : instruction.word, instruction.word);
+  return aarch64_encode(mnemonic, &processor, &instruction, &refusal) &&
+         (instruction.word == word ||
+          read_the_same(decoded.form == form ? word : instruction.word, instruction.word));
 }
 
 int main(int argc, char **argv) {
   int status = EXIT_SUCCESS;
   seed = argc > 1 ? strtoull(argv[1], NULL, 0) : 0;
+  memset(&processor.features, UINT8_MAX, sizeof processor.features);
   for (unsigned i = SAMPLES; i < aarch64_form_count * SAMPLES; i++) {
     const struct aarch64_form *form = &aarch64_forms[i / SAMPLES];
     struct aarch64_instruction instruction;

@@ -16,6 +16,11 @@ static void start(struct assembler *as) {
   aarch64_apply_options(as);
 }
 
+static void finish(struct assembler *as) {
+  aarch64_end_sequence(as);
+  aarch64_emit_all_literals(as);
+}
+
 /* Instructions are little-endian, whatever the order of data. */
 static void directive_inst(struct assembler *as, int unused) {
   (void)unused;
@@ -23,6 +28,7 @@ static void directive_inst(struct assembler *as, int unused) {
   if (at_statement_end(as))
     return;
   aarch64_begin_code(as);
+  aarch64_state(as)->sequence.subsection = NULL; /* The word may well be what has to follow. */
   do {
     if (!parse_constant(as, &word))
       return;
@@ -103,7 +109,7 @@ const struct assembler_target aarch64_assembler_target = {
     .machines = {EM_AARCH64},
     .options = aarch64_options,
     .start = start,
-    .finish = aarch64_emit_all_literals,
+    .finish = finish,
 
     .comment_characters = "",
     .line_comment_characters = "#",

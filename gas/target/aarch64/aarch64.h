@@ -7,8 +7,16 @@
 
 extern const struct assembler_target aarch64_assembler_target;
 
+/* The last instruction, if it needs a certain next one. */
+struct aarch64_sequence {
+  const struct subsection *subsection; /* Null if it needs none. */
+  uint32_t location;
+  struct aarch64_instruction opener;
+};
+
 struct aarch64_state {
-  uint64_t features;
+  struct aarch64_processor processor;
+  struct aarch64_sequence sequence;
   struct name_map register_aliases;
   struct VECTOR(struct subsection *) pooling; /* Those that have had literals. */
   struct VECTOR(struct aarch64_unfinished *) unfinished;
@@ -37,10 +45,24 @@ void aarch64_finish_instruction(struct assembler *as, const struct fixup *fixup,
                                 uint8_t *at);
 
 /* refusals.c. Says why INSTRUCTION has no encoding. The text lasts for the whole run. */
-const char *aarch64_explain(struct assembler *as, const struct aarch64_instruction *instruction,
+const char *aarch64_explain(struct assembler *as, const struct aarch64_processor *processor,
+                            const struct aarch64_instruction *instruction,
                             struct aarch64_refusal refusal);
 
-/* Null, or why the architecture does not say what INSTRUCTION does. */
-const char *aarch64_hazard(const struct aarch64_instruction *instruction);
+/* hazards.c. Warns if the architecture does not say what INSTRUCTION does. */
+void aarch64_check_transfer(struct assembler *as, uint32_t word);
+void aarch64_check_sequence(struct assembler *as, const struct aarch64_instruction *instruction);
+
+static inline void aarch64_check_hazards(struct assembler *as,
+                                         const struct aarch64_instruction *instruction) {
+  if ((instruction->word & 0x0a000000) == 0x08000000)
+    aarch64_check_transfer(as, instruction->word);
+  if (UNLIKELY(instruction->form->flags & AARCH64_HAS_USAGE_RULES ||
+               aarch64_state(as)->sequence.subsection))
+    aarch64_check_sequence(as, instruction);
+}
+
+/* Warns if the last instruction needs a next one. */
+void aarch64_end_sequence(struct assembler *as);
 
 #endif

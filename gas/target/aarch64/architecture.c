@@ -2,78 +2,81 @@
 #include "gas/lexer.h"
 #include "gas/messages.h"
 #include "gas/target/aarch64/aarch64.h"
-#include "opcodes/aarch64/features.h"
+#include "gas/target/aarch64/processors.h"
 
-/* Processors, by the architecture that they share. */
+#define FEATURE(name) AARCH64_FEATURE_##name
+
+enum { FIRST_VERSION = FEATURE(ARMV8_A) };
+
+/* A name that stands for several extensions takes these away with it. */
 static const struct {
-  const char *names, *architecture;
-} processors[] = {
-    {"all", "all"},
-    {"generic xgene-1 xgene1", "armv8-a"},
-    {"cortex-a34 cortex-a35 cortex-a53 cortex-a57 cortex-a72 cortex-a73 xgene2", "armv8-a+crc"},
-    {"exynos-m1 thunderx", "armv8-a+crc+crypto"},
-    {"falkor qdf24xx", "armv8-a+crc+crypto+rdma"},
-    {"vulcan", "armv8.1-a+crypto"},
-    {"cortex-a55 cortex-a75 cortex-a76", "armv8.2-a+rcpc+fp16+dotprod"},
-    {"cortex-a65 cortex-a65ae cortex-a76ae cortex-a77 neoverse-e1",
-     "armv8.2-a+rcpc+fp16+dotprod+ssbs"},
-    {"ares neoverse-n1", "armv8.2-a+rcpc+fp16+dotprod+profile"},
-    {"cortex-a78 cortex-a78ae cortex-x1", "armv8.2-a+rcpc+fp16+dotprod+ssbs+profile"},
-    {"cortex-a78c", "armv8.2-a+rcpc+fp16+dotprod+ssbs+profile+flagm+pauth"},
-    {"saphira", "armv8.4-a+crypto+profile"},
-    {"neoverse-v1", "armv8.4-a+profile+sve+ssbs+rng+bf16+i8mm"},
-    {"neoverse-n2", "armv8.5-a+bf16+i8mm+sve2-bitperm+memtag+rng"},
-    {"cortex-a510 cortex-a710 cortex-x2", "armv9-a+bf16+i8mm+sve2-bitperm+memtag"},
-    {"cortex-r82", "armv8-r"},
+  uint16_t name, part;
+} removed_parts[] = {
+    {FEATURE(CRYPTO), FEATURE(AES)},         {FEATURE(CRYPTO), FEATURE(SHA2)},
+    {FEATURE(SVE2_AES), FEATURE(SVE_AES)},   {FEATURE(SVE2_BITPERM), FEATURE(SVE_BITPERM)},
+    {FEATURE(SVE2_SHA3), FEATURE(SVE_SHA3)}, {FEATURE(SVE2_SM4), FEATURE(SVE_SM4)},
 };
 
-static bool has_name(const char *names, struct string name) {
-  struct string rest = string_of(names);
-  for (struct string next; name.length && string_next_field(&rest, ' ', &next);)
-    if (string_equal(next, name))
-      return true;
-  return false;
+static void remove_extension(struct feature_set *features, unsigned extension) {
+  feature_set_disable(features, aarch64_features, FIRST_VERSION, extension);
+  for (size_t i = 0; i < COUNT_OF(removed_parts); i++)
+    if (removed_parts[i].name == extension)
+      remove_extension(features, removed_parts[i].part);
 }
 
-static bool apply_extension(struct string name, uint64_t *features) {
+/* SME brings SVE2, but does not depend on it: a later "nosve" leaves SME. */
+static void add_extension(struct feature_set *features, unsigned extension) {
+  feature_set_enable(features, aarch64_features, extension);
+  if (feature_set_has(&aarch64_features[extension].closure, FEATURE(SME)))
+    feature_set_enable(features, aarch64_features, FEATURE(SVE2));
+}
+
+static bool apply_extension(struct string name, struct feature_set *features) {
   bool removes = string_starts_with(name, "no");
-  unsigned feature;
+  unsigned extension;
   if (removes)
     name = string_between(name.data + strlen("no"), name.data + name.length);
-  if (!aarch64_find_feature(name, &feature) || aarch64_is_version(feature))
+  if (!feature_find(aarch64_features, FIRST_VERSION, name, &extension))
     return false;
-  *features = removes ? aarch64_without_feature(*features, feature)
-                      : aarch64_with_feature(*features, feature);
+  (removes ? remove_extension : add_extension)(features, extension);
   return true;
 }
 
-static bool apply_names(struct string text, enum aarch64_name_kind kind, uint64_t *features,
-                        struct string *name);
-
-static bool apply_name(struct string name, enum aarch64_name_kind kind, uint64_t *features) {
+static bool apply_version(struct string name, struct feature_set *features) {
   unsigned version;
+  if (string_is(name, "all")) {
+    memset(features, UINT8_MAX, sizeof *features);
+    return true;
+  }
+  if (!feature_find(aarch64_features + FIRST_VERSION, AARCH64_FEATURE_COUNT - FIRST_VERSION, name,
+                    &version))
+    return false;
+  *features = aarch64_features[FIRST_VERSION + version].closure;
+  if (!feature_set_has(features, FEATURE(SVE))) /* Armv8 has fcma and fp16fml without fp16. */
+    feature_set_remove(features, FEATURE(FP16));
+  if (FIRST_VERSION + version == FEATURE(ARMV8_R)) /* The one part of Armv8.4-A that it lacks. */
+    feature_set_remove(features, FEATURE(LOR));
+  return true;
+}
+
+static bool apply_names(struct string text, enum aarch64_name_kind kind,
+                        struct feature_set *features, struct string *name);
+
+static bool apply_name(struct string name, enum aarch64_name_kind kind,
+                       struct feature_set *features) {
   if (kind == AARCH64_EXTENSION)
     return apply_extension(name, features);
-  if (kind == AARCH64_PROCESSOR) {
-    for (size_t i = 0; i < COUNT_OF(processors); i++)
-      if (has_name(processors[i].names, name))
-        return apply_names(string_of(processors[i].architecture), AARCH64_ARCHITECTURE, features,
-                           &name);
-    return false;
-  }
-  if (string_is(name, "all"))
-    *features = UINT64_MAX;
-  else if (aarch64_find_feature(name, &version) && aarch64_is_version(version))
-    *features = aarch64_with_feature(0, version);
-  else
-    return false;
-  return true;
+  if (kind == AARCH64_ARCHITECTURE)
+    return apply_version(name, features);
+  const char *architecture = aarch64_architecture_of(name);
+  return architecture &&
+         apply_names(string_of(architecture), AARCH64_ARCHITECTURE, features, &name);
 }
 
 /* TEXT is a name of this KIND and then extensions, each after a plus sign. On failure, NAME is the
    part that is not known. */
-static bool apply_names(struct string text, enum aarch64_name_kind kind, uint64_t *features,
-                        struct string *name) {
+static bool apply_names(struct string text, enum aarch64_name_kind kind,
+                        struct feature_set *features, struct string *name) {
   *name = text;
   bool is_known = false;
   while (string_next_field(&text, '+', name) && (is_known = apply_name(*name, kind, features)))
@@ -94,13 +97,14 @@ void aarch64_directive_architecture(struct assembler *as, int kind) {
     as->pos++;
   struct string text = string_between(start, as->pos);
   struct string name;
-  if (!apply_names(text, kind, &aarch64_state(as)->features, &name))
+  if (!apply_names(text, kind, &aarch64_state(as)->processor.features, &name))
     error_at_text(as, name.data, "unknown %s `%.*s'", describe_unknown(name, text, kind),
                   STRING_ARGUMENTS(name));
 }
 
 static struct {
-  uint64_t features[AARCH64_PROCESSOR + 1]; /* By the kind of name. Zero if none was given. */
+  struct feature_set features[AARCH64_PROCESSOR + 1]; /* By the kind of name. Empty for none. */
+  bool checks_system_registers;
   const char *format_name;
 } command_line;
 
@@ -130,16 +134,19 @@ const struct option_row aarch64_options[] = {
     {NULL, "mabi", "lp64", "Use 64-bit pointers", .handle = choose_abi},
     {NULL, "EL|mlittle-endian", NULL, "Write little-endian data", .handle = choose_byte_order},
     {NULL, "EB|mbig-endian", NULL, "Write big-endian data", .handle = choose_byte_order, .code = 1},
+    {NULL, "menable-sysreg-checking", NULL, "Refuse system registers that the processor lacks",
+     .set = &command_line.checks_system_registers},
     {NULL, "mverbose-error|mno-verbose-error", NULL, NULL, .no_effect = true},
     {0},
 };
 
 void aarch64_apply_options(struct assembler *as) {
-  uint64_t *features = &aarch64_state(as)->features;
-  apply_name(string_of("armv8-a"), AARCH64_ARCHITECTURE, features);
+  struct aarch64_processor *processor = &aarch64_state(as)->processor;
+  processor->checks_system_registers = command_line.checks_system_registers;
+  processor->features = aarch64_features[FEATURE(ARMV8_A)].closure;
   for (size_t kind = 0; kind < COUNT_OF(command_line.features); kind++)
-    if (command_line.features[kind])
-      *features = command_line.features[kind];
+    if (!feature_set_equal(&command_line.features[kind], &(struct feature_set){0}))
+      processor->features = command_line.features[kind];
   if (command_line.format_name)
     as->machine = target_for_format(command_line.format_name);
 }

@@ -12,7 +12,7 @@ struct aarch64_unfinished {
   const struct aarch64_mnemonic *mnemonic;
   struct aarch64_instruction instruction;
   unsigned position;
-  uint64_t features;
+  struct aarch64_processor processor;
 };
 
 void aarch64_begin_code(struct assembler *as) {
@@ -29,13 +29,13 @@ static void emit_word(struct assembler *as, uint32_t word) {
   buffer_append_uint(&as->subsection->bytes, word, AARCH64_INSTRUCTION_SIZE, false);
 }
 
-static void postpone(struct assembler *as, const struct aarch64_statement *statement) {
+static void postpone(struct assembler *as, const struct aarch64_statement *statement,
+                     struct value value) {
   struct aarch64_state *state = aarch64_state(as);
   struct aarch64_unfinished *unfinished = ARENA_NEW(&as->arena, struct aarch64_unfinished);
   *unfinished = (struct aarch64_unfinished){statement->mnemonic, statement->instruction,
-                                            statement->reference.position, state->features};
-  add_fixup(as, 0, AARCH64_INSTRUCTION_SIZE, value_of(as, &statement->reference.expression))->type =
-      AARCH64_FIXUP_UNFINISHED;
+                                            statement->reference.position, state->processor};
+  add_fixup(as, 0, AARCH64_INSTRUCTION_SIZE, value)->type = AARCH64_FIXUP_UNFINISHED;
   emit_word(as, (uint32_t)state->unfinished.count);
   VECTOR_PUSH(&state->unfinished, unfinished);
 }
@@ -50,10 +50,12 @@ void aarch64_finish_instruction(struct assembler *as, const struct fixup *fixup,
   struct aarch64_instruction *instruction = &unfinished->instruction;
   struct aarch64_refusal refusal;
   instruction->arguments[unfinished->position].value = value;
-  if (aarch64_encode(unfinished->mnemonic, unfinished->features, instruction, &refusal))
+  instruction->arguments[unfinished->position].is_relocated = false;
+  if (aarch64_encode(unfinished->mnemonic, &unfinished->processor, instruction, &refusal))
     store_le32(at, instruction->word);
   else
-    error_at(as, fixup->location, "%s", aarch64_explain(as, instruction, refusal));
+    error_at(as, fixup->location, "%s",
+             aarch64_explain(as, &unfinished->processor, instruction, refusal));
 }
 
 /* The bytes that a load of a literal transfers, or zero for any other instruction. */
@@ -63,6 +65,24 @@ static unsigned literal_size(const struct aarch64_instruction *instruction) {
       AARCH64_ROLE_LITERAL)
     return 0;
   return sizes[instruction->word >> 26 & 1][instruction->word >> 30];
+}
+
+/* A label for which there is no relocation is a distance that has to be known in the end. */
+static bool is_unrelocatable(const struct aarch64_statement *statement) {
+  const struct aarch64_reference *reference = &statement->reference;
+  return aarch64_operand_of(statement->instruction.form, reference->position)->role >=
+             AARCH64_ROLE_NEAR_BRANCH &&
+         reference->kind == AARCH64_REFERENCE_RELOCATED && !reference->prefix;
+}
+
+static void postpone_distance(struct assembler *as, const struct aarch64_statement *statement) {
+  struct value distance = value_of(as, &statement->reference.expression);
+  if (distance.minus) {
+    error_at_text(as, statement->texts[statement->reference.position], "expected a label");
+    return;
+  }
+  distance.minus = symbol_here(as);
+  postpone(as, statement, distance);
 }
 
 static void add_reference(struct assembler *as, struct aarch64_statement *statement) {
@@ -89,7 +109,8 @@ static void refuse(struct assembler *as, const struct aarch64_statement *stateme
   const char *text = refusal.position < instruction->argument_count
                          ? statement->texts[refusal.position]
                          : as->statement;
-  error_at_text(as, text, "%s", aarch64_explain(as, instruction, refusal));
+  error_at_text(as, text, "%s",
+                aarch64_explain(as, &aarch64_state(as)->processor, instruction, refusal));
 }
 
 static void assemble_statement(struct assembler *as, struct aarch64_statement *statement) {
@@ -99,18 +120,22 @@ static void assemble_statement(struct assembler *as, struct aarch64_statement *s
   if (!aarch64_parse_arguments(as, statement))
     return;
   if (UNLIKELY(statement->reference.kind == AARCH64_REFERENCE_UNKNOWN)) {
-    postpone(as, statement);
+    aarch64_state(as)->sequence.subsection = NULL; /* Without a form there is nothing to check. */
+    postpone(as, statement, value_of(as, &statement->reference.expression));
     return;
   }
-  if (!aarch64_encode(statement->mnemonic, aarch64_state(as)->features, instruction, &refusal)) {
+  if (!aarch64_encode(statement->mnemonic, &aarch64_state(as)->processor, instruction, &refusal)) {
     refuse(as, statement, refusal);
     return;
   }
-  const char *hazard = aarch64_hazard(instruction);
-  if (UNLIKELY(hazard))
-    warn_in_statement(as, "%s", hazard);
-  if (statement->reference.kind)
+  aarch64_check_hazards(as, instruction);
+  if (statement->reference.kind) {
+    if (UNLIKELY(is_unrelocatable(statement))) {
+      postpone_distance(as, statement);
+      return;
+    }
     add_reference(as, statement);
+  }
   emit_word(as, instruction->word);
 }
 

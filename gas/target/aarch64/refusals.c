@@ -1,16 +1,18 @@
-/* Saying why an instruction has no encoding, or no defined effect. */
+/* Saying why an instruction has no encoding. */
 #include "gas/target/aarch64/aarch64.h"
 #include "opcodes/aarch64/disassembly.h"
-#include "opcodes/aarch64/features.h"
 #include "support/bits.h"
 
 #include <stdlib.h>
 
-static const char *explain_feature(struct assembler *as, const struct aarch64_form *form) {
-  struct string name = pooled_name(aarch64_name_pool, form->name);
-  return arena_printf(&as->arena, "selected processor does not support this `%.*s': it needs %s%s",
-                      STRING_ARGUMENTS(name), aarch64_is_version(form->feature) ? "" : "+",
-                      aarch64_feature_name(form->feature));
+static const char *explain_feature(struct assembler *as, const struct aarch64_processor *processor,
+                                   unsigned name, unsigned requirement) {
+  char room[MISSING_FEATURES_ROOM];
+  struct string text = pooled_name(aarch64_name_pool, name);
+  return arena_printf(&as->arena, "selected processor does not support this `%.*s': it needs %s",
+                      STRING_ARGUMENTS(text),
+                      describe_missing_features(room, aarch64_features, &processor->features,
+                                                &aarch64_requirements[requirement]));
 }
 
 /* Shows FORM with the lowest numbers that it can have. */
@@ -40,6 +42,8 @@ static const char *explain_register(struct assembler *as, const struct aarch64_o
     return "the stack pointer is not allowed";
   if (argument->number == AARCH64_ZERO_REGISTER && aarch64_class_of(operand->type) <= AARCH64_X)
     return "the zero register is not allowed";
+  if (operand->type & AARCH64_STRIDED)
+    return "the list must start in the first stride of z0 to z15, or of z16 to z31";
   if (argument->number < least || argument->number > most)
     return arena_printf(&as->arena, "register number out of range %lld to %lld", (long long)least,
                         (long long)most);
@@ -50,8 +54,13 @@ static const char *explain_register(struct assembler *as, const struct aarch64_o
                         operand->index_bias, (unsigned long long)last_index);
   if (operand->flags & AARCH64_IS_DISTINCT)
     return "the register must differ from the others";
-  return operand->scale > 1 ? "a pair must be an even register and the next one"
-                            : "the register must be the same as an earlier operand";
+  if ((argument->number - least) % operand->scale == 0)
+    return operand->field.width[1] && !(operand->flags & AARCH64_IS_REPEATED)
+               ? "this register is not allowed"
+               : "the register must be the same as an earlier operand";
+  if (aarch64_class_of(operand->type) <= AARCH64_X)
+    return "a pair must be an even register and the next one";
+  return arena_printf(&as->arena, "the register number must be a multiple of %d", operand->scale);
 }
 
 static const char *explain_linear(struct assembler *as, const struct aarch64_operand *operand) {
@@ -75,7 +84,12 @@ static const char *explain_argument(struct assembler *as, const struct aarch64_o
     return "no relocation or label is allowed";
   if (argument->is_fraction)
     return "invalid floating-point constant";
+  if (operand->type & AARCH64_CLOSES_SUBSCRIPT && !aarch64_has_group_of(operand, argument))
+    return operand->size
+               ? arena_printf(&as->arena, "expected the vector group vgx%d", operand->size)
+               : "no vector group is allowed";
   switch (operand->codec) {
+  case AARCH64_CODEC_PLAIN_REGISTER:
   case AARCH64_CODEC_REGISTER:
     return explain_register(as, operand, argument);
   case AARCH64_CODEC_LINEAR:
@@ -92,42 +106,44 @@ static const char *explain_argument(struct assembler *as, const struct aarch64_o
   }
 }
 
-const char *aarch64_explain(struct assembler *as, const struct aarch64_instruction *instruction,
+/* The word that ARGUMENT names, if the processor's lack of it may be why OPERAND is refused. */
+static const struct aarch64_word *missing_word(const struct aarch64_processor *processor,
+                                               const struct aarch64_operand *operand,
+                                               const struct aarch64_argument *argument) {
+  if (aarch64_class_of(operand->type) != AARCH64_WORD)
+    return NULL;
+  const struct aarch64_word *word = aarch64_word_for(operand, argument);
+  return word && !feature_set_meets(&processor->features, &aarch64_requirements[word->requirement])
+             ? word
+             : NULL;
+}
+
+/* Counts from one. A subscript is part of the operand before it. */
+static unsigned operand_number(const struct aarch64_instruction *instruction, unsigned position) {
+  const uint32_t subscript = AARCH64_OPENS_SUBSCRIPT | AARCH64_CLOSES_SUBSCRIPT;
+  unsigned number = 0;
+  for (unsigned i = 0; i <= position; i++)
+    number += !(instruction->arguments[i].type & subscript);
+  return number;
+}
+
+const char *aarch64_explain(struct assembler *as, const struct aarch64_processor *processor,
+                            const struct aarch64_instruction *instruction,
                             struct aarch64_refusal refusal) {
   unsigned position = refusal.position;
   if (refusal.has_other_types)
-    return explain_types(
-        as, refusal.form,
-        position < instruction->argument_count
-            ? arena_printf(&as->arena, "operand mismatch at operand %u", position + 1)
-            : "missing operand");
+    return explain_types(as, refusal.form,
+                         position < instruction->argument_count
+                             ? arena_printf(&as->arena, "operand mismatch at operand %u",
+                                            operand_number(instruction, position))
+                             : "missing operand");
   if (position == refusal.form->operand_count)
-    return explain_feature(as, refusal.form);
-  return arena_printf(&as->arena, "%s at operand %u",
-                      explain_argument(as, aarch64_operand_of(refusal.form, position),
-                                       &instruction->arguments[position]),
-                      position + 1);
-}
-
-const char *aarch64_hazard(const struct aarch64_instruction *instruction) {
-  enum { REGISTER_MASK = 31, IS_LOAD = 1 << 22, IS_VECTOR = 1 << 26, MOVES_PAIR_BASE = 1 << 23 };
-  uint32_t word = instruction->word;
-  if (LIKELY((word & 0x0a000000) != 0x08000000))
-    return NULL;
-  unsigned first = word & REGISTER_MASK;
-  unsigned base = word >> 5 & REGISTER_MASK;
-  unsigned second = word >> 10 & REGISTER_MASK;
-  unsigned status = word >> 16 & REGISTER_MASK;
-  bool is_tag_store = (word & 0xfe400000) == 0x68000000;
-  bool is_pair = (word & 0x3a000000) == 0x28000000 && !is_tag_store;
-  bool moves_base = is_pair ? word & MOVES_PAIR_BASE : (word & 0x3b200400) == 0x38000400;
-  bool is_exclusive_store = (word & 0x3fe00000) == 0x08000000 || (word & 0xbfe00000) == 0x88200000;
-  if (is_pair && (word & IS_LOAD) && first == second)
-    return "unpredictable load of register pair";
-  if (moves_base && !(word & IS_VECTOR) && base != AARCH64_ZERO_REGISTER &&
-      (base == first || (is_pair && base == second)))
-    return "unpredictable transfer with writeback";
-  if (is_exclusive_store && (status == first || (status == base && base != AARCH64_ZERO_REGISTER)))
-    return "unpredictable: the status register is also a source";
-  return NULL;
+    return explain_feature(as, processor, refusal.form->name, refusal.form->requirement);
+  const struct aarch64_operand *operand = aarch64_operand_of(refusal.form, position);
+  const struct aarch64_argument *argument = &instruction->arguments[position];
+  const struct aarch64_word *word = missing_word(processor, operand, argument);
+  if (word)
+    return explain_feature(as, processor, word->name, word->requirement);
+  return arena_printf(&as->arena, "%s at operand %u", explain_argument(as, operand, argument),
+                      operand_number(instruction, position));
 }

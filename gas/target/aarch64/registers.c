@@ -30,6 +30,8 @@ static const struct {
     {"lr", REGISTER(AARCH64_X, 30)},
     {"ip0", REGISTER(AARCH64_X, 16)},
     {"ip1", REGISTER(AARCH64_X, 17)},
+    {"za", REGISTER(AARCH64_ZA, 0)},
+    {"zt0", REGISTER(AARCH64_ZT, 0)},
 };
 
 static ALWAYS_INLINE bool ends_register_name(const struct assembler *as, char character) {
@@ -52,6 +54,29 @@ static ALWAYS_INLINE unsigned read_numbered(const struct assembler *as, const ch
   return REGISTER(letters[letter].class, number);
 }
 
+/* pn0 to pn15, and the tiles za0 to za15, which "h" or "v" after them makes a row or a column. */
+static unsigned find_counter_or_tile(struct string name) {
+  enum { PREFIX_LENGTH = 2, COUNT = 16 };
+  if (name.length <= PREFIX_LENGTH || !is_digit(name.data[PREFIX_LENGTH]))
+    return 0;
+  const char *at = name.data + PREFIX_LENGTH;
+  unsigned number = (unsigned)(*at++ - '0');
+  if (number == 1 && is_digit(*at))
+    number = 10 + (unsigned)(*at++ - '0');
+  struct string prefix = {name.data, PREFIX_LENGTH};
+  struct string suffix = string_between(at, name.data + name.length);
+  if (number >= COUNT)
+    return 0;
+  if (is_word(prefix, "pn"))
+    return suffix.length ? 0 : REGISTER(AARCH64_PN, number);
+  if (!is_word(prefix, "za"))
+    return 0;
+  return !suffix.length         ? REGISTER(AARCH64_TILE, number)
+         : is_word(suffix, "h") ? REGISTER(AARCH64_ROW, number)
+         : is_word(suffix, "v") ? REGISTER(AARCH64_COLUMN, number)
+                                : 0;
+}
+
 static unsigned read_named(const struct assembler *as, const char **text) {
   struct string name = {*text, 0};
   while (!ends_register_name(as, name.data[name.length]))
@@ -63,6 +88,8 @@ static unsigned read_named(const struct assembler *as, const char **text) {
     const struct name_entry *alias = name_map_find(&aarch64_state(as)->register_aliases, name);
     found = alias ? (unsigned)alias->number : 0;
   }
+  if (!found)
+    found = find_counter_or_tile(name);
   *text += found ? name.length : 0;
   return found;
 }
@@ -79,19 +106,35 @@ static unsigned read_shape(const struct assembler *as, const char **text) {
   return AARCH64_PLAIN;
 }
 
+/* Blanks may surround the slash of "p0/z", which is rare enough to be read second. */
+static unsigned take_spaced_predication(struct assembler *as) {
+  const char *start = as->pos;
+  if (take(as, '/')) {
+    if (take_keyword(as, "m"))
+      return AARCH64_MERGING;
+    if (take_keyword(as, "z"))
+      return AARCH64_ZEROING;
+  }
+  as->pos = start;
+  return AARCH64_PLAIN;
+}
+
 bool aarch64_take_register(struct assembler *as, struct aarch64_argument *argument) {
   const char *text = as->pos;
   unsigned found = read_numbered(as, &text);
   if (!found && !(found = read_named(as, &text)))
     return false;
   unsigned shape = AARCH64_PLAIN;
-  if (UNLIKELY(class_of(found) >= AARCH64_V) && (*text == '.' || *text == '/'))
+  bool has_shape = class_of(found) >= AARCH64_V;
+  if (UNLIKELY(has_shape) && (*text == '.' || *text == '/'))
     shape = read_shape(as, &text);
   if (UNLIKELY(*text == '.'))
     return false;
+  as->pos = text;
+  if (UNLIKELY(has_shape) && shape == AARCH64_PLAIN)
+    shape = take_spaced_predication(as);
   argument->type = aarch64_type(class_of(found), shape);
   argument->number = (uint8_t)found;
-  as->pos = text;
   return true;
 }
 
@@ -143,9 +186,11 @@ bool aarch64_parse_frame_register(struct assembler *as, int64_t *number) {
   if (!aarch64_take_register(as, &argument))
     return false;
   enum aarch64_class class = aarch64_class_of(argument.type);
+  if (class > AARCH64_P)
+    return REJECT(as, "this register has no number in call frame information");
   if (class <= AARCH64_X)
     *number = argument.number == AARCH64_STACK_POINTER ? SP : argument.number;
   else
-    *number = argument.number + (class == AARCH64_P ? P0 : class == AARCH64_Z ? Z0 : V0);
+    *number = argument.number + (class >= AARCH64_PN ? P0 : class == AARCH64_Z ? Z0 : V0);
   return true;
 }

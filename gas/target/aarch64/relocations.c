@@ -109,7 +109,7 @@ static bool suits(const struct relocation_type *type, const struct aarch64_opera
 
 static uint32_t type_for(const struct assembler *as, const struct aarch64_operand *operand,
                          const struct aarch64_operator *prefix) {
-  static const uint16_t branches[AARCH64_ROLE_PAGE + 1] = {
+  static const uint16_t branches[AARCH64_ROLE_COUNT] = {
       [AARCH64_ROLE_CALL] = R_AARCH64_CALL26,
       [AARCH64_ROLE_JUMP] = R_AARCH64_JUMP26,
       [AARCH64_ROLE_BRANCH] = R_AARCH64_CONDBR19,
@@ -169,7 +169,9 @@ uint32_t aarch64_choose_relocation(struct assembler *as, struct fixup *fixup) {
     return data[(fixup->flags & FIXUP_PC_RELATIVE) != 0][fixup->size];
   if (fixup->type == AARCH64_FIXUP_UNFINISHED) {
     error_at(as, fixup->location,
-             "constant expression required: an address needs a modifier such as :lo12:");
+             fixup->flags & FIXUP_WAS_DIFFERENCE
+                 ? "this instruction has no relocation, so its label must be in the same section"
+                 : "constant expression required: an address needs a modifier such as :lo12:");
     return R_AARCH64_NULL;
   }
   return fixup->flags & FIXUP_WAS_DIFFERENCE ? R_AARCH64_NONE : fixup->type;

@@ -11,6 +11,9 @@ enum { MAX_FORMS = AARCH64_FORM_SLOTS / 2 };
 extern struct aarch64_form forms[MAX_FORMS];
 extern size_t form_count;
 
+/* The index in aarch64_requirements of what TEXT asks for. */
+uint16_t forms_read_requirement(const char *text);
+
 void forms_add_row(const struct table_row *row);
 
 #endif

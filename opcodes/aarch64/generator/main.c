@@ -2,6 +2,7 @@
 #include "opcodes/aarch64/generator/forms.h"
 #include "opcodes/aarch64/generator/operand.h"
 #include "opcodes/aarch64/generator/words.h"
+#include "opcodes/generator/features.h"
 #include "opcodes/generator/names.h"
 #include "opcodes/generator/tree.h"
 
@@ -111,7 +112,7 @@ static void print_forms(void) {
     for (size_t i = 0; i < AARCH64_MAX_ARGUMENTS; i++)
       printf("%u,", form->operands[i]);
     printf("},%u,%u,%u,%u,%u}, /* %.*s */\n", form->last_rival, form->next_namesake,
-           form->operand_count, form->flags, form->feature,
+           form->requirement, form->operand_count, form->flags,
            STRING_ARGUMENTS(names_text(form->name)));
   }
   printf("};\n\n");
@@ -146,24 +147,26 @@ static void print_mnemonics(void) {
   }
   printf("const struct aarch64_mnemonic aarch64_mnemonics[] = {\n");
   for (const struct aarch64_mnemonic *it = mnemonics; it < mnemonics + count; it++)
-    printf("  {%u,%#x,%u,%d,%d},\n", it->name, it->word_sets, it->label_position, it->label_is_page,
+    printf("  {%#x,%u,%u,%d,%d},\n", it->word_sets, it->name, it->label_position, it->label_is_page,
            it->takes_fractions);
   printf("};\n\n");
   names_print_index("aarch64_mnemonic_index", index, COUNT_OF(index));
 }
 
 int main(int argc, char **argv) {
-  if (argc < 2) {
-    fprintf(stderr, "usage: %s TABLE... >OUTPUT.c\n", argv[0]);
+  if (argc < 3) {
+    fprintf(stderr, "usage: %s FEATURES TABLE... >OUTPUT.c\n", argv[0]);
     return EXIT_FAILURE;
   }
-  for (int i = 1; i < argc; i++)
+  features_read(argv[1], NULL);
+  for (int i = 2; i < argc; i++)
     table_read(argv[i], forms_add_row);
   for (size_t i = 0; i < form_count; i++)
     find_rivals(i);
 
   printf("/* Generated from the AArch64 instruction table. Do not edit. */\n");
-  printf("#include \"opcodes/aarch64/form.h\"\n\n");
+  printf("#include \"opcodes/aarch64/encoder.h\"\n\n");
+  features_print("aarch64");
   print_tree();
   print_form_slots();
   print_forms();

@@ -14,12 +14,25 @@ enum { OPERAND_SLOTS = 1 << 13 };
 #define NUMBER(codec_name, style_name) KIND(IMMEDIATE, codec_name, style_name)
 #define LABEL(name) NUMBER(LINEAR, LABEL), .flags = AARCH64_IS_SIGNED, .role = AARCH64_ROLE_##name
 
-/* All but registers, modifiers and plain sets of words. */
+#define SUBSCRIPT(class, mark, codec_name, style_name)                                             \
+  .type = AARCH64_##class | AARCH64_##mark##_SUBSCRIPT, .codec = AARCH64_CODEC_##codec_name,       \
+  .style = AARCH64_STYLE_##style_name
+
+/* All but the registers that go by their own prefix, modifiers, and plain sets of words. */
 static const struct {
   const char *name;
   struct aarch64_operand operand;
   const char *set;
 } kinds[] = {
+    {"ZA", {KIND(ZA, REGISTER, MATRIX)}, NULL},
+    {"TILE", {KIND(TILE, REGISTER, MATRIX)}, NULL},
+    {"ROW", {KIND(ROW, REGISTER, MATRIX)}, NULL},
+    {"COLUMN", {KIND(COLUMN, REGISTER, MATRIX)}, NULL},
+    {"TILES", {KIND(TILES, LINEAR, TILES)}, NULL},
+    {"SELECT", {SUBSCRIPT(W, OPENS, REGISTER, SELECT)}, NULL},
+    {"SPACEDSELECT", {SUBSCRIPT(W, OPENS, REGISTER, SPACED_SELECT)}, NULL},
+    {"SLICE", {SUBSCRIPT(IMMEDIATE, CLOSES, LINEAR, SLICE)}, NULL},
+    {"TABLEOFFSET", {SUBSCRIPT(IMMEDIATE, OPENS, LINEAR, TABLE_OFFSET)}, NULL},
     {"U", {NUMBER(LINEAR, DECIMAL)}, NULL},
     {"I", {NUMBER(LINEAR, DECIMAL), .flags = AARCH64_IS_SIGNED}, NULL},
     {"HEX", {NUMBER(LINEAR, HEX)}, NULL},
@@ -40,6 +53,8 @@ static const struct {
     {"LITERAL", {LABEL(LITERAL)}, NULL},
     {"ADDRESS", {LABEL(ADDRESS)}, NULL},
     {"PAGE", {LABEL(PAGE)}, NULL},
+    {"NEARBRANCH", {LABEL(NEAR_BRANCH)}, NULL},
+    {"SIGNEDAT", {NUMBER(LINEAR, LABEL), .role = AARCH64_ROLE_SIGNED_AT}, NULL},
     {"MASK", {NUMBER(BITMASK, HEX), .flags = AARCH64_WRAPS}, NULL},
     {"STACKMASK", {NUMBER(BITMASK, MOVED), .flags = AARCH64_WRAPS}, NULL},
     {"MOVEDMASK", {NUMBER(MOVED_BITMASK, MOVED), .flags = AARCH64_WRAPS}, NULL},
@@ -55,6 +70,8 @@ static const struct {
     {"COND", {KIND(WORD, WORD, CONDITION)}, "COND"},
     {"CR", {KIND(WORD, WORD, CAPITAL_WORD)}, "CR"},
     {"SYSREG", {KIND(WORD, SYSTEM_REGISTER, WORD)}, "SYSREG"},
+    {"PAIRSYSREG", {KIND(WORD, SYSTEM_REGISTER, WORD), .flags = AARCH64_NEEDS_PAIR_WORD}, "SYSREG"},
+    {"PAIRTLBI", {KIND(WORD, WORD, WORD), .flags = AARCH64_NEEDS_PAIR_WORD}, "TLBI"},
     {"VL",
      {.type = AARCH64_MODIFIER | AARCH64_MUL_VL << AARCH64_SHAPE_POSITION,
       .codec = AARCH64_CODEC_LINEAR,
@@ -90,16 +107,18 @@ static bool find_spelling(const struct aarch64_spelling *spellings, unsigned cou
 
 static bool read_register_kind(struct string name, struct variant variant,
                                struct aarch64_operand *operand) {
-  const char *letter = strchr(AARCH64_REGISTER_LETTERS, tolower((unsigned char)name.data[0]));
   bool takes_stack = string_is(name, "WS") || string_is(name, "XS") || string_is(name, "RS");
-  if (string_is(name, "R") || string_is(name, "RS"))
-    operand->type = variant.size == SIZE_D ? AARCH64_X : AARCH64_W;
+  unsigned class;
+  name.length -= takes_stack;
+  if (string_is(name, "R"))
+    class = variant.size == SIZE_D ? AARCH64_X : AARCH64_W;
   else if (string_is(name, "F") || string_is(name, "FW"))
-    operand->type = (uint16_t)(AARCH64_B + variant.size + string_is(name, "FW"));
-  else if (letter && (name.length == 1 || takes_stack))
-    operand->type = (uint16_t)(letter - AARCH64_REGISTER_LETTERS);
-  else
+    class = AARCH64_B + variant.size + string_is(name, "FW");
+  else if (!find_spelling(aarch64_register_prefixes, AARCH64_TILES, name, &class) ||
+           class == AARCH64_ZA)
     return false;
+  operand->type = class;
+  operand->codec = AARCH64_CODEC_REGISTER;
   operand->flags = takes_stack ? AARCH64_TAKES_STACK_POINTER : 0;
   operand->style =
       operand->type <= AARCH64_X ? AARCH64_STYLE_GENERAL_REGISTER : AARCH64_STYLE_REGISTER;
@@ -173,10 +192,18 @@ static int16_t read_number(const char **text, struct variant variant) {
   return (int16_t)number;
 }
 
-static void read_field(const char **text, const struct pattern *pattern,
+static int is_field_letter(int character) { return islower(character) || character == '0'; }
+
+/* Sets the field, and the scale that a list or a range of LENGTH has unless another is stated. */
+static void read_field(const char **text, const struct pattern *pattern, unsigned length,
                        struct aarch64_operand *operand) {
-  struct string letters = take_run(text, islower);
+  struct string letters = take_run(text, is_field_letter);
   operand->field = pattern_find(pattern, letters);
+  unsigned number_count = 1U << aarch64_width(&operand->field);
+  bool is_short = number_count < aarch64_register_count(aarch64_class_of(operand->type));
+  operand->scale = (int16_t)(length && is_short ? length : 1);
+  if (length && memchr(letters.data, '0', letters.length))
+    operand->type |= AARCH64_STRIDED;
   if (take_sign(text, '='))
     operand->flags |= AARCH64_IS_REPEATED;
 }
@@ -190,6 +217,13 @@ static void read_index(const char **text, const struct pattern *pattern,
     operand->index = pattern_find(pattern, take_run(text, islower));
 }
 
+static bool is_plain_register(const struct aarch64_operand *operand) {
+  return operand->codec == AARCH64_CODEC_REGISTER && !operand->field.width[1] &&
+         aarch64_run_mask(&operand->field, 0) == AARCH64_REGISTER_MASK && !operand->bias &&
+         !operand->limit && !(operand->flags & ~AARCH64_TAKES_STACK_POINTER) &&
+         !(operand->type & AARCH64_NUMBERED);
+}
+
 struct aarch64_operand operand_read(const char *text, const struct pattern *pattern,
                                     struct variant variant) {
   if (islower((unsigned char)*text))
@@ -200,19 +234,20 @@ struct aarch64_operand operand_read(const char *text, const struct pattern *patt
   unsigned list_length = isdigit((unsigned char)*at) ? digit_value(*at++) : 0;
   struct aarch64_operand operand = read_kind(take_run(&at, isupper), variant);
   enum aarch64_class class = aarch64_class_of(operand.type);
-  if (list_length)
+  if (list_length && operand.style == AARCH64_STYLE_REGISTER)
     operand.style = AARCH64_STYLE_LIST;
   /* The braces around a single SVE register are optional, so they are no part of its type. */
   if (list_length > (class == AARCH64_Z))
     operand.type |= list_length << AARCH64_LIST_POSITION;
   if (class == AARCH64_MODIFIER && (islower((unsigned char)*at) || *at == '+'))
     operand.type |= AARCH64_NUMBERED;
-  read_field(&at, pattern, &operand);
+  read_field(&at, pattern, list_length, &operand);
   if (*at == '.' || *at == '/')
     operand.type |= read_shape(&at, class, variant) << AARCH64_SHAPE_POSITION;
   if (take_sign(&at, '@'))
     read_index(&at, pattern, &operand);
-  operand.scale = 1;
+  if (take_sign(&at, ':'))
+    operand.size = (uint8_t)read_number(&at, variant);
   if (take_sign(&at, '*'))
     operand.scale = read_number(&at, variant);
   if (take_sign(&at, '+'))
@@ -222,7 +257,10 @@ struct aarch64_operand operand_read(const char *text, const struct pattern *patt
   operand.flags |= take_sign(&at, '^') ? AARCH64_IS_DISTINCT : 0;
   operand.type |= opens ? AARCH64_OPENS : 0;
   operand.type |= take_sign(&at, ']') ? AARCH64_CLOSES : 0;
+  operand.type |= take_sign(&at, '}') ? AARCH64_CLOSES_LIST : 0;
   operand.type |= take_sign(&at, '!') ? AARCH64_WRITES_BACK : 0;
+  if (is_plain_register(&operand))
+    operand.codec = AARCH64_CODEC_PLAIN_REGISTER;
   if (*at)
     table_fail("cannot read the operand %s", text);
   return operand;

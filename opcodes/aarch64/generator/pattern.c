@@ -76,19 +76,35 @@ void pattern_settle(struct pattern *pattern, const char *opcode, struct variant 
   put_size_marker(pattern, 'j', variant.size, false);
 }
 
+static void add_run(struct aarch64_bits *bits, size_t *runs, const struct pattern *pattern,
+                    const char *start, size_t width) {
+  table_check_room(*runs + 1, AARCH64_MAX_RUNS, "runs of bits in a field");
+  bits->position[*runs] = (uint8_t)(WORD_BITS - (size_t)(start - pattern->bits) - width);
+  bits->width[(*runs)++] = (uint8_t)width;
+}
+
+static const char *find_zeros(const struct pattern *pattern, size_t count) {
+  const char *at = pattern->bits;
+  while (*at && strspn(at, "0") < count)
+    at++;
+  if (!*at)
+    table_fail("the pattern has no run of %zu zeros", count);
+  return at;
+}
+
 struct aarch64_bits pattern_find(const struct pattern *pattern, struct string letters) {
   struct aarch64_bits bits = {0};
   size_t runs = 0;
   for (size_t i = 0; i < letters.length; i++) {
-    const char *at = strchr(pattern->bits, letters.data[i]);
-    if (!at)
-      table_fail("the pattern has no field %c", letters.data[i]);
-    for (const char *before = NULL; at; before = at, at = strchr(at + 1, letters.data[i])) {
-      if (!before || at != before + 1)
-        table_check_room(++runs, AARCH64_MAX_RUNS, "runs of bits in a field");
-      bits.position[runs - 1] = (uint8_t)(WORD_BITS - 1 - (at - pattern->bits));
-      bits.width[runs - 1]++;
+    const char letter[] = {letters.data[i], '\0'};
+    if (*letter == '0') {
+      size_t count = strspn(letters.data + i, letter);
+      add_run(&bits, &runs, pattern, find_zeros(pattern, count), count);
+      i += count - 1;
+      continue;
     }
+    for (const char *at = pattern->bits; (at = strchr(at, *letter)); at += strspn(at, letter))
+      add_run(&bits, &runs, pattern, at, strspn(at, letter));
   }
   return bits;
 }

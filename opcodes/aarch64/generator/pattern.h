@@ -25,7 +25,7 @@ unsigned pattern_sizes(const struct pattern *pattern);
 /* Puts in the bits of OPCODE, and those that follow from VARIANT. */
 void pattern_settle(struct pattern *pattern, const char *opcode, struct variant variant);
 
-/* Where the bits with LETTERS are, in that order. */
+/* Where the bits with LETTERS are, in that order. A letter that the pattern lacks has none. */
 struct aarch64_bits pattern_find(const struct pattern *pattern, struct string letters);
 
 /* A mask of the bits that are one of CHARACTERS. */

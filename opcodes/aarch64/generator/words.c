@@ -1,78 +1,126 @@
 #include "opcodes/aarch64/generator/words.h"
 
-#include "opcodes/aarch64/form.h"
+#include "opcodes/aarch64/generator/forms.h"
 #include "opcodes/generator/names.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MAX_SETS = 16, MAX_LITERALS = 32, MAX_WORDS = 2048 };
+enum { MAX_SETS = 32, MAX_WORDS = AARCH64_WORD_SLOTS / 2 };
 
-static struct { uint16_t name, start; } sets[MAX_SETS];
+static uint16_t set_names[MAX_SETS];
 static size_t set_count = 1;
 static struct aarch64_word words[MAX_WORDS];
-static size_t word_count = MAX_LITERALS;
-static struct name_slot word_index[AARCH64_WORD_SLOTS];
+static size_t word_count = 1, literal_count;
 
 /* A number, or the last of op0.op1.CRn.CRm.op2. */
-static uint16_t read_value(const char *text) {
+static uint16_t read_value(const char *text, char **end) {
   static const uint8_t widths[] = {3, 4, 4, 3, 2};
   size_t dots = 0;
   for (const char *at = text; *at; at++)
     dots += *at == '.';
   table_check_room(dots + 1, COUNT_OF(widths), "parts of a value");
-  char *end;
-  unsigned long value = strtoul(text, &end, 10);
-  while (*end == '.')
-    value = value << widths[--dots] | strtoul(end + 1, &end, 10);
-  if (*end)
-    table_fail("%s is not a value", text);
+  unsigned long value = strtoul(text, end, 0);
+  while (**end == '.')
+    value = value << widths[--dots] | strtoul(*end + 1, end, 10);
   return (uint16_t)value;
 }
 
-void words_add_row(const struct table_row *row) {
-  uint16_t set_name = names_intern(string_of(row->fields[1]));
-  if (sets[set_count - 1].name != set_name) {
-    table_check_room(set_count + 1, MAX_SETS, "sets of words");
-    sets[set_count].name = set_name;
-    sets[set_count++].start = (uint16_t)word_count;
+/* TEXT is what follows a value. The marks are in the order of enum aarch64_word_flag. */
+static uint8_t read_marks(const char *text) {
+  static const char marks[] = "rwp+";
+  uint8_t flags = 0;
+  for (const char *at = text + (*text == '/'); *at; at++) {
+    if (!strchr(marks, *at))
+      table_fail("%s cannot follow a value", text);
+    flags |= 1U << (strchr(marks, *at) - marks);
   }
+  return flags;
+}
+
+static size_t find_set(uint16_t name) {
+  size_t set = 0;
+  while (set < set_count && set_names[set] != name)
+    set++;
+  return set;
+}
+
+static bool is_before(const struct aarch64_word *a, const struct aarch64_word *b) {
+  return a->set != b->set ? a->set < b->set : a->value < b->value;
+}
+
+/* Keeps the words sorted, with equal values in the table's order. A list repeats its whole row, and
+   so the words that have no part in it. */
+static void insert_word(struct aarch64_word word) {
+  size_t at = word_count;
+  while (is_before(&word, &words[at - 1]))
+    at--;
+  for (size_t i = at - 1; i > 0 && !is_before(&words[i], &word); i--)
+    if (words[i].name == word.name)
+      return;
+  table_check_room(word_count + 1, MAX_WORDS, "words");
+  memmove(&words[at + 1], &words[at], (word_count++ - at) * sizeof word);
+  words[at] = word;
+}
+
+void words_add_row(const struct table_row *row, uint16_t requirement) {
+  uint16_t set_name = names_intern(string_of(row->fields[1]));
+  size_t set = find_set(set_name);
+  if (set == set_count) {
+    table_check_room(set_count + 1, MAX_SETS, "sets of words");
+    set_names[set_count++] = set_name;
+  }
+  bool has_registers = same_text(row->fields[1], "SYSREG") || same_text(row->fields[1], "PSTATE");
   for (size_t i = 2; i < row->field_count; i++) {
-    struct string rest = string_of(row->fields[i]);
-    struct string name;
-    string_next_field(&rest, '=', &name);
-    if (!rest.length)
-      table_fail("%s has no value", row->fields[i]);
-    table_check_room(word_count + 1, MAX_WORDS, "words");
-    words[word_count++] = (struct aarch64_word){names_intern(name), read_value(rest.data)};
-    names_claim_slot(word_index, AARCH64_WORD_SLOTS, name)->value = names_intern(name);
+    const char *field = row->fields[i];
+    const char *equals = strchr(field, '=');
+    if (*field == ':') {
+      requirement = forms_read_requirement(field + 1);
+      continue;
+    }
+    if (!equals)
+      table_fail("%s has no value", field);
+    char *end;
+    uint16_t value = read_value(equals + 1, &end);
+    insert_word((struct aarch64_word){.name = names_intern(string_between(field, equals)),
+                                      .value = value,
+                                      .requirement = requirement,
+                                      .set = (uint8_t)set,
+                                      .flags = read_marks(end) |
+                                               (has_registers ? AARCH64_WORD_IS_REGISTER : 0)});
   }
 }
 
 int16_t words_add_literal(struct string name) {
-  uint16_t pooled = names_intern(name);
-  uint16_t value = 0;
-  while (words[value].name && words[value].name != pooled)
-    table_check_room(++value + 1U, MAX_LITERALS, "literal words");
-  words[value] = (struct aarch64_word){pooled, value};
-  names_claim_slot(word_index, AARCH64_WORD_SLOTS, name)->value = pooled;
-  return (int16_t)value;
+  struct aarch64_word word = {.name = names_intern(name)};
+  while (word.value < literal_count && words[1 + word.value].name != word.name)
+    word.value++;
+  literal_count += word.value == literal_count;
+  insert_word(word);
+  return (int16_t)word.value;
 }
 
 uint8_t words_find_set(struct string name) {
-  for (size_t i = 0; i < set_count; i++)
-    if (string_equal(names_text(sets[i].name), name))
-      return (uint8_t)i;
-  table_fail("%.*s is neither a kind of operand nor a set of words", STRING_ARGUMENTS(name));
+  size_t set = find_set(names_intern(name));
+  if (set == set_count)
+    table_fail("%.*s is neither a kind of operand nor a set of words", STRING_ARGUMENTS(name));
+  return (uint8_t)set;
 }
 
 void words_print(void) {
+  static struct name_slot index[AARCH64_WORD_SLOTS];
+  uint16_t set_starts[MAX_SETS + 1];
+  set_starts[set_count] = (uint16_t)word_count;
+  for (size_t i = word_count; --i > 0;) {
+    struct name_slot *slot = names_claim_slot(index, COUNT_OF(index), names_text(words[i].name));
+    words[i].next_namesake = slot->value;
+    set_starts[words[i].set] = slot->value = (uint16_t)i;
+  }
   printf("const struct aarch64_word aarch64_words[] = {\n");
-  for (size_t i = 0; i < word_count; i++)
-    printf("  {%u,%u},\n", words[i].name, words[i].value);
-  printf("};\n\nconst uint16_t aarch64_set_starts[] = {");
-  for (size_t i = 0; i < set_count; i++)
-    printf("%u,", sets[i].start);
-  printf("%zu};\n\n", word_count);
-  names_print_index("aarch64_word_index", word_index, AARCH64_WORD_SLOTS);
+  for (const struct aarch64_word *it = words; it < words + word_count; it++)
+    printf("  {%u,%u,%u,%u,%u,%u},\n", it->name, it->value, it->next_namesake, it->requirement,
+           it->set, it->flags);
+  printf("};\n\n");
+  table_print_numbers("aarch64_set_starts", set_starts, set_count + 1);
+  names_print_index("aarch64_word_index", index, COUNT_OF(index));
 }

@@ -4,8 +4,8 @@
 
 #include "opcodes/generator/table.h"
 
-/* Takes a row "words SET NAME=VALUE...". */
-void words_add_row(const struct table_row *row);
+/* Takes a row "words SET NAME=VALUE...". Its words have REQUIREMENT unless it states another. */
+void words_add_row(const struct table_row *row, uint16_t requirement);
 
 /* The value of a word that an operand spells out. Such words are set zero. */
 int16_t words_add_literal(struct string name);
