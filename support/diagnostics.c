@@ -11,27 +11,14 @@
 #include <unistd.h>
 
 /* Messages are built on the stack, since one of them is "out of memory". */
-enum { PIECE_SIZE = 1024, MESSAGE_SIZE = 16 << 10 };
+enum { MESSAGE_SIZE = 16 << 10 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static unsigned counts[SEVERITY_ERROR + 1];
 
 static void write_visibly(struct string text) {
-  char piece[PIECE_SIZE];
-  size_t used = 0;
-  for (size_t i = 0; i < text.length; i++) {
-    char character = text.data[i];
-    if (character != '\n' && character != '\t' &&
-        !printable_length((struct string){&character, 1})) {
-      piece[used++] = '^';
-      character ^= 0x40;
-    }
-    piece[used++] = character;
-    if (used + 2 > sizeof piece || i + 1 == text.length) {
-      write_fully(STDERR_FILENO, piece, used);
-      used = 0;
-    }
-  }
+  static struct terminal_guard guard;
+  terminal_write(STDERR_FILENO, &guard, text);
 }
 
 static void write_in_style(const char *style, struct string text) {

@@ -6,6 +6,7 @@
 #include "support/diagnostics.h"
 #include "support/links.h"
 #include "support/parallel.h"
+#include "support/terminal.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -20,11 +21,20 @@
 static const char *plain_name = "binlite";
 static const char *invoked_name = "binlite";
 
+static struct terminal_guard output_guard;
+
+/* Every program's text passes here, so no name from a file can drive a terminal. */
 static void write_to_standard_output(void *context, struct string text) {
+  static enum { UNKNOWN, TERMINAL, OTHER } destination;
   (void)context;
-  if (!write_fully(STDOUT_FILENO, text.data, text.length))
+  if (destination == UNKNOWN)
+    destination = isatty(STDOUT_FILENO) ? TERMINAL : OTHER;
+  if (destination == TERMINAL ? !terminal_write(STDOUT_FILENO, &output_guard, text)
+                              : !write_fully(STDOUT_FILENO, text.data, text.length))
     fatal("standard output: %s", strerror(errno));
 }
+
+void allow_colour_on_standard_output(void) { output_guard.allows_colour = true; }
 
 static struct writer output = {.sink = write_to_standard_output};
 

@@ -26,8 +26,13 @@ const char *program_qualified_name(void);
 /* The folder of the running executable, with links resolved and with its final slash. */
 const char *program_folder(struct arena *arena);
 
-/* For the main thread. A write that fails ends the program with a message. */
+/* For the main thread. A write that fails ends the program with a message. If the output is a
+   terminal, control characters are made visible, as terminal_write does it. */
 struct writer *standard_output(void);
+
+/* Lets the escapes for colour reach a terminal. The program must then itself keep them out of
+   the names that it prints. */
+void allow_colour_on_standard_output(void);
 
 /* Flushes standard output if this is the main thread, so that a message appears in its place. */
 void flush_standard_output(void);

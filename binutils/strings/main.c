@@ -70,6 +70,8 @@ static void set_unicode(const struct option_row *row, const char *argument) {
   unicode = (enum unicode_display)option_keyword(row, argument, displays);
   if (unicode == UNICODE_HIGHLIGHT && !isatty(STDOUT_FILENO))
     unicode = UNICODE_ESCAPE;
+  if (unicode == UNICODE_HIGHLIGHT)
+    allow_colour_on_standard_output();
 }
 
 #define DIGIT_ROW(digit)                                                                           \
