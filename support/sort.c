@@ -110,3 +110,15 @@ void sort_stable(void *items, size_t count, size_t item_size, sort_comparison *c
   merge_sort(&sort, items, count);
   free(sort.spare);
 }
+
+size_t count_keys_below(const struct sort_key *keys, size_t count, uint64_t key) {
+  size_t low = 0;
+  while (low < count) {
+    size_t middle = low + (count - low) / 2;
+    if (keys[middle].key < key)
+      low = middle + 1;
+    else
+      count = middle;
+  }
+  return low;
+}

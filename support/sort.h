@@ -13,6 +13,9 @@ struct sort_key {
 /* Sorts by rising key in linear time. */
 void sort_keys(struct sort_key *keys, size_t count);
 
+/* In sorted KEYS, how many are below KEY, which is also where the first with KEY would be. */
+size_t count_keys_below(const struct sort_key *keys, size_t count, uint64_t key);
+
 typedef int sort_comparison(const void *a, const void *b, void *context);
 
 void sort_stable(void *items, size_t count, size_t item_size, sort_comparison *compare,

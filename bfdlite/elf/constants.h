@@ -55,6 +55,10 @@
 
 #define SHT_LLVM_ADDRESS_SIGNIFICANCE 0x6fff4c03
 
+#ifndef NT_FDO_DLOPEN_METADATA
+#define NT_FDO_DLOPEN_METADATA 0x407c0c0a
+#endif
+
 #define EM_L1OM 180
 #define EM_K1OM 181
 

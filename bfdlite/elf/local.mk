@@ -17,6 +17,8 @@ libbfdlite_a_SOURCES += \
   bfdlite/elf/notes.h \
   bfdlite/elf/records.c \
   bfdlite/elf/records.h \
+  bfdlite/elf/relr.c \
+  bfdlite/elf/relr.h \
   bfdlite/elf/tables.c \
   bfdlite/elf/tables.h \
   bfdlite/elf/versions.c \

@@ -31,29 +31,83 @@ static struct elf_symbol_table dynamic_symbols(const struct elf_file *file,
   };
 }
 
-struct elf_lookup_table elf_open_lookup_table(const struct elf_file *file,
-                                              const struct elf_dynamic *dynamic) {
+/* The entries of DT_HASH have four bytes on every machine but two. */
+static unsigned sysv_entry_size(const struct elf_file *file) {
+  uint16_t machine = file->header.machine;
+  return file->encoding.is_64 && (machine == EM_S390 || machine == EM_ALPHA) ? 8 : 4;
+}
+
+struct elf_lookup_table elf_open_hash_table(const struct elf_file *file,
+                                            const struct elf_dynamic *dynamic, bool is_gnu) {
   struct elf_lookup_table table = {.symbols = dynamic_symbols(file, dynamic),
-                                   .is_gnu = elf_dynamic_value(dynamic, DT_GNU_HASH) != 0};
-  struct span bytes =
-      elf_dynamic_table(file, dynamic, table.is_gnu ? DT_GNU_HASH : DT_HASH, UINT64_MAX);
-  struct cursor header = cursor_at(bytes, 0, file->encoding.big_endian);
-  table.bucket_count = cursor_u32(&header);
-  uint64_t buckets_offset = 8;
-  if (table.is_gnu) {
-    table.first_hashed = cursor_u32(&header);
-    uint64_t filter_words = cursor_u32(&header);
-    buckets_offset = 16 + filter_words * elf_word_size(file->encoding);
+                                   .is_gnu = is_gnu,
+                                   .entry_size = is_gnu ? 4 : sysv_entry_size(file)};
+  struct span bytes = elf_dynamic_table(file, dynamic, is_gnu ? DT_GNU_HASH : DT_HASH, UINT64_MAX);
+  struct cursor cursor = cursor_over(bytes, file->encoding.big_endian);
+  uint64_t bucket_count = min_u64(cursor_uint(&cursor, table.entry_size), UINT32_MAX);
+  uint64_t second_word = min_u64(cursor_uint(&cursor, table.entry_size), UINT32_MAX);
+  if (is_gnu) {
+    table.first_hashed = (uint32_t)second_word;
+    uint64_t filter_words = cursor_u32(&cursor);
+    cursor_take(&cursor, sizeof(uint32_t) + filter_words * elf_word_size(file->encoding));
   }
-  if (!span_table(bytes, buckets_offset, table.bucket_count, 4, &table.buckets))
-    table.bucket_count = 0;
-  table.chains = span_from(bytes, buckets_offset + table.buckets.size);
+  table.buckets = cursor_span(&cursor, bucket_count * table.entry_size);
+  table.bucket_count = (uint32_t)(table.buckets.size / table.entry_size);
+  uint64_t chains_size = is_gnu ? UINT64_MAX : second_word * table.entry_size;
+  table.chains = cursor_span(&cursor, min_u64(chains_size, cursor_remaining(&cursor)));
   return table;
 }
 
+struct elf_lookup_table elf_open_lookup_table(const struct elf_file *file,
+                                              const struct elf_dynamic *dynamic) {
+  return elf_open_hash_table(file, dynamic, elf_dynamic_value(dynamic, DT_GNU_HASH) != 0);
+}
+
+/* Zero past the end of WORDS. */
 static uint32_t word_at(const struct elf_lookup_table *table, struct span words, uint32_t index) {
-  struct cursor word = cursor_at(words, (uint64_t)index * 4, table->symbols.encoding.big_endian);
-  return cursor_u32(&word);
+  struct cursor word =
+      cursor_at(words, (uint64_t)index * table->entry_size, table->symbols.encoding.big_endian);
+  return (uint32_t)cursor_uint(&word, table->entry_size);
+}
+
+/* LINK is the chain entry of SYMBOL. A GNU chain holds hashes, and the lowest bit marks the last.
+ */
+static uint32_t next_in_chain(const struct elf_lookup_table *table, uint32_t symbol,
+                              uint32_t link) {
+  return !table->is_gnu ? link : link & 1 ? 0 : symbol + 1;
+}
+
+size_t elf_hash_chain_length(const struct elf_lookup_table *table, uint32_t bucket,
+                             size_t *budget) {
+  size_t length = 0;
+  uint32_t symbol = word_at(table, table->buckets, bucket);
+  for (; symbol && *budget; length++, --*budget) {
+    uint32_t position = symbol - table->first_hashed;
+    if ((uint64_t)position * table->entry_size >= table->chains.size)
+      break;
+    symbol = next_in_chain(table, symbol, word_at(table, table->chains, position));
+  }
+  return length;
+}
+
+/* GNU's table has no count, but its last chain ends with the last symbol. */
+static uint64_t count_gnu_symbols(const struct elf_lookup_table *table) {
+  uint32_t last = 0;
+  for (uint32_t bucket = 1; bucket < table->bucket_count; bucket++)
+    if (word_at(table, table->buckets, bucket) > word_at(table, table->buckets, last))
+      last = bucket;
+  size_t budget = table->chains.size;
+  return word_at(table, table->buckets, last) + elf_hash_chain_length(table, last, &budget);
+}
+
+struct elf_symbol_table elf_hashed_symbols(const struct elf_file *file,
+                                           const struct elf_dynamic *dynamic) {
+  struct elf_lookup_table table = elf_open_hash_table(file, dynamic, false);
+  if (!table.bucket_count)
+    table = elf_open_hash_table(file, dynamic, true);
+  uint64_t count = table.is_gnu ? count_gnu_symbols(&table) : table.chains.size / table.entry_size;
+  table.symbols.count = (uint32_t)min_u64(table.symbols.count, count);
+  return table.symbols;
 }
 
 struct elf_lookup elf_start_lookup(const struct elf_lookup_table *table, const char *name) {
@@ -69,8 +123,7 @@ uint32_t elf_next_lookup(struct elf_lookup *lookup) {
   while (lookup->next && max_u64(lookup->next, lookup->steps++) < table->symbols.count) {
     uint32_t index = lookup->next;
     uint32_t link = word_at(table, table->chains, index - table->first_hashed);
-    /* A GNU chain holds hashes, and the lowest bit marks the last. */
-    lookup->next = !table->is_gnu ? link : link & 1 ? 0 : index + 1;
+    lookup->next = next_in_chain(table, index, link);
     if (table->is_gnu && (link | 1) != (lookup->hash | 1))
       continue;
     struct elf_symbol symbol = elf_symbol_at(&table->symbols, index);

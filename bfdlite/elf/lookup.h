@@ -10,12 +10,25 @@ struct elf_lookup_table {
   struct elf_symbol_table symbols;
   bool is_gnu;
   uint32_t bucket_count, first_hashed;
+  unsigned entry_size; /* Of buckets and chains. */
   struct span buckets, chains;
 };
 
 /* A table that is missing or damaged finds nothing. */
 struct elf_lookup_table elf_open_lookup_table(const struct elf_file *file,
                                               const struct elf_dynamic *dynamic);
+
+/* The same for one kind of table, DT_GNU_HASH or DT_HASH, whether or not the loader prefers it. */
+struct elf_lookup_table elf_open_hash_table(const struct elf_file *file,
+                                            const struct elf_dynamic *dynamic, bool is_gnu);
+
+/* How many symbols BUCKET has. A sound table has no loop and no shared tail, so BUDGET, the steps
+   left for all buckets, may start as the size of the chains in bytes. */
+size_t elf_hash_chain_length(const struct elf_lookup_table *table, uint32_t bucket, size_t *budget);
+
+/* The loader's symbols, as far as a hash table covers them. Empty if there is none. */
+struct elf_symbol_table elf_hashed_symbols(const struct elf_file *file,
+                                           const struct elf_dynamic *dynamic);
 
 /* The state of a search. A name can have several symbols, one for each version. */
 struct elf_lookup {

@@ -26,7 +26,8 @@ static const char *entry_name(struct object *object, const struct object_relocat
   size_t room = strlen(callee) + sizeof ADDEND_PREFIX + FORMAT_NUMBER_ROOM + sizeof PLT_SUFFIX;
   char *name = arena_allocate(object->arena, room);
   char *to = format_text(name, callee);
-  if (relocation->addend)
+  /* With ld -z mark-plt, the addend of a jump slot only says where its PLT entry is. */
+  if (relocation->addend && relocation->type != object->target->dynamic.jump_slot)
     to = format_hex(format_text(to, ADDEND_PREFIX),
                     (uint64_t)relocation->addend & low_bits(object->address_bits));
   memcpy(to, PLT_SUFFIX, sizeof PLT_SUFFIX);

@@ -96,10 +96,48 @@ bool elf_view_read_relocations(struct object *object, const struct object_sectio
                         &reader, relocations, error);
 }
 
+static void read_loader_tables(const struct elf_file *file, const struct elf_dynamic *dynamic,
+                               struct relocation_reader *reader) {
+  const struct {
+    uint64_t address_tag, size_tag;
+    bool has_addends;
+  } tables[] = {
+      {DT_REL, DT_RELSZ, false},
+      {DT_RELA, DT_RELASZ, true},
+      {DT_JMPREL, DT_PLTRELSZ, elf_dynamic_value(dynamic, DT_PLTREL) != DT_REL},
+  };
+  reader->count = 0;
+  for (size_t i = 0; i < COUNT_OF(tables); i++) {
+    struct span bytes = elf_dynamic_table(file, dynamic, tables[i].address_tag,
+                                          elf_dynamic_value(dynamic, tables[i].size_tag));
+    struct elf_relocation_table table =
+        elf_relocations_in(file->encoding, bytes, tables[i].has_addends);
+    read_table(reader, &table);
+  }
+}
+
+/* A file without section headers has only its dynamic segment to say where the tables are. */
+static bool read_through_segment(struct object *object, struct relocation_reader *reader,
+                                 struct object_relocations *relocations, struct error *error) {
+  struct elf_dynamic dynamic;
+  if (!elf_open_dynamic(object->elf, &dynamic, error))
+    return false;
+  read_loader_tables(object->elf, &dynamic, reader);
+  reader->items = ARENA_ARRAY(object->arena, struct object_relocation, reader->count);
+  *relocations = (struct object_relocations){reader->items, reader->count};
+  read_loader_tables(object->elf, &dynamic, reader);
+  return true;
+}
+
 bool elf_view_read_dynamic_relocations(struct object *object, enum object_relocation_choice choice,
                                        struct object_relocations *relocations,
                                        struct error *error) {
   uint32_t symbol_table = elf_view_of(object)->symbol_tables[OBJECT_DYNAMIC_TABLE];
+  struct relocation_reader reader = {.target = object->target, .choice = choice};
+  if (!object_read_symbols(object, OBJECT_DYNAMIC_TABLE, &reader.symbols, error))
+    return false;
+  if (!symbol_table && reader.symbols.items)
+    return read_through_segment(object, &reader, relocations, error);
   if (!symbol_table)
     return FAIL(error, "not a dynamic object");
   uint32_t *indexes = ARENA_ARRAY(object->arena, uint32_t, object->section_count);
@@ -108,7 +146,5 @@ bool elf_view_read_dynamic_relocations(struct object *object, enum object_reloca
     if ((header.type == SHT_REL || header.type == SHT_RELA) && header.link == symbol_table)
       indexes[i] = object->sections[i].native_index;
   }
-  struct relocation_reader reader = {.target = object->target, .choice = choice};
-  return object_read_symbols(object, OBJECT_DYNAMIC_TABLE, &reader.symbols, error) &&
-         count_and_read(object, indexes, object->section_count, &reader, relocations, error);
+  return count_and_read(object, indexes, object->section_count, &reader, relocations, error);
 }

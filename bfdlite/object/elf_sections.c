@@ -40,6 +40,13 @@ static bool is_comdat_group(const struct elf_file *file, const struct elf_sectio
   return header->size && cursor_u32(&words) & GRP_COMDAT;
 }
 
+static bool is_zdebug(const struct elf_file *file, const struct elf_section *header,
+                      const char *name) {
+  struct elf_packed_section packed;
+  return name[1] == 'z' && elf_inspect_section(file, header, &packed, NULL) &&
+         packed.compression == ELF_COMPRESSION_ZDEBUG;
+}
+
 static uint32_t section_flags(const struct elf_file *file, const struct elf_section *header,
                               const char *name) {
   uint32_t flags = header->type == SHT_NOBITS ? 0 : OBJECT_SECTION_CONTENTS;
@@ -58,6 +65,9 @@ static uint32_t section_flags(const struct elf_file *file, const struct elf_sect
     flags |= OBJECT_SECTION_DATA;
   if (header->flags & SHF_TLS)
     flags |= OBJECT_SECTION_THREAD_LOCAL;
+  if (header->flags & SHF_COMPRESSED ||
+      (flags & OBJECT_SECTION_DEBUGGING && is_zdebug(file, header, name)))
+    flags |= OBJECT_SECTION_COMPRESSED;
   if (header->flags & SHF_EXCLUDE)
     flags |= OBJECT_SECTION_EXCLUDE;
   if (!(header->flags & SHF_GROUP) && starts_with(name, ".gnu.linkonce"))
@@ -195,12 +205,12 @@ bool elf_view_read_sections(struct object *object, struct error *error) {
 void elf_view_unpack_sections(struct object *object) {
   for (uint32_t i = 0; i < object->section_count; i++) {
     struct object_section *section = &object->sections[i];
-    if (!(section->flags & OBJECT_SECTION_DEBUGGING))
+    if (!(section->flags & OBJECT_SECTION_COMPRESSED) ||
+        !(section->flags & OBJECT_SECTION_DEBUGGING))
       continue;
     struct elf_section header = elf_section_at(object->elf, section->native_index);
     struct elf_packed_section packed;
-    if (!elf_inspect_section(object->elf, &header, &packed, NULL) ||
-        packed.compression == ELF_COMPRESSION_NONE)
+    if (!elf_inspect_section(object->elf, &header, &packed, NULL))
       continue;
     section->flags |= OBJECT_SECTION_UNPACKED;
     section->size = packed.size;

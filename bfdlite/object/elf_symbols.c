@@ -1,5 +1,5 @@
 /* ELF's symbols and their versions in the neutral view. */
-#include "bfdlite/elf/tables.h"
+#include "bfdlite/elf/lookup.h"
 #include "bfdlite/object/elf_view.h"
 
 enum { SYMBOL_FIELD_VALUES = 16 }; /* A symbol's binding and type have four bits each. */
@@ -24,13 +24,28 @@ static const uint16_t type_flags[SYMBOL_FIELD_VALUES] = {
 static const struct object_section large_common_section = {.name = "LARGE_COMMON",
                                                            .flags = OBJECT_SECTION_COMMON};
 
+/* In a file without section headers, a symbol's type is all that says what kind of place it has. */
+static const struct object_section *presumed_section(uint8_t type) {
+  enum { PRESUMED = OBJECT_SECTION_PRESUMED | OBJECT_SECTION_CONTENTS };
+  static const struct object_section code = {".text", .flags = PRESUMED | OBJECT_SECTION_CODE};
+  static const struct object_section data = {".data", .flags = PRESUMED | OBJECT_SECTION_DATA};
+  static const struct object_section thread_data = {
+      ".tdata", .flags = PRESUMED | OBJECT_SECTION_DATA | OBJECT_SECTION_THREAD_LOCAL};
+  if (type == STT_FUNC || type == STT_GNU_IFUNC)
+    return &code;
+  return type == STT_OBJECT ? &data : type == STT_TLS ? &thread_data : &object_absolute_section;
+}
+
 static const struct object_section *section_of(const struct object *object, uint32_t index,
-                                               uint16_t section_field) {
+                                               const struct elf_symbol *symbol) {
   const struct elf_view *view = elf_view_of(object);
+  uint16_t section_field = symbol->section_field;
   if (section_field == SHN_UNDEF)
     return &object_undefined_section;
   if (index && index < view->file.section_count && view->sections[index])
     return view->sections[index];
+  if (index && !view->file.section_count)
+    return presumed_section(symbol->type);
   if (section_field == SHN_COMMON)
     return &object_common_section;
   if (section_field == object->target->large_common_section)
@@ -54,7 +69,7 @@ static struct object_symbol read_symbol(const struct object *object,
   uint32_t section_index = elf_symbol_section(table, index, &native);
   struct object_symbol symbol = {
       .name = name_of(object, table, &native, section_index),
-      .section = section_of(object, section_index, native.section_field),
+      .section = section_of(object, section_index, &native),
       .address = native.value,
       .size = native.size,
       .flags = binding_flags[native.binding] | type_flags[native.type],
@@ -84,10 +99,23 @@ static void mark_dynamic(struct object *object, struct object_symbols symbols) {
   }
 }
 
+static bool open_table(struct object *object, enum object_table table,
+                       struct elf_symbol_table *native, struct error *error) {
+  struct elf_view *view = elf_view_of(object);
+  if (table != OBJECT_DYNAMIC_TABLE || object->elf->section_count || object->is_core)
+    return elf_open_symbols(object->elf, view->symbol_tables[table], native, error);
+  struct elf_dynamic dynamic;
+  if (!elf_open_dynamic(object->elf, &dynamic, error))
+    return false;
+  view->has_versions = elf_dynamic_value(&dynamic, DT_VERSYM);
+  *native = elf_hashed_symbols(object->elf, &dynamic);
+  return true;
+}
+
 bool elf_view_read_symbols(struct object *object, enum object_table table,
                            struct object_symbols *symbols, struct error *error) {
   struct elf_symbol_table native;
-  if (!elf_open_symbols(object->elf, elf_view_of(object)->symbol_tables[table], &native, error))
+  if (!open_table(object, table, &native, error))
     return false;
   if (!native.count)
     return true;

@@ -33,6 +33,8 @@ enum object_section_flag {
   OBJECT_SECTION_SAME_CONTENTS = 1 << 18,
   OBJECT_SECTION_SHARED = 1 << 19,
   OBJECT_SECTION_UNREADABLE = 1 << 20,
+  OBJECT_SECTION_COMPRESSED = 1 << 21, /* In the file, whether or not it is UNPACKED. */
+  OBJECT_SECTION_PRESUMED = 1 << 22,   /* A stand-in, for a file that has no table of sections. */
 };
 
 struct object_section {
@@ -201,8 +203,8 @@ static inline bool object_symbol_is_common(const struct object_symbol *symbol) {
 
 /* Whether the symbol lies in one of its object's own sections. */
 static inline bool object_symbol_has_section(const struct object_symbol *symbol) {
-  return !(symbol->section->flags &
-           (OBJECT_SECTION_UNDEFINED | OBJECT_SECTION_ABSOLUTE | OBJECT_SECTION_COMMON));
+  return !(symbol->section->flags & (OBJECT_SECTION_UNDEFINED | OBJECT_SECTION_ABSOLUTE |
+                                     OBJECT_SECTION_COMMON | OBJECT_SECTION_PRESUMED));
 }
 
 #endif

@@ -1,6 +1,7 @@
 /* Nearly every name is plain ASCII and is copied as it is. The rest go a character at a time. */
 #include "binutils/inspect/names.h"
 
+#include "support/program.h"
 #include "support/utf8.h"
 
 #include <unistd.h>
@@ -24,11 +25,14 @@ bool output_is_terminal(void) { return isatty(STDOUT_FILENO); }
 
 enum unicode_display parse_unicode_display(const struct option_row *row, const char *argument) {
   enum unicode_display display = option_keyword(row, argument, unicode_keywords);
-  return display == UNICODE_HIGHLIGHT && !output_is_terminal() ? UNICODE_ESCAPE : display;
+  if (display != UNICODE_HIGHLIGHT)
+    return display;
+  allow_colour_on_standard_output();
+  return output_is_terminal() ? display : UNICODE_ESCAPE;
 }
 
 /* Tests eight bytes at once: one that is below ' ' or above '~' ends up with its top bit set. */
-static bool is_plain_ascii(struct string text) {
+bool is_plain_ascii(struct string text) {
   const uint64_t ones = UINT64_MAX / UINT8_MAX;
   const uint8_t *bytes = (const uint8_t *)text.data;
   uint64_t marks = 0;
@@ -71,8 +75,10 @@ static void write_converted(struct writer *out, const struct name_style *style,
     }
     length = 1;
     uint8_t byte = (uint8_t)rest.data[0];
-    if (style->shows_controls && (byte < ' ' || byte == ASCII_DELETE))
+    if (byte < ' ' || byte == ASCII_DELETE)
       write_printable(out, (struct string){rest.data, 1});
+    else if (style->shows_broken_bytes && style->unicode != UNICODE_AS_IS && byte > ASCII_DELETE)
+      write_multibyte(out, UNICODE_INVALID, (struct string){rest.data, 1}, 0);
     else
       write_char(out, (char)byte);
   }

@@ -17,13 +17,18 @@ enum unicode_display {
 struct name_style {
   const struct demangle_options *demangle;
   enum unicode_display unicode;
-  bool shows_controls; /* In caret form, such as ^[ for escape. */
+  /* In caret form, such as ^[ for escape. Every `unicode` but UNICODE_AS_IS shows them so too. */
+  bool shows_controls;
+  bool shows_broken_bytes; /* With such a `unicode`, a byte that is not UTF-8 is shown as {0xff}. */
 };
 
 /* The argument of --unicode. */
 enum unicode_display parse_unicode_display(const struct option_row *row, const char *argument);
 
 bool output_is_terminal(void);
+
+/* Whether every byte is from ' ' to '~'. */
+bool is_plain_ascii(struct string text);
 
 /* For the name of a section or a file. */
 void write_name(struct writer *out, const struct name_style *style, const char *name);

@@ -101,10 +101,24 @@ static void sort_by_address(struct sorter *sorter) {
   }
 }
 
-static bool states_its_size(const struct listing *listing, const struct object_symbol *symbol) {
+static bool states_its_size(const struct listing *listing, const struct listed_symbol *listed) {
+  const struct object_symbol *symbol = listed->symbol;
   return object_symbol_is_common(symbol) ||
-         (listing->object && listing->object->elf &&
+         (listed->size && listing->object && listing->object->elf &&
           !(symbol->flags & (OBJECT_SYMBOL_SECTION | OBJECT_SYMBOL_SYNTHETIC)));
+}
+
+/* A symbol at the end of one section goes before those that start the next. */
+static void order_ties_by_section(struct sorter *sorter) {
+  const struct listing *listing = sorter->listing;
+  struct sort_key *keys = sorter->keys;
+  for (size_t first = 0, end = 0; first < listing->count; first = end) {
+    uint64_t address = listing->symbols[keys[first].item].symbol->address;
+    for (; end < listing->count && listing->symbols[keys[end].item].symbol->address == address;
+         end++)
+      keys[end].key = listing->symbols[keys[end].item].symbol->section->address;
+    sort_run(keys + first, end - first);
+  }
 }
 
 /* A symbol that states no size reaches to the next one, or to the end of its section. */
@@ -113,7 +127,7 @@ static void infer_sizes(struct sorter *sorter) {
   for (size_t i = 0; i < listing->count; i++) {
     struct listed_symbol *listed = &listing->symbols[sorter->keys[i].item];
     const struct object_symbol *symbol = listed->symbol;
-    if (states_its_size(listing, symbol))
+    if (states_its_size(listing, listed))
       continue;
     const struct object_symbol *next =
         i + 1 < listing->count ? listing->symbols[sorter->keys[i + 1].item].symbol : NULL;
@@ -128,6 +142,7 @@ static void sort_by_size(struct sorter *sorter) {
   uint64_t inversion = sorter->inversion;
   sorter->inversion = 0;
   sort_by_address(sorter);
+  order_ties_by_section(sorter);
   infer_sizes(sorter);
   size_t sized = 0;
   for (size_t i = 0; i < listing->count; i++) {

@@ -51,6 +51,9 @@ static void write_section(const struct view *view, const struct object_section *
     write_char(view->out, ')');
   }
   write_char(view->out, '\n');
+  if (section->flags & OBJECT_SECTION_COMPRESSED && !(section->flags & OBJECT_SECTION_UNPACKED))
+    write_text(view->out, " NOTE: This section is compressed, but its contents have NOT been "
+                          "expanded for this dump.\n");
   struct byte_lines lines = {
       .bytes = bytes, .address = section->address + offset, .phase = offset % GROUP_BYTES};
   uint64_t ends = lines.address | (lines.address + bytes.size - 1);

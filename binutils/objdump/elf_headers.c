@@ -150,12 +150,11 @@ static void show_dynamic_entry(const struct view *view, struct elf_dynamic_entry
 
 static void show_dynamic_section(const struct view *view) {
   const struct object_section *section = object_find_section(view->object, ".dynamic");
-  if (!section)
+  if (!section || !(section->flags & OBJECT_SECTION_CONTENTS))
     return;
-  struct elf_dynamic dynamic = {0};
+  struct elf_dynamic dynamic;
   struct error error;
-  if (section->flags & OBJECT_SECTION_CONTENTS &&
-      !elf_open_dynamic(view->object->elf, &dynamic, &error)) {
+  if (!elf_open_dynamic(view->object->elf, &dynamic, &error)) {
     report_problem(view, &error);
     return;
   }

@@ -31,8 +31,8 @@ static bool open_object(const struct inspected_file *file, struct object *object
     report_error("%s: %s", file->name, error.message);
     return false;
   }
-  /* -s shows the bytes that are stored, and then so does every other part. */
-  if (!options.contents)
+  /* Without -Z, -s shows the bytes that are stored, and then so does every other part. */
+  if (!options.contents || options.decompress)
     object_unpack_sections(object);
   if (options.address_shift)
     shift_sections(object);
@@ -54,15 +54,12 @@ static void read_symbols(struct view *view) {
     view->dynamic_symbols = read_table(view, OBJECT_DYNAMIC_TABLE);
 }
 
-/* GNU objdump shows an empty table for a file that is not dynamic, but none for one that should
-   have had a table, such as the debug file of a library. */
 static void show_dynamic_symbols(const struct view *view) {
   bool is_dynamic = view->object->flags & OBJECT_DYNAMIC;
   if (!view->dynamic_symbols.items)
     report_error("%s: %s", view->file->name,
                  is_dynamic ? "no dynamic symbol table" : "not a dynamic object");
-  if (view->dynamic_symbols.items || !is_dynamic)
-    show_symbols(view, OBJECT_DYNAMIC_TABLE);
+  show_symbols(view, OBJECT_DYNAMIC_TABLE);
 }
 
 static void show_headers(const struct view *view) {
@@ -212,5 +209,6 @@ int main(int argc, char **argv) {
   };
   inspect_files(&inspector, paths);
   report_missing_sections();
+  report_missing_symbols();
   return program_finish();
 }

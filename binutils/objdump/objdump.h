@@ -14,7 +14,7 @@ struct objdump_options {
   /* The parts to show. */
   bool archive_header, file_header, private_headers, section_headers;
   bool symbols, dynamic_symbols, relocations, dynamic_relocations;
-  bool contents, stabs, disassemble, process_links, info;
+  bool contents, decompress, stabs, disassemble, process_links, info;
   const char *sframe_section;
 
   /* What to show them of. */
@@ -30,7 +30,8 @@ struct objdump_options {
 
   /* Disassembly. */
   bool disassemble_all, disassemble_zeros, all_symbols;
-  const char *only_symbol, *architecture;
+  struct string_list only_symbols;
+  const char *architecture;
   struct string_list machine_options;
   enum assumed_order byte_order;
   bool prefix_addresses, no_addresses, draw_jumps;
@@ -67,6 +68,15 @@ bool section_is_chosen(const struct object_section *section);
 
 /* Reports the names of -j if no file had any of them. */
 void report_missing_sections(void);
+
+/* Whether --disassemble asks for NAME. If so, it counts as found. */
+bool choose_symbol(struct string name);
+
+/* Reports the symbols of --disassemble that no file had. */
+void report_missing_symbols(void);
+
+/* Makes the questions above quick. It is called once, before any thread starts. */
+void index_choices(void);
 
 /* The offsets in a section that --start-address and --stop-address allow. */
 struct extent {
@@ -105,8 +115,8 @@ struct object_version version_in_reference(const struct object *object,
 void write_reference(struct writer *out, const struct object *object,
                      const struct object_symbol *symbol);
 
-/* Reports a failure itself. */
-bool read_dynamic_relocations(const struct view *view, struct object_relocations *relocations);
+/* A failure is reported, and gives none. */
+struct object_relocations read_dynamic_relocations(const struct view *view);
 
 /* What a relocation refers to, less its addend. */
 void write_relocation_symbol(struct writer *out, const struct object *object,

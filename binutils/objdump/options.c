@@ -21,15 +21,16 @@ static void choose_all_headers(const struct option_row *row, const char *argumen
   options.section_headers = options.symbols = options.relocations = true;
 }
 
-/* For the options that imply -d. */
-static void choose_disassembly(const struct option_row *row, const char *argument) {
+/* For -d and the options that imply it. */
+static void choose_disassembly(const struct option_row *row, const char *symbol) {
   (void)row;
-  (void)argument;
+  if (symbol)
+    VECTOR_PUSH(&options.only_symbols, symbol);
   options.disassemble = true;
 }
 
 static void choose_source_comment(const struct option_row *row, const char *argument) {
-  choose_disassembly(row, argument);
+  choose_disassembly(row, NULL);
   options.source_comment = argument ? argument : "# ";
 }
 
@@ -100,10 +101,12 @@ static const struct option_row part_rows[] = {
     {"R", "dynamic-reloc", NULL, "Show the dynamic relocations",
      .set = &options.dynamic_relocations},
     {"s", "full-contents", NULL, "Show the bytes of the sections", .set = &options.contents},
-    {"d", "disassemble", "[SYMBOL]", "Disassemble the code, or only SYMBOL",
-     .set = &options.disassemble, .value = &options.only_symbol},
-    {"D", "disassemble-all", NULL, "Disassemble every section", .set = &options.disassemble_all,
+    {"Z", "decompress", NULL, "With -s, show compressed sections expanded",
+     .set = &options.decompress},
+    {"d", "disassemble", "[SYMBOL]", "Disassemble the code, or only each SYMBOL",
      .handle = choose_disassembly},
+    {"D", "disassemble-all", NULL, "Disassemble every section that has contents",
+     .set = &options.disassemble_all, .handle = choose_disassembly},
     {"S", "source", NULL, "Disassemble, with the source among the instructions",
      .set = &options.source, .handle = choose_disassembly},
     {NULL, "source-comment", "[TEXT]", "Like -S, with TEXT or '# ' before each source line",
@@ -180,7 +183,7 @@ static const struct option_row option_rows[] = {
      .refusal = "it makes tags from stabs and COFF debugging information; use --dwarf or --stabs"},
     {"P", "private", "OPTION,...", NULL, .refusal = "it serves XCOFF and Mach-O"},
     {NULL, "ctf", "[SECTION]", NULL, .refusal = "binlite does not read CTF"},
-    {NULL, "ctf-parent", "NAME", NULL, .refusal = "binlite does not read CTF"},
+    {NULL, "ctf-parent|ctf-parent-section", "NAME", NULL, .refusal = "binlite does not read CTF"},
     {"H", "help", NULL, "Show this help", .builtin = OPTION_HELP},
     {"vV", "version", NULL, "Show the version", .builtin = OPTION_VERSION},
     {0},
@@ -260,6 +263,9 @@ struct string_list parse_options(int argc, char **argv) {
     program_exit(program_finish());
   }
   check_options();
+  index_choices();
+  if (options.text_colour || options.jump_colour)
+    allow_colour_on_standard_output();
   if (options.raw_bytes == RAW_BYTES_BY_FORM)
     options.raw_bytes = options.prefix_addresses ? RAW_BYTES_HIDDEN : RAW_BYTES_SHOWN;
   return paths;

@@ -1,7 +1,6 @@
 /* objdump -r and -R, when there is no disassembly to put the relocations in. */
 #include "bfdlite/dwarf/source_map.h"
 #include "binutils/objdump/objdump.h"
-#include "support/diagnostics.h"
 
 enum { TYPE_WIDTH = 16 };
 
@@ -153,6 +152,18 @@ static void show_section(const struct view *view, struct relocation_list *list) 
   }
 }
 
+static void mention_packed_relocations(const struct view *view) {
+  const struct object *object = view->object;
+  if (!object->elf || object->flags & OBJECT_HAS_RELOCATIONS ||
+      !elf_find_section_of_type(object->elf, SHT_RELR))
+    return;
+  write_name(view->out, &options.names, view->file->name);
+  write_text(view->out, ": This file does not contain any ordinary relocations.\n");
+  write_name(view->out, &options.names, view->file->name);
+  write_text(view->out, ": It does however contain RELR relocations.  These can be displayed by "
+                        "the readelf program\n");
+}
+
 void show_relocations(const struct view *view) {
   const struct object *object = view->object;
   struct relocation_list list = {.object = object};
@@ -167,25 +178,23 @@ void show_relocations(const struct view *view) {
   }
   if (view->json)
     json_end_array(view->json);
+  else
+    mention_packed_relocations(view);
   if (list.lines)
     source_map_close(list.lines);
 }
 
-bool read_dynamic_relocations(const struct view *view, struct object_relocations *relocations) {
+struct object_relocations read_dynamic_relocations(const struct view *view) {
+  struct object_relocations relocations;
   struct error error;
-  if (object_read_dynamic_relocations(view->object, OBJECT_ALL_RELOCATIONS, relocations, &error))
-    return true;
-  /* Every other member would fail in the same way. */
-  if (view->file->archive && !view->json)
-    fatal("%s: %s", view->file->name, error.message);
+  if (object_read_dynamic_relocations(view->object, OBJECT_ALL_RELOCATIONS, &relocations, &error))
+    return relocations;
   report_problem(view, &error);
-  return false;
+  return (struct object_relocations){0};
 }
 
 void show_dynamic_relocations(const struct view *view) {
-  struct relocation_list list = {.object = view->object};
-  if (!read_dynamic_relocations(view, &list.relocations))
-    return;
+  struct relocation_list list = {view->object, .relocations = read_dynamic_relocations(view)};
   if (!view->json)
     write_text(view->out, "DYNAMIC RELOCATION RECORDS");
   show_list(view, &list);

@@ -1,10 +1,12 @@
-/* --hex-dump, --relocated-dump and --string-dump, in their turn among the DWARF dumps. */
+/* --hex-dump, --relocated-dump, --string-dump and --display-section, in their turn among the DWARF
+ * dumps. */
 #include "bfdlite/dwarf/relocate.h"
 #include "bfdlite/elf/compression.h"
 #include "binutils/dwarf_dump/dwarf_dump.h"
 #include "binutils/readelf/text.h"
 #include "support/bits.h"
 #include "support/diagnostics.h"
+#include "support/sort.h"
 
 enum { BYTES_PER_LINE = 16, BYTES_PER_GROUP = 4, LINE_ROOM = 128, ASCII_DELETE = 0x7f };
 
@@ -94,30 +96,39 @@ static void write_dump_json(const struct view *view, const struct elf_section *s
   json_end_object(json);
 }
 
-static bool relocates(const struct view *view, uint32_t table, uint32_t target) {
-  uint32_t type = elf_section_type_at(&view->elf, table);
-  if (type != SHT_RELA && type != SHT_REL)
-    return false;
-  struct elf_section section = elf_section_at(&view->elf, table);
-  return section.info == target && section.size;
+static void index_relocation_tables(const struct view *view, struct view_cache *cache) {
+  cache->relocation_tables = ARENA_ARRAY(view->arena, struct sort_key, view->elf.section_count);
+  for (uint32_t table = 1; table < view->elf.section_count; table++) {
+    if (!elf_type_holds_relocations(elf_section_type_at(&view->elf, table)))
+      continue;
+    struct elf_section section = elf_section_at(&view->elf, table);
+    if (section.size)
+      cache->relocation_tables[cache->relocation_table_count++] =
+          (struct sort_key){section.info, table};
+  }
+  sort_keys(cache->relocation_tables, cache->relocation_table_count);
 }
 
-static bool has_relocations(const struct view *view, uint32_t target) {
-  for (uint32_t table = 1; table < view->elf.section_count; table++)
-    if (relocates(view, table, target))
-      return true;
-  return false;
+/* The index of table number NTH among those that relocate section TARGET, or 0. */
+static uint32_t relocation_table_of(const struct view *view, uint32_t target, size_t nth) {
+  struct view_cache *cache = view->cache;
+  if (!cache->relocation_tables)
+    index_relocation_tables(view, cache);
+  const struct sort_key *tables = cache->relocation_tables;
+  size_t at = count_keys_below(tables, cache->relocation_table_count, target) + nth;
+  return at < cache->relocation_table_count && tables[at].key == target ? (uint32_t)tables[at].item
+                                                                        : 0;
 }
 
 bool apply_relocations(const struct view *view, uint32_t index, struct span *bytes,
                        struct error *error) {
-  if (view->elf.header.type != ET_REL || !has_relocations(view, index))
+  if (view->elf.header.type != ET_REL || !relocation_table_of(view, index, 0))
     return true;
   struct section_copy copy = {.bytes = arena_copy(view->arena, bytes->data, bytes->size),
                               .size = bytes->size};
   bytes->data = copy.bytes;
-  for (uint32_t table = 1; table < view->elf.section_count; table++)
-    if (relocates(view, table, index) && !elf_relocate_copy(&view->elf, table, &copy, error))
+  for (uint32_t nth = 0, table; (table = relocation_table_of(view, index, nth)); nth++)
+    if (!elf_relocate_copy(&view->elf, table, &copy, error))
       return false;
   return true;
 }
@@ -131,11 +142,9 @@ static void write_dump_text(const struct view *view, uint32_t index, enum dump_k
   if (view->is_linked)
     write_format(out, " in linked file %s", view->name);
   write_text(out, ":\n");
-  if (kind != DUMP_RELOCATED && has_relocations(view, index))
-    write_format(
-        out,
-        "%s: This section has relocations against it, but these have NOT been applied to this dump.\n",
-        kind == DUMP_STRINGS ? "  Note" : " NOTE");
+  if (kind != DUMP_RELOCATED && relocation_table_of(view, index, 0))
+    write_text(out, " NOTE: This section has relocations against it, but these have NOT been "
+                    "applied to this dump.\n");
   if (kind == DUMP_STRINGS)
     write_strings_text(out, bytes);
   else
@@ -168,6 +177,59 @@ static void dump_section(const struct view *view, uint32_t index, enum dump_kind
   }
 }
 
+static void dump_as_bytes(const struct view *view, uint32_t index) {
+  dump_section(view, index, DUMP_HEX);
+}
+
+static void dump_as_strings(const struct view *view, uint32_t index) {
+  dump_section(view, index, DUMP_STRINGS);
+}
+
+static const struct section_form {
+  uint32_t type;
+  void (*show)(const struct view *view, uint32_t index);
+  const char *json_key; /* Of the list in which its own option would show it. */
+} section_forms[] = {
+    {SHT_PROGBITS, dump_as_bytes, NULL},
+    {SHT_STRTAB, dump_as_strings, NULL},
+    {SHT_SYMTAB, show_symbol_section, "symbol_tables"},
+    {SHT_DYNSYM, show_symbol_section, "symbol_tables"},
+    {SHT_REL, show_relocation_section, "relocation_tables"},
+    {SHT_RELA, show_relocation_section, "relocation_tables"},
+    {SHT_RELR, show_relocation_section, "relocation_tables"},
+    {SHT_CREL, show_relocation_section, "relocation_tables"},
+    {SHT_NOTE, show_note_section, "notes"},
+};
+
+static void show_in_form(const struct view *view, uint32_t index, const struct section_form *form) {
+  if (!view->json || !form->json_key) {
+    form->show(view, index);
+    return;
+  }
+  struct elf_section section = elf_section_at(&view->elf, index);
+  json_begin_object(view->json, NULL);
+  json_text(view->json, "section", section_name(view, &section));
+  json_begin_array(view->json, form->json_key);
+  form->show(view, index);
+  json_end_array(view->json);
+  json_end_object(view->json);
+}
+
+static void show_by_type(const struct view *view, uint32_t index) {
+  struct elf_section section = elf_section_at(&view->elf, index);
+  for (size_t i = 0; i < COUNT_OF(section_forms); i++) {
+    if (section_forms[i].type == section.type) {
+      show_in_form(view, index, &section_forms[i]);
+      return;
+    }
+  }
+  if (section.type == SHT_NOBITS || section.type == SHT_NULL)
+    report_note("%s: section '%s' has no contents", view->name, section_name(view, &section));
+  else
+    complain(view, "-j has no form for the type of section '%s'; -x shows its bytes",
+             section_name(view, &section));
+}
+
 /* Sets BIT in the entries of CHOICES for the sections that REQUEST names or numbers. */
 static void mark_request(const struct view *view, const char *request, uint8_t *choices,
                          uint8_t bit) {
@@ -181,7 +243,11 @@ static void mark_request(const struct view *view, const char *request, uint8_t *
       found = true;
     }
   }
-  if (!found && !view->is_linked)
+  if (found || view->is_linked)
+    return;
+  if (is_number)
+    complain(view, "section %s was not dumped because it does not exist", request);
+  else
     report_warning("%s: section '%s' was not dumped because it does not exist", view->name,
                    request);
 }
@@ -197,7 +263,9 @@ void show_contents(const struct view *view, struct dwarf_dump *dwarf, size_t fil
 
   begin_list(view, "contents");
   for (uint32_t index = 0; index < view->elf.section_count; index++) {
-    for (unsigned kind = 0; kind < DUMP_KIND_COUNT; kind++)
+    if (choices[index] & 1U << DUMP_BY_TYPE)
+      show_by_type(view, index);
+    for (unsigned kind = DUMP_HEX; kind < DUMP_KIND_COUNT; kind++)
       if (choices[index] & 1U << kind)
         dump_section(view, index, kind);
     if (dwarf)

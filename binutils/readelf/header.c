@@ -28,6 +28,7 @@ static const struct named_value os_abis[] = {
     {16, "FenixOS"},
     {17, "Nuxi CloudABI"},
     {18, "Stratus Technologies OpenVOS"},
+    {51, "CUDA"},
     {0},
 };
 

@@ -7,6 +7,7 @@ bin_readelf_SOURCES = \
   binutils/readelf/contents.c \
   binutils/readelf/dynamic.c \
   binutils/readelf/foreign_relocations.c \
+  binutils/readelf/got.c \
   binutils/readelf/groups.c \
   binutils/readelf/hash_tables.c \
   binutils/readelf/header.c \
@@ -20,8 +21,10 @@ bin_readelf_SOURCES = \
   binutils/readelf/notes.c \
   binutils/readelf/notes.h \
   binutils/readelf/options.c \
+  binutils/readelf/packed_relocations.c \
   binutils/readelf/readelf.h \
   binutils/readelf/relocations.c \
+  binutils/readelf/relocations.h \
   binutils/readelf/section_words.c \
   binutils/readelf/section_words.h \
   binutils/readelf/sections.c \

@@ -1,16 +1,18 @@
 /* --lto-syms: the symbol tables that GCC puts beside its intermediate code. */
 #include "binutils/readelf/text.h"
 #include "support/cursor.h"
+#include "support/name_map.h"
 
 #define TABLE_PREFIX ".gnu.lto_.symtab."
 #define EXTENSION_PREFIX ".gnu.lto_.ext_symtab."
 
+enum { NAME_WIDTH = 21 };
+
 struct lto_symbol {
   const char *name, *comdat_key, *kind, *visibility;
-  const char *type; /* Null without an extension table. */
+  const char *type; /* From the extension table, or null. Only JSON has it. */
   uint64_t size;
   uint32_t slot;
-  uint8_t section_kind;
 };
 
 static const char *word_at(const char *const *words, size_t count, uint8_t index) {
@@ -29,7 +31,7 @@ static struct lto_symbol read_symbol(struct cursor *table, struct cursor *extens
   symbol.slot = cursor_u32(table);
   if (!cursor_at_end(extension)) {
     symbol.type = word_at(types, COUNT_OF(types), cursor_u8(extension));
-    symbol.section_kind = cursor_u8(extension);
+    cursor_u8(extension); /* The kind of section. */
   }
   return symbol;
 }
@@ -40,10 +42,8 @@ static void write_symbol_text(struct writer *out, const struct lto_symbol *symbo
   write_visible_name(out, symbol->comdat_key[0] ? symbol->comdat_key : "-");
   write_format(out, " %10s %11s %08" PRIx64 "  %08" PRIx32, symbol->kind, symbol->visibility,
                symbol->size, symbol->slot);
-  if (symbol->type)
-    write_format(out, " %9s %08x", symbol->type, symbol->section_kind);
   write_text(out, " _");
-  write_clipped(out, symbol->name, symbol->type ? 6 : 21);
+  write_clipped(out, symbol->name, NAME_WIDTH);
   write_char(out, '\n');
 }
 
@@ -59,22 +59,13 @@ static void write_symbol_json(struct json *json, const struct lto_symbol *symbol
   json_end_object(json);
 }
 
-static void write_heading(const struct view *view, const struct elf_section *table,
-                          const struct elf_section *extension) {
+static void write_heading(const struct view *view, const struct elf_section *table) {
   write_text(view->out, "\nLTO Symbol table ");
   write_quoted_section_name(view, table);
-  if (extension->type == SHT_NULL) {
-    write_text(view->out,
-               table->size
-                   ? " contains:\n  Comdat_Key       Kind  Visibility     Size      Slot Name\n"
-                   : " is empty!\n");
-    return;
-  }
-  write_text(view->out, options.wide ? " and extension table " : "\n and extension table ");
-  write_quoted_section_name(view, options.wide ? table : extension);
-  write_text(
-      view->out,
-      " contain:\n  Comdat_Key       Kind  Visibility     Size      Slot      Type  Section Name\n");
+  write_text(view->out,
+             table->size
+                 ? " contains:\n  Comdat_Key       Kind  Visibility     Size      Slot Name\n"
+                 : " is empty!\n");
 }
 
 static struct cursor cursor_over_section(const struct view *view,
@@ -86,19 +77,29 @@ static struct cursor cursor_over_section(const struct view *view,
   return cursor_over(bytes, view->elf.encoding.big_endian);
 }
 
-static void show_table(const struct view *view, const struct elf_section *section) {
-  const char *suffix = section_name(view, section) + strlen(TABLE_PREFIX);
-  uint32_t index =
-      section->size
-          ? elf_find_section(&view->elf, arena_printf(view->arena, EXTENSION_PREFIX "%s", suffix))
-          : 0;
+/* From the suffix that each extension table shares with its symbol table, to its section. */
+static struct name_map find_extensions(const struct view *view) {
+  struct name_map extensions = {0};
+  for (uint32_t index = 1; index < view->elf.section_count; index++) {
+    struct elf_section section = elf_section_at(&view->elf, index);
+    const char *name = section_name(view, &section);
+    if (starts_with(name, EXTENSION_PREFIX))
+      name_map_insert(&extensions, string_of(name + strlen(EXTENSION_PREFIX)))->number = index;
+  }
+  return extensions;
+}
+
+static void show_table(const struct view *view, const struct elf_section *section,
+                       const struct name_map *extensions) {
+  const struct name_entry *found =
+      name_map_find(extensions, string_of(section_name(view, section) + strlen(TABLE_PREFIX)));
   struct elf_section extension_section =
-      index ? elf_section_at(&view->elf, index) : (struct elf_section){0};
+      found ? elf_section_at(&view->elf, (uint32_t)found->number) : (struct elf_section){0};
   struct cursor table = cursor_over_section(view, section);
   struct cursor extension = cursor_over_section(view, &extension_section);
   cursor_u8(&extension); /* Its version. */
   if (!view->json)
-    write_heading(view, section, &extension_section);
+    write_heading(view, section);
   while (!cursor_at_end(&table)) {
     struct lto_symbol symbol = read_symbol(&table, &extension);
     if (table.failed)
@@ -111,11 +112,13 @@ static void show_table(const struct view *view, const struct elf_section *sectio
 }
 
 void show_lto_symbols(const struct view *view) {
+  struct name_map extensions = find_extensions(view);
   begin_list(view, "lto_symbols");
   for (uint32_t index = 1; index < view->elf.section_count; index++) {
     struct elf_section section = elf_section_at(&view->elf, index);
     if (starts_with(section_name(view, &section), TABLE_PREFIX))
-      show_table(view, &section);
+      show_table(view, &section, &extensions);
   }
   end_list(view);
+  name_map_release(&extensions);
 }

@@ -5,6 +5,8 @@
 #define BIT(bit, name)                                                                             \
   { bit, bit, name }
 
+enum { SHF_ORDERED_SECTION = 0x40000000 };
+
 static const char *const x86_features[] = {"IBT", "SHSTK", "LAM_U48", "LAM_U57", NULL};
 static const char *const x86_levels[] = {"x86-64-baseline", "x86-64-v2", "x86-64-v3", "x86-64-v4",
                                          NULL};
@@ -41,6 +43,7 @@ static const struct property_kind x86_properties[] = {
 static const struct machine i386_machine = {
     .number = EM_386,
     .has_no_unwind_tables = true,
+    .section_flag_words = NAMES({SHF_ORDERED_SECTION, "ORDERED"}),
     .properties = x86_properties,
 };
 
@@ -48,19 +51,29 @@ static const struct machine x86_64_machine = {
     .number = EM_X86_64,
     .has_no_unwind_tables = true,
     .section_types = NAMES({SHT_X86_64_UNWIND, "X86_64_UNWIND"}),
+    .dynamic_tags = NAMES({DT_LOPROC, "DT_X86_64_PLT"}, {DT_LOPROC + 1, "DT_X86_64_PLTSZ"},
+                          {DT_LOPROC + 3, "DT_X86_64_PLTENT"}),
+    .section_flag_words = NAMES({SHF_ORDERED_SECTION, "ORDERED"}),
     .symbol_sections = NAMES({SHN_X86_64_LARGE_COMMON, "LARGE_COM"}),
     .section_flag = {SHF_X86_64_LARGE_SECTION, 'l', "large"},
     .properties = x86_properties,
 };
 
-static const char *const aarch64_features[] = {"BTI", "PAC", NULL};
+static const char *const aarch64_features[] = {"BTI", "PAC", "GCS", NULL};
 
 static const struct machine aarch64_machine = {
     .number = EM_AARCH64,
-    .section_types = NAMES({SHT_LOPROC + 3, "AARCH64_ATTRIBUTES"}),
+    .all_omits_got = true,
+    .skips_mapping_symbols = true,
+    .section_types =
+        NAMES({SHT_LOPROC + 3, "AARCH64_ATTRIBUTES"}, {SHT_LOPROC + 4, "AARCH64_AUTH_RELR"},
+              {SHT_LOPROC + 7, "AARCH64_MEMTAG_GLOBALS_STATIC"},
+              {SHT_LOPROC + 8, "AARCH64_MEMTAG_GLOBALS_DYNAMIC"}),
     .segment_types = NAMES({PT_LOPROC, "AARCH64_ARCHEXT"}, {PT_LOPROC + 2, "AARCH64_MEMTAG_MTE"}),
-    .dynamic_tags = NAMES({DT_LOPROC + 1, "AARCH64_BTI_PLT"}, {DT_LOPROC + 3, "AARCH64_PAC_PLT"},
-                          {DT_LOPROC + 5, "AARCH64_VARIANT_PCS"}),
+    .dynamic_tags =
+        NAMES({DT_LOPROC + 1, "AARCH64_BTI_PLT"}, {DT_LOPROC + 3, "AARCH64_PAC_PLT"},
+              {DT_LOPROC + 5, "AARCH64_VARIANT_PCS"}, {DT_LOPROC + 9, "AARCH64_MEMTAG_MODE"},
+              {DT_LOPROC + 12, "AARCH64_MEMTAG_STACK"}),
     .dynamic_tags_without_value = {DT_LOPROC + 1, DT_LOPROC + 3},
     .symbol_marks = NAMES({0x80, "VARIANT_PCS"}),
     .properties =
@@ -78,8 +91,11 @@ static const struct attribute_tag riscv_attributes[] = {
     {0},
 };
 
+static const char *const riscv_features[] = {"CFI_LP_UNLABELED", "CFI_SS", NULL};
+
 static const struct machine riscv_machine = {
     .number = EM_RISCV,
+    .all_omits_got = true,
     .flags =
         FLAGS(BIT(0x1, "RVC"), BIT(0x8, "RVE"), BIT(0x10, "TSO"), {6, 0, "soft-float ABI"},
               {6, 2, "single-float ABI"}, {6, 4, "double-float ABI"}, {6, 6, "quad-float ABI"}),
@@ -87,6 +103,8 @@ static const struct machine riscv_machine = {
     .segment_types = NAMES({PT_LOPROC + 3, "RISCV_ATTRIBUTES"}),
     .dynamic_tags = NAMES({DT_LOPROC + 1, "RISCV_VARIANT_CC"}),
     .symbol_marks = NAMES({0x80, "VARIANT_CC"}),
+    .properties =
+        (const struct property_kind[]){{0xc0000000, "RISC-V AND feature", riscv_features, ""}, {0}},
     .attribute_section_type = SHT_LOPROC + 3,
     .attribute_vendor = "riscv",
     .attribute_tags = riscv_attributes,
@@ -101,9 +119,12 @@ static const struct machine arm_machine = {
                    {EF_ARM_EABIMASK | 0x400, EF_ARM_EABI_VER5 | 0x400, "hard-float ABI"},
                    BIT(EF_ARM_LE8, "LE8"), BIT(EF_ARM_BE8, "BE8")),
     .os_abis = NAMES({65, "ARM FDPIC"}, {ELFOSABI_ARM, "ARM"}),
-    .section_types = NAMES({SHT_ARM_EXIDX, "ARM_EXIDX"}, {SHT_ARM_PREEMPTMAP, "ARM_PREEMPTMAP"},
-                           {SHT_ARM_ATTRIBUTES, "ARM_ATTRIBUTES"}),
-    .segment_types = NAMES({PT_ARM_EXIDX, "EXIDX"}),
+    .section_types =
+        NAMES({SHT_ARM_EXIDX, "ARM_EXIDX"}, {SHT_ARM_PREEMPTMAP, "ARM_PREEMPTMAP"},
+              {SHT_ARM_ATTRIBUTES, "ARM_ATTRIBUTES"}, {SHT_LOPROC + 4, "ARM_DEBUGOVERLAY"},
+              {SHT_LOPROC + 5, "ARM_OVERLAYSECTION"}),
+    .section_flag_words = NAMES({0x10000000, "ENTRYSECT"}, {0x20000000, "ARM_PURECODE"}),
+    .segment_types = NAMES({PT_LOPROC, "ARM_ARCHEXT"}, {PT_ARM_EXIDX, "ARM_EXIDX"}),
     .symbol_types = NAMES({STT_ARM_TFUNC, "THUMB_FUNC"}),
     .relocations = arm_relocations,
     .section_flag = {0x20000000, 'y', "purecode"},
@@ -118,6 +139,7 @@ static const struct machine powerpc_machine = {
                    BIT(EF_PPC_RELOCATABLE_LIB, "relocatable-lib")),
     .dynamic_tags = NAMES({DT_LOPROC, "PPC_GOT"}, {DT_LOPROC + 1, "PPC_OPT"}),
     .relocations = powerpc_relocations,
+    .section_flag_words = NAMES({0x10000000, "VLE"}),
     .section_flag = {0x10000000, 'v', "VLE"},
 };
 
@@ -137,7 +159,6 @@ static const struct machine s390_machine = {
     .flags = FLAGS(BIT(0x1, "highgprs")),
     .segment_types = NAMES({PT_LOPROC, "S390_PGSTE"}),
     .relocations = s390_relocations,
-    .hash_entry_size_64 = 8,
 };
 
 const struct machine *machine_for(uint16_t number) {

@@ -23,12 +23,14 @@ struct attribute_tag {
 struct machine {
   uint16_t number;
   bool has_no_unwind_tables;
+  bool all_omits_got;         /* Its reference, GNU readelf 2.45, shows no GOT under --all. */
+  bool skips_mapping_symbols; /* When it names the addresses of packed relocations. */
   const struct header_flag *flags;
   const struct named_value *os_abis, *section_types, *segment_types, *dynamic_tags;
   const struct named_value *symbol_types, *symbol_sections, *symbol_marks;
+  const struct named_value *section_flag_words;
   const struct named_value *relocations; /* For a machine that has no target. */
   uint64_t dynamic_tags_without_value[2];
-  unsigned hash_entry_size_64; /* Where a 64-bit file's is not four bytes. */
 
   struct {
     uint64_t bit;

@@ -55,6 +55,7 @@ static const struct part tables[] = {
 
 static const struct part remarks[] = {
     {NULL, show_sframe},
+    {NULL, show_got},
     {&options.notes, show_notes},
     {&options.attributes, show_attributes},
     {0},
@@ -79,6 +80,7 @@ static bool open_view(struct view *view, struct span bytes) {
     complain(view, "%s", error.message);
   if (!elf_open_dynamic(&view->elf, &view->dynamic, &error))
     complain(view, "%s", error.message);
+  view->cache = ARENA_NEW(view->arena, struct view_cache);
   view->target = target_for_machine(view->elf.header.machine, view->elf.encoding);
   view->machine = machine_for(view->elf.header.machine);
   if (view->dynamic.count)

@@ -22,6 +22,7 @@ static const struct named_value general_types[] = {
     {0x100, "OPEN"},
     {0x101, "func"},
     {NT_FDO_PACKAGING_METADATA, "FDO_PACKAGING_METADATA"},
+    {NT_FDO_DLOPEN_METADATA, "FDO_DLOPEN_METADATA"},
     {0},
 };
 
@@ -56,6 +57,8 @@ static const struct named_value core_types[] = {
     {0x201, "NT_386_IOPERM (x86 I/O permissions)"},
     {0x202, "NT_X86_XSTATE (x86 XSAVE extended state)"},
     {0x203, "NT_X86_CET (x86 CET state)"},
+    {0x204, "NT_X86_SHSTK (x86 SHSTK state)"},
+    {0x205, "NT_X86_XSAVE_LAYOUT (x86 XSAVE Layout description)"},
     {0x300, "NT_S390_HIGH_GPRS (s390 upper register halves)"},
     {0x301, "NT_S390_TIMER (s390 timer register)"},
     {0x302, "NT_S390_TODCMP (s390 TOD comparator register)"},
@@ -80,6 +83,10 @@ static const struct named_value core_types[] = {
     {0x408, "NT_ARM_PACG_KEYS (ARM pointer authentication generic keys)"},
     {0x409, "NT_ARM_TAGGED_ADDR_CTRL (AArch tagged address control)"},
     {0x40a, "NT_ARM_PAC_ENABLED_KEYS (AArch64 pointer authentication enabled keys)"},
+    {0x40b, "NT_ARM_SSVE (AArch64 streaming SVE registers)"},
+    {0x40c, "NT_ARM_ZA (AArch64 SME ZA register)"},
+    {0x40d, "NT_ARM_ZT (AArch64 SME2 ZT registers)"},
+    {0x40e, "NT_ARM_FPMR (AArch64 Floating Point Mode Register)"},
     {0x600, "NT_ARC_V2 (ARC HS accumulator/extra registers)"},
     {0x900, "NT_RISCV_CSR (RISC-V control and status registers)"},
     {0x46494c45, "NT_FILE (mapped files)"},

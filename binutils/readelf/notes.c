@@ -59,8 +59,12 @@ static void describe_build_id(const struct view *view, const struct elf_note *no
 
 static void describe_text(const struct view *view, const struct elf_note *note,
                           struct writer *out) {
+  static const struct named_value titles[] = {{NT_GNU_GOLD_VERSION, "Version"},
+                                              {NT_FDO_PACKAGING_METADATA, "Packaging Metadata"},
+                                              {NT_FDO_DLOPEN_METADATA, "Dlopen Metadata"},
+                                              {0}};
   (void)view;
-  write_text(out, note->type == NT_GNU_GOLD_VERSION ? "    Version: " : "    Packaging Metadata: ");
+  write_format(out, "    %s: ", name_of_value(titles, note->type));
   write_description_text(out, note);
 }
 
@@ -95,11 +99,6 @@ static void describe_mapped_files(const struct view *view, const struct elf_note
                                   struct writer *out) {
   unsigned size = elf_word_size(view->elf.encoding);
   int digits = (int)size * 2;
-  /* Scripts written for GNU readelf 2.40 meet this line. The JSON form has the table. */
-  if (view->elf.encoding.is_64 && !view->json) {
-    write_text(out, "    Cannot decode 64-bit note in 32-bit build\n");
-    return;
-  }
   struct cursor names = cursor_over_note(view, note);
   uint64_t count = min_u64(cursor_uint(&names, size), UINT32_MAX);
   write_format(out, "    Page size: %" PRIu64 "\n", cursor_uint(&names, size));
@@ -129,6 +128,7 @@ static const struct note_kind {
     {"GNU", NT_GNU_GOLD_VERSION, describe_text},
     {"GNU", NT_GNU_PROPERTY_TYPE_0, describe_properties},
     {"FDO", NT_FDO_PACKAGING_METADATA, describe_text},
+    {"FDO", NT_FDO_DLOPEN_METADATA, describe_text},
     {"stapsdt", NOTE_SYSTEMTAP_PROBE, describe_probe},
     {"CORE", NT_FILE, describe_mapped_files},
 };
@@ -223,22 +223,26 @@ static void show_notes_in(const struct view *view, const struct elf_section *sec
     report_warning("%s: a note is cut short", view->name);
 }
 
+void show_note_section(const struct view *view, uint32_t index) {
+  struct elf_section section = elf_section_at(&view->elf, index);
+  struct span bytes;
+  struct error error;
+  if (elf_section_bytes(&view->elf, &section, &bytes, &error) &&
+      apply_relocations(view, index, &bytes, &error))
+    show_notes_in(view, &section, bytes, section.alignment);
+  else
+    complain(view, "%s", error.message);
+}
+
 void show_notes(const struct view *view) {
   const struct elf_file *elf = &view->elf;
   bool in_sections = elf->header.type != ET_CORE && elf_find_section_of_type(elf, SHT_NOTE);
   struct span bytes;
   struct error error;
   begin_list(view, "notes");
-  for (uint32_t index = 1; in_sections && index < elf->section_count; index++) {
-    if (elf_section_type_at(elf, index) != SHT_NOTE)
-      continue;
-    struct elf_section section = elf_section_at(elf, index);
-    if (elf_section_bytes(elf, &section, &bytes, &error) &&
-        apply_relocations(view, index, &bytes, &error))
-      show_notes_in(view, &section, bytes, section.alignment);
-    else
-      complain(view, "%s", error.message);
-  }
+  for (uint32_t index = 1; in_sections && index < elf->section_count; index++)
+    if (elf_section_type_at(elf, index) == SHT_NOTE)
+      show_note_section(view, index);
   for (uint32_t index = 0; !in_sections && index < elf->segment_count; index++) {
     struct elf_segment segment = elf_segment_at(elf, index);
     if (segment.type != PT_NOTE)

@@ -15,7 +15,7 @@ static void choose_all(const struct option_row *row, const char *argument) {
   choose_headers(row, argument);
   options.groups = options.dynamic = options.relocations = options.unwind = true;
   options.symbols = options.histogram = options.versions = true;
-  options.notes = options.attributes = true;
+  options.notes = options.attributes = options.all = true;
 }
 
 static void choose_size_base(const struct option_row *row, const char *argument) {
@@ -33,7 +33,8 @@ static void choose_sframe(const struct option_row *row, const char *section) {
 }
 
 static const struct option_row rows[] = {
-    {"a", "all", NULL, "The same as -h -l -S -g -s -r -d -n -u -V -A -I", .handle = choose_all},
+    {"a", "all", NULL, "The same as -h -l -S -g -s -r -d -n -u -V -A -I --got-contents",
+     .handle = choose_all},
     {"e", "headers", NULL, "The same as -h -l -S", .handle = choose_headers},
     {"h", "file-header", NULL, "Show the ELF header", .set = &options.header},
     {"l", "program-headers|segments", NULL, "Show the segments", .set = &options.segments},
@@ -51,6 +52,7 @@ static const struct option_row rows[] = {
     {"V", "version-info", NULL, "Show the symbol versions", .set = &options.versions},
     {"A", "arch-specific", NULL, "Show the build attributes", .set = &options.attributes},
     {"I", "histogram", NULL, "Show the lengths of the hash chains", .set = &options.histogram},
+    {NULL, "got-contents", NULL, "Show each slot of the global offset table", .set = &options.got},
     {"c", "archive-index", NULL, "Show an archive's index", .set = &options.archive_index},
     {"x", "hex-dump", "SECTION", "Show the bytes of SECTION, a name or a number",
      .list = &options.dumps[DUMP_HEX]},
@@ -58,6 +60,8 @@ static const struct option_row rows[] = {
      .list = &options.dumps[DUMP_RELOCATED]},
     {"p", "string-dump", "SECTION", "Show the strings in SECTION",
      .list = &options.dumps[DUMP_STRINGS]},
+    {"j", "display-section", "SECTION", "Show SECTION in the form that suits its type",
+     .list = &options.dumps[DUMP_BY_TYPE]},
     {"z", "decompress", NULL, "Decompress a section to dump it", .set = &options.decompress},
     {.include = readelf_dwarf_options},
     {"P", "process-links", NULL, "Also show the separate debug files",
@@ -65,12 +69,16 @@ static const struct option_row rows[] = {
     {"D", "use-dynamic", NULL, "Find symbols and relocations as the loader does",
      .set = &options.use_dynamic},
     {"L", "lint|enable-checks", NULL, "Warn of sections that look wrong", .set = &options.checks},
+    {"X", "extra-sym-info", NULL, "Also name the section of each symbol, and cut no name",
+     .set = &options.extra_symbol_info},
+    {NULL, "no-extra-sym-info", NULL, "Undo --extra-sym-info", .clear = &options.extra_symbol_info},
     {NULL, "sym-base", "[BASE]", "Show the sizes of symbols in base 8, 10 or 16",
      .handle = choose_size_base},
     {.include = demangle_option_rows},
     {"U", "unicode", "HOW", "Show UTF-8 as default, locale, escape, hex, highlight or invalid",
      .handle = choose_unicode},
-    {"W", "wide", NULL, "Let lines pass 80 columns, and cut no name", .set = &options.wide},
+    {"W", "wide", NULL, "Let lines pass 80 columns, and cut no symbol's name",
+     .set = &options.wide},
     {"T", "silent-truncation", NULL, "Do not mark a name that is cut",
      .set = &options.silent_truncation},
     {NULL, "json", NULL, "Write one JSON object for each file", .set = &options.json},
@@ -97,8 +105,8 @@ bool shows_objects(void) {
   return options.header || options.sections || options.groups || options.segments ||
          options.dynamic || options.relocations || options.unwind || options.symbols ||
          options.dynamic_symbols || options.lto_symbols || options.histogram || options.versions ||
-         options.notes || options.attributes || options.sframe_section || options.process_links ||
-         dwarf_dump_requested();
+         options.notes || options.attributes || options.got || options.sframe_section ||
+         options.process_links || dwarf_dump_requested();
 }
 
 struct string_list parse_options(int argc, char **argv) {

@@ -12,16 +12,16 @@
 #include "support/json.h"
 
 /* In the order that they are shown, for a section that is asked for in several ways. */
-enum dump_kind { DUMP_HEX, DUMP_RELOCATED, DUMP_STRINGS, DUMP_KIND_COUNT };
+enum dump_kind { DUMP_BY_TYPE, DUMP_HEX, DUMP_RELOCATED, DUMP_STRINGS, DUMP_KIND_COUNT };
 
 struct readelf_options {
   bool header, sections, section_details, groups, segments, dynamic, relocations, unwind;
   bool symbols, dynamic_symbols, lto_symbols, histogram, versions, notes, attributes;
-  bool archive_index, checks;
+  bool archive_index, checks, got, all;
   struct string_list dumps[DUMP_KIND_COUNT]; /* Section names and numbers. */
   const char *sframe_section;
 
-  bool use_dynamic, decompress, process_links, wide, silent_truncation, json;
+  bool use_dynamic, decompress, process_links, wide, silent_truncation, extra_symbol_info, json;
   int size_base; /* For the sizes of symbols. Zero is decimal, or hex where that is too long. */
   enum unicode_display unicode;
 };
@@ -34,6 +34,16 @@ struct string_list parse_options(int argc, char **argv);
 /* Whether the options ask for anything but an archive's index. */
 bool shows_objects(void);
 
+/* What the parts work out about a file when they first need it, so that none does so once for each
+   section. Only the thread that walks the file may use it. */
+struct view_cache {
+  struct sort_key *relocation_tables; /* From the section that each applies to, sorted. */
+  size_t relocation_table_count;
+  struct symbol_list *symbols; /* The table that was last opened. */
+  uint32_t symbols_index;
+  struct landmarks *landmarks;
+};
+
 /* One ELF file, and where its description goes. */
 struct view {
   const char *name;
@@ -43,6 +53,7 @@ struct view {
   const struct machine *machine;
   struct elf_dynamic dynamic;
   struct elf_versions versions;
+  struct view_cache *cache;
   struct arena *arena;
   struct writer *out;
   struct json *json; /* Null for text. */
@@ -59,8 +70,14 @@ void show_histograms(const struct view *view);
 void show_lto_symbols(const struct view *view);
 void show_versions(const struct view *view);
 void show_notes(const struct view *view);
+void show_got(const struct view *view);
 void show_attributes(const struct view *view);
 void check_sections(const struct view *view);
+
+/* Each shows one section as its part does. */
+void show_relocation_section(const struct view *view, uint32_t index);
+void show_symbol_section(const struct view *view, uint32_t index);
+void show_note_section(const struct view *view, uint32_t index);
 
 /* DWARF may be null. If not, it dumps the sections of its file number FILE in their turn. */
 struct dwarf_dump;

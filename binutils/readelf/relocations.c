@@ -1,37 +1,54 @@
 /* --relocs: the relocation sections or, with --use-dynamic, the tables that the loader applies. */
-#include "binutils/readelf/symbol_list.h"
+#include "binutils/readelf/relocations.h"
 
-enum { NAME_WIDTH = 22, NARROW_TYPE_WIDTH = 17, WIDE_TYPE_WIDTH = 22, LINE_START_ROOM = 160 };
+#include "bfdlite/elf/relr.h"
+
+enum { NAME_WIDTH = 22, NARROW_TYPE_WIDTH = 17, WIDE_TYPE_WIDTH = 22 };
 
 struct relocation_list {
   struct elf_relocation_table table;
   const struct symbol_list *symbols;
 };
 
-static const char *type_name(const struct view *view, uint32_t type) {
+const char *relocation_type_name(const struct view *view, uint32_t type) {
   const struct relocation_type *known = target_relocation(view->target, type);
   return known ? known->name : name_of_value(view->machine->relocations, type);
+}
+
+size_t relocation_type_width(void) { return options.wide ? WIDE_TYPE_WIDTH : NARROW_TYPE_WIDTH; }
+
+void write_relocation_type(struct writer *out, const struct view *view, uint32_t type) {
+  const char *name = relocation_type_name(view, type);
+  if (!name) {
+    write_format(out, "unrecognized: %-7" PRIx32, type);
+    return;
+  }
+  size_t width = relocation_type_width();
+  size_t length = strlen(name);
+  char *to = writer_reserve(out, length + WIDE_TYPE_WIDTH);
+  format_repeated(to, ' ', WIDE_TYPE_WIDTH);
+  format_bytes(to, name, length);
+  writer_commit(out, to + (options.wide && length > width ? length : width));
+}
+
+void write_addend(struct writer *out, int64_t addend, bool follows_symbol) {
+  char *to = writer_reserve(out, FORMAT_NUMBER_ROOM + 3);
+  if (follows_symbol)
+    to = format_bytes(to, addend < 0 ? " - " : " + ", 3);
+  else if (addend < 0)
+    *to++ = '-';
+  writer_commit(out, format_hex(to, addend < 0 ? 0 - (uint64_t)addend : (uint64_t)addend));
 }
 
 /* The offset, the packed symbol and type, and the type's name. */
 static void write_line_start(const struct view *view, const struct elf_relocation *relocation,
                              struct writer *out) {
-  unsigned digits = !view->elf.encoding.is_64 ? 8 : options.wide ? 16 : 12;
-  char *to = format_hex_zeros(writer_reserve(out, LINE_START_ROOM), relocation->offset, digits);
-  to = format_text(to, "  ");
+  unsigned digits = address_column_digits(view);
+  char *to = writer_reserve(out, 2 * (size_t)FORMAT_NUMBER_ROOM);
+  to = format_text(format_hex_zeros(to, relocation->offset, digits), "  ");
   to = format_hex_zeros(to, elf_relocation_info(view->elf.encoding, relocation), digits);
-  *to++ = ' ';
-  const char *name = type_name(view, relocation->type);
-  if (!name) {
-    writer_commit(out, to);
-    write_format(out, "unrecognized: %-7" PRIx32, relocation->type);
-    return;
-  }
-  size_t width = options.wide ? WIDE_TYPE_WIDTH : NARROW_TYPE_WIDTH;
-  size_t length = strlen(name);
-  format_repeated(to, ' ', WIDE_TYPE_WIDTH);
-  format_bytes(to, name, length);
-  writer_commit(out, to + (options.wide && length > width ? length : width));
+  writer_commit(out, format_text(to, " "));
+  write_relocation_type(out, view, relocation->type);
 }
 
 static const char *unnamed_symbol_name(const struct symbol_list *symbols, uint32_t index,
@@ -49,8 +66,8 @@ static const char *unnamed_symbol_name(const struct symbol_list *symbols, uint32
   return section_name(symbols->view, &header);
 }
 
-static const char *symbol_name(const struct symbol_list *symbols, uint32_t index,
-                               const struct elf_symbol *symbol, struct label *label) {
+const char *relocation_symbol_name(const struct symbol_list *symbols, uint32_t index,
+                                   const struct elf_symbol *symbol, struct label *label) {
   if (!symbol->name_offset)
     return unnamed_symbol_name(symbols, index, symbol, label);
   const char *name = elf_symbol_name(&symbols->table, symbol);
@@ -63,7 +80,7 @@ static void write_symbol(const struct symbol_list *symbols, uint32_t index, stru
   struct elf_symbol symbol = elf_symbol_at(&symbols->table, index);
   struct symbol_version version = version_of_symbol(symbols, index, &symbol);
   struct label label;
-  const char *name = symbol_name(symbols, index, &symbol, &label);
+  const char *name = relocation_symbol_name(symbols, index, &symbol, &label);
   bool is_64 = symbols->table.encoding.is_64;
   write_char(out, ' ');
   if (symbol.type == STT_GNU_IFUNC) {
@@ -82,53 +99,50 @@ static void write_symbol(const struct symbol_list *symbols, uint32_t index, stru
     write_symbol_version(out, version);
 }
 
-static bool has_sound_symbol(const struct relocation_list *list,
-                             const struct elf_relocation *relocation) {
-  if (relocation->symbol && relocation->symbol >= list->symbols->table.count)
-    complain(list->symbols->view, "a relocation refers to symbol %" PRIu32 ", which does not exist",
+bool has_sound_symbol(const struct symbol_list *symbols, const struct elf_relocation *relocation) {
+  if (relocation->symbol && relocation->symbol >= symbols->table.count)
+    complain(symbols->view, "a relocation refers to symbol %" PRIu32 ", which does not exist",
              relocation->symbol);
-  return relocation->symbol && relocation->symbol < list->symbols->table.count;
+  return relocation->symbol && relocation->symbol < symbols->table.count;
 }
 
 static void write_relocation_text(const void *table, size_t index, struct writer *out) {
   const struct relocation_list *list = table;
   struct elf_relocation relocation = elf_relocation_at(&list->table, index);
-  bool is_negative = relocation.addend < 0;
-  uint64_t magnitude = is_negative ? 0 - (uint64_t)relocation.addend : (uint64_t)relocation.addend;
   write_line_start(list->symbols->view, &relocation, out);
-  if (has_sound_symbol(list, &relocation)) {
+  if (has_sound_symbol(list->symbols, &relocation)) {
     write_symbol(list->symbols, relocation.symbol, out);
-    if (list->table.has_addends) {
-      write_bytes(out, is_negative ? " - " : " + ", 3);
-      write_hex(out, magnitude);
-    }
+    if (list->table.has_addends)
+      write_addend(out, relocation.addend, true);
   } else if (!relocation.symbol && list->table.has_addends) {
     write_spaces(out, list->table.encoding.is_64 ? 20 : 12);
-    if (is_negative)
-      write_char(out, '-');
-    write_hex(out, magnitude);
+    write_addend(out, relocation.addend, false);
   }
   write_char(out, '\n');
 }
 
-static void write_relocation_json(const void *table, size_t index, struct json *json) {
-  const struct relocation_list *list = table;
-  const struct symbol_list *symbols = list->symbols;
-  struct elf_relocation relocation = elf_relocation_at(&list->table, index);
-  json_hex(json, "address", relocation.offset);
-  json_text(json, "type", type_name(symbols->view, relocation.type));
-  json_number(json, "type_number", relocation.type);
-  if (has_sound_symbol(list, &relocation)) {
-    struct elf_symbol symbol = elf_symbol_at(&symbols->table, relocation.symbol);
+void write_relocation_fields(struct json *json, const struct symbol_list *symbols,
+                             const struct elf_relocation *relocation, bool has_addend) {
+  json_hex(json, "address", relocation->offset);
+  json_text(json, "type", relocation_type_name(symbols->view, relocation->type));
+  json_number(json, "type_number", relocation->type);
+  if (has_sound_symbol(symbols, relocation)) {
+    uint32_t index = relocation->symbol;
+    struct elf_symbol symbol = elf_symbol_at(&symbols->table, index);
     struct label label;
-    write_symbol_name_json(json, "symbol",
-                           symbol_name(symbols, relocation.symbol, &symbol, &label));
-    write_symbol_version_json(json, version_of_symbol(symbols, relocation.symbol, &symbol));
-    json_number(json, "symbol_index", relocation.symbol);
+    write_symbol_name_json(json, "symbol", relocation_symbol_name(symbols, index, &symbol, &label));
+    write_symbol_version_json(json, version_of_symbol(symbols, index, &symbol));
+    json_number(json, "symbol_index", index);
     json_hex(json, "symbol_address", symbol.value);
   }
-  if (list->table.has_addends)
-    json_signed(json, "addend", relocation.addend);
+  if (has_addend)
+    json_signed(json, "addend", relocation->addend);
+}
+
+static void write_relocation_json(const void *table, size_t index, struct json *json) {
+  const struct relocation_list *list = table;
+  struct elf_relocation relocation = elf_relocation_at(&list->table, index);
+  write_relocation_fields(json, list->symbols, &relocation, list->table.has_addends);
 }
 
 static const char *column_titles(const struct view *view) {
@@ -140,92 +154,80 @@ static const char *column_titles(const struct view *view) {
              : "  Offset          Info           Type           Sym. Value    Sym. Name";
 }
 
-/* An even word of a RELR table is an address. An odd one has a bit for each word that follows the
-   last one covered. Returns how many addresses there are, and shows them if asked. */
-static size_t walk_packed(const struct view *view, struct span bytes, bool shows) {
-  unsigned size = elf_word_size(view->elf.encoding);
-  struct cursor cursor = cursor_over(bytes, view->elf.encoding.big_endian);
-  size_t count = 0;
-  for (uint64_t next = 0; cursor_remaining(&cursor) >= size;) {
-    uint64_t word = cursor_uint(&cursor, size);
-    uint64_t first = word & 1 ? next : word;
-    next = first + (uint64_t)size * (word & 1 ? 8 * size - 1 : 1);
-    for (uint64_t bits = word & 1 ? word >> 1 : 1; bits; bits &= bits - 1, count++) {
-      uint64_t address = first + (uint64_t)size * lowest_set_bit(bits);
-      if (shows && view->json) {
-        json_hex(view->json, NULL, address);
-      } else if (shows) {
-        write_hex_zeros(view->out, address, 2 * size);
-        write_char(view->out, '\n');
-      }
-    }
-  }
-  return count;
-}
-
-static void show_entries(const struct symbol_list *symbols, uint32_t type, struct span bytes) {
+static void show_entries(const struct symbol_list *symbols, struct elf_relocation_table table) {
   const struct view *view = symbols->view;
-  if (type == SHT_RELR) {
-    size_t count = walk_packed(view, bytes, false);
-    if (!view->json)
-      write_format(view->out, "  %zu offset%s\n", count, count == 1 ? "" : "s");
-    begin_list(view, "addresses");
-    walk_packed(view, bytes, true);
-    end_list(view);
-  } else {
-    struct relocation_list list = {elf_relocations_in(view->elf.encoding, bytes, type == SHT_RELA),
-                                   symbols};
-    if (!view->json) {
-      write_text(view->out, column_titles(view));
-      write_text(view->out, type == SHT_RELA ? " + Addend\n" : "\n");
-    }
-    write_rows(view, &(struct rows){"relocations", list.table.count, &list, write_relocation_text,
-                                    write_relocation_json});
+  struct relocation_list list = {table, symbols};
+  if (!view->json) {
+    write_text(view->out, column_titles(view));
+    write_text(view->out, table.has_addends ? " + Addend\n" : "\n");
   }
-  end_item(view);
+  write_rows(view, &(struct rows){"relocations", table.count, &list, write_relocation_text,
+                                  write_relocation_json});
 }
 
-static void start_section(const struct view *view, const struct elf_section *section) {
+/* The heading's line is left open. */
+static void start_section(const struct view *view, const struct elf_section *section,
+                          size_t count) {
   if (view->json) {
     json_begin_object(view->json, NULL);
     json_text(view->json, "section", section_name(view, section));
     json_number(view->json, "offset", section->offset);
     return;
   }
-  struct elf_encoding encoding = view->elf.encoding;
-  size_t entry_size = section->type == SHT_RELR
-                          ? elf_word_size(encoding)
-                          : elf_relocation_entry_size(encoding, section->type == SHT_RELA);
   start_heading(view, "Relocation section ", "relocation section ");
   write_quoted_section_name(view, section);
   write_text(view->out, " at offset ");
   write_prefixed_hex(view->out, section->offset);
   write_text(view->out, " contains ");
-  write_entry_count(view->out, section->size / entry_size);
-  write_text(view->out, ":\n");
+  write_entry_count(view->out, count);
+}
+
+static bool show_packed_section(const struct view *view, const struct elf_section *section,
+                                struct error *error) {
+  struct span bytes;
+  if (!elf_section_bytes(&view->elf, section, &bytes, error))
+    return false;
+  start_section(view, section, bytes.size / elf_word_size(view->elf.encoding));
+  size_t count = elf_relr_count(view->elf.encoding, bytes);
+  if (!view->json)
+    write_format(view->out, " which relocate%s %zu location%s:\n",
+                 bytes.size == elf_word_size(view->elf.encoding) ? "s" : "", count,
+                 count == 1 ? "" : "s");
+  show_packed_relocations(view, bytes);
+  end_item(view);
+  return true;
+}
+
+static bool show_plain_section(const struct view *view, const struct elf_section *section,
+                               struct error *error) {
+  struct elf_relocation_table table;
+  if (!elf_read_relocations(&view->elf, section, view->arena, &table, error))
+    return false;
+  struct symbol_list symbols = symbols_in_section(view, section->link);
+  start_section(view, section, table.count);
+  if (!view->json)
+    write_text(view->out, ":\n");
+  show_entries(&symbols, table);
+  end_item(view);
+  return true;
+}
+
+void show_relocation_section(const struct view *view, uint32_t index) {
+  struct elf_section section = elf_section_at(&view->elf, index);
+  struct error error;
+  if (section.size && !(section.type == SHT_RELR ? show_packed_section(view, &section, &error)
+                                                 : show_plain_section(view, &section, &error)))
+    complain(view, "%s", error.message);
 }
 
 static bool show_relocation_sections(const struct view *view) {
-  struct symbol_list symbols = {.view = view};
-  uint32_t symbols_index = 0;
   bool found = false;
   for (uint32_t index = 1; index < view->elf.section_count; index++) {
     uint32_t type = elf_section_type_at(&view->elf, index);
-    if (type != SHT_RELA && type != SHT_REL && type != SHT_RELR)
+    if (!elf_type_holds_relocations(type) && type != SHT_RELR)
       continue;
-    struct elf_section section = elf_section_at(&view->elf, index);
-    struct span bytes;
-    struct error error;
-    if (!elf_section_bytes(&view->elf, &section, &bytes, &error))
-      complain(view, "%s", error.message);
-    if (!bytes.size)
-      continue;
-    if (section.link != symbols_index)
-      symbols = symbols_in_section(view, section.link);
-    symbols_index = section.link;
-    start_section(view, &section);
-    show_entries(&symbols, type, bytes);
-    found = true;
+    show_relocation_section(view, index);
+    found = found || elf_section_at(&view->elf, index).size;
   }
   return found;
 }
@@ -258,8 +260,12 @@ static void show_loader_table(const struct view *view, const struct loader_table
   if (!type)
     type = elf_dynamic_value(&view->dynamic, DT_PLTREL) == DT_REL ? SHT_REL : SHT_RELA;
   struct symbol_list symbols = symbols_in_image(view);
-  show_entries(&symbols, type,
-               elf_dynamic_table(&view->elf, &view->dynamic, table->address_tag, size));
+  struct span bytes = elf_dynamic_table(&view->elf, &view->dynamic, table->address_tag, size);
+  if (type == SHT_RELR)
+    show_packed_relocations(view, bytes);
+  else
+    show_entries(&symbols, elf_relocations_in(view->elf.encoding, bytes, type == SHT_RELA));
+  end_item(view);
 }
 
 /* Returns whether there are any, and shows them if asked. */

@@ -1,6 +1,6 @@
 #include "binutils/readelf/section_words.h"
 
-enum { SHF_GNU_MBIND_SECTION = 0x01000000, SHF_ORDERED_SECTION = 0x40000000 };
+enum { SHF_GNU_MBIND_SECTION = 0x01000000 };
 
 static const struct named_value section_types[] = {
     {SHT_NULL, "NULL"},
@@ -21,12 +21,33 @@ static const struct named_value section_types[] = {
     {SHT_GROUP, "GROUP"},
     {SHT_SYMTAB_SHNDX, "SYMTAB SECTION INDICES"},
     {SHT_RELR, "RELR"},
+    {SHT_CREL, "CREL"},
+    {0x60000001, "ANDROID_REL"},
+    {0x60000002, "ANDROID_RELA"},
     {0x6fff4700, "GNU_INCREMENTAL_INPUTS"},
+    {0x6fff4c00, "LLVM_ODRTAB"},
+    {0x6fff4c01, "LLVM_LINKER_OPTIONS"},
+    {0x6fff4c03, "LLVM_ADDRSIG"},
+    {0x6fff4c04, "LLVM_DEPENDENT_LIBRARIES"},
+    {0x6fff4c05, "LLVM_SYMPART"},
+    {0x6fff4c06, "LLVM_PART_EHDR"},
+    {0x6fff4c07, "LLVM_PART_PHDR"},
+    {0x6fff4c08, "LLVM_BB_ADDR_MAP_V0"},
+    {0x6fff4c09, "LLVM_CALL_GRAPH_PROFILE"},
+    {0x6fff4c0a, "LLVM_BB_ADDR_MAP"},
+    {0x6fff4c0b, "LLVM_OFFLOADING"},
+    {0x6fff4c0c, "LLVM_LTO"},
+    {0x6fffff00, "ANDROID_RELR"},
     {0x6ffffff0, "VERSYM"},
+    {0x6ffffff4, "GNU_SFRAME"},
     {SHT_GNU_ATTRIBUTES, "GNU_ATTRIBUTES"},
     {SHT_GNU_HASH, "GNU_HASH"},
     {SHT_GNU_LIBLIST, "GNU_LIBLIST"},
-    {0x6ffffffc, "VERDEF"},
+    {0x6ffffff8, "CHECKSUM"},
+    {0x6ffffff9, "GNU_OBJECT_ONLY"},
+    {0x6ffffffa, "SUNW_MOVE"},
+    {0x6ffffffb, "SUNW_COMDAT"},
+    {0x6ffffffc, "SUNW_SYMINFO"},
     {SHT_GNU_verdef, "VERDEF"},
     {SHT_GNU_verneed, "VERNEED"},
     {SHT_GNU_versym, "VERSYM"},
@@ -70,7 +91,6 @@ static const struct section_flag section_flags[] = {
     {SHF_COMPRESSED, 'C', "COMPRESSED"},
     {SHF_GNU_RETAIN, 'R', "GNU_RETAIN"},
     {SHF_GNU_MBIND_SECTION, 'D', "GNU_MBIND"},
-    {SHF_ORDERED_SECTION, 'p', "ORDERED"},
     {SHF_EXCLUDE, 'E', "EXCLUDE"},
 };
 
@@ -127,10 +147,13 @@ void write_section_flag_words(const struct view *view, uint64_t flags) {
   static const struct named_value ranges[] = {
       {SHF_MASKOS, "OS"}, {SHF_MASKPROC, "PROC"}, {UINT64_MAX, "UNKNOWN"}};
   bool follows = false;
-  for (size_t i = 0; i < COUNT_OF(section_flags); i++) {
-    if (flags & section_flags[i].bit && has_meaning(view, section_flags[i].bit)) {
-      write_word(view, section_flags[i].word, &follows);
-      flags &= ~section_flags[i].bit;
+  for (uint64_t rest = flags; rest; rest &= rest - 1) {
+    uint64_t bit = rest & (0 - rest);
+    const struct section_flag *flag = find_flag(view, bit);
+    const char *word = flag ? flag->word : name_of_value(view->machine->section_flag_words, bit);
+    if (word) {
+      write_word(view, word, &follows);
+      flags &= ~bit;
     }
   }
   for (size_t i = 0; i < COUNT_OF(ranges); flags &= ~ranges[i++].value) {

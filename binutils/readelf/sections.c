@@ -106,6 +106,18 @@ static void write_details(const struct view *view, const struct elf_section *sec
   }
 }
 
+static void write_name_column(struct writer *out, const struct view *view,
+                              const struct elf_section *section) {
+  const char *name = section_name(view, section);
+  struct writer visible = {0};
+  if (strlen(name) > LONGEST_SECTION_NAME || !is_plain_ascii(string_of(name))) {
+    write_section_name(&visible, view, section);
+    name = writer_c_string(&visible);
+  }
+  write_clipped(out, name, -NAME_WIDTH);
+  writer_release(&visible);
+}
+
 static void write_section_text(const void *table, size_t index, struct writer *out) {
   struct view view = *(const struct view *)table;
   view.out = out;
@@ -116,7 +128,7 @@ static void write_section_text(const void *table, size_t index, struct writer *o
     write_section_name(out, &view, &section);
     write_text(out, "\n      ");
   } else {
-    write_clipped(out, section_name(&view, &section), -NAME_WIDTH);
+    write_name_column(out, &view, &section);
   }
 
   struct label label;

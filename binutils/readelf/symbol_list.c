@@ -1,13 +1,19 @@
 #include "binutils/readelf/symbol_list.h"
 
+#include "bfdlite/elf/lookup.h"
 #include "binutils/demangling/options.h"
 
 struct symbol_list symbols_in_section(const struct view *view, uint32_t index) {
+  struct view_cache *cache = view->cache;
+  if (cache->symbols && cache->symbols_index == index)
+    return *cache->symbols;
   struct symbol_list list = {.view = view};
   struct error error;
   if (!elf_open_symbols(&view->elf, index, &list.table, &error))
     complain(view, "%s", error.message);
   list.is_dynamic = elf_section_at(&view->elf, index).type == SHT_DYNSYM;
+  cache->symbols = arena_copy(view->arena, &list, sizeof list);
+  cache->symbols_index = index;
   return list;
 }
 
@@ -16,14 +22,7 @@ struct symbol_list symbols_in_image(const struct view *view) {
   uint32_t section = elf_find_section_of_type(elf, SHT_DYNSYM);
   if (section)
     return symbols_in_section(view, section);
-  size_t entry_size = elf_symbol_entry_size(elf->encoding);
-  struct span bytes =
-      elf_dynamic_table(elf, &view->dynamic, DT_SYMTAB, hashed_symbol_count(view) * entry_size);
-  struct elf_symbol_table table = {.encoding = elf->encoding,
-                                   .count = (uint32_t)(bytes.size / entry_size),
-                                   .entries = bytes.data,
-                                   .names = view->dynamic.strings};
-  return (struct symbol_list){view, table, .is_dynamic = true};
+  return (struct symbol_list){view, elf_hashed_symbols(elf, &view->dynamic), .is_dynamic = true};
 }
 
 struct symbol_version version_of_symbol(const struct symbol_list *list, uint32_t index,

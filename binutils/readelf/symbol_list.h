@@ -32,7 +32,4 @@ void write_symbol_version_json(struct json *json, struct symbol_version version)
 /* The name under KEY, and with --demangle its source form too. */
 void write_symbol_name_json(struct json *json, const char *key, const char *name);
 
-/* How many symbols the hash tables cover, or zero. */
-uint32_t hashed_symbol_count(const struct view *view);
-
 #endif

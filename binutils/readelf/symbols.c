@@ -1,7 +1,13 @@
 /* --syms and --dyn-syms. */
+#include "bfdlite/elf/lookup.h"
 #include "binutils/readelf/symbol_list.h"
 
-enum { NAME_WIDTH = 21, LONGEST_DECIMAL_SIZE = 99999, VISIBILITY_BITS = 3 };
+enum {
+  NAME_WIDTH = 21,
+  LONGEST_DECIMAL_SIZE = 99999,
+  VISIBILITY_BITS = 3,
+  NAMED_SECTION_WIDTH = 14
+};
 
 static const char *const visibilities[] = {"DEFAULT", "INTERNAL", "HIDDEN", "PROTECTED"};
 
@@ -63,9 +69,24 @@ static void write_section_column(const struct view *view, const struct elf_symbo
   if (!section)
     write_right(out, special_section_name(view, symbol->section_field, &label), 4);
   else if (view->elf.section_count && section >= view->elf.section_count)
-    write_format(out, "bad section index[%3" PRIu32 "]", section);
+    write_format(out, "BAD[%#" PRIx32 "]", section);
   else
     write_padded(out, section, 10, 4, ' ');
+}
+
+/* For --extra-sym-info. */
+static void write_named_section_column(const struct view *view, const struct elf_symbol *symbol,
+                                       uint32_t section, struct writer *out) {
+  struct writer column = {0};
+  write_section_column(view, symbol, section, &column);
+  if (section && section < view->elf.section_count) {
+    struct elf_section header = elf_section_at(&view->elf, section);
+    write_text(&column, " (");
+    write_section_name(&column, view, &header);
+    write_char(&column, ')');
+  }
+  write_left(out, writer_c_string(&column), NAMED_SECTION_WIDTH);
+  writer_release(&column);
 }
 
 static void write_size(struct writer *out, uint64_t size) {
@@ -99,7 +120,10 @@ static void write_versioned_name(struct writer *out, const char *name,
   if (version.name && !options.wide)
     width -=
         1 + version.is_default + (int)strnlen(version.name, UINT16_MAX) + (int)(need_end - need);
-  write_clipped(out, name ? name : "<corrupt>", width);
+  if (options.extra_symbol_info)
+    write_whole_name(out, name ? name : "<corrupt>");
+  else
+    write_clipped(out, name ? name : "<corrupt>", width);
   write_symbol_version(out, version);
   write_string(out, string_between(need, need_end));
 }
@@ -125,7 +149,10 @@ static void write_symbol_text(const void *table, size_t index, struct writer *ou
   if (mark)
     write_format(out, " [%s] ", mark);
   write_char(out, ' ');
-  write_section_column(view, &symbol, section, out);
+  if (options.extra_symbol_info)
+    write_named_section_column(view, &symbol, section, out);
+  else
+    write_section_column(view, &symbol, section, out);
   write_char(out, ' ');
   write_versioned_name(out, name_of(list, &symbol, section),
                        version_of_symbol(list, (uint32_t)index, &symbol));
@@ -172,7 +199,12 @@ static void write_heading(const struct symbol_list *list, const struct elf_secti
   write_entry_count(view->out, list->table.count);
   write_text(view->out,
              view->elf.encoding.is_64 ? ":\n   Num:    Value          " : ":\n   Num:    Value  ");
-  write_text(view->out, "Size Type    Bind   Vis      Ndx Name\n");
+  write_text(view->out, "Size Type    Bind   ");
+  if (!options.extra_symbol_info)
+    write_text(view->out, "Vis      Ndx Name\n");
+  else
+    write_format(view->out, "Vis+Other%sNdx(SecName) Name [+ Version Info]\n",
+                 view->elf.encoding.is_64 ? " " : "  ");
 }
 
 static void show_table(const struct symbol_list *list, const struct elf_section *section) {
@@ -188,14 +220,17 @@ static void show_table(const struct symbol_list *list, const struct elf_section 
   end_item(view);
 }
 
+void show_symbol_section(const struct view *view, uint32_t index) {
+  struct elf_section section = elf_section_at(&view->elf, index);
+  struct symbol_list list = symbols_in_section(view, index);
+  show_table(&list, &section);
+}
+
 static void show_tables_in_sections(const struct view *view) {
   for (uint32_t index = 1; index < view->elf.section_count; index++) {
     uint32_t type = elf_section_type_at(&view->elf, index);
-    if (type == SHT_DYNSYM || (type == SHT_SYMTAB && options.symbols)) {
-      struct elf_section section = elf_section_at(&view->elf, index);
-      struct symbol_list list = symbols_in_section(view, index);
-      show_table(&list, &section);
-    }
+    if (type == SHT_DYNSYM || (type == SHT_SYMTAB && options.symbols))
+      show_symbol_section(view, index);
   }
 }
 
@@ -203,7 +238,8 @@ void show_symbols(const struct view *view) {
   if (!options.symbols && !options.dynamic_symbols)
     return;
   begin_list(view, "symbol_tables");
-  if (options.symbols && options.use_dynamic && hashed_symbol_count(view)) {
+  if (options.symbols && options.use_dynamic &&
+      elf_hashed_symbols(&view->elf, &view->dynamic).count) {
     struct symbol_list list = symbols_in_image(view);
     show_table(&list, NULL);
   } else if (view->elf.section_count && (options.dynamic_symbols || !options.use_dynamic)) {

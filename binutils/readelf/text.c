@@ -9,7 +9,7 @@
 
 #define CLIP_MARK "[...]"
 
-enum { HEADING_NAME_LIMIT = 256, ROWS_PER_TASK = 1024, ASCII_DELETE = 0x7f };
+enum { ROWS_PER_TASK = 1024, ASCII_DELETE = 0x7f };
 
 void complain(const struct view *view, const char *format, ...) {
   struct error error;
@@ -24,8 +24,9 @@ void write_visible_name(struct writer *out, const char *text) {
   write_printable(out, string_of(text));
 }
 
-static void write_whole(struct writer *out, const char *name) {
-  struct name_style style = {&demangle_options, options.unicode, .shows_controls = true};
+void write_whole_name(struct writer *out, const char *name) {
+  struct name_style style = {&demangle_options, options.unicode, .shows_controls = true,
+                             .shows_broken_bytes = true};
   write_symbol_name(out, &style, string_of(name));
 }
 
@@ -34,7 +35,7 @@ static size_t write_at_most(struct writer *out, const char *name, size_t limit) 
   struct writer converted = {0};
   if (demangle_options.style != DEMANGLE_NONE || options.unicode != UNICODE_AS_IS ||
       printable_length(text) != text.length) {
-    write_whole(&converted, name);
+    write_whole_name(&converted, name);
     text = writer_text(&converted);
   }
   text.length = min_u64(text.length, limit);
@@ -72,7 +73,7 @@ const char *section_name(const struct view *view, const struct elf_section *sect
 void write_section_name(struct writer *out, const struct view *view,
                         const struct elf_section *section) {
   const char *name = section_name(view, section);
-  size_t length = strnlen(name, HEADING_NAME_LIMIT);
+  size_t length = strnlen(name, LONGEST_SECTION_NAME);
   for (size_t at = 0; at < length; at++) {
     uint8_t byte = (uint8_t)name[at];
     if (byte > ASCII_DELETE)

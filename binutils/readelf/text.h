@@ -12,14 +12,19 @@ void complain(const struct view *view, const char *format, ...) PRINTF_LIKE(2, 3
 /* A name from the file, whole, with control characters made visible. */
 void write_visible_name(struct writer *out, const char *text);
 
-/* A symbol's name, demangled if asked for. Unless the output is wide, it is cut to WIDTH columns.
+/* A symbol's name, demangled if asked for. */
+void write_whole_name(struct writer *out, const char *name);
+
+/* The same, but unless the output is wide, it is cut to WIDTH columns.
    As in printf, a negative WIDTH also pads. Returns the columns used. */
 size_t write_clipped(struct writer *out, const char *name, int width);
 
 /* Never null: a name that is missing or damaged says so. */
 const char *section_name(const struct view *view, const struct elf_section *section);
 
-/* For headings, where it is cut to a length that no one reads past. */
+enum { LONGEST_SECTION_NAME = 256 };
+
+/* As GNU readelf shows it: cut to that length, and with each byte that is not ASCII in hex. */
 void write_section_name(struct writer *out, const struct view *view,
                         const struct elf_section *section);
 

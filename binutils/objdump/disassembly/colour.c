@@ -23,6 +23,10 @@ static const struct palette extended =
     PALETTE(EXTENDED(142), EXTENDED(27), EXTENDED(134), EXTENDED(40), GREY, NULL);
 static const struct palette extended_comment = PALETTE(GREY, GREY, GREY, GREY, GREY, GREY);
 
+static bool takes_padding(enum text_style style) {
+  return style == STYLE_MNEMONIC || style == STYLE_DIRECTIVE;
+}
+
 const struct palette *write_coloured(struct writer *out, const struct disassembler *machine,
                                      struct string text) {
   const struct palette *palette = options.text_colour == COLOUR_EXTENDED ? &extended : &basic;
@@ -35,7 +39,7 @@ const struct palette *write_coloured(struct writer *out, const struct disassembl
     /* The sign of a number is a word of its own, and a mnemonic takes its padding along. */
     while (end < text.length && styles[end] == style && !strchr("$-", text.data[start]))
       end++;
-    while (end < text.length && style == STYLE_MNEMONIC && text.data[end] == ' ')
+    while (end < text.length && takes_padding(style) && text.data[end] == ' ')
       end++;
     begin_style(out, palette, style);
     write_bytes(out, text.data + start, end - start);

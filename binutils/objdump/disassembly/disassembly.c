@@ -41,8 +41,8 @@ struct label_list other_labels(const struct disassembly *disassembly,
 
 /* With -j, the user's choice holds whatever a section contains. */
 static bool is_disassembled(const struct object_section *section) {
-  uint32_t code = OBJECT_SECTION_CODE | OBJECT_SECTION_CONTENTS;
-  return (options.disassemble_all || options.sections.count || (section->flags & code) == code) &&
+  uint32_t needed = OBJECT_SECTION_CONTENTS | (options.disassemble_all ? 0 : OBJECT_SECTION_CODE);
+  return (options.sections.count || (section->flags & needed) == needed) &&
          section_is_chosen(section);
 }
 
@@ -122,12 +122,12 @@ static void list_with_source(struct disassembly *disassembly) {
 
 void show_disassembly(const struct view *view) {
   struct disassembly disassembly = {.view = view, .object = view->object};
-  if (!choose_machine(view, &disassembly.machine) ||
-      (options.dynamic_relocations &&
-       !read_dynamic_relocations(view, &disassembly.dynamic_relocations)))
+  if (!choose_machine(view, &disassembly.machine))
     return;
+  if (options.dynamic_relocations)
+    disassembly.dynamic_relocations = read_dynamic_relocations(view);
   object_sort_relocations(view->object, &disassembly.dynamic_relocations);
-  disassembly.labels = read_labels(view, !options.only_symbol && !options.has_stop);
+  disassembly.labels = read_labels(view, !options.only_symbols.count && !options.has_stop);
   disassembly.data_runs = read_data_runs(view);
   for (uint32_t i = 0; i < view->object->section_count; i++)
     if (is_disassembled(&view->object->sections[i]))

@@ -159,9 +159,9 @@ static bool leaves_from(struct arrow *arrow, uint64_t address) {
 
 static char corner(const struct arrow *arrow, uint64_t address, bool leaves) {
   if (address == arrow->top)
-    return '/';
+    return ',';
   if (address == arrow->bottom)
-    return '\\';
+    return '\'';
   return leaves ? '+' : '>';
 }
 

@@ -87,11 +87,35 @@ struct place place_of_reference(const struct disassembly *disassembly,
   return place;
 }
 
+/* For --show-all-symbols: the other names of a place that has a label of its own. */
+static void write_aliases(struct writer *out, const struct palette *palette,
+                          const struct labels *labels, struct place place) {
+  const struct object_symbol *shown = place.label.symbol;
+  if (!shown || place.label.address != place.address || !object_symbol_has_section(shown))
+    return;
+  /* Before a link, sections overlap, and only a section's own labels name a place in it. */
+  bool is_linked = !(labels->object->flags & OBJECT_HAS_RELOCATIONS);
+  struct label_list list = is_linked ? labels->all : labels->by_section[shown->section->index];
+  const char *separator = ",\n\t<";
+  for (const struct label *alias = nearest_label(list, place.address);
+       alias && alias < list.items + list.count && alias->address == place.address; alias++) {
+    if (alias->symbol == shown)
+      continue;
+    place.label = *alias;
+    write_text(out, separator);
+    write_place_name(out, palette, labels->object, &place);
+    write_char(out, '>');
+    separator = ", <";
+  }
+}
+
 void write_target(struct writer *out, const struct disassembly *disassembly,
                   const struct place *place, const struct palette *palette) {
   const struct object *object = disassembly->object;
   if (disassembly->labels.names_places) {
     write_place(out, palette, object, place, options.prefix_addresses);
+    if (UNLIKELY(options.all_symbols))
+      write_aliases(out, palette, &disassembly->labels, *place);
     return;
   }
   if (!options.no_addresses) {

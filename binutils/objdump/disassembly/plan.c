@@ -86,13 +86,14 @@ static void add_blocks(struct disassembly *disassembly, const struct code_sectio
   }
 }
 
-static bool is_the_chosen_symbol(const struct object_symbol *symbol, struct writer *scratch) {
-  if (same_text(symbol->name, options.only_symbol))
-    return true;
+/* Whether --disassemble names the symbol, as it is stored or, with -C, as in the source. */
+static bool is_chosen_symbol(const struct object_symbol *symbol, struct writer *scratch) {
+  bool is_chosen = choose_symbol(string_of(symbol->name));
   writer_clear(scratch);
-  return options.names.demangle->style != DEMANGLE_NONE &&
-         demangle_symbol(scratch, string_of(symbol->name), options.names.demangle) &&
-         string_is(writer_text(scratch), options.only_symbol);
+  if (options.names.demangle->style != DEMANGLE_NONE &&
+      demangle_symbol(scratch, string_of(symbol->name), options.names.demangle))
+    is_chosen |= choose_symbol(writer_text(scratch));
+  return is_chosen;
 }
 
 /* A function reaches as far as its size says or, with none, to the next function. Any other
@@ -108,14 +109,14 @@ static uint64_t end_of_symbol(struct label_list labels, const struct label *labe
   return UINT64_MAX;
 }
 
-static void add_chosen_symbol(struct disassembly *disassembly, const struct code_section *code,
-                              struct extent extent) {
+static void add_chosen_symbols(struct disassembly *disassembly, const struct code_section *code,
+                               struct extent extent) {
   const struct object_section *section = code->section;
   struct label_list labels = disassembly->labels.by_section[section->index];
   struct writer scratch = {0};
-  for (size_t i = 0; i < labels.count && extent.start < extent.stop; i++) {
+  for (size_t i = 0; i < labels.count; i++) {
     const struct label *label = &labels.items[i];
-    if (label->address < section->address || !is_the_chosen_symbol(label->symbol, &scratch))
+    if (label->address < section->address || !is_chosen_symbol(label->symbol, &scratch))
       continue;
     struct extent own = {max_u64(label->address - section->address, extent.start),
                          min_u64(end_of_symbol(labels, label) - section->address, extent.stop)};
@@ -182,7 +183,7 @@ void plan_section(struct disassembly *disassembly, const struct object_section *
     report_problem(disassembly->view, &error);
     return;
   }
-  if (!options.only_symbol) {
+  if (!options.only_symbols.count) {
     struct label_list labels = disassembly->labels.by_section[section->index];
     add_blocks(disassembly, code, nearest_label(labels, section->address + extent.start), extent,
                true);
@@ -190,5 +191,5 @@ void plan_section(struct disassembly *disassembly, const struct object_section *
   }
   if (!options.json)
     VECTOR_PUSH(&disassembly->stretches, (struct stretch){.code = code, .opens_section = true});
-  add_chosen_symbol(disassembly, code, extent);
+  add_chosen_symbols(disassembly, code, extent);
 }
