@@ -11,14 +11,15 @@
 #include <unistd.h>
 
 /* Messages are built on the stack, since one of them is "out of memory". */
-enum { MESSAGE_SIZE = 16 << 10 };
+enum { PIECE_SIZE = 1024, MESSAGE_SIZE = 16 << 10 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static unsigned counts[SEVERITY_ERROR + 1];
 
 static void write_visibly(struct string text) {
-  static struct terminal_guard guard;
-  terminal_write(STDERR_FILENO, &guard, text);
+  /* Even in a file or a pipe, since a log of messages is soon shown on a terminal. */
+  static struct terminal_guard guard = {.state = GUARD_ON};
+  write_guarded(STDERR_FILENO, &guard, text);
 }
 
 static void write_in_style(const char *style, struct string text) {

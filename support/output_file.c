@@ -121,7 +121,7 @@ bool output_write_at(const struct output_file *file, uint64_t offset, struct spa
 
 static void write_to_output(void *context, struct string text) {
   struct output_file *file = context;
-  if (!file->deferred_errno && !write_fully(file->descriptor, text.data, text.length))
+  if (!file->deferred_errno && !write_guarded(file->descriptor, &file->guard, text))
     file->deferred_errno = errno;
 }
 

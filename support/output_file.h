@@ -9,6 +9,7 @@
 #include "support/descriptor.h"
 #include "support/error.h"
 #include "support/temporary_file.h"
+#include "support/terminal.h"
 #include "support/writer.h"
 
 #include <sys/stat.h>
@@ -40,8 +41,9 @@ struct output_file {
 
   uint8_t *contents;
   size_t contents_size;
-  _Atomic uint64_t reserved; /* How much room has been claimed. */
-  int deferred_errno;        /* The first failure behind output_writer. */
+  _Atomic uint64_t reserved;   /* How much room has been claimed. */
+  int deferred_errno;          /* The first failure behind output_writer. */
+  struct terminal_guard guard; /* For output_writer, since a map or a report may go to /dev/tty. */
 };
 
 /* A null PATH is standard output. */

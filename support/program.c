@@ -25,12 +25,8 @@ static struct terminal_guard output_guard;
 
 /* Every program's text passes here, so no name from a file can drive a terminal. */
 static void write_to_standard_output(void *context, struct string text) {
-  static enum { UNKNOWN, TERMINAL, OTHER } destination;
   (void)context;
-  if (destination == UNKNOWN)
-    destination = isatty(STDOUT_FILENO) ? TERMINAL : OTHER;
-  if (destination == TERMINAL ? !terminal_write(STDOUT_FILENO, &output_guard, text)
-                              : !write_fully(STDOUT_FILENO, text.data, text.length))
+  if (!write_guarded(STDOUT_FILENO, &output_guard, text))
     fatal("standard output: %s", strerror(errno));
 }
 

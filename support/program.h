@@ -27,7 +27,7 @@ const char *program_qualified_name(void);
 const char *program_folder(struct arena *arena);
 
 /* For the main thread. A write that fails ends the program with a message. If the output is a
-   terminal, control characters are made visible, as terminal_write does it. */
+   terminal, control characters are made visible, as write_guarded does it. */
 struct writer *standard_output(void);
 
 /* Lets the escapes for colour reach a terminal. The program must then itself keep them out of

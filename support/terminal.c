@@ -1,7 +1,7 @@
 #include "support/terminal.h"
 
+#include "support/descriptor.h"
 #include "support/format.h"
-#include "support/output_file.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -66,7 +66,11 @@ static char *format_guarded(char *to, struct terminal_guard *guard, uint8_t byte
 }
 
 /* The text is built on the stack, since it may be the message "out of memory". */
-bool terminal_write(int descriptor, struct terminal_guard *guard, struct string text) {
+bool write_guarded(int descriptor, struct terminal_guard *guard, struct string text) {
+  if (guard->state == GUARD_UNDECIDED)
+    guard->state = isatty(descriptor) ? GUARD_ON : GUARD_OFF;
+  if (guard->state == GUARD_OFF)
+    return write_fully(descriptor, text.data, text.length);
   char piece[PIECE_SIZE + 2 * sizeof guard->held];
   for (size_t at = 0; at < text.length;) {
     char *to = piece;

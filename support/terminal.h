@@ -13,15 +13,17 @@
 /* Whether DESCRIPTOR is a terminal that shows colour, and the user has not set NO_COLOR. */
 bool terminal_wants_colour(int descriptor);
 
-/* Remembers a sequence that one piece of text began and the next may end. Start it zeroed. */
+/* Watches one descriptor. A zeroed guard turns itself on if that is a terminal. */
 struct terminal_guard {
+  enum { GUARD_UNDECIDED, GUARD_ON, GUARD_OFF } state;
   bool allows_colour; /* Lets "ESC [ ... m" through, for a program that colours its own text. */
+  /* The start of a sequence that the next piece of text may end. */
   uint8_t held_length;
   char held[30];
 };
 
-/* Writes TEXT with its control characters made visible: ^[ for escape, and M-^[ for U+009B, which
-   terminals also obey. Tabs, line breaks and form feeds stay. On failure, errno says why. */
-bool terminal_write(int descriptor, struct terminal_guard *guard, struct string text);
+/* Like write_fully. If the guard is on, control characters are made visible: ^[ for escape, and
+   M-^[ for U+009B, which terminals also obey. Tabs, line breaks and form feeds stay. */
+bool write_guarded(int descriptor, struct terminal_guard *guard, struct string text);
 
 #endif
