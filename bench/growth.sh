@@ -40,6 +40,34 @@ make_files() {
 
 make_members() { make_files "$1" && "$bin/ar" rcs in.a @in.list; }
 
+# One file in each of many folders, all with the same name.
+make_namesakes() {
+  echo ret >in.s && assemble
+  repeat "$1" 'in.@' | xargs mkdir
+  repeat "$1" 'in.@/same.o' | tee in.list | xargs -n 500 sh -c 'tee "$@" <in.o >/dev/null' tee
+  "$bin/ar" qcT in.a @in.list
+}
+
+make_mri_lines() {
+  make_members "$1"
+  { echo 'create out' && repeat "$1" 'addlib in.a (in.@.o)\nreplace in.@.o' && echo save; } >in.mri
+}
+
+# in.options has COUNT of an option for an object with as many sections and symbols.
+make_options() { make_sections "$1" && repeat "$1" "$2" >in.options; }
+make_symbol_patterns() { make_options "$1" '-L *f@_*'; }
+make_section_rules() { make_options "$1" '--set-section-alignment *.f@=8'; }
+make_added_sections() { make_options "$1" '--add-section .new@=/dev/null'; }
+make_updated_sections() { make_options "$1" '--update-section .text.f@=/dev/null'; }
+make_placed_symbols() { make_options "$1" '--add-symbol g@=.text.f@:0,global,before=f@'; }
+
+# Firmware with a segment for each section.
+make_segments() {
+  make_sections "$1"
+  { echo 'SECTIONS {' && repeat "$1" '.f@ 0x@0000 : { *(.text.f@) }' && echo '}'; } >in.ld
+  "$bin/ld" -n -T in.ld -e f0 in.o -o in.elf
+}
+
 print_growth_heading() {
   printf '\n### Ten times the work\n\n'
   echo '| Job | Count | Time | Time for ten times as many | Ratio |'
@@ -82,4 +110,10 @@ growing_jobs() {
   grow members 1000 ld -e f0 -u f0 in.a -o out
   grow members 1000 nm in.a
   grow members 1000 strip -g in.a -o out
+  grow namesakes 1000 ar rT in.a @in.list
+  stdin=in.mri grow mri_lines 1000 ar -M
+  for what in symbol_patterns section_rules added_sections updated_sections placed_symbols; do
+    grow $what 2000 objcopy -w @in.options in.o out
+  done
+  grow segments 2000 objcopy --change-section-lma '.f1*+1' in.elf out
 }

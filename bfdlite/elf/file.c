@@ -198,8 +198,7 @@ bool elf_segment_holds_section(const struct elf_segment *segment,
                                                       section->address, section->size, interior);
 }
 
-/* Some linkers leave every physical address zero, which means nothing. */
-static bool has_load_addresses(const struct elf_file *file) {
+bool elf_has_load_addresses(const struct elf_file *file) {
   unsigned loads = 0;
   for (uint32_t index = 0; index < file->segment_count; index++) {
     struct elf_segment segment = elf_segment_at(file, index);
@@ -210,20 +209,27 @@ static bool has_load_addresses(const struct elf_file *file) {
   return loads <= 1;
 }
 
+bool elf_segment_loads_section(struct elf_segment segment, const struct elf_section *section,
+                               uint64_t *load_address) {
+  /* Here an empty section at the end of a segment is loaded with it. */
+  segment.file_size += section->size == 0;
+  segment.memory_size += section->size == 0;
+  if (!(section->flags & SHF_ALLOC) ||
+      segment.type != (section->flags & SHF_TLS ? PT_TLS : PT_LOAD) ||
+      !elf_segment_holds_section(&segment, section))
+    return false;
+  *load_address =
+      segment.load_address + (section->type == SHT_NOBITS ? section->address - segment.address
+                                                          : section->offset - segment.offset);
+  return true;
+}
+
 uint64_t elf_section_load_address(const struct elf_file *file, const struct elf_section *section) {
-  if (!(section->flags & SHF_ALLOC) || !has_load_addresses(file))
+  if (!(section->flags & SHF_ALLOC) || !elf_has_load_addresses(file))
     return section->address;
-  for (uint32_t index = 0; index < file->segment_count; index++) {
-    struct elf_segment segment = elf_segment_at(file, index);
-    if (segment.type != (section->flags & SHF_TLS ? PT_TLS : PT_LOAD))
-      continue;
-    /* Here an empty section at the end of a segment is loaded with it. */
-    segment.file_size += section->size == 0;
-    segment.memory_size += section->size == 0;
-    if (elf_segment_holds_section(&segment, section))
-      return segment.load_address + (section->type == SHT_NOBITS
-                                         ? section->address - segment.address
-                                         : section->offset - segment.offset);
-  }
+  uint64_t load_address;
+  for (uint32_t index = 0; index < file->segment_count; index++)
+    if (elf_segment_loads_section(elf_segment_at(file, index), section, &load_address))
+      return load_address;
   return section->address;
 }

@@ -70,4 +70,10 @@ bool elf_segment_holds_section(const struct elf_segment *segment,
 /* Where the section is loaded, which in firmware need not be where it runs. */
 uint64_t elf_section_load_address(const struct elf_file *file, const struct elf_section *section);
 
+/* The two steps of that, for a caller that goes through the segments itself. Some linkers leave
+   every physical address zero, which means that there are none. */
+bool elf_has_load_addresses(const struct elf_file *file);
+bool elf_segment_loads_section(struct elf_segment segment, const struct elf_section *section,
+                               uint64_t *load_address);
+
 #endif

@@ -49,6 +49,7 @@ struct image_section {
   /* For a linked file. A section that is placed keeps its file offset; the others follow. */
   bool is_placed;
   uint64_t offset, load_address;
+  uint64_t stored_load_address; /* In the file that it was loaded from. */
 };
 
 struct image_symbol {
@@ -77,6 +78,7 @@ struct image {
   struct image_segment_list segments; /* Written as they are. */
 
   bool keeps_empty_symbol_table;
+  bool omits_section_table; /* Then the file has only what its segments hold. */
 
   /* Of the file that the image was loaded from. */
   struct elf_encoding stored_encoding;
@@ -101,7 +103,7 @@ static inline uint32_t image_add_symbol(struct image *image, const struct image_
 /* The index of the section's STT_SECTION symbol, which is added on first use. */
 uint32_t image_section_symbol(struct image *image, uint32_t section);
 
-/* The index of the first section with NAME that is not removed, or 0. */
+/* The index of the first section with NAME that is not removed, or 0. It tries them all. */
 uint32_t image_find_section(const struct image *image, const char *name);
 
 /* Gives the section a copy of its relocations in ARENA, for the caller to change. */

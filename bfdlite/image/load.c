@@ -1,6 +1,7 @@
 /* Loading an ELF file into an image. Section contents and relocations are not touched. */
 #include "bfdlite/image/load.h"
 
+#include "bfdlite/image/section_places.h"
 #include "bfdlite/target/target.h"
 #include "support/bits.h"
 #include "support/string.h"
@@ -45,8 +46,7 @@ static bool load_section(const struct loader *loader, uint32_t index) {
       .info = header.info,
       .is_removed = is_own_table(loader, index, &header),
       .offset = header.offset,
-      .load_address =
-          file->segment_count ? elf_section_load_address(file, &header) : header.address,
+      .load_address = header.address,
   };
   return true;
 }
@@ -140,6 +140,23 @@ static bool load_symbols(const struct loader *loader) {
   return true;
 }
 
+/* Backwards, so that the first segment to load a section has the last word. */
+static void find_load_addresses(const struct loader *loader) {
+  const struct elf_file *file = loader->file;
+  struct section_places places = section_places_of(file);
+  for (uint32_t i = file->segment_count; i-- > 0;) {
+    struct elf_segment segment = elf_segment_at(file, i);
+    section_places_find(&places, &segment);
+    for (size_t found = 0; found < places.found.count; found++) {
+      uint32_t index = (uint32_t)places.found.items[found].item;
+      struct elf_section header = elf_section_at(file, index);
+      elf_segment_loads_section(segment, &header,
+                                &loader->image->sections.items[index].load_address);
+    }
+  }
+  section_places_release(&places);
+}
+
 static bool load_sections(const struct loader *loader) {
   struct image_section_list *sections = &loader->image->sections;
   VECTOR_RESERVE(sections, loader->file->section_count);
@@ -147,6 +164,10 @@ static bool load_sections(const struct loader *loader) {
   for (uint32_t i = 1; i < sections->count; i++)
     if (!load_section(loader, i))
       return false;
+  if (loader->file->segment_count && elf_has_load_addresses(loader->file))
+    find_load_addresses(loader);
+  for (uint32_t i = 1; i < sections->count; i++)
+    sections->items[i].stored_load_address = sections->items[i].load_address;
   return true;
 }
 

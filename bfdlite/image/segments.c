@@ -5,8 +5,8 @@
  */
 #include "bfdlite/image/load.h"
 
+#include "bfdlite/image/section_places.h"
 #include "support/bits.h"
-#include "support/memory.h"
 #include "support/sort.h"
 
 #include <inttypes.h>
@@ -21,7 +21,6 @@ enum { MOST_PADDING = 1 << 30 };
 struct tenant {
   struct image_section *section;
   struct elf_section old;
-  uint64_t old_load_address;
 };
 
 struct tenant_list VECTOR(struct tenant);
@@ -38,9 +37,14 @@ struct part_list VECTOR(struct part);
 struct fitting {
   struct image *image;
   const struct elf_file *file;
+  struct section_places places;
+  struct section_keys unloaded; /* By offset, the sections that no loader needs. */
   struct tenant_list tenants;
   struct part_list parts;
-  uint64_t table_end, end; /* Of the segment table, and of all that is placed so far. */
+  struct section_keys loadable; /* The PT_LOAD parts, by their old offsets. */
+  bool is_for_loader;           /* A program or a library, and not firmware. */
+  bool moves_table;             /* The segment table has outgrown its place, and goes last. */
+  uint64_t table_end, end;      /* Of the segment table, and of all that is placed so far. */
   struct error *error;
 };
 
@@ -53,7 +57,7 @@ static uint64_t distance_moved(const struct tenant *tenant) {
 }
 
 static uint64_t load_distance_moved(const struct tenant *tenant) {
-  return tenant->section->load_address - tenant->old_load_address;
+  return tenant->section->load_address - tenant->section->stored_load_address;
 }
 
 static bool moved_alike(const struct tenant *a, const struct tenant *b) {
@@ -85,8 +89,10 @@ static struct part find_tenants(struct fitting *fitting, const struct elf_segmen
   part.is_intact = !old->file_size || span_holds(file->bytes, old->offset, old->file_size);
   part.holds_table =
       old->type == PT_LOAD && file->header.segments_offset - old->offset < old->file_size;
-  for (uint32_t i = 1; i < file->section_count; i++) {
-    struct tenant tenant = {&fitting->image->sections.items[i], elf_section_at(file, i), 0};
+  section_places_find(&fitting->places, old);
+  for (size_t i = 0; i < fitting->places.found.count; i++) {
+    uint32_t index = (uint32_t)fitting->places.found.items[i].item;
+    struct tenant tenant = {&fitting->image->sections.items[index], elf_section_at(file, index)};
     if (!holds(old, &tenant.old))
       continue;
     const struct image_section *section = tenant.section;
@@ -94,7 +100,6 @@ static struct part find_tenants(struct fitting *fitting, const struct elf_segmen
       part.is_intact &= tenant.old.size == 0;
       continue;
     }
-    tenant.old_load_address = elf_section_load_address(file, &tenant.old);
     VECTOR_PUSH(&fitting->tenants, tenant);
     part.tenant_count++;
     part.is_intact &= section->size == tenant.old.size &&
@@ -142,12 +147,21 @@ static void cover_tenants(const struct fitting *fitting, struct part *part) {
   }
 }
 
+/* Zeros are loaded from nowhere. Given a segment of their own that starts inside a page, a loader
+   would clear what comes before them in that page. */
+static bool stay_together(const struct fitting *fitting, const struct tenant *first,
+                          const struct tenant *tenant) {
+  return moved_alike(tenant, first) ||
+         (fitting->is_for_loader && !image_section_has_contents(tenant->section) &&
+          distance_moved(tenant) == distance_moved(first));
+}
+
 static void add_parts(struct fitting *fitting, const struct elf_segment *old) {
   struct part part = find_tenants(fitting, old);
   size_t end = part.first_tenant + part.tenant_count;
   const struct tenant *tenants = fitting->tenants.items;
   for (size_t i = part.first_tenant + 1; old->type == PT_LOAD && i < end; i++) {
-    if (moved_alike(&tenants[i], &tenants[part.first_tenant]))
+    if (stay_together(fitting, &tenants[part.first_tenant], &tenants[i]))
       continue;
     part.tenant_count = i - part.first_tenant;
     VECTOR_PUSH(&fitting->parts, part);
@@ -175,20 +189,19 @@ static bool has_room_for_table(const struct fitting *fitting, const struct part 
 
 /* Whether an old file offset lies beyond a section that no loader needs. */
 static bool follows_unloaded_section(const struct fitting *fitting, uint64_t offset) {
-  for (uint32_t i = 1; i < fitting->file->section_count; i++) {
-    struct elf_section section = elf_section_at(fitting->file, i);
-    if (!(section.flags & SHF_ALLOC) && section.size && section.offset >= fitting->end &&
-        section.offset < offset)
-      return true;
-  }
-  return false;
+  return section_keys_below(&fitting->unloaded, fitting->end) <
+         section_keys_below(&fitting->unloaded, offset);
+}
+
+static uint64_t mapping_alignment(const struct elf_segment *segment) {
+  uint64_t alignment = segment->alignment ? segment->alignment : 1;
+  return is_power_of_two(alignment) && alignment <= LARGEST_SEGMENT_ALIGNMENT ? alignment
+                                                                              : USUAL_PAGE_SIZE;
 }
 
 /* The first free offset at which the part can be mapped. */
 static uint64_t next_offset(const struct fitting *fitting, const struct elf_segment *segment) {
-  uint64_t alignment = segment->alignment ? segment->alignment : 1;
-  if (!is_power_of_two(alignment) || alignment > LARGEST_SEGMENT_ALIGNMENT)
-    alignment = USUAL_PAGE_SIZE;
+  uint64_t alignment = mapping_alignment(segment);
   if (segment->file_size == 0)
     return segment->address & (alignment - 1);
   return fitting->end + ((segment->address - fitting->end) & (alignment - 1));
@@ -213,13 +226,12 @@ static bool place_tenants(const struct fitting *fitting, const struct part *part
   return true;
 }
 
-static bool place_loadable_parts(struct fitting *fitting, const struct sort_key *order,
-                                 size_t count) {
+static bool place_loadable_parts(struct fitting *fitting) {
   bool keeps_offsets = fitting->end <= fitting->file->header.segments_offset +
                                            fitting->file->segment_count *
                                                elf_segment_entry_size(fitting->file->encoding);
-  for (size_t i = 0; i < count; i++) {
-    struct part *part = &fitting->parts.items[order[i].item];
+  for (size_t i = 0; i < fitting->loadable.count; i++) {
+    struct part *part = &fitting->parts.items[fitting->loadable.items[i].item];
     struct elf_segment *segment = &part->segment;
     keeps_offsets &= part->is_intact && segment->address == part->old.address &&
                      (part->holds_table || !follows_unloaded_section(fitting, segment->offset));
@@ -241,23 +253,28 @@ static bool place_loadable_parts(struct fitting *fitting, const struct sort_key 
 }
 
 static bool place_loadable(struct fitting *fitting) {
-  struct sort_key *order = allocate(fitting->parts.count, sizeof *order);
-  size_t count = 0;
+  for (size_t i = 0; i < fitting->places.by_offset.count; i++) {
+    struct sort_key place = fitting->places.by_offset.items[i];
+    struct elf_section section = elf_section_at(fitting->file, (uint32_t)place.item);
+    if (!(section.flags & SHF_ALLOC) && section.size)
+      VECTOR_PUSH(&fitting->unloaded, place);
+  }
   for (size_t i = 0; i < fitting->parts.count; i++)
     if (fitting->parts.items[i].old.type == PT_LOAD)
-      order[count++] = (struct sort_key){fitting->parts.items[i].old.offset, i};
-  sort_keys(order, count);
-  bool placed = place_loadable_parts(fitting, order, count);
-  free(order);
-  return placed;
+      VECTOR_PUSH(&fitting->loadable, (struct sort_key){fitting->parts.items[i].old.offset, i});
+  sort_keys(fitting->loadable.items, fitting->loadable.count);
+  return place_loadable_parts(fitting);
 }
 
 /* A part with no sections, such as PT_PHDR, goes along with the loadable one around it. */
 static void follow_loadable(const struct fitting *fitting, struct part *part) {
-  for (size_t i = 0; i < fitting->parts.count && part->segment.file_size; i++) {
-    const struct part *around = &fitting->parts.items[i];
-    if (around->old.type != PT_LOAD ||
-        part->old.offset - around->old.offset >= around->old.file_size)
+  const struct section_keys *loadable = &fitting->loadable;
+  size_t count = section_keys_below(loadable, part->old.offset + 1);
+  if (count == 0 || part->segment.file_size == 0)
+    return;
+  for (size_t i = section_keys_below(loadable, loadable->items[count - 1].key); i < count; i++) {
+    const struct part *around = &fitting->parts.items[loadable->items[i].item];
+    if (part->old.offset - around->old.offset >= around->old.file_size)
       continue;
     part->segment.offset += around->segment.offset - around->old.offset;
     part->segment.address += around->segment.address - around->old.address;
@@ -282,7 +299,15 @@ static void follow_tenants(struct fitting *fitting, struct part *part) {
     part->segment.offset -= tenants->old.offset - part->old.offset;
 }
 
-/* Returns whether a loadable segment maps the table. */
+static bool is_table_crowded(const struct fitting *fitting) {
+  for (size_t i = 0; i < fitting->parts.count; i++)
+    if (fitting->parts.items[i].holds_table &&
+        !has_room_for_table(fitting, &fitting->parts.items[i]))
+      return true;
+  return false;
+}
+
+/* Returns whether a loadable segment maps the table. Firmware does without if there is no room. */
 static bool place_table(struct fitting *fitting) {
   struct image *image = fitting->image;
   size_t size = fitting->parts.count * elf_segment_entry_size(image->encoding);
@@ -290,6 +315,11 @@ static bool place_table(struct fitting *fitting) {
   if (image->header.segments_offset <= max_u64(header_size, fitting->file->header.header_size))
     image->header.segments_offset = header_size;
   fitting->table_end = image->header.segments_offset + size;
+  fitting->moves_table = fitting->is_for_loader && is_table_crowded(fitting);
+  if (fitting->moves_table) {
+    size = 0;
+    fitting->table_end = image->header.segments_offset;
+  }
   bool is_mapped = false;
   for (size_t i = 0; i < fitting->parts.count; i++) {
     struct part *part = &fitting->parts.items[i];
@@ -302,19 +332,93 @@ static bool place_table(struct fitting *fitting) {
     fitting->table_end = header_size + size;
   }
   fitting->end = image->header.segments_offset == header_size ? fitting->table_end : header_size;
-  return is_mapped;
+  return is_mapped || fitting->moves_table;
 }
 
-static void describe_table(const struct fitting *fitting, struct elf_segment *segment) {
+/* Adds a segment above all others, for the table alone. Linux before 5.18 looks for the table as
+   if it were in the first segment, so the offset is made to suit that, unless it would be absurd.
+ */
+static struct elf_segment move_table(struct fitting *fitting) {
+  struct image *image = fitting->image;
+  uint64_t top = 0;
+  uint64_t page_size = USUAL_PAGE_SIZE;
+  for (size_t i = 0; i < fitting->loadable.count; i++) {
+    const struct elf_segment *load = &fitting->parts.items[fitting->loadable.items[i].item].segment;
+    top = max_u64(top, load->address + load->memory_size);
+    page_size = max_u64(page_size, mapping_alignment(load));
+  }
+  const struct elf_segment *first = &fitting->parts.items[fitting->loadable.items->item].segment;
+  uint64_t base = align_down(first->address - first->offset, page_size);
+  uint64_t end = align_up(fitting->end, page_size);
+  uint64_t address = max_u64(align_up(top, page_size), base + end);
+  uint64_t size = (image->segments.count + 1) * elf_segment_entry_size(image->encoding);
+  struct elf_segment table = {
+      .type = PT_LOAD,
+      .flags = PF_R,
+      .offset = address - base - end <= MOST_PADDING / 2 ? address - base : end,
+      .address = address,
+      .load_address = address,
+      .file_size = size,
+      .memory_size = size,
+      .alignment = page_size,
+  };
+  image->header.segments_offset = table.offset;
+  fitting->table_end = table.offset + size;
+  VECTOR_PUSH(&image->segments, table);
+  return table;
+}
+
+/* AROUND is a segment that lies in memory as the table does. */
+static void describe_table(const struct fitting *fitting, const struct elf_segment *around,
+                           struct elf_segment *segment) {
   uint64_t offset = fitting->image->header.segments_offset;
-  segment->address += offset - segment->offset;
-  segment->load_address += offset - segment->offset;
+  segment->address = around->address + offset - around->offset;
+  segment->load_address = around->load_address + offset - around->offset;
   segment->offset = offset;
   segment->file_size = segment->memory_size = fitting->table_end - offset;
 }
 
+static void finish_table(struct fitting *fitting) {
+  struct image_segment_list *segments = &fitting->image->segments;
+  struct elf_segment moved = fitting->moves_table ? move_table(fitting) : (struct elf_segment){0};
+  for (size_t i = 0; i < segments->count; i++) {
+    struct elf_segment *segment = &segments->items[i];
+    if (segment->type == PT_PHDR)
+      describe_table(fitting, fitting->moves_table ? &moved : segment, segment);
+  }
+}
+
+/* A loader needs the loadable segments in the order of their addresses. */
+static void sort_loadable(struct image_segment_list *segments) {
+  struct section_keys order = {0};
+  struct image_segment_list loads = {0};
+  for (size_t i = 0; i < segments->count; i++) {
+    if (segments->items[i].type == PT_LOAD) {
+      VECTOR_PUSH(&order, (struct sort_key){segments->items[i].address, loads.count});
+      VECTOR_PUSH(&loads, segments->items[i]);
+    }
+  }
+  sort_keys(order.items, order.count);
+  for (size_t i = 0, rank = 0; rank < order.count; i++)
+    if (segments->items[i].type == PT_LOAD)
+      segments->items[i] = loads.items[order.items[rank++].item];
+  VECTOR_RELEASE(&order);
+  VECTOR_RELEASE(&loads);
+}
+
+/* These segments are for a loader or a C library, which finds them by the table in memory. */
+static bool is_for_loader(const struct image_segment_list *segments) {
+  for (size_t i = 0; i < segments->count; i++) {
+    uint32_t type = segments->items[i].type;
+    if (type == PT_INTERP || type == PT_DYNAMIC || type == PT_GNU_RELRO || type == PT_GNU_EH_FRAME)
+      return true;
+  }
+  return false;
+}
+
 static bool fit(struct fitting *fitting) {
   struct image_segment_list *segments = &fitting->image->segments;
+  fitting->is_for_loader = is_for_loader(segments);
   VECTOR_RESERVE(&fitting->tenants, fitting->file->section_count + 1);
   for (size_t i = 0; i < segments->count; i++)
     add_parts(fitting, &segments->items[i]);
@@ -324,6 +428,7 @@ static bool fit(struct fitting *fitting) {
   if (!place_loadable(fitting))
     return false;
 
+  bool has_moved = false;
   segments->count = 0;
   for (size_t i = 0; i < fitting->parts.count; i++) {
     struct part *part = &fitting->parts.items[i];
@@ -331,11 +436,13 @@ static bool fit(struct fitting *fitting) {
       follow_tenants(fitting, part);
     else if (part->old.type != PT_LOAD)
       follow_loadable(fitting, part);
-    if (part->old.type == PT_PHDR)
-      describe_table(fitting, &part->segment);
     if (part->old.type != PT_PHDR || table_is_mapped)
       VECTOR_PUSH(segments, part->segment);
+    has_moved |= part->segment.address != part->old.address;
   }
+  finish_table(fitting);
+  if (has_moved && fitting->is_for_loader)
+    sort_loadable(segments);
   return true;
 }
 
@@ -364,8 +471,12 @@ static bool check_padding(const struct image *image, const struct elf_file *file
 bool image_fit_segments(struct image *image, const struct elf_file *file, struct error *error) {
   if (image->segments.count == 0)
     return true;
-  struct fitting fitting = {.image = image, .file = file, .error = error};
+  struct fitting fitting = {
+      .image = image, .file = file, .places = section_places_of(file), .error = error};
   bool fitted = fit(&fitting) && check_padding(image, file, error);
+  section_places_release(&fitting.places);
+  VECTOR_RELEASE(&fitting.unloaded);
+  VECTOR_RELEASE(&fitting.loadable);
   VECTOR_RELEASE(&fitting.tenants);
   VECTOR_RELEASE(&fitting.parts);
   return fitted;

@@ -83,6 +83,14 @@ static void append_sections_of_kind(const struct file_plan *plan, enum planned_k
   }
 }
 
+/* Returns the offset for the section table. */
+static uint64_t append_unplaced_sections(const struct file_plan *plan, struct piece_list *pieces) {
+  for (enum planned_kind kind = PLANNED_CONTENTS; kind <= PLANNED_SECTION_NAMES; kind++)
+    append_sections_of_kind(plan, kind, pieces);
+  pieces_pad_to(pieces, align_up(pieces->size, elf_word_size(plan->image->encoding)));
+  return pieces->size;
+}
+
 static void append_section_table(const struct file_plan *plan, struct piece_list *pieces) {
   struct elf_encoding encoding = plan->image->encoding;
   size_t entry_size = elf_section_entry_size(encoding);
@@ -98,12 +106,12 @@ static struct elf_header finished_header(const struct file_plan *plan, uint64_t 
   header.ident[EI_CLASS] = image->encoding.is_64 ? ELFCLASS64 : ELFCLASS32;
   header.ident[EI_DATA] = image->encoding.big_endian ? ELFDATA2MSB : ELFDATA2LSB;
   header.header_size = elf_header_size(image->encoding);
-  header.section_entry_size = elf_section_entry_size(image->encoding);
+  header.section_entry_size = sections_offset ? elf_section_entry_size(image->encoding) : 0;
   header.segment_entry_size = image->segments.count ? elf_segment_entry_size(image->encoding) : 0;
   header.segments_offset = image->segments.count ? header.segments_offset : 0;
   header.sections_offset = sections_offset;
-  elf_set_counts(&header, &plan->sections[0].header, plan->section_count, plan->section_names_index,
-                 (uint32_t)image->segments.count);
+  elf_set_counts(&header, &plan->sections[0].header, sections_offset ? plan->section_count : 0,
+                 sections_offset ? plan->section_names_index : 0, (uint32_t)image->segments.count);
   return header;
 }
 
@@ -112,13 +120,12 @@ bool plan_lay_out_file(struct file_plan *plan, struct piece_list *pieces) {
   uint8_t *header_bytes = arena_allocate(plan->arena, elf_header_size(encoding));
   pieces_append(pieces, header_bytes, elf_header_size(encoding));
   append_placed_contents(plan, pieces);
-  for (enum planned_kind kind = PLANNED_CONTENTS; kind <= PLANNED_SECTION_NAMES; kind++)
-    append_sections_of_kind(plan, kind, pieces);
-  pieces_pad_to(pieces, align_up(pieces->size, elf_word_size(encoding)));
-
-  struct elf_header header = finished_header(plan, pieces->size);
+  uint64_t sections_offset =
+      plan->image->omits_section_table ? 0 : append_unplaced_sections(plan, pieces);
+  struct elf_header header = finished_header(plan, sections_offset);
   elf_encode_header(encoding, &header, header_bytes);
-  append_section_table(plan, pieces);
+  if (sections_offset)
+    append_section_table(plan, pieces);
   return encoding.is_64 || pieces->size <= UINT32_MAX ||
          FAIL(plan->error, "the file would exceed ELF32's limit of 4 GiB");
 }

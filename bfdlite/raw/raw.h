@@ -44,6 +44,10 @@ struct raw_symbol {
 void raw_binary_symbols(const char *file_name, uint64_t size, struct arena *arena,
                         struct raw_symbol symbols[RAW_BINARY_SYMBOL_COUNT]);
 
+/* The same with PREFIX in place of `_binary_NAME`. */
+void raw_prefixed_symbols(const char *prefix, uint64_t size, struct arena *arena,
+                          struct raw_symbol symbols[RAW_BINARY_SYMBOL_COUNT]);
+
 struct raw_style {
   const char *title;     /* For the header of S-records. */
   uint64_t record_size;  /* The most data in an S-record; 0 for the usual 16 bytes. */

@@ -221,14 +221,19 @@ bool raw_read(enum raw_format format, struct span bytes, struct arena *arena,
   return is_sound;
 }
 
-void raw_binary_symbols(const char *file_name, uint64_t size, struct arena *arena,
-                        struct raw_symbol symbols[RAW_BINARY_SYMBOL_COUNT]) {
+void raw_prefixed_symbols(const char *prefix, uint64_t size, struct arena *arena,
+                          struct raw_symbol symbols[RAW_BINARY_SYMBOL_COUNT]) {
   enum { LARGEST_DIGIT = 35 };
-  char *stem = arena_printf(arena, "_binary_%s", file_name);
+  char *stem = arena_copy_string(arena, string_of(prefix));
   for (char *character = stem; *character; character++)
     if (digit_value(*character) > LARGEST_DIGIT)
       *character = '_';
   symbols[0] = (struct raw_symbol){arena_printf(arena, "%s_start", stem), 0, false};
   symbols[1] = (struct raw_symbol){arena_printf(arena, "%s_end", stem), size, false};
   symbols[2] = (struct raw_symbol){arena_printf(arena, "%s_size", stem), size, true};
+}
+
+void raw_binary_symbols(const char *file_name, uint64_t size, struct arena *arena,
+                        struct raw_symbol symbols[RAW_BINARY_SYMBOL_COUNT]) {
+  raw_prefixed_symbols(arena_printf(arena, "_binary_%s", file_name), size, arena, symbols);
 }

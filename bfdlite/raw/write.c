@@ -190,9 +190,10 @@ static void write_srec_record(struct emitter *emitter, unsigned type, uint64_t a
   write_record(emitter, mark, (struct span){header, 1 + address_size}, data, UINT8_MAX);
 }
 
-/* The narrowest kind of data record that reaches every address. */
+/* The narrowest kind of data record that reaches every address, and whose end record holds the
+ * entry. */
 static unsigned choose_srec_type(const struct emitter *emitter) {
-  uint64_t highest = emitter->style->forces_s3 ? UINT32_MAX : 0;
+  uint64_t highest = emitter->style->forces_s3 ? UINT32_MAX : emitter->memory->entry;
   for (size_t i = 0; i < emitter->memory->count; i++) {
     const struct raw_block *block = &emitter->memory->blocks[i];
     highest = max_u64(highest, block->address + block->bytes.size - 1);

@@ -4,60 +4,9 @@
 #include "support/bits.h"
 #include "support/diagnostics.h"
 
-#include <fnmatch.h>
-
 #define DEBUG_LINK_NAME ".gnu_debuglink"
 
 enum { DEBUG_LINK_ALIGNMENT = 4 };
-
-/* The type that a section with contents gets from its name. */
-static uint32_t type_for_name(const char *name) {
-  static const struct named_value types[] = {
-      {SHT_PROGBITS, ".note.GNU-stack"},     {SHT_NOTE, ".note"},
-      {SHT_INIT_ARRAY, ".init_array"},       {SHT_FINI_ARRAY, ".fini_array"},
-      {SHT_PREINIT_ARRAY, ".preinit_array"},
-  };
-  for (size_t i = 0; i < COUNT_OF(types); i++)
-    if (starts_with(name, types[i].name))
-      return (uint32_t)types[i].value;
-  return SHT_PROGBITS;
-}
-
-static void add_section(struct image *image, const char *name, struct span contents,
-                        uint64_t alignment) {
-  struct image_section section = {name, type_for_name(name), .alignment = alignment};
-  set_section_contents(&section, contents);
-  image_add_section(image, &section);
-}
-
-/* The debug file's name, padding, and its checksum. */
-static void add_debug_link(struct edit *edit) {
-  const struct edit_settings *settings = edit->settings;
-  if (image_find_section(&edit->image, DEBUG_LINK_NAME)) {
-    report_warning("%s: debuglink section already exists; add -R " DEBUG_LINK_NAME " to replace it",
-                   edit->name);
-    return;
-  }
-  size_t name_size = strlen(settings->debug_link) + 1;
-  size_t checksum_offset = align_up(name_size, DEBUG_LINK_ALIGNMENT);
-  size_t size = checksum_offset + sizeof(uint32_t);
-  uint8_t *link = memcpy(arena_allocate(edit->arena, size), settings->debug_link, name_size);
-  store_uint(link + checksum_offset, settings->debug_link_checksum, sizeof(uint32_t),
-             edit->image.encoding.big_endian);
-  add_section(&edit->image, DEBUG_LINK_NAME, (struct span){link, size}, DEBUG_LINK_ALIGNMENT);
-}
-
-bool add_sections(struct edit *edit) {
-  const struct section_file_list *files = &edit->settings->added_sections;
-  for (size_t i = 0; i < files->count; i++) {
-    if (image_find_section(&edit->image, files->items[i].name))
-      return FAIL(edit->error, "can't add section '%s': it exists already", files->items[i].name);
-    add_section(&edit->image, files->items[i].name, files->items[i].contents, 1);
-  }
-  if (edit->settings->debug_link)
-    add_debug_link(edit);
-  return true;
-}
 
 /* As a compressed section has when it is dumped. */
 static bool has_compression_header(const struct edit *edit, struct span contents) {
@@ -70,7 +19,7 @@ static bool has_compression_header(const struct edit *edit, struct span contents
 bool update_sections(struct edit *edit) {
   const struct section_file_list *files = &edit->settings->updated_sections;
   for (size_t i = 0; i < files->count; i++) {
-    uint32_t index = image_find_section(&edit->image, files->items[i].name);
+    uint32_t index = find_section(edit, files->items[i].name);
     struct image_section *section = &edit->image.sections.items[index];
     if (!index || !image_section_has_contents(section))
       return FAIL(edit->error, "can't update section '%s': it %s", files->items[i].name,
@@ -83,21 +32,26 @@ bool update_sections(struct edit *edit) {
   return true;
 }
 
+struct rule_search {
+  struct section_rule *rules, *last;
+  bool is_excluded;
+};
+
+static void weigh_rule(void *context, size_t number) {
+  struct rule_search *search = context;
+  struct section_rule *rule = &search->rules[number];
+  rule->is_used = true;
+  search->is_excluded |= rule->pattern[0] == '!';
+  if (!search->last || rule > search->last)
+    search->last = rule;
+}
+
 static const struct section_rule *find_rule(const struct edit *edit, enum section_property property,
                                             const char *name) {
   const struct section_rule_list *rules = &edit->settings->rules[property];
-  struct section_rule *found = NULL;
-  for (size_t i = 0; i < rules->count; i++) {
-    struct section_rule *rule = &rules->items[i];
-    bool excludes = rule->pattern[0] == '!';
-    if (fnmatch(rule->pattern + excludes, name, 0) != 0)
-      continue;
-    rule->is_used = true;
-    if (excludes)
-      return NULL;
-    found = rule;
-  }
-  return found;
+  struct rule_search search = {.rules = rules->items};
+  pattern_index_search(&rules->patterns, name, weigh_rule, &search);
+  return search.is_excluded ? NULL : search.last;
 }
 
 /* A binary takes a section that has either word, which is how scripts extract one that is not
@@ -109,7 +63,18 @@ static void set_loading(const struct edit *edit, struct image_section *section, 
   section->is_not_loaded = flags & FLAG_NO_LOAD || !(flags & FLAG_LOAD || is_binary);
 }
 
-static void set_flags(const struct edit *edit, struct image_section *section, unsigned flags) {
+/* The flag's bit means other things on other machines. */
+static bool set_size_class(const struct edit *edit, struct image_section *section, unsigned flags) {
+  const struct target *target = edit->output_format.target;
+  if (target && target->machine != EM_X86_64 && flags & FLAG_LARGE)
+    return FAIL(edit->error, "section '%s': the flag 'large' is only for x86-64", section->name);
+  if (target && target->machine == EM_X86_64)
+    section->flags = (section->flags & ~(uint64_t)SHF_X86_64_LARGE_SECTION) |
+                     (flags & FLAG_LARGE ? SHF_X86_64_LARGE_SECTION : 0);
+  return true;
+}
+
+static bool set_flags(const struct edit *edit, struct image_section *section, unsigned flags) {
   static const struct {
     unsigned word;
     uint64_t flag;
@@ -127,6 +92,7 @@ static void set_flags(const struct edit *edit, struct image_section *section, un
     section->type = SHT_PROGBITS;
     section->data = NULL;
   }
+  return set_size_class(edit, section, flags);
 }
 
 static uint64_t new_address(const struct edit *edit, enum section_property property,
@@ -139,23 +105,24 @@ static uint64_t new_address(const struct edit *edit, enum section_property prope
   return address & low_bits(8 * elf_word_size(edit->image.encoding));
 }
 
-static void rename_section(const struct edit *edit, struct image_section *section) {
+/* Returns the flags that come with the new name, or zero. */
+static unsigned rename_section(const struct edit *edit, struct image_section *section) {
   const struct edit_settings *settings = edit->settings;
   const struct name_entry *entry =
       settings->section_renamings.count
           ? name_map_find(&settings->section_renamings, string_of(section->name))
           : NULL;
-  if (entry) {
-    const struct section_renaming *renaming = entry->pointer;
+  const struct section_renaming *renaming = entry ? entry->pointer : NULL;
+  unsigned flags = renaming ? renaming->flags : 0;
+  if (renaming)
     section->name = renaming->name;
-    if (renaming->flags)
-      set_flags(edit, section, renaming->flags);
-  }
   const char *prefix = settings->section_prefix;
-  if (settings->allocated_section_prefix && section->flags & SHF_ALLOC)
+  if (settings->allocated_section_prefix &&
+      (flags ? flags & FLAG_ALLOC : section->flags & SHF_ALLOC))
     prefix = settings->allocated_section_prefix;
   if (prefix)
     section->name = arena_printf(edit->arena, "%s%s", prefix, section->name);
+  return flags;
 }
 
 /* A debug file keeps the notes, since its build id is one. */
@@ -169,23 +136,21 @@ static void drop_contents(const struct edit_settings *settings, struct image_sec
   }
 }
 
-/* Returns how far the section has moved. */
-static uint64_t change_section(const struct edit *edit, struct image_section *section,
-                               bool is_new) {
-  uint64_t old_address = section->address;
+static bool change_section(const struct edit *edit, struct image_section *section, bool is_new) {
   section->address = new_address(edit, PROPERTY_ADDRESS, section, section->address);
   section->load_address = new_address(edit, PROPERTY_LOAD_ADDRESS, section, section->load_address);
   const struct section_rule *alignment = find_rule(edit, PROPERTY_ALIGNMENT, section->name);
   if (alignment)
     section->alignment = alignment->value;
+  /* A linked section is not moved to suit, and cannot claim more than its address gives. */
+  if (alignment && is_linked(&edit->image) && section->address)
+    section->alignment = min_u64(section->alignment, section->address & (0 - section->address));
   const struct section_rule *flags = find_rule(edit, PROPERTY_FLAGS, section->name);
-  if (!is_new) {
+  if (!is_new)
     drop_contents(edit->settings, section);
-    rename_section(edit, section);
-  }
-  if (flags)
-    set_flags(edit, section, (unsigned)flags->value);
-  return section->address - old_address;
+  unsigned flags_with_name = is_new ? 0 : rename_section(edit, section);
+  return (!flags_with_name || set_flags(edit, section, flags_with_name)) &&
+         (!flags || set_flags(edit, section, (unsigned)flags->value));
 }
 
 /* In a linked file, symbols and relocations give addresses and not offsets in their section. */
@@ -209,12 +174,12 @@ bool change_sections(struct edit *edit) {
   uint64_t *distances =
       is_linked(image) ? ARENA_ARRAY(edit->arena, uint64_t, image->sections.count) : NULL;
   for (size_t i = 1; i < image->sections.count; i++) {
-    if (image->sections.items[i].is_removed)
-      continue;
-    uint64_t distance =
-        change_section(edit, &image->sections.items[i], i >= edit->input_section_count);
+    struct image_section *section = &image->sections.items[i];
+    uint64_t old_address = section->address;
+    if (!section->is_removed && !change_section(edit, section, false))
+      return false;
     if (distances)
-      distances[i] = distance;
+      distances[i] = section->address - old_address;
   }
   if (distances)
     move_references(edit, distances);
@@ -223,4 +188,56 @@ bool change_sections(struct edit *edit) {
     image->header.entry = settings->entry;
   image->header.entry += settings->entry_change;
   return true;
+}
+
+/* The type that a section with contents gets from its name. */
+static uint32_t type_for_name(const char *name) {
+  static const struct named_value types[] = {
+      {SHT_PROGBITS, ".note.GNU-stack"},     {SHT_NOTE, ".note"},
+      {SHT_INIT_ARRAY, ".init_array"},       {SHT_FINI_ARRAY, ".fini_array"},
+      {SHT_PREINIT_ARRAY, ".preinit_array"},
+  };
+  for (size_t i = 0; i < COUNT_OF(types); i++)
+    if (starts_with(name, types[i].name))
+      return (uint32_t)types[i].value;
+  return SHT_PROGBITS;
+}
+
+static bool add_section(struct edit *edit, const char *name, struct span contents,
+                        uint64_t alignment) {
+  struct image_section section = {name, type_for_name(name), .alignment = alignment};
+  set_section_contents(&section, contents);
+  if (!change_section(edit, &section, true))
+    return false;
+  name_map_insert(&edit->sections_by_name, string_of(name))->number =
+      image_add_section(&edit->image, &section);
+  return true;
+}
+
+/* The debug file's name, padding, and its checksum. */
+static bool add_debug_link(struct edit *edit) {
+  const struct edit_settings *settings = edit->settings;
+  if (find_section(edit, DEBUG_LINK_NAME)) {
+    report_warning("%s: debuglink section already exists; add -R " DEBUG_LINK_NAME " to replace it",
+                   edit->name);
+    return true;
+  }
+  size_t name_size = strlen(settings->debug_link) + 1;
+  size_t checksum_offset = align_up(name_size, DEBUG_LINK_ALIGNMENT);
+  size_t size = checksum_offset + sizeof(uint32_t);
+  uint8_t *link = memcpy(arena_allocate(edit->arena, size), settings->debug_link, name_size);
+  store_uint(link + checksum_offset, settings->debug_link_checksum, sizeof(uint32_t),
+             edit->image.encoding.big_endian);
+  return add_section(edit, DEBUG_LINK_NAME, (struct span){link, size}, DEBUG_LINK_ALIGNMENT);
+}
+
+bool add_sections(struct edit *edit) {
+  const struct section_file_list *files = &edit->settings->added_sections;
+  for (size_t i = 0; i < files->count; i++) {
+    if (find_section(edit, files->items[i].name))
+      return FAIL(edit->error, "can't add section '%s': it exists already", files->items[i].name);
+    if (!add_section(edit, files->items[i].name, files->items[i].contents, 1))
+      return false;
+  }
+  return !edit->settings->debug_link || add_debug_link(edit);
 }

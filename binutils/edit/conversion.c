@@ -4,6 +4,7 @@
 
 #include "bfdlite/elf/notes.h"
 #include "support/bits.h"
+#include "support/diagnostics.h"
 
 #include <inttypes.h>
 
@@ -103,5 +104,41 @@ bool convert_to_target(struct edit *edit) {
         same_text(section->name, NOTE_GNU_PROPERTY_SECTION_NAME))
       repad_properties(edit, section);
   }
+  return true;
+}
+
+static bool fits_elf32(uint64_t value) {
+  return fits_unsigned(value, 32) || fits_signed((int64_t)value, 32);
+}
+
+/* The name of a section or a symbol that has a number too wide for ELF32, or null. */
+static const char *find_wide_value(const struct image *image) {
+  for (size_t i = 1; i < image->sections.count; i++) {
+    const struct image_section *section = &image->sections.items[i];
+    if (!section->is_removed && (!fits_elf32(section->address) ||
+                                 !fits_elf32(section->load_address) || section->size > UINT32_MAX))
+      return section->name;
+  }
+  for (size_t i = 1; i < image->symbols.count; i++) {
+    const struct image_symbol *symbol = &image->symbols.items[i];
+    if (!symbol->is_removed && (!fits_elf32(symbol->value) || symbol->size > UINT32_MAX))
+      return symbol->name;
+  }
+  return NULL;
+}
+
+/* A cut value in an object would spoil the next link. In a linked file the code has the whole
+   values already, and a kernel that runs high is given a 32-bit wrapper for its boot loader. */
+bool check_narrow_values(struct edit *edit) {
+  const struct image *image = &edit->image;
+  if (!edit->output_format.target || image->encoding.is_64 ||
+      (!image->stored_encoding.is_64 && !edit->settings->new_symbols.count))
+    return true;
+  const char *name = find_wide_value(image);
+  if (name && !is_linked(image))
+    return FAIL(edit->error, "the value or size of '%s' is too large for ELF32", name);
+  if (name)
+    report_warning("%s: ELF32 keeps only the low 32 bits of addresses such as that of '%s'",
+                   edit->name, name);
   return true;
 }

@@ -9,7 +9,7 @@ bool find_dumped_sections(struct edit *edit) {
   const struct section_file_list *dumps = &edit->settings->dumped_sections;
   for (size_t i = 0; i < dumps->count; i++) {
     struct section_file *dump = &dumps->items[i];
-    uint32_t index = image_find_section(&edit->image, dump->name);
+    uint32_t index = find_section(edit, dump->name);
     const struct image_section *section = &edit->image.sections.items[index];
     if (index && image_section_has_contents(section)) {
       dump->contents = contents_of_section(section);

@@ -11,19 +11,33 @@ static edit_pass *const passes[] = {
     /* What changes. After these, sections have their new names and addresses. */
     merge_build_notes,
     update_sections,
-    add_sections,
     change_sections,
+    add_sections,
     add_symbols,
     /* How the bytes are stored. */
     rearrange_bytes,
     convert_to_target,
+    check_narrow_values,
     change_compression,
     fill_gaps,
 };
 
 bool edit_object(struct edit *edit, struct piece_list *pieces) {
-  for (size_t i = 0; i < COUNT_OF(passes); i++)
-    if (!passes[i](edit))
+  for (size_t i = 0; i < COUNT_OF(passes); i++) {
+    bool succeeded = passes[i](edit);
+    name_map_release(&edit->sections_by_name);
+    if (!succeeded)
       return false;
+  }
   return write_output(edit, pieces);
+}
+
+uint32_t find_section(struct edit *edit, const char *name) {
+  const struct image_section_list *sections = &edit->image.sections;
+  if (edit->sections_by_name.count == 0)
+    for (size_t i = sections->count; i-- > 1;)
+      if (!sections->items[i].is_removed)
+        name_map_insert(&edit->sections_by_name, string_of(sections->items[i].name))->number = i;
+  const struct name_entry *entry = name_map_find(&edit->sections_by_name, string_of(name));
+  return entry ? (uint32_t)entry->number : 0;
 }

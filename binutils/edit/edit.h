@@ -17,7 +17,8 @@ struct edit {
   struct file_format input_format, output_format;
   struct elf_file file; /* Zeroed for a raw input. */
   struct image image;
-  uint32_t input_section_count; /* The sections after these are new. */
+  uint32_t input_section_count;     /* The sections after these are new. */
+  struct name_map sections_by_name; /* For find_section. */
 };
 
 /* Whether edit_object would know what BYTES are. */
@@ -37,11 +38,18 @@ edit_pass add_sections, update_sections, change_sections; /* change_sections.c *
 edit_pass rearrange_bytes, fill_gaps;                     /* memory_image.c */
 edit_pass change_compression;                             /* compression.c */
 edit_pass merge_build_notes;                              /* build_notes.c */
-edit_pass convert_to_target;                              /* conversion.c */
+edit_pass convert_to_target, check_narrow_values;         /* conversion.c */
 
 bool write_output(struct edit *edit, struct piece_list *pieces); /* formats.c */
 
+/* The index of the first section with NAME that is not removed, or 0. The first call in a pass
+   fills sections_by_name, which a pass that adds sections must keep up. */
+uint32_t find_section(struct edit *edit, const char *name);
+
 bool is_debug_section(const struct image_section *section);
+
+/* Whether gcc's code for link-time optimisation is among the sections that are left. */
+bool has_intermediate_code(const struct image *image);
 
 static inline bool is_linked(const struct image *image) {
   return image->header.type == ET_EXEC || image->header.type == ET_DYN;

@@ -61,18 +61,9 @@ static bool edit_single_object(struct job *job) {
 
 static void find_definitions(const struct edit *edit, struct archive_entry *entry) {
   struct error error;
-  if (!archive_find_definitions(edit->input, NULL, edit->arena, &entry->definitions, &error))
+  if (!archive_find_definitions(edit->input, edit->settings->plugin, edit->arena,
+                                &entry->definitions, &error))
     report_warning("%s: the index may lack its symbols: %s", edit->name, error.message);
-}
-
-static bool has_intermediate_code(const struct image *image) {
-  for (size_t i = 1; i < image->sections.count; i++) {
-    const struct image_section *section = &image->sections.items[i];
-    if (section->flags & SHF_EXCLUDE && !section->is_removed &&
-        starts_with(section->name, ".gnu.lto_.symtab"))
-      return true;
-  }
-  return false;
 }
 
 static void edit_member(struct edit *edit, struct archive_entry *entry, struct writer *out) {

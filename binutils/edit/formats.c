@@ -31,7 +31,11 @@ static bool load_elf(struct edit *edit) {
 
 static void add_binary_symbols(struct edit *edit) {
   struct raw_symbol symbols[RAW_BINARY_SYMBOL_COUNT];
-  raw_binary_symbols(edit->name, edit->input.size, edit->arena, symbols);
+  const char *prefix = edit->settings->binary_symbol_prefix;
+  if (prefix)
+    raw_prefixed_symbols(prefix, edit->input.size, edit->arena, symbols);
+  else
+    raw_binary_symbols(edit->name, edit->input.size, edit->arena, symbols);
   for (size_t i = 0; i < COUNT_OF(symbols); i++) {
     struct image_symbol symbol = {symbols[i].name, symbols[i].value, .binding = STB_GLOBAL};
     if (symbols[i].is_absolute)
@@ -119,13 +123,39 @@ static void warn_of_unmapped_sections(const struct edit *edit) {
                      image->sections.items[i].name);
 }
 
+/* The other kinds would describe an interpreter, notes and tables that are no longer there. */
+static void keep_loadable_segments(struct image_segment_list *segments) {
+  size_t count = 0;
+  for (size_t i = 0; i < segments->count; i++)
+    if (segments->items[i].type == PT_LOAD)
+      segments->items[count++] = segments->items[i];
+  segments->count = count;
+}
+
+static bool write_elf(struct edit *edit, struct piece_list *pieces) {
+  const struct edit_settings *settings = edit->settings;
+  struct image *image = &edit->image;
+  warn_of_unmapped_sections(edit);
+  if (settings->machine)
+    image->header.machine = (uint16_t)settings->machine;
+  if (settings->empties_sections)
+    keep_loadable_segments(&image->segments);
+  if (!image_fit_segments(image, &edit->file, edit->error))
+    return false;
+  image->omits_section_table = settings->omits_section_table;
+  if (image->omits_section_table && image->segments.count == 0)
+    return FAIL(edit->error,
+                "it has no segments, so without section headers nothing would be left");
+  if (image->omits_section_table && image->segments.count >= PN_XNUM)
+    return FAIL(edit->error, "only a section header can hold the count of its segments");
+  return image_write(image, edit->arena, pieces, edit->error);
+}
+
 bool write_output(struct edit *edit, struct piece_list *pieces) {
   if (edit->output_format.raw)
     return write_raw(edit, pieces);
   if (edit->output_format.pe)
     return image_write_pe(&edit->image, edit->output_format.pe, &edit->settings->pe_style,
                           edit->arena, pieces, edit->error);
-  warn_of_unmapped_sections(edit);
-  return image_fit_segments(&edit->image, &edit->file, edit->error) &&
-         image_write(&edit->image, edit->arena, pieces, edit->error);
+  return write_elf(edit, pieces);
 }

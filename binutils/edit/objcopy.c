@@ -44,6 +44,11 @@ static void read_positive(const struct option_row *row, const char *argument) {
     usage_error("--%s must be positive, not %s", row->names, argument);
 }
 
+static void check_machine(const struct option_row *row, const char *argument) {
+  if (*row->number == 0 || *row->number > UINT16_MAX)
+    usage_error("--%s must be from 1 to 65535, not %s", row->names, argument);
+}
+
 static void move_entry_too(const struct option_row *row, const char *argument) {
   (void)argument;
   requested.entry_change = *row->number;
@@ -62,7 +67,7 @@ static const struct option_row section_rows[] = {
      .handle = read_section_renaming},
     {NULL, "set-section-flags", "PATTERN=FLAGS",
      "Set flags from alloc, load, noload, readonly, debug, code, data, rom, exclude, share, "
-     "contents, merge and strings",
+     "contents, merge, strings and large",
      .handle = read_section_flags},
     {NULL, "set-section-alignment", "PATTERN=BYTES", "Set the alignment",
      .handle = read_section_alignment},
@@ -174,7 +179,6 @@ static const struct option_row other_format_rows[] = {
     {NULL, "writable-text|readonly-text", NULL, NULL, .no_effect = true},
     {NULL, "pure|impure", NULL, NULL, .no_effect = true},
     {NULL, "debugging", NULL, .refusal = "debugging information is copied, never converted"},
-    {NULL, "alt-machine-code", "N", .refusal = "use elfedit --output-mach"},
     {0},
 };
 
@@ -185,6 +189,11 @@ static const struct option_row option_rows[] = {
      .code = STRIP_DEBUG},
     {"B", "binary-architecture", "MACHINE", "The machine of an input that has none",
      .handle = read_architecture},
+    {NULL, "binary-symbol-prefix", "PREFIX",
+     "Call a binary input's symbols PREFIX_start, and so on",
+     .value = &requested.binary_symbol_prefix},
+    {NULL, "alt-machine-code", "N", "Put N in the ELF header as the machine",
+     .number = &requested.machine, .handle = check_machine},
     {.include = section_rows},
     {.include = symbol_rows},
     {.include = memory_rows},
@@ -237,6 +246,7 @@ int main(int argc, char **argv) {
   if (paths.count == 0 || paths.count > 2)
     usage_error(paths.count ? "too many files: there is one input and one output"
                             : "no input file");
+  settle_shared_options();
   check_request();
   if (edit_file(&requested, paths.items[0], paths.count == 2 ? paths.items[1] : NULL)) {
     warn_of_unused_rules(&requested.rules[PROPERTY_ADDRESS], "--change-section-vma");

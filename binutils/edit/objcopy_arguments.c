@@ -34,13 +34,11 @@ static const char *next_word(struct string *rest) {
 
 static unsigned parse_section_flags(struct string words) {
   static const struct option_keyword flags[] = {
-      {"alloc", FLAG_ALLOC},       {"load", FLAG_LOAD},
-      {"noload", FLAG_NO_LOAD},    {"readonly", FLAG_READ_ONLY},
-      {"debug", FLAG_NOT_IN_ELF},  {"code", FLAG_CODE},
-      {"data", FLAG_NOT_IN_ELF},   {"rom", FLAG_NOT_IN_ELF},
-      {"exclude", FLAG_EXCLUDE},   {"share", FLAG_NOT_IN_ELF},
-      {"contents", FLAG_CONTENTS}, {"merge", FLAG_MERGE},
-      {"strings", FLAG_STRINGS},   {0},
+      {"alloc", FLAG_ALLOC},        {"load", FLAG_LOAD},         {"noload", FLAG_NO_LOAD},
+      {"readonly", FLAG_READ_ONLY}, {"debug", FLAG_NOT_IN_ELF},  {"code", FLAG_CODE},
+      {"data", FLAG_NOT_IN_ELF},    {"rom", FLAG_NOT_IN_ELF},    {"exclude", FLAG_EXCLUDE},
+      {"share", FLAG_NOT_IN_ELF},   {"contents", FLAG_CONTENTS}, {"merge", FLAG_MERGE},
+      {"strings", FLAG_STRINGS},    {"large", FLAG_LARGE},       {0},
   };
   unsigned result = FLAG_NOT_IN_ELF;
   for (const char *word; (word = next_word(&words));) {
@@ -59,6 +57,7 @@ static void add_rule(enum section_property property, const char *pattern, uint64
                      bool is_relative) {
   VECTOR_PUSH(&requested.rules[property],
               (struct section_rule){pattern, value, is_relative, false});
+  pattern_index_add(&requested.rules[property].patterns, pattern + (*pattern == '!'));
 }
 
 void read_section_flags(const struct option_row *row, const char *argument) {

@@ -10,6 +10,9 @@ extern struct edit_settings requested;
 
 extern const struct option_row shared_edit_options[], pe_options[];
 
+/* Call this after parsing, for the options that imply others wherever they stand. */
+void settle_shared_options(void);
+
 void write_supported_formats(struct writer *out);
 
 typedef void argument_reader(const struct option_row *row, const char *argument);

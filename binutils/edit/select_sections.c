@@ -22,12 +22,38 @@ static bool is_stripped(const struct edit_settings *settings, const struct image
   return strips_debug && is_debug_section(section);
 }
 
+static bool is_named_for_removal(const struct edit_settings *settings,
+                                 const struct image_section *section) {
+  return (has_list(settings, SECTIONS_TO_COPY) &&
+          !is_listed(settings, SECTIONS_TO_COPY, section->name)) ||
+         is_listed(settings, SECTIONS_TO_REMOVE, section->name);
+}
+
 static bool is_unwanted(const struct edit_settings *settings, const struct image_section *section) {
-  if (is_listed(settings, SECTIONS_TO_KEEP, section->name))
-    return false;
-  if (has_list(settings, SECTIONS_TO_COPY) && !is_listed(settings, SECTIONS_TO_COPY, section->name))
-    return true;
-  return is_listed(settings, SECTIONS_TO_REMOVE, section->name) || is_stripped(settings, section);
+  return !is_listed(settings, SECTIONS_TO_KEEP, section->name) &&
+         (is_named_for_removal(settings, section) || is_stripped(settings, section));
+}
+
+bool has_intermediate_code(const struct image *image) {
+  for (size_t i = 1; i < image->sections.count; i++) {
+    const struct image_section *section = &image->sections.items[i];
+    if (section->flags & SHF_EXCLUDE && !section->is_removed &&
+        starts_with(section->name, ".gnu.lto_.symtab"))
+      return true;
+  }
+  return false;
+}
+
+/* gcc's intermediate code refers to its early debug information, and cannot be linked without. */
+static void keep_early_debug_sections(const struct edit *edit) {
+  const struct image_section_list *sections = &edit->image.sections;
+  if (!has_intermediate_code(&edit->image) || edit->settings->strip == STRIP_DWO)
+    return;
+  for (size_t i = 1; i < sections->count; i++) {
+    struct image_section *section = &sections->items[i];
+    if (section->is_removed && starts_with(section->name, ".gnu.debuglto_"))
+      section->is_removed = is_named_for_removal(edit->settings, section);
+  }
 }
 
 static bool loses_signature(const struct edit *edit, const struct image_section *group) {
@@ -62,6 +88,7 @@ bool remove_sections(struct edit *edit) {
       return FAIL(edit->error, "section '%s' is to be both copied and removed", section->name);
     section->is_removed = is_unwanted(settings, section);
   }
+  keep_early_debug_sections(edit);
   remove_groups(edit);
   return true;
 }

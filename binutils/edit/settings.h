@@ -48,7 +48,8 @@ enum section_flag {
   FLAG_MERGE = 1 << 6,
   FLAG_STRINGS = 1 << 7,
   FLAG_NO_LOAD = 1 << 8,
-  FLAG_NOT_IN_ELF = 1 << 9,
+  FLAG_LARGE = 1 << 9,
+  FLAG_NOT_IN_ELF = 1 << 10,
 };
 
 enum section_property {
@@ -67,7 +68,11 @@ struct section_rule {
   bool is_used;
 };
 
-struct section_rule_list VECTOR(struct section_rule);
+struct section_rule_list {
+  struct section_rule *items;
+  size_t count, capacity;
+  struct pattern_index patterns; /* Those of the items, less any leading '!'. */
+};
 
 struct section_renaming {
   const char *name;
@@ -104,6 +109,8 @@ struct edit_settings {
   const struct target *architecture; /* For an input that has none. */
   struct raw_style raw_style;
   struct pe_style pe_style;
+  const char *binary_symbol_prefix, *plugin;
+  uint64_t machine; /* For the ELF header, if not zero. */
   bool preserves_dates, keeps_member_attributes, is_verbose;
 
   int strip;   /* enum strip_mode */
@@ -116,7 +123,7 @@ struct edit_settings {
   struct section_file_list added_sections, updated_sections, dumped_sections;
   const char *debug_link;
   uint32_t debug_link_checksum;
-  bool changes_compression, merges_notes, empties_sections;
+  bool changes_compression, merges_notes, empties_sections, omits_section_table;
   enum elf_compression compression;
 
   uint64_t address_change, entry, entry_change;

@@ -69,6 +69,13 @@ static void read_removed_section(const struct option_row *row, const char *argum
     name_set_add(&requested.lists[SECTIONS_TO_UNRELOCATE], relocated);
 }
 
+void settle_shared_options(void) {
+  if (requested.omits_section_table) {
+    requested.strip = STRIP_ALL;
+    requested.merges_notes = true;
+  }
+}
+
 const struct option_row shared_edit_options[] = {
     {"I", "input-target|input-format", "FORMAT", "Read the input as FORMAT", .handle = read_format,
      .code = FOR_INPUT},
@@ -82,6 +89,8 @@ const struct option_row shared_edit_options[] = {
      .choice = &requested.strip, .code = STRIP_UNNEEDED},
     {NULL, "only-keep-debug", NULL, "Make a separate debug file: empty all that is loaded",
      .choice = &requested.strip, .code = STRIP_ALL_BUT_DEBUG},
+    {NULL, "strip-section-headers", NULL, "Remove the section table, and all that no segment holds",
+     .set = &requested.omits_section_table},
     {"R", "remove-section", "PATTERN", "Remove matching sections", .handle = read_removed_section,
      .code = SECTIONS_TO_REMOVE},
     {NULL, "keep-section", "PATTERN", "Keep matching sections, whatever else is said",

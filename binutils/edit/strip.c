@@ -12,6 +12,8 @@ static const struct option_row option_rows[] = {
     {"gSd", "strip-debug", NULL, "Remove debug sections and symbols", .choice = &requested.strip,
      .code = STRIP_DEBUG},
     {"o", "output-file", "FILE", "Write to FILE, and leave the input alone", .value = &output_path},
+    {NULL, "plugin", "FILE", "Read link-time-optimisation objects with this plugin, for an index",
+     .value = &requested.plugin},
     {.include = shared_edit_options},
     {0},
 };
@@ -31,6 +33,7 @@ int main(int argc, char **argv) {
     usage_error("no input file");
   if (output_path && paths.count > 1)
     usage_error("-o takes a single input file");
+  settle_shared_options();
   if (!requested.strip && !requested.discard && !has_list(&requested, SYMBOLS_TO_STRIP))
     requested.strip = STRIP_ALL;
   for (size_t i = 0; i < paths.count; i++)

@@ -3,6 +3,7 @@
 
 #include "support/format.h"
 #include "support/memory.h"
+#include "support/sort.h"
 
 /* A section's symbol goes by the section's name. */
 static const char *name_of(const struct image *image, const struct image_symbol *symbol) {
@@ -173,54 +174,76 @@ bool edit_symbols(struct edit *edit) {
   return is_sound;
 }
 
-static uint32_t find_symbol(const struct image *image, const char *name) {
-  for (uint32_t i = 1; i < image->symbols.count; i++)
-    if (!image->symbols.items[i].is_removed && same_text(image->symbols.items[i].name, name))
-      return i;
-  return 0;
-}
-
-/* Moves the last symbol to PLACE, and renumbers what refers to those that make way. */
-static void move_last_symbol(struct edit *edit, uint32_t place) {
-  struct image *image = &edit->image;
-  struct image_symbol moved = VECTOR_LAST(&image->symbols);
-  struct image_symbol *slot = &image->symbols.items[place];
-  memmove(slot + 1, slot, (image->symbols.count - 1 - place) * sizeof *slot);
-  *slot = moved;
-  for (size_t i = 1; i < image->sections.count; i++) {
-    struct image_section *section = &image->sections.items[i];
-    section->info += section->type == SHT_GROUP && section->info >= place;
-    struct elf_relocation *relocations = image_own_relocations(image, section, edit->arena);
-    for (size_t entry = 0; entry < section->relocation_count; entry++)
-      relocations[entry].symbol += relocations[entry].symbol >= place;
-  }
-}
-
 static bool add_symbol(struct edit *edit, const struct new_symbol *wanted) {
   struct image *image = &edit->image;
   struct image_symbol symbol = {wanted->name, wanted->value, .binding = wanted->binding,
                                 .type = wanted->type};
   if (!wanted->section)
     symbol.special_section = SHN_ABS;
-  else if (!(symbol.section = image_find_section(image, wanted->section)))
+  else if (!(symbol.section = find_section(edit, wanted->section)))
     return FAIL(edit->error, "section '%s' not found, for symbol '%s'", wanted->section,
                 wanted->name);
   if (is_linked(image))
     symbol.value += image->sections.items[symbol.section].address;
-  uint32_t place = wanted->before ? find_symbol(image, wanted->before) : 0;
-  if (wanted->before && !place)
-    return FAIL(edit->error, "symbol '%s' not found, for '%s' to go before", wanted->before,
-                wanted->name);
   image_add_symbol(image, &symbol);
-  if (place)
-    move_last_symbol(edit, place);
   return true;
+}
+
+/* ORDER lists the symbols' old indexes in their new order. */
+static void reorder_symbols(struct edit *edit, const struct sort_key *order) {
+  struct image *image = &edit->image;
+  size_t count = image->symbols.count;
+  const struct image_symbol *old =
+      arena_copy(edit->arena, image->symbols.items, count * sizeof *old);
+  uint32_t *numbers = ARENA_ARRAY(edit->arena, uint32_t, count);
+  for (uint32_t i = 0; i < count; i++) {
+    image->symbols.items[i] = old[order[i].item];
+    numbers[order[i].item] = i;
+  }
+  for (size_t i = 1; i < image->sections.count; i++) {
+    struct image_section *section = &image->sections.items[i];
+    if (section->type == SHT_GROUP)
+      section->info = numbers[section->info];
+    struct elf_relocation *relocations = image_own_relocations(image, section, edit->arena);
+    for (size_t entry = 0; entry < section->relocation_count; entry++)
+      relocations[entry].symbol = numbers[relocations[entry].symbol];
+  }
+}
+
+/* Moves the new symbols, which are the last, ahead of those that they name with `before=`.
+   Each has the key of the one that it names, less one, and the sort is stable. */
+static bool place_new_symbols(struct edit *edit) {
+  const struct new_symbol_list *wanted = &edit->settings->new_symbols;
+  const struct image_symbol_list *symbols = &edit->image.symbols;
+  size_t first_new = symbols->count - wanted->count;
+  struct sort_key *order = ARENA_ARRAY(edit->arena, struct sort_key, symbols->count);
+  struct name_map keys = {0};
+  bool is_placed = true;
+  for (size_t i = 1; is_placed && i < symbols->count; i++) {
+    const char *name = symbols->items[i].name;
+    const char *before = i >= first_new ? wanted->items[i - first_new].before : NULL;
+    const struct name_entry *next = before ? name_map_find(&keys, string_of(before)) : NULL;
+    is_placed = !before || next ||
+                FAIL(edit->error, "symbol '%s' not found, for '%s' to go before", before, name);
+    order[i] = (struct sort_key){next ? next->number - 1 : (uint64_t)i << 32, i};
+    if (!symbols->items[i].is_removed && !name_map_find(&keys, string_of(name)))
+      name_map_insert(&keys, string_of(name))->number = order[i].key;
+  }
+  name_map_release(&keys);
+  if (is_placed) {
+    sort_keys(order, symbols->count);
+    reorder_symbols(edit, order);
+  }
+  return is_placed;
 }
 
 bool add_symbols(struct edit *edit) {
   const struct new_symbol_list *symbols = &edit->settings->new_symbols;
-  for (size_t i = 0; i < symbols->count; i++)
+  bool has_places = false;
+  for (size_t i = 0; i < symbols->count; i++) {
     if (!add_symbol(edit, &symbols->items[i]))
       return false;
-  return true;
+    has_places |= symbols->items[i].before != NULL;
+  }
+  return !has_places || place_new_symbols(edit);
 }
