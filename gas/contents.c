@@ -19,7 +19,7 @@ static void write_pattern(const struct assembler *as, const struct fragment *fra
 }
 
 /* Layout may have left more room than the number needs. */
-static void write_leb(const struct fragment *fragment, uint8_t *at) {
+static void write_leb(struct assembler *as, struct fragment *fragment, uint8_t *at) {
   enum { MORE = 0x80, GROUP_BITS = 7 };
   uint64_t number = fragment->pattern;
   bool is_negative = fragment->kind == TAIL_SLEB && (int64_t)number < 0;
@@ -27,13 +27,15 @@ static void write_leb(const struct fragment *fragment, uint8_t *at) {
     at[i] = (uint8_t)(number % MORE | (i + 1 < fragment->tail_size ? MORE : 0));
     number = is_negative ? ~(~number >> GROUP_BITS) : number >> GROUP_BITS;
   }
+  if (as->target->relocate_leb)
+    as->target->relocate_leb(as, fragment);
 }
 
 static void write_tail(struct assembler *as, struct fragment *fragment, uint8_t *at) {
   if (fragment->kind == TAIL_BRANCH)
     as->target->write_branch(as, fragment, at);
   else if (fragment->kind == TAIL_ULEB || fragment->kind == TAIL_SLEB)
-    write_leb(fragment, at);
+    write_leb(as, fragment, at);
   else if (fragment->pattern_size)
     write_pattern(as, fragment, at);
   else

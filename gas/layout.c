@@ -37,10 +37,6 @@ static bool operand_constant(struct assembler *as, const struct fragment *fragme
                              int64_t *number) {
   struct value value = fragment->operand;
   *number = 0;
-  if (is_leb(fragment) && as->target->differences && is_elastic_distance(as, value)) {
-    as->expressions.problem = "the linker may change this distance, and a LEB128 cannot follow it";
-    return false;
-  }
   if (value.plus && value.minus && symbol_distance(as, value.minus, value.plus, number)) {
     *number = wrapping_add(*number, value.addend);
     return true;

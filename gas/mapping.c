@@ -30,7 +30,8 @@ static uint64_t odd_bytes_at(const struct assembler *as, const struct symbol *sy
   if (symbol->name.data[1] == 'd' || symbol->value != fragment->fixed_size ||
       fragment->kind != TAIL_ALIGN || fragment->pattern_size)
     return 0;
-  return fragment->tail_size % as->target->minimum_instruction_size;
+  /* RISC-V's line tables count in bytes, but its instructions are made of halfwords. */
+  return fragment->tail_size % max_u64(as->target->minimum_instruction_size, 2);
 }
 
 static void settle_section(struct assembler *as, struct section *section) {

@@ -19,9 +19,9 @@ static const struct {
     {"i386:intel", &x86_instruction_set, "i386,intel"},
     {"i386:x86-64:intel", &x86_instruction_set, "x86-64,intel"},
     {"i386:x64-32:intel", &x86_instruction_set, "x86-64,intel"},
-    {"riscv", &riscv_instruction_set, "arch=rv64gc,priv-spec=1.12"},
-    {"riscv:rv64", &riscv_instruction_set, "arch=rv64gc,priv-spec=1.12"},
-    {"riscv:rv32", &riscv_instruction_set, "arch=rv32gc,priv-spec=1.12"},
+    {"riscv", &riscv_instruction_set, "default-arch=rv64gc,priv-spec=1.13"},
+    {"riscv:rv64", &riscv_instruction_set, "default-arch=rv64gc,priv-spec=1.13"},
+    {"riscv:rv32", &riscv_instruction_set, "default-arch=rv32gc,priv-spec=1.13"},
 };
 
 bool disassembler_open(struct disassembler *disassembler, const char *architecture) {

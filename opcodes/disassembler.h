@@ -78,6 +78,9 @@ struct instruction_set {
   void (*note_attribute)(struct disassembler *disassembler, uint64_t tag, uint64_t number,
                          const char *text);
   void (*note_symbol)(struct disassembler *disassembler, const char *name, uint64_t address);
+  /* Adapts a copy of the file's disassembler to the code that follows a mapping symbol. Returns
+     false if the original serves as well. */
+  bool (*enter_mode)(struct disassembler *disassembler, const char *mapping_symbol);
   /* Sees the instructions in order, and gives a target to one that completes an address. What it
      does to PARTS does not depend on what they were. */
   void (*follow_addresses)(const struct disassembler *disassembler, struct address_parts *parts,

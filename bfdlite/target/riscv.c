@@ -7,6 +7,10 @@
 #define IN_CODE(type, size, kind, range, field)                                                    \
   [type] = {#type, size, RELOCATION_##kind, RANGE_##range, RISCV_FIELD_##field, 0, 0}
 
+/* For a type that riscv.h numbers. */
+#define NEWER(type, size, kind, range, field)                                                      \
+  [type] = {"R_" #type, size, RELOCATION_##kind, RANGE_##range, RISCV_FIELD_##field, 0, 0}
+
 /* The operand of DW_CFA_advance_loc, which shares its byte with the opcode. */
 #define SIX_BITS(type, kind) [type] = {#type, 1, RELOCATION_##kind, RANGE_ANY, .kept_bits = 0xc0}
 
@@ -65,9 +69,16 @@ static const struct relocation_type relocations[] = {
     RELOCATION(R_RISCV_SET32, 4, ABSOLUTE, ANY),
     RELOCATION(R_RISCV_32_PCREL, 4, PC_RELATIVE, SIGNED),
     RELOCATION(R_RISCV_IRELATIVE, 0, DYNAMIC, ANY),
-    [RISCV_PLT32] = {"R_RISCV_PLT32", 4, RELOCATION_PLT, .range = RANGE_SIGNED},
-    [RISCV_SET_ULEB128] = {"R_RISCV_SET_ULEB128", .kind = RELOCATION_MARKER},
-    [RISCV_SUB_ULEB128] = {"R_RISCV_SUB_ULEB128", .kind = RELOCATION_MARKER},
+    NEWER(RISCV_TLSDESC, 0, DYNAMIC, ANY, DATA),
+    NEWER(RISCV_GOT32_PCREL, 4, GOT_SLOT_PC, SIGNED, DATA),
+    NEWER(RISCV_PLT32, 4, PLT, SIGNED, DATA),
+    NEWER(RISCV_SET_ULEB128, 0, MARKER, ANY, DATA),
+    NEWER(RISCV_SUB_ULEB128, 0, MARKER, ANY, DATA),
+    NEWER(RISCV_TLSDESC_HI20, 4, TLS_DESC, SIGNED, UPPER),
+    /* The symbol of these three marks the auipc that starts their sequence. */
+    NEWER(RISCV_TLSDESC_LOAD_LO12, 4, PC_RELATIVE, ANY, LOW),
+    NEWER(RISCV_TLSDESC_ADD_LO12, 4, PC_RELATIVE, ANY, LOW),
+    NEWER(RISCV_TLSDESC_CALL, 0, MARKER, ANY, DATA),
 };
 
 /* "$x" may go on to name the extensions that the code uses. */
@@ -102,7 +113,8 @@ static bool is_code_label(const char *name) { return name[0] == '.' && !same_tex
                 .jump_slot = R_RISCV_JUMP_SLOT,                                                    \
                 .tls_module = R_RISCV_TLS_DTPMOD##bits,                                            \
                 .tls_offset = R_RISCV_TLS_DTPREL##bits,                                            \
-                .tls_thread_offset = R_RISCV_TLS_TPREL##bits},                                     \
+                .tls_thread_offset = R_RISCV_TLS_TPREL##bits,                                      \
+                .tls_descriptor = RISCV_TLSDESC},                                                  \
     .attributes = {".riscv.attributes", "riscv", SHT_RISCV_ATTRIBUTES},                            \
     .find_plt_entries = riscv_find_plt_entries, .is_special_symbol = is_special_symbol,            \
     .is_code_label = is_code_label, .symbol_mapping = symbol_mapping,                              \

@@ -28,6 +28,8 @@ bin_objdump_SOURCES = \
   binutils/objdump/disassembly/machine.c \
   binutils/objdump/disassembly/mapping.c \
   binutils/objdump/disassembly/mapping.h \
+  binutils/objdump/disassembly/modes.c \
+  binutils/objdump/disassembly/modes.h \
   binutils/objdump/disassembly/places.c \
   binutils/objdump/disassembly/places.h \
   binutils/objdump/disassembly/plan.c \

@@ -110,10 +110,7 @@ static void directive_startproc(struct assembler *as, int unused) {
   frames->last = frame;
   if (take_keyword(as, "simple"))
     return;
-  if (frames->facts.implies_entry_offset)
-    with_uleb(add_rule(as, DW_CFA_def_cfa_register), frames->facts.stack_pointer);
-  else
-    add_frame_address(as, frames->facts.stack_pointer, frames->facts.entry_offset);
+  add_frame_address(as, frames->facts.stack_pointer, frames->facts.entry_offset);
   if (frames->facts.return_address_is_pushed)
     add_saved_register(as, frames->facts.return_column, frames->facts.data_alignment);
 }

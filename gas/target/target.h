@@ -31,7 +31,6 @@ struct call_frame_facts {
   int data_alignment;
   unsigned stack_pointer; /* At entry, the frame's address is this register plus `entry_offset`. */
   unsigned entry_offset;
-  bool implies_entry_offset; /* It is zero, and only the register is stated. */
   bool return_address_is_pushed;
 };
 
@@ -108,6 +107,8 @@ struct assembler_target {
   void (*patch)(struct assembler *as, const struct fixup *fixup, int64_t value, uint8_t *at);
   /* For a target with elastic sections. */
   const struct difference_relocations *differences;
+  /* After layout: adds fixups for a LEB128 tail that is a distance which the linker may change. */
+  void (*relocate_leb)(struct assembler *as, struct fragment *fragment);
 
   /* Debugging and unwinding. All are needed. */
   struct call_frame_facts (*call_frame_facts)(struct assembler *as);

@@ -34,7 +34,7 @@ static ALWAYS_INLINE void add_offset(const struct riscv_dialect *dialect,
     return;
   parts->known &= ~(1U << base);
   decoded->has_target = true;
-  decoded->target = start + (uint64_t)offset;
+  decoded->target = riscv_wrap_address(&dialect->processor, start + (uint64_t)offset);
 }
 
 static void follow_addition(const struct riscv_dialect *dialect, struct address_parts *parts,
@@ -62,7 +62,7 @@ void riscv_follow_addresses(const struct disassembler *disassembler, struct addr
   uint32_t opcode = instruction->word & OPCODE_MASK;
   if (operand->role == RISCV_ROLE_UPPER || operand->flags & RISCV_IS_UPPER) {
     uint64_t upper = (uint64_t)sign_extend((uint64_t)value << 12, 32);
-    set_upper_part(parts, (unsigned)instruction->values[0],
+    set_upper_part(parts, instruction->word >> 7 & (RISCV_REGISTERS - 1),
                    upper + (opcode == AUIPC ? address : 0));
   } else if (operand->type == RISCV_TYPE_NUMBER) {
     follow_addition(&disassembler->riscv, parts, value, decoded);

@@ -9,4 +9,10 @@
 void riscv_follow_addresses(const struct disassembler *disassembler, struct address_parts *parts,
                             uint64_t address, struct decoded_instruction *decoded);
 
+/* Addresses are as wide as the registers. */
+static inline uint64_t riscv_wrap_address(const struct riscv_processor *processor,
+                                          uint64_t address) {
+  return processor->is_32 ? (uint32_t)address : address;
+}
+
 #endif

@@ -5,58 +5,81 @@
 #include "opcodes/riscv/encoder.h"
 #include "support/format.h"
 
-enum { TAG_ARCH = 5, TAG_PRIV_SPEC_MINOR = 10, BASES = RISCV_RV32 | RISCV_RV64 };
+enum { TAG_ARCH = 5, TAG_PRIV_SPEC_MINOR = 10 };
 
 static const char options_help[] =
+    "  max             Decode every extension, whatever the file names\n"
     "  numeric         Print registers by number\n"
     "  no-aliases      Print each instruction under its own name\n"
-    "  priv-spec=SPEC  Name control registers as 1.9.1, 1.10, 1.11 or 1.12 does\n"
+    "  priv-spec=SPEC  Name control registers as 1.10, 1.11, 1.12 or 1.13 does\n"
     "  arch=ISA        Decode these extensions, such as rv64gcv, and not those that the file names\n";
 
-static uint64_t features_of(struct string name) {
+static bool set_processor(struct riscv_dialect *dialect, struct string isa_name) {
   struct riscv_isa isa;
-  return riscv_isa_parse(&isa, name, RISCV_EDITION_20191213, NULL) ? riscv_isa_features(&isa) : 0;
+  if (!riscv_isa_parse(&isa, isa_name, RISCV_EDITION_20191213, NULL))
+    return false;
+  struct feature_set features = riscv_isa_features(&isa);
+  riscv_processor_init(&dialect->processor, &features);
+  return true;
+}
+
+/* Where two extensions have the same encoding, the order of the table decides. */
+static void allow_every_extension(struct riscv_processor *processor) {
+  struct feature_set features = processor->features;
+  bool floats_in_x = processor->floats_in_x;
+  for (unsigned feature = 0; feature < RISCV_FEATURE_COUNT; feature++)
+    if (riscv_feature_facts[feature].kind == RISCV_KIND_EXTENSION)
+      feature_set_add(&features, feature);
+  riscv_processor_init(processor, &features);
+  processor->floats_in_x = floats_in_x;
 }
 
 static bool set_option(struct disassembler *disassembler, struct string option) {
   struct riscv_dialect *dialect = &disassembler->riscv;
   struct string name;
-  string_next_field(&option, '=', &name);
-  if (string_is(name, "numeric"))
-    dialect->is_numeric = true;
-  else if (string_is(name, "no-aliases"))
-    dialect->avoids_aliases = true;
-  else if (string_is(name, "priv-spec") && riscv_privileges_named(option))
-    dialect->privileges = riscv_privileges_named(option);
-  else if (string_is(name, "arch") && features_of(option))
-    dialect->features = features_of(option);
-  else
+  if (!string_next_field(&option, '=', &name))
     return false;
+  if (string_is(name, "numeric")) {
+    dialect->is_numeric = true;
+  } else if (string_is(name, "no-aliases")) {
+    dialect->avoids_aliases = true;
+  } else if (string_is(name, "priv-spec") && riscv_privileges_named(option)) {
+    dialect->privileges = riscv_privileges_named(option);
+  } else if (string_is(name, "max")) {
+    allow_every_extension(&dialect->processor);
+    dialect->ignores_mapping = true;
+  } else if (string_is(name, "arch") && set_processor(dialect, option)) {
+    dialect->ignores_mapping = true;
+  } else {
+    return string_is(name, "default-arch") && set_processor(dialect, option);
+  }
   return true;
 }
 
 static void note_attribute(struct disassembler *disassembler, uint64_t tag, uint64_t number,
                            const char *text) {
   struct riscv_dialect *dialect = &disassembler->riscv;
-  uint64_t features = tag == TAG_ARCH ? features_of(string_of(text)) : 0;
-  if (features)
-    dialect->features = (dialect->features & BASES) | (features & ~(uint64_t)BASES);
+  if (tag == TAG_ARCH && starts_with(text, dialect->processor.is_32 ? "rv32" : "rv64"))
+    set_processor(dialect, string_of(text));
   if (tag == TAG_PRIV_SPEC_MINOR && number >= RISCV_OLDEST_PRIVILEGES &&
       number <= RISCV_LATEST_PRIVILEGES)
     dialect->privileges = (uint8_t)number;
 }
 
-/* What any part of the file uses is decoded in all of it. */
 static void note_symbol(struct disassembler *disassembler, const char *name, uint64_t address) {
-  struct riscv_dialect *dialect = &disassembler->riscv;
-  if (name[0] == '$' && starts_with(name, "$xrv") &&
-      !(dialect->last_mapping && same_text(name, dialect->last_mapping))) {
-    dialect->features |= features_of(string_of(name + strlen("$x"))) & ~(uint64_t)BASES;
-    dialect->last_mapping = name;
-  } else if (name[0] == '_' && same_text(name, "__global_pointer$")) {
-    dialect->global_pointer = address;
-    dialect->has_global_pointer = true;
+  if (name[0] == '_' && same_text(name, "__global_pointer$")) {
+    disassembler->riscv.global_pointer = address;
+    disassembler->riscv.has_global_pointer = true;
   }
+}
+
+/* "$x" may go on with an ISA string. Alone, it stands for that of the file. */
+static bool enter_mode(struct disassembler *disassembler, const char *mapping_symbol) {
+  struct riscv_dialect *dialect = &disassembler->riscv;
+  struct feature_set before = dialect->processor.features;
+  return !dialect->ignores_mapping &&
+         set_processor(dialect, string_of(mapping_symbol + strlen("$x"))) &&
+         !feature_set_equal(&before, &dialect->processor.features);
 }
 
 static enum control_flow flow_of(const struct riscv_instruction *instruction,
@@ -89,17 +112,19 @@ static void decode(const struct disassembler *disassembler, struct span code, ui
     return;
   decoded->flow = flow_of(instruction, role);
   decoded->has_target = true;
-  decoded->target = address + (uint64_t)instruction->values[last];
+  decoded->target =
+      riscv_wrap_address(instruction->processor, address + (uint64_t)instruction->values[last]);
 }
 
+/* As the directive that makes them. Leading halfwords of zeros are left out. */
 static char *print_bytes(char *to, const uint8_t *bytes, unsigned size) {
-  if (size == 2 || size == 4 || size == 8) {
-    to = format_text(format_decimal(format_text(to, "."), size), "byte\t0x");
-    return format_hex(to, load_uint(bytes, size, false));
-  }
-  to = format_text(to, ".byte\t");
-  for (unsigned i = 0; i < size; i++)
-    to = format_hex_byte(format_text(to, i ? ", 0x" : "0x"), bytes[i]);
+  if (size == 1)
+    return format_data_directive(to, bytes[0], size);
+  to = format_text(format_decimal(format_text(to, ".insn\t"), size), ", 0x");
+  while (size > 2 && !load_le16(bytes + size - 2))
+    size -= 2;
+  while (size)
+    to = format_hex_byte(to, bytes[--size]);
   return to;
 }
 
@@ -130,7 +155,7 @@ static void find_styles(const struct disassembler *disassembler, struct string t
       memset(styles + at - 1, STYLE_COMMENT, text.length - at + 1);
       return;
     }
-    for (end = at; end < text.length && !strchr(" \t,()", text.data[end]);)
+    for (end = at; end < text.length && !strchr(" \t,(){}", text.data[end]);)
       end++;
     struct string word = {text.data + at, end - at};
     if (at == 0)
@@ -149,6 +174,7 @@ const struct instruction_set riscv_instruction_set = {
     .set_option = set_option,
     .note_attribute = note_attribute,
     .note_symbol = note_symbol,
+    .enter_mode = enter_mode,
     .decode = decode,
     .follow_addresses = riscv_follow_addresses,
     .print = print,

@@ -13,6 +13,7 @@ void riscv_decode(uint32_t word, const struct riscv_dialect *dialect,
 
 /* Fails if the operands of FORM cannot have the values in WORD. */
 bool riscv_decode_as(const struct riscv_form *form, uint32_t word,
+                     const struct riscv_processor *processor,
                      struct riscv_instruction *instruction);
 
 /* Writes the text, up to a branch's target, and returns its end. There must be a form. */

@@ -1,5 +1,7 @@
 #include "opcodes/riscv/encoder.h"
 
+#include "opcodes/riscv/rules.h"
+
 enum { EMBEDDED_REGISTERS = 16 };
 
 const struct riscv_form *riscv_find_mnemonic(struct string name) {
@@ -15,19 +17,20 @@ const struct riscv_word *riscv_find_word(struct string name) {
 }
 
 static ALWAYS_INLINE bool has_type(const struct riscv_operand *operand,
-                                   const struct riscv_argument *argument, uint64_t features) {
-  enum riscv_type type = riscv_type_of(operand, features);
+                                   const struct riscv_argument *argument,
+                                   const struct riscv_processor *processor) {
+  enum riscv_type type = riscv_type_of(operand, processor);
   if (type != argument->type)
     return argument->type == RISCV_TYPE_NUMBER &&
            (type == RISCV_TYPE_CSR || type == RISCV_TYPE_VTYPE);
-  return LIKELY(!(features & RISCV_E)) || (type != RISCV_TYPE_X && type != RISCV_TYPE_BASE) ||
+  return LIKELY(!processor->is_embedded) || (type != RISCV_TYPE_X && type != RISCV_TYPE_BASE) ||
          argument->value < EMBEDDED_REGISTERS;
 }
 
 static ALWAYS_INLINE bool find_field(const struct riscv_operand *operand, int64_t value,
-                                     uint64_t features, uint64_t *field) {
+                                     const struct riscv_processor *processor, uint64_t *field) {
   if (UNLIKELY(operand->flags & (RISCV_IS_UPPER | RISCV_IS_BELOW_XLEN))) {
-    if (operand->flags & RISCV_IS_BELOW_XLEN ? features & RISCV_RV32 && value >= 32
+    if (operand->flags & RISCV_IS_BELOW_XLEN ? processor->is_32 && value >= 32
                                              : !fits_unsigned((uint64_t)value, RISCV_UPPER_BITS))
       return false;
     if (operand->flags & RISCV_IS_UPPER)
@@ -41,9 +44,9 @@ static ALWAYS_INLINE bool find_field(const struct riscv_operand *operand, int64_
   return !(offset & ~(allowed << operand->scale_bits)) && !riscv_excludes(operand, *field);
 }
 
-static ALWAYS_INLINE bool encode_as(const struct riscv_form *form,
-                                    const struct riscv_argument *arguments, unsigned count,
-                                    uint64_t features, uint64_t *result) {
+static ALWAYS_INLINE bool encode_fields(const struct riscv_form *form,
+                                        const struct riscv_argument *arguments, unsigned count,
+                                        const struct riscv_processor *processor, uint64_t *result) {
   uint64_t bits = form->bits;
   if (count != form->operand_count) {
     if (count + 1 != form->operand_count ||
@@ -56,7 +59,7 @@ static ALWAYS_INLINE bool encode_as(const struct riscv_form *form,
     const struct riscv_operand *operand = riscv_operand_of(form, i);
     const struct riscv_argument *argument = &arguments[i];
     uint64_t field;
-    if (!has_type(operand, argument, features))
+    if (!has_type(operand, argument, processor))
       return false;
     if (argument->roles || operand->role >= RISCV_ROLE_THREAD) {
       if (argument->roles ? !(argument->roles >> operand->role & 1)
@@ -65,7 +68,7 @@ static ALWAYS_INLINE bool encode_as(const struct riscv_form *form,
       continue;
     }
     /* A compressed form may name its first register again. */
-    if (!find_field(operand, argument->value, features, &field) ||
+    if (!find_field(operand, argument->value, processor, &field) ||
         (form->operands[i] == form->operands[0] && argument->value != arguments[0].value))
       return false;
     bits |= riscv_scatter(operand, field);
@@ -74,22 +77,58 @@ static ALWAYS_INLINE bool encode_as(const struct riscv_form *form,
   return true;
 }
 
+static bool encode_by_rules(const struct riscv_form *form, const struct riscv_argument *arguments,
+                            unsigned count, const struct riscv_processor *processor,
+                            uint64_t *bits) {
+  struct riscv_argument fields[RISCV_MAX_OPERANDS];
+  if (count != form->operand_count)
+    return false;
+  for (unsigned i = 0; i < count; i++) {
+    if (!has_type(riscv_operand_of(form, i), &arguments[i], processor))
+      return false;
+    fields[i] = arguments[i];
+  }
+  return riscv_encode_by_rules(form, processor, fields) &&
+         encode_fields(form, fields, count, processor, bits);
+}
+
+static ALWAYS_INLINE bool encode_as(const struct riscv_form *form,
+                                    const struct riscv_argument *arguments, unsigned count,
+                                    const struct riscv_processor *processor, uint64_t *bits) {
+  return UNLIKELY(form->flags & RISCV_RULES)
+             ? encode_by_rules(form, arguments, count, processor, bits)
+             : encode_fields(form, arguments, count, processor, bits);
+}
+
 bool riscv_encode_as(const struct riscv_form *form, const struct riscv_argument *arguments,
-                     unsigned count, uint64_t features, uint64_t *bits) {
-  return encode_as(form, arguments, count, features, bits);
+                     unsigned count, const struct riscv_processor *processor, uint64_t *bits) {
+  return encode_as(form, arguments, count, processor, bits);
+}
+
+/* Of the forms that fit, the last has the most usual requirement: compressed ones come first. */
+static uint8_t find_unmet_requirement(const struct riscv_form *mnemonic,
+                                      const struct riscv_argument *arguments, unsigned count,
+                                      const struct riscv_processor *processor) {
+  uint8_t requirement = 0;
+  uint64_t bits;
+  for (const struct riscv_form *form = mnemonic; form != riscv_forms;
+       form = &riscv_forms[form->next_namesake])
+    if (riscv_encode_as(form, arguments, count, processor, &bits))
+      requirement = form->requirement;
+  return requirement;
 }
 
 bool riscv_encode(const struct riscv_form *mnemonic, const struct riscv_argument *arguments,
-                  unsigned count, uint64_t features, struct riscv_encoding *encoding) {
-  encoding->missing_features = 0;
+                  unsigned count, const struct riscv_processor *processor,
+                  struct riscv_encoding *encoding) {
   for (const struct riscv_form *form = mnemonic; form != riscv_forms;
        form = &riscv_forms[form->next_namesake]) {
-    if (!encode_as(form, arguments, count, features, &encoding->bits))
-      continue;
-    encoding->form = form;
-    encoding->missing_features = riscv_missing_features(form, features);
-    if (!encoding->missing_features)
+    if (processor->meets[form->requirement] &&
+        encode_as(form, arguments, count, processor, &encoding->bits)) {
+      encoding->form = form;
       return true;
+    }
   }
+  encoding->unmet_requirement = find_unmet_requirement(mnemonic, arguments, count, processor);
   return false;
 }

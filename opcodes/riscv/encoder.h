@@ -17,7 +17,7 @@ enum { RISCV_ADDRESS_ROLES = UINT16_MAX & UINT16_MAX << RISCV_ROLE_ADDRESS };
 struct riscv_encoding {
   const struct riscv_form *form;
   uint64_t bits;
-  uint64_t missing_features; /* After a failure: any of these would have helped. */
+  uint8_t unmet_requirement; /* After a failure: that of a form that fits, or zero. */
 };
 
 /* The first form with that name, in whichever case it is written, or null. */
@@ -26,12 +26,13 @@ const struct riscv_form *riscv_find_mnemonic(struct string name);
 /* A register or another word that an operand may be, or null. */
 const struct riscv_word *riscv_find_word(struct string name);
 
-/* Takes the first of the forms from MNEMONIC on that FEATURES allows and the arguments fit. */
+/* Takes the first of the forms from MNEMONIC on that PROCESSOR has and the arguments fit. */
 bool riscv_encode(const struct riscv_form *mnemonic, const struct riscv_argument *arguments,
-                  unsigned count, uint64_t features, struct riscv_encoding *encoding);
+                  unsigned count, const struct riscv_processor *processor,
+                  struct riscv_encoding *encoding);
 
 /* The same for one form, whatever it requires. */
 bool riscv_encode_as(const struct riscv_form *form, const struct riscv_argument *arguments,
-                     unsigned count, uint64_t features, uint64_t *bits);
+                     unsigned count, const struct riscv_processor *processor, uint64_t *bits);
 
 #endif

@@ -19,6 +19,8 @@ enum riscv_type {
   RISCV_TYPE_FENCE,
   RISCV_TYPE_MASK,
   RISCV_TYPE_VTYPE,
+  RISCV_TYPE_LIST,  /* The registers that cm.push saves. */
+  RISCV_TYPE_FLOAT, /* An index into riscv_float_constants. */
 };
 
 /* What a number may be, other than a constant that fits. */
@@ -27,7 +29,7 @@ enum riscv_role {
   RISCV_ROLE_LOW, /* These three: a part of an address, such as %lo. */
   RISCV_ROLE_STORE,
   RISCV_ROLE_UPPER,
-  RISCV_ROLE_THREAD,   /* Only %tprel_add. */
+  RISCV_ROLE_THREAD,   /* Only a marker: %tprel_add or %tlsdesc_call. */
   RISCV_ROLE_CONSTANT, /* Of any size. */
   RISCV_ROLE_ADDRESS,  /* This and the rest: any expression. */
   RISCV_ROLE_BRANCH,
@@ -65,6 +67,7 @@ enum riscv_expansion {
   RISCV_EXPAND_CONSTANT,
   RISCV_EXPAND_ADDRESS,
   RISCV_EXPAND_LOCAL_ADDRESS,
+  RISCV_EXPAND_GLOBAL_ADDRESS,
   RISCV_EXPAND_TLS_GD,
   RISCV_EXPAND_TLS_IE,
   RISCV_EXPAND_LOAD,
@@ -74,13 +77,17 @@ enum riscv_expansion {
   RISCV_EXPAND_VECTOR_AT_LEAST,
 };
 
-enum riscv_form_flag { RISCV_IS_ALIAS = 1 << 0, RISCV_IS_NEVER_PRINTED = 1 << 1 };
-
-enum { RISCV_MAX_REQUIREMENTS = 3 };
-
-/* Some feature of each of these sets is needed. */
-struct riscv_requirement {
-  uint64_t choices[RISCV_MAX_REQUIREMENTS];
+enum riscv_form_flag {
+  RISCV_IS_ALIAS = 1 << 0,
+  RISCV_IS_NEVER_PRINTED = 1 << 1,
+  RISCV_TAKES_FLOAT = 1 << 2, /* Its second operand is one, which no expression could read. */
+  /* The rules that rules.c applies to operands, beyond what their fields say. */
+  RISCV_RULE_DISTINCT = 1 << 3, /* The integer registers all differ. */
+  RISCV_RULE_SAVED = 1 << 4,    /* Each field chooses one of s0 to s7. */
+  RISCV_RULE_PUSH = 1 << 5,     /* The field is the room beyond what the listed registers take. */
+  RISCV_RULE_POP = 1 << 6,
+  RISCV_RULE_DIVIDED = 1 << 7, /* The vector type has the layout of version 0.7. */
+  RISCV_RULES = UINT8_MAX & -RISCV_RULE_DISTINCT,
 };
 
 struct riscv_form {
@@ -93,17 +100,37 @@ struct riscv_form {
 /* A name for a value of some type. */
 struct riscv_word {
   uint16_t name, value;
-  uint8_t type, first_version, last_version;
+  uint8_t type, first_version, last_version, requirement;
 };
 
-enum { RISCV_MNEMONIC_SLOTS = 1 << 12, RISCV_WORD_SLOTS = 1 << 11, RISCV_VTYPE_PART_SHIFT = 8 };
+enum { RISCV_MNEMONIC_SLOTS = 1 << 13, RISCV_WORD_SLOTS = 1 << 11, RISCV_FEATURE_SLOTS = 1 << 9 };
+
+/* A word of a vector type has its place in the order of parts above these bits. A type with a
+   divider is only for RISCV_RULE_DIVIDED. */
+enum { RISCV_VTYPE_PART_SHIFT = 12, RISCV_VTYPE_HAS_DIVIDER = 1 << 11 };
+
+/* A list has ra and some saved registers. Its code counts them up from that of {ra}, but there is
+   no list that ends with s10. */
+enum { RISCV_SHORTEST_LIST = 4, RISCV_LONGEST_LIST = 15, RISCV_SAVED_REGISTERS = 12 };
+
+static inline unsigned riscv_saved_count(unsigned list) {
+  return list == RISCV_LONGEST_LIST ? RISCV_SAVED_REGISTERS : list - RISCV_SHORTEST_LIST;
+}
+
+/* The number of the register sINDEX. */
+static inline unsigned riscv_saved_register(unsigned index) { return index + (index < 2 ? 8 : 16); }
+
+/* What fli can load, as text. */
+enum { RISCV_FLOAT_CONSTANTS = 32 };
+extern const char riscv_float_constants[RISCV_FLOAT_CONSTANTS][10];
 
 /* Form 0 and word 0 stand for none. */
 extern const struct riscv_form riscv_forms[];
 extern const struct riscv_operand riscv_operands[];
-extern const struct riscv_requirement riscv_requirements[];
 extern const struct riscv_word riscv_words[];
-extern const unsigned riscv_form_count, riscv_word_count;
+extern const uint16_t riscv_words_by_value[]; /* Sorted by type, value and then index. */
+extern const unsigned riscv_form_count, riscv_word_count, riscv_requirement_count;
+extern const struct name_slot riscv_feature_index[RISCV_FEATURE_SLOTS]; /* Their numbers plus 1. */
 extern const struct name_slot riscv_mnemonic_index[RISCV_MNEMONIC_SLOTS];
 extern const struct name_slot riscv_word_index[RISCV_WORD_SLOTS];
 extern const uint16_t riscv_register_names[RISCV_TYPE_V][RISCV_REGISTERS]; /* By type, less one. */
@@ -128,19 +155,11 @@ static inline const struct riscv_operand *riscv_operand_of(const struct riscv_fo
   return &riscv_operands[form->operands[index]];
 }
 
-/* The features of which FORM needs one and FEATURES has none, or else zero. */
-static inline uint64_t riscv_missing_features(const struct riscv_form *form, uint64_t features) {
-  const uint64_t *choices = riscv_requirements[form->requirement].choices;
-  for (unsigned i = 0; i < RISCV_MAX_REQUIREMENTS && choices[i]; i++)
-    if (!(choices[i] & features))
-      return choices[i];
-  return 0;
-}
+void riscv_processor_init(struct riscv_processor *processor, const struct feature_set *features);
 
-/* With Zfinx, floating point is done in the integer registers. */
 static inline enum riscv_type riscv_type_of(const struct riscv_operand *operand,
-                                            uint64_t features) {
-  return operand->type == RISCV_TYPE_F && features & RISCV_ZFINX ? RISCV_TYPE_X : operand->type;
+                                            const struct riscv_processor *processor) {
+  return operand->type == RISCV_TYPE_F && processor->floats_in_x ? RISCV_TYPE_X : operand->type;
 }
 
 /* FIELD, in the operand's bits. A pseudo-instruction may have some past the 32nd. */

@@ -2,23 +2,31 @@
 #ifndef BINLITE_OPCODES_RISCV_INSTRUCTION_H
 #define BINLITE_OPCODES_RISCV_INSTRUCTION_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "opcodes/feature_set.h"
 
-enum { RISCV_MAX_OPERANDS = 5, RISCV_LONGEST_INSTRUCTION = 22 };
+enum { RISCV_MAX_OPERANDS = 6, RISCV_LONGEST_INSTRUCTION = 22, RISCV_MAX_REQUIREMENTS = 256 };
 
 enum riscv_register { RISCV_ZERO, RISCV_RA, RISCV_SP, RISCV_GP, RISCV_TP, RISCV_REGISTERS = 32 };
 
+/* A set of features, with what the encoder and the decoder ask of it worked out beforehand. */
+struct riscv_processor {
+  struct feature_set features;
+  bool is_32, is_embedded;
+  bool floats_in_x; /* With Zfinx, floating point is done in the integer registers. */
+  bool meets[RISCV_MAX_REQUIREMENTS]; /* By the index of a requirement. */
+};
+
 struct riscv_dialect {
-  uint64_t features;
+  struct riscv_processor processor;
   uint64_t global_pointer;
-  const char *last_mapping; /* The name of a symbol whose features have been added. */
-  uint8_t privileges;       /* The version whose names the control registers have. */
+  uint8_t privileges; /* The version whose names the control registers have. */
   bool has_global_pointer, avoids_aliases, is_numeric;
+  bool ignores_mapping; /* An option has chosen the processor. */
 };
 
 struct riscv_instruction {
   const struct riscv_form *form; /* Null for bytes that are no instruction. */
+  const struct riscv_processor *processor;
   const uint8_t *bytes;
   uint32_t word;
   int32_t values[RISCV_MAX_OPERANDS];

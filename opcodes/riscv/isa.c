@@ -1,113 +1,36 @@
 #include "opcodes/riscv/isa.h"
 
-#include "support/bits.h"
+#include "opcodes/riscv/form.h"
 
 #include <stdio.h>
 
-/* A version is ten times the major number, plus the minor one. */
-static const struct known_extension {
-  char name[12];
-  uint8_t version;
-  char implied[40];
-} known[] = {
-    /* First those of enum riscv_feature, then the others that have instructions. */
-    {"rv32", 0, ""},
-    {"rv64", 0, ""},
-    {"e", 19, ""},
-    {"i", 21, ""},
-    {"f", 22, "zicsr"},
-    {"d", 22, "f"},
-    {"q", 22, "d"},
-    {"c", 20, ""},
-    {"zfinx", 10, "zicsr"},
-    {"ztso", 1, ""},
-    {"m", 20, "zmmul"},
-    {"a", 21, ""},
-    {"v", 10, "d zve64d zvl128b"},
-    {"h", 10, "zicsr"},
-    {"zicsr", 20, ""},
-    {"zifencei", 20, ""},
-    {"zicbom", 10, ""},
-    {"zicbop", 10, ""},
-    {"zicboz", 10, ""},
-    {"zihintpause", 20, ""},
-    {"zmmul", 10, ""},
-    {"zawrs", 10, ""},
-    {"zfh", 10, "zfhmin"},
-    {"zfhmin", 10, "f"},
-    {"zdinx", 10, "zfinx"},
-    {"zqinx", 10, "zdinx"},
-    {"zhinx", 10, "zhinxmin"},
-    {"zhinxmin", 10, "zfinx"},
-    {"zba", 10, ""},
-    {"zbb", 10, ""},
-    {"zbc", 10, ""},
-    {"zbs", 10, ""},
-    {"zbkb", 10, ""},
-    {"zbkc", 10, ""},
-    {"zbkx", 10, ""},
-    {"zknd", 10, ""},
-    {"zkne", 10, ""},
-    {"zknh", 10, ""},
-    {"zksed", 10, ""},
-    {"zksh", 10, ""},
-    {"zve32x", 10, "zvl32b"},
-    {"zve32f", 10, "f zve32x"},
-    {"svinval", 10, ""},
-
-    {"zk", 10, "zkn zkr zkt"},
-    {"zkn", 10, "zbkb zbkc zbkx zkne zknd zknh"},
-    {"zkr", 10, ""},
-    {"zks", 10, "zbkb zbkc zbkx zksed zksh"},
-    {"zkt", 10, ""},
-    {"zve64x", 10, "zve32x zvl64b"},
-    {"zve64f", 10, "zve32f zve64x"},
-    {"zve64d", 10, "d zve64f"},
-    {"zvl32b", 10, ""},
-    {"zvl64b", 10, "zvl32b"},
-    {"zvl128b", 10, "zvl64b"},
-    {"zvl256b", 10, "zvl128b"},
-    {"zvl512b", 10, "zvl256b"},
-    {"zvl1024b", 10, "zvl512b"},
-    {"zvl2048b", 10, "zvl1024b"},
-    {"zvl4096b", 10, "zvl2048b"},
-    {"zvl8192b", 10, "zvl4096b"},
-    {"zvl16384b", 10, "zvl8192b"},
-    {"zvl32768b", 10, "zvl16384b"},
-    {"zvl65536b", 10, "zvl32768b"},
-    {"smaia", 10, "ssaia"},
-    {"smepmp", 10, "zicsr"},
-    {"smstateen", 10, "ssstateen"},
-    {"ssaia", 10, "zicsr"},
-    {"sscofpmf", 10, "zicsr"},
-    {"ssstateen", 10, "zicsr"},
-    {"sstc", 10, "zicsr"},
-    {"svnapot", 10, ""},
-    {"svpbmt", 10, ""},
-};
-
-enum { FEATURE_BITS = 64, LONGEST_VERSION = 4 };
+enum { UNKNOWN = RISCV_FEATURE_COUNT, LONGEST_VERSION = 4 };
 
 /* Single letters go in this order, and so do names with a z, by their second letter. */
 static const char letter_order[] = "eigmafdqlcbkjtpvnh";
 static const char prefix_order[] = "zsx";
 
-static const struct known_extension *find_known(struct string name) {
-  for (size_t i = 0; i < COUNT_OF(known); i++)
-    if (name.length && known[i].name[0] == name.data[0] && string_is(name, known[i].name))
-      return &known[i];
-  return NULL;
-}
+static const uint16_t conflicts[][2] = {
+    {RISCV_FEATURE_E, RISCV_FEATURE_H},
+    {RISCV_FEATURE_ZFINX, RISCV_FEATURE_F},
+    {RISCV_FEATURE_ZCMP, RISCV_FEATURE_ZCD},
+    {RISCV_FEATURE_ZCLSD, RISCV_FEATURE_ZCF},
+    {RISCV_FEATURE_XTHEADVECTOR, RISCV_FEATURE_ZVE32X},
+    {RISCV_FEATURE_RV64, RISCV_FEATURE_ZCF},
+    {RISCV_FEATURE_RV32, RISCV_FEATURE_SMMPM},
+    {RISCV_FEATURE_RV32, RISCV_FEATURE_SMNPM},
+    {RISCV_FEATURE_RV32, RISCV_FEATURE_SSNPM},
+    {RISCV_FEATURE_RV32, RISCV_FEATURE_SSPM},
+    {RISCV_FEATURE_RV32, RISCV_FEATURE_SUPM},
+};
 
-uint64_t riscv_feature_named(struct string name) {
-  const struct known_extension *extension = find_known(name);
-  return extension && extension - known < FEATURE_BITS ? UINT64_C(1) << (extension - known) : 0;
+static unsigned feature_named(struct string name, enum riscv_feature_kind kind) {
+  unsigned found = name_index_find(riscv_feature_index, RISCV_FEATURE_SLOTS, riscv_name_pool, name);
+  return found && riscv_feature_facts[found - 1].kind == kind ? found - 1 : UNKNOWN;
 }
-
-const char *riscv_feature_name(uint64_t features) { return known[lowest_set_bit(features)].name; }
 
 uint8_t riscv_privileges_named(struct string name) {
-  static const char names[][8] = {"1.9.1", "1.10", "1.11", "1.12"};
+  static const char names[][8] = {"1.10", "1.11", "1.12", "1.13"};
   for (size_t i = 0; i < COUNT_OF(names); i++)
     if (string_is(name, names[i]))
       return (uint8_t)(RISCV_OLDEST_PRIVILEGES + i);
@@ -126,33 +49,35 @@ static size_t rank(const char *name) {
          (name[0] == 'z' ? position_in(letter_order, name[1]) : 0);
 }
 
-/* Where NAME is, or belongs. Extensions tend to come in order, so this starts at the end. */
-static unsigned place_of(const struct riscv_isa *isa, const char *name, bool *is_there) {
+/* Where EXTENSION is, or belongs. Extensions tend to come in order, so this starts at the end. */
+static unsigned place_of(const struct riscv_isa *isa, const struct riscv_extension *extension,
+                         bool *is_there) {
   unsigned at = isa->count;
   int order = 1;
-  for (size_t own_rank = rank(name); at && order > 0; at -= order >= 0) {
-    const char *other = isa->extensions[at - 1].name;
-    order = compare_u64(rank(other), own_rank);
-    order = order ? order : strcmp(other, name);
+  for (; at && order > 0; at -= order >= 0) {
+    const struct riscv_extension *other = &isa->extensions[at - 1];
+    order = compare_u64(other->rank, extension->rank);
+    order = order ? order : strcmp(other->name, extension->name);
   }
   *is_there = order == 0;
   return at;
 }
 
-static bool has(const struct riscv_isa *isa, const char *name) {
+static bool has(const struct riscv_isa *isa, const struct riscv_extension *extension) {
   bool is_there;
-  place_of(isa, name, &is_there);
+  place_of(isa, extension, &is_there);
   return is_there;
 }
 
-static unsigned default_version(const struct known_extension *extension,
-                                enum riscv_edition edition) {
-  if (edition == RISCV_EDITION_2_2 &&
-      (same_text(extension->name, "zicsr") || same_text(extension->name, "zifencei")))
-    return 0;
+static void set_default_version(struct riscv_extension *extension, enum riscv_edition edition) {
+  unsigned feature = extension->feature;
+  if (feature == UNKNOWN || (edition == RISCV_EDITION_2_2 &&
+                             (feature == RISCV_FEATURE_ZICSR || feature == RISCV_FEATURE_ZIFENCEI)))
+    return;
   bool is_older = edition == RISCV_EDITION_2_2 ||
-                  (edition == RISCV_EDITION_20190608 && same_text(extension->name, "a"));
-  return is_older && extension->version > 20 ? 20 : extension->version;
+                  (edition == RISCV_EDITION_20190608 && feature == RISCV_FEATURE_A);
+  extension->major = riscv_feature_facts[feature].major;
+  extension->minor = is_older && extension->major == 2 ? 0 : riscv_feature_facts[feature].minor;
 }
 
 static bool is_digit(char character) { return digit_value(character) < 10; }
@@ -179,18 +104,17 @@ static bool read_item(struct string item, enum riscv_edition edition,
   if (!name.length || name.length >= RISCV_EXTENSION_ROOM || digit_value(name.data[0]) - 10 >= 26)
     return FAIL(error, "`%.*s' is not the name of an extension", STRING_ARGUMENTS(item));
   memcpy(extension->name, name.data, name.length);
-  const struct known_extension *facts = find_known(name);
-  if (name.length == item.length && facts) {
-    extension->major = (uint16_t)(default_version(facts, edition) / 10);
-    extension->minor = (uint16_t)(default_version(facts, edition) % 10);
-  }
+  extension->rank = (uint16_t)rank(extension->name);
+  extension->feature = (uint16_t)feature_named(name, RISCV_KIND_EXTENSION);
+  if (!extension->major && !extension->minor)
+    set_default_version(extension, edition);
   return true;
 }
 
 static bool insert(struct riscv_isa *isa, const struct riscv_extension *extension,
                    struct error *error) {
   bool is_there;
-  struct riscv_extension *place = &isa->extensions[place_of(isa, extension->name, &is_there)];
+  struct riscv_extension *place = &isa->extensions[place_of(isa, extension, &is_there)];
   if (!is_there) {
     if (isa->count == RISCV_MAX_EXTENSIONS)
       return FAIL(error, "there are more than the limit of %d extensions", RISCV_MAX_EXTENSIONS);
@@ -200,37 +124,77 @@ static bool insert(struct riscv_isa *isa, const struct riscv_extension *extensio
   return true;
 }
 
-static bool add_missing(struct riscv_isa *isa, const char *names, struct error *error) {
-  struct string rest = string_of(names);
-  struct riscv_extension extension;
-  for (struct string name; string_next_field(&rest, ' ', &name);)
-    if (!read_item(name, isa->edition, &extension, error) ||
-        (!has(isa, extension.name) && !insert(isa, &extension, error)))
-      return false;
-  return true;
+static void remove_at(struct riscv_isa *isa, unsigned at) {
+  memmove(&isa->extensions[at], &isa->extensions[at + 1],
+          (--isa->count - at) * sizeof *isa->extensions);
 }
 
-static bool add_implied(struct riscv_isa *isa, struct error *error) {
-  for (unsigned before = 0; before != isa->count;) {
-    before = isa->count;
-    for (unsigned i = 0; i < isa->count; i++) {
-      const struct riscv_extension *extension = &isa->extensions[i];
-      const struct known_extension *facts = find_known(string_of(extension->name));
-      bool is_old_base =
-          same_text(extension->name, "i") && extension->major * 10 + extension->minor < 21;
-      if (facts && !add_missing(isa, is_old_base ? "zicsr zifencei" : facts->implied, error))
+struct feature_set riscv_isa_features(const struct riscv_isa *isa) {
+  struct feature_set features = {0};
+  feature_set_add(&features, isa->register_bits == 32 ? RISCV_FEATURE_RV32 : RISCV_FEATURE_RV64);
+  for (unsigned i = 0; i < isa->count; i++)
+    if (isa->extensions[i].feature != UNKNOWN)
+      feature_set_add(&features, isa->extensions[i].feature);
+  if (feature_set_has(&features, RISCV_FEATURE_E))
+    feature_set_add(&features, RISCV_FEATURE_I);
+  return features;
+}
+
+/* Adds those of WANTED that ISA lacks, with their default versions. */
+static bool add_features(struct riscv_isa *isa, const struct feature_set *wanted,
+                         struct error *error) {
+  struct feature_set present = riscv_isa_features(isa);
+  for (unsigned word = 0; word < FEATURE_SET_WORDS; word++) {
+    for (uint64_t bits = wanted->words[word] & ~present.words[word]; bits; bits &= bits - 1) {
+      unsigned feature = word * 64 + lowest_set_bit(bits);
+      struct riscv_extension extension;
+      if (riscv_feature_facts[feature].kind == RISCV_KIND_EXTENSION &&
+          (!read_item(string_of(riscv_features[feature].name), isa->edition, &extension, error) ||
+           !insert(isa, &extension, error)))
         return false;
     }
   }
   return true;
 }
 
+/* Before version 2.1, the base had the instructions of Zicsr and Zifencei. */
+static bool has_old_base(const struct riscv_isa *isa) {
+  const struct riscv_extension *base = &isa->extensions[0];
+  if (base->feature == RISCV_FEATURE_E)
+    return isa->edition == RISCV_EDITION_2_2;
+  return base->major < 2 || (base->major == 2 && base->minor == 0);
+}
+
+static bool add_implied(struct riscv_isa *isa, struct error *error) {
+  struct feature_set all = {0};
+  for (unsigned i = 0; i < isa->count; i++)
+    if (isa->extensions[i].feature != UNKNOWN)
+      feature_set_enable(&all, riscv_features, isa->extensions[i].feature);
+  if (has_old_base(isa)) {
+    feature_set_add(&all, RISCV_FEATURE_ZICSR);
+    feature_set_add(&all, RISCV_FEATURE_ZIFENCEI);
+  }
+  bool has_c = feature_set_has(&all, RISCV_FEATURE_C);
+  if (has_c && feature_set_has(&all, RISCV_FEATURE_D))
+    feature_set_add(&all, RISCV_FEATURE_ZCD);
+  if ((has_c || feature_set_has(&all, RISCV_FEATURE_ZCE)) && isa->register_bits == 32 &&
+      feature_set_has(&all, RISCV_FEATURE_F))
+    feature_set_add(&all, RISCV_FEATURE_ZCF);
+  return add_features(isa, &all, error);
+}
+
 static bool add_item(struct riscv_isa *isa, struct string item, struct error *error) {
+  static const uint16_t general[] = {RISCV_FEATURE_I, RISCV_FEATURE_M, RISCV_FEATURE_A,
+                                     RISCV_FEATURE_D, RISCV_FEATURE_ZIFENCEI};
   struct riscv_extension extension;
   if (!read_item(item, isa->edition, &extension, error))
     return false;
-  return same_text(extension.name, "g") ? add_missing(isa, "i m a f d zicsr zifencei", error)
-                                        : insert(isa, &extension, error);
+  if (!same_text(extension.name, "g"))
+    return insert(isa, &extension, error);
+  struct feature_set features = {0};
+  for (size_t i = 0; i < COUNT_OF(general); i++)
+    feature_set_add(&features, general[i]);
+  return add_features(isa, &features, error);
 }
 
 /* Of the single letter that TEXT starts with, and its version. */
@@ -243,18 +207,35 @@ static size_t letter_length(struct string text) {
   return end;
 }
 
+/* Takes the profile, or the "rv32" or "rv64", that *NAME starts with. */
+static bool take_base(struct riscv_isa *isa, struct string *name, struct error *error) {
+  struct string start = {name->data, min_u64(name->length, strlen("rva23u64"))};
+  unsigned profile = feature_named(start, RISCV_KIND_PROFILE);
+  if (profile == UNKNOWN)
+    start.length = min_u64(name->length, strlen("rv64"));
+  *name = (struct string){name->data + start.length, name->length - start.length};
+  if (profile != UNKNOWN) {
+    const struct feature_set *features = &riscv_features[profile].closure;
+    isa->register_bits = feature_set_has(features, RISCV_FEATURE_RV32) ? 32 : 64;
+    return add_features(isa, features, error);
+  }
+  isa->register_bits = string_is(start, "rv32") ? 32 : 64;
+  if (!string_is(start, "rv32") && !string_is(start, "rv64"))
+    return FAIL(error, "ISA string must begin with rv32, rv64 or a profile such as rva23u64");
+  return (name->length && name->data[0] && strchr("eig", name->data[0])) ||
+         FAIL(error, "first ISA extension must be `e', `i' or `g'");
+}
+
 bool riscv_isa_parse(struct riscv_isa *isa, struct string name, enum riscv_edition edition,
                      struct error *error) {
-  const size_t base = strlen("rv64");
   isa->count = 0;
   isa->edition = edition;
-  isa->register_bits = string_starts_with(name, "rv32") ? 32 : 64;
-  if (!string_starts_with(name, "rv32") && !string_starts_with(name, "rv64"))
-    return FAIL(error, "ISA string must begin with rv32 or rv64");
-  if (name.length == base || !name.data[base] || !strchr("eig", name.data[base]))
-    return FAIL(error, "first ISA extension must be `e', `i' or `g'");
-  struct string rest = {name.data + base, name.length - base};
-  for (struct string part; string_next_field(&rest, '_', &part);) {
+  for (size_t i = 0; i < name.length; i++)
+    if (name.data[i] >= 'A' && name.data[i] <= 'Z')
+      return FAIL(error, "ISA string cannot contain uppercase letters");
+  if (!take_base(isa, &name, error))
+    return false;
+  for (struct string part; string_next_field(&name, '_', &part);) {
     while (part.length) {
       size_t length = strchr(prefix_order, part.data[0]) ? part.length : letter_length(part);
       if (!add_item(isa, (struct string){part.data, length}, error))
@@ -262,6 +243,8 @@ bool riscv_isa_parse(struct riscv_isa *isa, struct string name, enum riscv_editi
       part = (struct string){part.data + length, part.length - length};
     }
   }
+  if (isa->count > 1 && isa->extensions[1].feature == RISCV_FEATURE_I)
+    remove_at(isa, 1); /* The base is "e". */
   return add_implied(isa, error);
 }
 
@@ -276,17 +259,19 @@ static bool read_change(const struct riscv_isa *isa, struct string item,
 bool riscv_isa_add(struct riscv_isa *isa, struct string item, struct error *error) {
   struct riscv_extension extension;
   return read_change(isa, item, &extension, error) &&
-         (has(isa, extension.name) || insert(isa, &extension, error)) && add_implied(isa, error);
+         (has(isa, &extension) || insert(isa, &extension, error)) && add_implied(isa, error);
 }
 
 bool riscv_isa_remove(struct riscv_isa *isa, struct string item, struct error *error) {
   struct riscv_extension extension;
   if (!read_change(isa, item, &extension, error))
     return false;
-  bool is_there;
-  unsigned at = place_of(isa, extension.name, &is_there);
-  if (is_there)
-    memmove(&isa->extensions[at], &isa->extensions[at + 1], (--isa->count - at) * sizeof extension);
+  for (unsigned at = isa->count; at-- > 0;) {
+    const struct riscv_extension *own = &isa->extensions[at];
+    if (same_text(own->name, extension.name) ||
+        (extension.feature == RISCV_FEATURE_C && starts_with(own->name, "zc")))
+      remove_at(isa, at);
+  }
   return add_implied(isa, error);
 }
 
@@ -294,7 +279,7 @@ bool riscv_isa_merge(struct riscv_isa *isa, const struct riscv_isa *other, struc
   for (const struct riscv_extension *added = other->extensions;
        added < other->extensions + other->count; added++) {
     bool is_there;
-    const struct riscv_extension *own = &isa->extensions[place_of(isa, added->name, &is_there)];
+    const struct riscv_extension *own = &isa->extensions[place_of(isa, added, &is_there)];
     if ((!is_there || added->major > own->major ||
          (added->major == own->major && added->minor > own->minor)) &&
         !insert(isa, added, error))
@@ -306,24 +291,19 @@ bool riscv_isa_merge(struct riscv_isa *isa, const struct riscv_isa *other, struc
 bool riscv_isa_check(const struct riscv_isa *isa, struct error *error) {
   for (unsigned i = 0; i < isa->count; i++) {
     const struct riscv_extension *extension = &isa->extensions[i];
-    if (extension->name[0] != 'x' && !find_known(string_of(extension->name)))
+    if (extension->feature == UNKNOWN && extension->name[0] != 'x')
       return FAIL(error, "unknown ISA extension `%s'", extension->name);
-    if (extension->name[0] == 'x' && !extension->major && !extension->minor)
+    if (extension->feature == UNKNOWN && !extension->major && !extension->minor)
       return FAIL(error, "the extension `%s' must be set with its version", extension->name);
   }
-  if (has(isa, "e") && isa->register_bits != 32)
-    return FAIL(error, "rv64 does not support the `e' extension");
-  if (has(isa, "zfinx") && has(isa, "f"))
-    return FAIL(error, "`zfinx' conflicts with the `f/d/q/zfh/zfhmin' extensions");
-  return !has(isa, "zvl32b") || has(isa, "zve32x") ||
+  struct feature_set features = riscv_isa_features(isa);
+  for (size_t i = 0; i < COUNT_OF(conflicts); i++)
+    if (feature_set_has(&features, conflicts[i][0]) && feature_set_has(&features, conflicts[i][1]))
+      return FAIL(error, "`%s' conflicts with the `%s' extension",
+                  riscv_features[conflicts[i][0]].name, riscv_features[conflicts[i][1]].name);
+  return !feature_set_has(&features, RISCV_FEATURE_ZVL32B) ||
+         feature_set_has(&features, RISCV_FEATURE_ZVE32X) ||
          FAIL(error, "zvl*b extensions need either `v' or a `zve' extension");
-}
-
-uint64_t riscv_isa_features(const struct riscv_isa *isa) {
-  uint64_t features = RISCV_I | (isa->register_bits == 32 ? RISCV_RV32 : RISCV_RV64);
-  for (unsigned i = 0; i < isa->count; i++)
-    features |= riscv_feature_named(string_of(isa->extensions[i].name));
-  return features;
 }
 
 struct string riscv_isa_name(const struct riscv_isa *isa, char room[RISCV_ISA_NAME_ROOM]) {

@@ -10,7 +10,10 @@ libopcodes_a_SOURCES += \
   opcodes/riscv/instruction.h \
   opcodes/riscv/isa.c \
   opcodes/riscv/isa.h \
-  opcodes/riscv/printer.c
+  opcodes/riscv/printer.c \
+  opcodes/riscv/processor.c \
+  opcodes/riscv/rules.c \
+  opcodes/riscv/rules.h
 
 RISCV_GENERATOR_FILES = \
   opcodes/riscv/generator/forms.c \
@@ -27,14 +30,16 @@ RISCV_TABLE_FILES = \
   opcodes/riscv/table/base.tbl \
   opcodes/riscv/table/float.tbl \
   opcodes/riscv/table/bits.tbl \
-  opcodes/riscv/table/vector.tbl
+  opcodes/riscv/table/vector.tbl \
+  opcodes/riscv/table/vendors.tbl \
+  opcodes/riscv/table/thead_vector.tbl
 
 opcodes/riscv/generate: $(OPCODE_GENERATOR_FILES) $(RISCV_GENERATOR_FILES) \
-  opcodes/riscv/isa.c support/error.c \
+  opcodes/riscv/feature_numbers.h \
   $(wildcard $(srcdir)/opcodes/*.h $(srcdir)/opcodes/riscv/*.h $(srcdir)/support/*.h)
 	$(AM_V_CCLD)$(COMPILE_FOR_BUILD)
 
-opcodes/riscv/tables.c: opcodes/riscv/generate $(RISCV_TABLE_FILES)
+opcodes/riscv/tables.c: opcodes/riscv/generate opcodes/riscv/features.tbl $(RISCV_TABLE_FILES)
 	$(AM_V_GEN)opcodes/riscv/generate $(filter %.tbl,$^) >$@.new && mv $@.new $@
 
 nodist_libopcodes_a_SOURCES += opcodes/riscv/tables.c

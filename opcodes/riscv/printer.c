@@ -2,13 +2,38 @@
 #include "opcodes/riscv/disassembly.h"
 #include "support/format.h"
 
-static uint16_t name_of(enum riscv_type type, uint32_t value, unsigned version) {
-  for (const struct riscv_word *word = riscv_words + 1; word < riscv_words + riscv_word_count;
-       word++)
-    if (word->value == value && word->type == type && word->first_version <= version &&
-        version <= word->last_version)
+const char riscv_float_constants[RISCV_FLOAT_CONSTANTS][10] = {
+    "-0x1p+0", "min",      "0x1p-16",  "0x1p-15",  "0x1p-8",  "0x1p-7",   "0x1p-4",   "0x1p-3",
+    "0x1p-2",  "0x1.4p-2", "0x1.8p-2", "0x1.cp-2", "0x1p-1",  "0x1.4p-1", "0x1.8p-1", "0x1.cp-1",
+    "0x1p+0",  "0x1.4p+0", "0x1.8p+0", "0x1.cp+0", "0x1p+1",  "0x1.4p+1", "0x1.8p+1", "0x1p+2",
+    "0x1p+3",  "0x1p+4",   "0x1p+7",   "0x1p+8",   "0x1p+15", "0x1p+16",  "inf",      "nan"};
+
+static const struct riscv_word *sorted_word(size_t position) {
+  return &riscv_words[riscv_words_by_value[position]];
+}
+
+/* The first name that the processor has for VALUE, or else the first of all, or zero. */
+static uint16_t name_of(const struct riscv_processor *processor, enum riscv_type type,
+                        uint32_t value, unsigned version) {
+  size_t at = 0;
+  for (size_t end = riscv_word_count; at < end;) {
+    const struct riscv_word *word = sorted_word((at + end) / 2);
+    if (word->type < type || (word->type == type && word->value < value))
+      at = (at + end) / 2 + 1;
+    else
+      end = (at + end) / 2;
+  }
+  uint16_t first = 0;
+  for (; at < riscv_word_count && sorted_word(at)->type == type && sorted_word(at)->value == value;
+       at++) {
+    const struct riscv_word *word = sorted_word(at);
+    if (version < word->first_version || version > word->last_version)
+      continue;
+    if (processor->meets[word->requirement])
       return word->name;
-  return 0;
+    first = first ? first : word->name;
+  }
+  return first;
 }
 
 static char *format_prefixed_hex(char *to, uint32_t value) {
@@ -24,24 +49,58 @@ static ALWAYS_INLINE char *print_register(char *to, const struct riscv_dialect *
 }
 
 /* By its parts, or as a number if any of them has no name. */
-static char *print_vector_type(char *start, uint32_t value) {
-  static const uint8_t parts[] = {0x38, 0x07, 0x40, 0x80};
+static char *print_vector_type(char *start, const struct riscv_processor *processor,
+                               uint32_t value) {
+  static const uint16_t usual_parts[] = {0x38, 0x07, 0x40, 0x80, 0};
+  static const uint16_t divided_parts[] = {0x38, 0x07, 0, 0, RISCV_VTYPE_HAS_DIVIDER | 0x300};
+  const uint16_t *parts = value & RISCV_VTYPE_HAS_DIVIDER ? divided_parts : usual_parts;
+  if (parts == usual_parts && value > UINT8_MAX)
+    return format_decimal(start, value);
   char *to = start;
-  for (uint32_t i = 0; i < COUNT_OF(parts); i++) {
-    uint16_t name = name_of(RISCV_TYPE_VTYPE, i << RISCV_VTYPE_PART_SHIFT | (value & parts[i]),
-                            RISCV_LATEST_PRIVILEGES);
-    if (!name || value > UINT8_MAX)
+  for (uint32_t i = 0; i < COUNT_OF(usual_parts); i++) {
+    if (!parts[i])
+      continue;
+    uint16_t name =
+        name_of(processor, RISCV_TYPE_VTYPE, i << RISCV_VTYPE_PART_SHIFT | (value & parts[i]),
+                RISCV_LATEST_PRIVILEGES);
+    if (!name)
       return format_decimal(start, value);
     to = format_text(format_pooled_name(to, riscv_name_pool, name), ",");
   }
   return to - 1;
 }
 
-static char *print_word(char *to, const struct riscv_dialect *dialect, enum riscv_type type,
+/* The saved registers from sFIRST up to, but without, sEND. */
+static char *print_saved_range(char *to, const struct riscv_dialect *dialect, unsigned first,
+                               unsigned end) {
+  if (first < end)
+    to = print_register(format_text(to, ","), dialect, RISCV_TYPE_X,
+                        (int32_t)riscv_saved_register(first));
+  if (first + 1 < end)
+    to = print_register(format_text(to, "-"), dialect, RISCV_TYPE_X,
+                        (int32_t)riscv_saved_register(end - 1));
+  return to;
+}
+
+/* By number, the saved registers are two ranges. */
+static char *print_list(char *to, const struct riscv_dialect *dialect, uint32_t list) {
+  unsigned count = riscv_saved_count(list);
+  unsigned split = dialect->is_numeric && count > 2 ? 2 : count;
+  to = print_register(format_text(to, "{"), dialect, RISCV_TYPE_X, RISCV_RA);
+  to = print_saved_range(print_saved_range(to, dialect, 0, split), dialect, split, count);
+  return format_text(to, "}");
+}
+
+static char *print_word(char *to, const struct riscv_dialect *dialect,
+                        const struct riscv_processor *processor, enum riscv_type type,
                         uint32_t value) {
   if (type == RISCV_TYPE_VTYPE)
-    return print_vector_type(to, value);
-  uint16_t name = name_of(type, value, dialect->privileges);
+    return print_vector_type(to, processor, value);
+  if (type == RISCV_TYPE_LIST)
+    return print_list(to, dialect, value);
+  if (type == RISCV_TYPE_FLOAT)
+    return format_text(to, riscv_float_constants[value]);
+  uint16_t name = name_of(processor, type, value, dialect->privileges);
   if (name)
     return format_pooled_name(to, riscv_name_pool, name);
   return type == RISCV_TYPE_CSR ? format_prefixed_hex(to, value) : format_text(to, "unknown");
@@ -60,7 +119,7 @@ char *riscv_print(const struct riscv_instruction *instruction, const struct risc
   to = format_pooled_name(to, riscv_name_pool, form->name);
   for (unsigned i = 0; i < form->operand_count; i++) {
     const struct riscv_operand *operand = riscv_operand_of(form, i);
-    enum riscv_type type = riscv_type_of(operand, dialect->features);
+    enum riscv_type type = riscv_type_of(operand, instruction->processor);
     int32_t value = instruction->values[i];
     if (type == RISCV_TYPE_BASE) {
       to = format_text(print_register(format_text(to, "("), dialect, RISCV_TYPE_X, value), ")");
@@ -70,7 +129,7 @@ char *riscv_print(const struct riscv_instruction *instruction, const struct risc
       break;
     *to++ = i ? ',' : '\t';
     if (type > RISCV_TYPE_BASE)
-      to = print_word(to, dialect, type, (uint32_t)value);
+      to = print_word(to, dialect, instruction->processor, type, (uint32_t)value);
     else if (type != RISCV_TYPE_NUMBER)
       to = print_register(to, dialect, type, value);
     else if (operand->role < RISCV_ROLE_BRANCH)

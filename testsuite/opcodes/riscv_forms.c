@@ -24,12 +24,12 @@ static bool encodes_again(const struct riscv_instruction *instruction) {
   for (unsigned i = 0; i < form->operand_count; i++) {
     const struct riscv_operand *operand = riscv_operand_of(form, i);
     arguments[i] = (struct riscv_argument){instruction->values[i],
-                                           (uint8_t)riscv_type_of(operand, dialect.features),
+                                           (uint8_t)riscv_type_of(operand, &dialect.processor),
                                            is_address(form, i) ? 1 << operand->role : 0};
     address_bits |= is_address(form, i) ? (uint32_t)riscv_scatter(operand, UINT32_MAX) : 0;
   }
   uint64_t bits;
-  return riscv_encode_as(form, arguments, form->operand_count, dialect.features, &bits) &&
+  return riscv_encode_as(form, arguments, form->operand_count, &dialect.processor, &bits) &&
          (uint32_t)bits == (instruction->word & ~address_bits);
 }
 
@@ -42,7 +42,7 @@ static bool make_sample(const struct riscv_form *form, struct riscv_instruction 
     uint32_t word = form->bits | (noise & ~form->mask);
     if (riscv_instruction_size(word) == 2)
       word &= UINT16_MAX;
-    if (riscv_decode_as(form, word, instruction) && encodes_again(instruction))
+    if (riscv_decode_as(form, word, &dialect.processor, instruction) && encodes_again(instruction))
       return true;
   }
   return false;
@@ -67,13 +67,14 @@ int main(int argc, char **argv) {
   static struct riscv_isa isa;
   if (argc != 3 || !riscv_isa_parse(&isa, string_of(argv[1]), RISCV_EDITION_20191213, NULL))
     return EXIT_FAILURE;
-  dialect.features = riscv_isa_features(&isa);
+  struct feature_set features = riscv_isa_features(&isa);
+  riscv_processor_init(&dialect.processor, &features);
   seed = strtoull(argv[2], NULL, 0);
   int status = EXIT_SUCCESS;
   for (unsigned i = SAMPLES; i < riscv_form_count * SAMPLES; i++) {
     const struct riscv_form *form = &riscv_forms[i / SAMPLES];
     struct riscv_instruction instruction;
-    if (riscv_missing_features(form, dialect.features) || !can_be_printed(form))
+    if (!dialect.processor.meets[form->requirement] || !can_be_printed(form))
       continue;
     if (make_sample(form, &instruction)) {
       print(&instruction);

@@ -129,6 +129,7 @@ void show_disassembly(const struct view *view) {
   object_sort_relocations(view->object, &disassembly.dynamic_relocations);
   disassembly.labels = read_labels(view, !options.only_symbols.count && !options.has_stop);
   disassembly.data_runs = read_data_runs(view);
+  disassembly.mode_runs = read_mode_runs(view, &disassembly.machine);
   for (uint32_t i = 0; i < view->object->section_count; i++)
     if (is_disassembled(&view->object->sections[i]))
       plan_section(&disassembly, &view->object->sections[i]);

@@ -5,6 +5,7 @@
 
 #include "binutils/objdump/disassembly/labels.h"
 #include "binutils/objdump/disassembly/mapping.h"
+#include "binutils/objdump/disassembly/modes.h"
 #include "opcodes/disassembler.h"
 
 struct code_section {
@@ -14,6 +15,7 @@ struct code_section {
   uint64_t relocation_base;              /* What their offsets have at the section's start. */
   struct object_relocations target_relocations; /* Those that say where branches go, sorted. */
   struct data_runs data;
+  struct mode_runs modes;
   unsigned address_width;
 };
 
@@ -31,6 +33,7 @@ struct disassembly {
   struct disassembler machine;
   struct labels labels;
   struct data_runs *data_runs;                   /* By section, or null. */
+  struct mode_runs *mode_runs;                   /* Likewise. */
   struct object_relocations dynamic_relocations; /* With -R, sorted. */
   struct VECTOR(struct stretch) stretches;
   struct source_listing *source; /* Null without -l or -S. */
@@ -82,7 +85,8 @@ static inline void read_line(const struct disassembly *disassembly, const struct
     line->bytes.size = rest.size < most ? rest.size : most;
   } else if (LIKELY(!stretch->code->data.count) || !read_number(stretch, offset, line)) {
     line->kind = LINE_INSTRUCTION;
-    disassembler_decode(&disassembly->machine, rest, line->address, &line->decoded);
+    disassembler_decode(machine_at(stretch->code->modes, offset, &disassembly->machine), rest,
+                        line->address, &line->decoded);
     line->bytes.size = line->decoded.length;
   }
 }

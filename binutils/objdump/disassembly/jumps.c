@@ -60,7 +60,8 @@ static void collect_jumps(struct jumps *jumps, const struct disassembly *disasse
   struct decoded_instruction decoded;
   for (uint64_t offset = block->start; offset < block->stop; offset += decoded.length) {
     struct span rest = {block->code->bytes.data + offset, block->stop - offset};
-    disassembler_decode(&disassembly->machine, rest, base + offset, &decoded);
+    disassembler_decode(machine_at(block->code->modes, offset, &disassembly->machine), rest,
+                        base + offset, &decoded);
     if (decoded.flow != FLOW_NEXT &&
         decoded.target - base - block->start < block->stop - block->start)
       VECTOR_PUSH(&jumps->all, (struct sort_key){decoded.target, base + offset});

@@ -176,6 +176,8 @@ void plan_section(struct disassembly *disassembly, const struct object_section *
   code->section = section;
   if (disassembly->data_runs)
     code->data = disassembly->data_runs[section->index];
+  if (disassembly->mode_runs)
+    code->modes = disassembly->mode_runs[section->index];
   code->data.is_packed = disassembly->machine.set->has_halfwords;
   code->address_width = address_width(object, section);
   struct error error;

@@ -1,8 +1,11 @@
 #include "gas/target/riscv/arguments.h"
 
+#include "bfdlite/target/riscv.h"
 #include "gas/lexer.h"
 #include "gas/messages.h"
 #include "gas/target/riscv/riscv.h"
+
+#include <stdlib.h>
 
 #define UPPER(type)                                                                                \
   { [RISCV_ROLE_UPPER] = R_RISCV_##type }
@@ -20,6 +23,10 @@ static const struct riscv_operator operators[] = {
     {"tprel_add", {[RISCV_ROLE_THREAD] = R_RISCV_TPREL_ADD}},
     {"tls_ie_pcrel_hi", UPPER(TLS_GOT_HI20)},
     {"tls_gd_pcrel_hi", UPPER(TLS_GD_HI20)},
+    {"tlsdesc_hi", {[RISCV_ROLE_UPPER] = RISCV_TLSDESC_HI20}},
+    {"tlsdesc_load_lo", {[RISCV_ROLE_LOW] = RISCV_TLSDESC_LOAD_LO12}},
+    {"tlsdesc_add_lo", {[RISCV_ROLE_LOW] = RISCV_TLSDESC_ADD_LO12}},
+    {"tlsdesc_call", {[RISCV_ROLE_THREAD] = RISCV_TLSDESC_CALL}},
 };
 
 static struct riscv_argument *add_argument(struct riscv_arguments *arguments, const char *text,
@@ -74,9 +81,8 @@ static uint16_t roles_of(const struct riscv_operator *prefix) {
 
 /* On a 32-bit machine, 0xffffffff is -1, and ~0xfffffff0 is 15. */
 static int64_t normalised(const struct assembler *as, int64_t value) {
-  return riscv_features(as) & RISCV_RV32 && fits_signed(value, 33)
-             ? sign_extend((uint64_t)value, 32)
-             : value;
+  return riscv_processor(as)->is_32 && fits_signed(value, 33) ? sign_extend((uint64_t)value, 32)
+                                                              : value;
 }
 
 /* Macros put them round their arguments. */
@@ -126,7 +132,7 @@ static bool parse_value(struct assembler *as, struct riscv_arguments *arguments,
 /* The parts of a vector type come in a fixed order, and make one number. */
 static void add_vector_type(struct assembler *as, struct riscv_arguments *arguments,
                             const char *text, const struct riscv_word *word) {
-  int64_t type = (uint8_t)word->value;
+  int64_t type = word->value % (1 << RISCV_VTYPE_PART_SHIFT);
   for (const char *end = as->pos; take(as, ','); end = as->pos) {
     const struct riscv_word *next = take_known_word(as, ',');
     if (!next || next->type != RISCV_TYPE_VTYPE ||
@@ -134,9 +140,48 @@ static void add_vector_type(struct assembler *as, struct riscv_arguments *argume
       as->pos = end;
       break;
     }
-    type |= (uint8_t)(word = next)->value;
+    word = next;
+    type |= word->value % (1 << RISCV_VTYPE_PART_SHIFT);
   }
   add_argument(arguments, text, RISCV_TYPE_VTYPE, type);
+}
+
+/* The bit of an integer register, or zero. */
+static uint32_t take_register_bit(struct assembler *as, bool *is_numeric) {
+  struct string name = take_word(as);
+  const struct riscv_word *word = name.length ? riscv_find_word(name) : NULL;
+  *is_numeric = word && name.data[0] == 'x';
+  return word && word->type == RISCV_TYPE_X ? 1U << word->value : 0;
+}
+
+static uint32_t registers_in_list(unsigned list) {
+  uint32_t registers = 1U << RISCV_RA;
+  for (unsigned i = 0; i < riscv_saved_count(list); i++)
+    registers |= 1U << riscv_saved_register(i);
+  return registers;
+}
+
+/* {ra, s0-s2} or {x1, x8-x9, x18}. A range by name passes over the registers that are not saved. */
+static bool parse_list(struct assembler *as, struct riscv_arguments *arguments) {
+  const char *text = as->pos++;
+  uint32_t registers = 0;
+  bool is_numeric, is_valid = true;
+  do {
+    uint32_t first = take_register_bit(as, &is_numeric);
+    uint32_t last = take(as, '-') ? take_register_bit(as, &is_numeric) : first;
+    is_valid = is_valid && first > registers && last >= first;
+    registers |=
+        first | last |
+        ((last - first) & (is_numeric ? UINT32_MAX : registers_in_list(RISCV_LONGEST_LIST)));
+  } while (take(as, ','));
+  for (unsigned list = RISCV_SHORTEST_LIST; is_valid && list <= RISCV_LONGEST_LIST; list++) {
+    if (registers == registers_in_list(list)) {
+      add_argument(arguments, text, RISCV_TYPE_LIST, list);
+      return expect(as, '}');
+    }
+  }
+  error_at_text(as, text, "illegal operands: a list has ra, and then s0 up to any of s0-s9 or s11");
+  return false;
 }
 
 static ALWAYS_INLINE bool parse_argument(struct assembler *as, struct riscv_arguments *arguments) {
@@ -150,10 +195,15 @@ static ALWAYS_INLINE bool parse_argument(struct assembler *as, struct riscv_argu
       add_argument(arguments, text, word->type, word->value);
     return true;
   }
+  if (UNLIKELY(first == '{'))
+    return parse_list(as, arguments);
   struct riscv_argument *number = add_argument(arguments, text, RISCV_TYPE_NUMBER, 0);
   int64_t base;
   if (first != '(' || !take_base(as, &base)) {
-    if (!parse_value(as, arguments, number))
+    word = take_known_word(as, '(');
+    if (UNLIKELY(word)) /* An offset in a register. */
+      *number = (struct riscv_argument){.value = word->value, .type = word->type};
+    else if (!parse_value(as, arguments, number))
       return false;
     text = as->pos;
     if (peek(as) != '(' || !take_base(as, &base))
@@ -163,10 +213,42 @@ static ALWAYS_INLINE bool parse_argument(struct assembler *as, struct riscv_argu
   return true;
 }
 
-bool riscv_parse_arguments(struct assembler *as, struct riscv_arguments *arguments) {
+static void clear_arguments(struct riscv_arguments *arguments) {
   arguments->count = 0;
   arguments->has_reference = false;
   arguments->prefix = NULL;
+}
+
+/* Some of the constants are only written by name. */
+static bool is_float_constant(const char *text, const char *constant) {
+  char *end;
+  if (same_text(text, constant))
+    return true;
+  float value = strtof(text, &end);
+  return strchr(constant, 'x') && !*end && value == strtof(constant, NULL);
+}
+
+bool riscv_parse_float_arguments(struct assembler *as, struct riscv_arguments *arguments) {
+  clear_arguments(arguments);
+  if (!parse_argument(as, arguments) || !expect(as, ','))
+    return false;
+  peek(as);
+  const char *start = as->pos;
+  while (has_class(as, *as->pos, CLASS_NAME) || *as->pos == '+' || *as->pos == '-')
+    as->pos++;
+  const char *text = arena_copy_string(&as->arena, string_between(start, as->pos));
+  for (unsigned i = 0; i < RISCV_FLOAT_CONSTANTS; i++) {
+    if (is_float_constant(text, riscv_float_constants[i])) {
+      add_argument(arguments, start, RISCV_TYPE_FLOAT, i);
+      return true;
+    }
+  }
+  error_at_text(as, start, "bad fli constant operand: it is none of the 32 that fli can load");
+  return false;
+}
+
+bool riscv_parse_arguments(struct assembler *as, struct riscv_arguments *arguments) {
+  clear_arguments(arguments);
   if (at_statement_end(as))
     return true;
   do {

@@ -26,6 +26,9 @@ struct riscv_arguments {
 /* Reads the rest of the statement. */
 bool riscv_parse_arguments(struct assembler *as, struct riscv_arguments *arguments);
 
+/* The same for fli, which takes a register and one of riscv_float_constants. */
+bool riscv_parse_float_arguments(struct assembler *as, struct riscv_arguments *arguments);
+
 /* A symbol may have the name of a register. This reads the word at POSITION as a symbol. */
 bool riscv_reread_as_symbol(struct assembler *as, struct riscv_arguments *arguments,
                             unsigned position);

@@ -3,6 +3,7 @@
 #include "gas/target/riscv/branches.h"
 
 #include "bfdlite/target/riscv.h"
+#include "gas/target/riscv/relocations.h"
 #include "gas/target/riscv/riscv.h"
 
 enum { JAL = 0x6f, BEQ = 0x63 };
@@ -85,6 +86,15 @@ void riscv_write_branch(struct assembler *as, struct fragment *fragment, uint8_t
     type = is_jump(fragment) ? R_RISCV_RVC_JUMP : R_RISCV_RVC_BRANCH;
   } else {
     store_le32(at + lead, lead ? JAL : long_form(fragment));
+  }
+  if (!fragment->operand.minus &&
+      riscv_is_fixed_distance(as, fragment->section, fragment->operand.plus)) {
+    enum riscv_field field = as->machine->relocations[type].field;
+    int64_t distance = wrapping_add(guessed_distance(fragment), -(int64_t)lead);
+    if (riscv_field_holds(field, distance)) {
+      riscv_relocate(field, at + lead, distance);
+      return;
+    }
   }
   struct fixup *fixup =
       add_fixup_at(as, fragment, fragment->fixed_size + lead, size - lead, fragment->operand);

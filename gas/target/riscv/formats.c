@@ -3,6 +3,7 @@
 #include "gas/debug/line_table.h"
 #include "gas/lexer.h"
 #include "gas/messages.h"
+#include "gas/number.h"
 #include "gas/target/riscv/instruction.h"
 
 /* A role says that the field may take what an instruction's field of that role may. */
@@ -72,7 +73,7 @@ static const struct named_value opcodes[] = {
     {0x3b, "OP_32"},    {0x43, "MADD"},      {0x47, "MSUB"},     {0x4b, "NMSUB"},
     {0x4f, "NMADD"},    {0x53, "OP_FP"},     {0x57, "OP_V"},     {0x5b, "CUSTOM_2"},
     {0x63, "BRANCH"},   {0x67, "JALR"},      {0x6f, "JAL"},      {0x73, "SYSTEM"},
-    {0x7b, "CUSTOM_3"},
+    {0x77, "OP_VE"},    {0x7b, "CUSTOM_3"},
 };
 
 static bool parse_opcode(struct assembler *as, int64_t *opcode) {
@@ -136,22 +137,41 @@ static void read_fields(struct assembler *as, struct string format) {
   error_in_statement(as, "illegal operands for the format `%.*s'", STRING_ARGUMENTS(format));
 }
 
+static bool parse_bits(struct assembler *as, struct wide_number *bits) {
+  struct expression number;
+  if (!parse_expression(as, &number))
+    return false;
+  if (number.kind != EXPRESSION_WIDE && number.kind != EXPRESSION_CONSTANT) {
+    int64_t value;
+    if (!evaluate_constant(as, &number, &value))
+      return REJECT(as, "expected a format or a constant");
+    number = (struct expression){.kind = EXPRESSION_CONSTANT, .addend = value};
+  }
+  *bits = exact_number(as, &number);
+  return true;
+}
+
+static uint8_t byte_at(const struct wide_number *bits, unsigned index) {
+  return (uint8_t)(bits->words[index / 8] >> 8 * (index % 8));
+}
+
 /* The whole instruction as a number, which may follow its size. */
 static void read_number(struct assembler *as) {
-  int64_t size = 0, value;
-  if (!parse_constant(as, &value))
+  struct wide_number bits;
+  if (!parse_bits(as, &bits))
     return;
-  if (take(as, ',')) {
-    size = value;
-    if (!parse_constant(as, &value))
-      return;
-  }
-  unsigned own_size = riscv_instruction_size((uint32_t)value);
-  if ((size && size != own_size) || own_size > sizeof value ||
-      !fits_unsigned((uint64_t)value, 8 * own_size))
+  bool has_size = take(as, ',');
+  uint64_t stated_size = bits.words[0];
+  if (has_size && !parse_bits(as, &bits))
+    return;
+  unsigned size = riscv_instruction_size((uint32_t)bits.words[0]);
+  bool fits = !has_size || stated_size == size;
+  for (unsigned i = size; i < sizeof bits.words; i++)
+    fits = fits && !byte_at(&bits, i);
+  if (!fits)
     error_in_statement(as, "value conflicts with instruction length");
-  else
-    emit_uint(as, (uint64_t)value, own_size);
+  for (unsigned i = 0; fits && i < size; i++)
+    emit_byte(as, byte_at(&bits, i));
 }
 
 void riscv_directive_insn(struct assembler *as, int unused) {

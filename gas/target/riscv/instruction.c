@@ -1,6 +1,7 @@
 /* From the text of one instruction to its word and its fixup. */
 #include "gas/target/riscv/instruction.h"
 
+#include "bfdlite/target/riscv.h"
 #include "gas/lexer.h"
 #include "gas/messages.h"
 #include "gas/target/riscv/branches.h"
@@ -19,7 +20,7 @@ void riscv_emit_reference(struct assembler *as, uint32_t word, enum riscv_role r
 
 static bool encode(const struct assembler *as, const struct riscv_form *mnemonic,
                    const struct riscv_arguments *arguments, struct riscv_encoding *encoding) {
-  return riscv_encode(mnemonic, arguments->items, arguments->count, riscv_features(as), encoding);
+  return riscv_encode(mnemonic, arguments->items, arguments->count, riscv_processor(as), encoding);
 }
 
 /* No symbol is made until it is known that the instruction has a use for one. */
@@ -27,7 +28,8 @@ static bool encode_with_symbol(struct assembler *as, const struct riscv_form *mn
                                struct riscv_arguments *arguments, struct riscv_encoding *encoding) {
   for (unsigned i = arguments->count; i-- > 0;) {
     struct riscv_argument word = arguments->items[i];
-    if (word.type == RISCV_TYPE_NUMBER || word.type == RISCV_TYPE_BASE)
+    if (word.type == RISCV_TYPE_NUMBER || word.type == RISCV_TYPE_BASE ||
+        word.type >= RISCV_TYPE_LIST)
       continue;
     const char *text = arguments->texts[i];
     const struct symbol *symbol = symbol_find(as, string_between(text, end_of_name(as, text)));
@@ -44,26 +46,62 @@ static bool encode_with_symbol(struct assembler *as, const struct riscv_form *mn
   return false;
 }
 
+static const char *missing_features(const struct assembler *as, unsigned requirement,
+                                    char room[MISSING_FEATURES_ROOM]) {
+  return describe_missing_features(room, riscv_features, &riscv_processor(as)->features,
+                                   &riscv_requirements[requirement]);
+}
+
 static void refuse(struct assembler *as, const struct riscv_encoding *encoding) {
   struct string text = string_between(as->statement, as->pos);
-  if (encoding->missing_features)
-    error_in_statement(as, "unrecognized opcode `%.*s', extension `%s' required",
-                       STRING_ARGUMENTS(text), riscv_feature_name(encoding->missing_features));
+  char room[MISSING_FEATURES_ROOM];
+  if (encoding->unmet_requirement)
+    error_in_statement(as, "unrecognized opcode `%.*s', extension %s required",
+                       STRING_ARGUMENTS(text),
+                       missing_features(as, encoding->unmet_requirement, room));
   else
     error_in_statement(as, "illegal operands `%.*s'", STRING_ARGUMENTS(text));
 }
 
-/* Whether the object depends on a version of the privileged specification. */
-static bool is_privileged(const struct riscv_form *form) {
-  static const char *const names[] = {"uret", "sret",      "hret",      "mret",
-                                      "wfi",  "sfence.vm", "sfence.vma"};
-  for (unsigned i = 0; i < form->operand_count; i++)
-    if (riscv_operand_of(form, i)->type == RISCV_TYPE_CSR)
-      return true;
+/* csrrs, csrrc and their immediate forms write nothing if their source is zero. */
+static bool writes_read_only_csr(uint32_t word) {
+  enum { READ_ONLY = 3, SETS_OR_CLEARS = 0x2000 };
+  return word >> 30 == READ_ONLY &&
+         (!(word & SETS_OR_CLEARS) || word >> RISCV_BASE_SHIFT & RISCV_REGISTER_MASK);
+}
+
+/* TEXT is where the control register is written, by name or by number. */
+static void check_csr(struct assembler *as, uint32_t word, const char *text) {
+  struct string name = string_between(text, end_of_name(as, text));
+  const struct riscv_word *csr = name.length ? riscv_find_word(name) : NULL;
+  unsigned version = riscv_privileges(as);
+  char room[MISSING_FEATURES_ROOM];
+  if (csr && !riscv_processor(as)->meets[csr->requirement])
+    warn_in_statement(as, "invalid CSR `%.*s', needs %s extension", STRING_ARGUMENTS(name),
+                      missing_features(as, csr->requirement, room));
+  if (csr && (version < csr->first_version || version > csr->last_version))
+    warn_in_statement(as, "invalid CSR `%.*s' for the privileged spec `1.%u'",
+                      STRING_ARGUMENTS(name), version);
+  if (writes_read_only_csr(word))
+    warn_in_statement(as, "read-only CSR is written `%.*s'",
+                      STRING_ARGUMENTS(string_between(as->statement, as->pos)));
+}
+
+/* Notes whether the object depends on a version of the privileged specification. */
+static void note_system_instruction(struct assembler *as, const struct riscv_encoding *encoding,
+                                    const struct riscv_arguments *arguments) {
+  static const char *const names[] = {"uret", "sret", "hret", "mret", "wfi", "sfence.vma"};
+  const struct riscv_form *form = encoding->form;
+  struct riscv_state *state = riscv_state(as);
   for (size_t i = 0; i < COUNT_OF(names); i++)
-    if (string_is(pooled_name(riscv_name_pool, form->name), names[i]))
-      return true;
-  return false;
+    state->uses_privileges |= string_is(pooled_name(riscv_name_pool, form->name), names[i]);
+  for (unsigned i = 0; i < form->operand_count; i++) {
+    if (riscv_operand_of(form, i)->type != RISCV_TYPE_CSR)
+      continue;
+    state->uses_privileges = true;
+    if (state->mode.checks_csrs)
+      check_csr(as, (uint32_t)encoding->bits, arguments->texts[i]);
+  }
 }
 
 static void emit_encoded(struct assembler *as, const struct riscv_encoding *encoding,
@@ -75,7 +113,7 @@ static void emit_encoded(struct assembler *as, const struct riscv_encoding *enco
     return;
   }
   if (UNLIKELY((word & OPCODE_MASK) == SYSTEM))
-    riscv_state(as)->uses_privileges |= is_privileged(form);
+    note_system_instruction(as, encoding, arguments);
   for (unsigned i = arguments->count; i-- > 0;) {
     enum riscv_role role = riscv_operand_of(form, i)->role;
     if (arguments->items[i].roles || role >= RISCV_ROLE_BRANCH) {
@@ -97,7 +135,8 @@ void riscv_assemble(struct assembler *as, struct string word) {
     return;
   }
   riscv_begin_code(as);
-  if (!riscv_parse_arguments(as, &arguments))
+  if (!(UNLIKELY(mnemonic->flags & RISCV_TAKES_FLOAT) ? riscv_parse_float_arguments(as, &arguments)
+                                                      : riscv_parse_arguments(as, &arguments)))
     return;
   if (LIKELY(encode(as, mnemonic, &arguments, &encoding)) ||
       encode_with_symbol(as, mnemonic, &arguments, &encoding))

@@ -6,13 +6,16 @@
 #include "gas/target/riscv/riscv.h"
 #include "support/diagnostics.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 enum { FLAG_RVE = 0x8, FLAG_TSO = 0x10, ABI_IS_64 = 0x100, DEFAULT_PRIVILEGES = 11 };
 
 static struct {
   const char *architecture;
   int edition, abi, privileges;
-  bool has_abi, is_pic, keeps_code, omits_attributes;
-} given = {.edition = RISCV_EDITION_2_2};
+  bool has_abi, is_pic, keeps_code, omits_attributes, checks_csrs;
+} given = {.edition = RISCV_EDITION_20191213};
 
 static void handle_abi(const struct option_row *row, const char *word) {
   static const struct option_keyword words[] = {{"ilp32", EF_RISCV_FLOAT_ABI_SOFT},
@@ -21,6 +24,7 @@ static void handle_abi(const struct option_row *row, const char *word) {
                                                 {"ilp32d", EF_RISCV_FLOAT_ABI_DOUBLE},
                                                 {"ilp32q", EF_RISCV_FLOAT_ABI_QUAD},
                                                 {"lp64", ABI_IS_64},
+                                                {"lp64e", ABI_IS_64 | FLAG_RVE},
                                                 {"lp64f", ABI_IS_64 | EF_RISCV_FLOAT_ABI_SINGLE},
                                                 {"lp64d", ABI_IS_64 | EF_RISCV_FLOAT_ABI_DOUBLE},
                                                 {"lp64q", ABI_IS_64 | EF_RISCV_FLOAT_ABI_QUAD},
@@ -41,12 +45,33 @@ static void handle_privileges(const struct option_row *row, const char *word) {
   (void)row;
   given.privileges = riscv_privileges_named(string_of(word));
   if (!given.privileges)
-    fatal("unknown privileged specification `%s'; there are 1.9.1, 1.10, 1.11 and 1.12", word);
+    fatal("unknown privileged specification `%s'; there are 1.10, 1.11, 1.12 and 1.13", word);
+}
+
+static void list_features(const char *title, enum riscv_feature_kind kind) {
+  printf("%s\n", title);
+  for (unsigned i = 0; i < RISCV_FEATURE_COUNT; i++) {
+    const struct riscv_feature_facts *facts = &riscv_feature_facts[i];
+    if (facts->kind == kind && kind == RISCV_KIND_EXTENSION)
+      printf("\t%-40s%u.%u\n", riscv_features[i].name, facts->major, facts->minor);
+    else if (facts->kind == kind)
+      printf("\t%s\n", riscv_features[i].name);
+  }
+}
+
+static void handle_architecture(const struct option_row *row, const char *word) {
+  (void)row;
+  given.architecture = word;
+  if (!same_text(word, "help"))
+    return;
+  list_features("All available -march extensions for RISC-V:", RISCV_KIND_EXTENSION);
+  list_features("Profiles:", RISCV_KIND_PROFILE);
+  exit(fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
 const struct option_row riscv_options[] = {
-    {NULL, "march", "ISA", "Allow the instructions of ISA, such as rv32imac",
-     .value = &given.architecture},
+    {NULL, "march", "ISA", "Allow ISA, such as rv32imac or rva23u64; `help` lists them",
+     .handle = handle_architecture},
     {NULL, "mabi", "ABI", "Mark the object for ABI, such as lp64d", .handle = handle_abi},
     {NULL, "misa-spec", "EDITION", "Take extensions' versions from 2.2, 20190608 or 20191213",
      .handle = handle_edition},
@@ -58,7 +83,10 @@ const struct option_row riscv_options[] = {
     {NULL, "mno-relax", NULL, "Do not", .set = &given.keeps_code},
     {NULL, "march-attr", NULL, "Write .riscv.attributes", .clear = &given.omits_attributes},
     {NULL, "mno-arch-attr", NULL, "Only if the source sets one", .set = &given.omits_attributes},
-    {NULL, "mlittle-endian|mno-csr-check|mcsr-check", NULL, NULL, .no_effect = true},
+    {NULL, "mcsr-check", NULL, "Warn of a control register that is missing or read-only",
+     .set = &given.checks_csrs},
+    {NULL, "mno-csr-check", NULL, "Do not", .clear = &given.checks_csrs},
+    {NULL, "mlittle-endian", NULL, NULL, .no_effect = true},
     {NULL, "mbig-endian", NULL, NULL, .refusal = "RISC-V objects are little-endian"},
     {0},
 };
@@ -76,14 +104,16 @@ static bool adopt_isa(struct assembler *as, struct error *error) {
   if (!architecture) {
     architecture = ARENA_NEW(&as->arena, struct riscv_architecture);
     architecture->mapping_name = arena_printf(&as->arena, "$x%.*s", STRING_ARGUMENTS(name));
-    architecture->features = riscv_isa_features(&isa);
+    struct feature_set features = riscv_isa_features(&isa);
+    riscv_processor_init(&architecture->processor, &features);
     architecture->number = (uint32_t)state->architectures.count + 1;
     name.data = architecture->mapping_name + strlen("$x");
     name_map_insert(&state->architectures, name)->pointer = architecture;
   }
   state->mode.architecture = architecture;
-  as->elf_flags |= (architecture->features & RISCV_C ? EF_RISCV_RVC : 0) |
-                   (architecture->features & RISCV_ZTSO ? FLAG_TSO : 0);
+  const struct feature_set *features = &architecture->processor.features;
+  as->elf_flags |= (feature_set_has(features, RISCV_FEATURE_ZCA) ? EF_RISCV_RVC : 0) |
+                   (feature_set_has(features, RISCV_FEATURE_ZTSO) ? FLAG_TSO : 0);
   return true;
 }
 
@@ -91,27 +121,47 @@ static bool parse_isa(struct string name, struct error *error) {
   return riscv_isa_parse(&isa, name, (enum riscv_edition)given.edition, error);
 }
 
-static const char *current_isa_name(const struct assembler *as) {
-  return riscv_state(as)->mode.architecture->mapping_name + strlen("$x");
+static const char *isa_name(const struct riscv_architecture *architecture) {
+  return architecture->mapping_name + strlen("$x");
 }
 
-/* Without -mabi, it is the fastest that the architecture allows. */
-static void choose_abi(struct assembler *as) {
-  static const uint64_t needed_features[] = {0, RISCV_F, RISCV_D, RISCV_Q};
-  uint64_t features = riscv_features(as);
-  unsigned abi = features & RISCV_E ? FLAG_RVE : 0;
-  for (unsigned i = 1; i < COUNT_OF(needed_features); i++)
-    if (features & needed_features[i])
-      abi = i * EF_RISCV_FLOAT_ABI_SINGLE;
-  if (given.has_abi) {
-    abi = (unsigned)given.abi;
-    uint64_t needed = needed_features[(abi & EF_RISCV_FLOAT_ABI) / EF_RISCV_FLOAT_ABI_SINGLE] |
-                      (abi & ABI_IS_64 ? RISCV_RV64 : RISCV_RV32);
-    if (needed & ~features)
+/* As in GNU as, single precision alone does not make the default ABI use it. */
+static unsigned default_abi(const struct feature_set *features) {
+  if (feature_set_has(features, RISCV_FEATURE_E))
+    return FLAG_RVE;
+  if (feature_set_has(features, RISCV_FEATURE_Q))
+    return EF_RISCV_FLOAT_ABI_QUAD;
+  return feature_set_has(features, RISCV_FEATURE_D) ? EF_RISCV_FLOAT_ABI_DOUBLE
+                                                    : EF_RISCV_FLOAT_ABI_SOFT;
+}
+
+static void check_abi(struct assembler *as, const struct riscv_architecture *architecture,
+                      unsigned abi) {
+  static const uint16_t float_features[] = {RISCV_FEATURE_I, RISCV_FEATURE_F, RISCV_FEATURE_D,
+                                            RISCV_FEATURE_Q};
+  const unsigned needed[] = {
+      abi & ABI_IS_64 ? RISCV_FEATURE_RV64 : RISCV_FEATURE_RV32,
+      float_features[(abi & EF_RISCV_FLOAT_ABI) / EF_RISCV_FLOAT_ABI_SINGLE]};
+  for (size_t i = 0; i < COUNT_OF(needed); i++)
+    if (!feature_set_has(&architecture->processor.features, needed[i]))
       error_at(as, NO_LOCATION, "the ABI needs `%s', which %s does not have",
-               riscv_feature_name(needed & ~features), current_isa_name(as));
-  }
+               riscv_features[needed[i]].name, isa_name(architecture));
+  if (architecture->processor.is_embedded && !(abi & FLAG_RVE))
+    error_at(as, NO_LOCATION, "only the ilp32e and lp64e ABIs are supported for the `e' base");
+}
+
+static void choose_abi(struct assembler *as) {
+  const struct riscv_architecture *architecture = riscv_state(as)->file_architecture;
+  unsigned abi =
+      given.has_abi ? (unsigned)given.abi : default_abi(&architecture->processor.features);
+  if (given.has_abi)
+    check_abi(as, architecture, abi);
   as->elf_flags |= abi & ~(unsigned)ABI_IS_64;
+}
+
+static void make_file_architecture(struct assembler *as) {
+  riscv_state(as)->file_architecture = riscv_state(as)->mode.architecture;
+  as->machine = target_for_architecture(isa.register_bits == 32 ? "riscv:rv32" : "riscv:rv64");
 }
 
 void riscv_apply_options(struct assembler *as) {
@@ -121,7 +171,8 @@ void riscv_apply_options(struct assembler *as) {
   struct error error;
   if (!parse_isa(string_of(name), &error) || !adopt_isa(as, &error))
     fatal("-march=%s: %s", name, error.message);
-  as->machine = target_for_architecture(isa.register_bits == 32 ? "riscv:rv32" : "riscv:rv64");
+  make_file_architecture(as);
+  riscv_state(as)->mode.checks_csrs = given.checks_csrs;
   riscv_state(as)->mode.is_pic = given.is_pic;
   riscv_state(as)->mode.relaxes = !given.keeps_code;
 }
@@ -136,7 +187,8 @@ static void change_architecture(struct assembler *as, struct string item) {
   struct error error;
   struct string rest = {item.data + 1, item.length - 1};
   bool is_change = item.data[0] == '+' || item.data[0] == '-';
-  if (!parse_isa(is_change ? string_of(current_isa_name(as)) : item, &error) ||
+  if (!parse_isa(is_change ? string_of(isa_name(riscv_state(as)->mode.architecture)) : item,
+                 &error) ||
       (is_change &&
        !(item.data[0] == '+' ? riscv_isa_add : riscv_isa_remove)(&isa, rest, &error)) ||
       !has_same_width(as, &error) || !adopt_isa(as, &error))
@@ -179,7 +231,9 @@ void riscv_directive_option(struct assembler *as, int unused) {
     state->mode = state->saved_modes.items[--state->saved_modes.count];
   else if (string_is(word, "pop"))
     error_in_statement(as, ".option pop with no .option push");
-  else if (!string_is(word, "csr-check") && !string_is(word, "no-csr-check"))
+  else if (string_is(word, "csr-check") || string_is(word, "no-csr-check"))
+    state->mode.checks_csrs = is_on;
+  else
     warn_in_statement(as, "unrecognized .option directive: %.*s", STRING_ARGUMENTS(word));
 }
 
@@ -215,7 +269,7 @@ static void set_architecture(struct assembler *as, struct string name) {
            !adopt_isa(as, &error))
     error_in_statement(as, "%.*s: %s", STRING_ARGUMENTS(name), error.message);
   else
-    as->machine = target_for_architecture(isa.register_bits == 32 ? "riscv:rv32" : "riscv:rv64");
+    make_file_architecture(as);
 }
 
 void riscv_directive_attribute(struct assembler *as, int unused) {
@@ -235,14 +289,21 @@ void riscv_directive_attribute(struct assembler *as, int unused) {
   }
 }
 
-static void add_privileges(struct riscv_state *state) {
-  if (elf_attribute_for(&state->attributes, RISCV_TAG_PRIV_SPEC)->number)
+unsigned riscv_privileges(const struct assembler *as) {
+  const struct elf_attributes *attributes = &riscv_state(as)->attributes;
+  for (size_t i = 0; i < attributes->count; i++)
+    if (attributes->items[i].tag == RISCV_TAG_PRIV_SPEC_MINOR)
+      return (unsigned)attributes->items[i].number;
+  return given.privileges ? (unsigned)given.privileges : DEFAULT_PRIVILEGES;
+}
+
+static void add_privileges(struct assembler *as) {
+  struct elf_attributes *attributes = &riscv_state(as)->attributes;
+  unsigned version = riscv_privileges(as);
+  if (elf_attribute_for(attributes, RISCV_TAG_PRIV_SPEC)->number)
     return;
-  int version = given.privileges ? given.privileges : DEFAULT_PRIVILEGES;
-  elf_attribute_for(&state->attributes, RISCV_TAG_PRIV_SPEC)->number = 1;
-  elf_attribute_for(&state->attributes, RISCV_TAG_PRIV_SPEC_MINOR)->number = (uint64_t)version;
-  elf_attribute_for(&state->attributes, RISCV_TAG_PRIV_SPEC_REVISION)->number =
-      version == RISCV_OLDEST_PRIVILEGES;
+  elf_attribute_for(attributes, RISCV_TAG_PRIV_SPEC)->number = 1;
+  elf_attribute_for(attributes, RISCV_TAG_PRIV_SPEC_MINOR)->number = version;
 }
 
 void riscv_emit_attributes(struct assembler *as) {
@@ -250,9 +311,9 @@ void riscv_emit_attributes(struct assembler *as) {
   choose_abi(as);
   if (given.omits_attributes && !state->attributes.count)
     return;
-  elf_attribute_for(&state->attributes, RISCV_TAG_ARCH)->text = current_isa_name(as);
+  elf_attribute_for(&state->attributes, RISCV_TAG_ARCH)->text = isa_name(state->file_architecture);
   if (state->uses_privileges)
-    add_privileges(state);
+    add_privileges(as);
   section_append_to(as, section_named(as, as->machine->attributes.section_name,
                                       as->machine->attributes.section_type, 0));
   elf_write_attributes(&as->subsection->bytes, false, as->machine->attributes.vendor,

@@ -5,7 +5,7 @@
 #include "gas/target/riscv/instruction.h"
 #include "gas/target/riscv/relocations.h"
 
-enum { SECOND_SHIFT = 20, SCRATCH_SHIFT = 32 };
+enum { SECOND_SHIFT = 20, SCRATCH_SHIFT = 32, SCRATCH_POSITION = 4 };
 enum { AUIPC = 0x17, ADDI = 0x13, LW = 0x2003, LD = 0x3003 };
 
 static unsigned register_at(uint64_t bits, unsigned shift) {
@@ -16,10 +16,6 @@ static struct riscv_argument integer_register(unsigned number) {
   return (struct riscv_argument){.value = number, .type = RISCV_TYPE_X};
 }
 
-static struct riscv_argument vector_register(unsigned number) {
-  return (struct riscv_argument){.value = number, .type = RISCV_TYPE_V};
-}
-
 static struct riscv_argument number(int64_t value) {
   return (struct riscv_argument){.value = value};
 }
@@ -28,7 +24,7 @@ static struct riscv_argument number(int64_t value) {
 static void emit_named(struct assembler *as, const char *name, const struct riscv_argument *items,
                        unsigned count) {
   struct riscv_encoding encoding;
-  if (riscv_encode(riscv_find_mnemonic(string_of(name)), items, count, riscv_features(as),
+  if (riscv_encode(riscv_find_mnemonic(string_of(name)), items, count, riscv_processor(as),
                    &encoding))
     riscv_emit_word(as, (uint32_t)encoding.bits);
   else
@@ -45,7 +41,7 @@ static void emit_immediate(struct assembler *as, const char *name, unsigned targ
 static void load_constant(struct assembler *as, unsigned target, int64_t value) {
   int64_t lower = sign_extend((uint64_t)value, RISCV_LOW_BITS);
   uint64_t upper = (uint64_t)value - (uint64_t)lower;
-  bool is_64 = riscv_features(as) & RISCV_RV64;
+  bool is_64 = !riscv_processor(as)->is_32;
   if (!is_64 && !fits_signed(value, 32)) {
     error_in_statement(as, "the constant does not fit 32 bits");
     return;
@@ -71,7 +67,9 @@ static void load_constant(struct assembler *as, unsigned target, int64_t value) 
 static void emit_pair(struct assembler *as, unsigned base, uint32_t upper_type, uint32_t last,
                       uint32_t lower_type, struct value value) {
   struct symbol *start = symbol_here(as);
-  riscv_emit_relocated(as, AUIPC | base << RISCV_TARGET_SHIFT, upper_type, value);
+  riscv_emit_relocated(as, AUIPC | base << RISCV_TARGET_SHIFT,
+                       upper_type == R_RISCV_GOT_HI20 ? upper_type + RISCV_RELAXABLE : upper_type,
+                       value);
   riscv_emit_relocated(as, last | base << RISCV_BASE_SHIFT, lower_type,
                        (struct value){.plus = start});
 }
@@ -80,16 +78,19 @@ static void load_address(struct assembler *as, const struct riscv_encoding *enco
                          struct value value) {
   enum riscv_expansion expansion = encoding->form->expansion;
   unsigned target = register_at(encoding->bits, RISCV_TARGET_SHIFT);
-  bool is_plain = expansion == RISCV_EXPAND_ADDRESS || expansion == RISCV_EXPAND_LOCAL_ADDRESS;
+  if (expansion == RISCV_EXPAND_ADDRESS)
+    expansion =
+        riscv_state(as)->mode.is_pic ? RISCV_EXPAND_GLOBAL_ADDRESS : RISCV_EXPAND_LOCAL_ADDRESS;
+  bool is_plain =
+      expansion == RISCV_EXPAND_GLOBAL_ADDRESS || expansion == RISCV_EXPAND_LOCAL_ADDRESS;
   if (is_plain && !value.plus && !value.minus) {
     load_constant(as, target, value.addend);
     return;
   }
-  uint32_t type = expansion == RISCV_EXPAND_TLS_GD   ? R_RISCV_TLS_GD_HI20
-                  : expansion == RISCV_EXPAND_TLS_IE ? R_RISCV_TLS_GOT_HI20
-                  : expansion == RISCV_EXPAND_ADDRESS && riscv_state(as)->mode.is_pic
-                      ? R_RISCV_GOT_HI20
-                      : R_RISCV_PCREL_HI20;
+  uint32_t type = expansion == RISCV_EXPAND_TLS_GD           ? R_RISCV_TLS_GD_HI20
+                  : expansion == RISCV_EXPAND_TLS_IE         ? R_RISCV_TLS_GOT_HI20
+                  : expansion == RISCV_EXPAND_GLOBAL_ADDRESS ? R_RISCV_GOT_HI20
+                                                             : R_RISCV_PCREL_HI20;
   bool loads_slot = type == R_RISCV_GOT_HI20 || type == R_RISCV_TLS_GOT_HI20;
   uint32_t last = !loads_slot ? ADDI : address_size(as) == 8 ? LD : LW;
   emit_pair(as, target, type, last | target << RISCV_TARGET_SHIFT, R_RISCV_PCREL_LO12_I, value);
@@ -104,11 +105,18 @@ static void extend(struct assembler *as, uint64_t bits) {
   emit_immediate(as, bits & IS_ARITHMETIC ? "srai" : "srli", target, target, shift);
 }
 
-static void combine_masks(struct assembler *as, const char *name, unsigned target, unsigned left,
-                          unsigned right) {
-  const struct riscv_argument items[] = {vector_register(target), vector_register(left),
-                                         vector_register(right)};
-  emit_named(as, name, items, COUNT_OF(items));
+/* Operations on masks have the same encodings in T-Head's vectors, under other names. */
+enum mask_operation {
+  VMANDN = 0x62002057,
+  VMOR = 0x6a002057,
+  VMXOR = 0x6e002057,
+  VMNAND = 0x76002057
+};
+
+static void combine_masks(struct assembler *as, enum mask_operation operation, unsigned target,
+                          unsigned left, unsigned right) {
+  riscv_emit_word(as, operation | target << RISCV_TARGET_SHIFT | left << SECOND_SHIFT |
+                          right << RISCV_BASE_SHIFT);
 }
 
 /* There is only a "less than", whose result is inverted wherever the mask allows. */
@@ -122,16 +130,16 @@ static void compare_at_least(struct assembler *as, uint64_t bits, bool has_scrat
     error_in_statement(as, "this needs a scratch register other than v0");
   } else if (!has_scratch) {
     riscv_emit_word(as, (uint32_t)bits);
-    combine_masks(as, bits & unmasked ? "vmnand.mm" : "vmxor.mm", target, target,
+    combine_masks(as, bits & unmasked ? VMNAND : VMXOR, target, target,
                   bits & unmasked ? target : 0);
   } else if (!target) {
     riscv_emit_word(as, into_scratch);
-    combine_masks(as, "vmandn.mm", 0, 0, scratch);
+    combine_masks(as, VMANDN, 0, 0, scratch);
   } else {
     riscv_emit_word(as, into_scratch);
-    combine_masks(as, "vmandn.mm", scratch, 0, scratch);
-    combine_masks(as, "vmandn.mm", target, target, 0);
-    combine_masks(as, "vmor.mm", target, scratch, target);
+    combine_masks(as, VMANDN, scratch, 0, scratch);
+    combine_masks(as, VMANDN, target, target, 0);
+    combine_masks(as, VMOR, target, scratch, target);
   }
 }
 
@@ -168,7 +176,7 @@ void riscv_expand(struct assembler *as, const struct riscv_encoding *encoding,
     extend(as, last);
     break;
   case RISCV_EXPAND_VECTOR_AT_LEAST:
-    compare_at_least(as, encoding->bits, arguments->count == RISCV_MAX_OPERANDS);
+    compare_at_least(as, encoding->bits, arguments->count > SCRATCH_POSITION);
     break;
   default:
     load_address(as, encoding, value);

@@ -19,8 +19,7 @@ enum { LARGEST_ELASTIC_POWER = 24 };
 static void start(struct assembler *as) {
   as->target_state = ARENA_NEW(&as->arena, struct riscv_state);
   riscv_apply_options(as);
-  section_raise_alignment(as->sections.text,
-                          riscv_features(as) & RISCV_C ? RISCV_SHORT_SIZE : RISCV_LONG_SIZE);
+  section_raise_alignment(as->sections.text, riscv_code_unit(as));
 }
 
 static void finish(struct assembler *as) {
@@ -47,11 +46,17 @@ static void directive_dtprel(struct assembler *as, int size) {
 }
 
 static const struct directive directives[] = {
-    {".option", riscv_directive_option, 0},   {".attribute", riscv_directive_attribute, 0},
-    {".insn", riscv_directive_insn, 0},       {".half", directive_integers, 2},
-    {".dword", directive_integers, 8},        {".dtprelword", directive_dtprel, 4},
-    {".dtpreldword", directive_dtprel, 8},    {".float16", directive_floats, FLOAT_HALF},
-    {".variant_cc", directive_variant_cc, 0}, {0},
+    {".option", riscv_directive_option, 0},
+    {".attribute", riscv_directive_attribute, 0},
+    {".insn", riscv_directive_insn, 0},
+    {".half", directive_integers, 2},
+    {".dword", directive_integers, 8},
+    {".dtprelword", directive_dtprel, 4},
+    {".dtpreldword", directive_dtprel, 8},
+    {".float16", directive_floats, FLOAT_HALF},
+    {".bfloat16", directive_floats, FLOAT_BRAIN},
+    {".variant_cc", directive_variant_cc, 0},
+    {0},
 };
 
 static const struct known_section known_sections[] = {
@@ -64,14 +69,8 @@ void riscv_map_code(struct assembler *as) {
   const struct riscv_architecture *architecture = riscv_state(as)->mode.architecture;
   if (!(section->flags & SHF_EXECINSTR))
     return;
-  /* A symbol that covers no bytes will be dropped, so its successor has to say it all. */
-  bool replaces_last =
-      section->mapping_symbols.count && is_label_here(as, VECTOR_LAST(&section->mapping_symbols));
-  if (section->target_state != architecture->number ||
-      (replaces_last && section->mapping != MAPPING_CODE && section->mapping_symbols.count <= 2))
+  if (section->target_state != architecture->number || section->mapping != MAPPING_CODE)
     add_mapping_symbol(as, MAPPING_CODE, architecture->mapping_name);
-  else
-    set_mapping(as, MAPPING_CODE);
   section->target_state = architecture->number;
 }
 
@@ -85,17 +84,19 @@ static void before_content(struct assembler *as, enum content content) {
    linker to cut down. */
 static bool align_code(struct assembler *as, unsigned power) {
   const struct riscv_state *state = riscv_state(as);
-  unsigned unit = riscv_features(as) & RISCV_C ? RISCV_SHORT_SIZE : RISCV_LONG_SIZE;
-  if (state->is_finished || power > LARGEST_ELASTIC_POWER ||
-      current_section(as)->type == SHT_NOBITS)
+  unsigned unit = riscv_code_unit(as);
+  if (current_section(as)->type == SHT_NOBITS)
     return false;
-  if ((UINT64_C(1) << power) <= unit)
-    return current_section(as)->mapping != MAPPING_DATA;
-  riscv_map_code(as);
-  if (!state->mode.relaxes)
+  if (!state->is_finished || current_section(as)->mapping == MAPPING_DATA)
+    riscv_map_code(as);
+  if (state->is_finished || !state->mode.relaxes || power > LARGEST_ELASTIC_POWER ||
+      (UINT64_C(1) << power) <= unit)
     return false;
+  /* The worst case counts from where an instruction can start. */
+  emit_tail(as, TAIL_ALIGN, (struct value){0})->power = (uint8_t)lowest_set_bit(unit);
   uint64_t size = (UINT64_C(1) << power) - unit;
   struct fixup *fixup = add_fixup(as, 0, 0, (struct value){.addend = (int64_t)size});
+  current_section(as)->may_shrink = true;
   fixup->type = R_RISCV_ALIGN;
   fixup->flags = FIXUP_EXPLICIT;
   riscv_write_nops(buffer_extend(&as->subsection->bytes, size), size);
@@ -103,16 +104,15 @@ static bool align_code(struct assembler *as, unsigned power) {
   return true;
 }
 
-/* Whether the padding is zeros, as it is at the end of a section that the linker will shrink. */
 static uint8_t code_variant(struct assembler *as) {
-  return riscv_state(as)->is_finished && riscv_state(as)->mode.relaxes;
+  (void)as;
+  return 0;
 }
 
 static void write_nops(struct assembler *as, const struct fragment *fragment, uint8_t *at,
                        uint64_t size) {
-  (void)as;
-  if (!fragment->variant)
-    riscv_write_nops(at, size);
+  (void)as, (void)fragment;
+  riscv_write_nops(at, size);
 }
 
 static struct call_frame_facts call_frame_facts(struct assembler *as) {
@@ -121,8 +121,7 @@ static struct call_frame_facts call_frame_facts(struct assembler *as) {
                                    .code_alignment = 1,
                                    .data_alignment = -4,
                                    .return_column = RISCV_RA,
-                                   .stack_pointer = RISCV_SP,
-                                   .implies_entry_offset = true};
+                                   .stack_pointer = RISCV_SP};
 }
 
 static bool parse_frame_register(struct assembler *as, int64_t *number) {
@@ -178,6 +177,7 @@ const struct assembler_target riscv_assembler_target = {
     .needs_symbol = riscv_needs_symbol,
     .patch = riscv_patch,
     .differences = &differences,
+    .relocate_leb = riscv_relocate_leb,
 
     .call_frame_facts = call_frame_facts,
     .parse_frame_register = parse_frame_register,

@@ -1,56 +1,26 @@
 #include "opcodes/riscv/generator/forms.h"
 
+#include "opcodes/generator/features.h"
 #include "opcodes/generator/names.h"
 #include "opcodes/riscv/generator/operands.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MAX_REQUIREMENTS = UINT8_MAX, TEXT_ROOM = 64 };
+enum { TEXT_ROOM = 64 };
 
 /* In the order of enum riscv_expansion. */
 static const char *const expansions[] = {
-    "",     "constant", "address", "local_address", "tls_gd",          "tls_ie",
+    "",     "constant", "address", "local_address", "global_address",  "tls_gd", "tls_ie",
     "load", "store",    "call",    "extend",        "vector_at_least", NULL};
+
+/* In the order of their flags, from RISCV_RULE_DISTINCT on. */
+static const char *const rules[] = {"distinct", "saved", "push", "pop", "divided", NULL};
 
 struct riscv_form forms[MAX_FORMS];
 size_t form_count = 1;
 
-static struct riscv_requirement requirements[MAX_REQUIREMENTS], current_requirement;
-static size_t requirement_count;
-
-static void require(struct riscv_requirement *requirement, const char *choices) {
-  size_t count = 0;
-  while (count < RISCV_MAX_REQUIREMENTS && requirement->choices[count])
-    count++;
-  table_check_room(count + 1, RISCV_MAX_REQUIREMENTS, "requirements of a form");
-  struct string rest = string_of(choices);
-  for (struct string name; string_next_field(&rest, '|', &name);) {
-    if (!riscv_feature_named(name))
-      table_fail("there is no feature %.*s", STRING_ARGUMENTS(name));
-    requirement->choices[count] |= riscv_feature_named(name);
-  }
-}
-
-static uint8_t intern_requirement(const struct riscv_requirement *requirement) {
-  for (size_t i = 0; i < requirement_count; i++)
-    if (memcmp(&requirements[i], requirement, sizeof *requirement) == 0)
-      return (uint8_t)i;
-  table_check_room(requirement_count + 1, MAX_REQUIREMENTS, "different requirements");
-  requirements[requirement_count] = *requirement;
-  return (uint8_t)requirement_count++;
-}
-
-void requirements_print(void) {
-  printf("const struct riscv_requirement riscv_requirements[] = {\n");
-  for (size_t i = 0; i < requirement_count; i++) {
-    printf("  {{");
-    for (size_t j = 0; j < RISCV_MAX_REQUIREMENTS; j++)
-      printf("%#llx,", (unsigned long long)requirements[i].choices[j]);
-    printf("}},\n");
-  }
-  printf("};\n\n");
-}
+static struct feature_requirement current_requirement;
 
 static void read_encoding(struct riscv_form *form, const char *text) {
   static const uint8_t positions[][5] = {{0, 12, 25, 20, 15}, {0, 13, 10, 5, 0}};
@@ -81,6 +51,8 @@ static void add_operand(struct riscv_form *form, const char *text) {
   }
   table_check_room(form->operand_count + 1U, RISCV_MAX_OPERANDS, "operands of a form");
   form->operands[form->operand_count++] = index;
+  if (operand_at(index)->type == RISCV_TYPE_FLOAT)
+    form->flags |= RISCV_TAKES_FLOAT;
   form->mask &= ~(uint32_t)riscv_scatter(operand_at(index), UINT64_MAX);
 }
 
@@ -106,10 +78,12 @@ static void add_form(const struct table_row *row, size_t end, const char *member
   form->flags = name[0] == '*' ? RISCV_IS_ALIAS : name[0] == '+' ? RISCV_IS_NEVER_PRINTED : 0;
   form->name = names_intern(string_of(name + (form->flags != 0)));
   read_encoding(form, fill_in(room, row->fields[1], string_of(value + 1)));
-  struct riscv_requirement requirement = current_requirement;
+  struct feature_requirement requirement = current_requirement;
   for (size_t i = 2; i < end; i++) {
     if (row->fields[i][0] == '?')
-      require(&requirement, row->fields[i] + 1);
+      features_require(&requirement, string_of(row->fields[i] + 1));
+    else if (row->fields[i][0] == '!')
+      form->flags |= RISCV_RULE_DISTINCT << choice_named(row->fields[i] + 1, rules);
     else if (row->fields[i][0] == '@')
       form->expansion = choice_named(row->fields[i] + 1, expansions);
     else
@@ -122,9 +96,9 @@ static void add_form(const struct table_row *row, size_t end, const char *member
 
 void forms_add_row(const struct table_row *row) {
   if (same_text(row->fields[0], "requires")) {
-    current_requirement = (struct riscv_requirement){{0}};
+    current_requirement = (struct feature_requirement){0};
     for (size_t i = 1; i < row->field_count; i++)
-      require(&current_requirement, row->fields[i]);
+      features_require(&current_requirement, string_of(row->fields[i]));
     return;
   }
   size_t end = 0;

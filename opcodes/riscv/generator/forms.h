@@ -5,13 +5,12 @@
 #include "opcodes/generator/table.h"
 #include "opcodes/riscv/form.h"
 
-enum { MAX_FORMS = 2048 };
+enum { MAX_FORMS = 4096 };
 
 /* The first stands for none. */
 extern struct riscv_form forms[MAX_FORMS];
 extern size_t form_count;
 
 void forms_add_row(const struct table_row *row);
-void requirements_print(void);
 
 #endif

@@ -1,4 +1,5 @@
 /* Turns the RISC-V instruction table into the C tables that form.h declares. */
+#include "opcodes/generator/features.h"
 #include "opcodes/generator/names.h"
 #include "opcodes/riscv/generator/forms.h"
 #include "opcodes/riscv/generator/operands.h"
@@ -9,6 +10,37 @@
 static uint16_t lists_by_key[RISCV_KEYS];
 static uint16_t candidates[UINT16_MAX];
 static size_t candidate_count = 1;
+
+static struct riscv_feature_facts feature_facts[MAX_FEATURES];
+
+static void add_feature_fact(unsigned feature, struct string key, const char *value) {
+  /* In the order of enum riscv_feature_kind. */
+  static const char *const kinds[] = {"extension", "base", "profile", NULL};
+  struct riscv_feature_facts *facts = &feature_facts[feature];
+  if (string_is(key, "kind")) {
+    facts->kind = choice_named(value, kinds);
+  } else if (string_is(key, "version") && strlen(value) == strlen("1.0")) {
+    facts->major = (uint8_t)digit_value(value[0]);
+    facts->minor = (uint8_t)digit_value(value[2]);
+  } else {
+    table_fail("%.*s=%s is not known", STRING_ARGUMENTS(key), value);
+  }
+}
+
+static void print_features(void) {
+  static struct name_slot index[RISCV_FEATURE_SLOTS];
+  features_print("riscv");
+  printf("const unsigned riscv_requirement_count = COUNT_OF(riscv_requirements);\n\n");
+  printf("const struct riscv_feature_facts riscv_feature_facts[] = {\n");
+  for (unsigned i = 0; i < features_count(); i++) {
+    const struct riscv_feature_facts *facts = &feature_facts[i];
+    printf("  {%u,%u,%u},\n", facts->kind, facts->major ? facts->major : 1, facts->minor);
+    names_claim_slot(index, COUNT_OF(index), string_of(features_name(i)))->value =
+        (uint16_t)(i + 1);
+  }
+  printf("};\n\n");
+  names_print_index("riscv_feature_index", index, COUNT_OF(index));
+}
 
 static void add_row(const struct table_row *row) {
   if (same_text(row->fields[0], "operand"))
@@ -72,11 +104,12 @@ static void print_forms(void) {
 }
 
 int main(int argc, char **argv) {
-  if (argc < 2) {
-    fprintf(stderr, "usage: %s TABLE... >OUTPUT.c\n", argv[0]);
+  if (argc < 3) {
+    fprintf(stderr, "usage: %s FEATURES TABLE... >OUTPUT.c\n", argv[0]);
     return EXIT_FAILURE;
   }
-  for (int i = 1; i < argc; i++)
+  features_read(argv[1], add_feature_fact);
+  for (int i = 2; i < argc; i++)
     table_read(argv[i], add_row);
   add_keys(RISCV_SHORT_KEY_MASK, true);
   add_keys(RISCV_KEY_MASK, false);
@@ -87,7 +120,7 @@ int main(int argc, char **argv) {
   table_print_numbers("riscv_candidates", candidates, candidate_count);
   print_mnemonics();
   print_forms();
-  requirements_print();
+  print_features();
   operands_print();
   words_print();
   names_print_pool("riscv_name_pool");

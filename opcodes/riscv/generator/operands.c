@@ -1,5 +1,6 @@
 #include "opcodes/riscv/generator/operands.h"
 
+#include "opcodes/generator/features.h"
 #include "opcodes/generator/names.h"
 
 #include <stdio.h>
@@ -8,8 +9,8 @@
 enum { MAX_OPERANDS = UINT8_MAX, MAX_WORDS = RISCV_WORD_SLOTS / 2 };
 
 /* Each in the order of its enumeration. */
-static const char *const types[] = {"number",   "x",     "f",    "v",     "base", "csr",
-                                    "rounding", "fence", "mask", "vtype", NULL};
+static const char *const types[] = {"number", "x",    "f",     "v",    "base",  "csr", "rounding",
+                                    "fence",  "mask", "vtype", "list", "float", NULL};
 static const char *const roles[] = {"none",         "low",      "store",      "upper",
                                     "thread",       "constant", "address",    "branch",
                                     "short_branch", "jump",     "short_jump", NULL};
@@ -29,6 +30,12 @@ uint8_t choice_named(const char *name, const char *const *choices) {
     if (same_text(choices[i], name))
       return i;
   table_fail("%s is not known", name);
+}
+
+uint8_t intern_requirement(const struct feature_requirement *requirement) {
+  uint16_t index = features_intern(requirement);
+  table_check_room(index + 1U, RISCV_MAX_REQUIREMENTS, "different requirements");
+  return (uint8_t)index;
 }
 
 static uint8_t small_number(const char *text) { return (uint8_t)strtoul(text, NULL, 10); }
@@ -125,6 +132,12 @@ void words_add_row(const struct table_row *row) {
                             .last_version = RISCV_LATEST_PRIVILEGES};
   for (size_t i = 2; i < row->field_count; i++) {
     const char *text = row->fields[i];
+    if (text[0] == '?') {
+      struct feature_requirement requirement = {0};
+      features_require(&requirement, string_of(text + 1));
+      word.requirement = intern_requirement(&requirement);
+      continue;
+    }
     const char *value = strpbrk(text, "=-");
     if (!value)
       table_fail("%s has no value", text);
@@ -152,12 +165,30 @@ static void print_register_names(enum riscv_type type) {
   printf("},\n");
 }
 
+static uint64_t sort_key_of(const void *item) {
+  uint16_t index = *(const uint16_t *)item;
+  return (uint64_t)words[index].type << 32 | (uint64_t)words[index].value << 16 | index;
+}
+
+static int compare_words(const void *a, const void *b) {
+  return compare_u64(sort_key_of(a), sort_key_of(b));
+}
+
+static void print_words_by_value(void) {
+  uint16_t order[MAX_WORDS];
+  for (size_t i = 0; i < word_count; i++)
+    order[i] = (uint16_t)i;
+  qsort(order, word_count, sizeof *order, compare_words);
+  table_print_numbers("riscv_words_by_value", order, word_count);
+}
+
 void words_print(void) {
+  print_words_by_value();
   printf("const unsigned riscv_word_count = %zu;\n\n", word_count);
   printf("const struct riscv_word riscv_words[] = {\n");
   for (const struct riscv_word *it = words; it < words + word_count; it++)
-    printf("  {%u,%#x,%u,%u,%u},\n", it->name, it->value, it->type, it->first_version,
-           it->last_version);
+    printf("  {%u,%#x,%u,%u,%u,%u},\n", it->name, it->value, it->type, it->first_version,
+           it->last_version, it->requirement);
   printf("};\n\nconst uint16_t riscv_register_names[][RISCV_REGISTERS] = {\n");
   for (enum riscv_type type = RISCV_TYPE_X; type <= RISCV_TYPE_V; type++)
     print_register_names(type);

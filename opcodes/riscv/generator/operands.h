@@ -15,6 +15,9 @@ const struct riscv_operand *operand_at(uint8_t index);
 /* The index of NAME among CHOICES, which end with null. */
 uint8_t choice_named(const char *name, const char *const *choices);
 
+/* The index of REQUIREMENT, which fits a byte. */
+uint8_t intern_requirement(const struct feature_requirement *requirement);
+
 void operands_print(void);
 void words_print(void);
 
