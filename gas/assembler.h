@@ -35,6 +35,14 @@ struct recent_directive {
   const struct directive *directive;
 };
 
+enum { LITERAL_LINE_BITS = 10 };
+
+struct literal_line {
+  uint64_t text[2];
+  uint8_t bytes[8];
+  uint8_t size, length;
+};
+
 struct assembler {
   const struct assembler_target *target;
   const struct target *machine;
@@ -55,6 +63,7 @@ struct assembler {
   struct expression_state expressions;
   struct name_map directives;
   struct recent_directive recent_directives[UINT8_MAX + 1];
+  struct literal_line literal_lines[1 << LITERAL_LINE_BITS];
   struct writer scratch; /* For text that is needed during one directive only. */
 
   struct symbol_table symbols;

@@ -37,8 +37,8 @@ void emit_wide(struct assembler *as, uint64_t high, uint64_t low, unsigned size)
   emit_uint(as, big_endian ? low : high, big_endian ? half : size - half);
 }
 
-static void emit_wide_number(struct assembler *as, const struct expression *expression,
-                             unsigned size) {
+static NEVER_INLINE void emit_wide_number(struct assembler *as, const struct expression *expression,
+                                          unsigned size) {
   const struct wide_number number = exact_number(as, expression);
   uint64_t sign = number.words[WIDE_WORDS - 1];
   uint64_t lost = 0;

@@ -36,9 +36,15 @@ static inline void emit_byte(struct assembler *as, uint8_t byte) {
   buffer_append_byte(&as->subsection->bytes, byte);
 }
 
-/* SIZE is up to 8. */
+/* SIZE is up to 8. All eight bytes are stored, which needs no branch on the size. */
 static inline void emit_uint(struct assembler *as, uint64_t value, unsigned size) {
-  buffer_append_uint(&as->subsection->bytes, value, size, as->machine->encoding.big_endian);
+  struct buffer *bytes = &as->subsection->bytes;
+  uint8_t *at = buffer_reserve(bytes, sizeof value);
+  if (UNLIKELY(as->machine->encoding.big_endian))
+    store_uint(at, value, size, true);
+  else
+    store_le64(at, value);
+  bytes->size += size;
 }
 
 static inline void emit_uleb(struct assembler *as, uint64_t value) {

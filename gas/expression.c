@@ -126,8 +126,8 @@ bool apply_unary(struct assembler *as, char sign, struct expression *operand) {
   return combine(as, EXPRESSION_SUBTRACT, operand, &negated);
 }
 
-static bool parse_formula(struct assembler *as, const struct symbol *symbol,
-                          struct expression *result) {
+static NEVER_INLINE bool parse_formula(struct assembler *as, const struct symbol *symbol,
+                                       struct expression *result) {
   if (!enter_nesting(as))
     return false;
   const char *resume = as->pos;
@@ -175,14 +175,14 @@ static NEVER_INLINE bool parse_dotted_name(struct assembler *as, struct string n
 }
 
 static bool parse_name(struct assembler *as, struct expression *result) {
-  struct string name = string_between(as->pos, end_of_name(as, as->pos));
+  struct string name = string_between(as->pos, skip_symbol_characters(as->pos));
   as->pos += name.length;
   if (UNLIKELY(as->pos[-1] == '.'))
     return parse_dotted_name(as, name, result);
   if (UNLIKELY(as->expressions.parse_reserved_name) &&
       as->expressions.parse_reserved_name(as, name, result))
     return true;
-  return refer_to_symbol(as, symbol_named(as, name), result);
+  return refer_to_symbol(as, symbol_in_source(as, name), result);
 }
 
 /* operand = ("+" | "-" | "~" | "!") operand | "(" expression ")" | "[" expression "]" */
@@ -197,7 +197,7 @@ static bool parse_nested(struct assembler *as, struct expression *result) {
   return parsed;
 }
 
-static bool parse_rare_operand(struct assembler *as, struct expression *result) {
+static NEVER_INLINE bool parse_rare_operand(struct assembler *as, struct expression *result) {
   char first = *as->pos;
   struct string name;
   *result = constant_expression(0);
@@ -314,6 +314,11 @@ bool parse_modified_expression(struct assembler *as, struct expression *result,
 
 bool parse_constant(struct assembler *as, int64_t *value) {
   peek(as);
+  uint32_t number;
+  if (take_lone_number(as, &number)) {
+    *value = number;
+    return true;
+  }
   const char *start = as->pos;
   struct expression expression;
   bool parsed = parse_expression(as, &expression);

@@ -9,13 +9,10 @@ static void add_class(struct assembler *as, const char *characters, unsigned cla
 }
 
 void lexer_init(struct assembler *as) {
-  const unsigned name_start = CLASS_NAME_START | CLASS_NAME;
   const unsigned end = CLASS_STATEMENT_END | CLASS_SPECIAL;
   for (unsigned code = 0; code <= UCHAR_MAX; code++)
-    if (code > SCHAR_MAX || (digit_value((char)code) < UINT8_MAX && !is_digit((char)code)))
-      as->character_classes[code] = name_start;
-  add_class(as, "_.$", name_start);
-  add_class(as, "0123456789", CLASS_NAME);
+    if (is_symbol_character((unsigned char)code))
+      as->character_classes[code] = CLASS_NAME | (is_digit((char)code) ? 0 : CLASS_NAME_START);
   add_class(as, " \t\r\f\v", CLASS_BLANK);
   add_class(as, "\n;", CLASS_SEPARATOR | end);
   add_class(as, "+-*/%<>=!&|^@", CLASS_OPERATOR);
@@ -98,7 +95,7 @@ static bool take_name_part(struct assembler *as, struct buffer *name) {
 /* Gives a lasting copy of BYTES, which are released. */
 static struct string lasting_text(struct assembler *as, struct buffer *bytes) {
   struct string text = {bytes->size ? (const char *)bytes->data : "", bytes->size};
-  text.data = arena_copy_string(&as->arena, text);
+  text = padded_copy(as, text);
   buffer_release(bytes);
   return text;
 }
@@ -128,10 +125,10 @@ bool expect_loose_name(struct assembler *as, struct string *name) {
   if (peek(as) == '"')
     return expect_string(as, name);
   const char *start = as->pos;
-  const char *text = start;
+  const char *text = skip_symbol_characters(start);
   while (*text != ',' && !has_class(as, *text, CLASS_BLANK | CLASS_STATEMENT_END) &&
          !(text[0] == '/' && text[1] == '*'))
-    text++;
+    text = skip_symbol_characters(text + 1);
   as->pos = text;
   *name = string_between(start, text);
   return name->length || REJECT(as, "missing name");

@@ -1,10 +1,12 @@
 /* Reading the text of a statement, straight from the source at `as->pos`. There is no token list:
    a parser peeks at the next character and takes what it expects. Each function skips the blanks
-   and comments before what it reads. The `expect` functions report a failure. */
+   and comments before what it reads. The `expect` functions report a failure. Whatever text
+   `as->pos` points into is padded, as a source is. */
 #ifndef BINLITE_GAS_LEXER_H
 #define BINLITE_GAS_LEXER_H
 
 #include "gas/assembler.h"
+#include "support/words.h"
 
 enum character_class {
   CLASS_BLANK = 1 << 0,
@@ -56,6 +58,7 @@ static ALWAYS_INLINE bool at_statement_end(struct assembler *as) {
   return has_class(as, peek(as), CLASS_STATEMENT_END);
 }
 
+/* Unlike skip_symbol_characters, this also serves text that is not padded. */
 static ALWAYS_INLINE const char *end_of_name(const struct assembler *as, const char *text) {
   while (has_class(as, *text, CLASS_NAME))
     text++;
@@ -66,14 +69,14 @@ static ALWAYS_INLINE const char *end_of_name(const struct assembler *as, const c
 static ALWAYS_INLINE struct string take_word(struct assembler *as) {
   peek(as);
   const char *start = as->pos;
-  as->pos = end_of_name(as, start);
+  as->pos = skip_symbol_characters(start);
   return string_between(start, as->pos);
 }
 
 /* Takes the next word if it is WORD. */
 bool take_keyword(struct assembler *as, const char *word);
 
-/* A symbol's name, plain or in quotes. It lasts for the whole run. */
+/* A symbol's name, plain or in quotes. It is padded, and lasts for the whole run. */
 bool expect_name(struct assembler *as, struct string *name);
 
 /* A string in quotes, or else all up to a blank or a comma: the name of a section or a version. */

@@ -40,6 +40,7 @@ bin_as_SOURCES = \
   gas/listing/listing.h \
   gas/listing/notes.c \
   gas/listing/print.c \
+  gas/literal_lines.h \
   gas/location.c \
   gas/location.h \
   gas/macros/arguments.c \

@@ -1,10 +1,8 @@
-/* Integers. The short forms that compilers write are read first, with no test for overflow. */
+/* Integers in every form. */
 #include "gas/number.h"
 
 #include "gas/lexer.h"
 #include "gas/messages.h"
-
-enum { SAFE_DECIMAL_DIGITS = 19, SAFE_HEX_DIGITS = 16 };
 
 /* Multiplies the lowest COUNT words of NUMBER by BASE and adds DIGIT. Returns the new count. */
 static size_t append_digit(struct wide_number *number, size_t count, unsigned base,
@@ -56,8 +54,8 @@ static bool parse_hex_groups(struct assembler *as, const char *text, struct expr
   return true;
 }
 
-static bool parse_digits(struct assembler *as, const char *start, unsigned base,
-                         struct expression *result) {
+static NEVER_INLINE bool parse_digits(struct assembler *as, const char *start, unsigned base,
+                                      struct expression *result) {
   struct wide_number number = {0};
   size_t count = 1;
   const char *text = start;
@@ -93,8 +91,13 @@ static bool parse_label_reference(struct assembler *as, struct string digits,
   return true;
 }
 
-static NEVER_INLINE bool parse_any_number(struct assembler *as, struct expression *result) {
+bool parse_number_operand(struct assembler *as, struct expression *result) {
   const char *start = as->pos;
+  uint32_t value;
+  if (take_short_number(as, &value)) {
+    set_expression(result, EXPRESSION_CONSTANT, NULL, value);
+    return true;
+  }
   char prefix = start[0] == '0' ? lower_case(start[1]) : '\0';
   *result = constant_expression(0);
   if (prefix == 'x')
@@ -105,27 +108,4 @@ static NEVER_INLINE bool parse_any_number(struct assembler *as, struct expressio
   if (*end == 'b' || *end == 'f')
     return parse_label_reference(as, string_between(start, end), result);
   return parse_digits(as, start, start[0] == '0' ? 8 : 10, result);
-}
-
-bool parse_number_operand(struct assembler *as, struct expression *result) {
-  const char *start = as->pos;
-  const char *text = start;
-  uint64_t value = 0;
-  bool is_short;
-  if (text[0] == '0' && text[1] == 'x') {
-    unsigned digit;
-    for (text += 2; (digit = digit_value(*text)) < 16; text++)
-      value = value << 4 | digit;
-    is_short = text - start <= 2 + SAFE_HEX_DIGITS;
-  } else {
-    for (; is_digit(*text); text++)
-      value = value * 10 + (unsigned)(*text - '0');
-    is_short = text - start <= (start[0] == '0' ? 1 : SAFE_DECIMAL_DIGITS);
-  }
-  if (UNLIKELY(!is_short || has_class(as, *text, CLASS_NAME)))
-    return parse_any_number(as, result);
-  as->pos = text;
-  set_expression(result, EXPRESSION_CONSTANT, NULL, (int64_t)value);
-  result->sign_differs = value > INT64_MAX;
-  return true;
 }

@@ -3,7 +3,31 @@
 #ifndef BINLITE_GAS_NUMBER_H
 #define BINLITE_GAS_NUMBER_H
 
-#include "gas/assembler.h"
+#include "gas/lexer.h"
+
+/* Takes a number in a form that compilers write: up to seven decimal or hex digits. A digit is
+   next. Returns false, and takes nothing, for any other form. */
+static ALWAYS_INLINE bool take_short_number(struct assembler *as, uint32_t *value) {
+  const char *text = as->pos;
+  unsigned count;
+  if (text[0] != '0' || !has_class(as, text[1], CLASS_NAME))
+    count = read_decimal_digits(text, value);
+  else if (text[1] != 'x' || !(count = read_hex_digits(text += 2, value)))
+    return false;
+  if (has_class(as, text[count], CLASS_NAME))
+    return false;
+  as->pos = text + count;
+  return true;
+}
+
+/* The same where a whole expression is next, and only if the number is all of it. */
+static ALWAYS_INLINE bool take_lone_number(struct assembler *as, uint32_t *value) {
+  const char *start = as->pos;
+  if (is_digit(*start) && take_short_number(as, value) && !has_class(as, peek(as), CLASS_OPERATOR))
+    return true;
+  as->pos = start;
+  return false;
+}
 
 /* A digit is next. */
 bool parse_number_operand(struct assembler *as, struct expression *result);

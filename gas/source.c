@@ -6,11 +6,13 @@
 #include "gas/options.h"
 #include "support/diagnostics.h"
 #include "support/input_file.h"
+#include "support/memory.h"
 
 #include <errno.h>
 
 enum {
   NESTING_LIMIT = 1000,
+  LARGE_INPUT = 1 << 20,
   EXPANSION_LIMIT_MIB = 256,
   /* What an expansion is charged beyond its text, so that empty ones count too. */
   EXPANSION_OVERHEAD = sizeof(struct source) + TEXT_INPUT_PADDING,
@@ -57,7 +59,7 @@ static void check_for_multibyte_text(struct assembler *as) {
   }
 }
 
-static struct string padded_copy(struct assembler *as, struct string text) {
+struct string padded_copy(struct assembler *as, struct string text) {
   char *copy = arena_allocate(&as->arena, text.length + TEXT_INPUT_PADDING);
   memcpy(copy, text.data, text.length);
   return (struct string){copy, text.length};
@@ -73,6 +75,8 @@ bool source_open_file(struct assembler *as, const char *path) {
   }
   if (path)
     VECTOR_PUSH(&as->input.dependencies, path);
+  if (source.text.length >= LARGE_INPUT)
+    expect_large_heap(source.text.length);
   as->input.frame = add_source(as, source);
   as->input.file_name = source.name;
   as->pos = as->statement = source.text.data;

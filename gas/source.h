@@ -55,6 +55,9 @@ struct body {
   bool has_counter; /* It holds \+ outside its comments. */
 };
 
+/* A lasting copy of TEXT that can be read as a source is. */
+struct string padded_copy(struct assembler *as, struct string text);
+
 /* Starts on a file from the command line. A null PATH is standard input. */
 bool source_open_file(struct assembler *as, const char *path);
 

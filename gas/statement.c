@@ -6,6 +6,7 @@
 #include "gas/directives/directives.h"
 #include "gas/lexer.h"
 #include "gas/listing/listing.h"
+#include "gas/literal_lines.h"
 #include "gas/macros/macros.h"
 #include "gas/messages.h"
 #include "gas/options.h"
@@ -123,7 +124,9 @@ void read_statements(struct assembler *as) {
     as->statement_failed = false;
     if (UNLIKELY(as->listing))
       listing_note_statement(as);
-    as->pos = end_of_name(as, text);
+    if (LIKELY(!as->skipping) && (as->pos = recall_literal_line(as, text)))
+      continue;
+    as->pos = skip_symbol_characters(text);
     if (LIKELY(as->pos != text))
       read_after_name(as, string_between(text, as->pos), false);
     else

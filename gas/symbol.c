@@ -26,11 +26,20 @@ struct symbol *symbol_new(struct assembler *as, struct string name) {
   return symbol;
 }
 
-struct symbol *symbol_named(struct assembler *as, struct string name) {
-  void **slot = symbol_names_slot(&as->symbols.names, &as->arena, name);
+static ALWAYS_INLINE struct symbol *intern(struct assembler *as, struct string name,
+                                           bool is_padded) {
+  void **slot = symbol_names_slot(&as->symbols.names, &as->arena, name, is_padded);
   if (!*slot)
     *slot = symbol_new(as, name);
   return *slot;
+}
+
+struct symbol *symbol_named(struct assembler *as, struct string name) {
+  return intern(as, name, false);
+}
+
+struct symbol *symbol_in_source(struct assembler *as, struct string name) {
+  return intern(as, name, true);
 }
 
 struct symbol *symbol_find(const struct assembler *as, struct string name) {
@@ -131,7 +140,7 @@ static struct symbol *replace_symbol(struct assembler *as, struct symbol *old) {
     symbol_list(as, symbol);
   old->flags |= SYMBOL_OMITTED;
   old->binding = STB_LOCAL;
-  *symbol_names_slot(&as->symbols.names, &as->arena, old->name) = symbol;
+  *symbol_names_slot(&as->symbols.names, &as->arena, old->name, false) = symbol;
   return symbol;
 }
 
@@ -150,7 +159,7 @@ struct symbol *symbol_to_define(struct assembler *as, struct string name) {
 }
 
 void define_label(struct assembler *as, struct string name) {
-  struct symbol *symbol = symbol_named(as, name);
+  struct symbol *symbol = symbol_in_source(as, name);
   if (UNLIKELY(symbol->kind != SYMBOL_UNDEFINED) && !is_label_here(as, symbol))
     symbol = symbol_to_define(as, name);
   if (symbol)

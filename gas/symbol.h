@@ -85,6 +85,7 @@ struct symbol_table {
 
 /* NAME must last for the whole run. The symbol is made, undefined, if it is new. */
 struct symbol *symbol_named(struct assembler *as, struct string name);
+struct symbol *symbol_in_source(struct assembler *as, struct string name); /* NAME is padded. */
 struct symbol *symbol_find(const struct assembler *as, struct string name);
 
 /* A symbol that no name leads to, such as a mapping symbol. It is written if it has a NAME. */

@@ -1,35 +1,44 @@
 #include "gas/symbol_names.h"
 
+#include "support/words.h"
+
 enum {
   PAGE_SIZE_IN_NAMES = 64,
-  LONGEST_STEM = 8,
+  LONGEST_STEM = 7,
   LONGEST_SERIAL = 6,
+  LONGEST_SERIAL_NAME = 1 + LONGEST_STEM + LONGEST_SERIAL,
   SERIES_LIMIT = NAME_SERIES_SLOTS / 2,
 };
 
 struct serial_name {
   uint64_t stem;
-  size_t serial;
+  uint32_t serial;
 };
 
-/* Each name splits in one way, since a stem has no digit and a serial has no leading zero. */
-static ALWAYS_INLINE bool split_name(struct string name, struct serial_name *parts) {
-  if (name.length < 3 || name.data[0] != '.' || name.data[1] != 'L')
+static ALWAYS_INLINE bool may_be_serial(struct string name) {
+  return name.length >= 3 && name.length <= LONGEST_SERIAL_NAME && name.data[0] == '.' &&
+         name.data[1] == 'L';
+}
+
+/* Each name splits in one way, since a stem has no digit and a serial has no leading zero. NAME
+   is padded. */
+static ALWAYS_INLINE bool split_padded_name(struct string name, struct serial_name *parts) {
+  if (!may_be_serial(name))
     return false;
-  const unsigned char *text = (const unsigned char *)name.data + 1;
-  const unsigned char *end = text + name.length - 1;
-  *parts = (struct serial_name){0};
-  for (; text<end && * text> '9'; text++)
-    parts->stem = parts->stem << 8 | *text;
-  if (text == end || (const char *)text - name.data > 1 + LONGEST_STEM ||
-      end - text > LONGEST_SERIAL || (*text == '0' && end - text > 1))
-    return false;
-  for (; text < end; text++) {
-    if (*text - (unsigned)'0' > 9)
-      return false;
-    parts->serial = parts->serial * 10 + (*text - (unsigned)'0');
-  }
-  return true;
+  uint64_t word = load_le64((const uint8_t *)name.data + 1);
+  unsigned stem_length = count_before_mark(~bytes_from(word, '9' + 1) & EACH_BYTE(0x80));
+  const char *digits = name.data + 1 + stem_length;
+  size_t count = name.length - 1 - stem_length;
+  parts->stem = word & ((UINT64_C(1) << stem_length * 8) - 1);
+  return count - 1 < LONGEST_SERIAL && (*digits != '0' || count == 1) &&
+         read_decimal_digits(digits, &parts->serial) == count;
+}
+
+static NEVER_INLINE bool split_name(struct string name, struct serial_name *parts) {
+  char padded[LONGEST_SERIAL_NAME + WORD_PADDING] = {0};
+  return may_be_serial(name) &&
+         split_padded_name((struct string){memcpy(padded, name.data, name.length), name.length},
+                           parts);
 }
 
 /* The slot that has STEM, or the free one where it belongs. */
@@ -46,14 +55,19 @@ static NEVER_INLINE void add_page(struct name_series *series, struct arena *aren
   series->pages.items[page] = ARENA_ARRAY(arena, void *, PAGE_SIZE_IN_NAMES);
 }
 
-void **symbol_names_slot(struct symbol_names *names, struct arena *arena, struct string name) {
+static NEVER_INLINE void **hashed_slot(struct symbol_names *names, struct string name) {
+  return &name_map_insert(&names->others, name)->pointer;
+}
+
+void **symbol_names_slot(struct symbol_names *names, struct arena *arena, struct string name,
+                         bool is_padded) {
   struct serial_name parts;
-  if (!split_name(name, &parts))
-    return &name_map_insert(&names->others, name)->pointer;
+  if (!(is_padded ? split_padded_name(name, &parts) : split_name(name, &parts)))
+    return hashed_slot(names, name);
   struct name_series *series = &names->series[series_slot(names, parts.stem)];
   if (UNLIKELY(!series->stem)) {
     if (names->series_count == SERIES_LIMIT)
-      return &name_map_insert(&names->others, name)->pointer;
+      return hashed_slot(names, name);
     names->series_count++;
     series->stem = parts.stem;
   }

@@ -25,8 +25,9 @@ struct symbol_names {
 };
 
 /* Where the symbol for NAME is kept, which holds null if the name is new. Good until the next
-   call. */
-void **symbol_names_slot(struct symbol_names *names, struct arena *arena, struct string name);
+   call. It is faster for a name that IS_PADDED, as those in a source are. */
+void **symbol_names_slot(struct symbol_names *names, struct arena *arena, struct string name,
+                         bool is_padded);
 
 /* Null if there is none. */
 struct symbol *symbol_names_find(const struct symbol_names *names, struct string name);

@@ -72,5 +72,6 @@ libsupport_a_SOURCES += \
   support/utf8.h \
   support/vector.c \
   support/vector.h \
+  support/words.h \
   support/writer.c \
   support/writer.h

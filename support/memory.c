@@ -66,6 +66,14 @@ void *allocate_pages(size_t size) {
 
 void release_pages(void *pages, size_t size) { munmap(pages, mapping_size(total_size(1, size))); }
 
+/* The first block is mapped, and freeing it makes glibc's malloc serve that size from the heap.
+   The second is then on the heap, and its advice stays with those pages. */
+void expect_large_heap(size_t size) {
+  enum { LARGEST = 30 << 20 };
+  for (int i = 0; i < 2; i++)
+    free(allocate(min_u64(max_u64(size, 2 * (uint64_t)HUGE_PAGE_SIZE), LARGEST), 1));
+}
+
 void prefault_heap(void) {
   enum { SIZE = 120 << 10, POPULATE_WRITE = 23 }; /* Linux's name for it is not in every libc. */
   uint8_t *block = allocate(SIZE, 1);

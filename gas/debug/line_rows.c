@@ -4,6 +4,7 @@
 #include "gas/lexer.h"
 #include "gas/location.h"
 #include "gas/messages.h"
+#include "gas/number.h"
 #include "gas/options.h"
 
 void line_table_init(struct assembler *as) {
@@ -87,7 +88,7 @@ void line_table_mark_label(struct assembler *as) {
   add_row(as);
 }
 
-static bool parse_field(struct assembler *as, uint32_t *field) {
+static NEVER_INLINE bool parse_any_field(struct assembler *as, uint32_t *field) {
   int64_t value;
   if (!parse_constant(as, &value))
     return false;
@@ -95,12 +96,20 @@ static bool parse_field(struct assembler *as, uint32_t *field) {
   return (uint64_t)value <= UINT32_MAX || REJECT(as, "the number is out of range");
 }
 
+static ALWAYS_INLINE bool parse_field(struct assembler *as, uint32_t *field) {
+  return (peek(as) && take_lone_number(as, field)) || parse_any_field(as, field);
+}
+
 /* `view NAME` defines NAME as the view, `view 0` asserts, and `view -0` resets. */
 static bool parse_view(struct assembler *as, struct symbol **name) {
   char first = peek(as);
   struct string text;
-  if (first != '-' && !is_digit(first))
-    return expect_name(as, &text) && (*name = symbol_to_define(as, text));
+  if (first != '-' && !is_digit(first)) {
+    if (!expect_name(as, &text))
+      return false;
+    *name = symbol_in_source(as, text);
+    return (*name)->kind == SYMBOL_UNDEFINED || (*name = symbol_to_define(as, text));
+  }
   if (first == '-')
     as->lines->next_row.flags |= LINE_RESETS_VIEW;
   int64_t value;

@@ -2,6 +2,7 @@
 #include "gas/directives/directives.h"
 #include "gas/emit.h"
 #include "gas/lexer.h"
+#include "gas/literal_lines.h"
 #include "gas/messages.h"
 #include "gas/number.h"
 
@@ -28,6 +29,16 @@ void directive_integers(struct assembler *as, int size) {
   if (UNLIKELY(size < 0))
     size = (int)(size == ADDRESS ? address_size(as) : as->target->word_size);
   announce_content(as, CONTENT_DATA);
+  const char *operands = as->pos;
+  size_t start = as->subsection->bytes.size;
+  uint32_t number;
+  if (take_lone_number(as, &number) && *as->pos != ',' && size <= (int)sizeof(uint64_t) &&
+      fits_field(number, (unsigned)size)) {
+    emit_uint(as, number, (unsigned)size);
+    remember_literal_line(as, start);
+    return;
+  }
+  as->pos = operands;
   do
     read_integer(as, (unsigned)size);
   while (take(as, ','));
@@ -45,7 +56,8 @@ void directive_floats(struct assembler *as, int format) {
   }
 }
 
-static void emit_wide_leb(struct assembler *as, struct wide_number number, bool is_signed) {
+static NEVER_INLINE void emit_wide_leb(struct assembler *as, struct wide_number number,
+                                       bool is_signed) {
   enum { MORE = 0x80, SIGN = 0x40, GROUP_BITS = 7 };
   uint64_t *words = number.words;
   const uint64_t sign = words[WIDE_WORDS - 1];
@@ -62,22 +74,35 @@ static void emit_wide_leb(struct assembler *as, struct wide_number number, bool 
   }
 }
 
+static void read_leb(struct assembler *as, enum tail_kind kind) {
+  struct expression number;
+  parse_expression(as, &number);
+  if (number.kind > EXPRESSION_WIDE)
+    emit_tail(as, kind, value_of(as, &number));
+  else if (number.kind == EXPRESSION_WIDE || (kind == TAIL_SLEB && number.sign_differs))
+    emit_wide_leb(as, exact_number(as, &number), kind == TAIL_SLEB);
+  else if (kind == TAIL_ULEB)
+    emit_uleb(as, (uint64_t)number.addend);
+  else
+    emit_sleb(as, number.addend);
+}
+
 static void directive_leb(struct assembler *as, int kind) {
   if (at_statement_end(as))
     return;
   announce_content(as, CONTENT_DATA);
-  do {
-    struct expression number;
-    parse_expression(as, &number);
-    if (number.kind > EXPRESSION_WIDE)
-      emit_tail(as, (enum tail_kind)kind, value_of(as, &number));
-    else if (number.kind == EXPRESSION_WIDE || (kind == TAIL_SLEB && number.sign_differs))
-      emit_wide_leb(as, exact_number(as, &number), kind == TAIL_SLEB);
-    else if (kind == TAIL_ULEB)
-      emit_uleb(as, (uint64_t)number.addend);
-    else
-      emit_sleb(as, number.addend);
-  } while (take(as, ','));
+  const char *operands = as->pos;
+  size_t start = as->subsection->bytes.size;
+  uint32_t number;
+  if (kind == TAIL_ULEB && take_lone_number(as, &number) && *as->pos != ',') {
+    emit_uleb(as, number);
+    remember_literal_line(as, start);
+    return;
+  }
+  as->pos = operands;
+  do
+    read_leb(as, (enum tail_kind)kind);
+  while (take(as, ','));
 }
 
 /* Strings with only blanks between them are one string. */

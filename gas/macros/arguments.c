@@ -34,7 +34,7 @@ static const char *take_bracketed(struct assembler *as, const char *text) {
 /* %EXPRESSION */
 static const char *take_computed(struct assembler *as, const char *text) {
   /* A name that the expression is the first to mention must outlive the scratch text. */
-  const char *copy = arena_copy_string(&as->arena, (struct string){text, strcspn(text, ",")});
+  const char *copy = padded_copy(as, (struct string){text, strcspn(text, ",")}).data;
   const char *resume = as->pos;
   as->pos = copy + 1;
   int64_t value;
