@@ -32,8 +32,9 @@ static void choose_listing(const struct option_row *row, const char *letters) {
   if (letters && *letters)
     options.listing.path = letters + 1;
   options.listing.parts |= parts;
-  if (!(options.listing.parts & (LIST_SOURCE | LIST_SYMBOLS | LIST_HIGH_LEVEL_SOURCE)))
-    options.listing.parts |= LIST_SOURCE | LIST_SYMBOLS | LIST_HIGH_LEVEL_SOURCE;
+  const unsigned usual = LIST_SOURCE | LIST_SYMBOLS | LIST_HIGH_LEVEL_SOURCE;
+  if (!(options.listing.parts & (usual | LIST_SYNTHESIZED_FRAMES)))
+    options.listing.parts |= usual;
 }
 
 static void choose_compression(const struct option_row *row, const char *name) {

@@ -212,7 +212,8 @@ static void settle_equate(struct assembler *as, struct symbol *symbol, unsigned 
   if (equate->expression.kind == EXPRESSION_SYMBOL && base->kind == SYMBOL_EQUATE &&
       !(base->flags & SYMBOL_WEAK_REFERENCE) && depth < EXPRESSION_DEPTH_LIMIT)
     settle_equate(as, base, depth + 1);
-  inherit_attributes(symbol, &equate->expression);
+  if (equate->expression.addend == 0)
+    inherit_attributes(symbol, &equate->expression);
   symbol->kind = value.plus ? SYMBOL_LABEL : SYMBOL_CONSTANT;
   symbol->fragment = value.plus ? value.plus->fragment : NULL;
   symbol->value = wrapping_add(value.addend, value.plus ? value.plus->value : 0);

@@ -205,17 +205,18 @@ static void write_whole_program(struct assembler *as) {
   end_length(as, start);
 }
 
-/* For --gdwarf-sections: the sequence for each code section after the first has a section of its
+/* For --gdwarf-sections: the sequence for each code section but .text has a section of its
    own, which the linker can drop with the code. The linker then has to work out the length. */
 static void write_split_program(struct assembler *as) {
+  struct section *lines = current_section(as);
   struct fixup *length = emit_field(as, (struct value){.addend = -4}, 4);
   emit_header(as);
   for (size_t i = 0; i < as->lines->sections.count; i++) {
     struct section *code = as->lines->sections.items[i];
     const char *name =
         arena_printf(&as->arena, ".debug_line%.*s", STRING_ARGUMENTS(code->identity.name));
-    if (i > 0)
-      section_append_to(as, section_named(as, name, SHT_PROGBITS, SHF_WRITE));
+    section_append_to(
+        as, code == as->sections.text ? lines : section_named(as, name, SHT_PROGBITS, SHF_WRITE));
     emit_sequence(as, code);
   }
   length->value.plus = section_named(as, ".debug_line_end", SHT_PROGBITS, SHF_WRITE)->symbol;

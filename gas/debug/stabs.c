@@ -93,20 +93,28 @@ static struct expression place_in_function(struct assembler *as) {
   return binary_expression(EXPRESSION_SUBTRACT, symbol_here(as), as->stabs->function);
 }
 
+static void describe_main_file(struct assembler *as) {
+  struct file_line *last = &all_stabs(as)->last_place;
+  if (last->file.data)
+    return;
+  const struct expression start = symbol_expression(as->sections.text->symbol, 0);
+  if (options.stabs == STABS_WITH_FOLDER) {
+    const char *folder = with_prefix_mapped(as, compilation_folder(as));
+    describe(as, N_SO, string_of(arena_printf(&as->arena, "%s/", folder)), 0, start);
+  }
+  last->file = as->input.file_name;
+  describe(as, N_SO, last->file, 0, start);
+}
+
 /* Names the current file if that has changed, and returns the current line. */
 static uint32_t describe_file(struct assembler *as) {
-  struct file_line *last = &all_stabs(as)->last_place;
+  describe_main_file(as);
   struct file_line place =
       location_file_line(as, location_outside_macros(as, statement_location(as)));
-  if (last->file.data && string_equal(last->file, place.file))
-    return place.line;
-  const struct expression here = symbol_expression(symbol_here(as), 0);
-  if (!last->file.data && options.stabs == STABS_WITH_FOLDER) {
-    const char *folder = with_prefix_mapped(as, compilation_folder(as));
-    describe(as, N_SO, string_of(arena_printf(&as->arena, "%s/", folder)), 0, here);
+  if (!string_equal(as->stabs->last_place.file, place.file)) {
+    describe(as, N_SOL, place.file, 0, symbol_expression(symbol_here(as), 0));
+    as->stabs->last_place = (struct file_line){place.file, 0};
   }
-  describe(as, last->file.data ? N_SOL : N_SO, place.file, 0, here);
-  *last = (struct file_line){place.file, 0};
   return place.line;
 }
 
@@ -144,6 +152,8 @@ static void directive_end_function(struct assembler *as, int unused) {
 }
 
 void finish_stabs(struct assembler *as) {
+  if (options.stabs != STABS_NONE)
+    describe_main_file(as);
   bool big_endian = as->machine->encoding.big_endian;
   for (size_t i = 0; as->stabs && i < as->stabs->tables.count; i++) {
     const struct section *table = as->stabs->tables.items[i];

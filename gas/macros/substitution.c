@@ -38,22 +38,36 @@ static const char *replace_name(struct assembler *as, const char *start, const c
   return text;
 }
 
-static const char *replace_escape(struct assembler *as, const char *text, const char *end) {
+static bool is_in_string(const char *text, const char *body) {
+  const char *line = text;
+  while (line > body && line[-1] != '\n')
+    line--;
+  while (line < text)
+    line = *line == '"' ? end_of_string(line) : line + 1;
+  return line > text;
+}
+
+/* TEXT is at a backslash. Outside strings, the C preprocessor may have put blanks after it. */
+static const char *replace_escape(struct assembler *as, const char *text, struct string body) {
   struct writer *out = &as->macros.expansion;
-  const char *close = text[1] == '(' ? memchr(text, ')', (size_t)(end - text)) : NULL;
-  if (close) {
-    write_string(out, string_between(text + 2, close));
+  const char *end = body.data + body.length;
+  const char *next = text + 1;
+  if (UNLIKELY(*next == ' ' || *next == '\t') && !is_in_string(text, body.data))
+    next += strspn(next, " \t");
+  const char *close = *next == '(' ? memchr(next, ')', strcspn(next, "\n")) : NULL;
+  if (close && close < end) {
+    write_string(out, string_between(next + 1, close));
     return close + 1;
   }
-  if (text[1] == '@')
+  if (*next == '@')
     write_decimal(out, as->macros.call_count);
-  else if (text[1] == '+')
+  else if (*next == '+')
     write_decimal(out, as->macros.counter);
-  else if (text[1] == '&')
+  else if (*next == '&')
     write_text(out, "\\&");
   else
-    return replace_name(as, text, text + 1, end, '\'');
-  return text + 2;
+    return replace_name(as, text, next, end, '\'');
+  return next + 1;
 }
 
 /* `LOCAL a, b` makes each name a parameter, whose value is a label that is used nowhere else. */
@@ -118,7 +132,7 @@ void substitute_parameters(struct assembler *as, struct string body) {
     if (text == end)
       break;
     if (*text == '\\')
-      text = replace_escape(as, text, end);
+      text = replace_escape(as, text, body);
     else if (*text == '&')
       text = replace_name(as, text, text + 1, end, '&');
     else
