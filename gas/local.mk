@@ -79,6 +79,8 @@ bin_as_SOURCES = \
   gas/target/aarch64/architecture.c \
   gas/target/aarch64/arguments.c \
   gas/target/aarch64/arguments.h \
+  gas/target/aarch64/attributes.c \
+  gas/target/aarch64/attributes.h \
   gas/target/aarch64/hazards.c \
   gas/target/aarch64/instruction.c \
   gas/target/aarch64/literals.c \

@@ -2,6 +2,8 @@ tool_PROGRAMS += bin/ld
 TOOL_LINKS += ld.bfd=ld
 bin_ld_SOURCES = \
   ld/input/archives.c \
+  ld/input/attributes.c \
+  ld/input/attributes.h \
   ld/input/dependencies.c \
   ld/input/input.h \
   ld/input/inputs.h \
@@ -114,6 +116,7 @@ bin_ld_SOURCES = \
   ld/target/aarch64/aarch64.c \
   ld/target/aarch64/aarch64.h \
   ld/target/aarch64/erratum.c \
+  ld/target/aarch64/features.c \
   ld/target/aarch64/plt.c \
   ld/target/aarch64/tls.c \
   ld/target/aarch64/veneers.c \

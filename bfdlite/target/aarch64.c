@@ -1,6 +1,7 @@
 /* AArch64 with 64-bit pointers, in either byte order. */
 #include "bfdlite/target/aarch64.h"
 
+#include "bfdlite/target/attributes.h"
 #include "bfdlite/target/machines.h"
 
 /* A relocation of an instruction, whose FIELD takes the value from bit SHIFT up. */
@@ -62,6 +63,9 @@ static const struct relocation_type relocations[] = {
     IN_CODE(ADR_GOT_PAGE, GOT_SLOT_PC, SIGNED, PAGE, 12),
     IN_CODE(LD64_GOT_LO12_NC, GOT_SLOT_PC, ANY, LOAD, 3),
     IN_CODE(LD64_GOTPAGE_LO15, GOT_SLOT, UNSIGNED, LOAD15, 3),
+    [AARCH64_PLT32] = {"R_AARCH64_PLT32", 4, RELOCATION_PLT, RANGE_SIGNED, 0, 0, 0},
+    [AARCH64_GOTPCREL32] = {"R_AARCH64_GOTPCREL32", 4, RELOCATION_GOT_SLOT_PC, RANGE_SIGNED, 0, 0,
+                            0},
     IN_CODE(TLSGD_ADR_PREL21, TLS_GD, SIGNED, ADDRESS, 0),
     IN_CODE(TLSGD_ADR_PAGE21, TLS_GD, SIGNED, PAGE, 12),
     IN_CODE(TLSGD_ADD_LO12_NC, TLS_GD, ANY, ADD, 0),
@@ -160,8 +164,9 @@ static bool is_special_symbol(const char *name) { return symbol_mapping(name) !=
                 .tls_offset = R_AARCH64_TLS_DTPREL64,                                              \
                 .tls_thread_offset = R_AARCH64_TLS_TPREL64,                                        \
                 .tls_descriptor = R_AARCH64_TLSDESC},                                              \
-    .lists_header_flags = true, .find_plt_entries = aarch64_find_plt_entries,                      \
-    .is_special_symbol = is_special_symbol, .symbol_mapping = symbol_mapping,                      \
+    .attributes = &aarch64_attributes, .lists_header_flags = true,                                 \
+    .find_plt_entries = aarch64_find_plt_entries, .is_special_symbol = is_special_symbol,          \
+    .symbol_mapping = symbol_mapping,                                                              \
   }
 
 const struct target aarch64_target =

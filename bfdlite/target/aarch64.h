@@ -4,6 +4,9 @@
 
 #include "bfdlite/target/target.h"
 
+/* Newer than the C library's list. */
+enum { AARCH64_PLT32 = 314, AARCH64_GOTPCREL32 };
+
 /* The `field` of a relocation type. */
 enum aarch64_field {
   AARCH64_FIELD_DATA,        /* No instruction. */

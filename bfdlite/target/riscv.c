@@ -1,6 +1,7 @@
 /* RISC-V, with 64-bit or 32-bit registers. */
 #include "bfdlite/target/riscv.h"
 
+#include "bfdlite/target/attributes.h"
 #include "bfdlite/target/machines.h"
 #include "support/string.h"
 
@@ -115,9 +116,9 @@ static bool is_code_label(const char *name) { return name[0] == '.' && !same_tex
                 .tls_offset = R_RISCV_TLS_DTPREL##bits,                                            \
                 .tls_thread_offset = R_RISCV_TLS_TPREL##bits,                                      \
                 .tls_descriptor = RISCV_TLSDESC},                                                  \
-    .attributes = {".riscv.attributes", "riscv", SHT_RISCV_ATTRIBUTES},                            \
-    .find_plt_entries = riscv_find_plt_entries, .is_special_symbol = is_special_symbol,            \
-    .is_code_label = is_code_label, .symbol_mapping = symbol_mapping,                              \
+    .attributes = &riscv_attributes, .find_plt_entries = riscv_find_plt_entries,                   \
+    .is_special_symbol = is_special_symbol, .is_code_label = is_code_label,                        \
+    .symbol_mapping = symbol_mapping,                                                              \
   }
 
 const struct target riscv64_target = RISCV_TARGET(64);

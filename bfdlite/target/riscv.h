@@ -26,7 +26,12 @@ enum riscv_tag {
   RISCV_TAG_PRIV_SPEC = 8,
   RISCV_TAG_PRIV_SPEC_MINOR = 10,
   RISCV_TAG_PRIV_SPEC_REVISION = 12,
+  RISCV_TAG_ATOMIC_ABI = 14,
+  RISCV_TAG_X3_USAGE = 16,
 };
+
+/* A greater value of RISCV_TAG_X3_USAGE says that x3 has another job. */
+enum { RISCV_X3_IS_GLOBAL_POINTER = 1 };
 
 /* Newer than the C library's list. */
 enum {

@@ -72,11 +72,7 @@ struct target {
   bool lists_header_flags;       /* Among the private headers, as objdump shows them. */
   uint16_t large_common_section; /* The section field of a large common symbol, or 0. */
 
-  /* Where its build attributes are. The type is 0 if it has none. */
-  struct {
-    const char *section_name, *vendor;
-    uint32_t section_type;
-  } attributes;
+  const struct attribute_scheme *attributes; /* Its build attributes, or null. */
 
   /* Any hook may be null. The first appends the entries of a linked file's procedure linkage
      tables. The second knows the machine's own markers, such as mapping symbols, which listings

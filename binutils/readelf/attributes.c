@@ -1,65 +1,62 @@
-/* --arch-specific: build attributes, which say what a compiler assumed of the processor. A section
-   has a part for each vendor, which has a list for the file, or for some sections or symbols. */
+/* --arch-specific: the text and the JSON of build attributes. */
+#include "bfdlite/elf/attributes.h"
 #include "binutils/readelf/text.h"
-#include "support/cursor.h"
 
-enum { FORMAT_MARK = 'A', SCOPE_FILE = 1, SCOPE_SECTIONS = 2, LIST_HEADER_SIZE = 5 };
-
-static const struct attribute_tag *find_tag(const struct view *view, uint64_t number) {
-  for (const struct attribute_tag *tag = view->machine->attribute_tags; tag->name; tag++)
-    if (tag->tag == number)
-      return tag;
-  return NULL;
-}
-
-static void write_value(struct writer *out, const struct attribute_tag *tag, bool is_string,
-                        struct cursor *list) {
-  if (is_string) {
-    write_visible_name(out, cursor_string(list));
-    return;
-  }
-  uint64_t value = cursor_uleb(list);
-  const char *name = tag ? name_of_value(tag->values, value) : NULL;
-  if (name)
+static void write_value(struct writer *out, const struct attribute_tag *tag,
+                        const struct elf_attribute *attribute) {
+  uint64_t number = attribute->number;
+  const char *name = tag ? name_of_value(tag->values, number) : NULL;
+  if (tag && tag->form == ATTRIBUTE_NUMBER_AND_STRING)
+    write_format(out, "flag = %" PRIu64 ", vendor = ", number);
+  if (attribute->text)
+    write_visible_name(out, attribute->text);
+  else if (name)
     write_text(out, name);
   else if (!tag)
-    write_format(out, "%" PRIu64 " (0x%" PRIx64 ")", value, value);
+    write_format(out, "%" PRIu64 " (0x%" PRIx64 ")", number, number);
   else if (tag->values)
-    write_format(out, "??? (%" PRIu64 ")", value);
+    write_format(out, "??? (%" PRIu64 ")", number);
   else
-    write_format(out, "%" PRIu64 "%s", value, tag->form == ATTRIBUTE_BYTE_COUNT ? "-bytes" : "");
+    write_format(out, "%" PRIu64 "%s", number, tag->form == ATTRIBUTE_BYTE_COUNT ? "-bytes" : "");
 }
 
-static void show_attribute(const struct view *view, struct cursor *list) {
-  uint64_t number = cursor_uleb(list);
-  const struct attribute_tag *tag = find_tag(view, number);
-  bool is_string = tag ? tag->form == ATTRIBUTE_STRING : number % 2 == 1;
+static void show_attribute(const struct view *view, const struct attribute_vendor *vendor,
+                           bool is_in_subsection, const struct elf_attribute *attribute) {
+  const struct attribute_tag *tag = attribute_tag_numbered(vendor, attribute->tag);
+  if (tag && tag->is_listed_by_number)
+    tag = NULL;
   struct label label;
-  const char *name = tag ? tag->name : format_label(&label, "unknown_%" PRIu64, number);
+  const char *name = tag ? tag->name : format_label(&label, "unknown_%" PRIu64, attribute->tag);
+  struct writer value = {0};
+  write_value(&value, is_in_subsection ? NULL : tag, attribute);
   if (view->json) {
-    struct writer value = {0};
-    write_value(&value, tag, is_string, list);
     json_begin_object(view->json, NULL);
     json_text(view->json, "name", name);
     json_take_text(view->json, "text", &value);
     json_end_object(view->json);
     return;
   }
-  write_format(view->out, "  Tag_%s: %s", name, is_string ? "\"" : "");
-  write_value(view->out, tag, is_string, list);
-  write_text(view->out, is_string ? "\"\n" : "\n");
+  bool is_quoted = attribute->text && !(tag && tag->form == ATTRIBUTE_NUMBER_AND_STRING);
+  const char *quote = is_quoted ? "\"" : "";
+  write_format(view->out, is_in_subsection ? "    Tag_%s:\t%s%s%s\n" : "  Tag_%s: %s%s%s\n", name,
+               quote, writer_c_string(&value), quote);
+  writer_release(&value);
 }
 
-static void write_scope(const struct view *view, uint8_t scope, struct cursor *list) {
-  struct writer text = {0};
-  write_text(&text, scope == SCOPE_FILE       ? "File Attributes"
-                    : scope == SCOPE_SECTIONS ? "Section Attributes:"
-                                              : "Symbol Attributes:");
-  for (uint64_t index; scope != SCOPE_FILE && (index = cursor_uleb(list)) != 0;)
-    write_format(&text, " %" PRIu64, index);
-  if (!view->json)
-    write_format(view->out, "%s\n", writer_c_string(&text));
-  writer_release(&text);
+static bool show_list(const struct view *view, const struct attribute_vendor *vendor,
+                      struct attribute_list *list) {
+  for (struct elf_attribute attribute; elf_next_attribute(list, vendor, &attribute);)
+    show_attribute(view, vendor, list->layout != ATTRIBUTES_IN_SCOPES, &attribute);
+  return !list->attributes.failed;
+}
+
+static void write_scope(struct writer *out, struct attribute_list *list) {
+  write_text(out, list->scope == ATTRIBUTES_OF_FILE       ? "File Attributes"
+                  : list->scope == ATTRIBUTES_OF_SECTIONS ? "Section Attributes:"
+                                                          : "Symbol Attributes:");
+  for (uint64_t index; list->scope != ATTRIBUTES_OF_FILE && (index = cursor_uleb(&list->indexes));)
+    write_format(out, " %" PRIu64, index);
+  write_char(out, '\n');
 }
 
 static void write_undecoded(struct writer *out, const char *vendor, struct cursor *list) {
@@ -76,47 +73,68 @@ static void write_undecoded(struct writer *out, const char *vendor, struct curso
   write_hex_dump(out, cursor_span(list, cursor_remaining(list)), 0);
 }
 
-static bool show_vendor_part(const struct view *view, struct cursor *part) {
-  const char *vendor = cursor_string(part);
-  bool is_known =
-      view->machine->attribute_vendor && same_text(vendor, view->machine->attribute_vendor);
+static bool show_scopes(const struct view *view, const struct attribute_vendor *vendor,
+                        struct attribute_part *part) {
   if (!view->json) {
     write_text(view->out, "Attribute Section: ");
-    write_visible_name(view->out, vendor);
+    write_visible_name(view->out, part->vendor);
     write_char(view->out, '\n');
   }
-  while (!cursor_at_end(part)) {
-    uint8_t scope = cursor_u8(part);
-    struct cursor list = cursor_split(part, (uint64_t)cursor_u32(part) - LIST_HEADER_SIZE);
-    write_scope(view, scope, &list);
-    while (is_known && !cursor_at_end(&list))
-      show_attribute(view, &list);
-    if (list.failed)
+  for (struct attribute_list list; elf_next_attribute_list(part, false, &list);) {
+    if (!view->json)
+      write_scope(view->out, &list);
+    if (list.attributes.failed || (vendor && !show_list(view, vendor, &list)))
       return false;
-    if (!is_known && !view->json)
-      write_undecoded(view->out, vendor, &list);
+    if (!vendor && !view->json)
+      write_undecoded(view->out, part->vendor, &list.attributes);
   }
-  return !part->failed;
+  return !part->lists.failed;
+}
+
+static bool show_subsection(const struct view *view, const struct attribute_vendor *vendor,
+                            struct attribute_part *part) {
+  struct attribute_list list;
+  if (!elf_next_attribute_list(part, true, &list))
+    return false;
+  if (view->json)
+    return show_list(view, vendor, &list);
+  write_text(view->out, " - Name:\t  ");
+  write_visible_name(view->out, part->vendor);
+  write_format(view->out,
+               "\n   Scope:\t  %s\n   Length:\t  %" PRIu32 "\n   Comprehension: %s\n"
+               "   Encoding:\t  %s\n   Values:\n",
+               attribute_vendor_is_public(part->vendor) ? "public" : "private", part->size,
+               list.is_optional ? "optional" : "required",
+               list.layout == ATTRIBUTES_ALL_STRINGS ? "NTBS" : "ULEB128");
+  bool is_sound = show_list(view, vendor, &list);
+  write_char(view->out, '\n');
+  return is_sound;
 }
 
 static void show_section(const struct view *view, const struct elf_section *section) {
+  const struct attribute_scheme *scheme = view->machine->attributes;
+  bool has_subsections = scheme && scheme->has_subsections && section->type == scheme->section_type;
   struct span bytes;
   elf_section_bytes(&view->elf, section, &bytes, NULL);
-  struct cursor cursor = cursor_over(bytes, view->elf.encoding.big_endian);
-  bool is_sound = cursor_u8(&cursor) == FORMAT_MARK;
-  while (is_sound && !cursor_at_end(&cursor)) {
-    struct cursor part = cursor_split(&cursor, cursor_u32(&cursor) - sizeof(uint32_t));
-    is_sound = !part.failed && show_vendor_part(view, &part);
+  struct cursor parts = elf_attribute_parts(bytes, view->elf.encoding.big_endian);
+  if (has_subsections && !parts.failed && !view->json)
+    write_text(view->out, "Subsections:\n");
+  bool is_sound = bytes.size;
+  for (struct attribute_part part; is_sound && elf_next_attribute_part(&parts, &part);) {
+    const struct attribute_vendor *vendor =
+        scheme ? attribute_vendor_named(scheme, string_of(part.vendor)) : NULL;
+    is_sound = (has_subsections ? show_subsection : show_scopes)(view, vendor, &part);
   }
-  if (!is_sound)
+  if (!is_sound || parts.failed)
     complain(view, "the attributes in section '%s' are damaged", section_name(view, section));
 }
 
 void show_attributes(const struct view *view) {
+  const struct attribute_scheme *scheme = view->machine->attributes;
   begin_list(view, "attributes");
   for (uint32_t index = 1; index < view->elf.section_count; index++) {
     uint32_t type = elf_section_type_at(&view->elf, index);
-    if (type == SHT_GNU_ATTRIBUTES || (type && type == view->machine->attribute_section_type)) {
+    if (type == SHT_GNU_ATTRIBUTES || (scheme && type == scheme->section_type)) {
       struct elf_section section = elf_section_at(&view->elf, index);
       show_section(view, &section);
     }

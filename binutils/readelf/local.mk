@@ -1,7 +1,6 @@
 tool_PROGRAMS += bin/readelf
 bin_readelf_SOURCES = \
   binutils/readelf/archive_index.c \
-  binutils/readelf/arm_attributes.c \
   binutils/readelf/attributes.c \
   binutils/readelf/build_notes.c \
   binutils/readelf/contents.c \

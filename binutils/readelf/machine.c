@@ -1,5 +1,7 @@
 #include "binutils/readelf/machine.h"
 
+#include "bfdlite/target/attributes.h"
+
 #define NAMES(...) ((const struct named_value[]){__VA_ARGS__, {0}})
 #define FLAGS(...) ((const struct header_flag[]){__VA_ARGS__, {0}})
 #define BIT(bit, name)                                                                             \
@@ -76,19 +78,9 @@ static const struct machine aarch64_machine = {
               {DT_LOPROC + 12, "AARCH64_MEMTAG_STACK"}),
     .dynamic_tags_without_value = {DT_LOPROC + 1, DT_LOPROC + 3},
     .symbol_marks = NAMES({0x80, "VARIANT_PCS"}),
+    .attributes = &aarch64_attributes,
     .properties =
         (const struct property_kind[]){{0xc0000000, "AArch64 feature", aarch64_features, ""}, {0}},
-};
-
-static const struct attribute_tag riscv_attributes[] = {
-    {4, "RISCV_stack_align", ATTRIBUTE_BYTE_COUNT, NULL},
-    {5, "RISCV_arch", ATTRIBUTE_STRING, NULL},
-    {6, "RISCV_unaligned_access", ATTRIBUTE_NUMBER,
-     NAMES({0, "No unaligned access"}, {1, "Unaligned access"})},
-    {8, "RISCV_priv_spec", ATTRIBUTE_NUMBER, NULL},
-    {10, "RISCV_priv_spec_minor", ATTRIBUTE_NUMBER, NULL},
-    {12, "RISCV_priv_spec_revision", ATTRIBUTE_NUMBER, NULL},
-    {0},
 };
 
 static const char *const riscv_features[] = {"CFI_LP_UNLABELED", "CFI_SS", NULL};
@@ -105,9 +97,7 @@ static const struct machine riscv_machine = {
     .symbol_marks = NAMES({0x80, "VARIANT_CC"}),
     .properties =
         (const struct property_kind[]){{0xc0000000, "RISC-V AND feature", riscv_features, ""}, {0}},
-    .attribute_section_type = SHT_LOPROC + 3,
-    .attribute_vendor = "riscv",
-    .attribute_tags = riscv_attributes,
+    .attributes = &riscv_attributes,
 };
 
 static const struct machine arm_machine = {
@@ -128,9 +118,7 @@ static const struct machine arm_machine = {
     .symbol_types = NAMES({STT_ARM_TFUNC, "THUMB_FUNC"}),
     .relocations = arm_relocations,
     .section_flag = {0x20000000, 'y', "purecode"},
-    .attribute_section_type = SHT_ARM_ATTRIBUTES,
-    .attribute_vendor = "aeabi",
-    .attribute_tags = arm_attributes,
+    .attributes = &arm_attributes,
 };
 
 static const struct machine powerpc_machine = {

@@ -11,14 +11,6 @@ struct header_flag {
   const char *name;
 };
 
-/* A build attribute. A table ends with {0}. */
-struct attribute_tag {
-  uint64_t tag;
-  const char *name;
-  enum { ATTRIBUTE_NUMBER, ATTRIBUTE_STRING, ATTRIBUTE_BYTE_COUNT } form;
-  const struct named_value *values; /* May be null. */
-};
-
 /* Any pointer may be null. */
 struct machine {
   uint16_t number;
@@ -38,9 +30,7 @@ struct machine {
     const char *meaning;
   } section_flag;
 
-  uint32_t attribute_section_type;
-  const char *attribute_vendor;
-  const struct attribute_tag *attribute_tags;
+  const struct attribute_scheme *attributes;
 
   const struct property_kind *properties;
 };
@@ -61,6 +51,5 @@ const char *machine_name(uint16_t number, struct label *label);
 
 extern const struct named_value arm_relocations[], powerpc_relocations[];
 extern const struct named_value powerpc64_relocations[], s390_relocations[];
-extern const struct attribute_tag arm_attributes[];
 
 #endif

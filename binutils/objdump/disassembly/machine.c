@@ -4,16 +4,16 @@
 #include "support/diagnostics.h"
 
 static void note_attributes(const struct object *object, struct disassembler *machine) {
-  const struct target *target = object->target;
-  if (!machine->set->note_attribute || !object->elf || !target->attributes.section_type)
+  const struct attribute_scheme *scheme = object->target->attributes;
+  if (!machine->set->note_attribute || !object->elf || !scheme)
     return;
   struct elf_section section =
-      elf_section_at(object->elf, elf_find_section(object->elf, target->attributes.section_name));
+      elf_section_at(object->elf, elf_find_section(object->elf, scheme->section_name));
   struct span bytes;
   struct elf_attributes attributes = {0};
-  if (section.type == target->attributes.section_type &&
+  if (section.type == scheme->section_type &&
       elf_section_bytes(object->elf, &section, &bytes, NULL))
-    elf_read_attributes(bytes, object->big_endian, target->attributes.vendor, &attributes);
+    elf_read_attributes(bytes, object->big_endian, scheme->vendors, &attributes);
   for (size_t i = 0; i < attributes.count; i++)
     machine->set->note_attribute(machine, attributes.items[i].tag, attributes.items[i].number,
                                  attributes.items[i].text);

@@ -7,6 +7,7 @@
 #include "gas/lexer.h"
 #include "gas/mapping.h"
 #include "gas/number.h"
+#include "gas/target/aarch64/attributes.h"
 #include "gas/target/aarch64/literals.h"
 #include "gas/target/aarch64/registers.h"
 #include "gas/target/aarch64/relocations.h"
@@ -19,6 +20,7 @@ static void start(struct assembler *as) {
 static void finish(struct assembler *as) {
   aarch64_end_sequence(as);
   aarch64_emit_all_literals(as);
+  aarch64_emit_attributes(as);
 }
 
 /* Instructions are little-endian, whatever the order of data. */
@@ -55,6 +57,8 @@ static const struct directive directives[] = {
     {".arch", aarch64_directive_architecture, AARCH64_ARCHITECTURE},
     {".cpu", aarch64_directive_architecture, AARCH64_PROCESSOR},
     {".arch_extension", aarch64_directive_architecture, AARCH64_EXTENSION},
+    {".aeabi_subsection", aarch64_directive_subsection, 0},
+    {".aeabi_attribute", aarch64_directive_attribute, 0},
     {".inst", directive_inst, 0},
     {".ltorg", aarch64_directive_ltorg, 0},
     {".pool", aarch64_directive_ltorg, 0},

@@ -14,9 +14,16 @@ struct aarch64_sequence {
   struct aarch64_instruction opener;
 };
 
+struct aarch64_attribute_state {
+  struct VECTOR(struct aarch64_subsection *) subsections; /* In the order of the source. */
+  struct name_map by_name;
+  struct aarch64_subsection *current;
+};
+
 struct aarch64_state {
   struct aarch64_processor processor;
   struct aarch64_sequence sequence;
+  struct aarch64_attribute_state attributes;
   struct name_map register_aliases;
   struct VECTOR(struct subsection *) pooling; /* Those that have had literals. */
   struct VECTOR(struct aarch64_unfinished *) unfinished;

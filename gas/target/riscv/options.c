@@ -237,22 +237,16 @@ void riscv_directive_option(struct assembler *as, int unused) {
     warn_in_statement(as, "unrecognized .option directive: %.*s", STRING_ARGUMENTS(word));
 }
 
+/* A tag's name may lack its start, "Tag_RISCV_". */
 static bool parse_tag(struct assembler *as, int64_t *tag) {
-  static const struct named_value tags[] = {{RISCV_TAG_STACK_ALIGN, "stack_align"},
-                                            {RISCV_TAG_ARCH, "arch"},
-                                            {RISCV_TAG_UNALIGNED_ACCESS, "unaligned_access"},
-                                            {RISCV_TAG_PRIV_SPEC, "priv_spec"},
-                                            {RISCV_TAG_PRIV_SPEC_MINOR, "priv_spec_minor"},
-                                            {RISCV_TAG_PRIV_SPEC_REVISION, "priv_spec_revision"}};
   static const char prefix[] = "Tag_RISCV_";
   peek(as);
-  const char *start = as->pos;
-  const char *name = start + (starts_with(start, prefix) ? strlen(prefix) : 0);
+  const char *name = as->pos + (starts_with(as->pos, prefix) ? strlen(prefix) : 0);
   const char *end = end_of_name(as, name);
-  for (size_t i = 0; i < COUNT_OF(tags); i++) {
-    if (string_is(string_between(name, end), tags[i].name)) {
+  for (const struct attribute_tag *row = as->machine->attributes->vendors->tags; row->name; row++) {
+    if (string_is(string_between(name, end), row->name + strlen("RISCV_"))) {
       as->pos = end;
-      *tag = (int64_t)tags[i].value;
+      *tag = (int64_t)row->tag;
       return true;
     }
   }
@@ -314,8 +308,8 @@ void riscv_emit_attributes(struct assembler *as) {
   elf_attribute_for(&state->attributes, RISCV_TAG_ARCH)->text = isa_name(state->file_architecture);
   if (state->uses_privileges)
     add_privileges(as);
-  section_append_to(as, section_named(as, as->machine->attributes.section_name,
-                                      as->machine->attributes.section_type, 0));
-  elf_write_attributes(&as->subsection->bytes, false, as->machine->attributes.vendor,
+  section_append_to(as, section_named(as, as->machine->attributes->section_name,
+                                      as->machine->attributes->section_type, 0));
+  elf_write_attributes(&as->subsection->bytes, false, as->machine->attributes->vendors,
                        &state->attributes);
 }

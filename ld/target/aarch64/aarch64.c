@@ -145,20 +145,6 @@ static enum property_merge property_merge(uint32_t type) {
   return type == GNU_PROPERTY_AARCH64_FEATURE_1_AND ? PROPERTY_AND : PROPERTY_DROP;
 }
 
-static void prepare(struct link *link) {
-  if (!aarch64_settings.forces_bti)
-    return;
-  for (size_t i = 0; i < link->objects.count; i++) {
-    const struct input *input = link->objects.items[i];
-    if (input->kind == INPUT_OBJECT &&
-        !(input_property(link, input, GNU_PROPERTY_AARCH64_FEATURE_1_AND) &
-          GNU_PROPERTY_AARCH64_FEATURE_1_BTI))
-      link_warning(link, "%s: -z force-bti is given, but this file lacks the BTI property",
-                   input_name(link, input));
-  }
-  add_property(link, GNU_PROPERTY_AARCH64_FEATURE_1_AND, GNU_PROPERTY_AARCH64_FEATURE_1_BTI);
-}
-
 const struct link_target aarch64_link_target = {
     .emulations = {"aarch64linux", "aarch64elf"},
     .format_name = "elf64-littleaarch64",
@@ -181,7 +167,7 @@ const struct link_target aarch64_link_target = {
     .store = store,
     .fill_code = fill_code,
     .property_merge = property_merge,
-    .prepare = prepare,
+    .prepare = aarch64_merge_features,
     .adjust_layout = aarch64_add_veneers,
     .add_dynamic_entries = aarch64_add_plt_tags,
 };

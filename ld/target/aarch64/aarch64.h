@@ -68,4 +68,7 @@ static inline bool adr_cures(uint64_t place, uint64_t destination) {
          fits_signed((int64_t)(align_down(destination, A64_PAGE_SIZE) - place), 21);
 }
 
+/* features.c. Merges the build attributes, and the property that says the same. */
+void aarch64_merge_features(struct link *link);
+
 #endif

@@ -1,11 +1,13 @@
-/* The build attributes of Arm's embedded ABI. */
-#include "binutils/readelf/machine.h"
+/* The build attributes of Arm's embedded ABI. They have no rules for merging, as ld does not link
+ * for Arm. */
+#include "bfdlite/elf/constants.h"
+#include "bfdlite/target/attributes.h"
 
-#define VALUES(...) ATTRIBUTE_NUMBER, ((const struct named_value[]){__VA_ARGS__, {0}})
+#define VALUES(...) .values = ((const struct named_value[]){__VA_ARGS__, {0}})
 
-const struct attribute_tag arm_attributes[] = {
-    {4, "CPU_raw_name", ATTRIBUTE_STRING, NULL},
-    {5, "CPU_name", ATTRIBUTE_STRING, NULL},
+static const struct attribute_tag tags[] = {
+    {4, "CPU_raw_name", .form = ATTRIBUTE_STRING},
+    {5, "CPU_name", .form = ATTRIBUTE_STRING},
     {6, "CPU_arch",
      VALUES({0, "Pre-v4"}, {1, "v4"}, {2, "v4T"}, {3, "v5T"}, {4, "v5TE"}, {5, "v5TEJ"}, {6, "v6"},
             {7, "v6KZ"}, {8, "v6T2"}, {9, "v6K"}, {10, "v7"}, {11, "v6-M"}, {12, "v6S-M"},
@@ -66,6 +68,7 @@ const struct attribute_tag arm_attributes[] = {
     {31, "ABI_FP_optimization_goals",
      VALUES({0, "None"}, {1, "Prefer Speed"}, {2, "Aggressive Speed"}, {3, "Prefer Size"},
             {4, "Aggressive Size"}, {5, "Prefer Accuracy"}, {6, "Aggressive Accuracy"})},
+    {32, "compatibility", .form = ATTRIBUTE_NUMBER_AND_STRING},
     {34, "CPU_unaligned_access", VALUES({0, "None"}, {1, "v6"})},
     {36, "FP_HP_extension", VALUES({0, "Not Allowed"}, {1, "Allowed"})},
     {38, "ABI_FP_16bit_format", VALUES({0, "None"}, {1, "IEEE 754"}, {2, "Alternative Format"})},
@@ -83,7 +86,7 @@ const struct attribute_tag arm_attributes[] = {
             {1, "BTI instructions permitted in the NOP space"},
             {2, "BTI instructions permitted in the NOP and in the non-NOP space"})},
     {66, "T2EE_use", VALUES({0, "Not Allowed"}, {1, "Allowed"})},
-    {67, "conformance", ATTRIBUTE_STRING, NULL},
+    {67, "conformance", .form = ATTRIBUTE_STRING},
     {68, "Virtualization_use",
      VALUES({0, "Not Allowed"}, {1, "TrustZone"}, {2, "Virtualization Extensions"},
             {3, "TrustZone and Virtualization Extensions"})},
@@ -95,4 +98,13 @@ const struct attribute_tag arm_attributes[] = {
      VALUES({0, "Compiled without return address signing and authentication"},
             {1, "Compiled with return address signing and authentication"})},
     {0},
+};
+
+static const struct attribute_vendor vendor = {.name = "aeabi", .tags = tags};
+
+const struct attribute_scheme arm_attributes = {
+    .section_name = ".ARM.attributes",
+    .section_type = SHT_ARM_ATTRIBUTES,
+    .vendors = &vendor,
+    .vendor_count = 1,
 };
