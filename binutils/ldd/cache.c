@@ -11,12 +11,8 @@ enum {
   OLD_ENTRY_SIZE = 12,
   OLD_HEADER_SIZE = 16,
   COUNT_OFFSET = 20,
-  EXTENSIONS_OFFSET = 32,
   HEADER_SIZE = 48,
   ENTRY_SIZE = 24,
-  EXTENSION_SIZE = 16,
-  LEVEL_NAMES_EXTENSION = 1,
-  LEVEL_ENTRY_BIT = 62,
 };
 
 struct cache_entry {
@@ -30,16 +26,14 @@ static uint32_t word_at(struct span bytes, uint64_t offset) {
   return cursor_u32(&word);
 }
 
-static struct span find_level_names(struct span bytes) {
-  uint64_t directory = word_at(bytes, EXTENSIONS_OFFSET);
-  struct span extensions, names = {0};
-  if (!directory ||
-      !span_table(bytes, directory + 8, word_at(bytes, directory + 4), EXTENSION_SIZE, &extensions))
-    return names;
-  for (size_t at = 0; at < extensions.size; at += EXTENSION_SIZE)
-    if (word_at(extensions, at) == LEVEL_NAMES_EXTENSION)
-      span_slice(bytes, word_at(extensions, at + 8), word_at(extensions, at + 12), &names);
-  return names;
+static struct cache_entry entry_at(const struct library_cache *cache, uint32_t index) {
+  const uint8_t *at = cache->bytes.data + HEADER_SIZE + (size_t)index * ENTRY_SIZE;
+  return (struct cache_entry){
+      .flags = (uint32_t)load_uint(at, 4, false),
+      .name = span_string(cache->bytes, load_uint(at + 4, 4, false)),
+      .path = span_string(cache->bytes, load_uint(at + 8, 4, false)),
+      .hardware = load_uint(at + 16, 8, false),
+  };
 }
 
 struct library_cache open_library_cache(struct span bytes) {
@@ -52,42 +46,41 @@ struct library_cache open_library_cache(struct span bytes) {
   if (!span_starts_with(bytes, magic, sizeof magic - 1) ||
       !span_holds(bytes, HEADER_SIZE, (uint64_t)count * ENTRY_SIZE))
     return (struct library_cache){0};
-  return (struct library_cache){bytes, count, find_level_names(bytes)};
-}
-
-static struct cache_entry entry_at(const struct library_cache *cache, uint32_t index) {
-  const uint8_t *at = cache->bytes.data + HEADER_SIZE + (size_t)index * ENTRY_SIZE;
-  return (struct cache_entry){
-      .flags = (uint32_t)load_uint(at, 4, false),
-      .name = span_string(cache->bytes, load_uint(at + 4, 4, false)),
-      .path = span_string(cache->bytes, load_uint(at + 8, 4, false)),
-      .hardware = load_uint(at + 16, 8, false),
-  };
+  struct library_cache cache = {bytes, .count = count};
+  for (uint32_t i = count; i-- > 0;) {
+    const char *name = entry_at(&cache, i).name;
+    if (name)
+      name_map_insert(&cache.first_entries, string_of(name))->number = i;
+  }
+  return cache;
 }
 
 /* Lower is better. SIZE_MAX is for an entry that needs hardware that is not there. */
-static size_t rank_of(const struct library_cache *cache, const struct cache_entry *entry,
-                      struct string_list levels) {
+static size_t rank_of(const struct cache_entry *entry, struct string_list subfolders) {
   if (!entry->hardware)
-    return levels.count;
-  uint32_t name_offset = word_at(cache->level_names, (entry->hardware & UINT32_MAX) * 4);
-  const char *level = span_string(cache->bytes, name_offset);
-  for (size_t i = 0; level && (entry->hardware >> LEVEL_ENTRY_BIT & 1) && i < levels.count; i++)
-    if (same_text(level, levels.items[i]))
+    return subfolders.count;
+  struct string folder = path_folder(entry->path);
+  for (size_t i = 0; i < subfolders.count; i++) {
+    size_t length = strlen(subfolders.items[i]);
+    const char *tail = folder.data + folder.length - min_u64(length, folder.length);
+    if (length && length < folder.length && tail[-1] == '/' &&
+        starts_with(tail, subfolders.items[i]))
       return i;
+  }
   return SIZE_MAX;
 }
 
 const char *find_in_cache(const struct library_cache *cache, const char *name, uint32_t flags,
-                          struct string_list levels) {
+                          struct string_list subfolders) {
+  const struct name_entry *first = name_map_find(&cache->first_entries, string_of(name));
   const char *best_path = NULL;
   size_t best_rank = SIZE_MAX;
-  for (uint32_t i = 0; i < cache->count; i++) {
+  for (uint32_t i = first ? (uint32_t)first->number : cache->count; i < cache->count; i++) {
     struct cache_entry entry = entry_at(cache, i);
+    if (!entry.name || !entry.path || !same_text(entry.name, name))
+      break;
     /* A library that does not use libc has only the lowest bit, which says that it is ELF. */
-    if ((entry.flags | 2) != flags || !entry.name || !same_text(entry.name, name))
-      continue;
-    size_t rank = rank_of(cache, &entry, levels);
+    size_t rank = (entry.flags | 2) == flags ? rank_of(&entry, subfolders) : SIZE_MAX;
     if (rank < best_rank) {
       best_rank = rank;
       best_path = entry.path;

@@ -2,21 +2,22 @@
 #ifndef BINLITE_BINUTILS_LDD_CACHE_H
 #define BINLITE_BINUTILS_LDD_CACHE_H
 
+#include "support/name_map.h"
 #include "support/span.h"
 #include "support/vector.h"
 
 struct library_cache {
   struct span bytes; /* From the header on, which is where offsets count from. */
   uint32_t count;
-  struct span level_names; /* Offsets of the names of glibc-hwcaps folders. */
+  struct name_map first_entries; /* By name. The entries of one name lie together. */
 };
 
 /* A cache that is damaged is empty, as it is for the loader. */
 struct library_cache open_library_cache(struct span bytes);
 
-/* The path for NAME among the entries with FLAGS, or null. An entry for one of LEVELS, of which
-   the first is best, wins over a plain one. */
+/* The path for NAME among the entries with FLAGS, or null. An entry for special hardware counts
+   if it lies in one of SUBFOLDERS, of which the first is best. */
 const char *find_in_cache(const struct library_cache *cache, const char *name, uint32_t flags,
-                          struct string_list levels);
+                          struct string_list subfolders);
 
 #endif

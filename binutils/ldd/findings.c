@@ -7,12 +7,8 @@ static enum version_state state_of(const struct module *provider, const char *ve
     return VERSION_LIBRARY_MISSING;
   if (!elf_dynamic_value(&provider->dynamic, DT_VERDEF))
     return VERSION_LIBRARY_HAS_NONE;
-  for (uint32_t i = 0; i < provider->versions.count; i++) {
-    const struct elf_version *defined = &provider->versions.by_index[i];
-    if (defined->name && !defined->library && same_text(defined->name, version))
-      return VERSION_FOUND;
-  }
-  return VERSION_MISSING;
+  return name_map_find(&provider->defined_versions, string_of(version)) ? VERSION_FOUND
+                                                                        : VERSION_MISSING;
 }
 
 static void check_module_versions(const struct process *process, const struct module *user,
@@ -40,7 +36,8 @@ static void check_module_versions(const struct process *process, const struct mo
 }
 
 void check_versions(const struct process *process, struct findings *findings) {
-  for (size_t i = 0; i < process->modules.count; i++)
+  /* musl's loader does not check them. */
+  for (size_t i = 0; i < process->modules.count && !process->uses_musl; i++)
     if (process->modules.items[i]->path)
       check_module_versions(process, process->modules.items[i], findings);
 }
@@ -52,9 +49,13 @@ static const char *version_of(const struct module *module, uint32_t symbol) {
   return version && index > VER_NDX_GLOBAL ? version->name : NULL;
 }
 
-static bool satisfies(const struct module *module, uint32_t index, const char *wanted_version) {
+/* An undefined function with a value is the program's PLT entry, which serves as the function's
+   address, though not for a call. */
+static bool satisfies(const struct module *module, uint32_t index, const char *wanted_version,
+                      bool is_call) {
   struct elf_symbol symbol = elf_symbol_at(&module->lookup.symbols, index);
-  if (symbol.section_field == SHN_UNDEF || symbol.binding == STB_LOCAL)
+  if ((symbol.section_field == SHN_UNDEF && (is_call || !symbol.value)) ||
+      symbol.binding == STB_LOCAL)
     return false;
   const char *version = version_of(module, index);
   if (wanted_version && version)
@@ -66,19 +67,20 @@ static bool satisfies(const struct module *module, uint32_t index, const char *w
 /* A relocation's use of a symbol. */
 struct reference {
   struct undefined_symbol symbol;
-  bool is_weak, is_lazy;
-  const struct module *provider; /* Null if there is none. */
+  bool is_weak, is_call, is_lazy;
+  struct module *provider; /* Null if there is none. */
 };
 
-static const struct module *find_provider(const struct process *process,
-                                          const struct undefined_symbol *wanted, size_t first) {
+static struct module *find_provider(const struct process *process,
+                                    const struct reference *reference, size_t first) {
+  const struct undefined_symbol *wanted = &reference->symbol;
   for (size_t i = first; i < process->modules.count; i++) {
-    const struct module *module = process->modules.items[i];
+    struct module *module = process->modules.items[i];
     if (!module->path)
       continue;
     struct elf_lookup lookup = elf_start_lookup(&module->lookup, wanted->name);
     for (uint32_t index; (index = elf_next_lookup(&lookup));)
-      if (satisfies(module, index, wanted->version))
+      if (satisfies(module, index, wanted->version, reference->is_call))
         return module;
   }
   return NULL;
@@ -86,10 +88,20 @@ static const struct module *find_provider(const struct process *process,
 
 struct references VECTOR(struct reference);
 
+static bool asks_to_bind_now(const struct elf_dynamic *dynamic) {
+  for (size_t i = 0; i < dynamic->count; i++) {
+    struct elf_dynamic_entry entry = elf_dynamic_at(dynamic, i);
+    if (entry.tag == DT_BIND_NOW || (entry.tag == DT_FLAGS && (entry.value & DF_BIND_NOW)) ||
+        (entry.tag == DT_FLAGS_1 && (entry.value & DF_1_NOW)))
+      return true;
+  }
+  return false;
+}
+
 static void bind_table(const struct process *process, const struct module *user,
                        struct elf_relocation_table table, struct references *references) {
   const struct target *target = target_for_machine(user->elf.header.machine, user->elf.encoding);
-  bool binds_now = elf_dynamic_value(&user->dynamic, DT_FLAGS) & DF_BIND_NOW;
+  bool binds_now = process->uses_musl || asks_to_bind_now(&user->dynamic);
   uint32_t previous = 0;
   for (size_t i = 0; i < table.count; i++) {
     struct elf_relocation relocation = elf_relocation_at(&table, i);
@@ -102,13 +114,14 @@ static void bind_table(const struct process *process, const struct module *user,
         .symbol = {user, elf_symbol_name(&user->lookup.symbols, &symbol),
                    version_of(user, relocation.symbol)},
         .is_weak = symbol.binding == STB_WEAK,
+        .is_call = relocation.type == target->dynamic.jump_slot,
         .is_lazy = relocation.type == target->dynamic.jump_slot && !binds_now,
     };
     if (!reference.symbol.name || symbol.binding == STB_LOCAL)
       continue;
     /* A copy relocation fills the program's own definition from a library's. */
     size_t first = relocation.type == target->dynamic.copy;
-    reference.provider = find_provider(process, &reference.symbol, first);
+    reference.provider = find_provider(process, &reference, first);
     VECTOR_PUSH(references, reference);
   }
 }
@@ -146,19 +159,15 @@ void find_undefined_symbols(const struct process *process, bool calls_too,
   }
 }
 
-static bool is_used(const struct references *references, const struct module *library) {
-  for (size_t i = 0; i < references->count; i++)
-    if (references->items[i].provider == library)
-      return true;
-  return false;
-}
-
 void find_unused_libraries(const struct process *process, struct findings *findings) {
   const struct module *program = program_of(process);
   struct references references = bind_module(process, program);
+  for (size_t i = 0; i < references.count; i++)
+    if (references.items[i].provider)
+      references.items[i].provider->is_used = true;
   for (size_t i = 0; i < program->needs.count; i++) {
     struct module *library = program->needs.items[i];
-    if (library != process->interpreter && !library->is_preloaded && !is_used(&references, library))
+    if (library != process->interpreter && !library->is_preloaded && !library->is_used)
       VECTOR_PUSH(&findings->unused, library);
   }
   VECTOR_RELEASE(&references);

@@ -1,6 +1,9 @@
 /* The breadth-first walk from a program to all that it needs. */
 #include "binutils/ldd/process.h"
 #include "binutils/ldd/sysroot.h"
+#include "support/diagnostics.h"
+
+#include <limits.h>
 
 /* The first module to claim a name keeps it. */
 static void add_name(struct process *process, const char *name, struct module *module) {
@@ -39,69 +42,136 @@ static void list_module(struct process *process, struct module *module) {
   *place = module;
 }
 
-static bool is_same_file(const struct module *a, const struct module *b) {
-  return a->path && b->path && a->file.status.st_dev == b->file.status.st_dev &&
-         a->file.status.st_ino == b->file.status.st_ino;
-}
-
 /* MODULE, or the one that is already loaded from the same file under another name. */
-static struct module *first_copy(const struct process *process, struct module *module) {
-  for (size_t i = 0; module->path && i < process->modules.count; i++) {
-    if (is_same_file(process->modules.items[i], module)) {
-      input_close(&module->file);
-      return process->modules.items[i];
-    }
-  }
-  return module;
+static struct module *first_copy(struct process *process, struct module *module) {
+  uint64_t identity[] = {module->file.status.st_dev, module->file.status.st_ino};
+  struct string key = {arena_copy(&process->arena, identity, sizeof identity), sizeof identity};
+  struct name_entry *entry = name_map_insert(&process->by_file, key);
+  if (entry->pointer)
+    close_module(module);
+  else
+    entry->pointer = module;
+  return entry->pointer;
 }
 
-/* Null on failure. */
-static struct module *require(struct process *process, struct module *loader, const char *name,
-                              struct error *error) {
+/* musl's loader is its whole C library, and answers to the names of all the parts of one. */
+static bool is_part_of_musl(const char *name) {
+  static const char *const parts[] = {"libc.",  "libpthread.", "librt.",  "libm.",
+                                      "libdl.", "libutil.",    "libxnet."};
+  for (size_t i = 0; i < COUNT_OF(parts); i++)
+    if (starts_with(name, parts[i]))
+      return true;
+  return false;
+}
+
+/* The module that LOADER gets for STORED_NAME, which has no path if it is missing. Null if the
+   search ends at a file that cannot be loaded. */
+static struct module *find_module(struct process *process, struct module *loader,
+                                  const char *stored_name, struct error *error) {
+  const char *name =
+      process->uses_musl ? stored_name : expand_variables(process, loader, stored_name);
+  if (process->uses_musl && process->interpreter && is_part_of_musl(name))
+    add_name(process, name, process->interpreter);
   const struct name_entry *known = name_map_find(&process->by_name, string_of(name));
-  struct module *module = known ? known->pointer : new_module(process, name, loader);
-  if (!known && !search_for_module(process, module, error))
+  if (known)
+    return known->pointer;
+  struct module *module = new_module(process, name, loader);
+  if (!search_for_module(process, module, stored_name, error))
     return NULL;
-  if (!known && module->path) {
+  if (module->path) {
     module = first_copy(process, module);
     add_name(process, name, module);
     add_names(process, module);
   }
+  return module;
+}
+
+static void add_need(struct process *process, struct module *loader, struct module *module) {
   if (module->is_listed && module->loader == loader)
-    return module;
+    return;
   if (module == process->interpreter && !module->loader)
     module->loader = loader;
   list_module(process, module);
   VECTOR_PUSH(&loader->needs, module);
-  return module;
 }
 
-static bool require_needs(struct process *process, struct module *module, struct error *error) {
+/* A library that FILTER stands in for is searched for symbols before FILTER. It is moved there
+   unless it comes earlier already. FIRST is where to start looking for FILTER. */
+static void move_before_filter(struct module_list *modules, size_t first,
+                               const struct module *filter, struct module *filtee) {
+  size_t place = first;
+  while (place < modules->count && modules->items[place] != filter)
+    place++;
+  size_t from = modules->count - 1;
+  while (from > place && modules->items[from] != filtee)
+    from--;
+  for (; from > place; from--) {
+    modules->items[from] = modules->items[from - 1];
+    modules->items[from - 1] = filtee;
+  }
+}
+
+static bool load_needs(struct process *process, size_t index, struct error *error) {
+  struct module *module = process->modules.items[index];
+  const char *kernel_library = process->platform->kernel_library;
+  module->has_loaded_needs = true;
   for (size_t i = 0; module->path && i < module->dynamic.count; i++) {
     struct elf_dynamic_entry entry = elf_dynamic_at(&module->dynamic, i);
-    if (entry.tag != DT_NEEDED && entry.tag != DT_FILTER)
+    bool is_filtee = !process->uses_musl && (entry.tag == DT_FILTER || entry.tag == DT_AUXILIARY);
+    if (entry.tag != DT_NEEDED && !is_filtee)
       continue;
     const char *name = span_string(module->dynamic.strings, entry.value);
     if (!name)
       return FAIL(error, "%s: the name of a needed library is out of bounds", module->path);
-    if (!require(process, module, name, error))
+    if (kernel_library && same_text(name, kernel_library))
+      continue;
+    struct module *need = find_module(process, module, name, error);
+    if (!need && entry.tag != DT_AUXILIARY)
       return false;
+    if (need)
+      add_need(process, module, need);
+    if (need && is_filtee && index)
+      move_before_filter(&process->modules, index, module, need);
   }
   return true;
 }
 
-static bool require_preloads(struct process *process, struct error *error) {
-  static const char separators[] = ": \t\r\n";
-  const char *list = process->system->preloads;
-  for (size_t length; *(list += strspn(list, separators)); list += length) {
-    length = strcspn(list, separators);
-    const char *name = arena_copy_string(&process->arena, (struct string){list, length});
-    struct module *module = require(process, program_of(process), name, error);
-    if (!module)
-      return false;
-    module->is_preloaded = true;
+/* The loader goes on without a library that it cannot preload. */
+static void preload(struct process *process, const char *name) {
+  struct error error;
+  struct module *module = find_module(process, program_of(process), name, &error);
+  if (!module || !module->path) {
+    report_warning("object '%s' cannot be preloaded (%s): ignored", name,
+                   module ? "cannot open shared object file" : error.message);
+    return;
   }
-  return true;
+  add_need(process, program_of(process), module);
+  module->is_preloaded = true;
+}
+
+static void preload_all(struct process *process, const char *list, bool has_comments) {
+  const char *ends = has_comments ? ": \t\r\n#" : ": ";
+  for (size_t length; *list; list += length ? length : 1) {
+    bool is_comment = has_comments && *list == '#';
+    length = strcspn(list, is_comment ? "\n" : ends);
+    if (length && !is_comment)
+      preload(process, arena_copy_string(&process->arena, (struct string){list, length}));
+  }
+}
+
+static void read_rules(struct process *process, const struct module *interpreter) {
+  const char *root = process->system->root;
+  const char *name = path_base_name(interpreter->name);
+  process->uses_musl = starts_with(name, "ld-musl-");
+  if (process->uses_musl) {
+    const char *path =
+        arena_printf(&process->arena, "/etc/%.*s.path", (int)strcspn(name, "."), name);
+    process->rules =
+        read_musl_rules(read_system_file(root, path, &process->arena), &process->arena);
+  } else {
+    struct span bytes = interpreter->path ? interpreter->file.bytes : (struct span){0};
+    process->rules = read_glibc_rules(bytes, process->platform, !*root, &process->arena);
+  }
 }
 
 /* The interpreter is in the process from the start, so no search is made for its name. */
@@ -123,6 +193,23 @@ static void load_interpreter(struct process *process) {
     list_module(process, module);
     VECTOR_PUSH(&program->needs, module);
   }
+  read_rules(process, module);
+}
+
+/* When a program runs, the loader learns its path from the kernel, which has followed any link. A
+   library is known by the path that it was found at. */
+static const char *origin_path(struct process *process, const struct module *program) {
+  const char *root = process->system->root;
+  struct elf_segment segment;
+  struct stat status;
+  if (!elf_find_segment(&program->elf, PT_INTERP, &segment) || module_string(program, DT_SONAME) ||
+      lstat(program->path, &status) != 0 || !S_ISLNK(status.st_mode))
+    return program->path;
+  if (*root)
+    return follow_links_in_sysroot(root, program->path, &process->arena);
+  char target[PATH_MAX];
+  return realpath(program->path, target) ? arena_copy_string(&process->arena, string_of(target))
+                                         : program->path;
 }
 
 enum module_verdict load_program(struct process *process, const char *path, struct error *error) {
@@ -133,32 +220,35 @@ enum module_verdict load_program(struct process *process, const char *path, stru
   list_module(process, program);
   add_names(process, program);
   process->platform = platform_of(&program->elf);
-  if (!*process->system->root)
-    process->hardware_levels = supported_hardware_levels(process->platform);
+  process->program_origin = origin_path(process, program);
+  first_copy(process, program);
   return verdict;
 }
 
 bool load_libraries(struct process *process, struct error *error) {
   load_interpreter(process);
-  if (!require_preloads(process, error))
-    return false;
-  for (size_t i = 0; i < process->modules.count; i++)
-    if (!require_needs(process, process->modules.items[i], error))
+  preload_all(process, process->system->preloads, false);
+  if (!process->uses_musl)
+    preload_all(process, process->system->listed_preloads, true);
+  /* A filter puts new modules at its own place, so a place is left only when it is done. */
+  for (size_t i = 0; i < process->modules.count;) {
+    if (process->modules.items[i]->has_loaded_needs)
+      i++;
+    else if (!load_needs(process, i, error))
       return false;
+  }
   return true;
 }
 
 void release_process(struct process *process) {
   if (process->interpreter)
     list_module(process, process->interpreter);
-  for (size_t i = 0; i < process->modules.count; i++) {
-    struct module *module = process->modules.items[i];
-    if (module->path)
-      input_close(&module->file);
-    VECTOR_RELEASE(&module->needs);
-  }
+  for (size_t i = 0; i < process->modules.count; i++)
+    close_module(process->modules.items[i]);
   VECTOR_RELEASE(&process->modules);
-  VECTOR_RELEASE(&process->hardware_levels);
+  release_loader_rules(&process->rules);
+  name_map_release(&process->subfolders);
+  name_map_release(&process->by_file);
   name_map_release(&process->by_name);
   arena_release(&process->arena);
 }

@@ -12,6 +12,8 @@ bin_ldd_SOURCES = \
   binutils/ldd/platform.c \
   binutils/ldd/platform.h \
   binutils/ldd/process.h \
+  binutils/ldd/rules.c \
+  binutils/ldd/rules.h \
   binutils/ldd/search.c \
   binutils/ldd/sysroot.c \
   binutils/ldd/sysroot.h \

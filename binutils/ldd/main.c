@@ -45,13 +45,6 @@ static const char *resolved_root(void) {
   return same_text(root, "/") ? "" : root;
 }
 
-/* Empty if the system has no such file. */
-static struct span read_system_file(const char *root, const char *path, struct arena *arena) {
-  struct input_file file;
-  path = follow_links_in_sysroot(root, path_in_sysroot(root, path, arena), arena);
-  return input_open(&file, path, NULL) ? file.bytes : (struct span){(const uint8_t *)"", 0};
-}
-
 static struct system describe_system(struct arena *arena) {
   const char *root = resolved_root();
   /* Our own loader has obeyed LD_PRELOAD too, so it cannot be meant for another machine. */
@@ -60,8 +53,9 @@ static struct system describe_system(struct arena *arena) {
   return (struct system){
       .root = root,
       .library_path = getenv("LD_LIBRARY_PATH"),
-      .preloads = arena_printf(arena, "%s %.*s", preloads ? preloads : "", (int)listed.size,
-                               (const char *)listed.data),
+      .preloads = preloads ? preloads : "",
+      .listed_preloads =
+          arena_copy_string(arena, (struct string){(const char *)listed.data, listed.size}),
       .cache = open_library_cache(read_system_file(root, "/etc/ld.so.cache", arena)),
   };
 }

@@ -3,8 +3,12 @@
 #include "binutils/ldd/sysroot.h"
 
 const char *module_string(const struct module *module, uint64_t tag) {
-  uint64_t offset = elf_dynamic_value(&module->dynamic, tag);
-  return offset ? span_string(module->dynamic.strings, offset) : NULL;
+  for (size_t i = 0; i < module->dynamic.count; i++) {
+    struct elf_dynamic_entry entry = elf_dynamic_at(&module->dynamic, i);
+    if ((uint64_t)entry.tag == tag)
+      return span_string(module->dynamic.strings, entry.value);
+  }
+  return NULL;
 }
 
 static bool suits_process(const struct process *process, const struct elf_file *file) {
@@ -13,6 +17,35 @@ static bool suits_process(const struct process *process, const struct elf_file *
   const struct elf_file *program = &program_of(process)->elf;
   return file->header.machine == program->header.machine &&
          file->encoding.is_64 == program->encoding.is_64;
+}
+
+static bool is_library(const struct process *process, const struct module *module,
+                       struct error *error) {
+  const struct elf_file *file = &module->elf;
+  if (file->encoding.big_endian != program_of(process)->elf.encoding.big_endian)
+    return FAIL(error, "ELF file data encoding is not the program's");
+  if (file->header.type == ET_EXEC)
+    return FAIL(error, "cannot dynamically load executable");
+  if (file->header.type != ET_DYN)
+    return FAIL(error, "only ET_DYN and ET_EXEC can be loaded");
+  if (!module->dynamic.count)
+    return FAIL(error, "object file has no dynamic section");
+  if ((elf_dynamic_value(&module->dynamic, DT_FLAGS_1) & DF_1_PIE) && !process->uses_musl)
+    return FAIL(error, "cannot dynamically load position-independent executable");
+  return true;
+}
+
+static void read_tables(struct process *process, struct module *module) {
+  module->runpath = module_string(module, DT_RUNPATH);
+  module->rpath = module->runpath ? NULL : module_string(module, DT_RPATH);
+  module->shuns_default_folders = elf_dynamic_value(&module->dynamic, DT_FLAGS_1) & DF_1_NODEFLIB;
+  module->lookup = elf_open_lookup_table(&module->elf, &module->dynamic);
+  module->versions = elf_read_versions(&module->elf, &process->arena);
+  for (uint32_t i = 0; i < module->versions.count; i++) {
+    const struct elf_version *version = &module->versions.by_index[i];
+    if (version->name && !version->library)
+      name_map_insert(&module->defined_versions, string_of(version->name));
+  }
 }
 
 static enum module_verdict read_module(struct process *process, struct module *module,
@@ -24,8 +57,9 @@ static enum module_verdict read_module(struct process *process, struct module *m
   if (!elf_locate_segments(&module->elf, error) ||
       !elf_open_dynamic(&module->elf, &module->dynamic, error))
     return MODULE_INVALID;
-  module->versions = elf_read_versions(&module->elf, &process->arena);
-  module->lookup = elf_open_lookup_table(&module->elf, &module->dynamic);
+  if (module->loader && !is_library(process, module, error))
+    return MODULE_INVALID;
+  read_tables(process, module);
   return MODULE_OPENED;
 }
 
@@ -36,7 +70,7 @@ enum module_verdict open_module(struct process *process, struct module *module, 
   struct stat status;
   if (stat(real_path, &status) == 0 && !S_ISREG(status.st_mode)) {
     error_set(error, "not regular file");
-    return MODULE_ABSENT;
+    return module->loader ? MODULE_INVALID : MODULE_ABSENT;
   }
   if (!input_open(&module->file, real_path, error))
     return MODULE_ABSENT;
@@ -46,4 +80,11 @@ enum module_verdict open_module(struct process *process, struct module *module, 
   else
     input_close(&module->file);
   return verdict;
+}
+
+void close_module(struct module *module) {
+  if (module->path)
+    input_close(&module->file);
+  name_map_release(&module->defined_versions);
+  VECTOR_RELEASE(&module->needs);
 }

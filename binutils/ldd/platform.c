@@ -24,34 +24,47 @@ const struct platform *platform_of(const struct elf_file *file) {
   return &unknown;
 }
 
-/* Each level includes those after it. The features are spelt as in /proc/cpuinfo. */
+#define X86_64_V2 "cx16 lahf_lm popcnt pni sse4_1 sse4_2 ssse3"
+#define X86_64_V3 X86_64_V2 " avx avx2 bmi1 bmi2 f16c fma abm movbe xsave"
+#define X86_64_V4 X86_64_V3 " avx512f avx512bw avx512cd avx512dq avx512vl"
+
+/* The vendor and the features are spelt as in /proc/cpuinfo. */
 static const struct {
   uint16_t machine;
+  enum hardware_kind kind;
   const char *name, *features;
-} levels[] = {
-    {EM_X86_64, "x86-64-v4", "avx512f avx512bw avx512cd avx512dq avx512vl"},
-    {EM_X86_64, "x86-64-v3", "avx avx2 bmi1 bmi2 f16c fma abm movbe xsave"},
-    {EM_X86_64, "x86-64-v2", "cx16 lahf_lm popcnt pni sse4_1 sse4_2 ssse3"},
+} hardware_names[] = {
+    {EM_X86_64, HARDWARE_LEVEL, "x86-64-v4", X86_64_V4},
+    {EM_X86_64, HARDWARE_LEVEL, "x86-64-v3", X86_64_V3},
+    {EM_X86_64, HARDWARE_LEVEL, "x86-64-v2", X86_64_V2},
+    {EM_X86_64, HARDWARE_CAPABILITY, "avx512_1", "GenuineIntel " X86_64_V4},
+    {EM_X86_64, HARDWARE_CAPABILITY, "x86_64", ""},
+    {EM_X86_64, HARDWARE_PLATFORM, "xeon_phi", "GenuineIntel avx512cd avx512er avx512pf"},
+    {EM_X86_64, HARDWARE_PLATFORM, "haswell", "GenuineIntel " X86_64_V3},
+    {EM_386, HARDWARE_CAPABILITY, "sse2", "sse2"},
+    {EM_AARCH64, HARDWARE_CAPABILITY, "atomics", "atomics"},
 };
 
-static const char *processor_features(void) {
-  static char line[16 << 10];
-  FILE *file = line[0] ? NULL : fopen("/proc/cpuinfo", "r");
-  if (file) {
-    while (fgets(line, sizeof line, file) && !starts_with(line, "flags"))
-      continue;
-    fclose(file);
-    line[strcspn(line, "\n")] = '\0';
+/* The first processor's paragraph of /proc/cpuinfo, with a space before and after each word. */
+static const char *processor_description(void) {
+  static char text[16 << 10];
+  FILE *file = text[0] ? NULL : fopen("/proc/cpuinfo", "r");
+  if (!file)
+    return text;
+  size_t length = 0;
+  while (length < sizeof text - 1 && fgets(text + length, (int)(sizeof text - length), file) &&
+         text[length] != '\n') {
+    length += strlen(text + length);
+    text[length - 1] = ' ';
   }
-  return line;
+  fclose(file);
+  return text;
 }
 
 static bool has_feature(struct string wanted) {
-  struct string features = string_of(processor_features());
-  for (struct string feature; string_next_field(&features, ' ', &feature);)
-    if (string_equal(feature, wanted))
-      return true;
-  return false;
+  char word[32];
+  snprintf(word, sizeof word, " %.*s ", STRING_ARGUMENTS(wanted));
+  return strstr(processor_description(), word) != NULL;
 }
 
 static bool has_features(struct string wanted) {
@@ -61,15 +74,10 @@ static bool has_features(struct string wanted) {
   return true;
 }
 
-struct string_list supported_hardware_levels(const struct platform *platform) {
-  struct string_list names = {0};
-  for (size_t i = 0; i < COUNT_OF(levels); i++) {
-    if (levels[i].machine != platform->machine)
-      continue;
-    if (has_features(string_of(levels[i].features)))
-      VECTOR_PUSH(&names, levels[i].name);
-    else
-      names.count = 0;
-  }
-  return names;
+void add_hardware_names(struct string_list *names, const struct platform *platform,
+                        enum hardware_kind kind) {
+  for (size_t i = 0; i < COUNT_OF(hardware_names); i++)
+    if (hardware_names[i].machine == platform->machine && hardware_names[i].kind == kind &&
+        has_features(string_of(hardware_names[i].features)))
+      VECTOR_PUSH(names, hardware_names[i].name);
 }

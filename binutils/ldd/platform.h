@@ -8,7 +8,7 @@
 struct platform {
   uint16_t machine;
   bool is_64;
-  const char *name;        /* What $PLATFORM stands for. */
+  const char *name;        /* As the kernel gives it. */
   const char *multiarch;   /* The folder under /lib. */
   const char *interpreter; /* For a library, which names none. */
   const char *kernel_library;
@@ -18,7 +18,14 @@ struct platform {
 /* A machine that is not known gets a platform with empty names. Never null. */
 const struct platform *platform_of(const struct elf_file *file);
 
-/* The folders under glibc-hwcaps/ that suit this computer's processor, the best first. */
-struct string_list supported_hardware_levels(const struct platform *platform);
+enum hardware_kind {
+  HARDWARE_LEVEL,      /* A folder under glibc-hwcaps/. */
+  HARDWARE_CAPABILITY, /* A folder that glibc searched until 2.37. */
+  HARDWARE_PLATFORM,   /* A name that replaces the platform's own. */
+};
+
+/* Appends the names of that KIND which suit this computer's processor, the best first. */
+void add_hardware_names(struct string_list *names, const struct platform *platform,
+                        enum hardware_kind kind);
 
 #endif

@@ -1,6 +1,7 @@
 /* Where the loader looks for a library, and in what order. ld.so(8) has the rules. */
 #include "binutils/ldd/process.h"
 #include "binutils/ldd/sysroot.h"
+#include "support/bits.h"
 #include "support/writer.h"
 
 #include <ctype.h>
@@ -14,11 +15,13 @@ struct search {
   struct error *error;
 };
 
-static const char *folder_of(const struct module *module, struct arena *arena) {
-  struct string folder = path_folder(module->path);
+static const char *origin_of(struct process *process, const struct module *module) {
+  struct arena *arena = &process->arena;
+  const char *path = module == program_of(process) ? process->program_origin : module->path;
+  struct string folder = path_folder(path);
   folder.length -= folder.length > 1;
   char current[PATH_MAX];
-  if (module->path[0] == '/' || !getcwd(current, sizeof current))
+  if (path[0] == '/' || !getcwd(current, sizeof current))
     return arena_copy_string(arena, folder);
   return arena_printf(arena, "%s%s%.*s", current, folder.length ? "/" : "",
                       STRING_ARGUMENTS(folder));
@@ -34,25 +37,31 @@ static size_t token_length(const char *text, const char *name) {
   return isalnum((unsigned char)text[length + 1]) || text[length + 1] == '_' ? 0 : length + 1;
 }
 
-/* TEXT as a path on this machine, with the loader's variables as they are for OWNER. */
-static const char *expand_path(struct process *process, const struct module *owner,
-                               const char *text) {
-  struct arena *arena = &process->arena;
+const char *expand_variables(struct process *process, const struct module *owner,
+                             const char *text) {
+  if (!strchr(text, '$'))
+    return text;
   struct writer path = {0};
-  write_text(&path, *text == '/' ? process->system->root : "");
   for (size_t length; *text; text += length ? length : 1) {
     if ((length = token_length(text, "ORIGIN")))
-      write_text(&path, folder_of(owner, arena));
+      write_text(&path, origin_of(process, owner));
     else if ((length = token_length(text, "PLATFORM")))
-      write_text(&path, process->platform->name);
+      write_text(&path, process->rules.platform_name);
     else if ((length = token_length(text, "LIB")))
-      write_format(&path, "lib/%s", process->platform->multiarch);
+      write_text(&path, process->rules.library_folder);
     else
       write_char(&path, *text);
   }
-  const char *expanded = arena_copy_string(arena, string_of(writer_c_string(&path)));
+  const char *expanded = arena_copy_string(&process->arena, string_of(writer_c_string(&path)));
   writer_release(&path);
   return expanded;
+}
+
+/* TEXT as a path on this machine. One that starts with $ORIGIN is in the sysroot already. */
+static const char *expand_path(struct process *process, const struct module *owner,
+                               const char *text) {
+  const char *path = expand_variables(process, owner, text);
+  return *text == '/' ? path_in_sysroot(process->system->root, path, &process->arena) : path;
 }
 
 static void try_path(struct search *search, const char *path, enum origin origin) {
@@ -65,17 +74,33 @@ static void try_path(struct search *search, const char *path, enum origin origin
     error_add_context(search->error, "%s", path);
 }
 
+/* A bit for each of the loader's subfolders that FOLDER has. Like the loader, this looks once. */
+static uint64_t existing_subfolders(struct process *process, const char *folder) {
+  size_t known = process->subfolders.count;
+  struct name_entry *entry = name_map_insert(&process->subfolders, string_of(folder));
+  struct string_list subfolders = process->rules.subfolders;
+  for (size_t i = 0; process->subfolders.count > known && i < subfolders.count; i++) {
+    const char *path = arena_printf(&process->arena, "%s%s.", folder, subfolders.items[i]);
+    if (access(follow_links_in_sysroot(process->system->root, path, &process->arena), F_OK) == 0)
+      entry->number |= (uint64_t)1 << i;
+  }
+  return entry->number;
+}
+
 /* An empty FOLDER is the current one. */
 static void try_folder(struct search *search, const char *folder, enum origin origin) {
-  struct arena *arena = &search->process->arena;
-  const char *name = search->module->name;
-  if (*folder && !ends_with(folder, "/"))
-    folder = arena_printf(arena, "%s/", folder);
-  struct string_list levels = search->process->hardware_levels;
-  for (size_t i = 0; i < levels.count; i++)
-    try_path(search, arena_printf(arena, "%sglibc-hwcaps/%s/%s", folder, levels.items[i], name),
+  struct process *process = search->process;
+  int length = (int)strlen(folder);
+  while (length && folder[length - 1] == '/')
+    length--;
+  if (*folder)
+    folder = arena_printf(&process->arena, "%.*s/", length, folder);
+  for (uint64_t left = existing_subfolders(process, folder); left; left &= left - 1) {
+    const char *subfolder = process->rules.subfolders.items[lowest_set_bit(left)];
+    try_path(search,
+             arena_printf(&process->arena, "%s%s%s", folder, subfolder, search->module->name),
              origin);
-  try_path(search, arena_printf(arena, "%s%s", folder, name), origin);
+  }
 }
 
 static void try_folders(struct search *search, const char *list, const struct module *owner,
@@ -94,45 +119,70 @@ static void try_folders(struct search *search, const char *list, const struct mo
   }
 }
 
-/* An RPATH serves everything that its owner brings in, but a RUNPATH turns it off. */
-static void try_inherited_rpaths(struct search *search) {
-  if (module_string(search->module->loader, DT_RUNPATH))
-    return;
-  for (const struct module *owner = search->module->loader; owner; owner = owner->loader)
-    if (!module_string(owner, DT_RUNPATH))
-      try_folders(search, module_string(owner, DT_RPATH), owner, ORIGIN_RPATH);
+/* For glibc an RPATH serves everything that its owner brings in. For musl a RUNPATH does too. */
+static void try_inherited_paths(struct search *search) {
+  for (const struct module *owner = search->module->path_giver; owner; owner = owner->path_giver)
+    try_folders(search, owner->rpath ? owner->rpath : owner->runpath, owner,
+                owner->rpath ? ORIGIN_RPATH : ORIGIN_RUNPATH);
 }
 
-static void try_cache(struct search *search, bool shuns_defaults) {
+static void try_environment(struct search *search) {
+  struct process *process = search->process;
+  try_folders(search, process->system->library_path, program_of(process), ORIGIN_ENVIRONMENT);
+}
+
+static bool is_in_default_folder(const struct process *process, const char *path) {
+  for (size_t i = 0; i < process->rules.default_folders.count; i++)
+    if (starts_with(path, process->rules.default_folders.items[i]))
+      return true;
+  return false;
+}
+
+static void try_cache(struct search *search) {
   struct process *process = search->process;
   const char *path = find_in_cache(&process->system->cache, search->module->name,
-                                   process->platform->cache_flags, process->hardware_levels);
-  if (path && !(shuns_defaults && (starts_with(path, "/lib") || starts_with(path, "/usr/lib"))))
+                                   process->platform->cache_flags, process->rules.subfolders);
+  if (path &&
+      !(search->module->loader->shuns_default_folders && is_in_default_folder(process, path)))
     try_path(search, path_in_sysroot(process->system->root, path, &process->arena), ORIGIN_CACHE);
 }
 
-/* Debian's folders, then those of the systems that have no multiarch. */
 static void try_default_folders(struct search *search) {
-  const struct module *program = program_of(search->process);
-  const char *list = program->elf.encoding.is_64
-                         ? "/$LIB:/usr/$LIB:/lib64:/usr/lib64:/lib:/usr/lib"
-                         : "/$LIB:/usr/$LIB:/lib32:/usr/lib32:/lib:/usr/lib";
-  try_folders(search, list, NULL, ORIGIN_DEFAULT);
+  struct process *process = search->process;
+  struct string_list folders = process->rules.default_folders;
+  for (size_t i = 0; i < folders.count && search->verdict == MODULE_ABSENT; i++)
+    try_folder(search, path_in_sysroot(process->system->root, folders.items[i], &process->arena),
+               ORIGIN_DEFAULT);
 }
 
-bool search_for_module(struct process *process, struct module *module, struct error *error) {
+static void search_as_glibc(struct search *search) {
+  const struct module *loader = search->module->loader;
+  if (!loader->runpath)
+    try_inherited_paths(search);
+  try_environment(search);
+  try_folders(search, loader->runpath, loader, ORIGIN_RUNPATH);
+  try_cache(search);
+  if (!loader->shuns_default_folders)
+    try_default_folders(search);
+}
+
+static void search_as_musl(struct search *search) {
+  try_environment(search);
+  try_inherited_paths(search);
+  try_default_folders(search);
+}
+
+bool search_for_module(struct process *process, struct module *module, const char *stored_name,
+                       struct error *error) {
   struct search search = {process, module, MODULE_ABSENT, error};
   const struct module *loader = module->loader;
-  if (strchr(module->name, '/')) {
-    try_path(&search, expand_path(process, loader, module->name), ORIGIN_NAME);
-    return search.verdict != MODULE_INVALID;
-  }
-  bool shuns_defaults = elf_dynamic_value(&loader->dynamic, DT_FLAGS_1) & DF_1_NODEFLIB;
-  try_inherited_rpaths(&search);
-  try_folders(&search, process->system->library_path, program_of(process), ORIGIN_ENVIRONMENT);
-  try_folders(&search, module_string(loader, DT_RUNPATH), loader, ORIGIN_RUNPATH);
-  try_cache(&search, shuns_defaults);
-  if (!shuns_defaults)
-    try_default_folders(&search);
+  bool gives_path = loader->rpath || (process->uses_musl && loader->runpath);
+  module->path_giver = gives_path ? loader : loader->path_giver;
+  if (strchr(module->name, '/'))
+    try_path(&search, expand_path(process, loader, stored_name), ORIGIN_NAME);
+  else if (process->uses_musl)
+    search_as_musl(&search);
+  else
+    search_as_glibc(&search);
   return search.verdict != MODULE_INVALID;
 }

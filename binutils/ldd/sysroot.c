@@ -1,5 +1,7 @@
 #include "binutils/ldd/sysroot.h"
 
+#include "support/input_file.h"
+
 #include <limits.h>
 #include <unistd.h>
 
@@ -41,4 +43,10 @@ const char *follow_links_in_sysroot(const char *root, const char *path, struct a
       reached = root;
   }
   return reached;
+}
+
+struct span read_system_file(const char *root, const char *path, struct arena *arena) {
+  struct input_file file;
+  path = follow_links_in_sysroot(root, path_in_sysroot(root, path, arena), arena);
+  return input_open(&file, path, NULL) ? file.bytes : (struct span){(const uint8_t *)"", 0};
 }

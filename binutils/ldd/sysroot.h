@@ -3,6 +3,7 @@
 #define BINLITE_BINUTILS_LDD_SYSROOT_H
 
 #include "support/arena.h"
+#include "support/span.h"
 
 /* ROOT has no final slash, and is empty for this machine's own files. */
 
@@ -12,5 +13,8 @@ const char *path_in_sysroot(const char *root, const char *path, struct arena *ar
 /* The file that PATH leads to when links are followed as they would be on the other machine:
    neither an absolute link nor ".." leaves ROOT. */
 const char *follow_links_in_sysroot(const char *root, const char *path, struct arena *arena);
+
+/* The file at the absolute PATH under ROOT, which stays mapped. Empty if there is none. */
+struct span read_system_file(const char *root, const char *path, struct arena *arena);
 
 #endif

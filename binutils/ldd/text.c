@@ -33,7 +33,7 @@ void write_library_list(struct writer *out, const struct process *process) {
     write_text(out, "\tstatically linked\n");
     return;
   }
-  if (process->platform->kernel_library)
+  if (process->platform->kernel_library && !process->uses_musl)
     write_format(out, "\t%s\n", process->platform->kernel_library);
   for (size_t i = 1; i < process->modules.count; i++) {
     write_char(out, '\t');
