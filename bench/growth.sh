@@ -19,6 +19,37 @@ make_subsections() { repeat "$1" '.subsection @; nop' | tac >in.s; }
 make_includes() { echo nop >in.inc && repeat "$1" '.include "in.inc"' >in.s; }
 make_functions() { repeat "$1" 'int f@(int x) { return x + @; }' >in.c; }
 
+make_fields() { { echo 'struct {' && repeat "$1" 'int m@;' && echo '} s = {' && repeat "$1" '.m@ = 1,' && echo '};'; } >in.c; }
+make_weak_references() { repeat "$1" 'static int w@() __attribute__((weakref("t@"))); void *p@ = w@;' >in.c; }
+make_saved_macros() { { repeat "$1" '#pragma push_macro("m@")' && repeat "$1" '#pragma pop_macro("m@")'; } >in.c; }
+make_variable_arrays() { { echo 'void f(int n) { {' && repeat "$1" 'int a@[n]; if (n) goto out;' && echo '} out:; }'; } >in.c; }
+
+make_union_arguments() {
+  { echo 'union u {' && repeat "$1" 'int m@;' && echo '} u; void g(union u); void f(void) {' &&
+    repeat "$1" 'g(u);' && echo '}'; } >in.c
+}
+
+make_addressed_sections() {
+  repeat "$1" '.section s@,"ax"; f@: ret' >in.s && assemble
+  "$bin/ld" -e 0 in.o -o in.program
+  "$bin/nm" in.program | awk '$2 == "t" { print "0x" $1 }' >in.addresses
+}
+
+make_macro_headers() {
+  local i
+  for ((i = 0; i < $1; i++)); do echo "#define M$i" >"h$i.h"; done
+  repeat "$1" '#include "h@.h"' | gcc -g3 -gdwarf-4 -xc -c - -o in.o
+}
+
+# Copies of one library, which has no name of its own.
+make_libraries() {
+  local i
+  : >in.s && assemble && "$bin/ld" -shared in.o -o in.library
+  for ((i = 0; i < $1; i++)); do cp in.library "lib$i.so"; done
+  repeat "$1" '-l@' >in.list
+  "$bin/ld" -shared -rpath "$PWD" -L. @in.list -o in.so
+}
+
 make_debug_functions() {
   make_functions "$1"
   "$bin/cc" -g -shared in.c -o in.so
@@ -103,6 +134,12 @@ growing_jobs() {
     grow $what 20000 as in.s -o out
   done
   grow functions 5000 cc -c in.c -o out
+  for what in fields weak_references saved_macros variable_arrays union_arguments; do
+    grow $what 3000 cc -S in.c -o out
+  done
+  grow macro_headers 1000 readelf -wm in.o
+  grow libraries 500 ldd in.so
+  stdin=in.addresses grow addressed_sections 3000 addr2line -f -e in.program
   stdin=in.addresses grow debug_functions 5000 addr2line -f -e in.so
   grow script_patterns 2000 ld -T in.ld -e f0 in.o -o out
   grow files 1000 ld -e f0 @in.list -o out

@@ -1,6 +1,8 @@
 /* The options that choose the language, the warnings and the code. */
 #include "cc/driver/options.h"
 
+#include "support/bits.h"
+
 static void choose_cxx_standard(const struct option_row *row, const char *year) {
   static const struct option_keyword versions[] = {{"98", 199711},
                                                    {"03", 199711},
@@ -35,7 +37,6 @@ static void choose_standard(const struct option_row *row, const char *name) {
     choose_cxx_standard(row, name + strlen("c++"));
   else
     settings->standard = (enum standard)option_keyword(row, name, standards);
-  settings->gnu89_inline |= settings->standard == STANDARD_C89;
 }
 
 static void choose_optimisation(const struct option_row *row, const char *level) {
@@ -52,6 +53,26 @@ static void choose_visibility(const struct option_row *row, const char *name) {
   parsed.settings.visibility = option_keyword(row, name, kinds);
 }
 
+/* The two models that end in -exec put the variables where no call is needed to find them. */
+static void choose_tls_model(const struct option_row *row, const char *name) {
+  static const struct option_keyword models[] = {{"global-dynamic", false},
+                                                 {"local-dynamic", false},
+                                                 {"initial-exec", true},
+                                                 {"local-exec", true},
+                                                 {0}};
+  parsed.settings.has_static_tls = option_keyword(row, name, models);
+}
+
+/* The further fields of BYTES:MOST_PADDING:... only allow less padding. */
+static void align_functions(const struct option_row *row, const char *text) {
+  enum { LARGEST_ALIGNMENT = 1 << 16 };
+  char *end;
+  unsigned long bytes = strtoul(text, &end, 10);
+  if (end == text || (*end && *end != ':') || bytes > LARGEST_ALIGNMENT)
+    usage_error("'-%s' takes a number up to %d", row->names, LARGEST_ALIGNMENT);
+  parsed.settings.function_alignment = bytes ? 1U << bit_width(bytes - 1) : 0;
+}
+
 static void map_file_prefix(const struct option_row *row, const char *rule) {
   (void)row;
   VECTOR_PUSH(&parsed.settings.macro_prefix_maps, rule);
@@ -65,17 +86,17 @@ static const struct option_row idle_options[] = {
      "momit-leaf-frame-pointer|fno-delete-null-pointer-checks|fno-optimize-sibling-calls|"
      "finline|fno-inline|finline-functions|fno-inline-functions|funroll-loops|fno-unroll-loops|"
      "ftree-vectorize|fno-tree-vectorize|ffast-math|fno-fast-math|fno-math-errno|"
-     "fno-trapping-math|ffloat-store|fbuiltin|fno-builtin|fno-lto|fplt|fno-plt|fno-ident|"
+     "fno-trapping-math|ffloat-store|fno-lto|fplt|fno-plt|fno-ident|"
      "fsemantic-interposition|fno-semantic-interposition|fasynchronous-unwind-tables|"
      "fno-asynchronous-unwind-tables|funwind-tables|fno-unwind-tables|"
      "fno-stack-clash-protection|fcf-protection=none|fmerge-constants|fdollars-in-identifiers|"
-     "fsigned-bitfields|fms-extensions|fdiagnostics-show-option|fno-diagnostics-color|"
+     "fsigned-bitfields|fdiagnostics-show-option|fno-diagnostics-color|"
      "fdiagnostics-color|pedantic|pedantic-errors|m64|mmmx|msse|msse2|mfpmath=sse|mno-red-zone|"
      "mcmodel=small|grecord-gcc-switches|gno-record-gcc-switches",
      NULL, NULL, .no_effect = true},
     {NULL,
-     "march=|mtune=|fno-builtin-|ffp-contract=|fexcess-precision=|ftls-model=|frandom-seed=|"
-     "falign-functions=|falign-loops=|falign-jumps=|fdiagnostics-color=|fmessage-length=|"
+     "march=|mtune=|ffp-contract=|fexcess-precision=|frandom-seed=|"
+     "falign-loops=|falign-jumps=|fdiagnostics-color=|fmessage-length=|"
      "fmax-errors=|param=|param",
      "VALUE", NULL, .no_effect = true},
     {0},
@@ -141,6 +162,16 @@ const struct option_row compiler_options[] = {
     {NULL, "fno-short-enums", NULL, NULL, .clear = SETTING(short_enums)},
     {NULL, "fgnu89-inline", NULL, "Give inline its meaning in GNU C89",
      .set = SETTING(gnu89_inline)},
+    {NULL, "fms-extensions", NULL, "Let any structure or union be an anonymous member",
+     .set = SETTING(has_microsoft_extensions)},
+    {NULL, "fno-ms-extensions", NULL, NULL, .clear = SETTING(has_microsoft_extensions)},
+    {NULL, "ftls-model=", "MODEL", "Reach thread-local variables by MODEL, such as initial-exec",
+     .handle = choose_tls_model},
+    {NULL, "falign-functions=", "BYTES", "Align each function", .handle = align_functions},
+    {NULL, "fno-builtin", NULL, "Call fabs and alloca as they are declared",
+     .set = SETTING(knows_no_functions)},
+    {NULL, "fno-builtin-", "NAME", NULL, .list = SETTING(unknown_functions)},
+    {NULL, "fbuiltin", NULL, NULL, .clear = SETTING(knows_no_functions)},
     {NULL, "ffreestanding", NULL, "Assume no C library", .set = SETTING(is_freestanding)},
     {NULL, "fexceptions", NULL, NULL, .set = SETTING(expects_exceptions)},
     {NULL, "fno-exceptions", NULL, NULL, .clear = SETTING(expects_exceptions)},

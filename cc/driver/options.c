@@ -244,6 +244,7 @@ struct request *read_request(int argc, char **argv) {
   add_folders_from("C_INCLUDE_PATH", &settings->system_folders);
   if (!parsed.omits_standard_headers)
     add_standard_header_folders(&parsed);
+  settings->gnu89_inline |= settings->standard == STANDARD_C89;
   /* Without -O, a debugger must find every variable in every frame. */
   settings->keeps_variables_in_memory &= settings->debug_information;
   return &parsed;

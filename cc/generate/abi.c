@@ -16,10 +16,27 @@ static void merge_class(uint8_t *classes, uint64_t offset, enum eightbyte_class 
 }
 
 static void classify_part(const struct generator *generator, const struct type *type,
+                          uint64_t offset, uint8_t *classes);
+
+/* For gcc, an array of length zero that lies inside an eightbyte counts there as its element. */
+static void classify_empty_array(const struct generator *generator, const struct type *element,
+                                 uint64_t offset, uint8_t *classes) {
+  uint8_t own[2] = {CLASS_NONE, CLASS_NONE};
+  if (offset % 8 + element->size <= LARGEST_IN_REGISTERS)
+    classify_part(generator, element, offset % 8, own);
+  else
+    own[0] = CLASS_MEMORY;
+  if (own[0] != CLASS_NONE)
+    merge_class(classes, offset, own[1] == CLASS_MEMORY ? CLASS_MEMORY : own[0]);
+}
+
+static void classify_part(const struct generator *generator, const struct type *type,
                           uint64_t offset, uint8_t *classes) {
-  if (!type->size)
+  if (!type->size && (!type->is_complete || offset % 8 == 0))
     return;
-  if (type->kind == TYPE_ARRAY) {
+  if (type->kind == TYPE_ARRAY && !type->size) {
+    classify_empty_array(generator, type->base, offset, classes);
+  } else if (type->kind == TYPE_ARRAY) {
     for (uint64_t i = 0; i < type->count; i++)
       classify_part(generator, type->base, offset + i * type->base->size, classes);
   } else if (is_record(type)) {
@@ -48,11 +65,23 @@ static void classify_part(const struct generator *generator, const struct type *
   }
 }
 
+/* A union may have any number of members, so the answer is kept. */
+static void classify_record(const struct generator *generator, const struct type *type,
+                            uint8_t *classes) {
+  struct record *record = type->record;
+  if (!record->is_classified)
+    classify_part(generator, type, 0, record->classes);
+  record->is_classified = true;
+  memcpy(classes, record->classes, sizeof record->classes);
+}
+
 static struct passing classify(const struct generator *generator, const struct type *type) {
   struct passing passing = {.registers = {NO_REGISTER, NO_REGISTER}};
   const uint8_t *classes = passing.classes;
   if (is_word(type))
     passing.classes[0] = CLASS_INTEGER;
+  else if (type->size <= LARGEST_IN_REGISTERS && is_record(type))
+    classify_record(generator, type, passing.classes);
   else if (type->size <= LARGEST_IN_REGISTERS && type->kind != TYPE_VOID)
     classify_part(generator, type, 0, passing.classes);
   passing.on_x87 = classes[0] == CLASS_X87 && classes[1] == CLASS_X87;

@@ -84,7 +84,7 @@ static unsigned choose_registers(const struct function *function) {
 static void place_overaligned(struct generator *generator, const struct block *block) {
   for (struct symbol *at = block->first_variable; at; at = at->next_in_block) {
     uint32_t alignment = symbol_alignment(at);
-    if (at->storage != STORAGE_AUTOMATIC || at->is_indirect || at->is_parameter ||
+    if (at->storage != STORAGE_AUTOMATIC || at->is_indirect || at->frame_offset ||
         at->home_register || alignment <= STACK_ALIGNMENT)
       continue;
     struct operand room = new_slot(generator, at->type->size + alignment, 8);
@@ -138,7 +138,8 @@ static bool exposes_memory(const struct block *block) {
 /* The canary lies above every variable. The C library keeps its value in the thread's block. */
 static void place_canary(struct generator *generator) {
   enum stack_guard guard = generator->unit->settings.stack_guard;
-  if (!guard || (guard == GUARD_EXPOSED_FRAMES && !exposes_memory(generator->function->block)))
+  if (!guard || generator->function->symbol->attributes.flags & ATTRIBUTE_NOT_GUARDED ||
+      (guard == GUARD_EXPOSED_FRAMES && !exposes_memory(generator->function->block)))
     return;
   generator->frame.canary = new_slot(generator, 8, 8);
   emit_text(generator, "mov %fs:40,%r11");

@@ -123,6 +123,7 @@ struct generator {
   struct writer constants; /* For .rodata. */
   const char *section;
   struct VECTOR(struct symbol *) needed;
+  struct name_map by_link_name; /* Filled when an alias first needs it. */
   struct debug_information debug;
 
   struct function *function;

@@ -125,7 +125,8 @@ static void emit_with_modifier(struct generator *generator, const char *before,
 /* The sequences are those of the ABI, which a linker recognises and may shorten. */
 static void load_thread_local_address(struct generator *generator, struct symbol *symbol) {
   bool is_library = generator->unit->settings.code_model == CODE_FOR_LIBRARY;
-  if (is_library && !(symbol->attributes.flags & ATTRIBUTE_INITIAL_EXEC)) {
+  if (is_library && !generator->unit->settings.has_static_tls &&
+      !(symbol->attributes.flags & ATTRIBUTE_INITIAL_EXEC)) {
     emit_text(generator, ".byte 0x66");
     emit_with_modifier(generator, "\tlea ", symbol, "@tlsgd(%rip),", RDI);
     emit_text(generator, ".byte 0x66,0x66,0x48");

@@ -113,8 +113,11 @@ static void emit_about(struct generator *generator, const char *directive, struc
 
 void begin_symbol(struct generator *generator, struct symbol *symbol) {
   enter_section(generator, section_of(generator, symbol));
-  if (symbol_alignment(symbol) > 1)
-    emit_format(generator, ".balign %u", symbol_alignment(symbol));
+  uint32_t alignment = symbol_alignment(symbol);
+  if (symbol->type->kind == TYPE_FUNCTION)
+    alignment = (uint32_t)max_u64(alignment, generator->unit->settings.function_alignment);
+  if (alignment > 1)
+    emit_format(generator, ".balign %u", alignment);
   if (symbol->name)
     emit_about(generator, ".type", symbol,
                symbol->type->kind == TYPE_FUNCTION ? ",@function" : ",@object");
@@ -162,13 +165,21 @@ static void define_variable(struct generator *generator, struct symbol *symbol) 
     emit_about(generator, ".size", symbol, size);
 }
 
+/* The symbol that an asm label gives NAME to, or null. */
+static struct symbol *symbol_linked_as(struct generator *generator, struct string name) {
+  const struct program *program = generator->program;
+  if (!generator->by_link_name.count)
+    for (size_t i = program->symbols.count; i-- > 0;)
+      name_map_insert(&generator->by_link_name, program->symbols.items[i]->link_name)->pointer =
+          program->symbols.items[i];
+  const struct name_entry *entry = name_map_find(&generator->by_link_name, name);
+  return entry ? entry->pointer : NULL;
+}
+
 static void define_alias(struct generator *generator, struct symbol *symbol) {
   const struct name *name = symbol->attributes.alias;
   bool is_weakref = symbol->attributes.flags & ATTRIBUTE_WEAKREF;
-  struct symbol *target = name->global;
-  for (size_t i = 0; !target && i < generator->program->symbols.count; i++)
-    if (string_equal(generator->program->symbols.items[i]->link_name, name->text))
-      target = generator->program->symbols.items[i];
+  struct symbol *target = name->global ? name->global : symbol_linked_as(generator, name->text);
   if (target && is_defined_here(target))
     require_symbol(generator, target);
   else if (!is_weakref)
@@ -183,9 +194,9 @@ static void define_alias(struct generator *generator, struct symbol *symbol) {
 
 static void add_to_array(struct generator *generator, struct symbol *function, const char *array,
                          unsigned priority) {
-  enter_section(generator,
-                priority ? arena_printf(&generator->unit->arena, "%s.%05u,\"aw\"", array, priority)
-                         : array);
+  enter_section(generator, priority ? arena_printf(&generator->unit->arena, "%s.%05u,\"aw\"", array,
+                                                   priority - 1)
+                                    : array);
   emit_text(generator, ".balign 8");
   emit_about(generator, ".quad", function, "");
 }

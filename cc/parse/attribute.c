@@ -9,15 +9,47 @@ static const char hints[] =
     " nothrow nonnull leaf const pure malloc format format_arg warn_unused_result noreturn unused"
     " deprecated always_inline noinline alloc_size alloc_align access nonstring sentinel cold hot"
     " fallthrough may_alias artificial returns_nonnull assume_aligned flatten noclone noipa no_icf"
-    " optimize target no_sanitize no_sanitize_address no_sanitize_thread no_sanitize_undefined"
-    " no_address_safety_analysis no_stack_protector no_split_stack no_reorder noplt warning"
+    " no_sanitize no_sanitize_address no_sanitize_thread no_sanitize_undefined"
+    " no_address_safety_analysis no_split_stack no_reorder noplt warning"
     " externally_visible designated_init sysv_abi regparm cdecl stdcall fastcall gcc_struct"
     " nocf_check no_profile_instrument_function warn_if_not_aligned ";
 
 static const char refused[] =
     " ms_abi ms_struct naked interrupt no_caller_saved_registers scalar_storage_order symver copy"
     " target_clones force_align_arg_pointer zero_call_used_regs patchable_function_entry noinit"
-    " persistent retain overloadable ext_vector_type address_space ";
+    " persistent retain overloadable ext_vector_type address_space matrix_type hardbool simd"
+    " target_version ms_hook_prologue function_return indirect_branch indirect_return cf_check"
+    " fentry_name fentry_section nodirect_extern_access stack_protect strub musttail"
+    " no_callee_saved_registers preserve_none preserve_most preserve_all vectorcall regcall"
+    " swiftcall swiftasynccall sseregparm enable_if pass_object_size blocks weak_import"
+    " internal_linkage randomize_layout ";
+
+/* What the attributes and pragmas `optimize` and `target` may not ask for. The rest of their words
+   only tune the code, or allow more instructions. */
+static const char refused_tunings[] =
+    " trapv short-enums no-short-enums pack-struct rounding-math signaling-nans"
+    " single-precision-constant exceptions non-call-exceptions stack-protector stack-protector-all"
+    " stack-protector-strong stack-clash-protection general-regs-only no-sse no-sse2 no-80387 ";
+
+static bool is_listed(const char *list, struct string name) {
+  const char *end = list + strlen(list);
+  for (; name.length && (list = memmem(list, (size_t)(end - list), name.data, name.length)); list++)
+    if (list[-1] == ' ' && list[name.length] == ' ')
+      return true;
+  return false;
+}
+
+void check_tuning(struct parser *parser, const char *words, struct location location) {
+  struct string rest = string_of(words);
+  for (struct string word; string_next_field(&rest, ',', &word);) {
+    size_t prefix = string_starts_with(word, "-f") ? strlen("-f") : 0;
+    word = (struct string){word.data + prefix, word.length - prefix};
+    if (is_listed(refused_tunings, word) || string_starts_with(word, "pack-struct=") ||
+        (string_is(word, "no-stack-protector") && parser->unit->settings.stack_guard))
+      fail_at(parser->unit, location, "'%.*s' is not supported for a part of a file",
+              STRING_ARGUMENTS(word));
+  }
+}
 
 uint32_t parse_alignment(struct parser *parser) {
   const struct node *node = parse_integer_constant(parser);
@@ -68,11 +100,11 @@ static void read_tls_model(struct parser *parser, struct attributes *attributes)
     attributes->flags |= ATTRIBUTE_INITIAL_EXEC;
 }
 
-static uint16_t read_priority(struct parser *parser) {
+static uint32_t read_priority(struct parser *parser) {
   const struct node *node = parse_integer_constant(parser);
   if (!fits_unsigned((uint64_t)node->integer, 16))
     fail_at(parser->unit, node->location, "a priority must be from 0 to 65535");
-  return node->integer ? (uint16_t)node->integer : 1;
+  return (uint32_t)node->integer + 1;
 }
 
 static void read_constructor(struct parser *parser, struct attributes *attributes) {
@@ -92,6 +124,17 @@ static void read_cleanup(struct parser *parser, struct attributes *attributes) {
     fail_here(parser, "the 'cleanup' attribute is not supported with -fexceptions");
   attributes->cleanup = binding->symbol;
   advance(parser);
+}
+
+static void read_tunings(struct parser *parser, struct attributes *attributes) {
+  (void)attributes;
+  do {
+    struct location location = parser->token.location;
+    if (at(parser, TOKEN_STRING))
+      check_tuning(parser, expect_string(parser), location);
+    else
+      parse_integer_constant(parser);
+  } while (take(parser, ','));
 }
 
 static void read_mode(struct parser *parser, struct attributes *attributes) {
@@ -137,6 +180,9 @@ static const struct attribute_row {
     {"returns_twice", ATTRIBUTE_RETURNS_TWICE, NULL, false},
     {"tls_model", 0, read_tls_model, true},
     {"no_instrument_function", ATTRIBUTE_NOT_PROFILED, NULL, false},
+    {"no_stack_protector", ATTRIBUTE_NOT_GUARDED, NULL, false},
+    {"optimize", 0, read_tunings, true},
+    {"target", 0, read_tunings, true},
 };
 
 static const struct attribute_row *find_row(struct string name) {
@@ -144,14 +190,6 @@ static const struct attribute_row *find_row(struct string name) {
     if (string_is(name, rows[i].name))
       return &rows[i];
   return NULL;
-}
-
-static bool is_listed(const char *list, struct string name) {
-  const char *end = list + strlen(list);
-  for (; name.length && (list = memmem(list, (size_t)(end - list), name.data, name.length)); list++)
-    if (list[-1] == ' ' && list[name.length] == ' ')
-      return true;
-  return false;
 }
 
 bool is_known_attribute(struct string name) {
@@ -220,9 +258,9 @@ static struct type *vector_of(struct parser *parser, struct type *element, uint3
   struct type *type = new_record_type(arena, TYPE_STRUCT, intern_text(parser->unit, "__vector"));
   type->record->is_vector = true;
   type->record->members = ARENA_NEW(arena, struct member);
-  type->record->members->name = intern_text(parser->unit, "__elements");
+  type->record->members->name = intern_text(parser->unit, "<elements>");
   type->record->members->type = array_of(arena, element, size / element->size);
-  lay_out_record(type, (uint32_t)min_u64(size, LARGEST_BASIC_ALIGNMENT), 0);
+  lay_out_record(type, size, 0);
   return type;
 }
 

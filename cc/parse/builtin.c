@@ -40,12 +40,21 @@ static struct node *parse_offsetof(struct parser *parser) {
   return convert(builder, build_address(builder, place), basic_type(builder, TYPE_UNSIGNED_LONG));
 }
 
+/* The qualifiers of an array's elements count as its own, and so are ignored too. */
+static struct type *without_qualifiers(struct parser *parser, struct type *type) {
+  if (type->kind != TYPE_ARRAY)
+    return type->unqualified;
+  struct type *array = copy_type(&parser->unit->arena, type);
+  array->base = without_qualifiers(parser, type->base);
+  return array;
+}
+
 /* __builtin_types_compatible_p(type, type) */
 static struct node *parse_types_compatible(struct parser *parser) {
-  const struct type *first = parse_plain_type(parser);
+  const struct type *first = without_qualifiers(parser, parse_plain_type(parser));
   expect(parser, ',');
-  const struct type *second = parse_plain_type(parser);
-  return int_node(&parser->builder, are_compatible(first->unqualified, second->unqualified));
+  const struct type *second = without_qualifiers(parser, parse_plain_type(parser));
+  return int_node(&parser->builder, are_compatible(first, second));
 }
 
 /* __builtin_choose_expr(constant, assignment, assignment) */

@@ -17,21 +17,23 @@ void parse_static_assertion(struct parser *parser) {
 }
 
 static void declare_typedef(struct parser *parser, const struct declarator *declarator) {
-  const struct binding *earlier = declarator->name->ordinary;
-  if (earlier && earlier->scope == parser->scope && earlier->kind == BINDING_TYPEDEF) {
-    if (!are_compatible(earlier->type, declarator->type) || earlier->type->is_variably_modified)
-      fail_conflict(parser->unit, declarator->location, earlier->location,
+  struct binding *binding = declarator->name->ordinary;
+  if (binding && binding->scope == parser->scope && binding->kind == BINDING_TYPEDEF) {
+    if (!are_compatible(binding->type, declarator->type) || binding->type->is_variably_modified)
+      fail_conflict(parser->unit, declarator->location, binding->location,
                     "conflicting types for '%s'", declarator->name->text.data);
-    return;
+    if (declarator->attributes.alignment <= binding->type->alignment)
+      return;
+  } else {
+    binding = bind_new(parser, BINDING_TYPEDEF, declarator->name, declarator->location);
   }
-  struct type *type = copy_type(&parser->unit->arena, declarator->type);
+  struct type *type = binding->type = copy_type(&parser->unit->arena, declarator->type);
   type->typedef_name = declarator->name;
   type->aliased = declarator->type;
   if (declarator->attributes.alignment)
     type->alignment = declarator->attributes.alignment;
   if (declarator->attributes.flags & ATTRIBUTE_TRANSPARENT && type->kind == TYPE_UNION)
     type->record->is_transparent = true;
-  bind_new(parser, BINDING_TYPEDEF, declarator->name, declarator->location)->type = type;
 }
 
 static void require_complete(struct parser *parser, const struct symbol *symbol) {
@@ -70,6 +72,12 @@ static void allocate_array(struct parser *parser, struct symbol *symbol) {
   add_guard(parser, NULL, "a variable-length array");
 }
 
+/* A variable's register counts only where the variable is an operand of asm. Programs name these
+   two in order to read them. */
+static bool names_frame_register(const char *name) {
+  return name && (ends_with(name, "sp") || ends_with(name, "bp"));
+}
+
 static void declare_automatic(struct parser *parser, const struct specifiers *specifiers,
                               const struct declarator *declarator) {
   struct type *type = declarator->type;
@@ -82,6 +90,8 @@ static void declare_automatic(struct parser *parser, const struct specifiers *sp
   struct builder *builder = builder_at(parser, declarator->location);
   if (specifiers->is_thread_local || declarator->attributes.section)
     refuse(builder, "an automatic variable cannot be thread-local or have a section");
+  if (names_frame_register(declarator->asm_name))
+    refuse(builder, "a variable in register '%s' is not supported", declarator->asm_name);
   struct symbol *symbol = new_temporary(builder, type);
   symbol->name = declarator->name;
   symbol->attributes = declarator->attributes;

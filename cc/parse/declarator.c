@@ -3,13 +3,15 @@
 #include "cc/parse/internal.h"
 #include "support/bits.h"
 
-/* "Pointer to", "array of" or "function returning". */
+/* "Pointer to", "array of" or "function returning". With kind TYPE_VOID, only an alignment. */
 struct derivation {
   struct derivation *next; /* The one to apply after this. */
   enum type_kind kind;
   struct location location;
   unsigned qualifiers;
+  uint32_t alignment; /* For the type that results, or zero. */
   struct node *length;
+  bool is_static;
   bool has_unspecified_length; /* [*] */
   struct type *function;
   struct parameter_list parameters;
@@ -22,27 +24,44 @@ static struct derivation *new_derivation(struct parser *parser, enum type_kind k
   return derivation;
 }
 
-static unsigned parse_qualifiers(struct parser *parser, struct attributes *attributes) {
-  unsigned qualifiers = 0;
+/* Inside a declarator, an alignment is that of the type so far, and not of what is declared. This
+   returns it, and gives the other attributes to the declarator. */
+static uint32_t parse_inner_attributes(struct parser *parser, struct attributes *attributes) {
+  uint32_t declared = attributes->alignment;
+  attributes->alignment = 0;
+  parse_attributes(parser, attributes);
+  uint32_t inner = attributes->alignment;
+  attributes->alignment = declared;
+  return inner;
+}
+
+static void parse_qualifiers(struct parser *parser, struct derivation *derivation,
+                             struct attributes *attributes) {
   for (;; advance(parser)) {
-    parse_attributes(parser, attributes);
+    if (at(parser, KEYWORD_ATTRIBUTE))
+      derivation->alignment =
+          (uint32_t)max_u64(derivation->alignment, parse_inner_attributes(parser, attributes));
     if (parser->token.kind < KEYWORD_CONST || parser->token.kind > KEYWORD_ATOMIC)
-      return qualifiers;
-    qualifiers |= 1U << (parser->token.kind - KEYWORD_CONST);
+      return;
+    derivation->qualifiers |= 1U << (parser->token.kind - KEYWORD_CONST);
   }
 }
 
 /* After the "[": "static"? qualifiers "static"? (expression | "*")? "]" */
 static struct derivation *parse_array_suffix(struct parser *parser) {
   struct derivation *array = new_derivation(parser, TYPE_ARRAY);
-  take(parser, KEYWORD_STATIC);
-  array->qualifiers = parse_qualifiers(parser, &(struct attributes){0});
-  take(parser, KEYWORD_STATIC);
-  array->has_unspecified_length = at(parser, '*') && peek(parser)->kind == ']';
-  if (array->has_unspecified_length)
+  array->is_static = take(parser, KEYWORD_STATIC);
+  parse_qualifiers(parser, array, &(struct attributes){0});
+  array->is_static = array->is_static || take(parser, KEYWORD_STATIC);
+  array->has_unspecified_length = !array->is_static && at(parser, '*') && peek(parser)->kind == ']';
+  if (array->has_unspecified_length) {
+    if (!parser->scope->is_prototype)
+      fail_here(parser, "'[*]' is allowed only in a prototype");
+    parser->scope->has_starred_array = true;
     advance(parser);
-  else if (!at(parser, ']'))
+  } else if (array->is_static || !at(parser, ']')) {
     array->length = value_of(&parser->builder, parse_assignment(parser));
+  }
   expect(parser, ']');
   return array;
 }
@@ -51,6 +70,16 @@ static struct derivation *parse_function_suffix(struct parser *parser) {
   struct derivation *function = new_derivation(parser, TYPE_FUNCTION);
   function->function = parse_parameters(parser, &function->parameters);
   return function;
+}
+
+static struct derivation *realigned(struct parser *parser, uint32_t alignment,
+                                    struct derivation *rest) {
+  if (!alignment)
+    return rest;
+  struct derivation *derivation = new_derivation(parser, TYPE_VOID);
+  derivation->alignment = alignment;
+  derivation->next = rest;
+  return derivation;
 }
 
 /* declarator: ("*" qualifiers)* (name | "(" declarator ")")? (array | function)* */
@@ -62,17 +91,17 @@ static struct derivation *parse_derivations(struct parser *parser, enum declarat
   parse_attributes(parser, &declarator->attributes);
   while (take(parser, '*')) {
     struct derivation *pointer = *after_pointers = new_derivation(parser, TYPE_POINTER);
-    pointer->qualifiers = parse_qualifiers(parser, &declarator->attributes);
+    parse_qualifiers(parser, pointer, &declarator->attributes);
     after_pointers = &pointer->next;
   }
 
   struct derivation *rest = NULL;
   if (take(parser, '(')) {
-    parse_attributes(parser, &declarator->attributes);
+    uint32_t alignment = parse_inner_attributes(parser, &declarator->attributes);
     if (form & DECLARATOR_ABSTRACT && (at(parser, ')') || starts_declaration(&parser->token))) {
       rest = parse_function_suffix(parser);
     } else {
-      rest = parse_derivations(parser, form, declarator);
+      rest = realigned(parser, alignment, parse_derivations(parser, form, declarator));
       expect(parser, ')');
     }
   } else if (form == DECLARATOR_NAMED || (form == DECLARATOR_EITHER && at(parser, TOKEN_NAME))) {
@@ -130,6 +159,18 @@ static struct type *derive_function(struct parser *parser, struct type *result,
   return function;
 }
 
+static _Noreturn void refuse_array_words(const struct builder *builder) {
+  refuse(builder, "only the outermost array of a parameter may have qualifiers or 'static'");
+}
+
+static struct type *with_alignment(struct parser *parser, struct type *type, uint32_t alignment) {
+  if (!alignment || alignment == type->alignment)
+    return type;
+  struct type *aligned = copy_type(&parser->unit->arena, type);
+  aligned->alignment = alignment;
+  return aligned;
+}
+
 static void apply_derivation(struct parser *parser, struct derivation *derivation,
                              struct declarator *declarator) {
   struct arena *arena = &parser->unit->arena;
@@ -137,8 +178,10 @@ static void apply_derivation(struct parser *parser, struct derivation *derivatio
   struct builder *builder = builder_at(parser, derivation->location);
   if (!type)
     refuse(builder, "'__auto_type' needs a plain name");
-  if (declarator->array_qualifiers)
-    refuse(builder, "only the outermost array of a parameter may have qualifiers");
+  if (declarator->has_array_words)
+    refuse_array_words(builder);
+  if (declarator->attributes.mode_size && derivation->kind != TYPE_VOID)
+    refuse(builder, "the 'mode' attribute is supported only on integer types");
   if (type->depth > TYPE_DEPTH_LIMIT)
     refuse(builder, "the type passes the limit of %d levels", TYPE_DEPTH_LIMIT);
   declarator->parameters = NULL;
@@ -147,10 +190,12 @@ static void apply_derivation(struct parser *parser, struct derivation *derivatio
   } else if (derivation->kind == TYPE_ARRAY) {
     declarator->type = derive_array(parser, type, derivation, &declarator->sizes);
     declarator->array_qualifiers = derivation->qualifiers;
-  } else {
+    declarator->has_array_words = derivation->qualifiers || derivation->is_static;
+  } else if (derivation->kind == TYPE_FUNCTION) {
     declarator->type = derive_function(parser, type, derivation->function);
     declarator->parameters = &derivation->parameters;
   }
+  declarator->type = with_alignment(parser, declarator->type, derivation->alignment);
 }
 
 void parse_declarator(struct parser *parser, const struct specifiers *specifiers,
@@ -170,6 +215,8 @@ void parse_declarator(struct parser *parser, const struct specifiers *specifiers
     fail_here(parser, "the type passes the limit of %d levels", TYPE_DEPTH_LIMIT);
   for (; derivation; derivation = derivation->next)
     apply_derivation(parser, derivation, declarator);
+  if (declarator->has_array_words && !specifiers->is_of_parameter)
+    refuse_array_words(builder_at(parser, declarator->location));
 }
 
 /* SIZES gets what must be evaluated before the type is used, or null. */
@@ -181,9 +228,5 @@ struct type *parse_type_name(struct parser *parser, struct node **sizes) {
   parse_specifiers(parser, &specifiers, false);
   parse_declarator(parser, &specifiers, DECLARATOR_ABSTRACT, &declarator);
   *sizes = sequence(&parser->builder, specifiers.sizes, declarator.sizes);
-  if (declarator.attributes.alignment <= declarator.type->alignment)
-    return declarator.type;
-  struct type *aligned = copy_type(&parser->unit->arena, declarator.type);
-  aligned->alignment = declarator.attributes.alignment;
-  return aligned;
+  return with_alignment(parser, declarator.type, declarator.attributes.alignment);
 }

@@ -95,13 +95,13 @@ static struct type *parse_parenthesized_type(struct parser *parser, struct node 
 }
 
 static uint32_t alignment_of(const struct node *operand, const struct type *type) {
-  if (operand && operand->kind == NODE_MEMBER && operand->member->is_packed)
-    return operand->member->alignment ? operand->member->alignment : 1;
-  uint32_t asked = !operand                       ? 0
-                   : operand->kind == NODE_SYMBOL ? operand->symbol->attributes.alignment
-                   : operand->kind == NODE_MEMBER ? operand->member->alignment
-                                                  : 0;
-  return asked > type->alignment ? asked : type->alignment;
+  if (operand && operand->kind == NODE_DEREFERENCE && operand->left->kind == NODE_ADDRESS &&
+      operand->left->left->type == type)
+    operand = operand->left->left;
+  if (operand && operand->kind == NODE_MEMBER)
+    return operand->member->alignment;
+  bool has_own = operand && operand->kind == NODE_SYMBOL && operand->symbol->attributes.alignment;
+  return has_own ? operand->symbol->attributes.alignment : type->alignment;
 }
 
 /* ("sizeof" | "_Alignof") (unary | "(" type-name ")") */
@@ -112,15 +112,16 @@ static struct node *parse_measure(struct parser *parser, const struct token *key
   if (!type || at(parser, '{')) {
     bool read_constants = parser->builder.reads_constants;
     parser->builder.reads_constants = false;
-    operand =
-        type ? parse_postfix(parser, parse_compound_literal(parser, type)) : parse_unary(parser);
+    operand = type ? parse_postfix(parser, parse_compound_literal(parser, type, sizes))
+                   : parse_unary(parser);
     parser->builder.reads_constants = read_constants;
     type = operand->type;
   }
   struct builder *builder = builder_at(parser, keyword->location);
   if (operand && is_bit_field(operand))
     refuse(builder, "'%s' applied to a bit-field", keyword->name->text.data);
-  if (keyword->kind == KEYWORD_ALIGNOF && (type->is_complete || type->kind == TYPE_ARRAY))
+  if (keyword->kind == KEYWORD_ALIGNOF &&
+      (type->is_complete || type->kind == TYPE_ARRAY || type->kind == TYPE_FUNCTION))
     return size_node(builder, alignment_of(operand, type));
   if (!is_variable_array(type))
     return size_of(builder, type);
@@ -171,11 +172,8 @@ static struct node *parse_cast_or_postfix(struct parser *parser) {
   struct type *type = parse_parenthesized_type(parser, &sizes);
   if (!type)
     return parse_postfix(parser, parse_primary(parser));
-  if (at(parser, '{')) {
-    if (sizes)
-      fail_here(parser, "a compound literal with a variably modified type is not supported");
-    return parse_postfix(parser, parse_compound_literal(parser, type));
-  }
+  if (at(parser, '{'))
+    return parse_postfix(parser, parse_compound_literal(parser, type, sizes));
   struct node *operand = parse_unary(parser);
   struct builder *builder = builder_at(parser, location);
   return sequence(builder, sizes, build_cast(builder, operand, type));

@@ -42,6 +42,21 @@ static void receive_old_parameters(struct parser *parser, struct function *funct
   }
 }
 
+/* A typedef's alignment does not count in a call, so the argument is copied to a place that has it.
+ */
+static void receive_aligned_parameters(struct parser *parser, struct function *function) {
+  struct builder *builder = &parser->builder;
+  for (size_t i = 0; i < function->parameter_count; i++) {
+    struct symbol *parameter = function->parameters[i];
+    if (parameter->type->alignment <= LARGEST_BASIC_ALIGNMENT)
+      continue;
+    struct symbol *passed = function->parameters[i] = new_temporary(builder, parameter->type);
+    passed->attributes.alignment = LARGEST_BASIC_ALIGNMENT;
+    struct node *value = value_of(builder, symbol_node(builder, passed));
+    add_step(builder, STEP_EVALUATE, store(builder, symbol_node(builder, parameter), value));
+  }
+}
+
 static void check_signature(struct parser *parser, const struct function *function) {
   const struct type *result = function->symbol->type->base;
   if (!result->is_complete && result->kind != TYPE_VOID)
@@ -57,6 +72,9 @@ static void parse_body(struct parser *parser, struct function *function,
                        const struct declarator *declarator) {
   struct builder *builder = &parser->builder;
   struct parameter_list *list = declarator->parameters;
+  if (list->scope->has_starred_array)
+    fail_at(parser->unit, declarator->location, "'[*]' is allowed only in a prototype");
+  list->scope->is_prototype = false;
   reopen_scope(parser, list->scope);
   if (!declarator->type->has_prototype)
     parse_old_parameter_declarations(parser, list);
@@ -68,6 +86,7 @@ static void parse_body(struct parser *parser, struct function *function,
   parser->function_name = NULL;
   if (!declarator->type->has_prototype)
     receive_old_parameters(parser, function);
+  receive_aligned_parameters(parser, function);
   if (list->sizes)
     add_step(builder, STEP_EVALUATE, list->sizes);
 

@@ -367,9 +367,11 @@ void parse_automatic_initializer(struct parser *parser, struct symbol *symbol) {
 }
 
 /* compound-literal: "(" type-name ")" braces */
-struct node *parse_compound_literal(struct parser *parser, struct type *type) {
+struct node *parse_compound_literal(struct parser *parser, struct type *type, struct node *sizes) {
   struct builder *builder = builder_at(parser, parser->token.location);
   if (!builder->function || builder->reads_constants) {
+    if (sizes)
+      refuse(builder, "a static compound literal cannot have a variably modified type");
     struct symbol *symbol = new_static(builder, NULL, type);
     parse_initializer(parser, symbol, true);
     return symbol_node(builder, symbol);
@@ -378,6 +380,8 @@ struct node *parse_compound_literal(struct parser *parser, struct type *type) {
   struct step **outer = builder->next_step;
   struct step *steps = NULL;
   builder->next_step = &steps;
+  if (sizes)
+    add_step(builder, STEP_EVALUATE, sizes);
   parse_initializer(parser, symbol, false);
   builder->next_step = outer;
   struct node *address = build_address(builder, symbol_node(builder, symbol));

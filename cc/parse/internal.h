@@ -84,9 +84,11 @@ struct binding {
 /* Something in scope that jumps must mind: they may not enter it, or must clean up on leaving. */
 struct guard {
   struct guard *outer;
+  const struct guard *leap; /* An outer one, placed so that any is reached in a few steps. */
   uint32_t depth;
   struct node *cleanup;
-  const char *barrier; /* What it is, if no jump may enter it. */
+  const char *barrier;                             /* What it is, if no jump may enter it. */
+  const struct guard *last_cleanup, *last_barrier; /* Itself or the nearest outer one, or null. */
 };
 
 struct scope {
@@ -96,6 +98,8 @@ struct scope {
   struct guard *outer_guard;
   struct symbol *outer_array;
   struct named_label *local_labels;
+  bool is_prototype;      /* It is that of a list of parameters, and no body has begun. */
+  bool has_starred_array; /* One of its declarators has [*]. */
 };
 
 struct named_label {
@@ -132,6 +136,11 @@ struct cursor_level {
   const struct member *member;
 };
 
+struct saved_packing {
+  uint32_t packing;
+  const struct name *label; /* Null if it has none. */
+};
+
 struct parser {
   struct builder builder;
   struct unit *unit;
@@ -147,7 +156,8 @@ struct parser {
 
   uint32_t packing;
   uint8_t visibility;
-  struct offset_list saved_packings, saved_visibilities;
+  struct VECTOR(struct saved_packing) saved_packings;
+  struct offset_list saved_visibilities;
   struct VECTOR(struct name *) weak_names;
 
   /* Within a function. */
@@ -172,7 +182,7 @@ struct specifiers {
   struct type *type;  /* Null for __auto_type. */
   struct node *sizes; /* Computes the sizes of the variable-length arrays in the type. */
   unsigned storage;   /* A keyword, or zero. */
-  bool is_inline, is_thread_local, has_alignas;
+  bool is_inline, is_thread_local, has_alignas, is_of_parameter;
   unsigned qualifiers;
   struct attributes attributes;
 };
@@ -194,6 +204,7 @@ struct declarator {
   const char *asm_name;
   struct parameter_list *parameters;
   unsigned array_qualifiers; /* From within the brackets of a parameter. */
+  bool has_array_words;      /* Those brackets hold a qualifier or "static". */
 };
 
 enum declarator_form { DECLARATOR_NAMED = 1, DECLARATOR_ABSTRACT = 2, DECLARATOR_EITHER = 3 };
@@ -248,6 +259,9 @@ static inline bool at_file_scope(const struct parser *parser) { return !parser->
 /* attribute.c */
 void parse_attributes(struct parser *parser, struct attributes *attributes);
 uint32_t parse_alignment(struct parser *parser);
+
+/* Refuses those of the WORDS of `optimize` or `target` that would change what code means. */
+void check_tuning(struct parser *parser, const char *words, struct location location);
 enum visibility visibility_named(struct string word);
 void merge_attributes(struct attributes *into, const struct attributes *from);
 struct type *apply_type_attributes(struct parser *parser, struct type *type,
@@ -281,6 +295,7 @@ void parse_static_assertion(struct parser *parser);
 struct symbol *declare_linked(struct parser *parser, const struct specifiers *specifiers,
                               const struct declarator *declarator);
 struct symbol *declare_implicitly(struct parser *parser, const struct token *name);
+void make_weak(struct symbol *symbol);
 void finish_symbols(struct parser *parser);
 
 /* function.c */
@@ -290,7 +305,9 @@ void parse_function_definition(struct parser *parser, const struct specifiers *s
 /* initializer.c. These complete the type of an array of unknown length. */
 void parse_static_initializer(struct parser *parser, struct symbol *symbol);
 void parse_automatic_initializer(struct parser *parser, struct symbol *symbol);
-struct node *parse_compound_literal(struct parser *parser, struct type *type);
+
+/* SIZES, which may be null, computes the sizes of the variable-length arrays in TYPE. */
+struct node *parse_compound_literal(struct parser *parser, struct type *type, struct node *sizes);
 
 /* expression.c and primary.c */
 struct node *parse_expression(struct parser *parser);

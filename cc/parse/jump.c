@@ -3,38 +3,68 @@
 
 static uint32_t depth_of(const struct guard *guard) { return guard ? guard->depth : 0; }
 
+/* Two leaps of one length merge into a leap of twice that, as the digits of a counter do. */
+static const struct guard *leap_from(const struct guard *outer) {
+  if (outer && outer->leap &&
+      outer->depth - outer->leap->depth == outer->leap->depth - depth_of(outer->leap->leap))
+    return outer->leap->leap;
+  return outer;
+}
+
+static const struct guard *last_cleanup(const struct guard *guard) {
+  return guard ? guard->last_cleanup : NULL;
+}
+
+static const struct guard *last_barrier(const struct guard *guard) {
+  return guard ? guard->last_barrier : NULL;
+}
+
 void add_guard(struct parser *parser, struct node *cleanup, const char *barrier) {
-  struct guard *guard = ARENA_NEW(parser->builder.arena, struct guard);
-  *guard = (struct guard){parser->guard, depth_of(parser->guard) + 1, cleanup, barrier};
-  parser->guard = guard;
+  struct guard *outer = parser->guard;
+  struct guard *guard = parser->guard = ARENA_NEW(parser->builder.arena, struct guard);
+  *guard = (struct guard){
+      .outer = outer,
+      .leap = leap_from(outer),
+      .depth = depth_of(outer) + 1,
+      .cleanup = cleanup,
+      .barrier = barrier,
+      .last_cleanup = cleanup ? guard : last_cleanup(outer),
+      .last_barrier = barrier ? guard : last_barrier(outer),
+  };
 }
 
 static void add_cleanups(struct builder *builder, const struct guard *from,
                          const struct guard *to) {
-  for (; from != to; from = from->outer)
-    if (from->cleanup)
-      add_step(builder, STEP_EVALUATE, from->cleanup);
+  for (from = last_cleanup(from); depth_of(from) > depth_of(to); from = last_cleanup(from->outer))
+    add_step(builder, STEP_EVALUATE, from->cleanup);
 }
 
 void leave_guards(struct parser *parser, const struct guard *target) {
   add_cleanups(&parser->builder, parser->guard, target);
 }
 
+static const struct guard *guard_at_depth(const struct guard *guard, uint32_t depth) {
+  while (depth_of(guard) > depth)
+    guard = depth_of(guard->leap) >= depth ? guard->leap : guard->outer;
+  return guard;
+}
+
 static const struct guard *shared_guard(const struct guard *a, const struct guard *b) {
-  while (a != b) {
-    if (depth_of(a) >= depth_of(b))
-      a = a->outer;
-    else
-      b = b->outer;
+  a = guard_at_depth(a, depth_of(b));
+  b = guard_at_depth(b, depth_of(a));
+  while (a && b && a != b) {
+    bool may_leap = a->leap != b->leap;
+    a = may_leap ? a->leap : a->outer;
+    b = may_leap ? b->leap : b->outer;
   }
   return a;
 }
 
 void check_entry(struct parser *parser, const struct guard *from, const struct guard *to,
                  struct location location) {
-  for (const struct guard *shared = shared_guard(from, to); to != shared; to = to->outer)
-    if (to->barrier)
-      fail_at(parser->unit, location, "jump into the scope of %s", to->barrier);
+  const struct guard *barrier = last_barrier(to);
+  if (barrier && barrier->depth > depth_of(shared_guard(from, to)))
+    fail_at(parser->unit, location, "jump into the scope of %s", barrier->barrier);
 }
 
 static struct named_label *declare_label(struct parser *parser, struct scope *scope,

@@ -1,6 +1,11 @@
 /* Names with linkage (C11 6.2.2): each declaration adds to one symbol. */
 #include "cc/parse/internal.h"
 
+void make_weak(struct symbol *symbol) {
+  symbol->was_used_as_strong |= symbol->is_needed && !(symbol->attributes.flags & ATTRIBUTE_WEAK);
+  symbol->attributes.flags |= ATTRIBUTE_WEAK;
+}
+
 static struct symbol *new_linked(struct parser *parser, struct name *name, struct type *type,
                                  struct location location) {
   struct symbol *symbol = name->global = ARENA_NEW(&parser->unit->arena, struct symbol);
@@ -9,6 +14,7 @@ static struct symbol *new_linked(struct parser *parser, struct name *name, struc
   symbol->type = type;
   symbol->location = location;
   symbol->storage = STORAGE_EXTERNAL;
+  symbol->attributes.flags = name->is_weak ? ATTRIBUTE_WEAK : 0;
   VECTOR_PUSH(&parser->builder.program->symbols, symbol);
   return symbol;
 }
@@ -77,8 +83,13 @@ struct symbol *declare_linked(struct parser *parser, const struct specifiers *sp
     symbol->is_thread_local = specifiers->is_thread_local;
     symbol->attributes.visibility = parser->visibility;
   }
+  if (declarator->asm_name && symbol->is_needed &&
+      !string_is(symbol->link_name, declarator->asm_name))
+    refuse(builder, "'%s' must get its asm label before it is used", symbol->name->text.data);
   if (declarator->asm_name)
     symbol->link_name = string_of(declarator->asm_name);
+  if (declarator->attributes.flags & ATTRIBUTE_WEAK)
+    make_weak(symbol);
   if (declarator->attributes.flags & ATTRIBUTE_GNU_INLINE && !symbol->inline_copy)
     symbol->has_external_demand = false;
   merge_attributes(&symbol->attributes, &declarator->attributes);
@@ -128,6 +139,15 @@ static void promote_inline_copy(struct symbol *symbol) {
   copy->attributes.alias = symbol->name;
 }
 
+/* Functions are generated one by one. A position-independent program reaches a strong variable by
+   its distance, which cannot give the null address of a weak one that is absent. */
+static void check_weakness(struct parser *parser, const struct symbol *symbol) {
+  if (symbol->was_used_as_strong && !symbol->is_defined && !symbol->attributes.alias &&
+      symbol->type->kind != TYPE_FUNCTION && parser->unit->settings.code_model == CODE_FOR_PIE)
+    fail_at(parser->unit, symbol->location, "'%s' must be declared weak before it is used",
+            symbol->name->text.data);
+}
+
 void finish_symbols(struct parser *parser) {
   const struct program *program = parser->builder.program;
   for (size_t i = 0; i < program->symbols.count; i++) {
@@ -136,5 +156,6 @@ void finish_symbols(struct parser *parser) {
       settle_tentative(parser, symbol);
     if (symbol->inline_copy && symbol->has_external_demand && !symbol->is_defined)
       promote_inline_copy(symbol);
+    check_weakness(parser, symbol);
   }
 }

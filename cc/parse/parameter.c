@@ -19,7 +19,7 @@ static void give_type(struct parser *parser, struct parameter_list *list, struct
   if (!type || type->kind == TYPE_VOID)
     refuse(builder, "a parameter cannot have type 'void'");
   if ((specifiers->storage && specifiers->storage != KEYWORD_REGISTER) ||
-      specifiers->is_thread_local || specifiers->has_alignas)
+      specifiers->is_thread_local || declarator->attributes.alignment)
     refuse(builder, "a parameter cannot have that storage class or an alignment");
   if (type->kind == TYPE_ARRAY || type->kind == TYPE_FUNCTION)
     type = qualified(&parser->unit->arena,
@@ -45,6 +45,7 @@ static void parse_prototype(struct parser *parser, struct parameter_list *list, 
     struct specifiers specifiers;
     struct declarator declarator;
     parse_specifiers(parser, &specifiers, true);
+    specifiers.is_of_parameter = true;
     parse_declarator(parser, &specifiers, DECLARATOR_EITHER, &declarator);
     if (!list->count && !declarator.name && at(parser, ')') && declarator.type &&
         declarator.type->kind == TYPE_VOID)
@@ -71,6 +72,7 @@ struct type *parse_parameters(struct parser *parser, struct parameter_list *list
   struct type *type = new_type(arena, TYPE_FUNCTION, NULL);
   open_scope(parser);
   list->scope = parser->scope;
+  list->scope->is_prototype = true;
   if (at(parser, TOKEN_NAME) && !is_typedef_name(&parser->token) &&
       (peek(parser)->kind == ',' || peek(parser)->kind == ')'))
     parse_parameter_names(parser, list);
@@ -98,6 +100,7 @@ void parse_old_parameter_declarations(struct parser *parser, struct parameter_li
   while (starts_declaration(&parser->token)) {
     struct specifiers specifiers;
     parse_specifiers(parser, &specifiers, true);
+    specifiers.is_of_parameter = true;
     do {
       struct declarator declarator;
       parse_declarator(parser, &specifiers, DECLARATOR_NAMED, &declarator);

@@ -4,6 +4,9 @@
 #include "support/bits.h"
 #include "support/spelling.h"
 
+/* Each type of a generic selection is compared with all the others. */
+enum { ASSOCIATION_LIMIT = 2000 };
+
 /* The first type in the list of C11 6.4.4.1 that holds the value. */
 static struct node *integer_constant(struct builder *builder, const struct token *token) {
   struct integer_literal literal = read_integer_literal(builder->unit, token);
@@ -98,12 +101,19 @@ static bool outranks_declaration(struct string name) {
          string_is(name, "fabsl");
 }
 
-static bool may_be_builtin(const struct name *name) {
+static bool is_turned_off(const struct settings *settings, struct string name) {
+  for (size_t i = 0; i < settings->unknown_functions.count; i++)
+    if (string_is(name, settings->unknown_functions.items[i]))
+      return true;
+  return settings->knows_no_functions || settings->is_freestanding;
+}
+
+static bool may_be_builtin(const struct parser *parser, const struct name *name) {
   const struct binding *binding = name->ordinary;
   return !binding ||
          (binding->kind == BINDING_SYMBOL && binding->symbol == name->global &&
           !binding->symbol->is_defined && binding->symbol->storage == STORAGE_EXTERNAL &&
-          outranks_declaration(name->text));
+          outranks_declaration(name->text) && !is_turned_off(&parser->unit->settings, name->text));
 }
 
 static struct node *parse_identifier(struct parser *parser) {
@@ -113,7 +123,7 @@ static struct node *parse_identifier(struct parser *parser) {
   advance(parser);
   const struct binding *binding = token.name->ordinary;
   struct node *builtin =
-      at(parser, '(') && may_be_builtin(token.name) ? parse_builtin(parser, &token) : NULL;
+      at(parser, '(') && may_be_builtin(parser, token.name) ? parse_builtin(parser, &token) : NULL;
   if (builtin)
     return builtin;
   struct builder *builder = builder_at(parser, token.location);
@@ -128,6 +138,8 @@ static struct node *parse_identifier(struct parser *parser) {
 static void check_association(struct parser *parser, size_t first, struct type *type) {
   if (!type->is_complete || type->is_variably_modified)
     fail_here(parser, "'_Generic' cannot select type '%s'", spell(&parser->builder, type));
+  if (parser->nodes.count - first == ASSOCIATION_LIMIT)
+    fail_here(parser, "'_Generic' passes the limit of %d types", ASSOCIATION_LIMIT);
   for (size_t i = first; i < parser->nodes.count; i++)
     if (are_compatible(parser->nodes.items[i]->type, type))
       fail_here(parser, "'_Generic' names type '%s' twice", spell(&parser->builder, type));

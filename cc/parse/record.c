@@ -1,6 +1,9 @@
 /* Tags (C11 6.7.2.3), and the definitions of structures and unions (6.7.2.1). */
 #include "cc/parse/internal.h"
 
+/* Up to this many members, a search of the list is quicker than a hash. */
+enum { FEW_MEMBERS = 24 };
+
 struct member_list {
   struct type *type;
   struct member **tail, *last;
@@ -40,16 +43,18 @@ struct type *parse_tag(struct parser *parser, enum type_kind kind, struct attrib
   return type;
 }
 
-static void claim_names(struct parser *parser, struct member_list *list, struct member *member) {
+/* OUTER is MEMBER, or the anonymous member that holds it. */
+static void claim_names(struct parser *parser, struct member_list *list, struct member *outer,
+                        const struct member *member) {
   if (member->name) {
     struct name_entry *entry = name_map_insert(&list->names, member->name->text);
     if (entry->pointer)
       fail_conflict(parser->unit, member->location, ((struct member *)entry->pointer)->location,
                     "duplicate member '%s'", member->name->text.data);
-    entry->pointer = member;
+    entry->pointer = outer;
   } else if (is_record(member->type)) {
     for (struct member *inner = member->type->record->members; inner; inner = inner->next)
-      claim_names(parser, list, inner);
+      claim_names(parser, list, outer, inner);
   }
 }
 
@@ -67,7 +72,7 @@ static void add_member(struct parser *parser, struct member_list *list, struct m
            spell(builder, type));
   if (type->size > INT32_MAX)
     refuse(builder, "the member passes the limit of 2 GiB");
-  claim_names(parser, list, member);
+  claim_names(parser, list, member, member);
   *list->tail = list->last = member;
   list->tail = &member->next;
 }
@@ -93,16 +98,22 @@ static void parse_member_declaration(struct parser *parser, struct member_list *
   struct specifiers specifiers;
   parse_specifiers(parser, &specifiers, false);
   const struct type *type = specifiers.type;
-  if (at(parser, ';') && (!is_record(type) || type->record->tag || names_a_typedef)) {
+  bool is_anonymous =
+      at(parser, ';') && is_record(type) &&
+      (parser->unit->settings.has_microsoft_extensions || (!type->record->tag && !names_a_typedef));
+  if (at(parser, ';') && !is_anonymous) {
     warn_at(parser->unit, parser->token.location, "missing-declarations",
             "declaration does not declare anything");
     return;
   }
+  /* gcc drops the attributes that stand before an anonymous member. */
+  if (is_anonymous && !specifiers.has_alignas)
+    specifiers.attributes = (struct attributes){0};
   do {
     struct declarator declarator = {.location = parser->token.location,
                                     .type = specifiers.type,
                                     .attributes = specifiers.attributes};
-    if (!at(parser, ':') && !(at(parser, ';') && is_record(type) && !type->record->tag))
+    if (!at(parser, ':') && !is_anonymous)
       parse_declarator(parser, &specifiers, DECLARATOR_NAMED, &declarator);
     struct member *member = ARENA_NEW(&parser->unit->arena, struct member);
     member->name = declarator.name;
@@ -110,7 +121,13 @@ static void parse_member_declaration(struct parser *parser, struct member_list *
     member->location = declarator.location;
     if (take(parser, ':'))
       parse_bit_width(parser, member);
-    parse_attributes(parser, &declarator.attributes);
+    struct attributes after_width = {0};
+    parse_attributes(parser, &after_width);
+    member->type = apply_type_attributes(parser, member->type, &after_width);
+    if (member->is_bit_field &&
+        (!is_integer(member->type) || member->bit_width > member->type->size * 8))
+      fail_at(parser->unit, member->location, "the attribute does not suit the bit-field");
+    merge_attributes(&declarator.attributes, &after_width);
     member->alignment = declarator.attributes.alignment;
     member->is_packed = declarator.attributes.flags & ATTRIBUTE_PACKED;
     add_member(parser, list, member);
@@ -133,7 +150,10 @@ struct type *parse_record(struct parser *parser) {
     else if (!take(parser, ';') && !take(parser, KEYWORD_EXTENSION))
       parse_member_declaration(parser, &list);
   }
-  name_map_release(&list.names);
+  if (list.names.count > FEW_MEMBERS)
+    type->record->by_name = list.names;
+  else
+    name_map_release(&list.names);
   uint32_t packing = parser->packing; /* A pragma after the brace must not count. */
   advance(parser);
   parse_attributes(parser, &attributes);

@@ -8,6 +8,11 @@ struct pragma {
   struct location location;
 };
 
+struct saved_macro {
+  struct macro *macro; /* Null if the name had none. */
+  struct saved_macro *earlier;
+};
+
 static void obey_once(struct pragma *pragma) {
   if (pragma->preprocessor->file.header)
     pragma->preprocessor->file.header->is_once = true;
@@ -25,18 +30,19 @@ static const char *read_string_operand(struct pragma *pragma) {
 
 static void obey_push_macro(struct pragma *pragma) {
   struct name *name = intern_text(pragma->lexer.unit, read_string_operand(pragma));
-  VECTOR_PUSH(&pragma->preprocessor->saved_macros, (struct saved_macro){name, name->macro});
+  struct name_entry *last = name_map_insert(&pragma->preprocessor->saved_macros, name->text);
+  struct saved_macro *saved = ARENA_NEW(&pragma->lexer.unit->arena, struct saved_macro);
+  *saved = (struct saved_macro){name->macro, last->pointer};
+  last->pointer = saved;
 }
 
 static void obey_pop_macro(struct pragma *pragma) {
   struct name *name = intern_text(pragma->lexer.unit, read_string_operand(pragma));
-  for (size_t i = pragma->preprocessor->saved_macros.count; i-- > 0;) {
-    struct saved_macro *saved = &pragma->preprocessor->saved_macros.items[i];
-    if (saved->name == name) {
-      name->macro = saved->macro;
-      saved->name = NULL;
-      return;
-    }
+  struct name_entry *last = name_map_insert(&pragma->preprocessor->saved_macros, name->text);
+  struct saved_macro *saved = last->pointer;
+  if (saved) {
+    name->macro = saved->macro;
+    last->pointer = saved->earlier;
   }
 }
 

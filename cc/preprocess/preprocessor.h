@@ -65,11 +65,6 @@ struct dependency {
   bool is_system;
 };
 
-struct saved_macro {
-  struct name *name;
-  struct macro *macro;
-};
-
 struct preprocessor {
   struct unit *unit;
   struct open_file file;
@@ -87,7 +82,7 @@ struct preprocessor {
   struct name_map headers_by_path, headers_by_inode;
   struct VECTOR(struct dependency) dependencies;
 
-  struct VECTOR(struct saved_macro) saved_macros;
+  struct name_map saved_macros; /* By name, the last that push_macro saved. */
   unsigned counter;
   struct printer *printer; /* Null unless the output is preprocessed text. */
 

@@ -17,7 +17,9 @@ struct builder {
   struct step **next_step;
   struct location location; /* Of the operator being built, for its nodes and messages. */
   unsigned loop_depth;
-  bool reads_constants; /* In a static initializer, a const variable stands for its value. */
+  bool reads_constants;       /* In a static initializer, a const variable stands for its value. */
+  bool keeps_real_operations; /* The program may change the rounding mode, or test for inexactness.
+                               */
 };
 
 /* One piece of an initializer. With no value, it clears what earlier pieces put there. */

@@ -61,11 +61,6 @@ static struct type *result_type(const struct builtin_call *call) {
   return signature_type(call->builder, call->row->signature[0]);
 }
 
-static struct node *first_argument(const struct builtin_call *call) {
-  struct node *second = call->arguments[1];
-  return sequence(call->builder, second->has_effects ? second : NULL, call->arguments[0]);
-}
-
 static struct node *evaluate_only(const struct builtin_call *call) { return call->arguments[0]; }
 
 static struct node *constant_p(const struct builtin_call *call) {
@@ -208,8 +203,8 @@ static struct node *copy_arguments(const struct builtin_call *call) {
   }
 
 const struct builtin general_builtins[] = {
-    {"__builtin_expect", "ll?", first_argument, 0},
-    {"__builtin_expect_with_probability", "ll?d", first_argument, 0},
+    {"__builtin_expect", "ll_", evaluate_only, 0},
+    {"__builtin_expect_with_probability", "ll__", evaluate_only, 0},
     {"__builtin_unreachable", "v", primitive, NODE_TRAP},
     {"__builtin_trap", "v", primitive, NODE_TRAP},
     {"__builtin_va_start", "v?.", start_arguments, 0},
@@ -217,7 +212,7 @@ const struct builtin general_builtins[] = {
     {"__builtin_va_copy", "v??", copy_arguments, 0},
     {"__builtin_constant_p", "i?", constant_p, 0},
     {"__builtin_prefetch", "v?.", evaluate_only, 0},
-    {"__builtin_assume_aligned", "pP?.", first_argument, 0},
+    {"__builtin_assume_aligned", "pP_.", evaluate_only, 0},
     {"__builtin_extract_return_addr", "pp", evaluate_only, 0},
     {"__builtin_object_size", "z?i", unknown_object_size, 0},
     {"__builtin_alloca", "pz", primitive, NODE_ALLOCA},
@@ -253,12 +248,17 @@ struct node *build_builtin(struct builder *builder, const struct builtin *row,
   size_t wanted = strcspn(letters, ".");
   if (count < wanted || (count > wanted && !letters[wanted]))
     refuse(builder, "too %s arguments to '%s'", count < wanted ? "few" : "many", row->name);
-  for (size_t i = 0; i < wanted; i++)
-    arguments[i] = letters[i] == '?'
+  struct node *effects = NULL;
+  for (size_t i = 0; i < count; i++) {
+    bool is_unused = i >= wanted || letters[i] == '_';
+    arguments[i] = is_unused || letters[i] == '?'
                        ? value_of(builder, arguments[i])
                        : convert_implicitly(builder, arguments[i],
                                             signature_type(builder, letters[i]), "argument");
+    if (is_unused && arguments[i]->has_effects)
+      effects = sequence(builder, effects, arguments[i]);
+  }
   struct builtin_call call = {builder, row, arguments};
-  struct node *node = value_of(builder, row->build(&call));
+  struct node *node = sequence(builder, effects, value_of(builder, row->build(&call)));
   return row->signature[0] == '?' ? node : convert(builder, node, result_type(&call));
 }

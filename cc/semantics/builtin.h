@@ -13,7 +13,8 @@ struct builtin_call {
 /* A table ends with {0}. */
 struct builtin {
   const char *name;
-  /* As for library_function. '?' takes any type as it is, and '.' any more arguments. */
+  /* As for library_function. '?' takes any type as it is. '_' takes an argument that is evaluated
+     and not used, and '.' any number of those. */
   const char *signature;
   struct node *(*build)(const struct builtin_call *call);
   unsigned code; /* For a function that serves several rows. */

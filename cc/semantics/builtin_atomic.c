@@ -85,34 +85,38 @@ static struct node *fence(const struct builtin_call *call) {
 
 static struct node *is_lock_free(const struct builtin_call *call) {
   const struct node *size = call->arguments[0];
-  return int_node(call->builder, size->kind == NODE_INTEGER && size->integer <= POINTER_SIZE &&
-                                     is_power_of_two((uint64_t)size->integer));
+  const struct node *address = call->arguments[1];
+  if (size->kind != NODE_INTEGER)
+    refuse(call->builder, "'%s' needs a constant size", call->row->name);
+  return int_node(call->builder,
+                  size->integer <= POINTER_SIZE && is_power_of_two((uint64_t)size->integer) &&
+                      (address->kind != NODE_INTEGER || address->integer % size->integer == 0));
 }
 
 #define UPDATES(name, code)                                                                        \
-  {"__atomic_fetch_" name, "???i", update, (code) | OLD},                                          \
-      {"__atomic_" name "_fetch", "???i", update, code},                                           \
+  {"__atomic_fetch_" name, "???_", update, (code) | OLD},                                          \
+      {"__atomic_" name "_fetch", "???_", update, code},                                           \
       {"__sync_fetch_and_" name, "???.", update, (code) | OLD}, {                                  \
     "__sync_" name "_and_fetch", "???.", update, code                                              \
   }
 
 const struct builtin atomic_builtins[] = {
-    {"__atomic_load_n", "??i", load_value, 0},
-    {"__atomic_load", "v??i", load_into, 0},
-    {"__atomic_store_n", "v??i", exchange, false},
-    {"__atomic_store", "v??i", exchange, true},
-    {"__atomic_exchange_n", "???i", exchange, false},
-    {"__atomic_exchange", "v???i", exchange_into, true},
-    {"__atomic_compare_exchange_n", "b???bii", compare_exchange, false},
-    {"__atomic_compare_exchange", "b???bii", compare_exchange, true},
-    {"__atomic_test_and_set", "b?i", set_flag, 1},
-    {"__atomic_clear", "v?i", set_flag, 0},
-    {"__atomic_thread_fence", "vi", fence, 0},
-    {"__atomic_signal_fence", "vi", fence, 0},
-    {"__atomic_always_lock_free", "bz?", is_lock_free, 0},
-    {"__atomic_is_lock_free", "bz?", is_lock_free, 0},
-    {"__c11_atomic_fetch_add", "???i", scaled_update, NODE_ADD | OLD},
-    {"__c11_atomic_fetch_sub", "???i", scaled_update, NODE_SUBTRACT | OLD},
+    {"__atomic_load_n", "??_", load_value, 0},
+    {"__atomic_load", "v??_", load_into, 0},
+    {"__atomic_store_n", "v??_", exchange, false},
+    {"__atomic_store", "v??_", exchange, true},
+    {"__atomic_exchange_n", "???_", exchange, false},
+    {"__atomic_exchange", "v???_", exchange_into, true},
+    {"__atomic_compare_exchange_n", "b???___", compare_exchange, false},
+    {"__atomic_compare_exchange", "b???___", compare_exchange, true},
+    {"__atomic_test_and_set", "b?_", set_flag, 1},
+    {"__atomic_clear", "v?_", set_flag, 0},
+    {"__atomic_thread_fence", "v_", fence, 0},
+    {"__atomic_signal_fence", "v_", fence, 0},
+    {"__atomic_always_lock_free", "bz_", is_lock_free, 0},
+    {"__atomic_is_lock_free", "bz_", is_lock_free, 0},
+    {"__c11_atomic_fetch_add", "???_", scaled_update, NODE_ADD | OLD},
+    {"__c11_atomic_fetch_sub", "???_", scaled_update, NODE_SUBTRACT | OLD},
     {"__sync_bool_compare_and_swap", "b???.", compare_and_swap, false},
     {"__sync_val_compare_and_swap", "????.", compare_and_swap, true},
     {"__sync_lock_test_and_set", "???.", exchange, false},

@@ -11,6 +11,19 @@ static struct node *special_value(const struct builtin_call *call) {
                    call->row->code == CLASS_NAN ? NAN : INFINITY);
 }
 
+static struct node *not_a_number(const struct builtin_call *call) {
+  const struct node *text = call->arguments[0];
+  while (text->kind == NODE_CONVERT || text->kind == NODE_ADDRESS)
+    text = text->left;
+  bool is_plain = text->kind == NODE_SYMBOL && text->symbol->is_string;
+  struct span payload = is_plain ? text->symbol->data->bytes : (struct span){0};
+  for (size_t i = 0; i < payload.size; i++)
+    is_plain &= payload.data[i] == '0' || payload.data[i] == 'x';
+  if (!is_plain)
+    refuse(call->builder, "'%s' with a payload is not supported", call->row->name);
+  return special_value(call);
+}
+
 static struct node *real_operand(const struct builtin_call *call, size_t index,
                                  struct node **setup) {
   struct node *value = call->arguments[index];
@@ -117,9 +130,9 @@ const struct builtin floating_builtins[] = {
     {"__builtin_huge_val", "d", special_value, CLASS_INFINITE},
     {"__builtin_huge_valf", "f", special_value, CLASS_INFINITE},
     {"__builtin_huge_vall", "e", special_value, CLASS_INFINITE},
-    {"__builtin_nan", "dS", special_value, CLASS_NAN},
-    {"__builtin_nanf", "fS", special_value, CLASS_NAN},
-    {"__builtin_nanl", "eS", special_value, CLASS_NAN},
+    {"__builtin_nan", "dS", not_a_number, CLASS_NAN},
+    {"__builtin_nanf", "fS", not_a_number, CLASS_NAN},
+    {"__builtin_nanl", "eS", not_a_number, CLASS_NAN},
     {"__builtin_signbit", "i?", sign_bit, 0},
     {"__builtin_signbitf", "if", sign_bit, 0},
     {"__builtin_signbitl", "ie", sign_bit, 0},

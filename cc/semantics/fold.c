@@ -38,6 +38,11 @@ static int64_t truncate_real(const struct type *type, long double value) {
   return value < 0 ? (int64_t)value : (int64_t)(uint64_t)value;
 }
 
+/* Whether the arithmetic that is being built is done when the program runs, unless it is folded. */
+static bool can_wait(const struct builder *builder) {
+  return builder->function && !builder->reads_constants;
+}
+
 struct node *fold_conversion(struct builder *builder, struct node *value, struct type *type) {
   struct node *result = NULL;
   bool truth;
@@ -46,6 +51,8 @@ struct node *fold_conversion(struct builder *builder, struct node *value, struct
     result = integer_node(builder, type, truth);
   else if (value->kind == NODE_INTEGER && is_word(type))
     result = integer_node(builder, type, value->integer);
+  else if (is_floating(type) && builder->keeps_real_operations && can_wait(builder))
+    result = new_node(builder, NODE_CONVERT, type, value, NULL);
   else if (value->kind == NODE_INTEGER && is_floating(type))
     result = real_node(builder, type,
                        value->type->is_unsigned ? (long double)(uint64_t)value->integer
@@ -138,6 +145,20 @@ static struct node *fold_reals(struct builder *builder, enum node_kind kind, str
   return real_node(builder, type, isnan(result) && !isnan(a) && !isnan(b) ? NAN : result);
 }
 
+/* An operation that raises an exception, such as 1.0 / 0.0, must raise it when the program runs. */
+static struct node *fold_or_keep_reals(struct builder *builder, enum node_kind kind,
+                                       struct type *type, struct node *left, struct node *right) {
+  long double a = real_value(left);
+  long double b = real_value(right);
+  struct node *result = fold_reals(builder, kind, type, a, b);
+  if (result->kind != NODE_REAL || !can_wait(builder))
+    return result;
+  long double value = real_value(result);
+  bool raises = isnan(value) ? !isnan(a) && !isnan(b) : isinf(value) && isfinite(a) && isfinite(b);
+  return raises || builder->keeps_real_operations ? new_node(builder, kind, type, left, right)
+                                                  : result;
+}
+
 static bool is_identity(enum node_kind kind, int64_t right) {
   if (kind == NODE_MULTIPLY || kind == NODE_DIVIDE)
     return right == 1;
@@ -164,7 +185,7 @@ static struct node *fold_wide(struct builder *builder, enum node_kind kind, stru
 struct node *fold_binary(struct builder *builder, enum node_kind kind, struct type *type,
                          struct node *left, struct node *right) {
   if (left->kind == NODE_REAL && right->kind == NODE_REAL)
-    return fold_reals(builder, kind, type, real_value(left), real_value(right));
+    return fold_or_keep_reals(builder, kind, type, left, right);
   struct node *wide = is_int128(left->type) ? fold_wide(builder, kind, type, left, right) : NULL;
   if (wide)
     return wide;

@@ -5,6 +5,7 @@
 #include "support/vector.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 enum dialect { DIALECT_C, DIALECT_CXX, DIALECT_ASSEMBLY };
 
@@ -45,7 +46,11 @@ struct settings {
   int code_model, visibility, stack_guard;
   bool debug_information, uses_common, char_is_unsigned, short_enums, gnu89_inline;
   bool function_sections, data_sections, is_profiled, keeps_variables_in_memory;
-  struct string_list prefix_maps; /* OLD=NEW, for the paths in debug information. */
+  bool has_microsoft_extensions, has_static_tls;
+  uint32_t function_alignment;
+  bool knows_no_functions;              /* A library function's name is no builtin. */
+  struct string_list unknown_functions; /* The same, for these names only. */
+  struct string_list prefix_maps;       /* OLD=NEW, for the paths in debug information. */
   struct string_list macro_prefix_maps;
 };
 

@@ -16,6 +16,7 @@ struct name {
   uint16_t keyword;   /* A token kind, or zero. */
   uint16_t parameter; /* While a macro is being defined, its position counted from one. */
   bool is_poisoned;
+  bool is_weak; /* By a pragma, which may come before any declaration. */
 };
 
 /* Where a token was spelled. Each reading of a file gets a range of offsets of its own. */

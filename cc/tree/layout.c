@@ -36,8 +36,9 @@ void lay_out_record(struct type *type, uint32_t least_alignment, uint32_t member
     member->bit_offset = start % 8;
     end_bit = max_u64(end_bit,
                       start + (member->is_bit_field ? member->bit_width : member->type->size * 8));
+    member->alignment = (uint32_t)member_alignment(member, member_alignment_cap);
     if (member->name || !member->is_bit_field)
-      alignment = max_u64(alignment, member_alignment(member, member_alignment_cap));
+      alignment = max_u64(alignment, member->alignment);
     type->record->has_const_member |= holds_const(member->type);
     type->depth = (uint32_t)max_u64(type->depth, member->type->depth + 1);
   }

@@ -20,12 +20,13 @@ enum attribute_flag {
   ATTRIBUTE_INDIRECT_FUNCTION = 1 << 11,
   ATTRIBUTE_NOT_PROFILED = 1 << 12,
   ATTRIBUTE_INITIAL_EXEC = 1 << 13,
+  ATTRIBUTE_NOT_GUARDED = 1 << 14,
 };
 
 struct attributes {
   uint32_t flags, alignment;
   uint32_t vector_size;
-  uint16_t constructor_priority, destructor_priority; /* Zero for none. */
+  uint32_t constructor_priority, destructor_priority; /* One more than is asked for, or zero. */
   uint8_t visibility, mode_size;
   const char *section;
   struct name *alias;
@@ -61,6 +62,7 @@ struct symbol {
   bool is_thread_local, is_defined, is_tentative, is_implicit, is_string, is_in_function;
   bool is_optional;         /* It is left out unless something refers to it. */
   bool has_external_demand; /* A declaration says that an inline body is the external one. */
+  bool was_used_as_strong;  /* Code was generated for it before it became weak. */
   bool is_needed;           /* The generated code refers to it. */
 
   /* For automatic variables. */
@@ -86,12 +88,14 @@ struct program {
 };
 
 static inline uint32_t symbol_alignment(const struct symbol *symbol) {
-  uint32_t asked = symbol->attributes.alignment;
+  const struct type *type = symbol->type;
+  if (symbol->attributes.alignment)
+    return symbol->attributes.alignment;
   /* The ABI promises this of arrays, so that other compilers' code may use vector moves. */
-  bool is_large_array = symbol->type->kind == TYPE_ARRAY && !symbol->is_string && !asked &&
-                        symbol->type->size >= LARGEST_BASIC_ALIGNMENT;
-  asked = is_large_array ? LARGEST_BASIC_ALIGNMENT : asked;
-  return asked > symbol->type->alignment ? asked : symbol->type->alignment;
+  bool is_large_array =
+      type->kind == TYPE_ARRAY && !symbol->is_string && type->size >= LARGEST_BASIC_ALIGNMENT;
+  return is_large_array && type->alignment < LARGEST_BASIC_ALIGNMENT ? LARGEST_BASIC_ALIGNMENT
+                                                                     : type->alignment;
 }
 
 #endif

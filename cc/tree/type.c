@@ -191,6 +191,24 @@ bool are_compatible(const struct type *a, const struct type *b) {
   return true;
 }
 
+/* The parameters of two prototypes, each made composite. Null if LATER's say all there is. */
+static struct type **composite_parameters(struct arena *arena, const struct type *earlier,
+                                          const struct type *later) {
+  struct type **merged = NULL;
+  for (uint64_t i = 0; earlier->has_prototype && i < later->count; i++) {
+    struct type *parameter = later->parameters[i];
+    if (earlier->parameters[i]->kind != parameter->kind) /* One is a transparent union. */
+      continue;
+    parameter = composite_type(arena, earlier->parameters[i], parameter);
+    if (parameter != later->parameters[i] && !merged)
+      merged = (struct type **)arena_copy(arena, (const void *)later->parameters,
+                                          later->count * sizeof *merged);
+    if (merged)
+      merged[i] = parameter;
+  }
+  return merged;
+}
+
 struct type *composite_type(struct arena *arena, struct type *earlier, struct type *later) {
   if (earlier == later || !later->base)
     return later;
@@ -201,15 +219,23 @@ struct type *composite_type(struct arena *arena, struct type *earlier, struct ty
                 (has_fixed_length(earlier) || (earlier->size_variable && !later->size_variable));
   struct type *chosen = earlier_says_more ? earlier : later;
   struct type *base = composite_type(arena, earlier->base, later->base);
-  if (base == chosen->base)
+  struct type **parameters =
+      later->kind == TYPE_FUNCTION ? composite_parameters(arena, earlier, later) : NULL;
+  if (base == chosen->base && !parameters)
     return chosen;
   struct type *result = copy_type(arena, chosen->unqualified);
   result->base = base;
+  if (parameters)
+    result->parameters = parameters;
   result->typedef_name = NULL;
   return qualified(arena, result, chosen->qualifiers);
 }
 
 struct member *find_member(const struct type *type, const struct name *name) {
+  if (type->record->by_name.count) {
+    const struct name_entry *entry = name_map_find(&type->record->by_name, name->text);
+    return entry ? entry->pointer : NULL;
+  }
   for (struct member *member = type->record->members; member; member = member->next)
     if (member->name == name ||
         (!member->name && is_record(member->type) && find_member(member->type, name)))

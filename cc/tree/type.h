@@ -48,7 +48,7 @@ struct member {
   struct type *type;
   struct location location;
   int64_t offset;     /* Of the first byte that it touches. For an enumeration, the value. */
-  uint32_t alignment; /* If one was asked for. */
+  uint32_t alignment; /* What was asked for, or zero. Layout replaces it with what it gave. */
   uint8_t bit_offset, bit_width;
   bool is_bit_field, is_packed;
 };
@@ -58,9 +58,12 @@ struct record {
   struct name *tag;
   struct location location;
   struct member *members;
-  struct type *last_copy; /* Variants made before the definition, which must learn the size. */
+  struct name_map by_name; /* What find_member gives. Empty if there are only a few members. */
+  struct type *last_copy;  /* Variants made before the definition, which must learn the size. */
   bool is_being_defined, has_const_member, is_transparent;
-  bool is_vector; /* Made by vector_size. It can be stored and copied, and no more. */
+  bool is_classified;
+  uint8_t classes[2]; /* Of its eightbytes, in a call. */
+  bool is_vector;     /* Made by vector_size. It can be stored and copied, and no more. */
 };
 
 struct type {
