@@ -47,6 +47,15 @@ struct boundary_list VECTOR(struct boundary);
 struct segment_list VECTOR(struct segment);
 struct property_list VECTOR(struct property);
 
+/* How far the resolution of symbols has come. */
+struct resolution {
+  /* Each symbol that an archive may be asked for, from the moment that it came to be. */
+  struct symbol_list demanded;
+  size_t entered_uses, entered_assignments, entered_externs; /* Of the scripts' lists. */
+  bool uses_versions;                                        /* See start_using_versions. */
+  bool is_repeated;                                          /* This is the round after LTO. */
+};
+
 /* Padded, so that two threads never write to one cache line. */
 struct thread_arena {
   struct arena arena;
@@ -67,9 +76,10 @@ struct link {
 
   /* Inputs. */
   struct request_list requests;
-  struct input_list objects;      /* In link order, with the linker's own first. */
-  struct input_list libraries;    /* Those that the output will depend on. */
-  struct input_list dependencies; /* Those that only other libraries depend on. */
+  struct input_list objects;           /* In link order, with the linker's own first. */
+  struct input_list libraries;         /* Those that the output will depend on. */
+  struct input_list dependencies;      /* Those that only other libraries depend on. */
+  struct name_map libraries_by_soname; /* Every library that has been opened. */
   struct input *internal;
   struct string_list opened_files, default_folders;
   struct loader *loader;
@@ -79,10 +89,12 @@ struct link {
   struct name_map symbols_by_name;
   struct symbol_list symbols; /* The global ones, in order of first mention. */
   struct arena symbol_arena;
-  struct symbol_list versioned_references, commons;
+  struct resolution resolution;
+  struct symbol_list commons;
   struct boundary_list boundaries;
   struct symbol *header_symbol, *tls_base_symbol; /* Null unless they are in use. */
   struct export_rules *export_rules;
+  struct version_node_list defined_versions; /* From FIRST_NAMED_VERSION on. */
   struct name_map warnings;  /* From a symbol's name to the text of its .gnu.warning section. */
   struct symbol_list labels; /* Local symbols for code that the linker makes. */
   struct symbol_list roots;  /* The symbols that the command line and the scripts use. */

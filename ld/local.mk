@@ -5,12 +5,14 @@ bin_ld_SOURCES = \
   ld/input/attributes.c \
   ld/input/attributes.h \
   ld/input/dependencies.c \
+  ld/input/extraction.c \
   ld/input/input.h \
   ld/input/inputs.h \
   ld/input/internal.c \
   ld/input/library.c \
   ld/input/load.c \
   ld/input/loader.h \
+  ld/input/lto.c \
   ld/input/object.c \
   ld/input/plugin.c \
   ld/input/search.c \
@@ -90,14 +92,19 @@ bin_ld_SOURCES = \
   ld/sections/orphans.c \
   ld/sections/sections.h \
   ld/symbols/commons.c \
-  ld/symbols/defined.c \
   ld/symbols/exports.c \
   ld/symbols/follow.c \
+  ld/symbols/given.c \
+  ld/symbols/libraries.c \
   ld/symbols/matcher.c \
   ld/symbols/matcher.h \
+  ld/symbols/objects.c \
   ld/symbols/resolve.c \
   ld/symbols/symbol.h \
   ld/symbols/symbols.h \
+  ld/symbols/synthetic.c \
+  ld/symbols/versions.c \
+  ld/symbols/versions.h \
   ld/tables/copies.c \
   ld/tables/create.c \
   ld/tables/dynamic.c \

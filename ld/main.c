@@ -7,12 +7,15 @@
 #include "ld/report/reports.h"
 #include "ld/sections/sections.h"
 #include "ld/symbols/symbols.h"
+#include "ld/symbols/versions.h"
 #include "ld/tables/tables.h"
 #include "support/program.h"
 
 static void read_inputs(struct link *link) {
   load_inputs(link);
   load_dependencies(link);
+  compile_claimed_inputs(link);
+  limit_threads(link);
   read_sections(link);
   allocate_commons(link);
 }
@@ -20,7 +23,9 @@ static void read_inputs(struct link *link) {
 static void choose_contents(struct link *link) {
   create_tables(link);
   match_sections(link);
+  define_assigned_symbols(link);
   define_linker_symbols(link);
+  join_versions(link);
   choose_exports(link);
   if (link->settings->collects_garbage)
     collect_garbage(link);

@@ -1,10 +1,7 @@
 /* --lto-syms: the symbol tables that GCC puts beside its intermediate code. */
+#include "bfdlite/plugin/gcc_symbols.h"
 #include "binutils/readelf/text.h"
-#include "support/cursor.h"
 #include "support/name_map.h"
-
-#define TABLE_PREFIX ".gnu.lto_.symtab."
-#define EXTENSION_PREFIX ".gnu.lto_.ext_symtab."
 
 enum { NAME_WIDTH = 21 };
 
@@ -23,12 +20,15 @@ static struct lto_symbol read_symbol(struct cursor *table, struct cursor *extens
   static const char *const kinds[] = {"DEF", "WEAKDEF", "UNDEF", "WEAKUNDEF", "COMMON"};
   static const char *const visibilities[] = {"DEFAULT", "PROTECTED", "INTERNAL", "HIDDEN"};
   static const char *const types[] = {"UNKNOWN", "FUNCTION", "VARIABLE"};
-  struct lto_symbol symbol = {.name = cursor_string(table)};
-  symbol.comdat_key = cursor_string(table);
-  symbol.kind = word_at(kinds, COUNT_OF(kinds), cursor_u8(table));
-  symbol.visibility = word_at(visibilities, COUNT_OF(visibilities), cursor_u8(table));
-  symbol.size = cursor_u64(table);
-  symbol.slot = cursor_u32(table);
+  struct gcc_symbol stored = gcc_read_symbol(table);
+  struct lto_symbol symbol = {
+      .name = stored.name,
+      .comdat_key = stored.comdat_key,
+      .kind = word_at(kinds, COUNT_OF(kinds), stored.kind),
+      .visibility = word_at(visibilities, COUNT_OF(visibilities), stored.visibility),
+      .size = stored.size,
+      .slot = stored.slot,
+  };
   if (!cursor_at_end(extension)) {
     symbol.type = word_at(types, COUNT_OF(types), cursor_u8(extension));
     cursor_u8(extension); /* The kind of section. */
@@ -83,16 +83,17 @@ static struct name_map find_extensions(const struct view *view) {
   for (uint32_t index = 1; index < view->elf.section_count; index++) {
     struct elf_section section = elf_section_at(&view->elf, index);
     const char *name = section_name(view, &section);
-    if (starts_with(name, EXTENSION_PREFIX))
-      name_map_insert(&extensions, string_of(name + strlen(EXTENSION_PREFIX)))->number = index;
+    if (starts_with(name, GCC_SYMBOL_EXTENSION_PREFIX))
+      name_map_insert(&extensions, string_of(name + strlen(GCC_SYMBOL_EXTENSION_PREFIX)))->number =
+          index;
   }
   return extensions;
 }
 
 static void show_table(const struct view *view, const struct elf_section *section,
                        const struct name_map *extensions) {
-  const struct name_entry *found =
-      name_map_find(extensions, string_of(section_name(view, section) + strlen(TABLE_PREFIX)));
+  const struct name_entry *found = name_map_find(
+      extensions, string_of(section_name(view, section) + strlen(GCC_SYMBOLS_PREFIX)));
   struct elf_section extension_section =
       found ? elf_section_at(&view->elf, (uint32_t)found->number) : (struct elf_section){0};
   struct cursor table = cursor_over_section(view, section);
@@ -116,7 +117,7 @@ void show_lto_symbols(const struct view *view) {
   begin_list(view, "lto_symbols");
   for (uint32_t index = 1; index < view->elf.section_count; index++) {
     struct elf_section section = elf_section_at(&view->elf, index);
-    if (starts_with(section_name(view, &section), TABLE_PREFIX))
+    if (starts_with(section_name(view, &section), GCC_SYMBOLS_PREFIX))
       show_table(view, &section, &extensions);
   }
   end_list(view);

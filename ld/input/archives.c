@@ -1,7 +1,7 @@
-/* Taking members from archives, in the order in which GNU ld would. */
+/* Opening archives and their members. */
 #include "ld/input/loader.h"
 #include "ld/report/messages.h"
-#include "ld/symbols/symbols.h"
+#include "ld/symbols/versions.h"
 #include "support/program.h"
 
 static bool is_excluded(const struct link *link, const char *path) {
@@ -52,13 +52,24 @@ static struct input *open_member(struct link *link, const struct collection *col
   return input;
 }
 
-/* Returns false if the member was taken before. */
-static bool take(struct link *link, struct collection *collection, uint64_t member) {
-  struct string key = {arena_copy(link_arena(link), &member, sizeof member), sizeof member};
-  return !name_map_insert(&collection->taken, key)->number++;
+/* Moves OFFSET on to the next member. */
+static struct input *cached_member(struct link *link, struct collection *collection,
+                                   uint64_t *offset) {
+  struct string key = {arena_copy(link_arena(link), offset, sizeof *offset), sizeof *offset};
+  struct input *input = open_member(link, collection, offset);
+  struct name_entry *entry = name_map_insert(&collection->members, key);
+  if (!entry->pointer)
+    entry->pointer = input;
+  return entry->pointer;
 }
 
-static void trace_member(struct link *link, const struct input *input) {
+struct input *member_of(struct link *link, struct collection *collection, uint64_t member) {
+  return collection->objects.count ? collection->objects.items[member]
+                                   : cached_member(link, collection, &member);
+}
+
+void take_member(struct link *link, struct input *input) {
+  input->is_taken = true;
   if (link->settings->trace_level > 1 && input->member)
     write_format(standard_output(), "(%s)%s\n", input->path, input->member);
 }
@@ -70,24 +81,31 @@ static bool is_linkable(const struct input *input) {
 void queue_all_members(struct link *link, struct collection *collection) {
   const struct archive *archive = &collection->archive;
   for (uint64_t offset = archive->first_offset; !archive_ends_at(archive, offset);) {
-    bool is_new = take(link, collection, offset);
-    struct input *input = open_member(link, collection, &offset);
+    struct input *input = cached_member(link, collection, &offset);
     if (!is_linkable(input))
       bad_input(link, input, "file format not recognized: the member is not an object");
-    if (is_new) {
-      trace_member(link, input);
+    if (!input->is_taken) {
+      take_member(link, input);
       queue_object(link, input);
     }
   }
 }
 
-/* "NAME@@VERSION" answers to NAME. */
-static struct offer new_offer(struct string name, uint64_t member) {
-  const char *suffix = memchr(name.data, '@', name.length);
-  if (suffix && suffix[1] == '@')
-    name = string_between(name.data, suffix);
-  return (struct offer){name.data, (uint32_t)name.length, (uint32_t)hash_string(name), NULL,
-                        member};
+static void add_entry(struct collection *collection, struct string name, uint64_t member) {
+  VECTOR_PUSH(&collection->lazy_symbols,
+              (struct lazy_symbol){name.data, (uint32_t)name.length, (uint32_t)hash_string(name),
+                                   member, 0});
+}
+
+/* "f@@V" answers to "f" and to "f@V". */
+static void add_lazy_symbol(struct link *link, struct collection *collection, const char *text,
+                            uint64_t member) {
+  struct versioned_name name = parse_versioned_name(text);
+  add_entry(collection, table_name(name), member);
+  if (name.version)
+    start_using_versions(link);
+  if (name.is_default)
+    add_entry(collection, explicit_name(link, name), member);
 }
 
 static void read_index(struct link *link, struct collection *collection) {
@@ -95,88 +113,35 @@ static void read_index(struct link *link, struct collection *collection) {
   struct error error;
   if (!archive_read_index(&collection->archive, link_arena(link), &index, &error))
     fatal("%s: %s", collection->archive.path, error.message);
-  collection->offers = ARENA_ARRAY(link_arena(link), struct offer, index.count);
-  collection->offer_count = index.count;
+  VECTOR_RESERVE(&collection->lazy_symbols, index.count);
   for (size_t i = 0; i < index.count; i++)
-    collection->offers[i] = new_offer(index.symbols[i].name, index.symbols[i].member_offset);
+    add_lazy_symbol(link, collection, index.symbols[i].name.data, index.symbols[i].member_offset);
 }
 
 static void make_index(struct link *link, struct collection *collection) {
   const struct archive *archive = &collection->archive;
   for (uint64_t offset = archive->first_offset; !archive_ends_at(archive, offset);) {
-    struct input *input = open_member(link, collection, &offset);
+    struct input *input = cached_member(link, collection, &offset);
     if (is_linkable(input))
       VECTOR_PUSH(&collection->objects, input);
   }
-  struct VECTOR(struct offer) offers = {0};
   for (size_t i = 0; i < collection->objects.count; i++) {
     struct input *input = collection->objects.items[i];
     parse_object(link, input);
-    if (input->has_ir)
+    if (input->has_ir && !input->is_taken)
       bad_input(link, input, "an object for link-time optimisation needs an archive with an index");
-    for (uint32_t j = 0; j < input->symbol_count - input->first_global; j++) {
-      const struct symbol_key *key = &input->keys[j];
-      if (key->state != SYMBOL_UNDEFINED)
-        VECTOR_PUSH(&offers, (struct offer){key->name, key->length, key->hash, NULL, i});
-    }
+    for (uint32_t j = 0; j < input->symbol_count - input->first_global; j++)
+      if (input->keys[j].rank != RANK_NONE)
+        add_lazy_symbol(link, collection, input->keys[j].name, i);
   }
-  collection->offers = offers.items;
-  collection->offer_count = offers.count;
 }
 
-static bool defines_data(const struct input *input, const struct symbol *symbol) {
-  for (uint32_t i = input->first_global; i < input->symbol_count; i++) {
-    const struct symbol_key *key = &input->keys[i - input->first_global];
-    if (string_equal((struct string){key->name, key->length}, symbol_name(symbol)))
-      return key->state == SYMBOL_DEFINED && key->binding != STB_WEAK &&
-             stored_symbol(input, i).type != STT_FUNC;
-  }
-  return false;
-}
-
-/* A common symbol brings a member in only if that has a true definition of the variable. */
-static bool accept_offer(struct link *link, struct collection *collection,
-                         const struct offer *offer) {
-  uint64_t offset = offer->member;
-  struct input *input = collection->objects.count ? collection->objects.items[offer->member]
-                                                  : open_member(link, collection, &offset);
-  parse_object(link, input);
-  if ((offer->symbol->state == SYMBOL_COMMON && !defines_data(input, offer->symbol)) ||
-      !take(link, collection, offer->member))
-    return false;
-  input->wanted_symbol = offer->symbol;
-  input->wanted_by = offer->symbol->file;
-  trace_member(link, input);
-  add_object(link, input);
-  return true;
-}
-
-/* One pass over the index. Offers that can never be wanted again are dropped on the way. */
-static bool search_once(struct link *link, struct collection *collection) {
-  bool has_taken = false;
-  size_t kept = 0;
-  for (size_t i = 0; i < collection->offer_count; i++) {
-    struct offer offer = collection->offers[i];
-    if (!offer.symbol)
-      offer.symbol =
-          find_symbol_hashed(link, (struct string){offer.name, offer.length}, offer.hash);
-    if (offer.symbol && (symbol_is_wanted(offer.symbol) || offer.symbol->state == SYMBOL_COMMON))
-      has_taken |= accept_offer(link, collection, &offer);
-    else if (!offer.symbol || offer.symbol->state != SYMBOL_DEFINED ||
-             offer.symbol->file->kind == INPUT_IR)
-      collection->offers[kept++] = offer;
-  }
-  collection->offer_count = kept;
-  return has_taken;
-}
-
-bool search_collection(struct link *link, struct collection *collection) {
-  if (!collection->is_indexed)
-    (collection->archive.index_kind == ARCHIVE_INDEX_NONE ? make_index : read_index)(link,
-                                                                                     collection);
+void list_lazy_symbols(struct link *link, struct collection *collection) {
+  if (collection->is_indexed)
+    return;
   collection->is_indexed = true;
-  bool has_taken = false;
-  while (search_once(link, collection))
-    has_taken = true;
-  return has_taken;
+  if (collection->archive.index_kind == ARCHIVE_INDEX_NONE)
+    make_index(link, collection);
+  else
+    read_index(link, collection);
 }

@@ -84,7 +84,7 @@ static void try_configuration(struct search *search, const char *pattern, unsign
 
 struct input *find_dependency(struct link *link, const struct input *needer, const char *name) {
   const struct settings *settings = link->settings;
-  const struct name_entry *known = name_map_find(&link->loader->libraries, string_of(name));
+  const struct name_entry *known = name_map_find(&link->libraries_by_soname, string_of(name));
   if (known)
     return known->pointer;
   struct search search = {link, needer, name, NULL};
@@ -102,43 +102,29 @@ struct input *find_dependency(struct link *link, const struct input *needer, con
   return search.found;
 }
 
-static void note_symbols(struct link *link, struct input *input) {
-  for (uint32_t i = input->first_global; i < input->symbol_count; i++) {
-    struct elf_symbol stored = stored_symbol(input, i);
-    const char *name = elf_symbol_name(&input->table, &stored);
-    struct symbol *symbol = name ? find_symbol(link, string_of(name)) : NULL;
-    if (!symbol)
-      continue;
-    input->symbols[i] = symbol;
-    symbol->is_seen_by_library = symbol->is_seen_outside_ir = true;
-    symbol->is_in_dependency |= stored.section_field != SHN_UNDEF;
-  }
-}
-
-static void visit_dependencies(struct link *link, const struct input *needer,
-                               struct name_map *seen) {
+static void visit_dependencies(struct link *link, const struct input *needer) {
   const struct string_list *names = &needer->library->dependencies;
   for (size_t i = 0; i < names->count; i++) {
-    if (name_map_insert(seen, string_of(names->items[i]))->number++)
+    if (name_map_insert(&link->loader->sought_names, string_of(names->items[i]))->number++)
       continue;
     struct input *input = find_dependency(link, needer, names->items[i]);
-    if (!input) {
+    if (!input)
       link_warning(link, "%s, needed by %s, not found (try using -rpath or -rpath-link)",
                    names->items[i], needer->path);
-    } else if (!input->library->is_linked) {
+    else if (!input->library->is_linked)
       VECTOR_PUSH(&link->dependencies, input);
-      note_symbols(link, input);
-    }
   }
 }
 
 void load_dependencies(struct link *link) {
   if (!is_executable(link) && link->settings->undefined_in_libraries != CHOICE_YES)
     return;
-  struct name_map seen = {0};
   for (size_t i = 0; i < link->libraries.count; i++)
-    visit_dependencies(link, link->libraries.items[i], &seen);
-  for (size_t i = 0; i < link->dependencies.count; i++)
-    visit_dependencies(link, link->dependencies.items[i], &seen);
-  name_map_release(&seen);
+    visit_dependencies(link, link->libraries.items[i]);
+  for (size_t i = 0; i < link->dependencies.count; i++) {
+    struct input *input = link->dependencies.items[i];
+    visit_dependencies(link, input);
+    if (!input->library->is_linked)
+      resolve_library(link, input);
+  }
 }

@@ -2,6 +2,7 @@
 #ifndef BINLITE_LD_INPUT_INPUT_H
 #define BINLITE_LD_INPUT_INPUT_H
 
+#include "bfdlite/elf/lookup.h"
 #include "bfdlite/elf/tables.h"
 #include "bfdlite/elf/versions.h"
 #include "support/vector.h"
@@ -84,7 +85,7 @@ struct symbol_key {
   const char *name;
   uint32_t length, hash;
   uint32_t group; /* One more than the index in the file of the group that defines it, or 0. */
-  uint8_t state;  /* enum symbol_state */
+  uint8_t rank;   /* enum rank. RANK_NONE for a reference. */
   uint8_t binding, other;
   bool has_version_suffix;
 };
@@ -121,9 +122,10 @@ struct reference_list VECTOR(struct reference);
 
 /* What a shared library has beyond its symbols. */
 struct library {
-  const char *soname, *run_path;
+  const char *soname, *run_path, *audit;
   struct string_list dependencies;
   struct elf_versions versions;
+  struct elf_lookup_table lookup;
   bool copies_needed; /* --copy-dt-needed-entries */
   bool is_linked;
   uint16_t *output_versions; /* By its own version index: the output's index for it, or zero. */
@@ -158,6 +160,8 @@ struct input {
   struct span properties;     /* The contents of .note.gnu.property. */
 
   bool is_symbols_only, is_excluded; /* --just-symbols, --exclude-libs */
+  bool is_taken;                     /* An archive has given this member up. */
+  bool is_resolved, has_versioned_names;
   bool is_parsed, has_ir, has_stack_note, wants_executable_stack, has_warnings;
   bool has_text_relocations, has_needy_locals;
   atomic_uint error_count; /* In its relocations. */
@@ -173,6 +177,11 @@ struct input {
 };
 
 struct input_list VECTOR(struct input *);
+
+/* NUMBER is one more than a group's index, or zero for no group. */
+static inline bool group_has_lost(const struct input *input, uint32_t number) {
+  return number && input->groups[number - 1].winner;
+}
 
 static inline bool section_is_live(const struct input_section *section) {
   return section &&
@@ -210,6 +219,15 @@ static ALWAYS_INLINE struct elf_symbol stored_symbol(const struct input *input, 
   struct elf_encoding encoding = {.is_64 = input->elf.encoding.is_64};
   return elf_decode_symbol(encoding,
                            input->table.entries + index * elf_symbol_entry_size(encoding));
+}
+
+/* A library does not say what its variable needs, but it is no more than it has there. */
+static inline uint64_t library_alignment(const struct input *library,
+                                         const struct elf_symbol *stored) {
+  enum { LARGEST = 1 << 16 };
+  uint64_t bits =
+      stored->value | LARGEST | elf_section_at(&library->elf, stored->section_field).alignment;
+  return bits & (0 - bits);
 }
 
 /* INDEX is below the count. Every target of the linker is little-endian. */

@@ -17,11 +17,15 @@ void read_default_script(struct link *link);
    members and the shared libraries that take part. */
 void load_inputs(struct link *link);
 
-/* Has the plugin compile the files that it has claimed, and puts the result in their place. */
-void compile_claimed_inputs(struct link *link);
-
 /* Looks into the libraries that the link's libraries depend on. */
 void load_dependencies(struct link *link);
+
+/* Has the plugin compile the files that it has claimed, and resolves the symbols again with the
+   result in their place. */
+void compile_claimed_inputs(struct link *link);
+
+/* Keeps a small link on one thread. */
+void limit_threads(const struct link *link);
 
 /* Makes each object's sections and local symbols, and gives global symbols their places. */
 void read_sections(struct link *link);

@@ -103,15 +103,20 @@ void flush_queue(struct link *link) {
   loader->queued_size = 0;
 }
 
-static bool search_candidate(struct link *link, struct candidate candidate) {
+bool search_candidate(struct link *link, struct candidate candidate) {
   flush_queue(link);
   return candidate.collection ? search_collection(link, candidate.collection)
                               : add_library_if_needed(link, candidate.library);
 }
 
 static void add_candidate(struct link *link, struct candidate candidate) {
-  VECTOR_PUSH(&link->loader->candidates, candidate);
+  struct loader *loader = link->loader;
+  flush_queue(link);
+  loader->searched_candidates = loader->candidates.count;
+  VECTOR_PUSH(&loader->candidates, candidate);
   search_candidate(link, candidate);
+  loader->searched_candidates = loader->candidates.count;
+  VECTOR_PUSH(&loader->steps, (struct step){.candidate = candidate});
 }
 
 void search_candidates(struct link *link, size_t first) {
@@ -150,6 +155,8 @@ static void load_script(struct link *link, const struct request *request, const 
     fatal("%s: scripts are nested deeper than the limit of %d", path, SCRIPT_NESTING_LIMIT);
   struct request_list requests = {0};
   read_script_file(link, path, request->mode, &requests);
+  flush_queue(link);
+  enter_script_names(link);
   load_requests(link, requests.items, requests.count);
   VECTOR_RELEASE(&requests);
   link->loader->script_depth--;
@@ -222,13 +229,40 @@ void load_requests(struct link *link, const struct request *requests, size_t cou
       break;
     default:
       load_file(link, &requests[i]);
+      loader->last_mode = requests[i].mode;
     }
   }
+}
+
+/* Whether a PROVIDE is needed is known only once all inputs are read. */
+static void load_provided_operands(struct link *link) {
+  struct loader *loader = link->loader;
+  size_t known = link->resolution.demanded.count;
+  enter_provided_names(link);
+  while (known < link->resolution.demanded.count) {
+    /* Only the new demands are answered, so that a library named too early stays an error. */
+    for (size_t i = 0; i < loader->candidates.count; i++)
+      if (loader->candidates.items[i].collection)
+        loader->candidates.items[i].collection->seen_demands = known;
+    known = link->resolution.demanded.count;
+    for (size_t i = 0; i < loader->candidates.count; i++)
+      if (loader->candidates.items[i].collection)
+        answer_new_demands(link, loader->candidates.items[i].collection);
+    enter_provided_names(link);
+  }
+}
+
+void finish_loading(struct link *link) {
+  flush_queue(link);
+  load_provided_operands(link);
+  exit_if_errors(link);
+  link->is_dynamic = link->libraries.count || is_position_independent(link);
 }
 
 void load_inputs(struct link *link) {
   struct loader *loader = link->loader = ARENA_NEW(link_arena(link), struct loader);
   mark_given_symbols(link);
+  enter_given_references(link);
   if (link->script.startup)
     load_file(link, &(struct request){.name = link->script.startup, .script = ""});
   load_requests(link, link->requests.items, link->requests.count);
@@ -238,12 +272,10 @@ void load_inputs(struct link *link) {
     link_warning(link, "missing --end-group; added as last command line option");
   while (loader->group_starts.count)
     end_group(link);
-  flush_queue(link);
-  exit_if_errors(link);
-  compile_claimed_inputs(link);
-  for (size_t i = 0; i < link->libraries.count; i++)
-    bind_versioned_references(link, link->libraries.items[i]);
-  link->is_dynamic = link->libraries.count || is_position_independent(link);
+  finish_loading(link);
+}
+
+void limit_threads(const struct link *link) {
   if (link->input_size < SMALLEST_SHARED_WORK)
     parallel_limit(1);
 }

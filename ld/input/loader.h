@@ -6,22 +6,23 @@
 #include "bfdlite/image/image.h"
 #include "ld/input/inputs.h"
 
-/* A name that an archive offers. */
-struct offer {
+/* An entry of an archive's index: a name that a member would define. */
+struct lazy_symbol {
   const char *name;
   uint32_t length, hash;
-  struct symbol *symbol; /* Null until the link has one by that name. */
-  uint64_t member;       /* Its offset in the archive, or its index among `objects`. */
+  uint64_t member;         /* Its offset in the archive, or its index among `objects`. */
+  uint32_t next_with_name; /* One more than the index of the next entry for this name, or zero. */
 };
 
 /* An archive, or the objects between --start-lib and --end-lib. */
 struct collection {
   struct archive archive;
   struct input_list objects; /* Used if there is no index. */
-  struct offer *offers;      /* Those that may yet be wanted. */
-  size_t offer_count;
-  struct name_map taken; /* The members that are in the link. */
-  bool is_indexed, is_excluded;
+  struct name_map members;   /* Those that have been opened, by their offset. */
+  struct VECTOR(struct lazy_symbol) lazy_symbols;
+  struct name_map entries_by_name; /* To one more than the index of the first lazy symbol. */
+  size_t seen_demands;             /* How many of the link's demanded symbols it has answered. */
+  bool is_indexed, is_searched, is_excluded;
 };
 
 /* What a group looks through again. One of the two is null. */
@@ -30,15 +31,27 @@ struct candidate {
   struct input *library;
 };
 
+/* One thing that resolution has done: it has entered an input, or searched a candidate. */
+struct step {
+  struct input *input; /* Null for a search. */
+  struct candidate candidate;
+};
+
 struct loader {
   struct input_list queue; /* Objects that are sure to be linked, and wait to be parsed together. */
   uint64_t queued_size;
   struct VECTOR(struct candidate) candidates;
   struct VECTOR(size_t) group_starts;
-  struct collection *open_collection;  /* Since --start-lib. */
-  struct name_map archives, libraries; /* By path, and by soname. */
-  struct name_map needed_names;        /* What the linked libraries depend on. */
+  struct VECTOR(struct step) steps;   /* To be repeated after link-time optimisation. */
+  struct collection *open_collection; /* Since --start-lib. */
+  struct name_map archives;           /* By path. */
+  struct name_map needed_names;       /* What the linked libraries depend on. */
+  struct name_map sought_names;       /* The dependencies that have been looked for. */
+  struct input_mode last_mode;        /* That of the last file on the command line. */
   unsigned script_depth;
+  size_t searched_candidates;    /* How many have had their first search. */
+  size_t first_candidate_for_ir; /* The candidates that come after the first intermediate code. */
+  bool has_ir;
   bool has_compiled; /* What the plugins have made is not offered to them again. */
 };
 
@@ -46,6 +59,12 @@ void load_requests(struct link *link, const struct request *requests, size_t cou
 
 /* Resolves the symbols of the objects that are queued. */
 void flush_queue(struct link *link);
+
+/* What follows the last input of a round of resolution. */
+void finish_loading(struct link *link);
+
+/* Returns whether it has added anything to the link. */
+bool search_candidate(struct link *link, struct candidate candidate);
 
 /* Searches the candidates from FIRST on, again and again, until none adds anything. */
 void search_candidates(struct link *link, size_t first);
@@ -76,12 +95,34 @@ bool is_bitcode(struct span bytes);
 /* Offers INPUT to the plugins. If one claims it, it becomes a stand-in with the same symbols. */
 void offer_to_plugins(struct link *link, struct input *input);
 
+/* Whether a parsed member, of machine code or of intermediate code, has a definition of NAME that
+   would replace a common symbol. */
+bool object_defines_variable(const struct input *input, struct string name);
+bool ir_defines_variable(struct link *link, struct input *input, struct string name);
+
+/* Tells the plugins what became of each symbol, and has them compile. Returns what they ask to
+   have linked. */
+const struct request_list *run_plugins(void);
+
+/* Lets the plugins remove their temporary files. */
+void finish_plugins(void);
+
 struct collection *open_archive(struct link *link, const char *path, struct span bytes);
 void queue_all_members(struct link *link, struct collection *collection);
 void queue_object(struct link *link, struct input *input);
 
+/* Reads the index, or makes one. A second call does nothing. */
+void list_lazy_symbols(struct link *link, struct collection *collection);
+
+/* MEMBER is as in a lazy symbol. Each member is opened once. */
+struct input *member_of(struct link *link, struct collection *collection, uint64_t member);
+void take_member(struct link *link, struct input *input);
+
 /* Links the members that define a symbol that is wanted. Returns whether there were any. */
 bool search_collection(struct link *link, struct collection *collection);
+
+/* The same, but only for the symbols that have been demanded since its `seen_demands`. */
+bool answer_new_demands(struct link *link, struct collection *collection);
 
 /* NAME is what the output calls the library if it has no soname. */
 struct input *open_library(struct link *link, const char *path, const char *name,
@@ -90,9 +131,6 @@ void add_library(struct link *link, struct input *input);
 
 /* For --as-needed. Returns whether it has been added now. */
 bool add_library_if_needed(struct link *link, struct input *input);
-
-/* Binds the references to "NAME@VERSION" that a library can satisfy. */
-void bind_versioned_references(struct link *link, struct input *input);
 
 /* The library that NEEDER depends on by NAME, or null. */
 struct input *find_dependency(struct link *link, const struct input *needer, const char *name);

@@ -2,6 +2,9 @@
 #include "ld/input/loader.h"
 #include "ld/report/messages.h"
 #include "ld/symbols/symbols.h"
+#include "ld/symbols/versions.h"
+
+#define LINKONCE_PREFIX ".gnu.linkonce."
 
 struct input *new_input(struct link *link, enum input_kind kind, const char *path,
                         struct span bytes) {
@@ -80,7 +83,7 @@ static const char *special_name(const struct input *input, const struct elf_sect
 }
 
 static bool starts_group(const struct elf_section *header, const char *name) {
-  return header->type == SHT_GROUP || (name && starts_with(name, ".gnu.linkonce."));
+  return header->type == SHT_GROUP || (name && starts_with(name, LINKONCE_PREFIX));
 }
 
 static void read_groups(struct link *link, struct input *input) {
@@ -111,34 +114,46 @@ static void read_groups(struct link *link, struct input *input) {
   }
 }
 
-static enum symbol_state state_of(const struct link *link, const struct elf_symbol *symbol) {
+/* Every copy of a unique symbol is meant to be the same, so two are no error. */
+static enum rank rank_of(const struct link *link, const struct elf_symbol *symbol) {
   if (symbol->section_field == SHN_UNDEF)
-    return SYMBOL_UNDEFINED;
-  bool is_common = symbol->section_field == SHN_COMMON ||
-                   symbol->section_field == link->machine->large_common_section;
-  return is_common ? SYMBOL_COMMON : SYMBOL_DEFINED;
+    return RANK_NONE;
+  if (symbol->section_field == SHN_COMMON ||
+      symbol->section_field == link->machine->large_common_section)
+    return RANK_COMMON;
+  return symbol->binding == STB_WEAK || symbol->binding == STB_GNU_UNIQUE ? RANK_WEAK : RANK_STRONG;
 }
 
-static struct symbol_key make_key(struct link *link, const struct input *input, uint32_t index) {
+/* Notes that the symbol with INDEX and NAME is the one that ".gnu.linkonce.t.NAME" is named for. */
+static void note_linkonce_symbol(struct group *group, uint32_t index, const char *name) {
+  if (!group->signature.data || !starts_with(group->signature.data, LINKONCE_PREFIX))
+    return;
+  const char *dot = strchr(group->signature.data + strlen(LINKONCE_PREFIX), '.');
+  if (dot && same_text(dot + 1, name))
+    group->signature_symbol = index;
+}
+
+static struct symbol_key make_key(struct link *link, struct input *input, uint32_t index) {
   struct elf_symbol symbol = stored_symbol(input, index);
-  const char *name = elf_symbol_name(&input->table, &symbol);
+  const char *text = elf_symbol_name(&input->table, &symbol);
   uint32_t section = elf_symbol_section(&input->table, index, &symbol);
-  if (!name || section >= input->elf.section_count)
+  if (!text || section >= input->elf.section_count)
     bad_input(link, input, "symbol %u has a name or a section that is out of range", index);
-  const char *end = strchrnul(name, '@');
-  bool has_suffix = *end;
-  if (has_suffix && end[1] != '@')
-    end += strlen(end);
-  struct string text = string_between(name, end);
+  struct versioned_name name = parse_versioned_name(text);
+  struct string key = table_name(name);
+  uint32_t group = input->group_of_section && section ? input->group_of_section[section] : 0;
+  if (group)
+    note_linkonce_symbol(&input->groups[group - 1], index, text);
+  input->has_versioned_names |= name.version != NULL;
   return (struct symbol_key){
-      .name = name,
-      .length = (uint32_t)text.length,
-      .hash = (uint32_t)hash_string(text),
-      .group = input->group_of_section && section ? input->group_of_section[section] : 0,
-      .state = (uint8_t)state_of(link, &symbol),
+      .name = text,
+      .length = (uint32_t)key.length,
+      .hash = (uint32_t)hash_string(key),
+      .group = group,
+      .rank = (uint8_t)rank_of(link, &symbol),
       .binding = symbol.binding,
       .other = symbol.other,
-      .has_version_suffix = has_suffix,
+      .has_version_suffix = name.version != NULL,
   };
 }
 
@@ -161,10 +176,21 @@ void parse_object(struct link *link, struct input *input) {
     input->keys[i - input->first_global] = make_key(link, input, i);
 }
 
+static void note_first_ir(struct loader *loader) {
+  if (!loader->has_ir)
+    loader->first_candidate_for_ir =
+        loader->group_starts.count ? loader->group_starts.items[0] : loader->searched_candidates;
+  loader->has_ir = true;
+}
+
 void add_object(struct link *link, struct input *input) {
-  if (input->has_ir)
+  struct loader *loader = link->loader;
+  if (input->has_ir && input->kind != INPUT_IR)
     offer_to_plugins(link, input);
+  if (input->kind == INPUT_IR)
+    note_first_ir(loader);
   link->input_size += input->elf.bytes.size;
+  VECTOR_PUSH(&loader->steps, (struct step){.input = input});
   VECTOR_PUSH(&link->objects, input);
   resolve_object(link, input);
 }

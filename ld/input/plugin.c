@@ -1,6 +1,7 @@
-/* Link-time optimisation through the compiler's plugin. A file that the plugin claims takes part
-   in resolution as a stand-in with the same symbols. The plugin is then told what became of each,
-   compiles, and hands back real objects. It is loaded only if an input needs it. */
+/* Talking to the compiler's plugin for link-time optimisation. A file that the plugin claims takes
+   part in resolution as a stand-in with the same symbols. The plugin is then told what became of
+   each, compiles, and hands back real objects. It is loaded only if an input needs it. */
+#include "bfdlite/plugin/gcc_symbols.h"
 #include "bfdlite/plugin/interface.h"
 #include "ld/input/loader.h"
 #include "ld/report/messages.h"
@@ -12,13 +13,14 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { COMPATIBLE_LINKER_VERSION = 240 };
+enum { COMPATIBLE_LINKER_VERSION = 246 };
 
 struct claim {
   struct input *input;
   struct plugin_input file;
   struct span bytes;
   struct image stand_in;
+  struct string_list comdat_keys; /* For each of its symbols. Null for one in no group. */
 };
 
 struct hook_list VECTOR(plugin_hook *);
@@ -30,7 +32,6 @@ static struct {
   struct hook_list compile_hooks, cleanup_hooks;
   struct request_list results;
   struct name_map descriptors; /* By path. Some plugins go on using one after the claim. */
-  bool has_claims;
 } host;
 
 static enum plugin_status register_claim(plugin_claim_hook *hook) {
@@ -54,10 +55,10 @@ static const char *copy_text(const char *text) {
 
 static struct image_symbol stand_in_for(const struct plugin_symbol *symbol) {
   static const uint8_t visibilities[] = {STV_DEFAULT, STV_PROTECTED, STV_INTERNAL, STV_HIDDEN};
+  static const uint8_t types[] = {STT_NOTYPE, STT_FUNC, STT_OBJECT};
   enum plugin_symbol_kind kind = plugin_kind_of(symbol);
   bool is_defined = kind == PLUGIN_DEFINED || kind == PLUGIN_WEAK_DEFINED;
   bool is_weak = kind == PLUGIN_WEAK_DEFINED || kind == PLUGIN_WEAK_UNDEFINED;
-  bool is_grouped = is_defined && symbol->comdat_key && *symbol->comdat_key;
   return (struct image_symbol){
       .name = copy_text(symbol->name),
       .value = kind == PLUGIN_COMMON,
@@ -65,10 +66,8 @@ static struct image_symbol stand_in_for(const struct plugin_symbol *symbol) {
       .special_section = is_defined              ? SHN_ABS
                          : kind == PLUGIN_COMMON ? SHN_COMMON
                                                  : SHN_UNDEF,
-      .binding = is_grouped ? STB_GNU_UNIQUE
-                 : is_weak  ? STB_WEAK
-                            : STB_GLOBAL,
-      .type = plugin_type_of(symbol) == PLUGIN_TYPE_VARIABLE ? STT_OBJECT : STT_FUNC,
+      .binding = is_weak ? STB_WEAK : STB_GLOBAL,
+      .type = types[plugin_type_of(symbol) % COUNT_OF(types)],
       .other = visibilities[(unsigned)symbol->visibility % COUNT_OF(visibilities)],
   };
 }
@@ -78,19 +77,27 @@ static enum plugin_status add_symbols(void *handle, int count,
   struct claim *claim = handle;
   for (int i = 0; i < count; i++) {
     struct image_symbol symbol = stand_in_for(&symbols[i]);
+    const char *key = symbol.special_section == SHN_ABS ? symbols[i].comdat_key : NULL;
     image_add_symbol(&claim->stand_in, &symbol);
+    VECTOR_PUSH(&claim->comdat_keys, key && *key ? copy_text(key) : NULL);
   }
   return PLUGIN_OK;
 }
 
+/* The export rule looks at a symbol's type, which is otherwise read along with its section. */
+static bool is_exported_from_ir(struct link *link, struct symbol *symbol) {
+  symbol->type = stored_symbol(symbol->file, symbol->index).type;
+  return decide_export(link, symbol).is_exported;
+}
+
 static enum plugin_resolution resolution_of(const struct input *input, uint32_t index) {
   struct link *link = host.link;
-  const struct symbol *symbol = input->symbols[index];
-  bool is_reference = input->keys[index - input->first_global].state == SYMBOL_UNDEFINED;
+  struct symbol *symbol = input->symbols[index];
+  bool is_reference = input->keys[index - input->first_global].rank == RANK_NONE;
   if (symbol->is_assigned)
     return is_reference ? PLUGIN_RESOLVED_IN_OBJECT : PLUGIN_PREEMPTED_BY_OBJECT;
   if (symbol->state == SYMBOL_UNDEFINED)
-    return PLUGIN_UNRESOLVED;
+    return is_reference ? PLUGIN_UNRESOLVED : PLUGIN_PREEMPTED_BY_OBJECT;
   bool is_in_ir = symbol->file->kind == INPUT_IR;
   if (is_reference)
     return symbol->state == SYMBOL_SHARED    ? PLUGIN_RESOLVED_IN_LIBRARY
@@ -98,14 +105,17 @@ static enum plugin_resolution resolution_of(const struct input *input, uint32_t 
                                              : PLUGIN_RESOLVED_IN_OBJECT;
   if (symbol->file != input || symbol->index != index)
     return is_in_ir ? PLUGIN_PREEMPTED_BY_IR : PLUGIN_PREEMPTED_BY_OBJECT;
-  if (symbol->is_seen_outside_ir || is_relocatable(link))
+  if (symbol->is_seen_outside_ir || symbol->has_version_suffix || is_relocatable(link))
     return PLUGIN_PREVAILS;
-  return would_export(link, symbol) ? PLUGIN_PREVAILS_IR_ONLY_EXPORTED : PLUGIN_PREVAILS_IR_ONLY;
+  return is_exported_from_ir(link, symbol) ? PLUGIN_PREVAILS_IR_ONLY_EXPORTED
+                                           : PLUGIN_PREVAILS_IR_ONLY;
 }
 
 static enum plugin_status get_symbols(const void *handle, int count,
                                       struct plugin_symbol *symbols) {
   const struct input *input = ((const struct claim *)handle)->input;
+  if (!input->is_resolved)
+    return PLUGIN_NO_SYMBOLS;
   if ((uint32_t)count > input->symbol_count - input->first_global)
     return PLUGIN_BAD_HANDLE;
   for (int i = 0; i < count; i++)
@@ -124,7 +134,7 @@ static enum plugin_status get_symbols_v1(const void *handle, int count,
 }
 
 static enum plugin_status add_result(enum request_kind kind, const char *name) {
-  struct input_mode mode = {.is_static = !host.link->libraries.count, .as_needed = true};
+  struct input_mode mode = {.is_static = host.link->loader->last_mode.is_static, .as_needed = true};
   VECTOR_PUSH(&host.results, (struct request){kind, copy_text(name), mode, NULL});
   return PLUGIN_OK;
 }
@@ -221,8 +231,7 @@ static void run_hooks(struct hook_list *hooks) {
   VECTOR_RELEASE(&taken);
 }
 
-/* The plugin's temporary files go even if the link fails. */
-static void clean_up(void) { run_hooks(&host.cleanup_hooks); }
+void finish_plugins(void) { run_hooks(&host.cleanup_hooks); }
 
 /* Each file that a plugin is offered stays open. */
 static void allow_many_files(void) {
@@ -236,7 +245,7 @@ static void load_plugins(struct link *link) {
   allow_many_files();
   for (size_t i = 0; i < link->settings->plugins.count; i++)
     load_plugin(link, &link->settings->plugins.items[i]);
-  atexit(clean_up);
+  atexit(finish_plugins); /* Their temporary files go even if the link fails. */
 }
 
 static int descriptor_of(const char *path) {
@@ -266,6 +275,25 @@ static bool has_only_ir(const struct input *input) {
   return is_bitcode(input->elf.bytes);
 }
 
+/* Each COMDAT key is a group, so that a real object's group and this one exclude each other. */
+static void make_groups(struct link *link, struct input *input, const struct string_list *keys) {
+  struct name_map numbers = {0};
+  input->groups = ARENA_ARRAY(link_arena(link), struct group, keys->count);
+  for (size_t i = 0; i < keys->count; i++) {
+    if (!keys->items[i])
+      continue;
+    struct string signature = string_of(keys->items[i]);
+    struct name_entry *entry = name_map_insert(&numbers, signature);
+    if (!entry->number) {
+      input->groups[input->group_count] =
+          (struct group){.file = input, .signature = signature, .is_comdat = true};
+      entry->number = ++input->group_count;
+    }
+    input->keys[i].group = (uint32_t)entry->number;
+  }
+  name_map_release(&numbers);
+}
+
 void offer_to_plugins(struct link *link, struct input *input) {
   if (link->loader->has_compiled && is_relocatable(link))
     return;
@@ -283,63 +311,44 @@ void offer_to_plugins(struct link *link, struct input *input) {
       bad_input(link, input, "plugin needed to handle lto object");
     return;
   }
-  host.has_claims = true;
   input->kind = INPUT_IR;
   input->elf.bytes = object_from_image(link, &claim->stand_in);
   input->is_parsed = false;
   input->group_count = 0;
   input->group_of_section = NULL;
   parse_object(link, input);
+  make_groups(link, input, &claim->comdat_keys);
+  VECTOR_RELEASE(&claim->comdat_keys);
 }
 
-/* What only the stand-ins defined or used is forgotten: the compiler may have done away with it. */
-static void forget_stand_in(const struct input *input) {
-  for (uint32_t i = input->first_global; i < input->symbol_count; i++) {
-    struct symbol *symbol = input->symbols[i];
-    if (symbol->file == input && symbol->state == SYMBOL_COMMON && symbol->is_seen_outside_ir) {
-      symbol->size = 0; /* It keeps the alignment that real objects have asked for. */
-    } else if (symbol->file == input && symbol_is_ours(symbol)) {
-      symbol->state = SYMBOL_UNDEFINED;
-      symbol->value = symbol->size = 0;
-    }
-    if (!symbol->is_seen_outside_ir)
-      symbol->is_referenced = symbol->is_strongly_referenced = false;
+static bool gcc_table_defines(struct span bytes, struct string name) {
+  for (struct cursor table = cursor_over(bytes, false); !cursor_at_end(&table) && !table.failed;) {
+    struct gcc_symbol symbol = gcc_read_symbol(&table);
+    if (!table.failed && string_is(name, symbol.name))
+      return symbol.kind == PLUGIN_DEFINED;
   }
+  return false;
 }
 
-/* The objects from FIRST_NEW on go where the first stand-in was, and so before the end files. */
-static void replace_stand_ins(struct link *link, size_t first_new) {
-  struct input_list old = link->objects;
-  link->objects = (struct input_list){0};
-  bool has_replaced = false;
-  for (size_t i = 0; i < first_new; i++) {
-    if (old.items[i]->kind != INPUT_IR)
-      VECTOR_PUSH(&link->objects, old.items[i]);
-    for (size_t j = first_new; !has_replaced && old.items[i]->kind == INPUT_IR && j < old.count;
-         j++)
-      VECTOR_PUSH(&link->objects, old.items[j]);
-    has_replaced |= old.items[i]->kind == INPUT_IR;
+/* GCC's plugin compiles every file that it has claimed, so its symbols are read without it. LLVM's
+   leaves out a file that it is later told has no symbols. */
+bool ir_defines_variable(struct link *link, struct input *input, struct string name) {
+  if (is_bitcode(input->elf.bytes)) {
+    offer_to_plugins(link, input);
+    return object_defines_variable(input, name);
   }
-  VECTOR_RELEASE(&old);
+  for (uint32_t i = 1; i < input->elf.section_count; i++) {
+    struct elf_section header = section_header(input, i);
+    const char *section = elf_section_name(&input->elf, &header);
+    struct span bytes;
+    if (section && starts_with(section, GCC_SYMBOLS_PREFIX) &&
+        elf_section_bytes(&input->elf, &header, &bytes, NULL) && gcc_table_defines(bytes, name))
+      return true;
+  }
+  return false;
 }
 
-void compile_claimed_inputs(struct link *link) {
-  if (!host.has_claims)
-    return;
-  link->is_dynamic = link->libraries.count || is_position_independent(link);
+const struct request_list *run_plugins(void) {
   run_hooks(&host.compile_hooks);
-  exit_if_errors(link);
-  link->loader->has_compiled = true;
-  size_t first_new = link->objects.count;
-  size_t opened_count = link->opened_files.count;
-  for (size_t i = 0; i < first_new; i++)
-    if (link->objects.items[i]->kind == INPUT_IR)
-      forget_stand_in(link->objects.items[i]);
-  load_requests(link, host.results.items, host.results.count);
-  flush_queue(link);
-  search_candidates(link, 0);
-  link->opened_files.count = opened_count;
-  replace_stand_ins(link, first_new);
-  clean_up();
-  exit_if_errors(link);
+  return &host.results;
 }

@@ -16,8 +16,7 @@ static bool is_relocation_table(const struct elf_section *header) {
 }
 
 static bool is_in_lost_group(const struct input *input, uint32_t index) {
-  uint32_t group = input->group_of_section ? input->group_of_section[index] : 0;
-  return group && input->groups[group - 1].winner;
+  return input->group_of_section && group_has_lost(input, input->group_of_section[index]);
 }
 
 /* Whether the section could be part of the output, as far as its header tells. */
@@ -59,8 +58,11 @@ static bool consume(struct link *link, struct input *input, const struct elf_sec
     elf_section_bytes(&input->elf, header, &input->properties, NULL);
     return true;
   }
-  if (starts_with(name, WARNING_PREFIX) && !is_relocatable(link))
-    return input->has_warnings = true;
+  if (starts_with(name, WARNING_PREFIX) && !is_relocatable(link)) {
+    input->has_warnings = true;
+    /* A library passes the warnings about its symbols on to those who link with it. */
+    return !is_shared(link) || same_text(name, WARNING_PREFIX);
+  }
   if (same_text(name, ".note.gnu.build-id"))
     return link->settings->build_id != BUILD_ID_NONE;
   return link->settings->strip != STRIP_NOTHING && is_debug_name(name);
@@ -225,7 +227,7 @@ static void read_symbols(struct link *link, struct input *input) {
   }
   for (uint32_t i = input->first_global; i < input->symbol_count; i++) {
     const struct symbol_key *key = &input->keys[i - input->first_global];
-    if (key->state != SYMBOL_DEFINED || (key->group && input->groups[key->group - 1].winner))
+    if (key->rank == RANK_NONE || key->rank == RANK_COMMON || group_has_lost(input, key->group))
       continue;
     struct symbol *symbol = input->symbols[i];
     struct elf_symbol stored = stored_symbol(input, i);
@@ -261,7 +263,7 @@ static void read_warnings(struct link *link, const struct input *input) {
     if (!*name) {
       link_warning(link, "%s: %s", input_name(link, input), text);
     } else if (symbol && (input->kind == INPUT_OBJECT || symbol->file == input)) {
-      symbol->is_notable = true;
+      symbol->has_warning = true;
       name_map_insert(&link->warnings, symbol_name(symbol))->pointer = text;
     }
   }

@@ -129,7 +129,7 @@ static void scan_thread_local(struct link *link, const struct site *site) {
 static void scan_site(struct link *link, const struct site *site) {
   struct symbol *symbol = site->symbol;
   if (UNLIKELY(symbol->state == SYMBOL_UNDEFINED || symbol->state == SYMBOL_DISCARDED ||
-               symbol->is_notable) &&
+               symbol->has_warning) &&
       site->rule.kind != RELOCATION_NONE && is_worth_reporting(link, site))
     VECTOR_PUSH(&site->section->file->notable_references,
                 (struct reference){site->section, site->offset, symbol});

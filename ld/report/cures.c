@@ -39,8 +39,8 @@ static const char *offering_path(const struct candidate *candidate, struct strin
                ? candidate->library->path
                : NULL;
   const struct collection *collection = candidate->collection;
-  for (const struct offer *at = collection->offers;
-       at < collection->offers + collection->offer_count; at++)
+  for (const struct lazy_symbol *at = collection->lazy_symbols.items;
+       at < VECTOR_END(&collection->lazy_symbols); at++)
     if (string_equal((struct string){at->name, at->length}, name))
       return collection->archive.path ? collection->archive.path
                                       : collection->objects.items[at->member]->path;
@@ -131,10 +131,12 @@ static const char *visit_names(const struct patient *patient, name_visitor *visi
     const struct collection *collection = link->loader->candidates.items[i].collection;
     const struct input *library = link->loader->candidates.items[i].library;
     for (size_t j = 0;
-         collection && collection->archive.path && j < collection->offer_count && !advice; j++)
-      advice =
-          visit(patient, (struct string){collection->offers[j].name, collection->offers[j].length},
-                collection->archive.path, context);
+         collection && collection->archive.path && j < collection->lazy_symbols.count && !advice;
+         j++)
+      advice = visit(patient,
+                     (struct string){collection->lazy_symbols.items[j].name,
+                                     collection->lazy_symbols.items[j].length},
+                     collection->archive.path, context);
     for (uint32_t j = 1; library && j < library->table.count && !advice; j++) {
       struct elf_symbol stored = stored_symbol(library, j);
       const char *name = elf_symbol_name(&library->table, &stored);

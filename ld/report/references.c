@@ -2,6 +2,7 @@
 #include "ld/report/messages.h"
 #include "ld/report/reports.h"
 #include "ld/symbols/symbols.h"
+#include "ld/symbols/versions.h"
 
 enum { REPORTS_PER_SYMBOL = 5 };
 
@@ -20,7 +21,7 @@ bool is_worth_reporting(const struct link *link, const struct site *site) {
   if (symbol->state == SYMBOL_DISCARDED)
     return !starts_with(site->section->name, ".eh_frame") &&
            !starts_with(site->section->name, ".gcc_except_table");
-  return is_missing(link, symbol) || (symbol->is_notable && symbol->file != site->section->file);
+  return is_missing(link, symbol) || (symbol->has_warning && symbol->file != site->section->file);
 }
 
 struct reporter {
@@ -88,26 +89,36 @@ static void report_reference(struct reporter *reporter, const struct reference *
   }
 }
 
-/* A reference with a version is to one of the library's own dependencies. */
-static void check_library(struct reporter *reporter, const struct input *library) {
+static void report_unmet_need(struct reporter *reporter, const struct input *library,
+                              uint32_t index) {
   struct link *link = reporter->link;
-  for (uint32_t i = library->first_global; i < library->symbol_count; i++) {
-    struct elf_symbol stored = stored_symbol(library, i);
-    if (stored.section_field != SHN_UNDEF || stored.binding == STB_WEAK ||
-        elf_symbol_version(&library->library->versions, i) > VER_NDX_GLOBAL)
-      continue;
-    struct symbol *symbol = library->symbols[i];
-    if (!symbol || symbol->is_in_dependency || symbol->may_stay_undefined)
-      continue;
-    if (symbol->state == SYMBOL_UNDEFINED) {
-      count_missing(reporter, &(struct reference){.symbol = symbol});
-      react(link, reaction_to_missing(link), "%s: undefined reference to `%s'", library->path,
-            shown_name(link, symbol));
-    } else if (symbol->state == SYMBOL_DEFINED && !symbol->is_exported &&
-               !symbol->is_offered_by_library && is_executable(link)) {
+  struct symbol *symbol = library->symbols[index];
+  if (symbol && symbol->state == SYMBOL_DEFINED) {
+    if (is_executable(link))
       report_error("%s: %s symbol `%s' in %s is referenced by DSO %s", link->output_path,
                    symbol_is_hidden(symbol) ? "hidden" : "local", shown_name(link, symbol),
                    input_name(link, symbol->file), library->path);
+    return;
+  }
+  struct versioned_name name = library_versioned_name(library, index);
+  if (symbol && !name.version)
+    count_missing(reporter, &(struct reference){.symbol = symbol});
+  react(link, reaction_to_missing(link), "%s: undefined reference to `%s%s%s'", library->path,
+        demangled(link, name.base), name.version ? "@" : "", name.version ? name.version : "");
+}
+
+/* What a library needs must come from the output or from some other library. */
+static void check_libraries(struct reporter *reporter, const struct input_list *libraries) {
+  for (size_t i = 0; i < libraries->count; i++) {
+    const struct input *library = libraries->items[i];
+    for (uint32_t j = library->first_global; j < library->symbol_count; j++) {
+      struct elf_symbol stored = stored_symbol(library, j);
+      const struct symbol *symbol = library->symbols[j];
+      if (stored.section_field != SHN_UNDEF || stored.binding == STB_WEAK ||
+          (symbol && (symbol->is_exported || symbol->may_stay_undefined)))
+        continue;
+      if (!is_met_by_libraries(reporter->link, library, j))
+        report_unmet_need(reporter, library, j);
     }
   }
 }
@@ -127,9 +138,10 @@ void report_references(struct link *link) {
       report_reference(&reporter, &references->items[j]);
   }
   int choice = link->settings->undefined_in_libraries;
-  if (choice == CHOICE_DEFAULT ? is_executable(link) : choice == CHOICE_YES)
-    for (size_t i = 0; i < link->libraries.count; i++)
-      check_library(&reporter, link->libraries.items[i]);
+  if (choice == CHOICE_DEFAULT ? is_executable(link) : choice == CHOICE_YES) {
+    check_libraries(&reporter, &link->libraries);
+    check_libraries(&reporter, &link->dependencies);
+  }
   check_required(link);
   if (reporter.missing.count && error_count())
     suggest_cures(link, &reporter.missing);

@@ -181,7 +181,7 @@ const char *default_script_text(struct link *link) {
   struct writer out = {0};
   write_format(&out, "OUTPUT_FORMAT(\"%s\")\nOUTPUT_ARCH(%s)\n", link->machine->format_name,
                link->machine->architecture);
-  if (is_executable(link))
+  if (!is_relocatable(link))
     write_text(&out, "ENTRY(_start)\n");
   for (size_t i = 0; i < link->default_folders.count; i++)
     write_format(&out, "SEARCH_DIR(\"%s\");\n", link->default_folders.items[i]);

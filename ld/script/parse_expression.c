@@ -139,6 +139,8 @@ static struct expression *parse_arguments(struct parser *parser, const struct fu
       set_operand(parser, call, operand_count++, parse_expression(parser));
   }
   expect(parser, ")");
+  if (call->operation == OP_DEFINED)
+    VECTOR_PUSH(&parser->link->script.uses, (struct name_use){call->name, NAME_TESTED, NULL});
   return call;
 }
 
@@ -146,6 +148,8 @@ static struct expression *name_expression(struct parser *parser, const char *nam
   bool is_dot = same_text(name, ".");
   struct expression *leaf = new_expression(parser, is_dot ? OP_DOT : OP_SYMBOL, NULL, NULL);
   leaf->name = name;
+  if (!is_dot)
+    VECTOR_PUSH(&parser->link->script.uses, (struct name_use){name, NAME_USED, NULL});
   return leaf;
 }
 
@@ -212,16 +216,33 @@ static struct expression *parse_binary(struct parser *parser, int lowest_precede
   }
 }
 
+/* The names from FIRST on are in a condition, and those from FIRST_IN_BRANCH on depend on it. */
+static void mark_branch_uses(struct script *script, size_t first, size_t first_in_branch) {
+  struct name_map tested = {0};
+  for (size_t i = first; i < script->uses.count; i++) {
+    struct name_use *use = &script->uses.items[i];
+    if (i < first_in_branch && use->role == NAME_TESTED)
+      name_map_insert(&tested, string_of(use->name));
+    else if (i >= first_in_branch && use->role != NAME_TESTED)
+      use->role = name_map_find(&tested, string_of(use->name)) ? NAME_TESTED : NAME_USED_IN_BRANCH;
+  }
+  name_map_release(&tested);
+}
+
 /* expression: binary ["?" expression ":" expression] */
 struct expression *parse_expression(struct parser *parser) {
+  struct script *script = &parser->link->script;
+  size_t first_use = script->uses.count;
   struct expression *condition = parse_binary(parser, 1);
   if (!accept(parser, "?"))
     return condition;
+  size_t first_in_branch = script->uses.count;
   check_depth(parser, ++parser->expression_depth);
   struct expression *choice =
       new_expression(parser, OP_CONDITIONAL, condition, parse_expression(parser));
   expect(parser, ":");
   set_operand(parser, choice, 2, parse_expression(parser));
+  mark_branch_uses(script, first_use, first_in_branch);
   parser->expression_depth--;
   return choice;
 }
@@ -231,6 +252,16 @@ struct expression *parse_parenthesized(struct parser *parser) {
   struct expression *inner = parse_expression(parser);
   expect(parser, ")");
   return inner;
+}
+
+/* The names from FIRST_USE on are those in the assignment's value. */
+static void record_assignment(struct script *script, struct assignment *assignment,
+                              size_t first_use) {
+  assignment->first_use = first_use;
+  assignment->end_use = script->uses.count;
+  for (size_t i = first_use; i < script->uses.count; i++)
+    script->uses.items[i].assignment = assignment;
+  VECTOR_PUSH(&script->assignments, assignment);
 }
 
 /* assignment: name ("=" | operator "=") expression. Takes nothing and gives null otherwise. */
@@ -247,12 +278,15 @@ static struct statement *accept_assignment(struct parser *parser, struct stateme
     return NULL;
   }
   take(parser, 1);
+  size_t first_use = parser->link->script.uses.count;
   struct expression *value = parse_expression(parser);
   if (combiner)
     value = new_expression(parser, combiner->operation, name_expression(parser, name), value);
   struct statement *statement = append_statement(parser->link, list, STATEMENT_ASSIGNMENT);
   statement->assignment =
       (struct assignment){.name = same_text(name, ".") ? NULL : name, .value = value};
+  if (statement->assignment.name)
+    record_assignment(&parser->link->script, &statement->assignment, first_use);
   return statement;
 }
 

@@ -74,6 +74,9 @@ void parse_version_command(struct parser *parser) {
 
 void read_version_file(struct link *link, const char *path, struct version_node_list *nodes) {
   struct parser parser = open_script(link, path);
+  /* An empty file is more likely a failed generator's than a wish to export everything. */
+  if (!peek(&parser))
+    script_error(parser.location, "syntax error: the version script or list of symbols is empty");
   while (peek(&parser))
     parse_node(&parser, nodes);
 }

@@ -77,13 +77,28 @@ struct assignment {
   const char *name; /* Null for the location counter. */
   struct expression *value;
   bool is_provided, is_hidden;
+  size_t first_use, end_use; /* The names in its value, among the script's `uses`. */
 
+  bool is_needed;        /* False for a PROVIDE until something lacks the symbol. */
   struct symbol *symbol; /* Null for a PROVIDE that nothing needs. */
   /* The definition from an object that this overrides, and that the value may refer to. */
   const struct symbol *overridden;
   uint64_t result;
   /* The section that the symbol joins after layout, if it was taken from `.` outside any. */
   struct output_section *home;
+};
+
+enum name_role {
+  NAME_USED,
+  NAME_USED_IN_BRANCH, /* Of a `?:`, so it may not be evaluated. */
+  NAME_TESTED,         /* In DEFINED, or in a branch whose condition has that. */
+};
+
+/* A symbol's name in an expression. */
+struct name_use {
+  const char *name;
+  enum name_role role;
+  const struct assignment *assignment; /* Null unless this is in the value of a symbol. */
 };
 
 struct section_pattern {
@@ -235,6 +250,7 @@ struct version_node {
   const char *name; /* Null for the anonymous version. */
   struct version_pattern_list patterns;
   struct string_list parents;
+  uint16_t index; /* In the output's version table. */
 };
 
 struct version_node_list VECTOR(struct version_node);
@@ -268,6 +284,8 @@ struct script {
   struct segment_description_list segments;
   struct version_node_list versions;
   struct reference_ban_list bans;
+  struct VECTOR(struct name_use) uses;
+  struct VECTOR(struct assignment *) assignments; /* Those to symbols. */
   struct string_list files, search_folders, externs;
   const char *entry, *output, *output_format, *architecture, *startup;
   const char *default_text; /* The built-in script, if it is in use. */

@@ -43,7 +43,7 @@ static void follow_relocations(struct marker *marker, const struct input_section
     struct symbol *symbol = symbol_of_relocation(marker->link, section, i);
     if (symbol->section)
       mark_through(marker, symbol->section, symbol);
-    else if (symbol->is_notable)
+    else if (symbol->is_boundary)
       add_needs(symbol, NEEDS_ENTRY);
   }
 }
@@ -99,7 +99,7 @@ static void mark_own_roots(struct marker *marker, const struct input *input) {
       mark(marker, input->sections[i]);
   for (uint32_t i = input->first_global; i < input->symbol_count; i++) {
     const struct symbol *symbol = input->symbols[i];
-    if (input->keys[i - input->first_global].state != SYMBOL_UNDEFINED && symbol->file == input &&
+    if (input->keys[i - input->first_global].rank != RANK_NONE && symbol->file == input &&
         (symbol->is_exported || (link->settings->keeps_exported && !symbol_is_hidden(symbol))))
       mark_through(marker, symbol->section, symbol);
   }
@@ -115,7 +115,8 @@ static void mark_from_object(struct link *link, struct input *input) {
 static bool mark_bounded(struct link *link, struct name_map *names) {
   size_t known = names->count;
   for (size_t i = 0; i < link->boundaries.count; i++)
-    if (symbol_needs(link->boundaries.items[i].symbol))
+    if (symbol_needs(link->boundaries.items[i].symbol) ||
+        link->boundaries.items[i].symbol->is_seen_by_library)
       name_map_insert(names, string_of(link->boundaries.items[i].section_name));
   if (names->count == known)
     return false;
@@ -183,7 +184,7 @@ void collect_garbage(struct link *link) {
   struct marker marker = {.link = link};
   for (size_t i = 0; i < link->roots.count; i++) {
     mark_through(&marker, link->roots.items[i]->section, link->roots.items[i]);
-    if (link->roots.items[i]->is_notable && !link->roots.items[i]->section)
+    if (link->roots.items[i]->is_boundary && !link->roots.items[i]->section)
       add_needs(link->roots.items[i], NEEDS_ENTRY);
   }
   for (size_t i = 0; explains && i < link->objects.count; i++)

@@ -36,9 +36,7 @@ void allocate_commons(struct link *link) {
     if (symbol->state != SYMBOL_COMMON)
       continue;
     if (leaves_undefined) {
-      symbol->state = SYMBOL_UNDEFINED;
-      symbol->is_referenced = symbol->is_strongly_referenced = true;
-      symbol->value = 0;
+      withdraw_common(symbol);
       continue;
     }
     if (symbol->value > UINT32_MAX)

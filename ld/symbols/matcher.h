@@ -6,17 +6,23 @@
 
 struct version_match {
   const struct version_pattern *pattern;
-  size_t node;
+  const struct version_node *node;
 };
 
+/* Wildcards are filed in a trie under their longest run of plain characters, so that a name is
+   only tried against those whose run it contains. */
+struct trie_node;
+
+/* Each pair is for names as they are, and for demangled ones. */
 struct symbol_matcher {
-  struct name_map exact[2]; /* For names as they are, and for demangled ones. */
+  struct name_map exact[2];
+  struct trie_node *by_prefix[2], *by_infix[2];
   struct VECTOR(struct version_match) wildcards; /* The strongest first. */
   bool has_cxx;
 };
 
 /* NODES must outlive the matcher. */
-void compile_matcher(struct link *link, const struct version_node_list *nodes,
+void compile_matcher(struct link *link, const struct version_node *nodes, size_t count,
                      struct symbol_matcher *matcher);
 
 /* An exact name beats a wildcard, which beats a lone star. Among equals, global beats local.

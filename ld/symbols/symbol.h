@@ -12,6 +12,20 @@ enum symbol_state {
   SYMBOL_DISCARDED, /* Its section is not part of the link. */
 };
 
+/* Where a definition comes from. One of a higher rank replaces one of a lower. */
+enum rank {
+  RANK_NONE,
+  RANK_SHARED,   /* A shared library. Its initialised variables also beat common symbols. */
+  RANK_PROVIDED, /* PROVIDE, or the linker itself. */
+  RANK_WEAK,
+  RANK_COMMON,
+  RANK_STRONG,   /* Two of these are an error. */
+  RANK_ASSIGNED, /* An assignment in a script, or --defsym. */
+};
+
+/* In a version table, 0 and 1 mean local and global. */
+enum { FIRST_NAMED_VERSION = 2 };
+
 /* What the relocations against a symbol ask for. */
 enum symbol_need {
   NEEDS_GOT = 1 << 0,
@@ -37,26 +51,36 @@ struct symbol {
   struct input_section *section;
   uint64_t value;
 
-  uint8_t state; /* enum symbol_state */
+  uint32_t slots;   /* One more than its index in the link's slots, or zero. */
+  uint16_t version; /* Its index in the output's version table. Zero if none is chosen. */
+  uint8_t state;    /* enum symbol_state */
   uint8_t type, binding, other;
   atomic_uchar needs;  /* A set of enum symbol_need. */
   bool is_preemptible; /* The loader decides which definition it means. */
-  bool is_notable;     /* A .gnu.warning section names it, or it marks an end of a section. */
   bool is_exported;
+  uint8_t rank : 3; /* enum rank */
 
   /* Who refers to it. "Regular" code is that of objects, scripts and the command line. */
-  bool is_referenced : 1, is_strongly_referenced : 1;
-  bool is_seen_by_library : 1, is_needed_by_library : 1, is_offered_by_library : 1;
+  bool is_referenced : 1, is_strongly_referenced : 1, is_used_by_script : 1;
   bool is_seen_outside_ir : 1;
-  bool is_in_dependency : 1; /* A library that the command line does not name defines it. */
-  bool is_assigned : 1;      /* A script gives it its value. */
-  bool is_forced_local : 1, is_listed : 1;
-  bool is_traced : 1, is_wrapped : 1, is_retained : 1, may_stay_undefined : 1;
-  bool has_version_suffix : 1; /* In its file, the name goes on with "@VERSION" or "@@VERSION". */
-  bool is_large_common : 1;
-  uint16_t version; /* Its index in the output's version table. Zero if none is chosen. */
+  bool is_seen_by_library : 1;   /* A library refers to it, or defines it with no version. */
+  bool is_needed_by_library : 1; /* A linked library's reference is not weak. */
 
-  uint32_t slots; /* One more than its index in the link's slots, or zero. */
+  /* Who else defines it. */
+  bool is_offered_by_library : 1;
+  bool is_in_dependency : 1; /* A library that the command line does not name. */
+  bool has_versioned_function : 1, has_versioned_variable : 1; /* A library, as "NAME@@V". */
+  bool is_assigned : 1;                                        /* A script. */
+  bool is_settled : 1; /* While resolving again after LTO: the first round chose its file. */
+
+  bool is_traced : 1, is_wrapped : 1, is_retained : 1, may_stay_undefined : 1;
+  bool is_excluded : 1; /* Before LTO, a member of an --exclude-libs archive defined it. */
+  bool is_forced_local : 1;
+  bool has_version_suffix : 1; /* Its name goes on with "@VERSION" or "@@VERSION". */
+  bool is_alias : 1;           /* It is only another name for `target`. */
+  bool has_warning : 1;        /* A .gnu.warning section names it. */
+  bool is_boundary : 1;        /* It is __start_NAME or __stop_NAME, if NAME is a section. */
+  bool is_large_common : 1;
 
   /* The file that defines it or, while it is undefined, the first that refers to it. */
   struct input *file;
@@ -66,6 +90,7 @@ struct symbol {
   union {
     const struct group *group; /* While loading: the kept group with this signature, or null. */
     const struct assignment *assignment; /* During layout: the last that has set it. */
+    struct symbol *target;               /* Of an alias. */
     uint32_t output_index; /* In the output's symbol table, if relocations are kept. */
   };
   uint64_t size;
@@ -117,12 +142,6 @@ static inline bool symbol_is_undefined_weak(const struct symbol *symbol) {
 /* Whether it is an indirect function whose resolver the output itself has to run. */
 static inline bool symbol_is_indirect(const struct symbol *symbol) {
   return symbol->type == STT_GNU_IFUNC && !symbol->is_preemptible;
-}
-
-/* Its name less any "@VERSION". */
-static inline struct string symbol_base_name(const struct symbol *symbol) {
-  return symbol->has_version_suffix ? (struct string){symbol->name, strcspn(symbol->name, "@")}
-                                    : symbol_name(symbol);
 }
 
 #endif

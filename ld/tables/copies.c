@@ -2,8 +2,6 @@
 #include "ld/report/messages.h"
 #include "ld/tables/parts.h"
 
-enum { LARGEST_COPY_ALIGNMENT = 1 << 16 };
-
 static bool is_read_only(const struct elf_file *library, uint64_t address) {
   for (uint32_t i = 0; i < library->segment_count; i++) {
     struct elf_segment segment = elf_segment_at(library, i);
@@ -13,13 +11,6 @@ static bool is_read_only(const struct elf_file *library, uint64_t address) {
       return true;
   }
   return false;
-}
-
-/* The library does not say what the variable needs, but it is no more than it has there. */
-static uint64_t alignment_of(const struct input *library, const struct elf_symbol *stored) {
-  uint64_t bits = stored->value | LARGEST_COPY_ALIGNMENT |
-                  elf_section_at(&library->elf, stored->section_field).alignment;
-  return bits & (0 - bits);
 }
 
 static void move_to_copy(struct symbol *symbol, struct input_section *copies, uint64_t offset) {
@@ -55,7 +46,7 @@ void copy_into_program(struct link *link, struct symbol *symbol) {
   struct input_section *copies = link->settings->relro && is_read_only(&library->elf, stored.value)
                                      ? link->synthetic.read_only_copies
                                      : link->synthetic.copies;
-  uint64_t alignment = alignment_of(library, &stored);
+  uint64_t alignment = library_alignment(library, &stored);
   raise_alignment(copies, alignment);
   move_to_copy(symbol, copies, align_up(copies->size, alignment));
   copies->size = symbol->value + max_u64(stored.size, 1);

@@ -45,6 +45,18 @@ static void add_run_path(struct link *link) {
                       string_table_append(&link->dynamic->names, string_of(path)));
 }
 
+/* The libraries that audit a linked library audit the output's loading too. */
+static void add_dependency_audits(struct link *link) {
+  struct string_list audits = {0};
+  for (size_t i = 0; i < link->settings->dependency_audits.count; i++)
+    VECTOR_PUSH(&audits, link->settings->dependency_audits.items[i]);
+  for (size_t i = 0; i < link->libraries.count; i++)
+    if (link->libraries.items[i]->library->audit)
+      VECTOR_PUSH(&audits, link->libraries.items[i]->library->audit);
+  add_name(link, DT_DEPAUDIT, joined(link, &audits));
+  VECTOR_RELEASE(&audits);
+}
+
 static void add_names(struct link *link) {
   const struct settings *settings = link->settings;
   for (size_t i = 0; i < link->libraries.count; i++)
@@ -54,7 +66,7 @@ static void add_names(struct link *link) {
   add_each_name(link, DT_FILTER, &settings->filters);
   add_each_name(link, DT_AUXILIARY, &settings->auxiliaries);
   add_name(link, DT_AUDIT, joined(link, &settings->audits));
-  add_name(link, DT_DEPAUDIT, joined(link, &settings->dependency_audits));
+  add_dependency_audits(link);
 }
 
 static void add_function(struct link *link, uint64_t tag, const char *name) {
@@ -115,7 +127,7 @@ static void add_relocation_tables(struct link *link) {
 
 static void add_flags(struct link *link) {
   const struct settings *settings = link->settings;
-  bool is_symbolic = is_shared(link) && settings->symbolic == SYMBOLIC_ALL;
+  bool is_symbolic = binds_all_symbolically(link);
   uint64_t flags = settings->flags | (is_symbolic ? DF_SYMBOLIC : 0) |
                    (link->has_text_relocations ? DF_TEXTREL : 0) |
                    (settings->binds_now ? DF_BIND_NOW : 0) |

@@ -1,6 +1,7 @@
 /* The symbols that the loader sees, and their names. */
 #include "ld/output/output.h"
 #include "ld/relocate/address.h"
+#include "ld/symbols/versions.h"
 #include "ld/tables/parts.h"
 #include "support/memory.h"
 #include "support/sort.h"

@@ -6,23 +6,14 @@
 /* A glibc that cannot read DT_RELR lacks this version, and so refuses to load the file. */
 #define PACKED_RELOCATIONS_VERSION "GLIBC_ABI_DT_RELR"
 
-enum { FIRST_NAMED_VERSION = 2 };
-
-static size_t named_version_count(const struct link *link) {
-  const struct version_node_list *nodes = &link->script.versions;
-  return nodes->count && nodes->items[0].name ? nodes->count : 0;
-}
-
 /* Each version has an absolute symbol of its own name, which packaging tools list. */
 void define_version_symbols(struct link *link) {
-  for (size_t i = 0; i < named_version_count(link); i++) {
-    struct symbol *symbol = intern_symbol(link, string_of(link->script.versions.items[i].name));
-    if (symbol_is_ours(symbol) || symbol_needs(symbol))
+  for (size_t i = 0; i < link->defined_versions.count; i++) {
+    struct symbol *symbol = intern_symbol(link, string_of(link->defined_versions.items[i].name));
+    if (symbol_needs(symbol) || !define_in_linker(link, symbol, RANK_PROVIDED, STV_DEFAULT))
       continue;
-    symbol->state = SYMBOL_DEFINED;
-    symbol->file = link->internal;
     symbol->type = STT_OBJECT;
-    symbol->binding = STB_GLOBAL;
+    symbol->is_preemptible = false;
     symbol->version = (uint16_t)(FIRST_NAMED_VERSION + i);
     symbol->is_exported = true;
   }
@@ -65,7 +56,7 @@ static void prepare_table(struct input_section *table, const struct buffer *byte
 }
 
 static void make_definitions(struct link *link) {
-  size_t count = named_version_count(link);
+  size_t count = link->defined_versions.count;
   if (!count)
     return;
   struct buffer out = {0};
@@ -73,7 +64,7 @@ static void make_definitions(struct link *link) {
   append_definition(link, &out, &(struct version_node){.name = base_version_name(link)},
                     VER_NDX_GLOBAL);
   for (size_t i = 0; i < count; i++)
-    append_definition(link, &out, &link->script.versions.items[i], FIRST_NAMED_VERSION + i);
+    append_definition(link, &out, &link->defined_versions.items[i], FIRST_NAMED_VERSION + i);
   prepare_table(link->synthetic.version_definitions, &out);
 }
 
@@ -94,21 +85,43 @@ static uint16_t need_version(struct link *link, struct library *library, uint16_
   return library->output_versions[index];
 }
 
+static uint16_t find_defined_version(const struct library *library, const char *name) {
+  for (uint32_t i = FIRST_NAMED_VERSION; i < library->versions.count; i++) {
+    const struct elf_version *version = &library->versions.by_index[i];
+    if (version->name && !version->library && starts_with(version->name, name))
+      return (uint16_t)i;
+  }
+  return 0;
+}
+
+/* The loader that runs the output may be newer than the libc that it is linked with. */
+static uint16_t pretend_version(struct link *link, struct library *library, const char *name) {
+  struct elf_versions *versions = &library->versions;
+  struct elf_version *all = ARENA_ARRAY(link_arena(link), struct elf_version, versions->count + 1);
+  memcpy(all, versions->by_index, versions->count * sizeof *all);
+  all[versions->count] = (struct elf_version){.name = name};
+  versions->by_index = all;
+  return (uint16_t)versions->count++;
+}
+
+/* glibc's loader refuses a file with DT_RELR that needs libc's other versions but not this one. */
 static void need_packing_support(struct link *link, uint16_t *last_index) {
   for (size_t i = 0; i < link->libraries.count; i++) {
     struct library *library = link->libraries.items[i]->library;
-    for (uint32_t j = FIRST_NAMED_VERSION; j < library->versions.count; j++) {
-      const struct elf_version *version = &library->versions.by_index[j];
-      if (version->name && !version->library &&
-          same_text(version->name, PACKED_RELOCATIONS_VERSION))
-        need_version(link, library, (uint16_t)j, last_index);
-    }
+    if (!starts_with(library->soname, "libc.so.") || !find_defined_version(library, "GLIBC_2."))
+      continue;
+    uint16_t index = find_defined_version(library, PACKED_RELOCATIONS_VERSION);
+    need_version(link, library,
+                 index ? index : pretend_version(link, library, PACKED_RELOCATIONS_VERSION),
+                 last_index);
   }
 }
 
 static void choose_needs(struct link *link) {
   const struct dynamic_tables *tables = link->dynamic;
   uint16_t last_index = (uint16_t)max_u64(tables->definition_count, VER_NDX_GLOBAL);
+  if (link->synthetic.packed_relocations->size)
+    need_packing_support(link, &last_index);
   for (size_t i = 0; i < tables->symbols.count; i++) {
     struct symbol *symbol = tables->symbols.items[i].symbol;
     if (symbol->state != SYMBOL_SHARED)
@@ -117,8 +130,6 @@ static void choose_needs(struct link *link) {
     uint16_t index = elf_symbol_version(&library->versions, symbol->index);
     symbol->version = need_version(link, library, index & ELF_VERSION_INDEX_MASK, &last_index);
   }
-  if (link->synthetic.packed_relocations->size)
-    need_packing_support(link, &last_index);
 }
 
 static void append_needs(struct link *link, struct buffer *out, const struct library *library,

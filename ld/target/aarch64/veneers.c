@@ -4,6 +4,7 @@
 #include "ld/input/inputs.h"
 #include "ld/relocate/address.h"
 #include "ld/sections/sections.h"
+#include "ld/symbols/versions.h"
 #include "ld/target/aarch64/aarch64.h"
 #include "support/memory.h"
 

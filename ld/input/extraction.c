@@ -1,0 +1,136 @@
+/* Taking members from an archive, in the order in which GNU ld would: that of the index, pass after
+   pass, until a pass takes nothing. Only the first pass reads the whole index. After it, each
+   symbol that comes to be wanted queues its own entries, so a chain of members costs no more than
+   its length. */
+#include "ld/input/loader.h"
+#include "ld/symbols/symbols.h"
+
+/* A visit is the number of a pass in its high half, and an index entry in its low half. */
+enum { PASS_SHIFT = 32 };
+
+/* A binary heap, with the earliest visit first. */
+struct visit_queue VECTOR(uint64_t);
+
+static void push_visit(struct visit_queue *queue, uint64_t visit) {
+  VECTOR_PUSH(queue, visit);
+  size_t at = queue->count - 1;
+  for (; at && queue->items[(at - 1) / 2] > visit; at = (at - 1) / 2)
+    queue->items[at] = queue->items[(at - 1) / 2];
+  queue->items[at] = visit;
+}
+
+static uint64_t pop_visit(struct visit_queue *queue) {
+  uint64_t first = queue->items[0];
+  uint64_t last = queue->items[--queue->count];
+  size_t at = 0;
+  for (size_t child; (child = 2 * at + 1) < queue->count; at = child) {
+    child += child + 1 < queue->count && queue->items[child + 1] < queue->items[child];
+    if (last <= queue->items[child])
+      break;
+    queue->items[at] = queue->items[child];
+  }
+  queue->items[at] = last;
+  return first;
+}
+
+static bool may_take_member(const struct symbol *symbol) {
+  return symbol_is_wanted(symbol) || (symbol->state == SYMBOL_COMMON && !symbol->is_settled);
+}
+
+bool object_defines_variable(const struct input *input, struct string name) {
+  for (uint32_t i = input->first_global; i < input->symbol_count; i++) {
+    const struct symbol_key *key = &input->keys[i - input->first_global];
+    if (string_equal((struct string){key->name, key->length}, name))
+      return key->rank == RANK_STRONG && stored_symbol(input, i).type != STT_FUNC;
+  }
+  return false;
+}
+
+static bool defines_variable(struct link *link, struct input *input, const struct symbol *symbol) {
+  return input->has_ir ? ir_defines_variable(link, input, symbol_name(symbol))
+                       : object_defines_variable(input, symbol_name(symbol));
+}
+
+/* A common symbol brings a member in only if that has a true definition of the variable. */
+static bool visit_entry(struct link *link, struct collection *collection, size_t index) {
+  const struct lazy_symbol *lazy = &collection->lazy_symbols.items[index];
+  struct symbol *symbol =
+      find_symbol_hashed(link, (struct string){lazy->name, lazy->length}, lazy->hash);
+  if (!symbol || !may_take_member(symbol))
+    return false;
+  struct input *input = member_of(link, collection, lazy->member);
+  parse_object(link, input);
+  if (input->is_taken || (symbol->state == SYMBOL_COMMON && !defines_variable(link, input, symbol)))
+    return false;
+  input->wanted_symbol = symbol;
+  input->wanted_by = symbol->file;
+  take_member(link, input);
+  add_object(link, input);
+  return true;
+}
+
+/* Links the entries of one name in the order of the index. */
+static void index_by_name(struct collection *collection) {
+  name_map_reserve(&collection->entries_by_name, collection->lazy_symbols.count);
+  for (size_t i = collection->lazy_symbols.count; i-- > 0;) {
+    struct lazy_symbol *lazy = &collection->lazy_symbols.items[i];
+    struct name_entry *entry = name_map_insert_hashed(
+        &collection->entries_by_name, (struct string){lazy->name, lazy->length}, lazy->hash);
+    lazy->next_with_name = (uint32_t)entry->number;
+    entry->number = i + 1;
+  }
+}
+
+/* Queues the entries of the symbols that have been demanded since the last call. NOW is the next
+   visit in order: an entry before it waits for the next pass. */
+static void queue_demands(const struct link *link, struct collection *collection, uint64_t now,
+                          struct visit_queue *queue) {
+  const struct symbol_list *demanded = &link->resolution.demanded;
+  for (; collection->seen_demands < demanded->count; collection->seen_demands++) {
+    const struct symbol *symbol = demanded->items[collection->seen_demands];
+    if (!may_take_member(symbol))
+      continue;
+    if (!collection->entries_by_name.count)
+      index_by_name(collection);
+    const struct name_entry *entry =
+        name_map_find(&collection->entries_by_name, symbol_name(symbol));
+    for (uint32_t next = entry ? (uint32_t)entry->number : 0; next;
+         next = collection->lazy_symbols.items[next - 1].next_with_name) {
+      uint64_t pass = (now >> PASS_SHIFT) + (next - 1 < (uint32_t)now);
+      push_visit(queue, pass << PASS_SHIFT | (next - 1));
+    }
+  }
+}
+
+static bool visit_all(struct link *link, struct collection *collection) {
+  collection->seen_demands = link->resolution.demanded.count;
+  collection->is_searched = true;
+  bool has_taken = false;
+  for (size_t i = 0; i < collection->lazy_symbols.count; i++)
+    has_taken |= visit_entry(link, collection, i);
+  return has_taken;
+}
+
+bool answer_new_demands(struct link *link, struct collection *collection) {
+  struct visit_queue queue = {0};
+  bool has_taken = false;
+  queue_demands(link, collection, 0, &queue);
+  while (queue.count) {
+    uint64_t visit = pop_visit(&queue);
+    has_taken |= visit_entry(link, collection, (uint32_t)visit);
+    queue_demands(link, collection, visit + 1, &queue);
+  }
+  VECTOR_RELEASE(&queue);
+  return has_taken;
+}
+
+bool search_collection(struct link *link, struct collection *collection) {
+  list_lazy_symbols(link, collection);
+  size_t news = link->resolution.demanded.count - collection->seen_demands;
+  if (collection->is_searched && news <= collection->lazy_symbols.count)
+    return answer_new_demands(link, collection);
+  if (!visit_all(link, collection))
+    return false;
+  answer_new_demands(link, collection);
+  return true;
+}

@@ -1,0 +1,115 @@
+/* Entering an object's groups and global symbols. */
+#include "ld/report/messages.h"
+#include "ld/symbols/symbols.h"
+#include "ld/symbols/versions.h"
+
+enum { PREFETCH_DISTANCE = 8 };
+
+#define REAL_PREFIX "__real_"
+
+static void intern_globals(struct link *link, struct input *input) {
+  uint32_t count = input->symbol_count - input->first_global;
+  name_map_reserve(&link->symbols_by_name, link->symbols.count + count);
+  for (uint32_t i = 0; i < count; i++) {
+    const struct symbol_key *key = &input->keys[i];
+    if (i + PREFETCH_DISTANCE < count)
+      name_map_prefetch(&link->symbols_by_name, key[PREFETCH_DISTANCE].hash);
+    struct symbol *symbol = intern_hashed(link, (struct string){key->name, key->length}, key->hash);
+    PREFETCH(symbol);
+    input->symbols[input->first_global + i] = symbol;
+  }
+}
+
+static void claim_signature(struct group *group, struct symbol *signature) {
+  if (!signature->group)
+    signature->group = group->winner ? group->winner : group;
+  else if (!group->winner)
+    group->winner = signature->group;
+}
+
+/* A .gnu.linkonce section has its name for a signature. If it defines the symbol that it is named
+   after, it also stands for a COMDAT group with that signature. */
+static void choose_groups(struct link *link, struct input *input) {
+  for (struct group *group = input->groups; group < input->groups + input->group_count; group++) {
+    group->winner = NULL;
+    if (group->is_comdat && group->signature_symbol)
+      claim_signature(group, input->symbols[group->signature_symbol]);
+    if (group->is_comdat && group->signature.data)
+      claim_signature(group, intern_symbol(link, group->signature));
+  }
+}
+
+/* --wrap sends a reference to NAME to __wrap_NAME, and one to __real_NAME to NAME. */
+static struct symbol *unwrap(struct link *link, const struct symbol *symbol) {
+  struct string name = symbol_name(symbol);
+  if (string_starts_with(name, REAL_PREFIX)) {
+    struct symbol *real = find_symbol(link, string_of(name.data + strlen(REAL_PREFIX)));
+    if (real && real->is_wrapped)
+      return real;
+  }
+  return intern_symbol(
+      link, string_of(arena_printf(link_arena(link), "__wrap_%.*s", STRING_ARGUMENTS(name))));
+}
+
+/* Whether SYMBOL has an object's definition with no version, other than the one that a .symver has
+   made DEFINITION from, and at least as strong. */
+static bool has_rival(const struct symbol *symbol, const struct definition *definition) {
+  return symbol->state == SYMBOL_DEFINED && !symbol->has_version_suffix &&
+         symbol->rank >= definition->rank &&
+         !is_same_stored_place(symbol->file, symbol->index, definition->file, definition->index);
+}
+
+/* "f@@V" defines both "f" and "f@V". Its clash with another "f@@V" is reported once, for "f". If
+   there already is a plain "f", the two stay apart, since a version script may yet give that
+   another version: see check_default_version. */
+static void offer_default_version(struct link *link, struct symbol *plain,
+                                  const struct definition *definition) {
+  struct symbol *symbol =
+      intern_versioned_symbol(link, parse_versioned_name(definition->versioned_name));
+  if (has_rival(plain, definition) && !is_relocatable(link))
+    definition->file->symbols[definition->index] = symbol;
+  else
+    offer_definition(link, plain, definition);
+  struct definition unnamed = *definition;
+  unnamed.versioned_name = NULL;
+  if (!is_defined_as_default(symbol) || definition->file->symbols[definition->index] == symbol)
+    offer_definition(link, symbol, &unnamed);
+}
+
+static void resolve_entry(struct link *link, struct input *input, uint32_t index) {
+  const struct symbol_key *key = &input->keys[index - input->first_global];
+  struct symbol *symbol = input->symbols[index];
+  if (UNLIKELY(symbol->is_wrapped) && key->rank == RANK_NONE)
+    symbol = input->symbols[index] = unwrap(link, symbol);
+  if (UNLIKELY(symbol->is_traced) && !input->is_resolved)
+    report_note("%s: %s %s", input_name(link, input),
+                key->rank == RANK_NONE ? "reference to" : "definition of",
+                shown_name(link, symbol));
+  symbol->is_seen_outside_ir |= input->kind != INPUT_IR;
+  if (ELF64_ST_VISIBILITY(key->other) != STV_DEFAULT)
+    restrict_visibility(symbol, ELF64_ST_VISIBILITY(key->other));
+  if (key->rank == RANK_NONE || group_has_lost(input, key->group)) {
+    symbol->has_version_suffix |= key->has_version_suffix && !key->name[key->length];
+    if (!input->is_symbols_only)
+      add_reference(link, symbol, input, index, key->binding != STB_WEAK);
+    return;
+  }
+  struct definition definition = {key->rank,    input,
+                                  index,        key->has_version_suffix ? key->name : NULL,
+                                  key->binding, key->other};
+  if (UNLIKELY(key->has_version_suffix) && parse_versioned_name(key->name).is_default)
+    offer_default_version(link, symbol, &definition);
+  else
+    offer_definition(link, symbol, &definition);
+}
+
+void resolve_object(struct link *link, struct input *input) {
+  if (input->has_versioned_names)
+    start_using_versions(link);
+  intern_globals(link, input);
+  if (input->group_count)
+    choose_groups(link, input);
+  for (uint32_t i = input->first_global; i < input->symbol_count; i++)
+    resolve_entry(link, input, i);
+  input->is_resolved = true;
+}
