@@ -31,9 +31,27 @@ static const struct option_row options[] = {
     {0},
 };
 
+static void handle_claim(const struct option_row *row, const char *word) {
+  static const struct option_keyword words[] = {
+      {"always", FEATURE_FORCED}, {"never", FEATURE_OFF}, {"implicit", FEATURE_AS_INPUTS}, {0}};
+  aarch64_settings.features[row->code].claim = option_keyword(row, word ? word : "always", words);
+}
+
+static void handle_report(const struct option_row *row, const char *word) {
+  static const struct option_keyword words[] = {
+      {"none", LACK_IS_IGNORED}, {"warning", LACK_IS_WARNING}, {"error", LACK_IS_ERROR}, {0}};
+  aarch64_settings.features[row->code].report = option_keyword(row, word ? word : "warning", words);
+}
+
 static const struct option_row keywords[] = {
-    {NULL, "force-bti", NULL, "AArch64: claim branch target identification",
-     .set = &aarch64_settings.forces_bti},
+    {NULL, "force-bti", NULL, "AArch64: claim branch target identification", .handle = handle_claim,
+     .code = FEATURE_BTI},
+    {NULL, "bti-report", "[HOW]", "AArch64: a file without it is none, a warning or an error",
+     .handle = handle_report, .code = FEATURE_BTI},
+    {NULL, "gcs", "[WHEN]", "AArch64: claim a guarded control stack: always, never or implicit",
+     .handle = handle_claim, .code = FEATURE_GCS},
+    {NULL, "gcs-report", "[HOW]", "AArch64: a file without it is none, a warning or an error",
+     .handle = handle_report, .code = FEATURE_GCS},
     {NULL, "pac-plt", NULL, "AArch64: authenticate the addresses in the PLT",
      .set = &aarch64_settings.authenticates_plt},
     {0},

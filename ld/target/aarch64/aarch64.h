@@ -22,9 +22,18 @@ enum { A64_INSTRUCTION_SIZE = 4, A64_PAGE_SIZE = 0x1000, A64_REGISTER_MASK = 31 
 /* The ways round erratum 843419 of the Cortex-A53 that the user allows. */
 enum erratum_cure { CURE_BY_ADR = 1, CURE_BY_VENEER = 2 };
 
+/* What the user says of a feature that all of the code has to support. */
+struct feature_choice {
+  enum { FEATURE_AS_INPUTS, FEATURE_FORCED, FEATURE_OFF } claim;
+  enum { LACK_IS_WARNING, LACK_IS_ERROR, LACK_IS_IGNORED } report; /* Where it is forced. */
+};
+
+enum { FEATURE_BTI, FEATURE_GCS, CHOSEN_FEATURE_COUNT };
+
 struct aarch64_settings {
+  struct feature_choice features[CHOSEN_FEATURE_COUNT];
   int erratum_cures;
-  bool forces_bti, authenticates_plt, leaves_dynamic_fields;
+  bool authenticates_plt, leaves_dynamic_fields;
 };
 
 extern struct aarch64_settings aarch64_settings;

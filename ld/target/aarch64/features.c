@@ -20,18 +20,46 @@ static uint32_t features_of(struct link *link, const struct input *input) {
   return features;
 }
 
+static const struct {
+  uint32_t bit;
+  const char *name, *forcing_keyword;
+} chosen_features[CHOSEN_FEATURE_COUNT] = {
+    [FEATURE_BTI] = {1 << 0, "BTI", "force-bti"},
+    [FEATURE_GCS] = {1 << 2, "GCS", "gcs=always"},
+};
+
+static uint32_t features_claimed(unsigned claim) {
+  uint32_t features = 0;
+  for (size_t i = 0; i < CHOSEN_FEATURE_COUNT; i++)
+    if (aarch64_settings.features[i].claim == claim)
+      features |= chosen_features[i].bit;
+  return features;
+}
+
+#define LACK_MESSAGE "%s: -z %s is given, but this file lacks the %s property"
+
+static void report_lack(struct link *link, const struct input *input, uint32_t lacking) {
+  for (size_t i = 0; i < CHOSEN_FEATURE_COUNT; i++) {
+    const char *name = chosen_features[i].name, *keyword = chosen_features[i].forcing_keyword;
+    if (!(lacking & chosen_features[i].bit))
+      continue;
+    if (aarch64_settings.features[i].report == LACK_IS_ERROR)
+      report_error(LACK_MESSAGE, input_name(link, input), keyword, name);
+    else if (aarch64_settings.features[i].report == LACK_IS_WARNING)
+      link_warning(link, LACK_MESSAGE, input_name(link, input), keyword, name);
+  }
+}
+
 static uint32_t common_features(struct link *link) {
-  uint32_t forced = aarch64_settings.forces_bti ? GNU_PROPERTY_AARCH64_FEATURE_1_BTI : 0;
-  uint32_t common = UINT32_MAX;
+  uint32_t forced = features_claimed(FEATURE_FORCED);
+  uint32_t common = ~features_claimed(FEATURE_OFF);
   bool has_objects = false;
   for (size_t i = 0; i < link->objects.count && common; i++) {
     const struct input *input = link->objects.items[i];
     if (input->kind != INPUT_OBJECT || input->is_symbols_only)
       continue;
     uint32_t features = features_of(link, input);
-    if (forced & ~features)
-      link_warning(link, "%s: -z force-bti is given, but this file lacks the BTI property",
-                   input_name(link, input));
+    report_lack(link, input, forced & ~features);
     common &= features | forced;
     has_objects = true;
   }
@@ -41,6 +69,9 @@ static uint32_t common_features(struct link *link) {
 void aarch64_merge_features(struct link *link) {
   static struct link_attributes merged;
   uint32_t features = common_features(link);
+  for (size_t i = 0; i < link->properties.count; i++)
+    if (link->properties.items[i].type == GNU_PROPERTY_AARCH64_FEATURE_1_AND)
+      link->properties.items[i].value &= features;
   add_property(link, GNU_PROPERTY_AARCH64_FEATURE_1_AND, features);
   merge_attributes(link, NULL, &merged);
   struct elf_attributes *stated = &merged.of_vendor[AARCH64_FEATURE_SUBSECTION];
