@@ -12,6 +12,7 @@ static const struct {
   char options[40];
 } architectures[] = {
     {"aarch64", &aarch64_instruction_set, ""},
+    {"aarch64:ilp32", &aarch64_instruction_set, ""},
     {"i386", &x86_instruction_set, "i386"},
     {"i386:x86-64", &x86_instruction_set, "x86-64"},
     {"i386:x64-32", &x86_instruction_set, "x86-64"},

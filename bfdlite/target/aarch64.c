@@ -1,4 +1,4 @@
-/* AArch64 with 64-bit pointers, in either byte order. */
+/* AArch64, in either byte order, with pointers of 64 bits or of 32. */
 #include "bfdlite/target/aarch64.h"
 
 #include "bfdlite/target/attributes.h"
@@ -173,3 +173,19 @@ const struct target aarch64_target =
     AARCH64_TARGET("elf64-littleaarch64", "aarch64-linux-gnu", false);
 const struct target aarch64_big_target =
     AARCH64_TARGET("elf64-bigaarch64", "aarch64_be-linux-gnu", true);
+
+/* ld does not link these, so they lack its facts. */
+#define ILP32_TARGET(format, triple_name, is_big_endian)                                           \
+  {                                                                                                \
+    .format_name = format, .architecture = "aarch64:ilp32", .triple = triple_name,                 \
+    .machine = EM_AARCH64, .encoding = {.big_endian = is_big_endian}, .uses_addends = true,        \
+    .max_page_size = 0x10000, .relocations = aarch64_ilp32_relocations,                            \
+    .relocation_count = AARCH64_ILP32_RELOCATION_COUNT, .attributes = &aarch64_attributes,         \
+    .lists_header_flags = true, .is_special_symbol = is_special_symbol,                            \
+    .symbol_mapping = symbol_mapping,                                                              \
+  }
+
+const struct target aarch64_ilp32_target =
+    ILP32_TARGET("elf32-littleaarch64", "aarch64-linux-gnu_ilp32", false);
+const struct target aarch64_ilp32_big_target =
+    ILP32_TARGET("elf32-bigaarch64", "aarch64_be-linux-gnu_ilp32", true);

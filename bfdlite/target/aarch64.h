@@ -22,6 +22,12 @@ enum aarch64_field {
   AARCH64_FIELD_LOAD15,      /* A load whose scaled offset reaches past a page. */
 };
 
+enum { AARCH64_ILP32_RELOCATION_COUNT = 189 };
+extern const struct relocation_type aarch64_ilp32_relocations[AARCH64_ILP32_RELOCATION_COUNT];
+
+/* What TYPE becomes with 32-bit pointers, or R_AARCH64_NONE. */
+uint32_t aarch64_ilp32_type(uint32_t type);
+
 enum aarch64_fit { AARCH64_FITS, AARCH64_OUT_OF_RANGE, AARCH64_MISALIGNED };
 
 /* Stores VALUE in the instruction at PLACE, and says whether it all went in. TYPE's field is not

@@ -2,6 +2,7 @@ libbfdlite_a_SOURCES += \
   bfdlite/target/aarch64.c \
   bfdlite/target/aarch64.h \
   bfdlite/target/aarch64_code.c \
+  bfdlite/target/aarch64_ilp32.c \
   bfdlite/target/arm_attributes.c \
   bfdlite/target/attributes.c \
   bfdlite/target/attributes.h \

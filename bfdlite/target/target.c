@@ -13,9 +13,15 @@ static const struct target generic_targets[] = {
 };
 
 /* The first is the default. */
-static const struct target *const machine_targets[] = {
-    &x86_64_target,      &i386_target,    &x32_target,    &aarch64_target,
-    &aarch64_big_target, &riscv64_target, &riscv32_target};
+static const struct target *const machine_targets[] = {&x86_64_target,
+                                                       &i386_target,
+                                                       &x32_target,
+                                                       &aarch64_target,
+                                                       &aarch64_big_target,
+                                                       &aarch64_ilp32_target,
+                                                       &aarch64_ilp32_big_target,
+                                                       &riscv64_target,
+                                                       &riscv32_target};
 
 const struct target *target_at(size_t index) {
   if (index < COUNT_OF(machine_targets))

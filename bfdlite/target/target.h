@@ -36,7 +36,7 @@ enum relocation_range { RANGE_ANY, RANGE_SIGNED, RANGE_UNSIGNED, RANGE_EITHER };
 
 struct relocation_type {
   /* "R_X86_64_PC32". Pointers here would have every program relocate the tables as it starts. */
-  char name[40];
+  char name[42];
   uint8_t size; /* Of the field, in bytes. */
   enum relocation_kind kind;
   enum relocation_range range;

@@ -113,7 +113,7 @@ static enum text_style style_of_word(struct string word, bool is_in_address) {
 
 static bool is_punctuation(struct string text, size_t at, size_t word_start) {
   bool is_minus_sign = text.data[at] == '-' && text.data[word_start] == '#';
-  return strchr(" \t,[]{}!-", text.data[at]) && !is_minus_sign;
+  return strchr(" \t,[]{}!-:", text.data[at]) && !is_minus_sign;
 }
 
 static void find_styles(const struct disassembler *disassembler, struct string text,

@@ -1,4 +1,4 @@
-/* Choosing which instructions are allowed, by option or by directive, and the byte order. */
+/* Choosing which instructions are allowed, by option or by directive, and the object's format. */
 #include "gas/lexer.h"
 #include "gas/messages.h"
 #include "gas/target/aarch64/aarch64.h"
@@ -105,7 +105,7 @@ void aarch64_directive_architecture(struct assembler *as, int kind) {
 static struct {
   struct feature_set features[AARCH64_PROCESSOR + 1]; /* By the kind of name. Empty for none. */
   bool checks_system_registers;
-  const char *format_name;
+  enum setting { NOT_SET, SET_OFF, SET_ON } is_big_endian, is_64;
 } command_line;
 
 static void choose_features(const struct option_row *row, const char *argument) {
@@ -118,12 +118,12 @@ static void choose_features(const struct option_row *row, const char *argument) 
 
 static void choose_byte_order(const struct option_row *row, const char *argument) {
   (void)argument;
-  command_line.format_name = row->code ? "elf64-bigaarch64" : "elf64-littleaarch64";
+  command_line.is_big_endian = row->code ? SET_ON : SET_OFF;
 }
 
 static void choose_abi(const struct option_row *row, const char *argument) {
-  if (!same_text(argument, row->argument))
-    usage_error("-mabi=%s is not supported: pointers have 64 bits, as in lp64", argument);
+  static const struct option_keyword abis[] = {{"lp64", SET_ON}, {"ilp32", SET_OFF}, {0}};
+  command_line.is_64 = option_keyword(row, argument, abis);
 }
 
 const struct option_row aarch64_options[] = {
@@ -131,7 +131,8 @@ const struct option_row aarch64_options[] = {
      .handle = choose_features, .code = AARCH64_ARCHITECTURE},
     {NULL, "mcpu", "CPU[+EXTENSION]...", "Allow those of CPU, in place of -march",
      .handle = choose_features, .code = AARCH64_PROCESSOR},
-    {NULL, "mabi", "lp64", "Use 64-bit pointers", .handle = choose_abi},
+    {NULL, "mabi", "ABI", "Use 64-bit pointers with lp64, or 32-bit ones with ilp32",
+     .handle = choose_abi},
     {NULL, "EL|mlittle-endian", NULL, "Write little-endian data", .handle = choose_byte_order},
     {NULL, "EB|mbig-endian", NULL, "Write big-endian data", .handle = choose_byte_order, .code = 1},
     {NULL, "menable-sysreg-checking", NULL, "Refuse system registers that the processor lacks",
@@ -147,6 +148,10 @@ void aarch64_apply_options(struct assembler *as) {
   for (size_t kind = 0; kind < COUNT_OF(command_line.features); kind++)
     if (!feature_set_equal(&command_line.features[kind], &(struct feature_set){0}))
       processor->features = command_line.features[kind];
-  if (command_line.format_name)
-    as->machine = target_for_format(command_line.format_name);
+  struct elf_encoding encoding = as->machine->encoding;
+  if (command_line.is_big_endian)
+    encoding.big_endian = command_line.is_big_endian == SET_ON;
+  if (command_line.is_64)
+    encoding.is_64 = command_line.is_64 == SET_ON;
+  as->machine = target_for_machine(EM_AARCH64, encoding);
 }

@@ -182,9 +182,18 @@ void aarch64_directive_unreq(struct assembler *as, int unused) {
 
 bool aarch64_parse_frame_register(struct assembler *as, int64_t *number) {
   enum { SP = 31, P0 = 48, V0 = 64, Z0 = 96 };
+  static const struct named_value pseudo_registers[] = {
+      {34, "ra_sign_state"}, {46, "vg"}, {47, "ffr"}};
   struct aarch64_argument argument;
-  if (!aarch64_take_register(as, &argument))
+  if (!aarch64_take_register(as, &argument)) {
+    for (size_t i = 0; i < COUNT_OF(pseudo_registers); i++) {
+      if (take_keyword(as, pseudo_registers[i].name)) {
+        *number = (int64_t)pseudo_registers[i].value;
+        return true;
+      }
+    }
     return false;
+  }
   enum aarch64_class class = aarch64_class_of(argument.type);
   if (class > AARCH64_P)
     return REJECT(as, "this register has no number in call frame information");

@@ -28,6 +28,7 @@ static const struct aarch64_operator operators[] = {
     {"got", {R(ADR_GOT_PAGE), R(GOT_LD_PREL19)}},
     {"got_lo12", {R(LD64_GOT_LO12_NC)}},
     {"gotpage_lo15", {R(LD64_GOTPAGE_LO15)}},
+    {"gotpage_lo14", {R(LD64_GOTPAGE_LO15)}}, /* Its name with 32-bit pointers. */
     {"gotoff_lo15", {R(LD64_GOTOFF_LO15)}},
     {"gotoff_g0_nc", {R(MOVW_GOTOFF_G0_NC)}},
     {"gotoff_g1", {R(MOVW_GOTOFF_G1)}},
@@ -107,6 +108,11 @@ static bool suits(const struct relocation_type *type, const struct aarch64_opera
          (operand->role != AARCH64_ROLE_OFFSET || operand->scale == 1 << type->shift);
 }
 
+/* The tables here have the types for 64-bit pointers. */
+static uint32_t own_type(const struct assembler *as, uint32_t type) {
+  return LIKELY(as->machine->encoding.is_64) ? type : aarch64_ilp32_type(type);
+}
+
 static uint32_t type_for(const struct assembler *as, const struct aarch64_operand *operand,
                          const struct aarch64_operator *prefix) {
   static const uint16_t branches[AARCH64_ROLE_COUNT] = {
@@ -116,10 +122,10 @@ static uint32_t type_for(const struct assembler *as, const struct aarch64_operan
       [AARCH64_ROLE_TEST_BRANCH] = R_AARCH64_TSTBR14,
   };
   if (!prefix && branches[operand->role])
-    return branches[operand->role];
+    return own_type(as, branches[operand->role]);
   for (const uint16_t *type = (prefix ? prefix : &no_operator)->types; *type; type++)
-    if (suits(&as->machine->relocations[*type], operand))
-      return *type;
+    if (suits(&as->machine->relocations[own_type(as, *type)], operand))
+      return own_type(as, *type);
   return R_AARCH64_NONE;
 }
 
@@ -156,8 +162,13 @@ void aarch64_directive_marker(struct assembler *as, int type) {
   struct expression symbol;
   if (!parse_expression(as, &symbol))
     return;
+  uint32_t own = own_type(as, (uint32_t)type);
+  if (!own) {
+    error_in_statement(as, "there is no such relocation with 32-bit pointers");
+    return;
+  }
   aarch64_begin_code(as);
-  add_fixup(as, 0, 0, value_of(as, &symbol))->type = (uint16_t)type;
+  add_fixup(as, 0, 0, value_of(as, &symbol))->type = (uint16_t)own;
 }
 
 uint32_t aarch64_choose_relocation(struct assembler *as, struct fixup *fixup) {
@@ -166,7 +177,7 @@ uint32_t aarch64_choose_relocation(struct assembler *as, struct fixup *fixup) {
       {[2] = R_AARCH64_PREL16, [4] = R_AARCH64_PREL32, [8] = R_AARCH64_PREL64},
   };
   if (fixup->type == FIXUP_DATA)
-    return data[(fixup->flags & FIXUP_PC_RELATIVE) != 0][fixup->size];
+    return own_type(as, data[(fixup->flags & FIXUP_PC_RELATIVE) != 0][fixup->size]);
   if (fixup->type == AARCH64_FIXUP_UNFINISHED) {
     error_at(as, fixup->location,
              fixup->flags & FIXUP_WAS_DIFFERENCE
