@@ -260,7 +260,8 @@ struct binary_operator peek_operator(struct assembler *as) {
     if (!operators[i].second || (length <= UINT8_MAX && as->pos[length - 1] == operators[i].second))
       return (struct binary_operator){operators[i].kind, operators[i].precedence, (uint8_t)length};
   }
-  return (struct binary_operator){0};
+  return as->expressions.peek_operator_word ? as->expressions.peek_operator_word(as)
+                                            : (struct binary_operator){0};
 }
 
 bool parse_modifier(struct assembler *as) {

@@ -71,6 +71,8 @@ struct expression_state {
   unsigned modifier;
   /* Set by a target while some names are not symbols. Returns whether it has filled in RESULT. */
   bool (*parse_reserved_name)(struct assembler *as, struct string name, struct expression *result);
+  /* Likewise while some names are operators. Their first letters must have CLASS_OPERATOR. */
+  struct binary_operator (*peek_operator_word)(struct assembler *as);
   bool keeps_elastic_distances;           /* Evaluation leaves those that the linker may change. */
   uint64_t epoch;                         /* An equate's value is good while this stays the same. */
   const char *problem;                    /* Why the last evaluation failed. */

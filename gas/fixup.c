@@ -156,9 +156,19 @@ static bool needs_evaluation(const struct value *value) {
                           !(symbol->kind == SYMBOL_CONSTANT && symbol->binding == STB_WEAK));
 }
 
+/* A GOT slot belongs to a symbol, so a constant that has one cannot give way to its value. */
+static bool is_slot_of_constant(const struct assembler *as, const struct fixup *fixup) {
+  const struct value *value = &fixup->value;
+  if (fixup->type == FIXUP_DATA || !value->plus || value->plus->kind != SYMBOL_CONSTANT ||
+      value->minus)
+    return false;
+  const struct relocation_type *facts = target_relocation(as->machine, fixup->type);
+  return facts && facts->kind == RELOCATION_GOT_SLOT_PC;
+}
+
 static void resolve_fixup(struct assembler *as, struct fixup *fixup) {
   struct value *value = &fixup->value;
-  if (needs_evaluation(value) && !evaluate_value(as, value)) {
+  if (needs_evaluation(value) && !is_slot_of_constant(as, fixup) && !evaluate_value(as, value)) {
     error_at(as, fixup->location, "can't resolve the expression: %s", as->expressions.problem);
     return;
   }

@@ -61,8 +61,13 @@ static uint64_t alignment_size(const struct fragment *fragment) {
 }
 
 static uint64_t guard_size(const struct fragment *fragment) {
-  uint64_t size = alignment_size(fragment);
-  return size <= fragment->next->fixed_size + fragment->next->tail_size ? size : 0;
+  const struct symbol *label = fragment->operand.plus;
+  const struct fragment *guarded = label ? label->fragment : fragment->next;
+  uint64_t start = tail_address(fragment) + (uint64_t)fragment->operand.addend;
+  uint64_t size = (0 - start) & low_bits(fragment->power);
+  if (size > guarded->fixed_size + guarded->tail_size)
+    return 0;
+  return label ? min_u64(size, fragment->variant) : size;
 }
 
 static unsigned leb_size(int64_t number, bool is_signed) {

@@ -107,8 +107,16 @@ bin_as_SOURCES = \
   gas/target/riscv/riscv.h \
   gas/target/target.c \
   gas/target/target.h \
+  gas/target/x86/architecture.c \
+  gas/target/x86/architecture.h \
   gas/target/x86/att.c \
+  gas/target/x86/branch_padding.c \
+  gas/target/x86/branch_padding.h \
+  gas/target/x86/hardening.c \
+  gas/target/x86/hardening.h \
+  gas/target/x86/insn.c \
   gas/target/x86/instruction.c \
+  gas/target/x86/instruction.h \
   gas/target/x86/intel.c \
   gas/target/x86/jumps.c \
   gas/target/x86/jumps.h \
@@ -117,10 +125,14 @@ bin_as_SOURCES = \
   gas/target/x86/nops.c \
   gas/target/x86/operands.c \
   gas/target/x86/operands.h \
+  gas/target/x86/optimize.c \
   gas/target/x86/options.c \
+  gas/target/x86/properties.c \
+  gas/target/x86/properties.h \
   gas/target/x86/relocations.c \
   gas/target/x86/relocations.h \
-  gas/target/x86/tuning.c \
-  gas/target/x86/tuning.h \
+  gas/target/x86/rewrite.h \
+  gas/target/x86/substitute.c \
+  gas/target/x86/tls.c \
   gas/target/x86/x86.c \
   gas/target/x86/x86.h

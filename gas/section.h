@@ -15,10 +15,13 @@ enum tail_kind {
   TAIL_NONE,
   TAIL_FILL,  /* `operand` copies of the pattern. */
   TAIL_ALIGN, /* The pattern up to a multiple of 1 << `power`, unless that takes over `operand`. */
-  TAIL_GUARD, /* The same, but only if the next fragment would reach that multiple. */
-  TAIL_ORG,   /* The pattern up to the offset `operand`. */
-  TAIL_NOPS,  /* `operand` bytes of instructions, none longer than `pattern` unless that is 0. */
-  TAIL_ULEB,  /* `operand` in LEB128. Layout leaves its value in `pattern`. */
+  /* The same, but only if the next fragment would reach that multiple. If `operand` has a label, up
+     to `variant` bytes of such padding for the label's fragment, which is `addend` bytes further
+     on. */
+  TAIL_GUARD,
+  TAIL_ORG,  /* The pattern up to the offset `operand`. */
+  TAIL_NOPS, /* `operand` bytes of instructions, none longer than `pattern` unless that is 0. */
+  TAIL_ULEB, /* `operand` in LEB128. Layout leaves its value in `pattern`. */
   TAIL_SLEB,
   TAIL_BRANCH, /* An instruction of the target's whose size depends on how far `operand` is. */
 };

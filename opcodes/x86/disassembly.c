@@ -9,7 +9,7 @@ static const char options_help[] =
     "  att         Use AT&T syntax\n"
     "  intel       Use Intel syntax\n"
     "  att-mnemonic, intel-mnemonic\n"
-    "              Use that syntax, and its names for x87 subtraction and division\n"
+    "              In AT&T syntax, use that vendor's names for x87 subtraction and division\n"
     "  addr64, addr32, addr16\n"
     "              Assume addresses of that size\n"
     "  data32, data16\n"
@@ -49,7 +49,8 @@ static void apply(struct x86_dialect *dialect, enum setting setting, uint8_t val
     break;
   case MNEMONICS:
     dialect->intel_mnemonics = value == X86_INTEL;
-    dialect->syntax = value;
+    if (value == X86_ATT)
+      dialect->syntax = X86_ATT;
     break;
   case SYNTAX:
     dialect->syntax = value;

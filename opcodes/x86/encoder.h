@@ -2,7 +2,7 @@
 #ifndef BINLITE_OPCODES_X86_ENCODER_H
 #define BINLITE_OPCODES_X86_ENCODER_H
 
-#include "opcodes/x86/instruction.h"
+#include "opcodes/x86/processor.h"
 #include "support/error.h"
 #include "support/string.h"
 
@@ -23,9 +23,17 @@ struct x86_register x86_find_register(struct string name, unsigned mode);
 /* The register's number in call frame information, or -1. MODE is 32 or 64. */
 int x86_dwarf_register(struct x86_register reg, unsigned mode);
 
+/* What goes in the fields of VEX and EVEX that an instruction ignores. */
+struct x86_ignored_bits {
+  uint8_t vex_w, evex_w, vex_length, evex_length;
+  uint8_t sae_rounding; /* The rounding control beside a plain {sae}. */
+};
+
 struct x86_encoder_options {
   struct x86_dialect dialect;
   bool code16gcc; /* In 16-bit mode, stack operations and calls default to 32 bits. */
+  struct x86_ignored_bits ignored_bits;
+  const struct x86_architecture *architecture; /* Null allows every instruction. */
 };
 
 enum x86_field_kind {
@@ -43,13 +51,15 @@ struct x86_field {
   bool sign_extended; /* To 64 bits, so that four bytes need R_X86_64_32S. */
 };
 
+struct x86_form;
+
 /* Prefixes that are written out can take an instruction past X86_MAX_LENGTH. */
-enum { X86_ENCODING_ROOM = 32 };
+enum { X86_ENCODING_ROOM = 32, X86_MAX_FIELDS = 3 };
 
 struct x86_encoding {
   uint8_t bytes[X86_ENCODING_ROOM];
   uint8_t length;
-  uint8_t opcode_offset; /* Past the prefixes: at the 0F escape or VEX prefix, if there is one. */
+  uint8_t opcode_offset; /* Past the prefixes: at any 0F escape, REX2 or vector prefix. */
   bool has_rex;
 
   /* Not zero for a jmp or a conditional jump, which is given in its short form: its last two bytes
@@ -58,8 +68,9 @@ struct x86_encoding {
   uint8_t long_jump_size;
 
   uint8_t field_count;
-  struct x86_field fields[2];
-  const char *warning; /* Null, or something to tell the user. */
+  struct x86_field fields[X86_MAX_FIELDS];
+  const struct x86_form *form; /* Null for prefixes alone, and for a custom form. */
+  const char *warning;         /* Null, or something to tell the user. */
 };
 
 /* A record with no mnemonic gives its prefixes alone. Operands past the count are not read.
@@ -67,5 +78,28 @@ struct x86_encoding {
 bool x86_encode(const struct x86_encoder_options *options,
                 const struct x86_instruction *instruction, struct x86_encoding *encoding,
                 struct error *error);
+
+enum { X86_INFERRED = UINT8_MAX, X86_IGNORED = X86_INFERRED - 1 };
+
+/* An encoding that the user spells out, as with .insn, in place of one from the table. */
+struct x86_custom_form {
+  uint8_t scheme, prefix, map; /* As in struct x86_form. */
+  uint8_t opcode, second_byte; /* The second byte is where ModRM would be. */
+  uint8_t w, vector_length;    /* Each may be X86_INFERRED or X86_IGNORED. */
+  bool has_second_byte, has_extension, adds_register, is_conditional;
+  bool has_new_destination, zeroes_upper; /* APX's two uses of the ND bit. */
+  uint8_t extension, condition;
+  uint8_t memory_size; /* For scaling a displacement; zero if it is not stated. */
+  struct x86_immediate_size {
+    uint8_t bytes; /* Zero if it is not stated. */
+    bool is_signed;
+  } immediates[X86_MAX_OPERANDS];
+};
+
+/* Like x86_encode. The operands go into the encoding by their order, and the mnemonic is unused. */
+bool x86_encode_custom(const struct x86_encoder_options *options,
+                       const struct x86_instruction *instruction,
+                       const struct x86_custom_form *custom, struct x86_encoding *encoding,
+                       struct error *error);
 
 #endif

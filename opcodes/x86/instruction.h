@@ -94,6 +94,15 @@ enum x86_rounding {
   X86_SUPPRESS_EXCEPTIONS, /* {sae} */
 };
 
+/* The flags that a conditional compare sets when its condition is false. */
+enum x86_default_flag {
+  X86_DEFAULT_CF = 1 << 0,
+  X86_DEFAULT_ZF = 1 << 1,
+  X86_DEFAULT_SF = 1 << 2,
+  X86_DEFAULT_OF = 1 << 3,
+  X86_HAS_DEFAULT_FLAGS = 1 << 4,
+};
+
 enum {
   X86_MAX_OPERANDS = 5,
   X86_MAX_PREFIXES = 15,
@@ -112,6 +121,9 @@ struct x86_instruction {
   uint8_t broadcast; /* The N of {1toN}, or X86_BROADCAST_TO_FIT. */
   uint8_t rounding;  /* enum x86_rounding */
 
+  /* The {dfv=...} of ccmp and ctest: enum x86_default_flag, or zero if there are no braces. */
+  uint8_t default_flags;
+
   uint8_t prefixes[X86_MAX_PREFIXES]; /* Those that are written as words, from x86_find_word. */
 
   /* From the decoder, for the printers. */
@@ -119,6 +131,8 @@ struct x86_instruction {
   bool shows_suffix;
   uint8_t hint;      /* The prefix that is shown as ",pt" or ",pn". */
   bool misused_evex; /* EVEX asks for a broadcast or a rounding that the form does not have. */
+  bool misused_nf;   /* Likewise for {nf}. */
+  uint8_t rex2;      /* The second byte of a REX2 prefix. */
 
   /* The encoder takes them in the order in which the syntax writes them. The decoder gives them in
      Intel's order. */

@@ -11,6 +11,7 @@ libopcodes_a_SOURCES += \
   opcodes/x86/encoder/address.c \
   opcodes/x86/encoder/check.c \
   opcodes/x86/encoder/choose.c \
+  opcodes/x86/encoder/custom.c \
   opcodes/x86/encoder/emit.c \
   opcodes/x86/encoder/encode.c \
   opcodes/x86/encoder/request.h \
@@ -20,6 +21,8 @@ libopcodes_a_SOURCES += \
   opcodes/x86/prefix.c \
   opcodes/x86/prefix.h \
   opcodes/x86/printer.c \
+  opcodes/x86/processor.c \
+  opcodes/x86/processor.h \
   opcodes/x86/styles.c \
   opcodes/x86/tables.h
 
@@ -35,6 +38,8 @@ X86_GENERATOR_FILES = \
   opcodes/x86/generator/operand.h \
   opcodes/x86/generator/registers.c \
   opcodes/x86/generator/registers.h \
+  opcodes/x86/generator/requirements.c \
+  opcodes/x86/generator/requirements.h \
   opcodes/x86/generator/row.c \
   opcodes/x86/generator/row.h \
   opcodes/x86/generator/words.c \
@@ -46,8 +51,8 @@ opcodes/x86/generate: $(OPCODE_GENERATOR_FILES) $(X86_GENERATOR_FILES) opcodes/x
   $(wildcard $(srcdir)/opcodes/*.h $(srcdir)/opcodes/x86/*.h $(srcdir)/support/*.h)
 	$(AM_V_CCLD)$(COMPILE_FOR_BUILD)
 
-opcodes/x86/tables.c: opcodes/x86/generate $(X86_TABLE)
-	$(AM_V_GEN)opcodes/x86/generate $(srcdir)/$(X86_TABLE) >$@.new && mv $@.new $@
+opcodes/x86/tables.c: opcodes/x86/generate opcodes/x86/features.tbl $(X86_TABLE)
+	$(AM_V_GEN)opcodes/x86/generate $(filter %.tbl,$^) >$@.new && mv $@.new $@
 
 nodist_libopcodes_a_SOURCES += opcodes/x86/tables.c
 CLEANFILES += opcodes/x86/generate opcodes/x86/tables.c

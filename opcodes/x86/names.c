@@ -40,11 +40,13 @@ static const struct {
 };
 
 int x86_dwarf_register(struct x86_register reg, unsigned mode) {
-  enum { DWARF_XMM16 = 67 };
+  enum { DWARF_XMM16 = 67, DWARF_R16 = 130 };
   static const uint8_t first_eight_in_64[] = {0, 2, 1, 3, 7, 6, 4, 5};
+  if (reg.class == X86_GPR64 && reg.number >= 16)
+    return DWARF_R16 + reg.number - 16;
   if (reg.class == (mode == 64 ? X86_GPR64 : X86_GPR32))
     return mode == 64 && reg.number < 8 ? first_eight_in_64[reg.number] : reg.number;
-  if (reg.number >= 16)
+  if (reg.number >= 16 && x86_is_vector_class(reg.class))
     return DWARF_XMM16 + reg.number - 16;
   int first =
       mode == 64 ? dwarf_numbers[reg.class].first_in_64 : dwarf_numbers[reg.class].first_in_32;

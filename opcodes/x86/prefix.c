@@ -39,6 +39,7 @@ const struct x86_prefix_facts x86_prefixes[X86_PREFIX_COUNT] = {
     [X86_PREFIX_REX + 13] = {"rex.WRB", X86_GROUP_REX, 0x4d},
     [X86_PREFIX_REX + 14] = {"rex.WRX", X86_GROUP_REX, 0x4e},
     [X86_PREFIX_REX + 15] = {"rex.WRXB", X86_GROUP_REX, 0x4f},
+    [X86_PREFIX_REX2] = {"{rex2}", X86_GROUP_REX2, 0},
     [X86_PREFIX_DISP8] = {"{disp8}", X86_GROUP_DISPLACEMENT, 0},
     [X86_PREFIX_DISP16] = {"{disp16}", X86_GROUP_DISPLACEMENT, 0},
     [X86_PREFIX_DISP32] = {"{disp32}", X86_GROUP_DISPLACEMENT, 0},
@@ -49,5 +50,9 @@ const struct x86_prefix_facts x86_prefixes[X86_PREFIX_COUNT] = {
     [X86_PREFIX_VEX3] = {"{vex3}", X86_GROUP_SCHEME, 0},
     [X86_PREFIX_EVEX] = {"{evex}", X86_GROUP_SCHEME, 0},
     [X86_PREFIX_WITH_REX] = {"{rex}", X86_GROUP_WITH_REX, 0},
+    [X86_PREFIX_NO_FLAGS] = {"{nf}", X86_GROUP_NO_FLAGS, 0},
+    [X86_PREFIX_NO_SHORT_IMMEDIATE] = {"{noimm8s}", X86_GROUP_IMMEDIATE, 0},
     [X86_PREFIX_NO_OPTIMIZE] = {"{nooptimize}", X86_GROUP_OPTIMIZE, 0},
 };
+
+const char x86_default_flag_names[4][3] = {"cf", "zf", "sf", "of"};

@@ -29,8 +29,9 @@ enum x86_prefix {
   X86_PREFIX_XACQUIRE,
   X86_PREFIX_XRELEASE,
   X86_PREFIX_WAIT,
-  X86_PREFIX_REX, /* Plus its four bits. */
-  X86_PREFIX_DISP8 = X86_PREFIX_REX + 16,
+  X86_PREFIX_REX,                        /* Plus its four bits. */
+  X86_PREFIX_REX2 = X86_PREFIX_REX + 16, /* The disassembler shows its second byte too. */
+  X86_PREFIX_DISP8,
   X86_PREFIX_DISP16,
   X86_PREFIX_DISP32,
   X86_PREFIX_LOAD,
@@ -40,6 +41,8 @@ enum x86_prefix {
   X86_PREFIX_VEX3,
   X86_PREFIX_EVEX,
   X86_PREFIX_WITH_REX,
+  X86_PREFIX_NO_FLAGS,
+  X86_PREFIX_NO_SHORT_IMMEDIATE,
   X86_PREFIX_NO_OPTIMIZE,
   X86_PREFIX_COUNT
 };
@@ -57,6 +60,9 @@ enum x86_prefix_group {
   X86_GROUP_DIRECTION,
   X86_GROUP_SCHEME,
   X86_GROUP_WITH_REX,
+  X86_GROUP_REX2,
+  X86_GROUP_NO_FLAGS,
+  X86_GROUP_IMMEDIATE,
   X86_GROUP_OPTIMIZE,
   X86_GROUP_COUNT
 };
@@ -68,5 +74,8 @@ struct x86_prefix_facts {
 };
 
 extern const struct x86_prefix_facts x86_prefixes[X86_PREFIX_COUNT];
+
+/* For {dfv=...}, in the order of the bits of enum x86_default_flag. */
+extern const char x86_default_flag_names[4][3];
 
 #endif

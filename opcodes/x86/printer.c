@@ -167,17 +167,30 @@ static char *print_rounding(char *to, const struct x86_instruction *instruction)
   return format_text(to, instruction->misused_evex ? "bad}" : "sae}");
 }
 
+static bool is_mask_misused(const struct printer *printer) {
+  const struct x86_instruction *instruction = printer->instruction;
+  const struct x86_operand *destination = &instruction->operands[0];
+  if (printer->form->layout & X86_HAS_VSIB && printer->form->scheme == X86_EVEX)
+    return !instruction->mask || instruction->zeroing;
+  if (!instruction->mask || !instruction->operand_count)
+    return false;
+  return printer->form->quirks & X86_SHOWS_BAD_MASK ||
+         x86_is_general_class(destination->reg.class) ||
+         (instruction->zeroing &&
+          (destination->kind == X86_MEMORY || destination->reg.class == X86_MASK));
+}
+
 static char *print_mask(char *to, const struct printer *printer) {
   const struct x86_instruction *instruction = printer->instruction;
   if (instruction->mask) {
     struct x86_register mask = {X86_MASK, instruction->mask};
     to = format_text(print_register(format_text(to, "{"), mask, printer->dialect->syntax), "}");
   }
+  if (instruction->zeroing && !instruction->mask)
+    return format_text(to, "{bad}");
   if (instruction->zeroing)
     to = format_text(to, "{z}");
-  bool is_misused = printer->form->layout & X86_HAS_VSIB && printer->form->scheme == X86_EVEX &&
-                    (!instruction->mask || instruction->zeroing);
-  return is_misused ? format_text(to, "/(bad)") : to;
+  return is_mask_misused(printer) ? format_text(to, "/(bad)") : to;
 }
 
 /* Rounding goes with the last operand, in Intel's order, that is not an immediate. AT&T syntax
@@ -191,8 +204,7 @@ static unsigned rounded_operand(const struct printer *printer) {
 }
 
 static bool has_stray_rounding(const struct printer *printer) {
-  return printer->instruction->rounding && printer->instruction->misused_evex &&
-         !(printer->form->quirks & X86_BAD_ROUNDING);
+  return printer->instruction->rounding && printer->instruction->misused_evex;
 }
 
 /* The operands that are not written in the usual way for their kind. */
@@ -200,7 +212,7 @@ static char *print_special_operand(char *to, const struct printer *printer, unsi
   const struct x86_operand *operand = &printer->instruction->operands[index];
   const struct x86_operand_type *type = &x86_operand_types[printer->form->operands[index]];
   bool is_att = printer->dialect->syntax == X86_ATT;
-  if (is_att && printer->form->layout & X86_INDIRECT)
+  if (is_att && printer->form->layout & X86_INDIRECT && operand->kind != X86_INVALID)
     *to++ = '*';
   if (type->place == X86_IN_PORT && is_att)
     return format_text(to, "(%dx)");
@@ -232,9 +244,11 @@ static NEVER_INLINE char *print_special_operands(char *to, const struct printer 
   const struct x86_instruction *instruction = printer->instruction;
   bool is_far_pair = printer->dialect->syntax == X86_INTEL && printer->form->layout & X86_FAR;
   bool is_reversed = x86_is_reversed(printer->form, printer->dialect->syntax);
-  unsigned decorated =
-      instruction->operand_count ? instruction->operand_count : !!instruction->mask;
+  unsigned decorated = instruction->operand_count ? instruction->operand_count
+                                                  : instruction->mask || instruction->zeroing;
   unsigned count = decorated + has_stray_rounding(printer);
+  if (instruction->misused_nf)
+    to = format_text(to, count ? "{bad-nf}," : "{bad-nf}");
   for (unsigned i = 0; i < count; i++) {
     unsigned index = is_reversed ? count - 1 - i : i;
     if (i > 0)
@@ -258,8 +272,13 @@ static ALWAYS_INLINE char *print_operands(char *to, const struct printer *printe
 }
 
 static char *print_prefixes(char *to, const struct x86_instruction *instruction) {
-  for (unsigned i = 0; i < instruction->prefix_count; i++)
-    to = format_text(format_text(to, x86_prefixes[instruction->prefixes[i]].name), " ");
+  for (unsigned i = 0; i < instruction->prefix_count; i++) {
+    if (instruction->prefixes[i] == X86_PREFIX_REX2)
+      to = format_text(print_unsigned(format_text(to, "{rex2 "), instruction->rex2), "}");
+    else
+      to = format_text(to, x86_prefixes[instruction->prefixes[i]].name);
+    *to++ = ' ';
+  }
   return to;
 }
 
@@ -269,6 +288,18 @@ static bool has_no_memory(const struct x86_instruction *instruction) {
         instruction->operands[i].kind == X86_INVALID_ADDRESS)
       return false;
   return true;
+}
+
+static char *print_default_flags(char *to, const struct x86_instruction *instruction) {
+  const char *separator = "";
+  to = format_text(to, instruction->misused_evex ? "(bad) {dfv=" : " {dfv=");
+  for (unsigned bit = COUNT_OF(x86_default_flag_names); bit-- > 0;) {
+    if (instruction->default_flags >> bit & 1) {
+      to = format_text(format_text(to, separator), x86_default_flag_names[bit]);
+      separator = ", ";
+    }
+  }
+  return format_text(to, "}");
 }
 
 static ALWAYS_INLINE char *print_mnemonic(char *to, const struct printer *printer) {
@@ -282,7 +313,7 @@ static ALWAYS_INLINE char *print_mnemonic(char *to, const struct printer *printe
   if (UNLIKELY(printer->dialect->always_suffix) && printer->form->text & X86_SWAPPED &&
       has_no_memory(instruction))
     to = format_text(to, ".s");
-  return to;
+  return UNLIKELY(instruction->default_flags) ? print_default_flags(to, instruction) : to;
 }
 
 char *x86_print(const struct disassembler *disassembler, const struct decoded_instruction *decoded,
@@ -298,16 +329,19 @@ char *x86_print(const struct disassembler *disassembler, const struct decoded_in
   }
   struct printer printer = {&disassembler->x86, instruction, &x86_forms[instruction->form]};
   to = print_mnemonic(to, &printer);
-  if (!instruction->operand_count && !instruction->mask && !instruction->rounding)
-    return to;
+  if (!instruction->operand_count) {
+    bool is_decorated =
+        instruction->mask | instruction->zeroing | instruction->rounding | instruction->misused_nf;
+    return is_decorated ? print_special_operands(format_text(to, " "), &printer) : to;
+  }
 
   memset(to, ' ', MNEMONIC_COLUMNS + 2);
-  to = (to < operand_column ? operand_column : to) + 1;
+  char *operands = (to < operand_column ? operand_column : to) + 1;
   if (UNLIKELY(printer.form->text & X86_SPECIAL_OPERANDS))
-    to = print_special_operands(to, &printer);
+    to = print_special_operands(printer.form->quirks & X86_UNPADDED ? to + 1 : operands, &printer);
   else if (disassembler->x86.syntax == X86_ATT)
-    to = print_operands(to, &printer, X86_ATT);
+    to = print_operands(operands, &printer, X86_ATT);
   else
-    to = print_operands(to, &printer, X86_INTEL);
+    to = print_operands(operands, &printer, X86_INTEL);
   return decoded->has_target && decoded->flow == FLOW_NEXT ? format_text(to, "        # ") : to;
 }

@@ -20,16 +20,22 @@ enum x86_key_shift {
   X86_KEY_REX_B = 21,
   X86_KEY_66 = 22,
   X86_KEY_WAIT = 23,
-  X86_KEY_TRAILER = 24, /* The highest, since the decoder finds it only when it is asked for. */
+  X86_KEY_REX2 = 24,
+  X86_KEY_CONDITION = 25, /* The low four bits of EVEX's last byte, among them APX's NF. */
+  X86_KEY_ND = 29,
+  X86_KEY_TRAILER = 32, /* The highest, since the decoder finds it only when it is asked for. */
 };
 
 enum x86_key_size { X86_16_BITS, X86_32_BITS, X86_64_BITS, X86_64_BITS_OVER_16 };
 
-/* The tree has a root for each opcode of each map of each scheme. XOP's maps follow EVEX's. */
-enum { X86_ROOT_COUNT = 19 * 256 };
+/* The tree has a root for each opcode of each map of each scheme. APX shares EVEX's maps, and
+   XOP's, which start at 8, follow them. */
+enum { X86_ROOT_COUNT = 23 * 256 };
 
 static inline unsigned x86_root(enum x86_scheme scheme, unsigned map, unsigned opcode) {
-  return ((scheme == X86_XOP ? X86_EVEX : scheme) * 4 + map) * 256 + opcode;
+  static const uint8_t first_maps[X86_SCHEME_COUNT] = {
+      [X86_VEX] = 4, [X86_EVEX] = 12, [X86_XOP] = 12, [X86_APX] = 12};
+  return (first_maps[scheme] + map) * 256 + opcode;
 }
 
 extern const uint32_t x86_decoding_tree[];
@@ -60,7 +66,7 @@ enum {
   X86_CHOICE_AMBIGUOUS = 1 << 15, /* Another choice differs from it only in its memory's size. */
 };
 
-enum { X86_WORD_SLOTS = 8192, X86_REGISTER_SLOTS = 1024, X86_REGISTERS_PER_CLASS = 32 };
+enum { X86_WORD_SLOTS = 16384, X86_REGISTER_SLOTS = 1024, X86_REGISTERS_PER_CLASS = 32 };
 
 extern const struct name_slot x86_word_index[X86_WORD_SLOTS]; /* Into x86_meanings. */
 extern const struct x86_meaning x86_meanings[];

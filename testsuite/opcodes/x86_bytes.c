@@ -23,6 +23,10 @@ static uint8_t *write_legacy_start(uint8_t *to, const struct x86_form *form) {
     *to++ = form->layout & X86_ADDRESS_SIZED ? 0x67 : 0x66;
   if (form->prefix)
     *to++ = opcode_prefixes[form->prefix];
+  if (form->layout & X86_NEEDS_REX2) {
+    *to++ = X86_REX2;
+    *to++ = form->w ? X86_REX_W : 0;
+  }
   if (form->size == 8)
     *to++ = X86_REX | X86_REX_W | below(8);
   if (form->map > 0)
@@ -70,10 +74,15 @@ int main(int argc, char **argv) {
     return EXIT_FAILURE;
   seed = strtoull(argv[1], NULL, 0);
   for (unsigned index = X86_FIRST_REAL_FORM; index < x86_form_count; index++) {
+    /* GNU shows some of APX's reserved bits as operands that no instruction has. */
+    if (x86_forms[index].scheme == X86_APX)
+      continue;
     write_slot(&x86_forms[index], false);
     write_slot(&x86_forms[index], true);
   }
-  for (unsigned i = 0; i < NOISE_SIZE; i++)
-    putchar((int)below(256));
+  for (unsigned i = 0; i < NOISE_SIZE; i++) {
+    unsigned byte = below(256);
+    putchar(byte == X86_REX2 ? NOP : (int)byte);
+  }
   return EXIT_SUCCESS;
 }

@@ -20,6 +20,10 @@ static uint64_t seed;
 
 static unsigned below(unsigned limit) { return (unsigned)(next_random(&seed) % limit); }
 
+static bool is_evex(const struct x86_form *form) {
+  return form->scheme == X86_EVEX || form->scheme == X86_APX;
+}
+
 static unsigned register_count(const struct sample *sample, unsigned class) {
   if (class == X86_SEGMENT)
     return 6;
@@ -29,14 +33,18 @@ static unsigned register_count(const struct sample *sample, unsigned class) {
     return 4;
   if (sample->mode != 64 || (class > X86_DEBUG && !x86_is_vector_class(class)))
     return 8;
-  return x86_is_vector_class(class) && sample->form->scheme == X86_EVEX ? 32 : 16;
+  const struct x86_form *form = sample->form;
+  if (!x86_is_general_class(class))
+    return x86_is_vector_class(class) && form->scheme == X86_EVEX ? 32 : 16;
+  return form->prefix_rules & X86_TAKES_REX2 || is_evex(form) ? 32 : 16;
 }
 
 static struct x86_register any_register(struct sample *sample, unsigned class) {
   unsigned number;
   do
     number = below(register_count(sample, class));
-  while (sample->form->layout & X86_DISTINCT && sample->taken_numbers >> number & 1);
+  while (sample->form->layout & (X86_DISTINCT | X86_REGISTER_PAIR) &&
+         sample->taken_numbers >> number & 1);
   sample->taken_numbers |= 1U << number;
   return (struct x86_register){class, number};
 }
@@ -60,7 +68,7 @@ static void make_address(struct sample *sample, const struct x86_operand_type *t
     return;
   }
   operand->base =
-      (struct x86_register){class, class == X86_GPR16 ? BX : below(sample->mode == 64 ? 16 : 8)};
+      (struct x86_register){class, class == X86_GPR16 ? BX : below(register_count(sample, class))};
   if (type->place == X86_IN_VSIB)
     operand->index = any_register(sample, type->class);
   else if (below(2))
@@ -73,7 +81,7 @@ static void make_memory(struct sample *sample, const struct x86_operand_type *ty
                         struct x86_operand *operand) {
   operand->kind = X86_MEMORY;
   operand->size = type->size;
-  if (type->place == X86_IN_STRING)
+  if (type->place == X86_IN_STRING || type->place == X86_IN_IMPLIED_ADDRESS)
     operand->base = (struct x86_register){address_class(sample), type->value};
   else if (type->place == X86_IN_OFFSET)
     operand->value = 0x1234;
@@ -115,30 +123,34 @@ static struct x86_operand *find_memory(struct x86_instruction *instruction) {
 
 static void decorate(const struct x86_form *form, struct x86_instruction *instruction) {
   struct x86_operand *memory = find_memory(instruction);
-  if (form->layout & X86_HAS_VSIB || (form->layout & X86_TAKES_MASK && below(2)))
+  if (form->layout & X86_HAS_VSIB || (form->vector & X86_TAKES_MASK && below(2)))
     instruction->mask = 1 + below(7);
   instruction->zeroing = instruction->mask && !(form->layout & X86_HAS_VSIB) &&
                          x86_is_vector_class(instruction->operands[0].reg.class) && below(2);
   if (memory && form->broadcast_size && below(2)) {
     instruction->broadcast = memory->size / form->broadcast_size;
     memory->size = form->broadcast_size;
+    instruction->shows_suffix = false;
   }
-  if (!memory && form->layout & (X86_ROUNDS | X86_SUPPRESSES) && below(2))
+  if (!memory && form->vector & (X86_ROUNDS | X86_SUPPRESSES) && below(2))
     instruction->rounding =
-        form->layout & X86_ROUNDS ? X86_ROUND_NEAREST + below(4) : X86_SUPPRESS_EXCEPTIONS;
+        form->vector & X86_ROUNDS ? X86_ROUND_NEAREST + below(4) : X86_SUPPRESS_EXCEPTIONS;
 }
 
 /* Pseudo-prefixes reach the forms that are not the assembler's first choice. */
 static void add_prefixes(const struct x86_form *form, struct x86_instruction *instruction) {
   uint8_t *next = instruction->prefixes;
-  if (form->scheme == X86_EVEX)
+  /* GNU as takes no braces straight after the mnemonic once it has seen a pseudo-prefix. */
+  if (is_evex(form) && !instruction->rounding && !instruction->default_flags)
     *next++ = X86_PREFIX_EVEX;
+  if (form->vector & X86_TAKES_NF && below(2))
+    *next++ = X86_PREFIX_NO_FLAGS;
   if (form->scheme == X86_VEX && (form->text & X86_MARKS_VEX || below(4) == 0))
     *next++ = below(2) ? X86_PREFIX_VEX : X86_PREFIX_VEX3;
-  if (form->text & X86_SWAPPED && !find_memory(instruction))
+  if (form->text & X86_SWAPPED && !find_memory(instruction) && !instruction->default_flags)
     *next++ = x86_operand_types[form->operands[0]].place == X86_IN_REG ? X86_PREFIX_LOAD
                                                                        : X86_PREFIX_STORE;
-  if (form->layout & X86_LOCKABLE && instruction->operands[0].kind == X86_MEMORY && below(2))
+  if (form->prefix_rules & X86_LOCKABLE && instruction->operands[0].kind == X86_MEMORY && below(2))
     *next++ = X86_PREFIX_LOCK;
   instruction->prefix_count = (uint8_t)(next - instruction->prefixes);
 }
@@ -146,6 +158,7 @@ static void add_prefixes(const struct x86_form *form, struct x86_instruction *in
 static void print_sample(struct sample sample) {
   const struct x86_form *form = sample.form;
   struct x86_instruction *instruction = &sample.decoded.x86;
+  sample.taken_numbers = form->layout & X86_REGISTER_PAIR ? 1U << SP : 0;
   instruction->form = (uint16_t)(form - x86_forms);
   instruction->operand_count = form->operand_count;
   instruction->shows_suffix = form->suffixes[sample.disassembler->x86.syntax];
@@ -153,6 +166,8 @@ static void print_sample(struct sample sample) {
     make_operand(&sample, &x86_operand_types[form->operands[i]], &instruction->operands[i]);
   if (form->scheme == X86_EVEX)
     decorate(form, instruction);
+  if (form->vector & X86_CONDITIONAL && !(form->layout & X86_EVEX_ON_REQUEST))
+    instruction->default_flags = X86_HAS_DEFAULT_FLAGS | below(16);
   add_prefixes(form, instruction);
 
   char text[INSTRUCTION_TEXT_ROOM];

@@ -36,8 +36,10 @@ const struct palette *write_coloured(struct writer *out, const struct disassembl
   for (size_t start = 0, end; start < text.length; start = end) {
     style = styles[start];
     end = start + 1;
-    /* The sign of a number is a word of its own, and a mnemonic takes its padding along. */
-    while (end < text.length && styles[end] == style && !strchr("$-", text.data[start]))
+    /* The sign of a hex number is a word of its own, and a mnemonic takes its padding along. */
+    bool is_sign = text.data[start] == '-' ||
+                   (text.data[start] == '$' && end < text.length && text.data[end] != '1');
+    while (end < text.length && styles[end] == style && !is_sign)
       end++;
     while (end < text.length && takes_padding(style) && text.data[end] == ' ')
       end++;

@@ -1,14 +1,18 @@
 /* One instruction, from its first word to its bytes. */
+#include "gas/target/x86/instruction.h"
+
 #include "gas/emit.h"
 #include "gas/messages.h"
+#include "gas/target/x86/branch_padding.h"
+#include "gas/target/x86/hardening.h"
 #include "gas/target/x86/jumps.h"
 #include "gas/target/x86/memo.h"
-#include "gas/target/x86/operands.h"
+#include "gas/target/x86/properties.h"
 #include "gas/target/x86/relocations.h"
-#include "gas/target/x86/tuning.h"
+#include "gas/target/x86/rewrite.h"
 #include "opcodes/x86/prefix.h"
 
-static bool add_prefix(struct assembler *as, struct x86_instruction *instruction, uint8_t prefix) {
+bool x86_add_prefix(struct assembler *as, struct x86_instruction *instruction, uint8_t prefix) {
   if (instruction->prefix_count == X86_MAX_PREFIXES)
     return REJECT(as, "too many prefixes");
   if (prefix != X86_PREFIX_LOCK || !x86_settings(as)->omits_lock)
@@ -16,8 +20,7 @@ static bool add_prefix(struct assembler *as, struct x86_instruction *instruction
   return true;
 }
 
-/* A plain word, or a pseudo-prefix with its braces. */
-static struct string take_leading_word(struct assembler *as) {
+struct string x86_take_leading_word(struct assembler *as) {
   bool has_braces = peek(as) == '{';
   const char *start = as->pos;
   as->pos = end_of_name(as, start + has_braces);
@@ -39,7 +42,7 @@ static NEVER_INLINE bool find_dotted_word(struct assembler *as, struct string na
   for (size_t i = 0; i < COUNT_OF(endings); i++)
     if (is_word(suffix, endings[i].text) &&
         x86_find_word(string_between(name.data, dot), syntax, word))
-      return add_prefix(as, instruction, endings[i].prefix);
+      return x86_add_prefix(as, instruction, endings[i].prefix);
   if (name.length)
     error_at_text(as, name.data, "no such instruction: `%.*s'", STRING_ARGUMENTS(name));
   else
@@ -64,7 +67,7 @@ static bool parse_words_of(struct assembler *as, struct string name,
   enum x86_syntax syntax = x86_settings(as)->encoder.dialect.syntax;
   struct x86_word word;
   as->pos += name.length;
-  for (name = name.length ? name : take_leading_word(as);; name = take_leading_word(as)) {
+  for (name = name.length ? name : x86_take_leading_word(as);; name = x86_take_leading_word(as)) {
     if (UNLIKELY(*as->pos == '-'))
       name = extend_past_hyphen(as, name);
     statement->mnemonic = name;
@@ -72,7 +75,7 @@ static bool parse_words_of(struct assembler *as, struct string name,
       return false;
     if (LIKELY(!word.prefix) || (word.mnemonic && at_statement_end(as)))
       break;
-    if (!add_prefix(as, instruction, word.prefix))
+    if (!x86_add_prefix(as, instruction, word.prefix))
       return false;
     if (at_statement_end(as))
       return true;
@@ -84,36 +87,64 @@ static bool parse_words_of(struct assembler *as, struct string name,
   if (!x86_find_word(hint, syntax, &word))
     return REJECT(as, "expecting operand before ','; got nothing");
   as->pos += hint.length;
-  return add_prefix(as, instruction, word.prefix);
+  return x86_add_prefix(as, instruction, word.prefix);
+}
+
+static NEVER_INLINE bool parse_decorations(struct assembler *as,
+                                           struct x86_instruction *instruction) {
+  while (take(as, '{'))
+    if (!x86_parse_decoration(as, instruction) || !expect(as, '}'))
+      return false;
+  return true;
+}
+
+/* A conditional compare has its {dfv=...} before the operands, with no comma after it. */
+static NEVER_INLINE bool parse_leading_braces(struct assembler *as,
+                                              struct x86_instruction *instruction) {
+  const char *start = as->pos++;
+  peek(as);
+  if (is_word(string_between(as->pos, end_of_name(as, as->pos)), "dfv"))
+    return x86_parse_default_flags(as, instruction) && expect(as, '}');
+  as->pos = start;
+  return true;
 }
 
 /* A rounding is written as an operand of its own, or straight after one. */
 static bool parse_operands(struct assembler *as, struct x86_statement *statement) {
   if (at_statement_end(as))
     return true;
+  if (UNLIKELY(*as->pos == '{') && !parse_leading_braces(as, &statement->instruction))
+    return false;
   bool is_intel = x86_settings(as)->encoder.dialect.syntax == X86_INTEL;
   do {
     if (peek(as) != '{' &&
         !(is_intel ? x86_parse_intel_operand(as, statement) : x86_parse_att_operand(as, statement)))
       return false;
-    if (UNLIKELY(peek(as) == '{') && !x86_parse_decorations(as, &statement->instruction))
+    if (UNLIKELY(peek(as) == '{') && !parse_decorations(as, &statement->instruction))
       return false;
   } while (take(as, ','));
   return (at_statement_end(as) || REJECT(as, "junk after the operand")) && !as->statement_failed;
 }
 
-/* In Intel syntax a bare number is an immediate, except as the target of a branch. */
+/* In Intel syntax a bare number is an immediate and a bare symbol is memory, except in a branch. A
+   near one has a target, and a far one has two immediates. */
 static bool encode_as_branch(const struct x86_settings *settings,
                              struct x86_instruction *instruction, struct x86_encoding *encoding) {
-  struct x86_operand *operand = &instruction->operands[0];
-  if (settings->encoder.dialect.syntax != X86_INTEL || instruction->operand_count != 1 ||
-      operand->kind != X86_IMMEDIATE)
+  if (settings->encoder.dialect.syntax != X86_INTEL)
     return false;
-  operand->kind = X86_MEMORY;
-  bool is_branch = x86_encode(&settings->encoder, instruction, encoding, NULL) &&
-                   encoding->field_count && encoding->fields[0].kind == X86_FIELD_BRANCH;
-  operand->kind = X86_IMMEDIATE;
-  return is_branch;
+  struct x86_instruction branch = *instruction;
+  for (unsigned i = 0; i < branch.operand_count; i++) {
+    if (branch.operands[i].kind == X86_REGISTER || branch.operands[i].indirect)
+      return false;
+    branch.operands[i].kind = branch.operand_count == 1 ? X86_MEMORY : X86_IMMEDIATE;
+  }
+  if (!x86_encode(&settings->encoder, &branch, encoding, NULL) || !encoding->form ||
+      !(branch.operand_count == 1
+            ? encoding->field_count && encoding->fields[0].kind == X86_FIELD_BRANCH
+            : encoding->form->layout & X86_FAR))
+    return false;
+  *instruction = branch;
+  return true;
 }
 
 static bool uses_only_old_registers(const struct x86_instruction *instruction) {
@@ -140,14 +171,6 @@ static NEVER_INLINE void reject_instruction(struct assembler *as,
                      is_i386 ? "; this is i386 code, which needs --32 (gcc -m32) or .code32" : "");
 }
 
-static void report_doubt(struct assembler *as, const char *doubt) {
-  int level = x86_settings(as)->operand_check;
-  if (level == X86_CHECK_FAILS)
-    error_in_statement(as, "%s", doubt);
-  else if (level == X86_CHECK_WARNS)
-    warn_in_statement(as, "%s", doubt);
-}
-
 /* A branch to a plain number has a field too. */
 static struct x86_reference reference_of(const struct x86_statement *statement, unsigned index) {
   const struct x86_operand *operand = &statement->instruction.operands[index];
@@ -155,8 +178,13 @@ static struct x86_reference reference_of(const struct x86_statement *statement, 
                            : (struct x86_reference){constant_expression(operand->value), 0};
 }
 
-static void emit_encoding(struct assembler *as, const struct x86_statement *statement,
-                          const struct x86_encoding *encoding) {
+static ALWAYS_INLINE void emit_encoding(struct assembler *as, const struct x86_statement *statement,
+                                        const struct x86_encoding *encoding) {
+  if (UNLIKELY(encoding->warning))
+    x86_report(as, x86_settings(as)->operand_check, encoding->warning);
+  x86_set_follows_data(as, !encoding->form);
+  if (UNLIKELY(statement->calls_descriptor))
+    x86_mark_descriptor_call(as, statement, encoding);
   if (encoding->long_jump_size) {
     const struct x86_reference target = reference_of(statement, encoding->fields[0].operand);
     x86_emit_jump(as, encoding, &target);
@@ -165,11 +193,37 @@ static void emit_encoding(struct assembler *as, const struct x86_statement *stat
   for (unsigned i = 0; i < encoding->field_count; i++) {
     const struct x86_reference reference = reference_of(statement, encoding->fields[i].operand);
     x86_add_field(as, encoding, &encoding->fields[i], &reference);
+    if (reference.modifier)
+      x86_check_tls(as, statement, encoding, encoding->fields[i].operand);
   }
   /* A copy of a fixed size needs no call. */
   struct buffer *bytes = &as->subsection->bytes;
   memcpy(buffer_reserve(bytes, sizeof encoding->bytes), encoding->bytes, sizeof encoding->bytes);
   bytes->size += encoding->length;
+}
+
+void x86_emit_encoding(struct assembler *as, const struct x86_statement *statement,
+                       const struct x86_encoding *encoding) {
+  emit_encoding(as, statement, encoding);
+}
+
+/* What the options ask to be done to an instruction, or around it. */
+static NEVER_INLINE void emit_with_extra_steps(struct assembler *as,
+                                               struct x86_statement *statement,
+                                               struct x86_encoding *encoding) {
+  const struct x86_settings *settings = x86_settings(as);
+  x86_substitute(as, statement, encoding);
+  if (settings->optimization)
+    x86_optimize(as, statement, encoding);
+  if (settings->notes_used_features)
+    x86_note_used_features(as, &statement->instruction, encoding->form);
+  x86_harden_before(as, statement, encoding->form);
+  if (settings->branch_padding.power)
+    x86_pad_before(as, statement, encoding);
+  x86_emit_encoding(as, statement, encoding);
+  if (settings->branch_padding.power)
+    x86_pad_after(as);
+  x86_harden_after(as, statement, encoding->form);
 }
 
 void x86_assemble(struct assembler *as, struct string word) {
@@ -182,8 +236,9 @@ void x86_assemble(struct assembler *as, struct string word) {
   memset(instruction, 0, offsetof(struct x86_instruction, operands));
   if (!parse_words_of(as, word, &statement) || !parse_operands(as, &statement))
     return;
-  if (instruction->operand_count == 1 && instruction->operands[0].symbolic)
-    x86_take_descriptor_call(as, &instruction->operands[0], &statement.references[0]);
+  statement.calls_descriptor = instruction->operand_count == 1 &&
+                               instruction->operands[0].symbolic &&
+                               x86_take_descriptor_call(as, &statement);
   if (UNLIKELY(settings->prefers_avx))
     x86_turn_sse_into_avx(as, &statement);
 
@@ -194,12 +249,9 @@ void x86_assemble(struct assembler *as, struct string word) {
     reject_instruction(as, instruction, &error);
     return;
   }
-  if (UNLIKELY(encoding.warning))
-    report_doubt(as, encoding.warning);
-  if (UNLIKELY(settings->branch_padding.power))
-    x86_pad_before(as, &statement, &encoding);
-  emit_encoding(as, &statement, &encoding);
-  if (UNLIKELY(settings->branch_padding.power))
-    x86_note_end(as, &statement);
+  if (UNLIKELY(settings->has_extra_steps) && encoding.form)
+    emit_with_extra_steps(as, &statement, &encoding);
+  else
+    emit_encoding(as, &statement, &encoding);
   x86_remember(as, &key, &encoding);
 }

@@ -4,6 +4,8 @@
 #include "gas/target/x86/operands.h"
 #include "opcodes/x86/prefix.h"
 
+#include <ctype.h>
+
 /* A number plus up to two registers. */
 struct sum {
   struct expression number;
@@ -114,17 +116,25 @@ static bool take_qualifier(struct parser *parser) {
   return false;
 }
 
-/* With no PTR after it, the name of a size is a number. */
-static bool parse_primary(struct assembler *as, struct expression *number) {
-  struct string word = take_word(as);
+/* With no PTR after it, the name of a size is a number. A compiler does not avoid these words as
+   the names of its symbols, so a known symbol wins. */
+bool x86_parse_intel_word(struct assembler *as, struct string name, struct expression *result) {
+  if (name.length > strlen("xmmword") || symbol_find(as, name))
+    return false;
   for (size_t i = 0; i < COUNT_OF(size_words); i++) {
-    if (is_word(word, size_words[i].word)) {
-      *number = constant_expression(size_words[i].size);
+    if (is_word(name, size_words[i].word)) {
+      *result = constant_expression(size_words[i].size);
       return true;
     }
   }
-  as->pos = word.data;
-  return parse_operand(as, number);
+  bool is_not = is_word(name, "not");
+  if ((!is_not && !is_word(name, "offset")) || at_statement_end(as) || peek(as) == ',' ||
+      !enter_nesting(as))
+    return false;
+  if (!parse_operand(as, result) || (is_not && !apply_unary(as, '~', result)))
+    *result = constant_expression(0);
+  as->expressions.depth--;
+  return true;
 }
 
 static bool parse_signed(struct parser *parser, char sign, struct sum *sum) {
@@ -161,7 +171,7 @@ static bool parse_factor_within_limit(struct parser *parser, struct sum *sum) {
     return !as->statement_failed && parse_operand(as, &sum->number);
   if (take_qualifier(parser))
     return parse_factor(parser, sum);
-  return take_keyword(as, "not") ? parse_signed(parser, '~', sum) : parse_primary(as, &sum->number);
+  return take_keyword(as, "not") ? parse_signed(parser, '~', sum) : parse_operand(as, &sum->number);
 }
 
 static bool parse_factor(struct parser *parser, struct sum *sum) {
@@ -174,16 +184,28 @@ static bool parse_factor(struct parser *parser, struct sum *sum) {
   return parsed && parse_modifier(parser->as);
 }
 
-/* A bracket straight after a value adds to it. */
-static struct binary_operator peek_intel_operator(struct assembler *as) {
-  if (peek(as) == '[')
-    return (struct binary_operator){EXPRESSION_ADD, PRECEDENCE_SUM, 0};
+static struct binary_operator peek_operator_word(struct assembler *as) {
   struct string word = string_between(as->pos, end_of_name(as, as->pos));
   for (size_t i = 0; word.length && i < COUNT_OF(operator_words); i++)
     if (is_word(word, operator_words[i].word))
       return (struct binary_operator){operator_words[i].kind, operator_words[i].precedence,
                                       (uint8_t)word.length};
-  return peek_operator(as);
+  return (struct binary_operator){0};
+}
+
+void x86_allow_operator_words(struct assembler *as, bool is_allowed) {
+  as->expressions.peek_operator_word = is_allowed ? peek_operator_word : NULL;
+  for (size_t i = 0; i < 2 * COUNT_OF(operator_words); i++) {
+    int letter = (unsigned char)operator_words[i / 2].word[0];
+    uint8_t *classes = &as->character_classes[i % 2 ? toupper(letter) : letter];
+    *classes = is_allowed ? *classes | CLASS_OPERATOR : *classes & ~CLASS_OPERATOR;
+  }
+}
+
+/* A bracket straight after a value adds to it. */
+static struct binary_operator peek_intel_operator(struct assembler *as) {
+  return peek(as) == '[' ? (struct binary_operator){EXPRESSION_ADD, PRECEDENCE_SUM, 0}
+                         : peek_operator(as);
 }
 
 /* Reads all that is joined by operators which bind tighter than FLOOR. */

@@ -4,7 +4,9 @@
 
 #include "gas/emit.h"
 #include "gas/messages.h"
+#include "gas/target/x86/architecture.h"
 #include "gas/target/x86/relocations.h"
+#include "opcodes/x86/feature_numbers.h"
 #include "support/bits.h"
 
 enum {
@@ -16,7 +18,13 @@ enum {
 };
 
 /* The bits of the tail's `variant`. */
-enum { HAS_16_BIT_FIELD = 1 << 0, IS_64_BIT_CODE = 1 << 1, NEEDS_NO_LINKER = 1 << 2 };
+enum {
+  HAS_16_BIT_FIELD = 1 << 0,
+  IS_64_BIT_CODE = 1 << 1,
+  NEEDS_NO_LINKER = 1 << 2,
+  LACKS_LONG_CONDITIONS = 1 << 3,
+  SHOULD_STAY_SHORT = 1 << 4
+};
 
 static uint8_t short_opcode(const struct fragment *jump) { return (uint8_t)jump->pattern; }
 
@@ -27,7 +35,8 @@ static unsigned long_field_size(const struct fragment *jump) {
 }
 
 static unsigned long_size(const struct fragment *jump) {
-  return (short_opcode(jump) == SHORT_JMP ? 1 : 2) + long_field_size(jump);
+  unsigned conditional = jump->variant & LACKS_LONG_CONDITIONS ? SHORT_SIZE + 1 : 2;
+  return (short_opcode(jump) == SHORT_JMP ? 1 : conditional) + long_field_size(jump);
 }
 
 void x86_emit_jump(struct assembler *as, const struct x86_encoding *encoding,
@@ -38,6 +47,9 @@ void x86_emit_jump(struct assembler *as, const struct x86_encoding *encoding,
   jump->pattern = encoding->bytes[prefix_size] | target->modifier << 8;
   jump->variant = (encoding->long_jump_size == 2 ? HAS_16_BIT_FIELD : 0) |
                   (x86_mode(as) == 64 ? IS_64_BIT_CODE : 0);
+  if (UNLIKELY(!x86_has_feature(as, X86_FEATURE_I386)) && short_opcode(jump) != SHORT_JMP)
+    jump->variant |= LACKS_LONG_CONDITIONS |
+                     (x86_settings(as)->processor.keeps_short_jumps ? SHOULD_STAY_SHORT : 0);
 }
 
 static bool may_be_redirected(const struct assembler *as, const struct fragment *jump) {
@@ -52,7 +64,7 @@ static bool may_be_redirected(const struct assembler *as, const struct fragment 
 unsigned x86_start_jump(struct assembler *as, struct fragment *fragment, bool is_near) {
   fragment->is_final = !is_near || !fragment->operand.plus || may_be_redirected(as, fragment);
   if (fragment->is_final)
-    return long_size(fragment);
+    return fragment->variant & SHOULD_STAY_SHORT ? SHORT_SIZE : long_size(fragment);
   fragment->variant |= NEEDS_NO_LINKER;
   return SHORT_SIZE;
 }
@@ -76,6 +88,13 @@ void x86_write_jump(struct assembler *as, struct fragment *fragment, uint8_t *at
   if (field_size == 1) {
     *at++ = opcode;
   } else if (opcode == SHORT_JMP) {
+    *at++ = LONG_JMP;
+  } else if (fragment->variant & LACKS_LONG_CONDITIONS) {
+    /* Before the i386, the opposite condition has to skip a long jmp. */
+    if (fragment->variant & SHOULD_STAY_SHORT)
+      warn_at(as, fragment->location, "long jump required");
+    *at++ = opcode ^ 1;
+    *at++ = (uint8_t)(1 + field_size);
     *at++ = LONG_JMP;
   } else {
     *at++ = ESCAPE;

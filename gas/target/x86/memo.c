@@ -1,6 +1,6 @@
 #include "gas/target/x86/memo.h"
 
-/* All that directives can change of what a line means. */
+/* The settings that sources switch often. A change to any other forgets every line. */
 static uint8_t dialect_code(const struct x86_settings *settings) {
   const struct x86_dialect *dialect = &settings->encoder.dialect;
   return (uint8_t)(dialect->mode / 32 | dialect->syntax << 2 | dialect->intel_mnemonics << 3 |
@@ -25,13 +25,21 @@ bool x86_recall(struct assembler *as, struct x86_memo_key *key) {
   memcpy(buffer_reserve(bytes, sizeof memo->bytes), memo->bytes, sizeof memo->bytes);
   bytes->size += memo->size;
   as->pos += memo->statement_length;
+  x86_set_follows_data(as, false);
   return true;
+}
+
+void x86_forget_lines(struct assembler *as) {
+  struct x86_memo *memos = x86_settings(as)->memos;
+  for (size_t i = 0; memos && i < MEMO_SLOTS; i++)
+    memos[i].text_length = 0;
 }
 
 void x86_remember(struct assembler *as, const struct x86_memo_key *key,
                   const struct x86_encoding *encoding) {
   struct x86_memo *memo = key->slot;
-  if (!memo || encoding->field_count || encoding->warning || encoding->length > MEMO_BYTE_ROOM ||
+  if (!memo || !encoding->form || encoding->field_count || encoding->warning ||
+      encoding->length > MEMO_BYTE_ROOM ||
       as->expressions.reference_count != key->reference_count ||
       as->pos > key->text.data + key->text.length || as->message_count)
     return;

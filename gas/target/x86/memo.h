@@ -25,6 +25,9 @@ struct x86_memo_key {
 /* If the line at `as->pos` is known, adds its bytes and moves past the statement. */
 bool x86_recall(struct assembler *as, struct x86_memo_key *key);
 
+/* For a directive that changes what lines mean, beyond their mode and syntax. */
+void x86_forget_lines(struct assembler *as);
+
 /* The statement has been read, and ENCODING is all that it came to. */
 void x86_remember(struct assembler *as, const struct x86_memo_key *key,
                   const struct x86_encoding *encoding);

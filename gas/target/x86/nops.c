@@ -1,25 +1,37 @@
 /* Padding in code: as few instructions as will do, and a jump over a long stretch. */
-#include "gas/lexer.h"
 #include "gas/target/x86/x86.h"
 #include "support/bits.h"
 
-enum { SHORT_JMP = 0xeb, LONG_JMP = 0xe9, OTHER_DATA_SIZE = 0x66 };
+enum { NOP = 0x90, SHORT_JMP = 0xeb, LONG_JMP = 0xe9, OTHER_DATA_SIZE = 0x66 };
 
-/* A tail's `variant` is one of these. */
-enum style { REAL_MODE, ANY_PROCESSOR, LONG_NOPS };
+/* A tail's `variant` is one of these, perhaps with AFTER_DATA added. */
+enum style { REAL_MODE, ANY_PROCESSOR, ANY_64_BIT_PROCESSOR, LONG_NOPS, STYLE_COUNT };
+
+/* Data may end in a prefix, so the padding after it starts with a nop that can take one. */
+enum { AFTER_DATA = STYLE_COUNT };
 
 static const struct nop_set {
   uint8_t longest;
   uint8_t jump_threshold; /* From this many bytes on, padding starts with a jump. */
   const char *by_size[12];
-} sets[] = {
+} sets[STYLE_COUNT] = {
     /* lea 0(%si), %si */
-    [REAL_MODE] = {4, 12, {"", "\x90", "\x66\x90", "\x8d\x74\0", "\x8d\xb4\0\0"}},
+    [REAL_MODE] = {5,
+                   15,
+                   {"", "\x90", "\x89\xf6", "\x8d\x74\0", "\x8d\xb4\0\0", "\x2e\x8d\xb4\0\0"}},
     /* lea 0(%esi), %esi */
-    [ANY_PROCESSOR] = {7,
-                       21,
+    [ANY_PROCESSOR] = {8,
+                       24,
                        {"", "\x90", "\x66\x90", "\x8d\x76\0", "\x8d\x74\x26\0",
-                        "\x8d\x74\x26\0\x90", "\x8d\xb6\0\0\0\0", "\x8d\xb4\x26\0\0\0\0"}},
+                        "\x2e\x8d\x74\x26\0", "\x8d\xb6\0\0\0\0", "\x8d\xb4\x26\0\0\0\0",
+                        "\x2e\x8d\xb4\x26\0\0\0\0"}},
+    /* lea 0(%rsi), %rsi */
+    [ANY_64_BIT_PROCESSOR] = {9,
+                              27,
+                              {"", "\x90", "\x66\x90", "\x48\x89\xf6", "\x48\x8d\x76\0",
+                               "\x48\x8d\x74\x26\0", "\x2e\x48\x8d\x74\x26\0",
+                               "\x48\x8d\xb6\0\0\0\0", "\x48\x8d\xb4\x26\0\0\0\0",
+                               "\x2e\x48\x8d\xb4\x26\0\0\0\0"}},
     /* nopl 0(%rax) */
     [LONG_NOPS] = {11,
                    88,
@@ -29,24 +41,18 @@ static const struct nop_set {
                     "\x66\x66\x2e\x0f\x1f\x84\0\0\0\0\0"}},
 };
 
-void x86_tune_for(struct x86_settings *settings, struct string processor) {
-  static const char *const without_long_nops[] = {"i8086", "i186",    "i286",       "i386",
-                                                  "i486",  "i586",    "i686",       "iamcu",
-                                                  "k6",    "pentium", "pentiumpro", "generic32"};
-  settings->nops = is_word(processor, "default") ? X86_NOPS_BY_FORMAT : X86_NOPS_LONG;
-  for (size_t i = 0; i < COUNT_OF(without_long_nops); i++)
-    if (is_word(processor, without_long_nops[i]))
-      settings->nops = X86_NOPS_FOR_ANY_PROCESSOR;
-}
-
-/* In 64-bit code, a lea into esi would clear the upper half of rsi. */
-uint8_t x86_code_variant(struct assembler *as) {
-  const struct x86_settings *settings = x86_settings(as);
+static enum style current_style(const struct assembler *as) {
+  const struct x86_processor_choice *processor = &x86_settings(as)->processor;
   if (x86_mode(as) == 16)
     return REAL_MODE;
-  bool has_long_nops = settings->nops == X86_NOPS_BY_FORMAT ? as->machine->machine == EM_X86_64
-                                                            : settings->nops == X86_NOPS_LONG;
-  return has_long_nops || x86_mode(as) == 64 ? LONG_NOPS : ANY_PROCESSOR;
+  if (processor->nops == X86_NOPS_BY_FORMAT ? as->machine->machine == EM_X86_64
+                                            : processor->nops == X86_NOPS_LONG)
+    return LONG_NOPS;
+  return x86_mode(as) == 64 ? ANY_64_BIT_PROCESSOR : ANY_PROCESSOR;
+}
+
+uint8_t x86_code_variant(struct assembler *as) {
+  return (uint8_t)(current_style(as) + (x86_follows_data(as) ? AFTER_DATA : 0));
 }
 
 /* Returns the size of the jump. */
@@ -64,16 +70,20 @@ static unsigned write_jump_over(enum style style, uint8_t *at, uint64_t size) {
   return length + 4;
 }
 
+/* The one nop that is shorter than the rest comes first. */
 void x86_write_nops(struct assembler *as, const struct fragment *fragment, uint8_t *at,
                     uint64_t size) {
   (void)as;
-  const struct nop_set *set = &sets[fragment->variant];
+  enum style style = fragment->variant % STYLE_COUNT;
+  const struct nop_set *set = &sets[style];
   uint64_t longest = set->longest;
   if (fragment->kind == TAIL_NOPS && fragment->pattern)
     longest = min_u64(longest, fragment->pattern);
-  uint64_t done = 0;
-  if (size >= set->jump_threshold)
-    done = write_jump_over((enum style)fragment->variant, at, size);
-  for (uint64_t step; (step = min_u64(longest, size - done)); done += step)
-    memcpy(at + done, set->by_size[step], step);
+  const uint8_t *end = at + size;
+  if (size && fragment->variant >= AFTER_DATA)
+    *at++ = NOP;
+  if (end - at >= set->jump_threshold)
+    at += write_jump_over(style, at, (uint64_t)(end - at));
+  for (uint64_t step = (uint64_t)(end - at) % longest; at < end; at += step, step = longest)
+    memcpy(at, set->by_size[step], step);
 }

@@ -3,6 +3,7 @@
 
 #include "gas/messages.h"
 #include "gas/target/x86/relocations.h"
+#include "opcodes/x86/prefix.h"
 #include "support/bits.h"
 
 struct x86_operand *x86_add_operand(struct assembler *as, struct x86_statement *statement) {
@@ -47,6 +48,9 @@ static struct x86_register register_named(struct assembler *as, struct string na
   struct x86_register reg = x86_find_register(name, x86_mode(as));
   if (UNLIKELY(reg.class >= X86_EIZ) && !x86_settings(as)->allows_no_index)
     return (struct x86_register){0};
+  const struct x86_architecture *architecture = x86_settings(as)->encoder.architecture;
+  if (UNLIKELY(architecture) && reg.class && !x86_architecture_has_register(architecture, reg))
+    return (struct x86_register){0};
   if (UNLIKELY(reg.class == X86_X87) && take(as, '(')) {
     reg.number = (uint8_t)digit_value(peek(as));
     if (reg.number < 8)
@@ -60,9 +64,13 @@ static struct x86_register register_named(struct assembler *as, struct string na
 
 static NEVER_INLINE void reject_register(struct assembler *as, const char *start,
                                          struct string name) {
-  bool is_64_bit = x86_mode(as) != 64 && x86_find_register(name, 64).class;
-  error_at_text(as, start, "bad register name `%%%.*s'%s", STRING_ARGUMENTS(name),
-                is_64_bit ? ": it exists only in 64-bit mode" : "");
+  struct x86_register reg = x86_find_register(name, x86_mode(as));
+  const char *reason = "";
+  if (reg.class && reg.class < X86_EIZ)
+    reason = ": this processor does not have it";
+  else if (!reg.class && x86_find_register(name, 64).class)
+    reason = ": it exists only in 64-bit mode";
+  error_at_text(as, start, "bad register name `%%%.*s'%s", STRING_ARGUMENTS(name), reason);
 }
 
 static struct x86_register take_unmarked_register(struct assembler *as) {
@@ -110,6 +118,8 @@ bool x86_parse_reserved_name(struct assembler *as, struct string name, struct ex
     *result = symbol_expression(symbol_here(as), 0);
     return true;
   }
+  if (settings->encoder.dialect.syntax == X86_INTEL && x86_parse_intel_word(as, name, result))
+    return true;
   if (!settings->has_naked_registers)
     return false;
   struct x86_register reg = register_named(as, name);
@@ -161,8 +171,26 @@ static bool parse_mask(struct assembler *as, struct x86_instruction *instruction
   return true;
 }
 
-/* What is between one pair of braces. */
-static bool parse_decoration(struct assembler *as, struct x86_instruction *instruction) {
+/* default-flags = "dfv" "=" [flag {"," flag}] */
+bool x86_parse_default_flags(struct assembler *as, struct x86_instruction *instruction) {
+  if (!take_keyword(as, "dfv"))
+    return REJECT(as, "expected dfv=");
+  instruction->default_flags = X86_HAS_DEFAULT_FLAGS;
+  if (!expect(as, '=') || peek(as) == '}')
+    return !as->statement_failed;
+  do {
+    struct string name = take_word(as);
+    unsigned bit = 0;
+    while (bit < COUNT_OF(x86_default_flag_names) && !is_word(name, x86_default_flag_names[bit]))
+      bit++;
+    if (bit == COUNT_OF(x86_default_flag_names) || instruction->default_flags >> bit & 1)
+      return REJECT(as, "expected of, sf, zf or cf, each at most once");
+    instruction->default_flags |= 1U << bit;
+  } while (take(as, ','));
+  return true;
+}
+
+bool x86_parse_decoration(struct assembler *as, struct x86_instruction *instruction) {
   static const char *const broadcasts[] = {"1to2", "1to4", "1to8", "1to16", "1to32"};
   static const char *const roundings[] = {"rn", "rd", "ru", "rz"};
   struct string word = take_word(as);
@@ -188,11 +216,4 @@ static bool parse_decoration(struct assembler *as, struct x86_instruction *instr
   }
   as->pos = word.data;
   return parse_mask(as, instruction);
-}
-
-bool x86_parse_decorations(struct assembler *as, struct x86_instruction *instruction) {
-  while (take(as, '{'))
-    if (!parse_decoration(as, instruction) || !expect(as, '}'))
-      return false;
-  return true;
 }

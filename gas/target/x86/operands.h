@@ -15,6 +15,7 @@ struct x86_statement {
   struct string mnemonic;
   struct x86_instruction instruction;
   struct x86_reference references[X86_MAX_OPERANDS];
+  bool calls_descriptor; /* The first reference is a @TLSCALL, which takes no bytes. */
 };
 
 /* Each reads one operand, which is added to STATEMENT. */
@@ -34,12 +35,35 @@ bool x86_set_scale(struct assembler *as, struct x86_operand *operand, int64_t sc
    the class is X86_NO_REGISTER. A `%' with a wrong name is an error too. */
 struct x86_register x86_take_register(struct assembler *as);
 
-/* Reads all that is next in braces: a mask, {z}, a broadcast or a rounding. */
-bool x86_parse_decorations(struct assembler *as, struct x86_instruction *instruction);
+/* Reads the "dfv=" and the flags in the braces of a conditional compare. */
+bool x86_parse_default_flags(struct assembler *as, struct x86_instruction *instruction);
+
+/* Reads what is between one pair of braces: a mask, z, a broadcast or a rounding. */
+bool x86_parse_decoration(struct assembler *as, struct x86_instruction *instruction);
 
 static inline struct x86_register x86_register_of(const struct expression *expression) {
   return (struct x86_register){(uint8_t)(expression->addend >> 8), (uint8_t)expression->addend};
 }
+
+/* The position of the first operand of that kind, or the number of operands. */
+static inline unsigned x86_find_operand(const struct x86_instruction *instruction,
+                                        enum x86_operand_kind kind) {
+  unsigned position = 0;
+  while (position < instruction->operand_count && instruction->operands[position].kind != kind)
+    position++;
+  return position;
+}
+
+static inline bool x86_has_operand(const struct x86_instruction *instruction,
+                                   enum x86_operand_kind kind) {
+  return x86_find_operand(instruction, kind) < instruction->operand_count;
+}
+
+/* Intel syntax has words such as `shl', `not' and `dword' in every expression, not only in
+   operands. The second function is for those that stand where a symbol would, and NAME has been
+   taken. */
+void x86_allow_operator_words(struct assembler *as, bool is_allowed);
+bool x86_parse_intel_word(struct assembler *as, struct string name, struct expression *result);
 
 /* Hooks for the generic parsers. */
 bool x86_parse_register_operand(struct assembler *as, struct expression *result);

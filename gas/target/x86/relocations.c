@@ -4,6 +4,7 @@
 
 #include "gas/emit.h"
 #include "gas/messages.h"
+#include "opcodes/x86/form.h"
 #include "opcodes/x86/prefix.h"
 
 #define GOT_NAME "_GLOBAL_OFFSET_TABLE_"
@@ -79,14 +80,26 @@ void x86_constrain_operand(const struct assembler *as, struct x86_instruction *i
   operand->needs_modrm = !is_x86_64(as) && kind == RELOCATION_GOT_SLOT;
 }
 
-void x86_take_descriptor_call(struct assembler *as, struct x86_operand *operand,
-                              const struct x86_reference *reference) {
-  if (!reference->modifier || kind_of_modifier(as, reference->modifier) != RELOCATION_TLS_DESC_CALL)
-    return;
+unsigned x86_type_of_modifier(const struct assembler *as, unsigned modifier) {
+  return modified_type(as, modifier, 4);
+}
+
+bool x86_take_descriptor_call(struct assembler *as, struct x86_statement *statement) {
+  unsigned modifier = statement->references[0].modifier;
+  if (!modifier || kind_of_modifier(as, modifier) != RELOCATION_TLS_DESC_CALL)
+    return false;
   as->expressions.reference_count++;
+  struct x86_operand *operand = &statement->instruction.operands[0];
+  operand->symbolic = operand->has_displacement = false;
+  return true;
+}
+
+void x86_mark_descriptor_call(struct assembler *as, const struct x86_statement *statement,
+                              const struct x86_encoding *encoding) {
+  const struct x86_reference *reference = &statement->references[0];
   struct fixup *mark = add_fixup(as, 0, 0, value_of(as, &reference->expression));
   mark->type = modified_type(as, reference->modifier, 4);
-  operand->symbolic = operand->has_displacement = false;
+  x86_check_tls(as, statement, encoding, 0);
 }
 
 static void apply_modifier(struct assembler *as, struct fixup *fixup, unsigned modifier) {
@@ -121,37 +134,76 @@ void x86_make_branch_fixup(struct assembler *as, struct fixup *fixup, unsigned m
   value->addend = wrapping_subtract(value->addend, fixup->size);
 }
 
-/* The linker may turn a call, a jump, a mov, a test or arithmetic on a GOT slot into one that
-   uses the address itself. */
-static bool is_relaxable(const struct x86_encoding *encoding, const struct x86_field *field) {
-  enum { GROUP_5 = 0xff, CALL = 2, JMP = 4, LOAD = 0x8b, TEST = 0x85, OTHER_DATA_SIZE = 0x66 };
-  enum { ARITHMETIC_LOAD = 0x03, OPERATION_BITS = 0x38, MOD_WITH_32_BITS = 2, NO_BASE = 0x05 };
-  const uint8_t *opcode = encoding->bytes + encoding->opcode_offset;
-  if (field->kind == X86_FIELD_IMMEDIATE || field->offset < encoding->opcode_offset + 2)
+/* The linker may turn a call, a jump, a push, a mov, a test, an imul or arithmetic on a GOT slot
+   into one that uses the address itself. */
+static bool is_relaxable(const struct x86_encoding *encoding) {
+  enum { GROUP_5 = 0xff, CALL = 2, JMP = 4, PUSH = 6, LOAD = 0x8b, TEST = 0x85, IMUL = 0xaf };
+  enum {
+    ARITHMETIC_LOAD = 0x03,
+    ARITHMETIC_STORE = 0x01,
+    OPERATION_BITS = 0x38,
+    OTHER_DATA_SIZE = 0x66
+  };
+  const struct x86_form *form = encoding->form;
+  if (!form || memchr(encoding->bytes, OTHER_DATA_SIZE, encoding->opcode_offset) ||
+      (form->scheme != X86_LEGACY && form->map != X86_APX_MAP))
     return false;
-  unsigned modrm = opcode[1];
-  if (modrm >> 6 != MOD_WITH_32_BITS && (modrm & ~OPERATION_BITS) != NO_BASE)
-    return false;
-  if (*opcode == GROUP_5)
-    return (modrm >> 3 & 7) == CALL || (modrm >> 3 & 7) == JMP;
-  return !memchr(encoding->bytes, OTHER_DATA_SIZE, encoding->opcode_offset) &&
-         (*opcode == LOAD || *opcode == TEST || (*opcode & ~OPERATION_BITS) == ARITHMETIC_LOAD);
+  unsigned extension = form->modrm >> 3, family = form->opcode & ~OPERATION_BITS;
+  if (form->opcode == IMUL)
+    return form->map == X86_APX_MAP || encoding->bytes[encoding->opcode_offset] == X86_REX2;
+  if (form->map != 0 && form->map != X86_APX_MAP)
+    return form->map == 2 && form->opcode == LOAD; /* movrs */
+  if (form->opcode == GROUP_5)
+    return form->map == 0 && (extension == CALL || extension == JMP || extension == PUSH);
+  return form->opcode == LOAD || form->opcode == TEST || family == ARITHMETIC_LOAD ||
+         (family == ARITHMETIC_STORE && form->vector & X86_SETS_ND);
+}
+
+/* A type that the linker may act on says how far before the field the instruction starts, not
+   counting legacy prefixes. */
+static uint16_t type_for_length(const struct x86_encoding *encoding, const struct x86_field *field,
+                                uint16_t type) {
+  static const struct {
+    uint8_t type, by_length[7];
+  } variants[] = {
+      {R_X86_64_GOTPCREL,
+       {[2] = R_X86_64_GOTPCRELX,
+        R_X86_64_REX_GOTPCRELX,
+        R_X86_64_CODE_4_GOTPCRELX,
+        R_X86_64_CODE_5_GOTPCRELX,
+        R_X86_64_CODE_6_GOTPCRELX}},
+      {R_X86_64_GOTTPOFF,
+       {[4] = R_X86_64_CODE_4_GOTTPOFF, R_X86_64_CODE_5_GOTTPOFF, R_X86_64_CODE_6_GOTTPOFF}},
+      {R_X86_64_GOTPC32_TLSDESC, {[4] = R_X86_64_CODE_4_GOTPC32_TLSDESC}},
+  };
+  unsigned length = field->offset - encoding->opcode_offset + encoding->has_rex;
+  for (size_t i = 0; i < COUNT_OF(variants); i++)
+    if (variants[i].type == type && length < COUNT_OF(variants[i].by_length) &&
+        variants[i].by_length[length])
+      return variants[i].by_length[length];
+  return type;
 }
 
 static void refine_got_use(const struct assembler *as, struct fixup *fixup,
                            const struct x86_encoding *encoding, const struct x86_field *field) {
+  enum { MOD_WITH_32_BITS = 2, MOD_AND_RM = 0xc7 };
   enum relocation_kind kind = kind_of(as, fixup->type);
   if (kind == RELOCATION_GOT_OFFSET && field->kind == X86_FIELD_DISPLACEMENT)
     fixup->flags |= FIXUP_WAS_DIFFERENCE;
-  if (!is_relaxable(encoding, field))
+  if (field->kind == X86_FIELD_IMMEDIATE ||
+      (kind != RELOCATION_TLS_DESC && !is_relaxable(encoding)))
     return;
-  /* On i386, only the newer type tells the linker that there is no base register. */
-  bool has_base = encoding->bytes[encoding->opcode_offset + 1] >> 6;
   bool is_allowed = !x86_settings(as)->keeps_got_loads;
-  if (!is_x86_64(as) && kind == RELOCATION_GOT_SLOT && (is_allowed || !has_base))
+  if (is_x86_64(as)) {
+    if (field->kind == X86_FIELD_RIP_RELATIVE && (is_allowed || kind != RELOCATION_GOT_SLOT_PC))
+      fixup->type = type_for_length(encoding, field, fixup->type);
+    return;
+  }
+  /* On i386, only the newer type tells the linker that there is no base register. */
+  unsigned modrm = encoding->bytes[encoding->opcode_offset + 1];
+  if (kind == RELOCATION_GOT_SLOT &&
+      ((modrm & MOD_AND_RM) == NO_BASE || (is_allowed && modrm >> 6 == MOD_WITH_32_BITS)))
     fixup->type = R_386_GOT32X;
-  else if (is_allowed && kind == RELOCATION_GOT_SLOT_PC && field->kind == X86_FIELD_RIP_RELATIVE)
-    fixup->type = encoding->has_rex ? R_X86_64_REX_GOTPCRELX : R_X86_64_GOTPCRELX;
 }
 
 static bool is_got(const struct symbol *symbol) {

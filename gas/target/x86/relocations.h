@@ -8,10 +8,19 @@
 void x86_constrain_operand(const struct assembler *as, struct x86_instruction *instruction,
                            struct x86_operand *operand, unsigned modifier);
 
-/* `call *x@TLSCALL(%rax)' has no displacement: its relocation marks the instruction. If OPERAND is
-   such a one, adds the mark and makes it plain. */
-void x86_take_descriptor_call(struct assembler *as, struct x86_operand *operand,
-                              const struct x86_reference *reference);
+/* `call *x@TLSCALL(%rax)' has no displacement: its relocation marks the instruction. The first of
+   these says whether the one symbolic operand is such a one, and if so makes it plain. */
+bool x86_take_descriptor_call(struct assembler *as, struct x86_statement *statement);
+void x86_mark_descriptor_call(struct assembler *as, const struct x86_statement *statement,
+                              const struct x86_encoding *encoding);
+
+/* The relocation type that MODIFIER gives a field of four bytes, or zero. */
+unsigned x86_type_of_modifier(const struct assembler *as, unsigned modifier);
+
+/* For -mtls-check: refuses a TLS modifier on operand POSITION where a linker could not rewrite it.
+ */
+void x86_check_tls(struct assembler *as, const struct x86_statement *statement,
+                   const struct x86_encoding *encoding, unsigned position);
 
 /* For a field of the instruction that is about to be added. */
 void x86_add_field(struct assembler *as, const struct x86_encoding *encoding,

@@ -4,8 +4,12 @@
 #include "gas/directives/directives.h"
 #include "gas/messages.h"
 #include "gas/number.h"
+#include "gas/target/x86/architecture.h"
+#include "gas/target/x86/hardening.h"
+#include "gas/target/x86/instruction.h"
 #include "gas/target/x86/jumps.h"
 #include "gas/target/x86/memo.h"
+#include "gas/target/x86/properties.h"
 #include "gas/target/x86/relocations.h"
 
 static void tell_parser_of_syntax(struct assembler *as) {
@@ -13,6 +17,7 @@ static void tell_parser_of_syntax(struct assembler *as) {
   bool is_intel = settings->encoder.dialect.syntax == X86_INTEL;
   as->expressions.parse_reserved_name =
       is_intel || settings->has_naked_registers ? x86_parse_reserved_name : NULL;
+  x86_allow_operator_words(as, is_intel);
 }
 
 static void start(struct assembler *as) {
@@ -22,16 +27,38 @@ static void start(struct assembler *as) {
   if (settings->format_name)
     as->machine = target_for_format(settings->format_name);
   settings->encoder.dialect.mode = as->machine->machine == EM_X86_64 ? 64 : 32;
-  if (!settings->branch_padding.power)
+  x86_start_architecture(as);
+  bool depends_on_place = settings->branch_padding.power || x86_hardens(&settings->hardening);
+  if (!depends_on_place)
     settings->memos = ARENA_ARRAY(&as->arena, struct x86_memo, MEMO_SLOTS);
+  settings->has_extra_steps = depends_on_place || settings->prefers_avx ||
+                              settings->prefers_unaligned || settings->locks_for_fences ||
+                              settings->adds_bnd || settings->sse_check || settings->optimization ||
+                              settings->notes_used_features;
   as->nop_byte = settings->keeps_nop_fill ? 0 : NOP;
   tell_parser_of_syntax(as);
+}
+
+static void before_content(struct assembler *as, enum content content) {
+  if (content == CONTENT_DATA)
+    x86_set_follows_data(as, true);
+}
+
+void x86_report(struct assembler *as, int level, const char *problem) {
+  if (level == X86_CHECK_FAILS)
+    error_in_statement(as, "%s", problem);
+  else if (level == X86_CHECK_WARNS)
+    warn_in_statement(as, "%s", problem);
 }
 
 enum { AS_GCC_WRITES = 1 }; /* Added to a mode. */
 
 static void directive_code(struct assembler *as, int mode) {
   struct x86_encoder_options *encoder = &x86_settings(as)->encoder;
+  if (encoder->architecture && encoder->architecture->bits < (mode & ~AS_GCC_WRITES)) {
+    error_in_statement(as, "%d-bit mode is not supported on this processor", mode);
+    return;
+  }
   encoder->code16gcc = mode & AS_GCC_WRITES;
   encoder->dialect.mode = (uint8_t)(mode & ~AS_GCC_WRITES);
 }
@@ -54,26 +81,26 @@ static void directive_index_register(struct assembler *as, int is_allowed) {
   x86_settings(as)->allows_no_index = is_allowed;
 }
 
-static void directive_operand_check(struct assembler *as, int unused) {
+enum check { OPERAND_CHECK, SSE_CHECK };
+
+static void directive_check(struct assembler *as, int check) {
   static const char *const levels[] = {"none", "warning", "error"};
-  (void)unused;
+  struct x86_settings *settings = x86_settings(as);
   for (size_t level = 0; level < COUNT_OF(levels); level++) {
     if (take_keyword(as, levels[level])) {
-      x86_settings(as)->operand_check = (int)level;
+      *(check == SSE_CHECK ? &settings->sse_check : &settings->operand_check) = (int)level;
+      settings->has_extra_steps |= settings->sse_check != X86_CHECK_NONE;
+      x86_forget_lines(as);
       return;
     }
   }
   error_here(as, "expected none, warning or error");
 }
 
-/* .arch CPU | .EXTENSION | push | pop. Every instruction stays available. */
-static void directive_arch(struct assembler *as, int unused) {
+static void directive_no_optimization(struct assembler *as, int unused) {
   (void)unused;
-  struct string name = take_word(as);
-  if (name.length == 0)
-    error_here(as, "missing cpu architecture");
-  else if (name.data[0] != '.' && !is_word(name, "push") && !is_word(name, "pop"))
-    x86_tune_for(x86_settings(as), name);
+  x86_settings(as)->optimization = X86_AS_WRITTEN;
+  x86_forget_lines(as);
   skip_statement(as);
 }
 
@@ -99,8 +126,10 @@ static const struct directive directives[] = {
     {".intel_mnemonic", directive_mnemonics, X86_INTEL},
     {".allow_index_reg", directive_index_register, true},
     {".disallow_index_reg", directive_index_register, false},
-    {".operand_check", directive_operand_check, 0},
-    {".arch", directive_arch, 0},
+    {".operand_check", directive_check, OPERAND_CHECK},
+    {".sse_check", directive_check, SSE_CHECK},
+    {".arch", x86_directive_arch, 0},
+    {".insn", x86_directive_insn, 0},
     {".largecomm", directive_large_common, 0},
     {".value", directive_integers, 2},
     {".slong", directive_integers, 4},
@@ -109,8 +138,7 @@ static const struct directive directives[] = {
     {".ffloat", directive_floats, FLOAT_SINGLE},
     {".dfloat", directive_floats, FLOAT_DOUBLE},
     {".tfloat", directive_floats, FLOAT_EXTENDED},
-    {".sse_check", directive_ignore, 0},
-    {".noopt", directive_ignore, 0},
+    {".noopt", directive_no_optimization, 0},
     {".optim", directive_ignore, 0},
     {0},
 };
@@ -144,6 +172,7 @@ const struct assembler_target x86_assembler_target = {
     .machines = {EM_X86_64, EM_386},
     .options = x86_options,
     .start = start,
+    .finish = x86_write_used_note,
 
     .comment_characters = "#",
     .line_comment_characters = "/",
@@ -158,6 +187,7 @@ const struct assembler_target x86_assembler_target = {
     .parse_operand = x86_parse_register_operand,
     .find_modifier = x86_find_modifier,
     .emit_modified = x86_emit_modified,
+    .before_content = before_content,
 
     .code_variant = x86_code_variant,
     .write_nops = x86_write_nops,

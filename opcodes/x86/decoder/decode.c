@@ -16,6 +16,10 @@ static unsigned legacy_opcode_prefix(const struct decoder *decoder) {
 static ALWAYS_INLINE bool read_opcode(struct decoder *decoder, struct opcode *opcode) {
   *opcode = (struct opcode){.prefix = legacy_opcode_prefix(decoder)};
   uint8_t byte = decoder->opcode = *decoder->at++;
+  if (UNLIKELY(decoder->has_rex2)) {
+    opcode->map = (decoder->decoded->x86.rex2 & X86_REX2_MAP) != 0;
+    return true;
+  }
   if (byte == 0x0f) {
     byte = *decoder->at++;
     opcode->map = byte == 0x38 ? 2 : byte == 0x3a ? 3 : 1;
@@ -31,7 +35,15 @@ static ALWAYS_INLINE bool read_opcode(struct decoder *decoder, struct opcode *op
   return true;
 }
 
-static ALWAYS_INLINE uint32_t make_key(const struct decoder *decoder, unsigned prefix) {
+static uint32_t vector_key(const struct decoder *decoder, unsigned map) {
+  const struct vector_prefix *vector = &decoder->vector;
+  /* Rounding takes the place of the length, and implies the longest. */
+  bool rounds = vector->b && *decoder->at >= 0xc0 && map != X86_APX_MAP;
+  return vector->w << X86_KEY_W | (rounds ? 2 : vector->length) << X86_KEY_LENGTH |
+         (vector->last_byte & (X86_APX_ND | X86_APX_CONDITION)) << X86_KEY_CONDITION;
+}
+
+static ALWAYS_INLINE uint32_t make_key(const struct decoder *decoder, struct opcode opcode) {
   const struct x86_dialect *dialect = decoder->dialect;
   unsigned processor = dialect->mode == 64 ? X86_AMD64 + dialect->intel64 : X86_NOT_64;
   unsigned size = decoder->data_bits / 32U;
@@ -40,25 +52,28 @@ static ALWAYS_INLINE uint32_t make_key(const struct decoder *decoder, unsigned p
   uint32_t key = *decoder->at | processor << X86_KEY_PROCESSOR | dialect->syntax << X86_KEY_SYNTAX |
                  (dialect->syntax | dialect->intel_mnemonics) << X86_KEY_INTEL_NAMES |
                  size << X86_KEY_SIZE | decoder->address_bits / 32U << X86_KEY_ADDRESS |
-                 prefix << X86_KEY_PREFIX | (decoder->rex & X86_REX_B) << X86_KEY_REX_B |
+                 opcode.prefix << X86_KEY_PREFIX | (decoder->rex & X86_REX_B) << X86_KEY_REX_B |
                  (decoder->last[KIND_DATA] != 0) << X86_KEY_66 | decoder->waits << X86_KEY_WAIT;
-  if (UNLIKELY(decoder->scheme != X86_LEGACY)) {
-    /* Rounding takes the place of the length, and implies the longest. */
-    bool rounds = decoder->vector.b && *decoder->at >= 0xc0;
-    key |= decoder->vector.w << X86_KEY_W | (rounds ? 2 : decoder->vector.length) << X86_KEY_LENGTH;
-  }
+  if (UNLIKELY(decoder->scheme != X86_LEGACY))
+    key |= vector_key(decoder, opcode.map);
+  else if (UNLIKELY(decoder->has_rex2))
+    key |= 1U << X86_KEY_REX2 | (decoder->rex & X86_REX_W ? 1U : 0) << X86_KEY_W;
   return key;
 }
 
 static ALWAYS_INLINE unsigned find_form(const struct decoder *decoder, struct opcode opcode) {
-  uint32_t key = make_key(decoder, opcode.prefix);
+  uint64_t key = make_key(decoder, opcode);
   uint32_t cell = x86_decoding_tree[x86_root(decoder->scheme, opcode.map, decoder->opcode)];
   while (tree_is_branch(cell)) {
     if (UNLIKELY(tree_field_shift(cell) >= X86_KEY_TRAILER))
-      key |= (uint32_t)decoder->at[x86_modrm_length(decoder, decoder->at)] << X86_KEY_TRAILER;
+      key |= (uint64_t)decoder->at[x86_modrm_length(decoder, decoder->at)] << X86_KEY_TRAILER;
     cell = tree_follow(x86_decoding_tree, cell, key);
   }
-  return tree_result(cell);
+  unsigned index = tree_result(cell);
+  if (UNLIKELY(decoder->has_rex2) && index >= X86_FIRST_REAL_FORM &&
+      !(x86_forms[index].prefix_rules & X86_TAKES_REX2))
+    return X86_BAD_ALONE;
+  return index;
 }
 
 void x86_reject(struct decoder *decoder, const uint8_t *end) {
@@ -78,7 +93,8 @@ static ALWAYS_INLINE bool shows_suffix(const struct decoder *decoder, const stru
   if (!(text & (X86_SUFFIX_IF_MEMORY | X86_SUFFIX_IF_PREFIXED)))
     return false;
   if (text & X86_SUFFIX_IF_MEMORY &&
-      (!has_memory_modrm(decoder) || (decoder->vector.b && form->broadcast_size)))
+      (!has_memory_modrm(decoder) ||
+       (decoder->vector.b && (form->broadcast_size || form->scheme == X86_APX))))
     return false;
   /* Outside 64-bit mode, a choice between 32 and 64 bits is no choice. */
   if (!(text & X86_SUFFIX_IF_PREFIXED))
@@ -90,7 +106,8 @@ static ALWAYS_INLINE bool shows_suffix(const struct decoder *decoder, const stru
 
 /* REX.W overrides 66, even where it has no effect itself. */
 static bool is_sized_by_66(const struct decoder *decoder, const struct x86_form *form) {
-  return form->layout & X86_DATA_SIZED && (form->size == 2 || !(decoder->rex & X86_REX_W));
+  return form->layout & X86_DATA_SIZED && form->scheme == X86_LEGACY &&
+         (form->size == 2 || !(decoder->rex & X86_REX_W));
 }
 
 static void use_form_prefixes(struct decoder *decoder, const struct x86_form *form) {

@@ -31,6 +31,8 @@ struct vector_prefix {
   uint8_t vvvv;
   uint8_t high_reg, high_vvvv; /* EVEX's fifth bits: 0 or 16. */
   uint8_t length;
+  uint8_t map;
+  uint8_t last_byte; /* EVEX's, whose bits APX reads in its own way. */
   bool w;
   bool b; /* Broadcast with memory, and rounding without. */
 };
@@ -55,8 +57,9 @@ struct decoder {
   uint8_t segments;                /* A bit for each enum x86_prefix of a segment that is there. */
   uint8_t segment;                 /* The enum x86_prefix of the override in effect, or zero. */
   bool waits;
-  bool has_rex;
-  uint8_t rex, rex_used; /* A vector prefix's bits come here too. */
+  bool has_rex, has_rex2;
+  uint8_t rex, rex_used;           /* The bits of REX2 and of a vector prefix come here too. */
+  uint8_t high_rex, high_rex_used; /* The fifth bits of general registers, in the same places. */
 
   uint8_t scheme, opcode, modrm;
   struct vector_prefix vector;
@@ -79,7 +82,7 @@ static inline void set_immediate(struct x86_operand *operand, const struct x86_o
 static inline enum control_flow flow_of_branch(const struct x86_form *form) {
   if (form->layout & X86_STACK)
     return FLOW_CALL;
-  return form->layout & X86_TAKES_HINT ? FLOW_CONDITIONAL_JUMP : FLOW_JUMP;
+  return form->prefix_rules & X86_TAKES_HINT ? FLOW_CONDITIONAL_JUMP : FLOW_JUMP;
 }
 
 static inline void use_prefix(struct decoder *decoder, enum prefix_kind kind) {
@@ -91,6 +94,15 @@ static inline unsigned use_rex_bit(struct decoder *decoder, unsigned bit) {
   bool is_set = decoder->rex & bit;
   decoder->rex_used |= is_set ? bit | X86_REX : 0;
   return is_set ? 8 : 0;
+}
+
+/* Returns 0, 8, 16 or 24, to add to a general register's number. */
+static inline unsigned use_general_rex_bits(struct decoder *decoder, unsigned bit) {
+  if (LIKELY(!(decoder->high_rex & bit)))
+    return use_rex_bit(decoder, bit);
+  decoder->high_rex_used |= bit;
+  decoder->rex_used |= X86_REX;
+  return 16 + use_rex_bit(decoder, bit);
 }
 
 static inline bool has_memory_modrm(const struct decoder *decoder) { return decoder->modrm < 0xc0; }

@@ -60,7 +60,9 @@ static void read_address_16(struct decoder *decoder, const struct x86_form *form
 /* Where a SIB byte has no index but the address could do without the byte, eiz or riz shows it. */
 static void read_index(struct decoder *decoder, const struct x86_operand_type *type, uint8_t sib,
                        bool has_base, struct x86_operand *operand) {
-  unsigned index = (sib >> 3 & 7) + use_rex_bit(decoder, X86_REX_X);
+  unsigned index =
+      (sib >> 3 & 7) + (type->place == X86_IN_VSIB ? use_rex_bit(decoder, X86_REX_X)
+                                                   : use_general_rex_bits(decoder, X86_REX_X));
   operand->scale_shift = sib >> 6;
   bool is_needless =
       has_base ? (sib & 7) != SP : decoder->address_bits == 32 && decoder->dialect->mode != 16;
@@ -97,7 +99,7 @@ static ALWAYS_INLINE void read_address(struct decoder *decoder, const struct x86
   bool has_sib = (decoder->modrm & 7) == HAS_SIB;
   uint8_t last_byte = has_sib ? *decoder->at++ : decoder->modrm;
   bool has_base = mod != 0 || (last_byte & 7) != NO_BASE;
-  unsigned base = (last_byte & 7) + use_rex_bit(decoder, X86_REX_B);
+  unsigned base = (last_byte & 7) + use_general_rex_bits(decoder, X86_REX_B);
   if (has_sib)
     read_index(decoder, type, last_byte, has_base, operand);
   read_displacement(decoder, form, displacement_size(mod, has_base, 4), operand);
@@ -133,13 +135,18 @@ static ALWAYS_INLINE void set_register(struct decoder *decoder, unsigned class, 
 }
 
 static ALWAYS_INLINE unsigned extend(struct decoder *decoder, unsigned class, unsigned bit) {
-  return UNEXTENDED >> class & 1 ? 0 : use_rex_bit(decoder, bit);
+  if (x86_is_general_class(class))
+    return use_general_rex_bits(decoder, bit);
+  if (UNEXTENDED >> class & 1)
+    return 0;
+  /* REX2's fifth bit has no effect on the other classes, but is not shown as unused. */
+  return use_general_rex_bits(decoder, bit) & 8;
 }
 
 /* GNU takes up again after the first byte of the opcode. */
 static void reject_operand(struct decoder *decoder, struct x86_operand *operand) {
   operand->kind = X86_INVALID;
-  decoder->at = decoder->after_prefixes + 1;
+  decoder->at = decoder->scheme == X86_LEGACY ? decoder->after_prefixes + 1 : decoder->after_opcode;
 }
 
 static bool has_valid_address(const struct decoder *decoder, const struct x86_form *form) {
@@ -192,9 +199,11 @@ static void read_string(struct decoder *decoder, const struct x86_operand_type *
   operand->size = type->size;
   operand->base = (struct x86_register){address_class(decoder), type->value};
   use_prefix(decoder, KIND_ADDRESS);
-  if (type->value == DI)
+  /* 64-bit mode ignores the usual segments, so they are not shown. */
+  bool shows_usual = decoder->dialect->mode != 64;
+  if (type->value == DI && shows_usual)
     operand->segment = (struct x86_register){X86_SEGMENT, 0};
-  else
+  else if (type->value != DI && (decoder->segment || shows_usual))
     set_segment(decoder, decoder->segment ? decoder->segment : X86_PREFIX_DS, operand);
 }
 
@@ -216,8 +225,7 @@ static uint8_t nibble_byte(const struct decoder *decoder) {
 static void read_vvvv(struct decoder *decoder, unsigned class, struct x86_operand *operand) {
   unsigned number = decoder->vector.vvvv + decoder->vector.high_vvvv;
   set_register(decoder, class, decoder->dialect->mode == 64 ? number : number & 7, operand);
-  if ((decoder->dialect->mode != 64 && decoder->vector.high_vvvv) ||
-      (class <= X86_GPR64 && decoder->vector.length))
+  if (decoder->dialect->mode != 64 && decoder->vector.high_vvvv)
     operand->kind = X86_INVALID;
 }
 
@@ -248,7 +256,11 @@ static NEVER_INLINE void read_rare_operand(struct decoder *decoder, const struct
   case X86_IN_OFFSET:
     read_offset(decoder, type, operand);
     break;
+  case X86_IN_UNSIGNED_IMMEDIATE:
+    set_immediate(operand, type, take_signed(&decoder->at, type->size));
+    break;
   case X86_IN_STRING:
+  case X86_IN_IMPLIED_ADDRESS:
     read_string(decoder, type, operand);
     break;
   default:
@@ -273,7 +285,7 @@ void x86_read_operands(struct decoder *decoder, const struct x86_form *form) {
     } else if (type->place == X86_IN_IMMEDIATE) {
       set_immediate(operand, type, take_signed(&decoder->at, type->size));
     } else if (type->place == X86_IN_OPCODE) {
-      unsigned number = (decoder->opcode & 7) + use_rex_bit(decoder, X86_REX_B);
+      unsigned number = (decoder->opcode & 7) + use_general_rex_bits(decoder, X86_REX_B);
       set_register(decoder, type->class, number, operand);
     } else {
       read_rare_operand(decoder, form, type, operand);

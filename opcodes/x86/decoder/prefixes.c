@@ -5,10 +5,11 @@
 enum { MOST_PREFIX_BYTES = X86_MAX_LENGTH - 1 };
 
 const uint8_t x86_prefix_of_byte[256] = {
-    [0x26] = X86_PREFIX_ES,     [0x2e] = X86_PREFIX_CS,     [0x36] = X86_PREFIX_SS,
-    [0x3e] = X86_PREFIX_DS,     [0x64] = X86_PREFIX_FS,     [0x65] = X86_PREFIX_GS,
-    [0x66] = X86_PREFIX_DATA16, [0x67] = X86_PREFIX_ADDR16, [X86_FWAIT] = X86_PREFIX_WAIT,
-    [0xf0] = X86_PREFIX_LOCK,   [0xf2] = X86_PREFIX_REPNZ,  [0xf3] = X86_PREFIX_REPZ,
+    [0x26] = X86_PREFIX_ES,       [0x2e] = X86_PREFIX_CS,     [0x36] = X86_PREFIX_SS,
+    [0x3e] = X86_PREFIX_DS,       [0x64] = X86_PREFIX_FS,     [0x65] = X86_PREFIX_GS,
+    [0x66] = X86_PREFIX_DATA16,   [0x67] = X86_PREFIX_ADDR16, [X86_FWAIT] = X86_PREFIX_WAIT,
+    [0xf0] = X86_PREFIX_LOCK,     [0xf2] = X86_PREFIX_REPNZ,  [0xf3] = X86_PREFIX_REPZ,
+    [X86_REX2] = X86_PREFIX_REX2,
 };
 
 static const uint8_t kinds[X86_PREFIX_REX] = {
@@ -28,6 +29,8 @@ unsigned x86_prefix_word(const struct x86_dialect *dialect, uint8_t byte) {
   if (dialect->mode == 64 && (byte & 0xf0) == X86_REX)
     return X86_PREFIX_REX + (byte & 0xf);
   unsigned word = x86_prefix_of_byte[byte];
+  if (word == X86_PREFIX_REX2 && dialect->mode != 64)
+    return 0;
   if (word == X86_PREFIX_DATA16 && dialect->data_bits == 16)
     return X86_PREFIX_DATA32;
   if (word == X86_PREFIX_ADDR16)
@@ -55,6 +58,15 @@ static void add_prefix(struct decoder *decoder, unsigned word) {
   }
 }
 
+static void read_rex2(struct decoder *decoder) {
+  struct x86_instruction *instruction = &decoder->decoded->x86;
+  instruction->rex2 = *decoder->at++;
+  add_mark(instruction, X86_PREFIX_REX2);
+  decoder->has_rex2 = true;
+  decoder->rex = X86_REX | (instruction->rex2 & 15);
+  decoder->high_rex = instruction->rex2 >> X86_REX2_HIGH_SHIFT & 7;
+}
+
 /* The prefixes so far make up a line of their own, and then fwait if there is one. */
 static bool stand_alone(struct decoder *decoder, unsigned count, bool then_fwait) {
   struct x86_instruction *instruction = &decoder->decoded->x86;
@@ -74,6 +86,10 @@ bool x86_read_prefixes(struct decoder *decoder) {
     if (decoder->has_rex)
       return stand_alone(decoder, instruction->prefix_count, false);
     decoder->at++;
+    if (word == X86_PREFIX_REX2) {
+      read_rex2(decoder);
+      break;
+    }
     if (word == X86_PREFIX_WAIT) {
       decoder->waits = true;
       before_wait = instruction->prefix_count;
@@ -94,32 +110,32 @@ static void rename_last(struct decoder *decoder, enum prefix_kind kind, enum x86
     decoder->decoded->x86.prefixes[decoder->last[kind] - 1] = word;
 }
 
-static void rename_repeats(struct decoder *decoder, uint32_t layout) {
-  if (layout & X86_SHOWS_REP)
+static void rename_repeats(struct decoder *decoder, const struct x86_form *form) {
+  unsigned rules = form->prefix_rules;
+  if (rules & X86_SHOWS_REP)
     rename_last(decoder, KIND_REPZ, X86_PREFIX_REP);
-  if (layout & X86_TAKES_BND)
+  if (rules & X86_TAKES_BND)
     rename_last(decoder, KIND_REPNZ, X86_PREFIX_BND);
-  if (!(layout & X86_HAS_MODRM) ||
+  if (!(form->layout & X86_HAS_MODRM) ||
       (!has_memory_modrm(decoder) && decoder->decoded->x86.operands[0].kind != X86_INVALID))
     return;
-  bool is_locked =
-      layout & X86_ALWAYS_LOCKED || (layout & X86_LOCKABLE && decoder->last[KIND_LOCK]);
+  bool is_locked = rules & X86_ALWAYS_LOCKED || (rules & X86_LOCKABLE && decoder->last[KIND_LOCK]);
   if (is_locked)
     rename_last(decoder, KIND_REPNZ, X86_PREFIX_XACQUIRE);
-  if (is_locked || (layout & X86_RELEASES && decoder->last[KIND_REPZ] > decoder->last[KIND_REPNZ]))
+  if (is_locked || (rules & X86_RELEASES && decoder->last[KIND_REPZ] > decoder->last[KIND_REPNZ]))
     rename_last(decoder, KIND_REPZ, X86_PREFIX_XRELEASE);
 }
 
 /* On branches, the cs and ds prefixes have other meanings. */
-static void reread_segments(struct decoder *decoder, uint32_t layout) {
+static void reread_segments(struct decoder *decoder, unsigned rules) {
   enum { CS = 1 << X86_PREFIX_CS, DS = 1 << X86_PREFIX_DS };
   struct x86_instruction *instruction = &decoder->decoded->x86;
   unsigned hints = decoder->segments & (CS | DS);
-  if (layout & X86_TAKES_HINT && decoder->dialect->syntax == X86_ATT && is_power_of_two(hints)) {
+  if (rules & X86_TAKES_HINT && decoder->dialect->syntax == X86_ATT && is_power_of_two(hints)) {
     instruction->hint = hints == DS ? X86_PREFIX_TAKEN : X86_PREFIX_NOT_TAKEN;
     use_prefix(decoder, KIND_SEGMENT);
   }
-  if ((layout & (X86_INDIRECT | X86_FAR)) == X86_INDIRECT && hints & DS &&
+  if (rules & X86_TAKES_NOTRACK && hints & DS &&
       (decoder->dialect->mode != 64 || !decoder->last[KIND_DATA])) {
     rename_last(decoder, KIND_SEGMENT, X86_PREFIX_NOTRACK);
     decoder->used &= ~(1U << KIND_SEGMENT);
@@ -138,16 +154,24 @@ static void extend_control_register(struct decoder *decoder) {
   }
 }
 
+/* REX and REX2 come last. REX2 is shown unless a register from r16 up, or the name, implies it. */
+static bool hides_last_prefix(const struct decoder *decoder, const struct x86_form *form) {
+  if (!decoder->has_rex2)
+    return decoder->has_rex && decoder->scheme == X86_LEGACY && decoder->rex == decoder->rex_used;
+  return form->layout & X86_NEEDS_REX2 || (decoder->high_rex && decoder->rex == decoder->rex_used &&
+                                           decoder->high_rex == decoder->high_rex_used);
+}
+
 void x86_settle_prefixes(struct decoder *decoder, const struct x86_form *form) {
   struct x86_instruction *instruction = &decoder->decoded->x86;
   if (decoder->last[KIND_REPZ] || decoder->last[KIND_REPNZ])
-    rename_repeats(decoder, form->layout);
+    rename_repeats(decoder, form);
   if (decoder->last[KIND_LOCK] && decoder->dialect->mode != 64)
     extend_control_register(decoder);
   if (decoder->segments)
-    reread_segments(decoder, form->layout);
+    reread_segments(decoder, form->prefix_rules);
 
-  if (decoder->has_rex && decoder->scheme == X86_LEGACY && decoder->rex == decoder->rex_used)
+  if (hides_last_prefix(decoder, form))
     instruction->prefix_count--;
   unsigned dropped = 0;
   for (unsigned used = decoder->used; used; used &= used - 1)

@@ -1,6 +1,11 @@
 /* Reads the VEX, EVEX and XOP prefixes, and adds what they say to a decoded instruction. */
 #include "opcodes/x86/decoder/decoder.h"
 
+enum {
+  VEX_MAPS = 1 << 1 | 1 << 2 | 1 << 3 | 1 << 5 | 1 << 7,
+  XOP_MAPS = 1 << 8 | 1 << 9 | 1 << 10
+};
+
 /* The byte with W, vvvv, L and pp, which all the vector prefixes have. */
 static void read_vvvv_byte(struct decoder *decoder, uint8_t byte, struct opcode *opcode) {
   decoder->vector.w = byte >> 7;
@@ -10,23 +15,29 @@ static void read_vvvv_byte(struct decoder *decoder, uint8_t byte, struct opcode 
 }
 
 static bool read_evex(struct decoder *decoder, struct opcode *opcode) {
-  enum { VALID_MAPS = 1 << 1 | 1 << 2 | 1 << 3 | 1 << 5 | 1 << 6 };
   const uint8_t *bytes = decoder->at;
-  opcode->map = bytes[0] & 15;
-  if (!(VALID_MAPS >> opcode->map & 1))
+  opcode->map = bytes[0] & 7;
+  decoder->high_rex = (bytes[0] & 8 ? X86_REX_B : 0) | (bytes[1] & 4 ? 0 : X86_REX_X);
+  bool has_apx = decoder->dialect->mode == 64;
+  if (opcode->map == 0 || (opcode->map == X86_APX_MAP && !has_apx))
     return false;
-  decoder->at++;
-  if (!(bytes[1] & 4))
-    return false;
+  decoder->vector.map = opcode->map;
   read_vvvv_byte(decoder, bytes[1], opcode);
   decoder->vector.high_reg = decoder->dialect->mode == 64 ? ~bytes[0] & 16 : 0;
   decoder->vector.high_vvvv = (~bytes[2] & 8) << 1;
   decoder->vector.b = bytes[2] >> 4 & 1;
   decoder->vector.length = bytes[2] >> 5 & 3;
-  decoder->decoded->x86.mask = bytes[2] & 7;
-  decoder->decoded->x86.zeroing = bytes[2] >> 7;
-  decoder->at += 2;
-  return true;
+  decoder->vector.last_byte = bytes[2];
+  if (opcode->map == X86_APX_MAP) {
+    decoder->data_bits = (opcode->prefix == X86_66) != (decoder->data_bits == 16) ? 16 : 32;
+  } else {
+    decoder->decoded->x86.mask = bytes[2] & 7;
+    decoder->decoded->x86.zeroing = bytes[2] >> 7;
+  }
+  decoder->scheme = X86_EVEX;
+  bool is_valid = has_apx || !decoder->high_rex;
+  decoder->at += is_valid ? 3 : 2;
+  return is_valid;
 }
 
 bool x86_read_vector_prefix(struct decoder *decoder, struct opcode *opcode) {
@@ -45,7 +56,7 @@ bool x86_read_vector_prefix(struct decoder *decoder, struct opcode *opcode) {
       return false;
   } else {
     opcode->map = bytes[0] & 31;
-    if (opcode->map - (decoder->opcode == 0x8f ? 8 : 1) > 2)
+    if (!((decoder->opcode == 0x8f ? XOP_MAPS : VEX_MAPS) >> opcode->map & 1))
       return false;
     read_vvvv_byte(decoder, bytes[1], opcode);
     decoder->at += 2;
@@ -57,16 +68,18 @@ bool x86_read_vector_prefix(struct decoder *decoder, struct opcode *opcode) {
       decoder->dialect->mode == 64 ? extensions | (decoder->vector.w ? X86_REX_W : 0) : 0;
   if (decoder->scheme == X86_XOP && decoder->dialect->mode != 64)
     decoder->rex = extensions & ~X86_REX_B;
+  if (opcode->map == X86_APX_MAP) /* The byte registers are spl to dil, as after REX. */
+    decoder->rex |= X86_REX;
   decoder->opcode = *decoder->at++;
-  return true;
+  return !(decoder->high_rex & X86_REX_X) || *decoder->at < 0xc0; /* Only an index has that bit. */
 }
 
 static void add_rounding(struct decoder *decoder, const struct x86_form *form) {
   struct x86_instruction *instruction = &decoder->decoded->x86;
-  instruction->rounding = form->layout & X86_SUPPRESSES
+  instruction->rounding = form->vector & X86_SUPPRESSES
                               ? X86_SUPPRESS_EXCEPTIONS
                               : X86_ROUND_NEAREST + decoder->vector.length;
-  instruction->misused_evex = !(form->layout & (X86_ROUNDS | X86_SUPPRESSES));
+  instruction->misused_evex = !(form->vector & (X86_ROUNDS | X86_SUPPRESSES));
 }
 
 unsigned x86_broadcast_size(const struct decoder *decoder, const struct x86_form *form) {
@@ -104,7 +117,8 @@ static void add_broadcast(struct decoder *decoder, const struct x86_form *form) 
 static bool needs_evex(const struct decoder *decoder) {
   const struct vector_prefix *vector = &decoder->vector;
   return vector->b || decoder->decoded->x86.mask || vector->length >= 2 || vector->high_reg ||
-         vector->high_vvvv || (!has_memory_modrm(decoder) && decoder->rex & X86_REX_X);
+         vector->high_vvvv || decoder->high_rex ||
+         (!has_memory_modrm(decoder) && decoder->rex & X86_REX_X && vector->map != X86_APX_MAP);
 }
 
 /* The number of the vector or tile that an operand is, or has for an index. Else, -1. */
@@ -138,22 +152,55 @@ static void mark_clashes(struct decoder *decoder, const struct x86_form *form) {
   }
 }
 
+/* APX's own reading of EVEX's last byte. */
+static void finish_promoted_form(struct decoder *decoder, const struct x86_form *form) {
+  const struct vector_prefix *vector = &decoder->vector;
+  struct x86_instruction *instruction = &decoder->decoded->x86;
+  if (form->vector & X86_CONDITIONAL) {
+    instruction->default_flags = X86_HAS_DEFAULT_FLAGS | (~vector->vvvv & 15);
+    instruction->misused_evex = vector->b;
+    return;
+  }
+  instruction->mask &= ~X86_APX_NF;
+  bool has_nf = vector->last_byte & X86_APX_NF && !(form->vector & X86_SETS_NF);
+  instruction->misused_nf = has_nf && !(form->vector & X86_TAKES_NF);
+  if (has_nf && !instruction->misused_nf)
+    add_mark(instruction, X86_PREFIX_NO_FLAGS);
+  else if (form->text & X86_MARKS_EVEX && !needs_evex(decoder))
+    add_mark(instruction, X86_PREFIX_EVEX);
+}
+
+/* Whether the prefix has bits set that leave nothing but "(bad)". */
+static bool has_reserved_bits(const struct decoder *decoder, const struct x86_form *form) {
+  enum { ZEROING = 0x80, LENGTH = 0x60, MASK = 0x03 };
+  const struct vector_prefix *vector = &decoder->vector;
+  if (form->vector & X86_CONDITIONAL)
+    return vector->last_byte & (ZEROING | LENGTH);
+  if (vector->map == X86_APX_MAP &&
+      (vector->last_byte & (ZEROING | LENGTH | MASK) || (vector->high_vvvv && !vector->b)))
+    return true;
+  return vector->vvvv && !(form->layout & X86_HAS_VVVV);
+}
+
 void x86_finish_vector_form(struct decoder *decoder, const struct x86_form *form) {
   struct x86_instruction *instruction = &decoder->decoded->x86;
-  if ((decoder->vector.vvvv && !(form->layout & X86_HAS_VVVV)) ||
-      (instruction->zeroing && !instruction->mask)) {
+  if (!(form->layout & X86_HAS_MODRM))
+    decoder->modrm = *decoder->after_opcode; /* "(bad)" has none, but shows rounding. */
+  if (has_reserved_bits(decoder, form)) {
     x86_reject(decoder, decoder->after_opcode);
+    return;
+  }
+  if (form->scheme == X86_APX || decoder->vector.map == X86_APX_MAP) {
+    finish_promoted_form(decoder, form);
     return;
   }
   if (form->layout & X86_DISTINCT)
     mark_clashes(decoder, form);
   if (form->text & X86_MARKS_VEX)
     add_mark(instruction, X86_PREFIX_VEX);
-  if (!(form->layout & X86_HAS_MODRM))
-    decoder->modrm = *decoder->after_opcode; /* "(bad)" has none, but shows rounding. */
   if (decoder->vector.b && has_memory_modrm(decoder))
     add_broadcast(decoder, form);
-  else if (decoder->vector.b)
+  else if (decoder->vector.b && !(form->quirks & X86_IGNORES_ROUNDING))
     add_rounding(decoder, form);
   if (form->text & X86_MARKS_EVEX && !needs_evex(decoder))
     add_mark(instruction, X86_PREFIX_EVEX);

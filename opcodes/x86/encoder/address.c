@@ -88,7 +88,9 @@ static ALWAYS_INLINE void encode_32(const struct request *request, const struct 
                      (!operand->base.class && request->mode == 64);
   address->modrm = address->has_sib ? HAS_SIB : base & 7;
   address->sib = (uint8_t)(scale << 6 | (index & 7) << 3 | (base & 7));
-  address->rex = (base & 8 ? X86_REX_B : 0) | (index & 8 ? X86_REX_X : 0);
+  if (UNLIKELY(type->place == X86_IN_VSIB))
+    index &= 15; /* A vector's fifth bit goes with vvvv. */
+  address->rex = rex2_bits(base, X86_REX_B) | rex2_bits(index, X86_REX_X);
   address->displacement_size = 4;
   if (has_base)
     choose_displacement(request, form, operand, (base & 7) == NO_BASE, address);

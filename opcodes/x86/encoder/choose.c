@@ -1,6 +1,7 @@
 /* Chooses among the forms that a mnemonic stands for. The first that fits wins, so the order of the
    table's rows is the order of preference. */
 #include "opcodes/x86/encoder/request.h"
+#include "opcodes/x86/feature_numbers.h"
 
 /* From worst to best. The error is that of the form that came closest. */
 enum fit {
@@ -9,6 +10,7 @@ enum fit {
   WRONG_SIZE,
   WRONG_SCHEME,
   WRONG_MODE,
+  WRONG_PROCESSOR,
   SECOND_BEST, /* It will do if no later form fits better. */
   FITS,
 };
@@ -24,6 +26,8 @@ static bool allows_field(const struct x86_operand *operand, unsigned size) {
 static bool immediate_fits(const struct request *request, const struct x86_form *form,
                            const struct x86_operand_type *type, const struct x86_operand *operand) {
   bool is_short_form = type->size == 1 && type->value > 1;
+  if (is_short_form && request->words[X86_GROUP_IMMEDIATE])
+    return false;
   if (operand->symbolic)
     return is_short_form ? operand->symbol_sizes == 1 : allows_field(operand, type->size);
   int64_t value = operand->value;
@@ -41,7 +45,8 @@ static bool immediate_fits(const struct request *request, const struct x86_form 
 /* In 64-bit mode this form is the longer one, unless it is asked for or nothing else will do. */
 static bool offset_fits(const struct request *request, const struct x86_form *form,
                         const struct x86_operand *operand) {
-  if (!is_bare_address(operand) || operand->needs_modrm)
+  if (!is_bare_address(operand) || operand->needs_modrm ||
+      request->words[X86_GROUP_REPEAT] == X86_PREFIX_XRELEASE)
     return false;
   if (request->address_bits != 64 || form->layout & X86_LONG_ADDRESS)
     return true;
@@ -73,6 +78,11 @@ static ALWAYS_INLINE bool suits_place(const struct request *request, const struc
     return operand->reg.number == type->value;
   case X86_IN_IMMEDIATE:
     return immediate_fits(request, form, type, operand);
+  case X86_IN_UNSIGNED_IMMEDIATE:
+    return operand->symbolic || fits_unsigned((uint64_t)operand->value, 8U * type->size);
+  case X86_IN_IMPLIED_ADDRESS:
+    return operand->base.number == type->value && operand->base.class == X86_GPR64 &&
+           !operand->index.class && !operand->value && !operand->symbolic;
   case X86_IN_CONSTANT:
     return !operand->symbolic && operand->value == type->value;
   case X86_IN_LOW_NIBBLE:
@@ -107,10 +117,13 @@ static bool memory_size_fits(const struct request *request, const struct x86_for
 }
 
 static bool suits_scheme(const struct request *request, const struct x86_form *form) {
-  unsigned wanted = request->words[X86_GROUP_SCHEME];
-  if (wanted && wanted != X86_PREFIX_EVEX)
-    return (form->scheme == X86_VEX || form->scheme == X86_XOP) && !request->needs_evex;
-  return !request->needs_evex || form->scheme == X86_EVEX;
+  if (!(request->schemes >> form->scheme & 1))
+    return false;
+  if (LIKELY(form->scheme == X86_LEGACY))
+    return !request->needs_rex2 || form->prefix_rules & X86_TAKES_REX2;
+  if (form->layout & X86_EVEX_ON_REQUEST && request->words[X86_GROUP_SCHEME] != X86_PREFIX_EVEX)
+    return false;
+  return !request->words[X86_GROUP_NO_FLAGS] || form->vector & X86_TAKES_NF;
 }
 
 static bool states_rex_w(const struct request *request) {
@@ -145,6 +158,12 @@ static bool exists_here(const struct request *request, const struct x86_form *fo
          !(form->layout & (intel_names ? X86_ATT_NAME : X86_INTEL_NAME));
 }
 
+static bool suits_processor(const struct x86_architecture *architecture,
+                            const struct x86_form *form) {
+  return form->vector_length <= architecture->longest_vector &&
+         feature_set_meets(&architecture->features, &x86_requirements[form->requirement]);
+}
+
 struct match {
   const struct x86_form *form;
   enum fit fit;
@@ -173,11 +192,13 @@ static struct match judge_size(const struct request *request, unsigned choice) {
 
   unsigned broadcast = request->instruction->broadcast;
   bool is_vague = broadcast ? broadcast == X86_BROADCAST_TO_FIT : request->has_unsized_memory;
-  bool is_bare_string = is_unseen && form->layout & X86_TAKES_REP;
+  bool is_doubtful =
+      is_unseen &&
+      (form->layout & X86_DOUBTFUL_SIZE ? request->mode == 64 : form->prefix_rules & X86_TAKES_REP);
   return (struct match){
       .form = form,
       .fit = is_default && has_wanted_direction(request, form) ? FITS : SECOND_BEST,
-      .guesses_size = (choice & X86_CHOICE_AMBIGUOUS && is_vague) || is_bare_string,
+      .guesses_size = (choice & X86_CHOICE_AMBIGUOUS && is_vague) || is_doubtful,
   };
 }
 
@@ -195,6 +216,9 @@ static struct match try_closely(const struct request *request, unsigned choice) 
     return (struct match){.fit = WRONG_SCHEME};
   if (!exists_here(request, form))
     return (struct match){.fit = WRONG_MODE};
+  if (UNLIKELY(request->options->architecture) &&
+      !suits_processor(request->options->architecture, form))
+    return (struct match){.form = form, .fit = WRONG_PROCESSOR};
   return judge_size(request, choice);
 }
 
@@ -234,7 +258,8 @@ static const struct x86_form *shorten_vex_move(const struct request *request,
   return store->text & X86_SWAPPED && store->scheme == X86_VEX ? store : form;
 }
 
-static void explain(const struct request *request, enum fit fit) {
+static void explain(const struct request *request, struct match match) {
+  enum fit fit = match.fit;
   static const char *const reasons[] = {
       [WRONG_COUNT] = "number of operands mismatch",
       [WRONG_TYPE] = "operand type mismatch",
@@ -242,7 +267,9 @@ static void explain(const struct request *request, enum fit fit) {
       [WRONG_SCHEME] = "unsupported encoding or operand",
   };
   struct string name = mnemonic_name(request);
-  if (fit != WRONG_MODE)
+  if (fit == WRONG_PROCESSOR)
+    x86_explain_missing(request, name, &x86_requirements[match.form->requirement]);
+  else if (fit != WRONG_MODE)
     error_set(request->error, "%s for `%.*s'", reasons[fit], STRING_ARGUMENTS(name));
   else if (request->mode == 64)
     error_set(request->error, "`%.*s' is not supported in 64-bit mode", STRING_ARGUMENTS(name));
@@ -250,9 +277,15 @@ static void explain(const struct request *request, enum fit fit) {
     error_set(request->error, "`%.*s' is only supported in 64-bit mode", STRING_ARGUMENTS(name));
 }
 
+static const char default_size_warning[] =
+    "no instruction mnemonic suffix given and no register operands; using the default size";
+
 static bool accept_guess(const struct request *request, const struct x86_form *form) {
-  if (form->layout & (X86_STACK | X86_INDIRECT) || request->words[X86_GROUP_DATA] ||
-      states_rex_w(request))
+  if (request->words[X86_GROUP_DATA] || states_rex_w(request))
+    return true;
+  if (form->layout & X86_DOUBTFUL_SIZE)
+    request->encoding->warning = default_size_warning;
+  if (form->layout & (X86_STACK | X86_INDIRECT | X86_DOUBTFUL_SIZE))
     return true;
   /* Outside 64-bit mode, a choice between 32 and 64 bits is no choice. */
   if (request->mode != 64 && form->size == 4 && !(form->layout & X86_DATA_SIZED))
@@ -263,15 +296,14 @@ static bool accept_guess(const struct request *request, const struct x86_form *f
   if (form->text & (X86_SIZE_IN_RM | X86_SIZE_UNSEEN)
           ? form->operand_count < 2 || form->layout & X86_DATA_SIZED
           : !form->size)
-    request->encoding->warning =
-        "no instruction mnemonic suffix given and no register operands; using the default size";
+    request->encoding->warning = default_size_warning;
   return true;
 }
 
 const struct x86_form *x86_choose_form(const struct request *request) {
   struct match match = find_match(request);
-  if (!match.form) {
-    explain(request, match.fit);
+  if (match.fit < SECOND_BEST) {
+    explain(request, match);
     return NULL;
   }
   if (match.guesses_size && !accept_guess(request, match.form))

@@ -13,15 +13,15 @@ struct number {
 
 struct parts {
   uint8_t prefixes[X86_GROUP_REX]; /* The byte of each group, or zero. */
-  uint8_t rex;                     /* X86_REX is set only if it is needed for its own sake. */
-  bool forbids_rex;
+  uint8_t rex;                     /* As in REX2: the fifth bits are above the fourth. */
+  bool needs_rex, forbids_rex;     /* For the sake of a byte register, or because it is written. */
+  bool has_rex2;
   uint8_t vvvv; /* With EVEX's fifth bit. */
-  bool high_reg;
   uint8_t opcode, modrm, nibbles;
   bool has_sib;
   uint8_t sib;
   unsigned number_count;
-  struct number numbers[3];
+  struct number numbers[X86_MAX_FIELDS];
 };
 
 static bool add_prefix(const struct request *request, struct parts *parts, unsigned group,
@@ -41,8 +41,8 @@ static ALWAYS_INLINE void add_number(struct parts *parts, int64_t value, struct 
 /* Returns the three bits that stay in place. */
 static ALWAYS_INLINE unsigned place_register(struct parts *parts, struct x86_register reg,
                                              unsigned rex_bit) {
-  parts->rex |= reg.number & 8 ? rex_bit : 0;
-  parts->rex |= reg.class == X86_GPR8 && reg.number >= 4 ? X86_REX : 0;
+  parts->rex |= rex2_bits(reg.number, rex_bit);
+  parts->needs_rex |= reg.class == X86_GPR8 && reg.number >= 4;
   parts->forbids_rex |= reg.class == X86_GPR8_HIGH;
   return reg.number & 7;
 }
@@ -61,13 +61,14 @@ static ALWAYS_INLINE bool place_memory(const struct request *request, const stru
                                        unsigned index, struct parts *parts) {
   const struct x86_operand *operand = written_operand(request, form, index);
   struct address address;
-  if (!x86_encode_address(request, form, operand_type(form, index), operand, &address))
+  if (!x86_encode_address(request, form, &request->types[form->operands[index]], operand, &address))
     return false;
   parts->modrm |= address.modrm;
   parts->has_sib = address.has_sib;
   parts->sib = address.sib;
   parts->rex |= address.rex;
-  parts->vvvv |= operand->index.number & 16;
+  if (UNLIKELY(form->layout & X86_HAS_VSIB))
+    parts->vvvv |= operand->index.number & 16;
   bool is_relative = operand->base.class == X86_RIP || operand->base.class == X86_EIP;
   struct x86_field field = {
       .operand = written_position(request, form, index),
@@ -107,14 +108,13 @@ static void place_immediate(const struct request *request, const struct x86_oper
 
 static ALWAYS_INLINE bool place_operand(const struct request *request, const struct x86_form *form,
                                         unsigned index, struct parts *parts) {
-  const struct x86_operand_type *type = operand_type(form, index);
+  const struct x86_operand_type *type = &request->types[form->operands[index]];
   unsigned position = written_position(request, form, index);
   const struct x86_operand *operand = &request->instruction->operands[position];
   struct x86_field field = {.operand = position, .kind = X86_FIELD_IMMEDIATE, .size = type->size};
   switch (type->place) {
   case X86_IN_REG:
     parts->modrm |= place_register(parts, operand->reg, X86_REX_R) << 3;
-    parts->high_reg = operand->reg.number & 16;
     return true;
   case X86_IN_RM:
   case X86_IN_SIB:
@@ -122,7 +122,8 @@ static ALWAYS_INLINE bool place_operand(const struct request *request, const str
     if (operand->kind == X86_MEMORY)
       return place_memory(request, form, index, parts);
     parts->modrm |= 0xc0 | place_register(parts, operand->reg, X86_REX_B);
-    parts->rex |= operand->reg.number & 16 ? X86_REX_X : 0;
+    if (UNLIKELY(operand->reg.number & 16) && x86_is_vector_class(operand->reg.class))
+      parts->rex ^= X86_REX_B << X86_REX2_HIGH_SHIFT | X86_REX_X; /* A vector's fifth bit is X. */
     return true;
   case X86_IN_REG_AND_RM:
     parts->modrm = 0xc0 | place_register(parts, operand->reg, X86_REX_R | X86_REX_B) * 9;
@@ -131,6 +132,7 @@ static ALWAYS_INLINE bool place_operand(const struct request *request, const str
     parts->opcode |= place_register(parts, operand->reg, X86_REX_B);
     return true;
   case X86_IN_IMMEDIATE:
+  case X86_IN_UNSIGNED_IMMEDIATE:
     place_immediate(request, type, operand, field, parts);
     return true;
   case X86_IN_RELATIVE:
@@ -146,6 +148,7 @@ static ALWAYS_INLINE bool place_operand(const struct request *request, const str
     return place_segment(request, operand, parts);
   case X86_IN_VVVV:
     parts->vvvv |= operand->reg.number;
+    parts->forbids_rex |= operand->reg.class == X86_GPR8_HIGH;
     return true;
   case X86_IN_HIGH_NIBBLE:
     parts->nibbles |= operand->reg.number << 4;
@@ -160,8 +163,18 @@ static ALWAYS_INLINE bool place_operand(const struct request *request, const str
   }
 }
 
-static uint8_t written_rex(const struct request *request) {
-  return x86_prefixes[request->words[X86_GROUP_REX]].byte;
+static void add_written_rex(const struct request *request, struct parts *parts) {
+  parts->rex |= x86_prefixes[request->words[X86_GROUP_REX]].byte & 15;
+  parts->needs_rex |= request->words[X86_GROUP_REX] != 0;
+  if (parts->forbids_rex)
+    return;
+  parts->needs_rex |= request->words[X86_GROUP_WITH_REX] != 0;
+  parts->has_rex2 |= request->words[X86_GROUP_REX2] != 0;
+}
+
+static bool reject_high_byte(const struct request *request) {
+  return FAIL(request->error,
+              "can't encode ah, bh, ch or dh in an instruction that needs REX or EVEX");
 }
 
 static bool add_legacy_prefixes(const struct request *request, const struct x86_form *form,
@@ -176,33 +189,61 @@ static bool add_legacy_prefixes(const struct request *request, const struct x86_
     parts->prefixes[X86_GROUP_LOCK] = 0xf0;
     parts->rex = 0;
   }
-  if (parts->rex && parts->forbids_rex)
-    return FAIL(request->error, "can't encode ah, bh, ch or dh in an instruction that needs REX");
-  parts->rex |= written_rex(request);
-  if (request->words[X86_GROUP_WITH_REX] && !parts->forbids_rex)
-    parts->rex |= X86_REX;
+  if (parts->forbids_rex && (parts->rex || parts->needs_rex))
+    return reject_high_byte(request);
+  parts->has_rex2 = parts->rex >> X86_REX2_HIGH_SHIFT || form->layout & X86_NEEDS_REX2;
+  if (request->instruction->prefix_count)
+    add_written_rex(request, parts);
   return form->prefix < X86_F3 ||
          add_prefix(request, parts, X86_GROUP_REPEAT, form->prefix == X86_F3 ? 0xf3 : 0xf2);
 }
 
-static uint8_t *write_evex(uint8_t *to, const struct x86_instruction *instruction,
-                           const struct x86_form *form, const struct parts *parts) {
-  unsigned length = form->vector_length;
-  if (instruction->rounding)
-    length = (instruction->rounding - X86_ROUND_NEAREST) & 3;
-  bool b = instruction->rounding || instruction->broadcast;
+/* W, the inverted vvvv and the prefix, in the places that all the vector prefixes give them. */
+static unsigned vvvv_byte(const struct request *request, const struct x86_form *form,
+                          const struct parts *parts) {
+  const struct x86_ignored_bits *ignored = &request->options->ignored_bits;
+  unsigned w = form->w;
+  /* Outside 64-bit mode, W does not widen an integer. */
+  if (form->vector & X86_IGNORES_W || (form->size == 4 && request->mode != 64))
+    w |= form->scheme == X86_EVEX || form->scheme == X86_APX ? ignored->evex_w : ignored->vex_w;
+  unsigned vvvv =
+      form->vector & X86_CONDITIONAL ? request->instruction->default_flags : ~parts->vvvv;
+  unsigned prefix = parts->prefixes[X86_GROUP_DATA] ? X86_66 : form->prefix;
+  return w << 7 | (vvvv & 15) << 3 | prefix;
+}
+
+static unsigned last_evex_byte(const struct request *request, const struct x86_form *form) {
+  const struct x86_instruction *instruction = request->instruction;
+  const struct x86_ignored_bits *ignored = &request->options->ignored_bits;
+  unsigned length = form->vector & X86_IGNORES_LENGTH ? ignored->evex_length : form->vector_length;
+  if (instruction->rounding == X86_SUPPRESS_EXCEPTIONS)
+    length = ignored->sae_rounding;
+  else if (instruction->rounding)
+    length = instruction->rounding - X86_ROUND_NEAREST;
+  bool b = instruction->rounding || instruction->broadcast || form->vector & X86_SETS_ND;
+  bool nf = request->words[X86_GROUP_NO_FLAGS] || form->vector & X86_SETS_NF;
+  return instruction->zeroing << 7 | length << 5 | b << 4 | (nf ? X86_APX_NF : instruction->mask);
+}
+
+/* Of the fifth bits, R's and X's are stored inverted, and B's is not. */
+static uint8_t *write_evex(uint8_t *to, const struct request *request, const struct x86_form *form,
+                           const struct parts *parts) {
+  unsigned high = parts->rex >> X86_REX2_HIGH_SHIFT;
+  unsigned last_bits = form->vector & X86_CONDITIONAL ? form->condition : (~parts->vvvv & 16) >> 1;
   *to++ = 0x62;
-  *to++ = (uint8_t)((~parts->rex & 7) << 5 | !parts->high_reg << 4 | form->map);
-  *to++ = (uint8_t)(form->w << 7 | (~parts->vvvv & 15) << 3 | 4 | form->prefix);
-  *to++ = (uint8_t)(instruction->zeroing << 7 | length << 5 | b << 4 | (~parts->vvvv & 16) >> 1 |
-                    instruction->mask);
+  *to++ = (uint8_t)((~parts->rex & 7) << 5 | !(high & X86_REX_R) << 4 | (high & X86_REX_B) << 3 |
+                    form->map);
+  *to++ = (uint8_t)(vvvv_byte(request, form, parts) | !(high & X86_REX_X) << 2);
+  *to++ = (uint8_t)(last_evex_byte(request, form) | last_bits);
   return to;
 }
 
 static uint8_t *write_vex(uint8_t *to, const struct request *request, const struct x86_form *form,
                           const struct parts *parts) {
-  unsigned last = (~parts->vvvv & 15U) << 3 | form->vector_length << 2 | form->prefix;
-  if (form->map == 1 && !form->w && !(parts->rex & (X86_REX_X | X86_REX_B)) &&
+  unsigned length = form->vector & X86_IGNORES_LENGTH ? request->options->ignored_bits.vex_length
+                                                      : form->vector_length;
+  unsigned last = vvvv_byte(request, form, parts) | length << 2;
+  if (form->map == 1 && last < 0x80 && !(parts->rex & (X86_REX_X | X86_REX_B)) &&
       request->words[X86_GROUP_SCHEME] != X86_PREFIX_VEX3) {
     *to++ = 0xc5;
     *to++ = (uint8_t)((~parts->rex & X86_REX_R) << 5 | last);
@@ -210,7 +251,13 @@ static uint8_t *write_vex(uint8_t *to, const struct request *request, const stru
   }
   *to++ = form->scheme == X86_XOP ? 0x8f : 0xc4;
   *to++ = (uint8_t)((~parts->rex & 7) << 5 | form->map);
-  *to++ = (uint8_t)(form->w << 7 | last);
+  *to++ = (uint8_t)last;
+  return to;
+}
+
+static uint8_t *write_rex2(uint8_t *to, const struct x86_form *form, const struct parts *parts) {
+  *to++ = X86_REX2;
+  *to++ = parts->rex | (form->map ? X86_REX2_MAP : 0);
   return to;
 }
 
@@ -227,9 +274,9 @@ static uint8_t *write_prefixes(struct x86_encoding *encoding, const struct parts
   uint8_t *to = encoding->bytes;
   for (unsigned group = 0; group < COUNT_OF(parts->prefixes); group++) {
     *to = parts->prefixes[group];
-    to += parts->prefixes[group] != 0;
+    to += parts->prefixes[group] != 0 && (is_legacy || group != X86_GROUP_DATA);
   }
-  encoding->has_rex = is_legacy && parts->rex;
+  encoding->has_rex = is_legacy && (parts->rex || parts->needs_rex) && !parts->has_rex2;
   *to = X86_REX | parts->rex;
   to += encoding->has_rex;
   encoding->length = encoding->opcode_offset = (uint8_t)(to - encoding->bytes);
@@ -240,12 +287,15 @@ static void write_instruction(const struct request *request, const struct x86_fo
                               const struct parts *parts) {
   struct x86_encoding *encoding = request->encoding;
   uint8_t *to = write_prefixes(encoding, parts, form->scheme == X86_LEGACY);
-  if (form->scheme == X86_LEGACY)
+  if (UNLIKELY(parts->has_rex2))
+    to = write_rex2(to, form, parts);
+  else if (form->scheme == X86_LEGACY)
     to = write_escape(to, form->map);
-  else if (form->scheme == X86_EVEX)
-    to = write_evex(to, request->instruction, form, parts);
+  else if (form->scheme == X86_EVEX || form->scheme == X86_APX)
+    to = write_evex(to, request, form, parts);
   else
     to = write_vex(to, request, form, parts);
+  encoding->form = form;
   *to++ = parts->opcode;
   *to = parts->modrm;
   to += (form->layout & X86_HAS_MODRM) != 0;
@@ -290,7 +340,7 @@ bool x86_emit(const struct request *request, const struct x86_form *form) {
   if (request->instruction->prefix_count)
     add_written_prefixes(request, &parts);
   if (!form) {
-    parts.rex = written_rex(request);
+    add_written_rex(request, &parts);
     write_prefixes(request->encoding, &parts, true);
     return true;
   }
@@ -303,9 +353,12 @@ bool x86_emit(const struct request *request, const struct x86_form *form) {
     parts.prefixes[X86_GROUP_ADDRESS] = 0x67;
   if (form->scheme == X86_LEGACY && !add_legacy_prefixes(request, form, &parts))
     return false;
+  if (form->scheme == X86_APX && parts.forbids_rex)
+    return reject_high_byte(request);
   if (form->layout & X86_RELAXES)
     request->encoding->long_jump_size =
-        (request->mode == 16) != (parts.prefixes[X86_GROUP_DATA] != 0) ? 2 : 4;
+        (request->mode == 16) != (parts.prefixes[X86_GROUP_DATA] && !(parts.rex & X86_REX_W)) ? 2
+                                                                                              : 4;
   write_instruction(request, form, &parts);
   return check_star(request, form);
 }

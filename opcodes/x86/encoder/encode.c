@@ -11,11 +11,14 @@ static bool suits_mode(enum x86_prefix prefix, unsigned mode) {
     return mode == 32;
   case X86_PREFIX_ADDR32:
     return mode != 32;
+  case X86_PREFIX_WITH_REX:
+  case X86_PREFIX_REX2:
+  case X86_PREFIX_NO_FLAGS:
+    return mode == 64;
   case X86_PREFIX_ADDR64:
     return false;
   default:
-    return mode == 64 ||
-           (x86_prefixes[prefix].group != X86_GROUP_REX && prefix != X86_PREFIX_WITH_REX);
+    return mode == 64 || x86_prefixes[prefix].group != X86_GROUP_REX;
   }
 }
 
@@ -47,7 +50,38 @@ static bool note_address_size(struct request *request, const struct x86_operand 
   return true;
 }
 
-static bool survey_operands(struct request *request) {
+static bool has_decorations(const struct x86_instruction *instruction) {
+  return instruction->mask | instruction->zeroing | instruction->broadcast | instruction->rounding;
+}
+
+enum { ANY_EVEX = 1 << X86_EVEX | 1 << X86_APX, ANY_VEX = 1 << X86_VEX | 1 << X86_XOP };
+
+/* Only EVEX reaches the vectors from 16 up. REX2 reaches the general registers too. */
+static void note_high_register(struct request *request, struct x86_register reg) {
+  if (reg.number < 16)
+    return;
+  request->needs_rex2 = true;
+  request->schemes &= x86_is_vector_class(reg.class) ? ANY_EVEX : ANY_EVEX | 1 << X86_LEGACY;
+}
+
+static NEVER_INLINE void narrow_schemes(struct request *request) {
+  const struct x86_instruction *instruction = request->instruction;
+  for (unsigned i = 0; i < instruction->operand_count; i++) {
+    note_high_register(request, instruction->operands[i].reg);
+    note_high_register(request, instruction->operands[i].base);
+    note_high_register(request, instruction->operands[i].index);
+  }
+  unsigned wanted = request->words[X86_GROUP_SCHEME];
+  if (wanted)
+    request->schemes &= wanted == X86_PREFIX_EVEX ? ANY_EVEX : ANY_VEX;
+  if (has_decorations(instruction))
+    request->schemes &= 1 << X86_EVEX;
+  if (request->words[X86_GROUP_NO_FLAGS])
+    request->schemes &= 1 << X86_APX;
+  request->needs_rex2 |= request->words[X86_GROUP_REX2] != 0;
+}
+
+static ALWAYS_INLINE bool survey_operands(struct request *request) {
   const struct x86_instruction *instruction = request->instruction;
   unsigned numbers = 0;
   unsigned stated_sizes = 0;
@@ -58,7 +92,7 @@ static bool survey_operands(struct request *request) {
       numbers |= operand->reg.number;
     } else if (operand->kind == X86_MEMORY) {
       request->offers[i] = X86_ACCEPTS_MEMORY;
-      numbers |= operand->index.number;
+      numbers |= operand->base.number | operand->index.number;
       stated_sizes |= operand->size;
       request->has_unsized_memory = !stated_sizes;
       if (!note_address_size(request, operand))
@@ -67,9 +101,8 @@ static bool survey_operands(struct request *request) {
       request->offers[i] = X86_ACCEPTS_IMMEDIATE;
     }
   }
-  request->needs_evex = numbers >= 16 || instruction->mask || instruction->zeroing ||
-                        instruction->broadcast || instruction->rounding ||
-                        request->words[X86_GROUP_SCHEME] == X86_PREFIX_EVEX;
+  if (UNLIKELY(numbers >= 16 || instruction->prefix_count || has_decorations(instruction)))
+    narrow_schemes(request);
   return true;
 }
 
@@ -84,7 +117,7 @@ static void skip_branch_prefixes(struct request *request, const struct x86_form 
   uint8_t segment = x86_prefixes[request->words[X86_GROUP_SEGMENT]].byte;
   bool is_hint = segment == x86_prefixes[X86_PREFIX_TAKEN].byte ||
                  segment == x86_prefixes[X86_PREFIX_NOT_TAKEN].byte;
-  if (!is_hint || !(form->layout & (X86_RELAXES | X86_TAKES_HINT)))
+  if (!is_hint || !(form->layout & X86_RELAXES || form->prefix_rules & X86_TAKES_HINT))
     skip_prefix(request, X86_GROUP_SEGMENT);
   if (form->layout & X86_ADDRESS_SIZED) {
     skip_prefix(request, X86_GROUP_DATA);
@@ -119,31 +152,50 @@ static NEVER_INLINE bool prepare_unusual(struct request *request, const struct x
   return !(form->layout & X86_ADDRESS_SIZED) || take_address_size(request, form);
 }
 
-bool x86_encode(const struct x86_encoder_options *options,
-                const struct x86_instruction *instruction, struct x86_encoding *encoding,
-                struct error *error) {
-  struct request request = {
+static ALWAYS_INLINE bool start_request(struct request *request,
+                                        const struct x86_encoder_options *options,
+                                        const struct x86_instruction *instruction,
+                                        struct x86_encoding *encoding, struct error *error) {
+  *request = (struct request){
       .options = options,
       .instruction = instruction,
       .encoding = encoding,
       .error = error,
+      .types = x86_operand_types,
       .mode = options->dialect.mode,
       .syntax = options->dialect.syntax,
       .address_bits = options->dialect.mode,
+      .schemes = (1 << X86_SCHEME_COUNT) - 1,
   };
   *encoding = (struct x86_encoding){0};
   for (unsigned i = 0; i < instruction->prefix_count; i++)
-    if (!sort_prefix(&request, instruction->prefixes[i]))
+    if (!sort_prefix(request, instruction->prefixes[i]))
       return false;
+  return survey_operands(request);
+}
+
+bool x86_encode_custom(const struct x86_encoder_options *options,
+                       const struct x86_instruction *instruction,
+                       const struct x86_custom_form *custom, struct x86_encoding *encoding,
+                       struct error *error) {
+  struct request request;
+  return start_request(&request, options, instruction, encoding, error) &&
+         x86_emit_custom(&request, custom);
+}
+
+bool x86_encode(const struct x86_encoder_options *options,
+                const struct x86_instruction *instruction, struct x86_encoding *encoding,
+                struct error *error) {
+  struct request request;
+  if (!start_request(&request, options, instruction, encoding, error))
+    return false;
   if (instruction->mnemonic == X86_NO_MNEMONIC)
     return x86_emit(&request, NULL);
-  if (!survey_operands(&request))
-    return false;
 
   const struct x86_form *form = x86_choose_form(&request);
   if (!form)
     return false;
-  bool is_plain = !instruction->prefix_count && form->scheme == X86_LEGACY &&
-                  !(form->layout & (X86_ADDRESS_SIZED | X86_MPX));
+  bool is_plain = !instruction->prefix_count && !instruction->default_flags &&
+                  form->scheme == X86_LEGACY && !(form->layout & (X86_ADDRESS_SIZED | X86_MPX));
   return (is_plain || prepare_unusual(&request, form)) && x86_emit(&request, form);
 }

@@ -12,11 +12,13 @@ struct request {
   const struct x86_instruction *instruction;
   struct x86_encoding *encoding;
   struct error *error;
+  const struct x86_operand_type *types; /* What the form's operands are indexes into. */
   uint8_t mode, syntax;
 
   uint8_t words[X86_GROUP_COUNT]; /* The enum x86_prefix that was written in each group, or zero. */
   uint8_t address_bits;
-  bool needs_evex;
+  uint8_t schemes; /* A bit for each enum x86_scheme that the operands and the prefixes allow. */
+  bool needs_rex2; /* If the form is a legacy one. */
   bool has_unsized_memory;           /* There is a memory operand, and none states its size. */
   uint32_t offers[X86_MAX_OPERANDS]; /* For each operand, the bit that a form has to accept. */
 };
@@ -46,8 +48,17 @@ static inline int64_t wrap_to_signed(int64_t value, unsigned bits) {
   return fits_unsigned((uint64_t)value, bits) ? sign_extend((uint64_t)value, bits) : value;
 }
 
+/* What the upper bits of a general register's NUMBER add to REX2, where BIT is R, X or B. */
+static inline unsigned rex2_bits(unsigned number, unsigned bit) {
+  return (number & 8 ? bit : 0) | (number & 16 ? bit << X86_REX2_HIGH_SHIFT : 0);
+}
+
 /* Null, with the error set, if there is none. */
 const struct x86_form *x86_choose_form(const struct request *request);
+
+/* Sets the error for NAME, which the processor cannot run. */
+void x86_explain_missing(const struct request *request, struct string name,
+                         const struct feature_requirement *requirement);
 
 /* Whether the prefixes and AVX-512's decorations suit FORM. */
 bool x86_check_form(const struct request *request, const struct x86_form *form);
@@ -57,7 +68,7 @@ struct address {
   uint8_t modrm; /* With zero for its reg. */
   bool has_sib;
   uint8_t sib;
-  uint8_t rex;
+  uint8_t rex; /* As in REX2: the fifth bits are above the fourth. */
   uint8_t displacement_size;
   int64_t displacement;
 };
@@ -71,5 +82,7 @@ bool x86_encode_address(const struct request *request, const struct x86_form *fo
 
 /* FORM is null for prefixes alone. */
 bool x86_emit(const struct request *request, const struct x86_form *form);
+
+bool x86_emit_custom(const struct request *request, const struct x86_custom_form *custom);
 
 #endif

@@ -20,6 +20,9 @@ enum field {
   REX_B,
   HAS_66,
   WAIT,
+  REX2,
+  CONDITION,
+  ND,
   TRAILER_HIGH,
   TRAILER_LOW,
   FIELD_COUNT
@@ -40,6 +43,9 @@ static const struct tree_field fields[FIELD_COUNT] = {
     [REX_B] = {X86_KEY_REX_B, 1},
     [HAS_66] = {X86_KEY_66, 1},
     [WAIT] = {X86_KEY_WAIT, 1},
+    [REX2] = {X86_KEY_REX2, 1},
+    [CONDITION] = {X86_KEY_CONDITION, 4},
+    [ND] = {X86_KEY_ND, 1},
     [TRAILER_HIGH] = {X86_KEY_TRAILER + 4, 4},
     [TRAILER_LOW] = {X86_KEY_TRAILER, 4},
 };
@@ -52,7 +58,8 @@ static const struct {
     {ROW_ATT_TEXT, SYNTAX, X86_ATT}, {ROW_INTEL_TEXT, SYNTAX, X86_INTEL},
     {ROW_ATT_NAMES, INTEL_NAMES, 0}, {ROW_INTEL_NAMES, INTEL_NAMES, 1},
     {ROW_NO_REX_B, REX_B, 0},        {ROW_NO_66, HAS_66, 0},
-    {ROW_REGISTER_MOD, MOD, 3},
+    {ROW_REGISTER_MOD, MOD, 3},      {ROW_RM_ZERO, RM, 0},
+    {ROW_AFTER_REX2, REX2, 1},
 };
 
 static void allow(struct tree_candidate *candidate, enum field field, unsigned values) {
@@ -75,7 +82,11 @@ static void demand_modrm(struct tree_candidate *candidate, const struct draft *d
     demand(candidate, MOD, 0);
     demand(candidate, RM, 5);
   }
-  if (form->layout & X86_ANY_MOD || form->quirks & X86_SHOWS_BAD_OPERAND)
+}
+
+/* An operand that is only a register, or only memory, needs the ModRM.mod that says so. */
+static void demand_rm_kind(struct tree_candidate *candidate, const struct x86_form *form) {
+  if (form->layout & X86_ANY_MOD)
     return;
   const struct x86_operand_type *rm = form_operand_in(form, X86_IN_RM);
   if (rm && !(rm->accepts & X86_ACCEPTS_MEMORY))
@@ -87,7 +98,7 @@ static void demand_modrm(struct tree_candidate *candidate, const struct draft *d
 static unsigned allowed_sizes(const struct draft *draft) {
   enum { W16 = 1 << X86_16_BITS, L32 = 1 << X86_32_BITS, Q64 = 1 << X86_64_BITS };
   enum { Q64_OVER_16 = 1 << X86_64_BITS_OVER_16 };
-  if (draft->row.options & ROW_SIZED_BY_66)
+  if (draft->row.decoding & ROW_SIZED_BY_66)
     return draft->size == 'w' ? W16 | Q64_OVER_16 : L32 | Q64;
   switch (draft->size) {
   case 'w':
@@ -106,24 +117,47 @@ static unsigned allowed_sizes(const struct draft *draft) {
 static void demand_vector_bits(struct tree_candidate *candidate, const struct draft *draft) {
   const struct x86_form *form = &draft->form;
   if (draft->row.schemes[form->scheme].w != ANY_W &&
-      !(draft->row.options & ROW_ANY_W && form->scheme == X86_EVEX))
+      !(draft->row.decoding & ROW_ANY_W && form->scheme == X86_EVEX))
     demand(candidate, W, form->w);
-  if (draft->size == '-' || draft->row.options & ROW_ANY_LENGTH)
+  if (form->vector & X86_IGNORES_LENGTH)
     allow(candidate, LENGTH, ~(1U << 3));
   else
     demand(candidate, LENGTH, form->vector_length);
 }
 
-static struct tree_candidate candidate_for(const struct draft *draft) {
+static void demand_apx_bits(struct tree_candidate *candidate, const struct draft *draft) {
+  /* These have a bit for each value of the field in which the old mask's other bits are zero. */
+  enum { NF_CLEAR = 0x0101, NF_SET = 0x1010 };
+  const struct x86_form *form = &draft->form;
+  if (form->size == 1 && draft->has_other_sizes)
+    demand(candidate, PREFIX, form->prefix);
+  if (form->vector & X86_SETS_ND || form->map != X86_APX_MAP)
+    demand(candidate, ND, form->map == X86_APX_MAP);
+  if (form->vector & X86_CONDITIONAL)
+    demand(candidate, CONDITION, form->condition);
+  else if (form->vector & X86_SETS_NF)
+    allow(candidate, CONDITION, NF_SET);
+  else
+    allow(candidate, CONDITION, NF_CLEAR | (draft->row.decoding & ROW_NF_CLEAR ? 0 : NF_SET));
+}
+
+/* The candidate takes either kind of rm. */
+static struct tree_candidate loose_candidate_for(const struct draft *draft) {
   const struct x86_form *form = &draft->form;
   struct tree_candidate candidate = {.result = (uint32_t)(draft - drafts)};
-  if (!(draft->row.options & ROW_ANY_PREFIX && form->scheme == X86_EVEX))
+  if (!(draft->row.decoding & ROW_ANY_PREFIX && form->scheme == X86_EVEX))
     allow(&candidate, PREFIX, draft->row.prefixes);
   allow(&candidate, PROCESSOR, form->processors | 1U << 3);
   allow(&candidate, form->layout & X86_ADDRESS_SIZED ? ADDRESS : SIZE, allowed_sizes(draft));
   demand_modrm(&candidate, draft);
   if (form->scheme != X86_LEGACY)
     demand_vector_bits(&candidate, draft);
+  if (form->scheme == X86_APX)
+    demand_apx_bits(&candidate, draft);
+  if (form->layout & X86_NEEDS_REX2) {
+    demand(&candidate, REX2, 1);
+    demand(&candidate, W, form->w);
+  }
   if (form->layout & X86_LONG_ADDRESS)
     demand(&candidate, ADDRESS, X86_64_BITS);
   if (form->layout & X86_WAITS)
@@ -133,16 +167,23 @@ static struct tree_candidate candidate_for(const struct draft *draft) {
     demand(&candidate, TRAILER_LOW, form->trailer & 0xf);
   }
   for (size_t i = 0; i < COUNT_OF(demands); i++)
-    if (draft->row.options & demands[i].option)
+    if (draft->row.decoding & demands[i].option)
       demand(&candidate, demands[i].field, demands[i].value);
   return candidate;
 }
 
-/* The forms of one opcode, and then what stands in for each under a prefix that none has. */
+static struct tree_candidate candidate_for(const struct draft *draft) {
+  struct tree_candidate candidate = loose_candidate_for(draft);
+  demand_rm_kind(&candidate, &draft->form);
+  return candidate;
+}
+
+/* The forms of one opcode. Each is a candidate as it stands; again with the wrong kind of rm, which
+   is then "(bad)"; and as a stand-in under a prefix that none of them has. */
 struct family {
   const struct draft *members[TREE_MAX_CANDIDATES];
   size_t member_count;
-  struct tree_candidate candidates[2 * TREE_MAX_CANDIDATES];
+  struct tree_candidate candidates[3 * TREE_MAX_CANDIDATES];
   size_t candidate_count;
 };
 
@@ -160,8 +201,8 @@ static bool share_modrm(const struct draft *a, const struct draft *b) {
 /* GNU chooses by the prefix first where F2 or F3 selects an instruction. Elsewhere it finds the
    instruction, and checks the prefix last. */
 static bool chooses_by_prefix(const struct family *family, const struct draft *draft) {
-  if (draft->row.options & (ROW_PREFIX_FIRST | ROW_PREFIX_LAST))
-    return draft->row.options & ROW_PREFIX_FIRST;
+  if (draft->row.decoding & (ROW_PREFIX_FIRST | ROW_PREFIX_LAST))
+    return draft->row.decoding & ROW_PREFIX_FIRST;
   for (size_t i = 0; i < family->member_count; i++) {
     const struct x86_form *other = &family->members[i]->form;
     bool is_half_precision = other->scheme == X86_EVEX && !other->prefix && other->map > 2;
@@ -173,7 +214,8 @@ static bool chooses_by_prefix(const struct family *family, const struct draft *d
 }
 
 static void add_stand_in(struct family *family, const struct draft *draft) {
-  struct tree_candidate candidate = candidate_for(draft);
+  struct tree_candidate candidate =
+      draft->row.decoding & ROW_STRICT_MOD ? candidate_for(draft) : loose_candidate_for(draft);
   if (!candidate.refused[PREFIX])
     return;
   candidate.refused[PREFIX] = 0;
@@ -193,6 +235,9 @@ static uint32_t build_family(struct tree *tree, struct family *family) {
   family->candidate_count = 0;
   for (size_t i = 0; i < family->member_count; i++)
     family->candidates[family->candidate_count++] = candidate_for(family->members[i]);
+  for (size_t i = 0; i < family->member_count; i++)
+    if (!(family->members[i]->row.decoding & ROW_STRICT_MOD))
+      family->candidates[family->candidate_count++] = loose_candidate_for(family->members[i]);
   for (size_t i = 0; i < family->member_count; i++)
     add_stand_in(family, family->members[i]);
   return tree_build(tree, family->candidates, family->candidate_count);

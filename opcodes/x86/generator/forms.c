@@ -2,6 +2,7 @@
 
 #include "opcodes/generator/names.h"
 #include "opcodes/x86/generator/operand.h"
+#include "opcodes/x86/generator/requirements.h"
 #include "opcodes/x86/tables.h"
 
 #include <stdio.h>
@@ -20,13 +21,15 @@ const struct x86_operand_type *form_operand_in(const struct x86_form *form, enum
   return NULL;
 }
 
-/* A "^" in NAME marks a letter. It is dropped, and REPLACEMENT, if any, takes that letter's place.
- */
+/* A "^" in NAME marks the letter, or the "bf16", that names a type. The mark is dropped, and
+   REPLACEMENT, if any, takes the type's place. */
 static uint16_t intern_name(const char *start, struct string name, const char *replacement) {
   struct string before;
   string_next_field(&name, '^', &before);
-  if (replacement)
-    name = (struct string){name.data + 1, name.length - 1};
+  if (replacement) {
+    size_t length = starts_with(name.data, "bf16") ? strlen("bf16") : 1;
+    name = (struct string){name.data + length, name.length - length};
+  }
   char text[POOLED_NAME_ROOM];
   snprintf(text, sizeof text, "%s%.*s%s%.*s", start, STRING_ARGUMENTS(before),
            replacement ? replacement : "", STRING_ARGUMENTS(name));
@@ -59,9 +62,14 @@ static void add_operand(struct x86_form *form, struct x86_operand_type type) {
   table_check_room(form->operand_count + 1U, X86_MAX_OPERANDS, "operands");
   form->operands[form->operand_count++] = operand_type_intern(type);
   form->layout |= layouts[type.place];
+  if (form->operand_count > 1 && type.accepts & X86_ACCEPTS_MEMORY && type.place != X86_IN_PORT &&
+      !x86_is_lea(form) && !(form->layout & X86_MPX))
+    form->layout |= X86_READS_MEMORY;
+  if (type.place == X86_IN_VVVV && form->map == X86_APX_MAP)
+    form->vector |= X86_SETS_ND;
   if (type.place == X86_IN_PORT || type.place == X86_IN_CONSTANT || type.class == X86_X87 ||
       form->layout & (X86_INDIRECT | X86_FAR | X86_DISTINCT) || form->text & X86_SAME_ORDER ||
-      form->scheme == X86_EVEX)
+      form->scheme == X86_EVEX || form->scheme == X86_APX)
     form->text |= X86_SPECIAL_OPERANDS;
 }
 
@@ -99,7 +107,8 @@ static uint8_t processors_of(const struct draft *draft) {
   if (options & ROW_NOT_64 || (draft->size == 'l' && layout & X86_DEFAULT_64) ||
       (draft->size == 'w' && layout & X86_ADDRESS_SIZED))
     processors &= NOT_64;
-  if (options & ROW_ONLY_64 || draft->size == 'q' || names_64_bit_register(&draft->form))
+  if (options & ROW_ONLY_64 || draft->form.scheme == X86_APX || draft->size == 'q' ||
+      names_64_bit_register(&draft->form))
     processors &= AMD64 | INTEL64;
   if (options & ROW_INTEL64)
     processors &= INTEL64;
@@ -117,6 +126,8 @@ static void set_integer_size(struct draft *draft) {
     form->layout |= X86_DEFAULT_64;
   if (draft->size == 'b' && draft->has_other_sizes)
     form->opcode &= ~1;
+  if (draft->size == 'w' && form->scheme == X86_APX)
+    form->prefix = X86_66;
   if (draft->size == 'w' || draft->size == 'l')
     form->layout |= X86_DATA_SIZED;
   if (draft->size == 'q' && !(form->layout & X86_DEFAULT_64)) {
@@ -128,17 +139,17 @@ static void set_integer_size(struct draft *draft) {
 static void set_evex_features(struct draft *draft) {
   struct x86_form *form = &draft->form;
   if (draft->row.options & ROW_ROUNDS_AT_64 && draft->size == 'q')
-    form->layout |= X86_ROUNDS;
+    form->vector |= X86_ROUNDS;
   else if (draft->row.options & ROW_ROUNDS_AT_64)
-    form->quirks |= X86_BAD_ROUNDING;
+    form->quirks |= X86_IGNORES_ROUNDING;
   if (form->scheme != X86_EVEX || draft->size == 'x' || draft->size == 'y')
-    form->layout &= ~(X86_ROUNDS | X86_SUPPRESSES);
+    form->vector &= ~(X86_ROUNDS | X86_SUPPRESSES);
   if (form->scheme != X86_EVEX) {
     form->broadcast_size = 0;
     return;
   }
   if (!(draft->row.options & ROW_NO_MASK))
-    form->layout |= X86_TAKES_MASK;
+    form->vector |= X86_TAKES_MASK;
 
   const struct x86_operand_type *memory = form_operand_in(form, X86_IN_RM);
   memory = memory ? memory : form_operand_in(form, X86_IN_VSIB);
@@ -151,6 +162,31 @@ static void set_evex_features(struct draft *draft) {
       operand_type_at(form->operands[0])->class == X86_XMM &&
       operand_type_at(form->operands[0])->place == X86_IN_REG)
     form->quirks |= X86_SCALAR;
+}
+
+/* REX2 reaches the first two maps, less a few rows of opcodes that APX keeps for other uses. */
+static bool takes_rex2(const struct draft *draft) {
+  static const uint16_t reserved_rows[] = {1 << 0x4 | 1 << 0x7 | 1 << 0xa | 1 << 0xe,
+                                           1 << 0x3 | 1 << 0x8};
+  const struct x86_form *form = &draft->form;
+  if (form->scheme != X86_LEGACY || form->map > 1 || draft->row.options & ROW_NO_REX2)
+    return false;
+  return form->layout & X86_NEEDS_REX2 || draft->row.decoding & ROW_AFTER_REX2 ||
+         !(reserved_rows[form->map] >> (form->opcode >> 4) & 1);
+}
+
+static void set_prefix_bits(struct draft *draft) {
+  struct x86_form *form = &draft->form;
+  if (takes_rex2(draft))
+    form->prefix_rules |= X86_TAKES_REX2;
+  if (form->scheme != X86_APX)
+    form->vector &= ~X86_TAKES_NF;
+  if (form->scheme == X86_LEGACY)
+    return;
+  if (draft->row.schemes[form->scheme].w == ANY_W && form->size <= 1)
+    form->vector |= X86_IGNORES_W;
+  if (form->scheme != X86_APX && (draft->size == '-' || draft->row.options & ROW_ANY_LENGTH))
+    form->vector |= X86_IGNORES_LENGTH;
 }
 
 static char att_suffix_of(const struct draft *draft) {
@@ -207,18 +243,32 @@ static void add_form(const struct row *row, enum x86_scheme scheme, char size) {
   set_operands(draft);
   form->processors = processors_of(draft);
   set_evex_features(draft);
+  set_prefix_bits(draft);
   set_suffix(draft);
+  form->requirement = requirement_of(draft);
 }
 
+static void add_forms(const struct row *row) {
+  static const char longest[X86_SCHEME_COUNT] = {
+      [X86_LEGACY] = 'x', [X86_VEX] = 'y', [X86_EVEX] = 'z', [X86_XOP] = 'y', [X86_APX] = 'x'};
+  for (enum x86_scheme scheme = X86_LEGACY; scheme < X86_SCHEME_COUNT; scheme++)
+    for (const char *size = row->sizes; row->schemes[scheme].present && *size; size++)
+      if (!is_vector_size(*size) || *size <= longest[scheme])
+        add_form(row, scheme, *size);
+}
+
+/* The twin with a new destination comes first, since the decoder does not test ND for the other. */
 void forms_add_row(const struct table_row *fields) {
-  static const char longest[] = {
-      [X86_LEGACY] = 'x', [X86_VEX] = 'y', [X86_EVEX] = 'z', [X86_XOP] = 'y'};
   struct row row;
   row_parse(fields, &row);
-  for (enum x86_scheme scheme = X86_LEGACY; scheme <= X86_XOP; scheme++)
-    for (const char *size = row.sizes; row.schemes[scheme].present && *size; size++)
-      if (!is_vector_size(*size) || *size <= longest[scheme])
-        add_form(&row, scheme, *size);
+  if (row.options & ROW_HAS_NDD_TWIN) {
+    char operands[POOLED_NAME_ROOM];
+    snprintf(operands, sizeof operands, "v,%s", row.operands);
+    struct row twin = row;
+    twin.operands = operands;
+    add_forms(&twin);
+  }
+  add_forms(&row);
 }
 
 static bool has_same_registers(const struct x86_form *a, const struct x86_form *b) {
@@ -242,6 +292,16 @@ static bool has_vex_twin(const struct x86_form *form) {
   return false;
 }
 
+/* Whether EVEX could be taken for a shorter encoding of the same text, and so is shown as {evex}.
+ */
+static bool marks_evex(const struct draft *draft) {
+  if (draft->row.options & ROW_NO_EVEX_MARK)
+    return false;
+  if (draft->form.scheme == X86_APX)
+    return !(draft->form.vector & (X86_SETS_ND | X86_SETS_NF | X86_CONDITIONAL));
+  return draft->form.scheme == X86_EVEX && has_vex_twin(&draft->form);
+}
+
 static void add_spoilt_form(const struct draft *sound) {
   struct draft *draft = new_draft();
   *draft = *sound;
@@ -260,8 +320,7 @@ void forms_finish(void) {
 
   const struct draft *end = drafts + draft_count;
   for (struct draft *draft = drafts; draft < end; draft++) {
-    if (draft->form.scheme == X86_EVEX && !(draft->row.options & ROW_NO_EVEX_MARK) &&
-        has_vex_twin(&draft->form))
+    if (marks_evex(draft))
       draft->form.text |= X86_MARKS_EVEX;
     if (draft->spoilt_name)
       add_spoilt_form(draft);
@@ -269,10 +328,12 @@ void forms_finish(void) {
 }
 
 static void print_form(const struct x86_form *form) {
-  printf("  {%#x,%#x,%#x,{%u,%u},{%d,%d},", (unsigned)form->layout, form->text, form->quirks,
-         form->names[0], form->names[1], form->suffixes[0], form->suffixes[1]);
-  printf("%u,%u,%u,%u,%#x,%#x,%#x,%u,%u,", form->processors, form->scheme, form->prefix, form->map,
-         form->opcode, form->modrm, form->trailer, form->w, form->vector_length);
+  printf("  {%#x,%#x,%#x,%#x,%#x,%u,", (unsigned)form->layout, form->prefix_rules, form->vector,
+         form->text, form->quirks, form->requirement);
+  printf("{%u,%u},{%d,%d},", form->names[0], form->names[1], form->suffixes[0], form->suffixes[1]);
+  printf("%u,%u,%u,%u,%#x,%#x,%#x,%u,%u,%u,", form->processors, form->scheme, form->prefix,
+         form->map, form->opcode, form->modrm, form->trailer, form->condition, form->w,
+         form->vector_length);
   printf("%u,%u,%u,%u,{", form->size, form->broadcast_size, form->displacement_shift,
          form->operand_count);
   for (unsigned i = 0; i < X86_MAX_OPERANDS; i++)

@@ -28,6 +28,7 @@ static const struct place {
     {"sib", X86_IN_SIB, MEMORY, 0},
     {"moffs", X86_IN_OFFSET, MEMORY, 0},
     {"[bx]", X86_IN_STRING, MEMORY, BX},
+    {"[cx]", X86_IN_IMPLIED_ADDRESS, MEMORY, CX},
     {"[si]", X86_IN_STRING, MEMORY, SI},
     {"[di]", X86_IN_STRING, MEMORY, DI},
 };
@@ -65,6 +66,7 @@ static const struct {
     {"ib", {X86_ACCEPTS_IMMEDIATE, X86_IN_IMMEDIATE, .size = 1, .value = 1}},
     {"iw", {X86_ACCEPTS_IMMEDIATE, X86_IN_IMMEDIATE, .size = 2, .value = 2}},
     {"il", {X86_ACCEPTS_IMMEDIATE, X86_IN_IMMEDIATE, .size = 4, .value = 4}},
+    {"iu", {X86_ACCEPTS_IMMEDIATE, X86_IN_UNSIGNED_IMMEDIATE, .size = 4, .value = 4}},
     {"iq", {X86_ACCEPTS_IMMEDIATE, X86_IN_IMMEDIATE, .size = 8, .value = 8}},
     {"i", {X86_ACCEPTS_IMMEDIATE, X86_IN_IMMEDIATE, .size = ROW_SIZE_UP_TO_4, .value = ROW_SIZE}},
     {"sb", {X86_ACCEPTS_IMMEDIATE, X86_IN_IMMEDIATE, .size = 1, .value = ROW_SIZE}},
@@ -73,9 +75,7 @@ static const struct {
     {"3", {X86_ACCEPTS_IMMEDIATE, X86_IN_CONSTANT, .value = 3}},
     {"rel8", {X86_ACCEPTS_MEMORY, X86_IN_RELATIVE, .size = 1}},
     {"rel", {X86_ACCEPTS_MEMORY, X86_IN_RELATIVE, .size = ROW_SIZE_UP_TO_4}},
-    {"count",
-     {1 << X86_GPR8 | 1 << X86_GPR32 | 1 << X86_GPR64, X86_IN_FIXED_REGISTER, .class = X86_GPR8,
-      .value = CX}},
+    {"count", {1 << X86_GPR8, X86_IN_FIXED_REGISTER, .class = X86_GPR8, .value = CX}},
     {"bad", {0, X86_NOWHERE, .size = 0}},
     {"port", {X86_ACCEPTS_MEMORY | 1 << X86_GPR16, X86_IN_PORT, .class = X86_GPR16, .value = 2}},
 };

@@ -12,11 +12,11 @@ static const struct family {
   uint8_t class, first, count;
   const char *listed, *stem, *ending;
 } families[] = {
-    {X86_GPR8, 0, 16, "al cl dl bl spl bpl sil dil", "r", "b"},
+    {X86_GPR8, 0, 32, "al cl dl bl spl bpl sil dil", "r", "b"},
     {X86_GPR8_HIGH, 4, 4, "ah ch dh bh", "", ""},
-    {X86_GPR16, 0, 16, "ax cx dx bx sp bp si di", "r", "w"},
-    {X86_GPR32, 0, 16, "eax ecx edx ebx esp ebp esi edi", "r", "d"},
-    {X86_GPR64, 0, 16, "rax rcx rdx rbx rsp rbp rsi rdi", "r", ""},
+    {X86_GPR16, 0, 32, "ax cx dx bx sp bp si di", "r", "w"},
+    {X86_GPR32, 0, 32, "eax ecx edx ebx esp ebp esi edi", "r", "d"},
+    {X86_GPR64, 0, 32, "rax rcx rdx rbx rsp rbp rsi rdi", "r", ""},
     {X86_SEGMENT, 0, 6, "es cs ss ds fs gs", "", ""},
     {X86_CONTROL, 0, 16, "", "cr", ""},
     {X86_DEBUG, 0, 16, "", "db", ""},

@@ -32,7 +32,7 @@ static bool is_common(const struct x86_form *form, bool is_memory) {
 }
 
 /* The form that CELL leads to for KEY, if the fields in OPEN make no difference. Else, zero. */
-static unsigned only_form(const uint32_t *tree, uint32_t cell, uint32_t key, uint32_t open) {
+static unsigned only_form(const uint32_t *tree, uint32_t cell, uint64_t key, uint64_t open) {
   if (!tree_is_branch(cell))
     return tree_result(cell);
   unsigned shift = tree_field_shift(cell);
@@ -40,7 +40,7 @@ static unsigned only_form(const uint32_t *tree, uint32_t cell, uint32_t key, uin
   /* Neither a register's mod nor the unused fourth processor is among the values to try. */
   unsigned last = shift == X86_KEY_MOD || shift == X86_KEY_PROCESSOR ? 2 : tree_field_mask(cell);
   for (unsigned value = 1; open >> shift & 1 && value <= last; value++)
-    if (only_form(tree, tree_follow(tree, cell, value << shift), key, open) != form)
+    if (only_form(tree, tree_follow(tree, cell, (uint64_t)value << shift), key, open) != form)
       return 0;
   return form;
 }
@@ -49,11 +49,11 @@ static unsigned find_common_form(const uint32_t *tree, unsigned root, unsigned r
                                  unsigned modrm) {
   bool is_memory = modrm < 0xc0;
   unsigned size = rex & X86_REX_W ? X86_64_BITS : X86_32_BITS;
-  uint32_t key = modrm | X86_AMD64 << X86_KEY_PROCESSOR | size << X86_KEY_SIZE |
+  uint64_t key = modrm | X86_AMD64 << X86_KEY_PROCESSOR | size << X86_KEY_SIZE |
                  X86_64_BITS << X86_KEY_ADDRESS;
-  uint32_t open = 7U << X86_KEY_RM | (is_memory ? 3U : 0) << X86_KEY_MOD | 3U << X86_KEY_PROCESSOR |
+  uint64_t open = 7U << X86_KEY_RM | (is_memory ? 3U : 0) << X86_KEY_MOD | 3U << X86_KEY_PROCESSOR |
                   1U << X86_KEY_SYNTAX | 1U << X86_KEY_INTEL_NAMES | 1U << X86_KEY_REX_B |
-                  0xffU << X86_KEY_TRAILER;
+                  UINT64_C(0xff) << X86_KEY_TRAILER;
   unsigned index = only_form(tree, tree[root], key, open);
   return index >= X86_FIRST_REAL_FORM && is_common(&drafts[index].form, is_memory) ? index : 0;
 }

@@ -9,7 +9,7 @@
 #include <ctype.h>
 #include <stdio.h>
 
-enum { MAX_CHOICES = 96, MAX_WORDS = X86_WORD_SLOTS * 3 / 4 };
+enum { MAX_CHOICES = 128, MAX_WORDS = X86_WORD_SLOTS * 3 / 4 };
 
 struct choice_list {
   uint16_t items[MAX_CHOICES];
