@@ -33,7 +33,7 @@ static void print_statistics(const struct assembler *as) {
 }
 
 int main(int argc, char **argv) {
-  program_start("as", argv);
+  program_start_for_target("as", argv);
   const struct target *machine = target_for_program(program_qualified_name());
   const struct assembler_target *target = assembler_target_for(machine);
   if (!target)

@@ -61,7 +61,7 @@ static void write_outputs(struct link *link) {
 
 int main(int argc, char **argv) {
   static struct link link;
-  program_start("ld", argv);
+  program_start_for_target("ld", argv);
   link.settings = parse_settings(argc, argv);
   create_internal_input(&link);
   read_given_scripts(&link);

@@ -68,6 +68,8 @@ libsupport_a_SOURCES += \
   support/temporary_file.h \
   support/terminal.c \
   support/terminal.h \
+  support/triple.c \
+  support/triple.h \
   support/utf8.c \
   support/utf8.h \
   support/vector.c \

@@ -34,9 +34,27 @@ void allow_colour_on_standard_output(void) { output_guard.allows_colour = true; 
 
 static struct writer output = {.sink = write_to_standard_output};
 
-void program_start(const char *name, char **argv) {
+static void set_names(const char *name, char **argv) {
   plain_name = name;
   invoked_name = argv[0] ? path_base_name(argv[0]) : name;
+}
+
+/* These programs take the machine from their input, so they go on. */
+void program_start(const char *name, char **argv) {
+  set_names(name, argv);
+  struct triple triple = triple_of_program(invoked_name);
+  if (!triple.machine || triple.system == SYSTEM_OTHER)
+    report_warning("%.*s is not a target of binlite; only what is the same for every machine works",
+                   STRING_ARGUMENTS(triple.name));
+}
+
+void program_start_for_target(const char *name, char **argv) {
+  set_names(name, argv);
+  struct triple triple = program_triple();
+  if (!triple_is_target(&triple))
+    fatal(
+        "%.*s is not a target of binlite, which makes ELF files for x86-64, i386, AArch64 and RISC-V",
+        STRING_ARGUMENTS(triple.name));
 }
 
 int program_finish(void) {
@@ -70,8 +88,13 @@ const char *program_qualified_name(void) {
   const char *started = (const char *)getauxval(AT_EXECFN);
   if (has_prefix(invoked_name) || !started)
     return invoked_name;
-  follow_links(started, has_prefix, path);
+  if (!path[0])
+    follow_links(started, has_prefix, path);
   return path_base_name(path);
+}
+
+struct triple program_triple(void) {
+  return triple_of_program(program_qualified_name());
 }
 
 const char *program_folder(struct arena *arena) {

@@ -3,10 +3,15 @@
 #define BINLITE_SUPPORT_PROGRAM_H
 
 #include "support/arena.h"
+#include "support/triple.h"
 #include "support/writer.h"
 
-/* Call this first. NAME is the plain name, such as "nm", whatever the file is called. */
+/* Call this first. NAME is the plain name, such as "nm", whatever the file is called. It warns if
+   the file's name has the triple of a machine that the suite does not know. */
 void program_start(const char *name, char **argv);
+
+/* The same for a program that makes code for its triple. One that is no target is fatal. */
+void program_start_for_target(const char *name, char **argv);
 
 /* Flushes standard output, and gives main its status: failure if an error has been reported. */
 int program_finish(void);
@@ -22,6 +27,9 @@ const char *program_invoked_name(void);
 /* The same, but a plain name that is a link gives way to the name with a prefix that it leads to.
  */
 const char *program_qualified_name(void);
+
+/* The triple of that name. */
+struct triple program_triple(void);
 
 /* The folder of the running executable, with links resolved and with its final slash. */
 const char *program_folder(struct arena *arena);

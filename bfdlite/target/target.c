@@ -1,6 +1,6 @@
 #include "bfdlite/target/machines.h"
 
-#include "support/string.h"
+#include "support/triple.h"
 
 #define GENERIC_TARGET(name, ...)                                                                  \
   { .format_name = name, .architecture = "UNKNOWN!", .encoding = {__VA_ARGS__}, .max_page_size = 1 }
@@ -56,11 +56,10 @@ const struct target *target_for_architecture(const char *architecture) {
 }
 
 const struct target *target_for_program(const char *program_name) {
-  for (size_t index = 0; index < COUNT_OF(machine_targets); index++) {
-    const char *triple = machine_targets[index]->triple;
-    if (starts_with(program_name, triple) && program_name[strlen(triple)] == '-')
+  const char *triple = triple_of_program(program_name).machine;
+  for (size_t index = 0; triple && index < COUNT_OF(machine_targets); index++)
+    if (same_text(machine_targets[index]->triple, triple))
       return machine_targets[index];
-  }
   return machine_targets[0];
 }
 

@@ -92,7 +92,7 @@ const struct target *target_for_machine(uint16_t machine, struct elf_encoding en
 const struct target *target_for_format(const char *format_name);
 const struct target *target_for_architecture(const char *architecture);
 
-/* The target whose triple starts PROGRAM_NAME, as in "i686-linux-gnu-as", or else x86-64. */
+/* The target of the triple that starts PROGRAM_NAME, as in "i686-linux-gnu-as", or else x86-64. */
 const struct target *target_for_program(const char *program_name);
 
 /* Every target in turn, then null. */

@@ -52,6 +52,10 @@ static bool load_raw(struct edit *edit) {
     return false;
   const struct edit_settings *settings = edit->settings;
   const struct target *target = settings->output_format.target;
+  struct triple triple = program_triple();
+  if (!target && !triple.machine && !settings->output_format.raw)
+    return FAIL(edit->error, "cannot make an object for %.*s; name a format with -O",
+                STRING_ARGUMENTS(triple.name));
   if (!target)
     target = target_for_program(program_qualified_name());
   bool takes_architecture = target->machine == EM_NONE && settings->architecture;

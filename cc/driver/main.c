@@ -53,7 +53,10 @@ static void check_inputs(const struct request *request) {
 }
 
 int main(int argc, char **argv) {
-  program_start("cc", argv);
+  program_start_for_target("cc", argv);
+  struct triple triple = program_triple();
+  if (!same_text(triple.machine, TARGET_TRIPLE) || triple.system != SYSTEM_LINUX)
+    fatal("cannot compile for %.*s, only for " TARGET_TRIPLE, STRING_ARGUMENTS(triple.name));
   struct request *request = read_request(argc, argv);
   if (request->answer) {
     write_format(standard_output(), "%s\n", request->answer(request, request->question));

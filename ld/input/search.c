@@ -38,13 +38,19 @@ static bool try_path(struct link *link, const char *path, struct found_file *fou
   return opened;
 }
 
-/* An archive is judged by its first member. */
+/* An index this short has room for nothing but its count. */
+static bool defines_nothing(const struct archive *archive) {
+  return archive->index.size && archive->index.size <= sizeof(uint64_t);
+}
+
+/* An archive is judged by its first member. One that defines nothing suits any target: picolibc's
+   libm.a is such a stub, compiled for another processor. */
 static bool is_compatible(const struct link *link, const struct found_file *found) {
   struct span bytes = found->file.bytes;
   struct archive archive;
   struct archive_member member;
   if (archive_has_magic(bytes) && archive_open(&archive, found->path, bytes, NULL) &&
-      !archive_ends_at(&archive, archive.first_offset) &&
+      !archive_ends_at(&archive, archive.first_offset) && !defines_nothing(&archive) &&
       archive_member_at(&archive, archive.first_offset, &member, NULL))
     bytes = member.bytes;
   return suits_target(link, bytes);

@@ -1,5 +1,6 @@
 /* The built-in script, put together from the parts that this link's settings call for. */
 #include "ld/link.h"
+#include "support/program.h"
 
 #include <inttypes.h>
 
@@ -102,10 +103,12 @@ static void write_relocation_tables(const struct link *link, struct writer *out)
 
 static void write_read_only_part(const struct link *link, struct writer *out) {
   uint64_t base = is_position_independent(link) ? 0 : link->target->base_address;
+  bool omits_headers =
+      base && link->target->script.bare_metal_omits_headers && is_for_bare_metal(link);
   write_format(out, "  %s = SEGMENT_START(\"text-segment\", %#" PRIx64 "));\n",
                "PROVIDE (__executable_start", base);
-  write_format(out, "  . = SEGMENT_START(\"text-segment\", %#" PRIx64 ") + SIZEOF_HEADERS;\n",
-               base);
+  write_format(out, "  . = SEGMENT_START(\"text-segment\", %#" PRIx64 ")%s;\n", base,
+               omits_headers ? "" : " + SIZEOF_HEADERS");
   write_text(out, dynamic_tables);
   write_relocation_tables(link, out);
   if (separates_code(link))
@@ -166,6 +169,8 @@ static void write_writable_part(const struct link *link, struct writer *out) {
   write_text(out, "  PROVIDE (end = .);\n");
   if (has_data_segment(link))
     write_text(out, "  . = DATA_SEGMENT_END (.);\n");
+  if (!is_position_independent(link) && is_for_bare_metal(link))
+    write_addition(out, additions->bare_metal_end);
 }
 
 /* Sections keep their own names, so this only sets the order of the usual ones. */
@@ -205,6 +210,13 @@ void list_default_folders(struct link *link) {
   struct arena *arena = link_arena(link);
   struct string_list *folders = &link->default_folders;
   const char *multiarch = link->target->multiarch;
+  struct triple triple = program_triple();
+  if (triple.system == SYSTEM_BARE_METAL) {
+    /* The host's libraries are of no use there. */
+    VECTOR_PUSH(folders, arena_printf(arena, "=/usr/lib/%.*s/lib", STRING_ARGUMENTS(triple.name)));
+    VECTOR_PUSH(folders, arena_printf(arena, "=/usr/%.*s/lib", STRING_ARGUMENTS(triple.name)));
+    return;
+  }
   for (size_t i = 0; i < COUNT_OF(prefixes); i++)
     VECTOR_PUSH(folders, arena_printf(arena, "=%s/%s", prefixes[i], multiarch));
   for (size_t i = 0; i < COUNT_OF(prefixes); i++)

@@ -48,10 +48,17 @@ static const struct target *machine_of_first_input(const struct link *link) {
   return NULL;
 }
 
+static const char *given_emulation(const struct link *link) {
+  return link->settings->emulation ? link->settings->emulation : getenv("LDEMULATION");
+}
+
+bool is_for_bare_metal(const struct link *link) {
+  const char *given = given_emulation(link), *own = link->target->bare_metal_emulation;
+  return given && own ? same_text(given, own) : program_triple().system == SYSTEM_BARE_METAL;
+}
+
 static const struct link_target *find_target(const struct link *link, const char *format) {
-  const char *emulation = link->settings->emulation;
-  if (!emulation)
-    emulation = getenv("LDEMULATION");
+  const char *emulation = given_emulation(link);
   const struct link_target *given = emulation ? target_with_emulation(emulation) : NULL;
   if (format && !link->raw_format) {
     const struct link_target *named = target_with_machine(target_for_format(format));

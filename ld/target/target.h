@@ -83,12 +83,17 @@ enum property_merge {
 struct script_additions {
   const char *after_constants, *in_data, *after_data, *before_bss, *after_bss;
   const char *end_symbols; /* Not for libraries. */
+  /* Only for bare metal: lines after all that is loaded, and whether code starts at the base
+     address itself, so that the file's headers are not loaded. */
+  const char *bare_metal_end;
+  bool bare_metal_omits_headers;
 };
 
 struct link_target {
-  const char *emulations[4]; /* For -m. A null one ends them. */
-  const char *format_name;   /* Names the machine's facts in bfdlite. */
-  const char *multiarch;     /* Its folder under /usr/lib. */
+  const char *emulations[4];        /* For -m. A null one ends them. */
+  const char *bare_metal_emulation; /* The one of those that is not for Linux, or null. */
+  const char *format_name;          /* Names the machine's facts in bfdlite. */
+  const char *multiarch;            /* Its folder under /usr/lib. */
   const char *interpreter;
   uint64_t base_address; /* Of an executable that is not position-independent. */
   uint64_t common_page_size;
@@ -165,5 +170,8 @@ const struct link_target *link_target_at(size_t index);
 
 /* Sets the link's target from -m, the scripts, the first input or the program's name. */
 void choose_target(struct link *link);
+
+/* Whether the emulation, or else the program's triple, is one without an operating system. */
+bool is_for_bare_metal(const struct link *link);
 
 #endif

@@ -165,9 +165,8 @@ static void make_file_architecture(struct assembler *as) {
 }
 
 void riscv_apply_options(struct assembler *as) {
-  const char *name = given.architecture                          ? given.architecture
-                     : given.has_abi && !(given.abi & ABI_IS_64) ? "rv32g"
-                                                                 : "rv64g";
+  bool is_64 = given.has_abi ? given.abi & ABI_IS_64 : as->machine->encoding.is_64;
+  const char *name = given.architecture ? given.architecture : is_64 ? "rv64g" : "rv32g";
   struct error error;
   if (!parse_isa(string_of(name), &error) || !adopt_isa(as, &error))
     fatal("-march=%s: %s", name, error.message);

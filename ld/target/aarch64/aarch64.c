@@ -165,6 +165,7 @@ static enum property_merge property_merge(uint32_t type) {
 
 const struct link_target aarch64_link_target = {
     .emulations = {"aarch64linux", "aarch64elf"},
+    .bare_metal_emulation = "aarch64elf",
     .format_name = "elf64-littleaarch64",
     .multiarch = "aarch64-linux-gnu",
     .interpreter = "/lib/ld-linux-aarch64.so.1",
@@ -175,7 +176,9 @@ const struct link_target aarch64_link_target = {
     .script = {.in_data = "PROVIDE (__data_start = .); ",
                .before_bss = "  PROVIDE (__bss_start__ = .);\n",
                .after_bss = "  PROVIDE (_bss_end__ = .);\n  PROVIDE (__bss_end__ = .);\n",
-               .end_symbols = "  PROVIDE (__end__ = .);\n"},
+               .end_symbols = "  PROVIDE (__end__ = .);\n",
+               .bare_metal_end = "  .stack 0x80000 : { _stack = .; *(.stack) }\n",
+               .bare_metal_omits_headers = true},
     .options = options,
     .keywords = keywords,
     .thread_pointer = thread_pointer,

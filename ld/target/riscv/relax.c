@@ -1,7 +1,10 @@
 /* Relaxation. The compiler emits the longest form of each call and address, and the most padding
-   that each alignment may need. Rounds of this replace what they can with shorter forms. Code
-   only ever shrinks, so a form that fits, with a margin for padding between sections, goes on
-   fitting. A last round takes out the padding that is too much. */
+   that each alignment may need. Rounds of this replace what they can with shorter forms, with a
+   margin for the padding between sections. A last round takes out the padding that is too much.
+
+   Code only shrinks, but a distance can still grow: a script or an absolute symbol may hold one end
+   in place while the other moves. So the final addresses are checked. If a short form does not
+   reach, its symbol is pinned, and relaxation starts again from the input without it. */
 #include "ld/layout/layout.h"
 #include "ld/relocate/address.h"
 #include "ld/target/riscv/riscv.h"
@@ -9,6 +12,30 @@
 
 enum { JAL = 0x6f, JALR = 0x67, SHORT_J = 0xa001, SHORT_JAL = 0x2001, SHORT_LUI = 0x6001 };
 enum { LONG_SIZE = 4, SHORT_SIZE = 2, CALL_SIZE = 8 };
+
+/* After this many failed attempts, the code is left as long as it is. */
+enum { ATTEMPT_LIMIT = 8 };
+
+enum phase { PHASE_START, PHASE_SHORTEN, PHASE_CHECK };
+
+static struct {
+  enum phase phase;
+  unsigned failed_attempts;
+  bool has_failed; /* This attempt has to be made again. */
+  struct shrinkable_list sections;
+  struct name_map pinned; /* The keys are the bytes of pointers to symbols. */
+} relaxation;
+
+static bool is_pinned(const struct symbol *symbol) {
+  return relaxation.pinned.count &&
+         name_map_find(&relaxation.pinned, (struct string){(const char *)&symbol, sizeof(void *)});
+}
+
+static void pin(struct link *link, const struct symbol *symbol) {
+  const char *key = arena_copy(link_arena(link), (const void *)&symbol, sizeof(void *));
+  name_map_insert(&relaxation.pinned, (struct string){key, sizeof(void *)});
+  relaxation.has_failed = true;
+}
 
 struct round {
   struct link *link;
@@ -22,6 +49,8 @@ static void retype(const struct round *round, const struct site *site, uint32_t 
   struct elf_relocation relocation = relocation_of(site->section, site->index);
   relocation.type = type;
   rewrite_relocation(round->link, round->shrinkable, site->index, relocation);
+  if (type != R_RISCV_NONE)
+    VECTOR_PUSH(&round->shrinkable->relaxed, site->index);
 }
 
 /* Puts INSTRUCTION, of SIZE bytes, in the place of the OLD_SIZE bytes at SITE. */
@@ -32,6 +61,7 @@ static void replace(const struct round *round, const struct site *site, unsigned
     return;
   if (size)
     store_uint(round->shrinkable->code + site->offset, instruction, size, false);
+  round->shrinkable->is_compressed |= size == SHORT_SIZE;
   retype(round, site, type);
 }
 
@@ -61,6 +91,8 @@ static void relax_call(const struct round *round, const struct site *site) {
   uint64_t destination = site_destination(link, site);
   uint64_t place = section_address(site->section) + site->offset;
   bool uses_plt = symbol_needs(site->symbol) & NEEDS_PLT;
+  if (!uses_plt && symbol_is_undefined_weak(site->symbol))
+    return; /* GNU ld leaves these long, and an image is to have the same addresses. */
   int64_t distance =
       with_margin(round, as_signed(link, destination - place), site->section->output,
                   uses_plt ? link->synthetic.plt->output : output_of(site->symbol), 0);
@@ -126,7 +158,8 @@ static bool can_lose_auipc(const struct round *round, const struct site *upper) 
   const struct input_section *home = upper->symbol->section;
   return !is_position_independent(round->link) && upper->type == R_RISCV_PCREL_HI20 &&
          allows_relaxation(upper->section, upper->index) &&
-         !(home && home->flags & (SHF_MERGE | SHF_EXECINSTR)) && is_near_a_base(round, upper);
+         !(home && home->flags & (SHF_MERGE | SHF_EXECINSTR)) && !is_pinned(upper->symbol) &&
+         is_near_a_base(round, upper);
 }
 
 /* A low part names its auipc, so all of them must take over its symbol before any auipc goes. */
@@ -141,13 +174,14 @@ static void redirect_low_parts(const struct round *round) {
     if (!riscv_find_upper_part(&low, &index))
       continue;
     read_site(round->link, section, index, &upper);
-    if (can_lose_auipc(round, &upper))
-      rewrite_relocation(
-          round->link, round->shrinkable, i,
-          (struct elf_relocation){low.offset,
-                                  type == R_RISCV_PCREL_LO12_I ? R_RISCV_GPREL_I : R_RISCV_GPREL_S,
-                                  relocation_of(section, index).symbol,
-                                  (int64_t)((uint64_t)upper.addend + (uint64_t)low.addend)});
+    if (!can_lose_auipc(round, &upper))
+      continue;
+    uint32_t new_type = type == R_RISCV_PCREL_LO12_I ? R_RISCV_GPREL_I : R_RISCV_GPREL_S;
+    int64_t addend = (int64_t)((uint64_t)upper.addend + (uint64_t)low.addend);
+    rewrite_relocation(round->link, round->shrinkable, i,
+                       (struct elf_relocation){low.offset, new_type,
+                                               relocation_of(section, index).symbol, addend});
+    VECTOR_PUSH(&round->shrinkable->relaxed, i);
   }
 }
 
@@ -186,7 +220,7 @@ static void shorten_code(const struct round *round) {
   const struct input_section *section = shrinkable->section;
   if (shrinkable->is_exhausted)
     return;
-  if (!is_position_independent(round->link))
+  if (shrinkable->has_low_parts && !is_position_independent(round->link))
     redirect_low_parts(round);
   shrinkable->is_exhausted = true;
   for (uint32_t i = 0; i < section->relocation_count; i++) {
@@ -196,6 +230,8 @@ static void shorten_code(const struct round *round) {
       continue;
     struct site site;
     read_site(round->link, section, i, &site);
+    if (is_pinned(site.symbol))
+      continue;
     relaxers[type](round, &site);
     shrinkable->is_exhausted &= relocation_of(section, i).type != type;
   }
@@ -215,6 +251,11 @@ static void trim_padding(const struct round *round) {
       bad_relocation(round->link, section, i);
     uint64_t place = section_address(section) + site.offset - planned_saving(shrinkable);
     uint64_t needed = align_up(place, UINT64_C(1) << bit_width(present)) - place;
+    if (needed > present && shrinkable->is_compressed) {
+      /* The padding was written under `.option norvc`, for instructions of four bytes. */
+      shrinkable->avoids_compression = relaxation.has_failed = true;
+      return;
+    }
     if (needed > present || !plan_cut(shrinkable, site.offset + needed, present - needed)) {
       report_site(round->link, &site, "has too little padding for its alignment");
       continue;
@@ -226,8 +267,8 @@ static void trim_padding(const struct round *round) {
 
 /* A section moves down as soon as it is done, as it does in GNU ld. That decides which calls at
    the very edge of their reach get the short form, and so keeps images the same. */
-static bool run_round(struct link *link, const struct shrinkable_list *list,
-                      void (*change)(const struct round *round)) {
+static bool run_round(struct link *link, void (*change)(const struct round *round)) {
+  const struct shrinkable_list *list = &relaxation.sections;
   struct round round = {.link = link};
   round.global_pointer = riscv_leaves_gp_alone ? NULL : riscv_global_pointer(link);
   for (size_t i = 0; i < link->outputs.count; i++)
@@ -236,7 +277,8 @@ static bool run_round(struct link *link, const struct shrinkable_list *list,
   for (size_t i = 0; i < list->count; i++) {
     struct input_section *section = list->items[i].section;
     round.shrinkable = &list->items[i];
-    round.may_compress = section->file->elf.header.flags & EF_RISCV_RVC;
+    round.may_compress =
+        section->file->elf.header.flags & EF_RISCV_RVC && !round.shrinkable->avoids_compression;
     change(&round);
     if (i && list->items[i - 1].section->output != section->output)
       saved = 0;
@@ -249,16 +291,63 @@ static bool run_round(struct link *link, const struct shrinkable_list *list,
   return saved_in_all != 0;
 }
 
+static bool reaches(const struct link *link, const struct site *site,
+                    const struct symbol *global_pointer) {
+  uint64_t destination = site_destination(link, site);
+  int64_t address = as_signed(link, destination);
+  enum riscv_field field = link->machine->relocations[site->type].field;
+  switch (site->type) {
+  case R_RISCV_JAL:
+  case R_RISCV_RVC_JUMP:
+    return riscv_field_holds(
+        field, as_signed(link, destination - section_address(site->section) - site->offset));
+  case R_RISCV_GPREL_I:
+  case R_RISCV_GPREL_S:
+    return riscv_field_holds(field, address) ||
+           (global_pointer &&
+            riscv_field_holds(field,
+                              as_signed(link, destination - symbol_address(global_pointer))));
+  case R_RISCV_LO12_I:
+  case R_RISCV_RVC_LUI:
+    return riscv_field_holds(field, address);
+  default:
+    return true; /* Offsets in the TLS block do not depend on code. */
+  }
+}
+
+static void pin_what_does_not_reach(struct link *link) {
+  const struct symbol *global_pointer = riscv_leaves_gp_alone ? NULL : riscv_global_pointer(link);
+  for (size_t i = 0; i < relaxation.sections.count; i++) {
+    const struct shrinkable *shrinkable = &relaxation.sections.items[i];
+    for (size_t j = 0; j < shrinkable->relaxed.count; j++) {
+      struct site site;
+      read_site(link, shrinkable->section, shrinkable->relaxed.items[j], &site);
+      if (!reaches(link, &site, global_pointer))
+        pin(link, site.symbol);
+    }
+  }
+}
+
 bool riscv_relax(struct link *link) {
-  static struct shrinkable_list list;
-  static bool has_started, has_finished;
-  if (has_finished)
+  if (relaxation.phase == PHASE_START) {
+    find_shrinkables(link, &relaxation.sections);
+    relaxation.phase = PHASE_SHORTEN;
+  }
+  if (relaxation.phase == PHASE_SHORTEN) {
+    if (link->settings->relaxes && relaxation.failed_attempts < ATTEMPT_LIMIT &&
+        run_round(link, shorten_code))
+      return true;
+    relaxation.phase = PHASE_CHECK;
+    if (run_round(link, trim_padding))
+      return true;
+  }
+  /* Each later call checks again, since the linker's own tables may still change size. */
+  pin_what_does_not_reach(link);
+  if (!relaxation.has_failed)
     return false;
-  if (!has_started)
-    find_shrinkables(link, &list);
-  has_started = true;
-  if (link->settings->relaxes && run_round(link, &list, shorten_code))
-    return true;
-  has_finished = true;
-  return run_round(link, &list, trim_padding);
+  restore_shrinkables(link, &relaxation.sections);
+  relaxation.phase = PHASE_SHORTEN;
+  relaxation.has_failed = false;
+  relaxation.failed_attempts++;
+  return true;
 }

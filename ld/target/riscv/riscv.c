@@ -108,6 +108,13 @@ static int64_t settle_instruction(struct link *link, const struct site *site, ui
       return value;
     *field |= AUIPC_TO_LUI;
     return (int64_t)destination;
+  case R_RISCV_CALL:
+  case R_RISCV_CALL_PLT:
+    if (!symbol_is_undefined_weak(site->symbol) || symbol_needs(site->symbol) & NEEDS_PLT)
+      return value;
+    /* Address zero may be out of the auipc's reach, so the jalr goes there by itself. */
+    set_base(field + sizeof(uint32_t), RISCV_ZERO);
+    return site->addend;
   case R_RISCV_GPREL_I:
   case R_RISCV_GPREL_S: {
     const struct symbol *pointer =

@@ -26,13 +26,17 @@ static struct shrinkable *shrinkable_of(const struct shrinkable_list *list,
 static void list_symbol(const struct shrinkable_list *list, struct symbol *symbol) {
   struct shrinkable *shrinkable = shrinkable_of(list, symbol->section);
   if (shrinkable && !symbol->is_assigned && (symbol->value || symbol->size))
-    VECTOR_PUSH(&shrinkable->symbols, symbol);
+    VECTOR_PUSH(&shrinkable->symbols, (struct moving_symbol){symbol, symbol->value, symbol->size});
 }
 
 struct preparation {
   struct link *link;
   const struct shrinkable_list *list;
 };
+
+static size_t table_size(const struct link *link, const struct input_section *section) {
+  return section->relocation_count * elf_relocation_entry_size(link->encoding, true);
+}
 
 static void make_copies(void *context, size_t index) {
   const struct preparation *preparation = context;
@@ -41,12 +45,16 @@ static void make_copies(void *context, size_t index) {
   struct input_section *section = shrinkable->section;
   if (shrinkable->is_exhausted)
     return;
-  size_t table_size = section->relocation_count * elf_relocation_entry_size(link->encoding, true);
+  shrinkable->input_code = (struct span){section->data, section->size};
+  shrinkable->input_relocations = section->relocations;
   section->data = shrinkable->code = arena_copy(link_arena(link), section->data, section->size);
   section->relocations = shrinkable->relocations =
-      arena_copy(link_arena(link), section->relocations, table_size);
-  for (uint32_t i = 0; i < section->relocation_count; i++)
-    shrinkable->has_alignments |= relocation_of(section, i).type == R_RISCV_ALIGN;
+      arena_copy(link_arena(link), section->relocations, table_size(link, section));
+  for (uint32_t i = 0; i < section->relocation_count; i++) {
+    uint32_t type = relocation_of(section, i).type;
+    shrinkable->has_alignments |= type == R_RISCV_ALIGN;
+    shrinkable->has_low_parts |= type == R_RISCV_PCREL_LO12_I || type == R_RISCV_PCREL_LO12_S;
+  }
 }
 
 void find_shrinkables(struct link *link, struct shrinkable_list *list) {
@@ -59,6 +67,22 @@ void find_shrinkables(struct link *link, struct shrinkable_list *list) {
   }
   for (size_t i = 0; i < link->symbols.count; i++)
     list_symbol(list, link->symbols.items[i]);
+}
+
+void restore_shrinkables(const struct link *link, const struct shrinkable_list *list) {
+  for (struct shrinkable *it = list->items; it < list->items + list->count; it++) {
+    if (!it->code)
+      continue;
+    it->section->size = it->section->input_size = it->input_code.size;
+    memcpy(it->code, it->input_code.data, it->input_code.size);
+    memcpy(it->relocations, it->input_relocations, table_size(link, it->section));
+    for (size_t i = 0; i < it->symbols.count; i++) {
+      it->symbols.items[i].symbol->value = it->symbols.items[i].value;
+      it->symbols.items[i].symbol->size = it->symbols.items[i].size;
+    }
+    it->relaxed.count = 0;
+    it->is_exhausted = it->is_compressed = false;
+  }
 }
 
 void rewrite_relocation(const struct link *link, struct shrinkable *shrinkable, uint32_t index,
@@ -121,7 +145,7 @@ uint64_t make_cuts(const struct link *link, struct shrinkable *shrinkable) {
   move_code(shrinkable);
   move_relocations(link, shrinkable);
   for (size_t i = 0; i < shrinkable->symbols.count; i++) {
-    struct symbol *symbol = shrinkable->symbols.items[i];
+    struct symbol *symbol = shrinkable->symbols.items[i].symbol;
     uint64_t start = moved(shrinkable, symbol->value);
     if (symbol->size)
       symbol->size = moved(shrinkable, symbol->value + symbol->size) - start;

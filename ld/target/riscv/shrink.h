@@ -9,18 +9,32 @@ struct cut {
   uint64_t before; /* The sum of the earlier sizes. */
 };
 
+/* A symbol of the section, and what it was in the input. */
+struct moving_symbol {
+  struct symbol *symbol;
+  uint64_t value, size;
+};
+
 struct shrinkable {
   struct input_section *section;
   uint8_t *code, *relocations; /* Copies of the section's own, if it can shrink at all. */
-  struct symbol_list symbols;
+  struct span input_code;
+  const uint8_t *input_relocations;
+  struct VECTOR(struct moving_symbol) symbols;
   struct VECTOR(struct cut) cuts;
-  bool has_alignments;
-  bool is_exhausted; /* No instruction is left that could be shorter. */
+  struct VECTOR(uint32_t) relaxed; /* The relocations whose reach has been made shorter. */
+  bool has_alignments, has_low_parts;
+  bool is_exhausted;       /* No instruction is left that could be shorter. */
+  bool is_compressed;      /* Some instruction has been replaced by one of two bytes. */
+  bool avoids_compression; /* Its padding is too short for that. */
 };
 
 /* All that the output's code is made of, in the order of the script. */
 struct shrinkable_list VECTOR(struct shrinkable);
 void find_shrinkables(struct link *link, struct shrinkable_list *list);
+
+/* Takes back every change to the sections and their symbols. */
+void restore_shrinkables(const struct link *link, const struct shrinkable_list *list);
 
 void rewrite_relocation(const struct link *link, struct shrinkable *shrinkable, uint32_t index,
                         struct elf_relocation relocation);
