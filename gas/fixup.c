@@ -20,9 +20,7 @@ static void store_field(struct assembler *as, const struct fixup *fixup, int64_t
   store_uint(at, (uint64_t)value, fixup->size, as->machine->encoding.big_endian);
 }
 
-static bool is_thread_local(enum relocation_kind kind) {
-  return kind >= RELOCATION_TLS_GD && kind <= RELOCATION_TLS_DESC_CALL;
-}
+static bool is_thread_local(enum relocation_kind kind) { return relocation_is_thread_local(kind); }
 
 static void add_relocation(struct assembler *as, const struct fixup *fixup, uint32_t type,
                            struct symbol *symbol, int64_t addend) {

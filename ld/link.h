@@ -39,7 +39,8 @@ struct segment {
 
 /* One program property of the output. */
 struct property {
-  uint32_t type, value;
+  uint32_t type;
+  uint64_t value;
 };
 
 struct slot_list VECTOR(struct symbol_slots);
@@ -108,6 +109,7 @@ struct link {
   bool is_dynamic; /* The output has a dynamic section. */
   struct synthetic_sections synthetic;
   struct property_list properties;
+  bool forbids_copies; /* -z nocopyreloc, or code that needs indirect extern access. */
   struct slot_list slots;
   struct symbol_list plt_symbols;
   const struct plt_form *plt_form;

@@ -51,9 +51,13 @@ bin_ld_SOURCES = \
   ld/relocate/address.h \
   ld/relocate/apply.c \
   ld/relocate/keep.c \
+  ld/relocate/policy.c \
+  ld/relocate/policy.h \
   ld/relocate/relocate.h \
+  ld/relocate/rules.c \
   ld/relocate/scan.c \
   ld/relocate/site.h \
+  ld/relocate/slot_aliases.c \
   ld/report/cures.c \
   ld/report/map.c \
   ld/report/map.h \

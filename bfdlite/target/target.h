@@ -31,6 +31,19 @@ enum relocation_kind {
   RELOCATION_MARKER,  /* a hint that changes no bytes */
 };
 
+static inline bool relocation_is_thread_local(enum relocation_kind kind) {
+  return 1U << kind &
+         (1U << RELOCATION_TLS_GD | 1U << RELOCATION_TLS_LD | 1U << RELOCATION_TLS_OFFSET |
+          1U << RELOCATION_TLS_IE | 1U << RELOCATION_TLS_LE | 1U << RELOCATION_TLS_DESC |
+          1U << RELOCATION_TLS_DESC_CALL);
+}
+
+/* Whether it is no more than an address or a distance: it needs no table, size or TLS block. */
+static inline bool relocation_is_plain(enum relocation_kind kind) {
+  return kind == RELOCATION_NONE || kind == RELOCATION_ABSOLUTE || kind == RELOCATION_PC_RELATIVE ||
+         kind == RELOCATION_PLT;
+}
+
 /* Which values fit the field. */
 enum relocation_range { RANGE_ANY, RANGE_SIGNED, RANGE_UNSIGNED, RANGE_EITHER };
 

@@ -11,7 +11,7 @@
 /* The type in TARGET that computes the same plain value into a field of the same size. */
 static bool find_equivalent(const struct target *target, const struct relocation_type *wanted,
                             uint32_t *type) {
-  if (!wanted || wanted->kind > RELOCATION_PLT)
+  if (!wanted || !relocation_is_plain(wanted->kind))
     return false;
   for (*type = 0; *type < target->relocation_count; ++*type) {
     const struct relocation_type *candidate = target_relocation(target, *type);

@@ -5,6 +5,7 @@
 #include "bfdlite/elf/lookup.h"
 #include "bfdlite/elf/tables.h"
 #include "bfdlite/elf/versions.h"
+#include "support/name_map.h"
 #include "support/vector.h"
 
 #include <stdatomic.h>
@@ -172,6 +173,8 @@ struct input {
 
   struct library *library;
   struct dynamic_relocation_list relative_relocations, other_relocations;
+  struct name_map slot_aliases; /* See ld/relocate/slot_aliases.c. */
+  struct VECTOR(struct symbol *) alias_symbols;
   struct reference_list notable_references;
   struct source_map *source_map; /* Opened for the first message. */
 };

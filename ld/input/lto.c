@@ -53,6 +53,16 @@ static void repeat_steps(struct link *link, const struct request_list *results) 
   }
 }
 
+/* GCC merges a weak and a strong declaration into a weak one. If the compiled code still uses the
+   symbol, it is needed as it would have been without LTO. */
+static void keep_references_strong(struct link *link, const struct input *stand_in) {
+  for (uint32_t i = stand_in->first_global; i < stand_in->symbol_count; i++) {
+    const struct symbol_key *key = &stand_in->keys[i - stand_in->first_global];
+    if (key->rank == RANK_NONE && key->binding != STB_WEAK && stand_in->symbols[i]->is_referenced)
+      demand_symbol(link, stand_in->symbols[i]);
+  }
+}
+
 static void unsettle(struct link *link, struct symbol *symbol, void *context) {
   (void)link, (void)context;
   symbol->is_settled = false;
@@ -71,6 +81,9 @@ void compile_claimed_inputs(struct link *link) {
   reset_searches(loader);
   enter_given_references(link);
   repeat_steps(link, results);
+  for (size_t i = 0; i < loader->steps.count; i++)
+    if (loader->steps.items[i].input && loader->steps.items[i].input->kind == INPUT_IR)
+      keep_references_strong(link, loader->steps.items[i].input);
 
   for_each_symbol(link, &link->symbols, unsettle, NULL);
   reset_searches(loader);

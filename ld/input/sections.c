@@ -95,12 +95,22 @@ static void join_group(struct input *input, struct input_section *section) {
   first->next_in_group = section->index;
 }
 
+/* A section of an unknown type that refers to the symbol table and to another section holds
+   relocations in some new form. To copy it as data would leave that section unrelocated. */
+static bool holds_unknown_relocations(const struct input *input, const struct elf_section *header) {
+  return header->type > SHT_SYMTAB_SHNDX && header->info && header->link &&
+         header->link < input->elf.section_count &&
+         elf_section_type_at(&input->elf, header->link) == SHT_SYMTAB;
+}
+
 static void make_section(struct link *link, struct input *input, uint32_t index,
                          const struct elf_section *header) {
   const char *name = elf_section_name(&input->elf, header);
   bool has_bytes = header->type != SHT_NOBITS;
   if (!name || (has_bytes && !span_holds(input->elf.bytes, header->offset, header->size)))
     bad_input(link, input, "section %u lies outside the file, which may be truncated", index);
+  if (holds_unknown_relocations(input, header))
+    bad_input(link, input, "unknown type [%#x] of relocation section `%s'", header->type, name);
   if (consume(link, input, header, name))
     return;
   struct input_section *section = ARENA_NEW(link_arena(link), struct input_section);
@@ -157,6 +167,10 @@ static void attach_relocations(struct link *link, struct input *input,
       section->type == SHT_GROUP)
     bad_input(link, input, "the relocations of %s are damaged or truncated", section->name);
   section->has_addends = header->type == SHT_RELA;
+  if (section->has_addends != link->machine->uses_addends || section->relocations)
+    bad_input(link, input, "%s has %s", section->name,
+              section->relocations ? "more than one relocation section"
+                                   : "relocations in a form that this machine does not use");
   section->relocations = input->elf.bytes.data + header->offset;
   section->relocation_count =
       (uint32_t)(header->size / elf_relocation_entry_size(link->encoding, section->has_addends));
@@ -190,7 +204,7 @@ static void make_sections(struct link *link, struct input *input) {
   }
   for (uint32_t i = 1; has_loose_ends && i < input->section_count; i++) {
     struct elf_section header = section_header(input, i);
-    if (is_relocation_table(&header))
+    if (is_relocation_table(&header) && header.info >= i)
       attach_relocations(link, input, &header);
     else if (input->sections[i] && input->sections[i]->linked_to)
       attach_dependent(input, input->sections[i]);

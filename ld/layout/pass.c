@@ -124,6 +124,8 @@ static void run_body(struct link *link, struct output_section *output, uint64_t 
     else if (!layout->is_preview)
       place_rule(link, at->rule, forced_alignment);
   }
+  if (layout->is_preview)
+    layout->dot += output->input_size;
   output->size = layout->dot - output->address;
   layout->current = NULL;
 }

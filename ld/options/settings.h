@@ -113,7 +113,7 @@ struct settings {
   uint64_t flags, flags_1, spare_dynamic_tags;
   bool no_interpreter, exports_all, lists_data, new_tags, binds_now, loads_once;
   bool no_copy_relocations, packs_relative, rejects_undefined_version, default_version;
-  bool indirect_extern_access;
+  int indirect_extern_access; /* enum choice */
 
   /* Sections and layout. */
   struct named_address_list section_starts, segment_starts;

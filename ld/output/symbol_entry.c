@@ -26,7 +26,7 @@ struct elf_symbol output_symbol(const struct link *link, const struct symbol *sy
     entry.value = listed_value(link, symbol);
   } else if (symbol->state == SYMBOL_COMMON) {
     entry.section_field =
-        symbol->is_large_common ? link->machine->large_common_section : SHN_COMMON;
+        symbol_is_large_common(symbol) ? link->machine->large_common_section : SHN_COMMON;
     if (link->settings->keeps_common_type && symbol->type == STT_OBJECT)
       entry.type = STT_COMMON;
   } else if (symbol->state == SYMBOL_DEFINED) {

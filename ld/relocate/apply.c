@@ -42,11 +42,13 @@ static uint64_t table_destination(const struct link *link, const struct site *si
   case RELOCATION_GOT_SLOT_PC:
     return symbol->slots ? got_slot_address(link, slots_of(link, symbol)->got) : 0;
   case RELOCATION_TLS_GD:
-    return symbol->slots ? got_slot_address(link, slots_of(link, symbol)->tls_pair) : 0;
+    return symbol->slots ? got_slot_address(link, slots_of(link, symbol)->tlsgd) : 0;
   case RELOCATION_TLS_IE:
-    return symbol->slots ? got_slot_address(link, slots_of(link, symbol)->tls_offset) : 0;
+    if (symbol->slots && site->rule.use == USE_GOTTP_NEGATED)
+      return got_slot_address(link, slots_of(link, symbol)->negated_gottp);
+    return symbol->slots ? got_slot_address(link, slots_of(link, symbol)->gottp) : 0;
   case RELOCATION_TLS_DESC:
-    return symbol->slots ? got_slot_address(link, slots_of(link, symbol)->tls_descriptor) : 0;
+    return symbol->slots ? got_slot_address(link, slots_of(link, symbol)->tlsdesc) : 0;
   case RELOCATION_TLS_LD:
     return got_slot_address(link, link->tls_module_slot);
   case RELOCATION_GOT_BASE_PC:
@@ -56,21 +58,29 @@ static uint64_t table_destination(const struct link *link, const struct site *si
   case RELOCATION_TLS_OFFSET:
     return symbol_address(symbol) - link->tls_address - link->target->tls_offset_bias;
   case RELOCATION_TLS_LE:
-    return symbol->section ? symbol_address(symbol) - link->thread_pointer : symbol->value;
+    if (!symbol->section)
+      return symbol->value;
+    /* In a library, the loader adds the block's own offset. */
+    return symbol_address(symbol) - (is_shared(link) ? link->tls_address : link->thread_pointer);
   default:
-    return symbol_address(symbol);
+    return symbol->state == SYMBOL_SHARED ? pointer_to(link, symbol, 0) : symbol_address(symbol);
   }
 }
 
 static ALWAYS_INLINE uint64_t destination_of(const struct link *link, const struct site *site) {
-  enum relocation_kind kind = site->rule.kind;
-  if (kind == RELOCATION_PLT || kind == RELOCATION_PLT_OFFSET) {
+  switch (site->rule.use) {
+  case USE_CALL:
     if (symbol_needs(site->symbol) & NEEDS_PLT)
       return plt_address(link, site->symbol) + (uint64_t)site->addend;
-  } else if (kind > RELOCATION_PC_RELATIVE && kind != RELOCATION_GOT_OFFSET) {
+    return pointer_to(link, site->symbol, site->addend);
+  case USE_POINTER:
+  case USE_ADDRESS_BITS:
+  case USE_PAGE_OFFSET:
+  case USE_DISTANCE:
+    return pointer_to(link, site->symbol, site->addend);
+  default:
     return table_destination(link, site) + (uint64_t)site->addend;
   }
-  return pointer_to(link, site->symbol, site->addend);
 }
 
 uint64_t site_destination(const struct link *link, const struct site *site) {
@@ -95,9 +105,14 @@ static ALWAYS_INLINE bool fits(const struct link *link, struct relocation_rule r
          (rule.range != RANGE_SIGNED && fits_unsigned(value & low_bits(word_width), width));
 }
 
+bool is_call_to_nothing(const struct link *link, const struct site *site) {
+  return symbol_is_undefined_weak(site->symbol) &&
+         (site->rule.use == USE_CALL || (link->target->is_branch && link->target->is_branch(site)));
+}
+
 static ALWAYS_INLINE void store_number(struct link *link, const struct site *site, uint8_t *field,
                                        uint64_t value) {
-  if (UNLIKELY(!fits(link, site->rule, value)) && !symbol_is_undefined_weak(site->symbol))
+  if (UNLIKELY(!fits(link, site->rule, value)) && !is_call_to_nothing(link, site))
     report_overflow(link, site);
   store_uint(field, value, site->rule.size, false);
 }
@@ -121,9 +136,12 @@ static ALWAYS_INLINE void store_site(struct link *link, const struct site *site,
     store_plain_field(link, site, field, place, destination);
 }
 
-static bool is_left_to_loader(const struct link *link, const struct site *site) {
-  return (site->rule.kind == RELOCATION_ABSOLUTE || site->rule.kind == RELOCATION_PC_RELATIVE) &&
-         classify_direct_use(link, site) == USE_BY_NAME;
+/* For a preemptible symbol. Returns whether the linker is still to fill the field in. */
+static bool settle_preemptible(const struct link *link, struct site *site) {
+  enum action action = look_up_action(link, site);
+  if (action == ACTION_PLT)
+    site->rule.use = USE_CALL;
+  return action != ACTION_SYMBOLIC && action != ACTION_DYNAMIC_TPOFF;
 }
 
 /* The input's byte at offset N is at OUT[N - SHIFT]. */
@@ -140,7 +158,7 @@ static void apply_loaded(struct link *link, const struct input_section *section,
     if (UNLIKELY(site.patch_size))
       memcpy(out + site.patch_offset, site.patch, site.patch_size);
     if (UNLIKELY(site.rule.kind == RELOCATION_NONE) ||
-        (UNLIKELY(site.symbol->is_preemptible) && is_left_to_loader(link, &site)))
+        (UNLIKELY(site.symbol->is_preemptible) && !settle_preemptible(link, &site)))
       continue;
     store_site(link, &site, out + offset, address + offset, destination_of(link, &site));
   }
@@ -193,6 +211,12 @@ static void write_frames(struct link *link, const struct input_section *section,
   }
 }
 
+static void write_loaded(struct link *link, const struct input_section *section, uint8_t *out) {
+  apply_loaded(link, section, 0, section->relocation_count, out, 0);
+  if (link->target->patch_section)
+    link->target->patch_section(link, section, out);
+}
+
 void write_section(struct link *link, const struct input_section *section, uint8_t *out) {
   if (section->form != FORM_PLAIN || !section->data) {
     memset(out, 0, section->size);
@@ -208,7 +232,7 @@ void write_section(struct link *link, const struct input_section *section, uint8
   if (is_relocatable(link))
     apply_relocatable(link, section, 0, section->relocation_count, out, 0);
   else if (section->flags & SHF_ALLOC)
-    apply_loaded(link, section, 0, section->relocation_count, out, 0);
+    write_loaded(link, section, out);
   else if (section->relocation_count)
     apply_unloaded(link, section, out);
 }

@@ -48,10 +48,12 @@ static uint8_t *write_range(struct link *link, const struct input_section *secti
   for (uint32_t i = first; i < end; i++) {
     struct site site;
     bool is_refined = !absorbed && !is_relocatable(link) && section->flags & SHF_ALLOC;
+    read_site(link, section, i, &site);
+    struct site stored = site;
     if (is_refined)
       read_refined_site(link, section, i, &site);
-    else
-      read_site(link, section, i, &site);
+    if (site.symbol != stored.symbol) /* A slot's alias is in no symbol table. */
+      site = stored;
     struct elf_relocation relocation = kept_relocation(link, &site);
     if (absorbed)
       relocation = (struct elf_relocation){.offset = relocation.offset};

@@ -4,21 +4,11 @@
 
 #include "ld/link.h"
 
+/* Once the target is known. */
+void make_relocation_rules(struct link *link);
+
 /* Finds the GOT slots, PLT entries, copies and dynamic relocations that the code needs. */
 void scan_relocations(struct link *link);
-
-/* What it takes to put a symbol's own address, or the distance to it, into a field. */
-enum direct_use {
-  USE_AS_IS,
-  USE_RELATIVE,  /* The loader adds the output's base. */
-  USE_BY_NAME,   /* The loader looks the symbol up. */
-  USE_RESOLVER,  /* The loader asks an indirect function's resolver. */
-  USE_PLT_ENTRY, /* The function's PLT entry stands for it. */
-  USE_COPY,      /* The variable is copied into the program. */
-  USE_IMPOSSIBLE,
-};
-
-enum direct_use classify_direct_use(const struct link *link, const struct site *site);
 
 /* Writes all of a section's bytes to OUT, with its relocations applied. */
 void write_section(struct link *link, const struct input_section *section, uint8_t *out);

@@ -4,52 +4,32 @@
 #include "ld/report/reports.h"
 #include "ld/sections/frames.h"
 
-static bool loader_can_store(const struct link *link, const struct site *site) {
-  return site->rule.kind == RELOCATION_ABSOLUTE && site->type == link->machine->dynamic.word;
+/* What the linker's own tables may add to the distances in the preview. */
+enum { ROOM_FOR_TABLES = 1 << 27 };
+
+static bool is_small(uint64_t distance) {
+  return fits_signed((int64_t)(distance + ROOM_FOR_TABLES), 32) &&
+         fits_signed((int64_t)(distance - ROOM_FOR_TABLES), 32);
 }
 
-static enum direct_use classify_local_use(const struct link *link, const struct site *site) {
-  const struct symbol *symbol = site->symbol;
-  bool moves = is_position_independent(link) && site->rule.kind == RELOCATION_ABSOLUTE &&
-               symbol->section && !site->rule.is_page_offset;
-  if (moves && !loader_can_store(link, site))
-    return USE_IMPOSSIBLE;
-  if (UNLIKELY(symbol->type == STT_GNU_IFUNC))
-    return moves ? USE_RESOLVER : USE_PLT_ENTRY;
-  return moves ? USE_RELATIVE : USE_AS_IS;
+bool is_within_2_gib(const struct site *site) {
+  const struct output_section *from = site->section->output;
+  const struct output_section *to = site->symbol->section->output;
+  return to && is_small(to->preview_end - from->preview_start) &&
+         is_small(to->preview_start - from->preview_end);
 }
 
-/* Code that was compiled to find a symbol at a fixed place can have that only in a program. */
-enum direct_use classify_direct_use(const struct link *link, const struct site *site) {
-  const struct symbol *symbol = site->symbol;
-  if (LIKELY(!symbol->is_preemptible))
-    return classify_local_use(link, site);
-  bool is_writable = site->section->flags & SHF_WRITE;
-  if (loader_can_store(link, site) && (is_writable || is_position_independent(link)))
-    return USE_BY_NAME;
-  if (site->rule.kind == RELOCATION_PC_RELATIVE && link->target->defers_to_loader &&
-      link->target->defers_to_loader(link, site))
-    return USE_BY_NAME;
-  if (is_shared(link))
-    return USE_IMPOSSIBLE;
-  if (symbol->state != SYMBOL_SHARED)
-    return USE_AS_IS;
-  if (is_position_independent(link) && site->rule.kind == RELOCATION_ABSOLUTE &&
-      !site->rule.is_page_offset)
-    return USE_IMPOSSIBLE;
-  if (symbol_is_function(symbol))
-    return USE_PLT_ENTRY;
-  if (!link->settings->no_copy_relocations && !link->settings->indirect_extern_access)
-    return USE_COPY;
-  return loader_can_store(link, site) ? USE_BY_NAME : USE_IMPOSSIBLE;
+bool has_32_bit_address(const struct symbol *symbol) {
+  const struct output_section *output = symbol->section->output;
+  return output && is_small(output->preview_start) && is_small(output->preview_end);
 }
 
-static void report_impossible(struct link *link, const struct site *site) {
-  report_site(link, site,
-              is_shared(link) ? "can not be used when making a shared object; recompile with -fPIC"
-              : is_position_independent(link)
-                  ? "can not be used when making a PIE object; recompile with -fPIE"
-                  : "needs a copy relocation, which -z nocopyreloc forbids; recompile with -fPIC");
+static void remember_preview(struct link *link) {
+  for (size_t i = 0; i < link->script.outputs.count; i++) {
+    struct output_section *output = link->script.outputs.items[i];
+    output->preview_start = output->address;
+    output->preview_end = output->address + output->size;
+  }
 }
 
 static void note_text_relocation(struct link *link, const struct site *site) {
@@ -74,95 +54,87 @@ static void defer(struct link *link, const struct site *site, uint32_t type,
                                                 site->addend, type, (uint8_t)value});
 }
 
-static void scan_direct_use(struct link *link, const struct site *site) {
-  switch (classify_direct_use(link, site)) {
-  case USE_AS_IS:
-    break;
-  case USE_RELATIVE:
-    defer(link, site, link->machine->dynamic.relative, DYNAMIC_ADDRESS);
-    break;
-  case USE_BY_NAME:
-    add_needs(site->symbol, NEEDS_ENTRY);
-    defer(link, site, site->type, DYNAMIC_BY_NAME);
-    break;
-  case USE_RESOLVER:
-    defer(link, site, link->machine->dynamic.indirect, DYNAMIC_RESOLVER);
-    break;
-  case USE_PLT_ENTRY:
-    add_needs(site->symbol, NEEDS_PLT | NEEDS_CANONICAL_PLT);
-    break;
-  case USE_COPY:
-    add_needs(site->symbol, NEEDS_COPY);
-    break;
-  case USE_IMPOSSIBLE:
-    report_impossible(link, site);
-  }
-}
-
 static void raise_flag(atomic_bool *flag) {
   if (!atomic_load_explicit(flag, memory_order_relaxed))
     *flag = true;
 }
 
-static void scan_thread_local(struct link *link, const struct site *site) {
-  struct symbol *symbol = site->symbol;
-  if (site->rule.kind == RELOCATION_TLS_LD) {
-    raise_flag(&link->uses_tls_module);
-  } else if (symbol->type != STT_TLS && symbol->type != STT_SECTION &&
-             symbol->state != SYMBOL_UNDEFINED && symbol->file != link->internal) {
-    report_site(link, site, "is a TLS reference, which mismatches the non-TLS definition");
-  } else if (site->rule.kind == RELOCATION_TLS_GD) {
-    add_needs(symbol, NEEDS_TLS_PAIR);
-  } else if (site->rule.kind == RELOCATION_TLS_DESC) {
-    add_needs(symbol, NEEDS_TLS_DESCRIPTOR);
-  } else if (site->rule.kind == RELOCATION_TLS_IE) {
-    add_needs(symbol, NEEDS_TLS_OFFSET);
-    raise_flag(&link->uses_static_tls);
-    if (site->rule.base == BASE_NONE && !site->rule.is_page_offset && is_position_independent(link))
-      report_impossible(link, site);
-  } else if (site->rule.kind == RELOCATION_TLS_LE &&
-             (is_shared(link) || symbol->state == SYMBOL_SHARED)) {
-    report_impossible(link, site);
-  }
+static void defer_by_name(struct link *link, const struct site *site, uint32_t type) {
+  add_needs(site->symbol, NEEDS_ENTRY);
+  defer(link, site, type, DYNAMIC_BY_NAME);
 }
 
-static void scan_site(struct link *link, const struct site *site) {
-  struct symbol *symbol = site->symbol;
-  if (UNLIKELY(symbol->state == SYMBOL_UNDEFINED || symbol->state == SYMBOL_DISCARDED ||
-               symbol->has_warning) &&
-      site->rule.kind != RELOCATION_NONE && is_worth_reporting(link, site))
-    VECTOR_PUSH(&site->section->file->notable_references,
-                (struct reference){site->section, site->offset, symbol});
-  if (UNLIKELY(site->rule.base == BASE_GOT || site->rule.kind == RELOCATION_GOT_BASE_PC))
-    raise_flag(&link->uses_got_base);
-  if (UNLIKELY(symbol->type == STT_TLS) && site->rule.kind > RELOCATION_NONE &&
-      site->rule.kind <= RELOCATION_GOT_OFFSET && symbol->state != SYMBOL_UNDEFINED)
-    report_site(link, site, "is a non-TLS reference, which mismatches the TLS definition");
-  switch ((enum relocation_kind)site->rule.kind) {
-  case RELOCATION_ABSOLUTE:
-  case RELOCATION_PC_RELATIVE:
-  case RELOCATION_GOT_OFFSET:
-    scan_direct_use(link, site);
+/* What each action asks of its symbol, beside any relocation that it leaves to the loader. */
+static const uint16_t needs_of_action[] = {
+    [ACTION_PLT] = NEEDS_PLT,
+    [ACTION_CANONICAL_PLT] = NEEDS_PLT | NEEDS_CANONICAL_PLT,
+    [ACTION_COPY] = NEEDS_COPY,
+    [ACTION_GOT] = NEEDS_GOT,
+    [ACTION_TLSGD] = NEEDS_TLSGD,
+    [ACTION_TLSDESC] = NEEDS_TLSDESC,
+    [ACTION_GOTTP] = NEEDS_GOTTP,
+    [ACTION_GOTTP_RELATIVE] = NEEDS_GOTTP,
+    [ACTION_GOTTP_NEGATED] = NEEDS_NEGATED_GOTTP,
+    [ACTION_DYNAMIC_TPOFF] = 0,
+};
+
+static void act(struct link *link, const struct site *site, enum action action) {
+  add_needs(site->symbol, needs_of_action[action]);
+  if (needs_of_action[action] & (NEEDS_GOTTP | NEEDS_NEGATED_GOTTP) ||
+      action == ACTION_DYNAMIC_TPOFF)
+    raise_flag(&link->uses_static_tls);
+  switch (action) {
+  case ACTION_RELATIVE:
+    defer(link, site, link->machine->dynamic.relative, DYNAMIC_ADDRESS);
     break;
-  case RELOCATION_PLT:
-  case RELOCATION_PLT_OFFSET:
-    if (symbol->is_preemptible || symbol->type == STT_GNU_IFUNC)
-      add_needs(symbol, NEEDS_PLT);
+  case ACTION_SYMBOLIC:
+    defer_by_name(link, site, site->type);
     break;
-  case RELOCATION_GOT_SLOT:
-  case RELOCATION_GOT_SLOT_PC:
-    add_needs(symbol, NEEDS_GOT);
+  case ACTION_IRELATIVE:
+    if (site->addend)
+      report_site(link, site, "has an addend, which an indirect function's address can not have");
+    defer(link, site, link->machine->dynamic.indirect, DYNAMIC_RESOLVER);
     break;
-  case RELOCATION_TLS_GD:
-  case RELOCATION_TLS_LD:
-  case RELOCATION_TLS_IE:
-  case RELOCATION_TLS_LE:
-  case RELOCATION_TLS_DESC:
-    scan_thread_local(link, site);
+  case ACTION_TLSLD:
+    raise_flag(&link->uses_tls_module);
+    break;
+  case ACTION_GOTTP_RELATIVE:
+    defer(link, site, link->machine->dynamic.relative, DYNAMIC_NO_SYMBOL);
+    break;
+  case ACTION_DYNAMIC_TPOFF:
+    if (site->symbol->is_preemptible)
+      defer_by_name(link, site, tpoff_type(link, site));
+    else
+      defer(link, site, tpoff_type(link, site), DYNAMIC_TLS_OFFSET);
     break;
   default:
     break;
   }
+}
+
+/* Returns whether the link fails for the symbol's sake, whatever the relocation is. */
+static bool note_reference(struct link *link, const struct site *site) {
+  struct symbol *symbol = site->symbol;
+  if (site->rule.kind != RELOCATION_NONE && is_worth_reporting(link, site))
+    VECTOR_PUSH(&site->section->file->notable_references,
+                (struct reference){site->section, site->offset, symbol});
+  return symbol->state == SYMBOL_DISCARDED || is_missing(link, symbol);
+}
+
+static void scan_site(struct link *link, const struct site *site) {
+  const struct symbol *symbol = site->symbol;
+  bool is_lost = UNLIKELY(symbol->state == SYMBOL_UNDEFINED || symbol->state == SYMBOL_DISCARDED ||
+                          symbol->has_warning) &&
+                 note_reference(link, site);
+  if (UNLIKELY(site->rule.base == BASE_GOT || site->rule.kind == RELOCATION_GOT_BASE_PC))
+    raise_flag(&link->uses_got_base);
+  enum action action = action_for(link, site);
+  if (LIKELY(action == ACTION_STATIC))
+    return;
+  if (action != ACTION_ERROR)
+    act(link, site, action);
+  else if (!is_lost || (symbol->state == SYMBOL_UNDEFINED && link->settings->undefined_warns))
+    report_site(link, site, explain_refusal(link, site));
 }
 
 static void scan_range(struct link *link, const struct input_section *section, uint32_t first,
@@ -196,6 +168,7 @@ static void scan_object(struct link *link, struct input *input) {
 void scan_relocations(struct link *link) {
   if (is_relocatable(link))
     return;
+  remember_preview(link);
   for_each_object(link, scan_object);
   if (link->has_text_relocations && link->settings->text_relocations == REACT_ERROR)
     report_error("read-only segment has dynamic relocations");

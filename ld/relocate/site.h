@@ -2,6 +2,7 @@
 #ifndef BINLITE_LD_RELOCATE_SITE_H
 #define BINLITE_LD_RELOCATE_SITE_H
 
+#include "ld/relocate/policy.h"
 #include "ld/report/messages.h"
 
 enum { ERRORS_PER_FILE = 10 };
@@ -49,9 +50,21 @@ static ALWAYS_INLINE void read_site(struct link *link, const struct input_sectio
 static ALWAYS_INLINE void read_refined_site(struct link *link, const struct input_section *section,
                                             uint32_t index, struct site *site) {
   read_site(link, section, index, site);
-  if (site->rule.is_special && link->target->refine)
-    link->target->refine(link, site);
+  if (!site->rule.is_special)
+    return;
+  const struct link_target *target = link->target;
+  if (target->relax_tls && relocation_is_thread_local(site->rule.kind)) {
+    enum tls_model model = cheapest_tls_model(link, site->symbol);
+    if (model != TLS_AS_COMPILED)
+      target->relax_tls(link, site, model);
+  }
+  if (target->refine)
+    target->refine(link, site);
 }
+
+/* For a target whose GOT slots hold the symbol plus the addend: makes that sum the symbol of SITE.
+ */
+void move_addend_into_slot(struct link *link, struct site *site);
 
 static inline void retype_site(const struct link *link, struct site *site, uint32_t type) {
   site->type = type;
@@ -82,6 +95,15 @@ static inline void patch_site(struct site *site, int from, const void *bytes, si
 static inline bool is_at_fixed_distance(const struct symbol *symbol) {
   return symbol->section && !symbol->is_preemptible && symbol->type != STT_GNU_IFUNC;
 }
+
+/* A relaxation is chosen before the GOT has its size, and so before there are final addresses.
+   These go by the preview of the layout, and leave room for the tables that it lacks. They say
+   whether all of the symbol's output section is within 2 GiB of the site, or of address zero. */
+bool is_within_2_gib(const struct site *site);
+bool has_32_bit_address(const struct symbol *symbol);
+
+/* A call to a missing weak function is never made, so it need not reach. */
+bool is_call_to_nothing(const struct link *link, const struct site *site);
 
 /* DESTINATION, less the base that the rule names. */
 uint64_t site_value(const struct link *link, const struct site *site, uint64_t place,

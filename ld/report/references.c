@@ -6,7 +6,7 @@
 
 enum { REPORTS_PER_SYMBOL = 5 };
 
-static bool is_missing(const struct link *link, const struct symbol *symbol) {
+bool is_missing(const struct link *link, const struct symbol *symbol) {
   int choice = link->settings->undefined_in_objects;
   if (symbol->state != SYMBOL_UNDEFINED || !symbol->is_strongly_referenced ||
       symbol->may_stay_undefined)

@@ -9,6 +9,9 @@
 /* Prints what -v, --verbose and their like ask for. Returns true if there is nothing to link. */
 bool answer_questions(struct link *link);
 
+/* Whether SYMBOL is undefined where the link may not leave it so. */
+bool is_missing(const struct link *link, const struct symbol *symbol);
+
 /* For the scan: whether a reference to an undefined, discarded or notable symbol is reported. */
 bool is_worth_reporting(const struct link *link, const struct site *site);
 

@@ -212,7 +212,9 @@ struct output_section {
 
   uint32_t type;
   uint64_t flags, alignment, entry_size, file_offset;
-  uint64_t natural_alignment; /* What its inputs ask for. */
+  uint64_t input_size; /* The most that its inputs can take, which the preview goes by. */
+  uint64_t preview_start, preview_end; /* Where it was before the linker's tables had sizes. */
+  uint64_t natural_alignment;          /* What its inputs ask for. */
   uint32_t index, info;
   const struct output_section *linked_to, *described; /* For sh_link and sh_info. */
   const struct output_section *stand_in; /* If it is absent, the one that holds its symbols. */

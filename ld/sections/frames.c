@@ -48,6 +48,31 @@ static struct input_section *described_code(const struct frame_record *record) {
   return index < input->section_count ? input->sections[index] : NULL;
 }
 
+/* A function that compiles to nothing has a record of no length. The unwinder's search could find
+   that in place of the next function's, which starts at the same address. Where the linker moves
+   code, the length is the difference of two relocations. */
+static bool covers_nothing(const struct link *link, const struct frame_record *record) {
+  const struct input_section *section = record->table->section;
+  const struct input *input = section->file;
+  uint32_t first = record->first_relocation;
+  uint32_t type = relocation_of(section, first).type;
+  unsigned size = type < link->machine->relocation_count ? link->rules[type].size : 0;
+  uint64_t length_offset = record->start + FRAME_CODE_OFFSET + size;
+  if (!size || FRAME_CODE_OFFSET + 2 * size > record->size ||
+      load_uint(section->data + length_offset, size, false))
+    return false;
+  if (first + 1 == record->end_relocation ||
+      relocation_of(section, first + 1).offset != length_offset)
+    return true;
+  if (first + 2 == record->end_relocation)
+    return false;
+  struct elf_relocation end = relocation_of(section, first + 1);
+  struct elf_relocation start = relocation_of(section, first + 2);
+  return start.offset == length_offset && max_u64(end.symbol, start.symbol) < input->table.count &&
+         stored_symbol(input, end.symbol).value + (uint64_t)end.addend ==
+             stored_symbol(input, start.symbol).value + (uint64_t)start.addend;
+}
+
 /* Fails if a relocation is out of order, or on a field that the linker rewrites. */
 static bool take_relocations(struct frame_record *record, uint32_t *next) {
   const struct input_section *section = record->table->section;
@@ -107,7 +132,7 @@ static void read_table(struct link *link, struct input_section *section) {
   for (struct frame_record *record = table->records; record < table->records + table->count;
        record++) {
     struct input_section *code = record->kind == FRAME_FUNCTION ? described_code(record) : NULL;
-    if (!code)
+    if (!code || covers_nothing(link, record))
       continue;
     record->code = code;
     record->next_for_section = code->first_frame;

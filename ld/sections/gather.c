@@ -15,6 +15,7 @@ static uint32_t combined_type(uint32_t old, uint32_t added) {
 void absorb_attributes(struct output_section *output, const struct input_section *section) {
   uint64_t flags = section->flags;
   output->alignment = max_u64(output->alignment, section_alignment(section));
+  output->input_size += section->size + section_alignment(section) - 1;
   if (!output->has_inputs) {
     output->has_inputs = true;
     output->type = section->type;

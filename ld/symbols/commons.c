@@ -13,7 +13,9 @@ static int compare_alignments(const void *a, const void *b, void *context) {
 static struct input_section *common_section(struct link *link, const struct symbol *symbol) {
   struct input *file = symbol->file;
   bool is_tls = symbol->type == STT_TLS;
-  const char *name = is_tls ? ".tcommon" : symbol->is_large_common ? "LARGE_COMMON" : "COMMON";
+  const char *name = is_tls                           ? ".tcommon"
+                     : symbol_is_large_common(symbol) ? "LARGE_COMMON"
+                                                      : "COMMON";
   for (uint32_t i = (uint32_t)max_u64(file->elf.section_count, 1); i < file->section_count; i++)
     if (same_text(file->sections[i]->name, name))
       return file->sections[i];

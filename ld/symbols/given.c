@@ -183,6 +183,7 @@ static void define_assigned(struct link *link, struct statement *statement, void
     symbol->has_version_suffix = true;
   }
   symbol->is_assigned = true;
+  symbol->is_script_number = assignment->value->operation == OP_NUMBER;
   symbol->assignment = NULL;
   assignment->symbol = symbol;
 }

@@ -105,7 +105,6 @@ static bool take_common(struct link *link, struct symbol *symbol,
   take(symbol, definition);
   symbol->size = stored.size;
   symbol->type = stored.type == STT_TLS ? STT_TLS : STT_OBJECT;
-  symbol->is_large_common = stored.section_field != SHN_COMMON;
   return true;
 }
 

@@ -32,17 +32,18 @@ enum symbol_need {
   NEEDS_PLT = 1 << 1,
   NEEDS_CANONICAL_PLT = 1 << 2, /* Its PLT entry serves as its address. */
   NEEDS_COPY = 1 << 3,
-  NEEDS_TLS_PAIR = 1 << 4,
-  NEEDS_TLS_OFFSET = 1 << 5,
-  NEEDS_TLS_DESCRIPTOR = 1 << 6,
+  NEEDS_TLSGD = 1 << 4,
+  NEEDS_GOTTP = 1 << 5,
+  NEEDS_TLSDESC = 1 << 6,
   NEEDS_ENTRY = 1 << 7, /* A relocation in the output names it. */
+  NEEDS_NEGATED_GOTTP = 1 << 8,
 };
 
 /* Where a symbol is in the linker's tables. Few symbols have any, so these are kept apart.
    A field means something only if the symbol has the matching need. */
 struct symbol_slots {
   struct symbol *symbol;
-  uint32_t got, tls_pair, tls_offset, tls_descriptor; /* In words from the start of .got. */
+  uint32_t got, tlsgd, gottp, negated_gottp, tlsdesc; /* In words from the start of .got. */
   uint32_t plt, dynamic_index;
 };
 
@@ -51,11 +52,12 @@ struct symbol {
   struct input_section *section;
   uint64_t value;
 
-  uint32_t slots;   /* One more than its index in the link's slots, or zero. */
-  uint16_t version; /* Its index in the output's version table. Zero if none is chosen. */
-  uint8_t state;    /* enum symbol_state */
-  uint8_t type, binding, other;
-  atomic_uchar needs;  /* A set of enum symbol_need. */
+  uint32_t slots;      /* One more than its index in the link's slots, or zero. */
+  uint16_t version;    /* Its index in the output's version table. Zero if none is chosen. */
+  atomic_ushort needs; /* A set of enum symbol_need. */
+  uint8_t state;       /* enum symbol_state */
+  uint8_t type : 4, binding : 4;
+  uint8_t other;
   bool is_preemptible; /* The loader decides which definition it means. */
   bool is_exported;
   uint8_t rank : 3; /* enum rank */
@@ -80,7 +82,7 @@ struct symbol {
   bool is_alias : 1;           /* It is only another name for `target`. */
   bool has_warning : 1;        /* A .gnu.warning section names it. */
   bool is_boundary : 1;        /* It is __start_NAME or __stop_NAME, if NAME is a section. */
-  bool is_large_common : 1;
+  bool is_script_number : 1;   /* A script assigns it a plain number. */
 
   /* The file that defines it or, while it is undefined, the first that refers to it. */
   struct input *file;
@@ -116,6 +118,11 @@ static inline bool symbol_is_ours(const struct symbol *symbol) {
   return symbol->state == SYMBOL_DEFINED || symbol->state == SYMBOL_COMMON;
 }
 
+/* For a common symbol: whether it is one of x86-64's large ones. */
+static inline bool symbol_is_large_common(const struct symbol *symbol) {
+  return stored_symbol(symbol->file, symbol->index).section_field != SHN_COMMON;
+}
+
 static inline bool symbol_is_function(const struct symbol *symbol) {
   return symbol->type == STT_FUNC || symbol->type == STT_GNU_IFUNC;
 }
@@ -127,12 +134,7 @@ static inline unsigned symbol_needs(const struct symbol *symbol) {
 /* Any thread may call this. */
 static inline void add_needs(struct symbol *symbol, unsigned needs) {
   if ((symbol_needs(symbol) & needs) != needs)
-    atomic_fetch_or(&symbol->needs, (unsigned char)needs);
-}
-
-/* Whether its value is the same wherever the output is loaded. */
-static inline bool symbol_is_absolute(const struct symbol *symbol) {
-  return !symbol->section && !symbol->is_preemptible;
+    atomic_fetch_or(&symbol->needs, (unsigned short)needs);
 }
 
 static inline bool symbol_is_undefined_weak(const struct symbol *symbol) {

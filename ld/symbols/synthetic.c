@@ -41,7 +41,9 @@ struct symbol *provide_symbol(struct link *link, const char *name, struct input_
 static void find_boundaries(struct link *link) {
   for (size_t i = 0; i < link->symbols.count; i++) {
     struct symbol *symbol = link->symbols.items[i];
-    if (!lacks_definition(symbol) || symbol->name[0] != '_' || symbol->name[1] != '_')
+    /* A library's own boundaries mark its own section, and do not stand in for the output's. */
+    if ((!lacks_definition(symbol) && symbol->state != SYMBOL_SHARED) || symbol->name[0] != '_' ||
+        symbol->name[1] != '_')
       continue;
     bool is_end = starts_with(symbol->name, STOP_PREFIX);
     if (!is_end && !starts_with(symbol->name, START_PREFIX))
@@ -120,9 +122,9 @@ void update_linker_symbols(struct link *link) {
       move_to(link->header_symbol, segment, header_address);
       has_found_header = false;
     }
-    /* In a program, offsets from this symbol have been turned into ones from the thread pointer. */
     if (segment->header.type == PT_TLS)
       move_to(link->tls_base_symbol, segment,
-              is_executable(link) ? link->thread_pointer : link->tls_address);
+              is_executable(link) && link->target->rebases_tls_offsets ? link->thread_pointer
+                                                                       : link->tls_address);
   }
 }

@@ -37,7 +37,7 @@ static uint32_t add_address_slot(struct link *link, struct symbol *symbol) {
 }
 
 /* SYMBOL is null for the pair that stands for the output's own block. */
-static uint32_t add_tls_pair(struct link *link, struct symbol *symbol) {
+static uint32_t add_tlsgd_slots(struct link *link, struct symbol *symbol) {
   uint32_t slot = take_words(link, 2);
   if (symbol && symbol->is_preemptible) {
     defer_slot(link, slot, symbol, link->machine->dynamic.tls_module, DYNAMIC_BY_NAME);
@@ -62,19 +62,21 @@ void size_got(struct link *link) {
   if (link->uses_got_base && !link->target->got_base_is_plt_got)
     take_words(link, 0);
   if (link->uses_tls_module)
-    link->tls_module_slot = add_tls_pair(link, NULL);
+    link->tls_module_slot = add_tlsgd_slots(link, NULL);
   for (size_t i = 0; i < link->slots.count; i++) {
     struct symbol_slots *slots = &link->slots.items[i];
     struct symbol *symbol = slots->symbol;
     unsigned needs = symbol_needs(symbol);
     if (needs & NEEDS_GOT)
       slots->got = add_address_slot(link, symbol);
-    if (needs & NEEDS_TLS_PAIR)
-      slots->tls_pair = add_tls_pair(link, symbol);
-    if (needs & NEEDS_TLS_OFFSET)
-      slots->tls_offset = add_tls_slots(link, symbol, 1, link->machine->dynamic.tls_thread_offset);
-    if (needs & NEEDS_TLS_DESCRIPTOR)
-      slots->tls_descriptor = add_tls_slots(link, symbol, 2, link->machine->dynamic.tls_descriptor);
+    if (needs & NEEDS_TLSGD)
+      slots->tlsgd = add_tlsgd_slots(link, symbol);
+    if (needs & NEEDS_GOTTP)
+      slots->gottp = add_tls_slots(link, symbol, 1, link->machine->dynamic.tls_thread_offset);
+    if (needs & NEEDS_NEGATED_GOTTP)
+      slots->negated_gottp = add_tls_slots(link, symbol, 1, link->target->negated_tpoff_type);
+    if (needs & NEEDS_TLSDESC)
+      slots->tlsdesc = add_tls_slots(link, symbol, 2, link->machine->dynamic.tls_descriptor);
   }
 }
 
@@ -89,15 +91,17 @@ static void fill_slots(const struct link *link, const struct symbol_slots *slots
   uint64_t in_block = symbol->section ? symbol_address(symbol) - link->tls_address : 0;
   if (needs & NEEDS_GOT)
     fill_slot(link, out, slots->got, pointer_to(link, symbol, 0));
-  if (needs & NEEDS_TLS_PAIR) {
-    fill_slot(link, out, slots->tls_pair, is_shared(link) ? 0 : PROGRAM_TLS_MODULE);
-    fill_slot(link, out, slots->tls_pair + 1, in_block - link->target->tls_offset_bias);
+  if (needs & NEEDS_TLSGD) {
+    fill_slot(link, out, slots->tlsgd, is_shared(link) ? 0 : PROGRAM_TLS_MODULE);
+    fill_slot(link, out, slots->tlsgd + 1, in_block - link->target->tls_offset_bias);
   }
-  if (needs & NEEDS_TLS_OFFSET)
-    fill_slot(link, out, slots->tls_offset,
-              is_shared(link) ? in_block : in_block + link->tls_address - link->thread_pointer);
-  if (needs & NEEDS_TLS_DESCRIPTOR && !link->machine->uses_addends)
-    fill_slot(link, out, slots->tls_descriptor + 1, in_block);
+  uint64_t tpoff = is_shared(link) ? in_block : in_block + link->tls_address - link->thread_pointer;
+  if (needs & NEEDS_GOTTP)
+    fill_slot(link, out, slots->gottp, tpoff);
+  if (needs & NEEDS_NEGATED_GOTTP)
+    fill_slot(link, out, slots->negated_gottp, 0 - tpoff);
+  if (needs & NEEDS_TLSDESC && !link->machine->uses_addends)
+    fill_slot(link, out, slots->tlsdesc + 1, in_block);
 }
 
 void write_got(struct link *link, const struct input_section *section, uint8_t *out) {

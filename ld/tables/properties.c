@@ -17,18 +17,32 @@ static struct property *find_property(const struct property_list *list, uint32_t
   return NULL;
 }
 
-static void set_bits(struct property_list *list, uint32_t type, uint32_t bits) {
-  struct property *known = find_property(list, type);
-  if (known)
-    known->value |= bits;
-  else
-    VECTOR_PUSH(list, (struct property){type, bits});
-}
-
 static enum property_merge merge_of(const struct link *link, uint32_t type) {
+  if (type == GNU_PROPERTY_STACK_SIZE)
+    return PROPERTY_MAXIMUM;
+  if (type == GNU_PROPERTY_NO_COPY_ON_PROTECTED)
+    return PROPERTY_OR;
   if (type >= FIRST_AND_PROPERTY && type <= LAST_OR_PROPERTY)
     return type < FIRST_OR_PROPERTY ? PROPERTY_AND : PROPERTY_OR;
   return link->target->property_merge ? link->target->property_merge(type) : PROPERTY_DROP;
+}
+
+/* In bytes. A property with no data says something by being there. */
+static unsigned data_size(const struct link *link, uint32_t type) {
+  if (type == GNU_PROPERTY_NO_COPY_ON_PROTECTED)
+    return 0;
+  return type == GNU_PROPERTY_STACK_SIZE ? link->word_size : sizeof(uint32_t);
+}
+
+/* Adds bits to a property, or raises a size. */
+static void add_value(struct property_list *list, uint32_t type, uint64_t value) {
+  struct property *known = find_property(list, type);
+  if (!known)
+    VECTOR_PUSH(list, (struct property){type, value});
+  else if (type == GNU_PROPERTY_STACK_SIZE)
+    known->value = max_u64(known->value, value);
+  else
+    known->value |= value;
 }
 
 static void read_properties(const struct link *link, const struct input *input,
@@ -42,8 +56,11 @@ static void read_properties(const struct link *link, const struct input *input,
       continue;
     struct cursor entries = cursor_over(note.description, false);
     for (struct elf_property entry; elf_next_property(&entries, link->encoding, &entry);)
-      if (entry.data.size == sizeof(uint32_t) && merge_of(link, entry.type) != PROPERTY_DROP)
-        set_bits(list, entry.type, load_le32(entry.data.data));
+      if (entry.data.size == data_size(link, entry.type) &&
+          merge_of(link, entry.type) != PROPERTY_DROP)
+        add_value(list, entry.type,
+                  entry.data.size ? load_uint(entry.data.data, (unsigned)entry.data.size, false)
+                                  : 1);
   }
 }
 
@@ -51,19 +68,23 @@ uint32_t input_property(const struct link *link, const struct input *input, uint
   struct property_list list = {0};
   read_properties(link, input, &list);
   const struct property *property = find_property(&list, type);
-  uint32_t value = property ? property->value : 0;
+  uint32_t value = property ? (uint32_t)property->value : 0;
   VECTOR_RELEASE(&list);
   return value;
 }
 
 uint32_t output_property(const struct link *link, uint32_t type) {
   const struct property *property = find_property(&link->properties, type);
-  return property ? property->value : 0;
+  return property ? (uint32_t)property->value : 0;
 }
 
 void add_property(struct link *link, uint32_t type, uint32_t bits) {
   if (bits)
-    set_bits(&link->properties, type, bits);
+    add_value(&link->properties, type, bits);
+}
+
+static bool needs_every_input(enum property_merge merge) {
+  return merge == PROPERTY_AND || merge == PROPERTY_OR_IF_ALL;
 }
 
 static void merge_input(struct link *link, const struct property_list *own, bool is_first) {
@@ -73,16 +94,29 @@ static void merge_input(struct link *link, const struct property_list *own, bool
     struct property property = merged->items[i];
     const struct property *other = find_property(own, property.type);
     enum property_merge merge = merge_of(link, property.type);
-    if (other)
+    if (other && needs_every_input(merge))
       property.value =
           merge == PROPERTY_AND ? property.value & other->value : property.value | other->value;
-    if (other || merge == PROPERTY_OR)
+    if (other || !needs_every_input(merge))
       merged->items[kept++] = property;
   }
   merged->count = kept;
   for (size_t i = 0; i < own->count; i++)
-    if (is_first || merge_of(link, own->items[i].type) == PROPERTY_OR)
-      set_bits(merged, own->items[i].type, own->items[i].value);
+    if (is_first || !needs_every_input(merge_of(link, own->items[i].type)))
+      add_value(merged, own->items[i].type, own->items[i].value);
+}
+
+static void apply_options(struct link *link) {
+  const struct settings *settings = link->settings;
+  if (settings->stack_size && find_property(&link->properties, GNU_PROPERTY_STACK_SIZE))
+    add_value(&link->properties, GNU_PROPERTY_STACK_SIZE, settings->stack_size);
+  if (settings->indirect_extern_access == CHOICE_YES)
+    add_property(link, PROPERTY_NEEDED, NEEDS_INDIRECT_EXTERN_ACCESS);
+  struct property *needed = find_property(&link->properties, PROPERTY_NEEDED);
+  if (needed && settings->indirect_extern_access == CHOICE_NO)
+    needed->value &= ~(uint64_t)NEEDS_INDIRECT_EXTERN_ACCESS;
+  link->forbids_copies = settings->no_copy_relocations ||
+                         output_property(link, PROPERTY_NEEDED) & NEEDS_INDIRECT_EXTERN_ACCESS;
 }
 
 void merge_properties(struct link *link) {
@@ -97,8 +131,7 @@ void merge_properties(struct link *link) {
     is_first = false;
   }
   VECTOR_RELEASE(&own);
-  if (link->settings->indirect_extern_access)
-    add_property(link, PROPERTY_NEEDED, NEEDS_INDIRECT_EXTERN_ACCESS);
+  apply_options(link);
 }
 
 static int compare_types(const void *a, const void *b, void *context) {
@@ -114,8 +147,10 @@ void add_property_note(struct link *link) {
     if (!at->value && merge_of(link, at->type) != PROPERTY_OR_IF_ALL)
       continue;
     buffer_append_uint(&entries, at->type, sizeof at->type, false);
-    buffer_append_uint(&entries, sizeof at->value, sizeof(uint32_t), false);
-    buffer_append_uint(&entries, at->value, sizeof at->value, false);
+    unsigned size = data_size(link, at->type);
+    buffer_append_uint(&entries, size, sizeof(uint32_t), false);
+    if (size)
+      buffer_append_uint(&entries, at->value, size, false);
     buffer_align(&entries, link->word_size);
   }
   if (entries.size) {

@@ -17,7 +17,9 @@ static bool is_packed(const struct link *link, const struct dynamic_relocation *
          relocation->section->form != FORM_FRAMES;
 }
 
-/* Where a PLT entry stands for an indirect function, every pointer to it has to agree. */
+/* Where a PLT entry stands for an indirect function, every pointer to it has to agree. Otherwise
+   the loader calls its resolver, which may call through the PLT. The loader sets the PLT up only
+   after .rela.dyn, so IRELATIVE relocations go at the end of .rela.plt. */
 static void collect_others(struct link *link, struct input *input,
                            struct dynamic_relocation_list *all) {
   for (size_t i = 0; i < input->other_relocations.count; i++) {
@@ -27,6 +29,8 @@ static void collect_others(struct link *link, struct input *input,
       relocation.type = link->machine->dynamic.relative;
       relocation.value = DYNAMIC_ADDRESS;
       VECTOR_PUSH(&input->relative_relocations, relocation);
+    } else if (relocation.value == DYNAMIC_RESOLVER && link->plt_symbols.count) {
+      VECTOR_PUSH(&link->plt_relocations, relocation);
     } else {
       VECTOR_PUSH(all, relocation);
     }
@@ -39,7 +43,8 @@ static uint32_t symbol_index_of(const struct link *link,
                                               : 0;
 }
 
-/* The loader remembers its last lookup, and resolvers may use whatever the rest has set up. */
+/* Sorts by symbol, since the loader remembers its last lookup. IRELATIVE relocations come last,
+   since a resolver may use whatever the others have set up. */
 static void order_others(struct link *link, const struct dynamic_relocation_list *all) {
   struct sort_key *keys = allocate(all->count, sizeof *keys);
   for (size_t i = 0; i < all->count; i++) {
@@ -68,20 +73,23 @@ static void count_relative(struct link *link, const struct input *input) {
   }
 }
 
-void size_dynamic_relocations(struct link *link) {
-  struct synthetic_sections *made = &link->synthetic;
-  made->plt_relocations->size = link->plt_relocations.count * dynamic_relocation_size(link);
-  if (!link->is_dynamic)
-    return;
+static void size_loader_relocations(struct link *link) {
   struct dynamic_relocation_list others = {0};
   for (size_t i = 0; i < link->objects.count; i++) {
     collect_others(link, link->objects.items[i], &others);
     count_relative(link, link->objects.items[i]);
   }
   order_others(link, &others);
-  made->dynamic_relocations->size =
+  link->synthetic.dynamic_relocations->size =
       (link->relative_count + others.count) * dynamic_relocation_size(link);
   VECTOR_RELEASE(&others);
+}
+
+void size_dynamic_relocations(struct link *link) {
+  if (link->is_dynamic)
+    size_loader_relocations(link);
+  link->synthetic.plt_relocations->size =
+      link->plt_relocations.count * dynamic_relocation_size(link);
 }
 
 static uint64_t addend_of(const struct link *link, const struct dynamic_relocation *relocation) {

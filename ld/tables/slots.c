@@ -18,6 +18,8 @@ void assign_slots(struct link *link) {
     for (uint32_t j = 0; input->has_needy_locals && j < input->first_global; j++)
       if (symbol_needs(input->symbols[j]))
         give_slots(link, input->symbols[j]);
+    for (size_t j = 0; j < input->alias_symbols.count; j++)
+      give_slots(link, input->alias_symbols.items[j]);
   }
   /* A copy brings its other names into the table, wherever they are in the list. */
   struct symbol_list copied = {0};

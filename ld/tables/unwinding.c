@@ -79,7 +79,12 @@ static struct sort_key *list_records(struct link *link, const struct frame_table
   return next;
 }
 
-static void write_search_table(struct link *link, uint64_t base, uint8_t *out) {
+static bool is_in_reach(const struct link *link, uint64_t address, uint64_t base) {
+  return fits_signed(sign_extend(address - base, 8 * link->word_size), 8 * FIELD_SIZE);
+}
+
+/* Fails if a distance does not fit its field. The unwinder then reads .eh_frame itself. */
+static bool write_search_table(struct link *link, uint64_t base, uint8_t *out) {
   const struct synthetic_sections *made = &link->synthetic;
   size_t count = indexed_count(link);
   struct sort_key *keys = allocate(count, sizeof *keys);
@@ -92,22 +97,27 @@ static void write_search_table(struct link *link, uint64_t base, uint8_t *out) {
       next = list_records(link, at, next);
   sort_keys(keys, count);
   store_le32(out, (uint32_t)count);
+  bool fits = true;
   for (size_t i = 0; i < count; i++) {
     uint8_t *entry = out + FIELD_SIZE + i * INDEX_ENTRY_SIZE;
+    fits &= is_in_reach(link, keys[i].key, base) && is_in_reach(link, keys[i].item, base);
     store_le32(entry, (uint32_t)(keys[i].key - base));
     store_le32(entry + FIELD_SIZE, (uint32_t)(keys[i].item - base));
   }
   free(keys);
+  return fits;
 }
 
 void write_frame_index(struct link *link, const struct input_section *section, uint8_t *out) {
   uint64_t base = section_address(section);
-  bool has_table = !link->has_unread_frames;
+  uint64_t frames = indexed_output(link)->address;
+  if (!is_in_reach(link, frames, base + FIELD_SIZE))
+    report_error(".eh_frame is over 2 GiB from .eh_frame_hdr; place the two together");
+  bool has_table =
+      !link->has_unread_frames && write_search_table(link, base, out + INDEX_START_SIZE);
   out[0] = INDEX_VERSION;
   out[1] = FROM_PLACE | SIGNED_4;
   out[2] = has_table ? UNSIGNED_4 : OMITTED;
   out[3] = has_table ? FROM_INDEX | SIGNED_4 : OMITTED;
-  store_le32(out + FIELD_SIZE, (uint32_t)(indexed_output(link)->address - base - FIELD_SIZE));
-  if (has_table)
-    write_search_table(link, base, out + INDEX_START_SIZE);
+  store_le32(out + FIELD_SIZE, (uint32_t)(frames - base - FIELD_SIZE));
 }

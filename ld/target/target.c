@@ -1,6 +1,6 @@
 /* Choosing the machine and the format of the output. */
 #include "bfdlite/archive/archive.h"
-#include "ld/link.h"
+#include "ld/relocate/relocate.h"
 #include "ld/target/targets.h"
 #include "support/input_file.h"
 #include "support/program.h"
@@ -75,37 +75,6 @@ static const struct link_target *find_target(const struct link *link, const char
   return given;
 }
 
-static struct relocation_rule plain_rule(const struct relocation_type *type) {
-  static const uint8_t bases[RELOCATION_MARKER + 1] = {
-      [RELOCATION_PC_RELATIVE] = BASE_PLACE, [RELOCATION_PLT] = BASE_PLACE,
-      [RELOCATION_PLT_OFFSET] = BASE_GOT,    [RELOCATION_GOT_SLOT] = BASE_GOT,
-      [RELOCATION_GOT_SLOT_PC] = BASE_PLACE, [RELOCATION_GOT_OFFSET] = BASE_GOT,
-      [RELOCATION_GOT_BASE_PC] = BASE_PLACE, [RELOCATION_TLS_GD] = BASE_PLACE,
-      [RELOCATION_TLS_LD] = BASE_PLACE,      [RELOCATION_TLS_IE] = BASE_PLACE,
-      [RELOCATION_TLS_DESC] = BASE_PLACE,
-  };
-  return (struct relocation_rule){
-      .kind = (uint8_t)(type->kind == RELOCATION_MARKER ? RELOCATION_NONE : type->kind),
-      .base = bases[type->kind],
-      .range = (uint8_t)type->range,
-      .size = type->size,
-      .is_known = type->name[0] && type->kind != RELOCATION_DYNAMIC,
-  };
-}
-
-static void make_rules(struct link *link) {
-  uint32_t count = link->machine->relocation_count;
-  link->rules = ARENA_ARRAY(link_arena(link), struct relocation_rule, count);
-  for (uint32_t type = 0; type < count; type++) {
-    struct relocation_rule *rule = &link->rules[type];
-    *rule = plain_rule(&link->machine->relocations[type]);
-    if (rule->is_known)
-      link->target->adjust_rule(link, type, rule);
-    rule->is_simple = !rule->is_special && rule->base <= BASE_PLACE &&
-                      rule->kind != RELOCATION_ADD && rule->kind != RELOCATION_SUBTRACT;
-  }
-}
-
 void choose_target(struct link *link) {
   const struct settings *settings = link->settings;
   const char *format =
@@ -121,5 +90,5 @@ void choose_target(struct link *link) {
                             ? settings->max_page_size
                             : max_u64(link->machine->max_page_size, link->common_page_size);
   link->common_page_size = min_u64(link->common_page_size, link->max_page_size);
-  make_rules(link);
+  make_relocation_rules(link);
 }

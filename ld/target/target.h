@@ -3,10 +3,11 @@
 
    The loops over relocations are generic. A relocation has a kind, which says what it refers to
    (the symbol, its PLT entry, one of its GOT slots, its place in the TLS block), and from which the
-   linker works out which tables and dynamic relocations it needs. A target steps in at two points,
-   and only for the types that it calls special:
-     refine   turns a relocation into a cheaper or simpler one, and may patch the code around it;
-     store    puts a value into a field that is not a plain little-endian number. */
+   linker works out which tables and dynamic relocations it needs (ld/relocate/policy.h). A target
+   steps in at three points, and only for the types that it calls special:
+     refine     turns a relocation into a cheaper or simpler one, and may patch the code around it;
+     relax_tls  does the same for a TLS sequence, into the model that the linker has chosen;
+     store      puts a value into a field that is not a plain little-endian number. */
 #ifndef BINLITE_LD_TARGET_TARGET_H
 #define BINLITE_LD_TARGET_TARGET_H
 
@@ -17,17 +18,43 @@
 /* What is subtracted from a relocation's destination. */
 enum relocation_base { BASE_NONE, BASE_PLACE, BASE_GOT, BASE_NEGATED };
 
+/* How a relocation uses its symbol. These are the rows of the table in ld/relocate/policy.c. */
+enum relocation_use {
+  USE_NOTHING,
+  USE_POINTER,           /* The address, in a word that the loader can fill. */
+  USE_READ_ONLY_POINTER, /* The same, in a section that is not writable. */
+  USE_ADDRESS_BITS,      /* The address or a part of it, in any other field. */
+  USE_PAGE_OFFSET,       /* The bits of the address below the page size. */
+  USE_DISTANCE,          /* The address, less that of the place or of the GOT. */
+  USE_DYNAMIC_DISTANCE,  /* The same, where the target's `defers_to_loader` says so. */
+  USE_CALL,
+  USE_GOT_SLOT,
+  USE_SIZE,
+  USE_TERM, /* One term of a difference between two symbols. */
+  USE_TLSGD,
+  USE_TLSLD,
+  USE_TLSDESC,
+  USE_DTPOFF,
+  USE_GOTTP,         /* The GOT slot with its offset from the thread pointer, by distance. */
+  USE_GOTTP_ADDRESS, /* That slot, by its address. */
+  USE_GOTTP_NEGATED, /* A slot with the negative of that offset. */
+  USE_TPOFF,
+  USE_TPOFF_WORD,  /* That offset, in a word that the loader can fill. */
+  USE_UNSUPPORTED, /* A GOT slot with an addend that no slot can hold. */
+  USE_COUNT,
+};
+
+enum tls_model { TLS_AS_COMPILED, TLS_INITIAL_EXEC, TLS_LOCAL_EXEC };
+
 /* A relocation type, as the loops want it. */
 struct relocation_rule {
   uint8_t kind;  /* enum relocation_kind */
   uint8_t base;  /* enum relocation_base */
+  uint8_t use;   /* enum relocation_use */
   uint8_t range; /* enum relocation_range */
   uint8_t size;
   bool is_known, is_special;
   bool is_simple; /* A plain number, from which nothing or the place is subtracted. */
-  /* It is position-independent though its kind is not: it takes only the bits of an address below
-     the page size, or is one term of a difference. */
-  bool is_page_offset;
 };
 
 enum { LONGEST_PATCH = 24 };
@@ -77,6 +104,7 @@ enum property_merge {
   PROPERTY_AND,       /* A missing one counts as zero. */
   PROPERTY_OR,        /* Likewise. */
   PROPERTY_OR_IF_ALL, /* Dropped if any input lacks it. */
+  PROPERTY_MAXIMUM,
 };
 
 /* Lines that a target adds to the built-in script. Any may be null. */
@@ -104,10 +132,14 @@ struct link_target {
   bool relaxes_code;
   unsigned got_header_words; /* The first holds the address of _DYNAMIC. */
   unsigned plt_got_header_words;
-  bool got_base_is_plt_got;   /* _GLOBAL_OFFSET_TABLE_ marks .got.plt, and not .got. */
-  uint64_t tls_offset_bias;   /* Subtracted from offsets within a TLS block. */
-  uint32_t frames_type;       /* A section type of its own for .eh_frame, or zero. */
-  struct span frame_prologue; /* A CIE for the PLT, from its version on. May be empty. */
+  bool got_base_is_plt_got; /* _GLOBAL_OFFSET_TABLE_ marks .got.plt, and not .got. */
+  uint64_t tls_offset_bias; /* Subtracted from offsets within a TLS block. */
+  /* In a program, `relax_tls` turns offsets within the TLS block into ones from the thread pointer.
+   */
+  bool rebases_tls_offsets;
+  uint32_t negated_tpoff_type; /* The loader's relocation for USE_GOTTP_NEGATED, if it has that. */
+  uint32_t frames_type;        /* A section type of its own for .eh_frame, or zero. */
+  struct span frame_prologue;  /* A CIE for the PLT, from its version on. May be empty. */
   struct script_additions script;
 
   /* Options and -z keywords of its own, which store into the target's file. Either may be null. */
@@ -130,12 +162,16 @@ struct link_target {
      each time. It is not called for sections that are not loaded. */
   void (*refine)(struct link *link, struct site *site);
 
+  /* The same for a TLS relocation in a program. A sequence that stays as it is must still work. */
+  void (*relax_tls)(struct link *link, struct site *site, enum tls_model model);
+
   /* Fills the field at FIELD, whose address is PLACE. DESTINATION includes the addend, and nothing
      has been subtracted from it. The default is store_plain_field. */
   void (*store)(struct link *link, const struct site *site, uint8_t *field, uint64_t place,
                 uint64_t destination);
 
-  /* Whether the loader should apply a PC-relative SITE whose symbol is preemptible. */
+  /* Whether a PC-relative SITE cannot go through a PLT entry or a copy, but the loader can apply
+   * it. */
   bool (*defers_to_loader)(const struct link *link, const struct site *site);
 
   /* Whether a PC-relative SITE is a call or a jump, and so shows the program no address. */
@@ -156,6 +192,10 @@ struct link_target {
      copies of their data and relocations and moving their symbols, or add and grow veneers, with
      insert_section_after. If it changes a size it returns true, and layout runs again. */
   bool (*adjust_layout)(struct link *link);
+
+  /* Called once a loaded section is relocated. OUT holds its bytes. Any thread may be the caller.
+   */
+  void (*patch_section)(struct link *link, const struct input_section *section, uint8_t *out);
 
   /* The e_flags of the output. The default is zero. */
   uint32_t (*header_flags)(const struct link *link);

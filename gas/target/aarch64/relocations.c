@@ -197,13 +197,13 @@ static const struct relocation_type *facts_of(const struct assembler *as,
 /* Where a page starts, and what is in a table, only the linker knows. */
 bool aarch64_keeps_relocation(struct assembler *as, const struct fixup *fixup) {
   const struct relocation_type *type = facts_of(as, fixup);
-  return type && (type->field == AARCH64_FIELD_PAGE || type->kind > RELOCATION_PLT);
+  return type && (type->field == AARCH64_FIELD_PAGE || !relocation_is_plain(type->kind));
 }
 
 /* A slot in the GOT belongs to a symbol, and has no addend. */
 bool aarch64_needs_symbol(struct assembler *as, const struct fixup *fixup) {
   const struct relocation_type *type = facts_of(as, fixup);
-  return type && type->kind > RELOCATION_PLT;
+  return type && !relocation_is_plain(type->kind);
 }
 
 void aarch64_patch(struct assembler *as, const struct fixup *fixup, int64_t value, uint8_t *at) {

@@ -1,7 +1,6 @@
 /* AArch64: its facts and options, and the filling in of its instructions. */
 #include "ld/target/aarch64/aarch64.h"
 
-#include "ld/relocate/relocate.h"
 #include "ld/tables/tables.h"
 #include "ld/target/targets.h"
 
@@ -26,8 +25,8 @@ static const struct option_row options[] = {
     {NULL, "stub-group-size", "SIZE", "AArch64: veneers are shared as far as they reach",
      .no_effect = true},
     {NULL, "no-enum-size-warning|no-wchar-size-warning", NULL, "For 32-bit Arm", .no_effect = true},
-    {NULL, "fix-cortex-a53-835769", NULL, NULL,
-     .refusal = "give -mfix-cortex-a53-835769 only when compiling, which avoids the erratum"},
+    {NULL, "fix-cortex-a53-835769", NULL, "AArch64: avoid that erratum too",
+     .set = &aarch64_settings.fixes_835769},
     {0},
 };
 
@@ -66,27 +65,44 @@ static void adjust_rule(const struct link *link, uint32_t type, struct relocatio
   bool is_move = field == AARCH64_FIELD_MOVE || field == AARCH64_FIELD_SIGNED_MOVE;
   rule->is_special = field != AARCH64_FIELD_DATA || rule->kind == RELOCATION_TLS_DESC_CALL ||
                      (type == R_AARCH64_ABS64 && aarch64_settings.leaves_dynamic_fields);
-  rule->is_page_offset = is_low_part(field);
+  if (is_low_part(field) && rule->kind == RELOCATION_ABSOLUTE)
+    rule->use = USE_PAGE_OFFSET;
   if (is_low_part(field))
     rule->base = BASE_NONE;
-  else if (is_move && rule->kind >= RELOCATION_TLS_GD && rule->base == BASE_PLACE)
+  else if (is_move && relocation_is_thread_local(rule->kind) && rule->base == BASE_PLACE)
     rule->base = BASE_GOT;
 }
 
+static bool has_own_slot(const struct site *site) {
+  enum relocation_use use = site->rule.use;
+  return use == USE_GOT_SLOT || use == USE_TLSGD || use == USE_GOTTP || use == USE_TLSDESC;
+}
+
+static void replace_instruction(const struct link *link, struct site *site, uint32_t instruction) {
+  uint8_t code[A64_INSTRUCTION_SIZE];
+  put_plain(code, instruction);
+  patch_site(site, 0, code, sizeof code);
+  retype_site(link, site, R_AARCH64_NONE);
+}
+
+/* The ABI makes a call to a missing weak function do nothing. An adr or an adrp may not reach
+   address zero, so it becomes a move of zero. */
+static void refine_missing_weak(const struct link *link, struct site *site) {
+  const struct relocation_type *type = &link->machine->relocations[site->type];
+  bool is_address = type->field == AARCH64_FIELD_ADDRESS || type->field == AARCH64_FIELD_PAGE;
+  if (type->field == AARCH64_FIELD_OFFSET26 && !site->symbol->is_preemptible)
+    replace_instruction(link, site, A64_NOP);
+  else if (is_address && site->rule.use == USE_DISTANCE &&
+           (!site->symbol->is_preemptible || is_executable(link)))
+    replace_instruction(link, site,
+                        A64_MOVZ | (load_le32(code_at(site, 0, type->size)) & A64_REGISTER_MASK));
+}
+
 static void refine(struct link *link, struct site *site) {
-  const struct symbol *symbol = site->symbol;
-  if (site->rule.kind >= RELOCATION_TLS_GD) {
-    if (is_executable(link))
-      aarch64_relax_tls(link, site);
-  } else if (UNLIKELY(symbol->state == SYMBOL_UNDEFINED) && symbol_is_undefined_weak(symbol) &&
-             !symbol->is_preemptible &&
-             (site->type == R_AARCH64_CALL26 || site->type == R_AARCH64_JUMP26)) {
-    /* The ABI makes a call to a missing weak function do nothing. */
-    uint8_t nop[A64_INSTRUCTION_SIZE];
-    put_plain(nop, A64_NOP);
-    patch_site(site, 0, nop, sizeof nop);
-    retype_site(link, site, R_AARCH64_NONE);
-  }
+  if (UNLIKELY(site->addend) && has_own_slot(site))
+    move_addend_into_slot(link, site);
+  else if (UNLIKELY(symbol_is_undefined_weak(site->symbol)))
+    refine_missing_weak(link, site);
 }
 
 static bool cure_erratum(struct link *link, const struct site *site, uint8_t *field, uint64_t place,
@@ -107,7 +123,7 @@ static bool cure_erratum(struct link *link, const struct site *site, uint8_t *fi
 static void store_word_field(struct link *link, const struct site *site, uint8_t *field,
                              uint64_t destination) {
   bool is_left = site->section->flags & SHF_ALLOC && !link->settings->packs_relative &&
-                 classify_direct_use(link, site) == USE_RELATIVE;
+                 action_for(link, site) == ACTION_RELATIVE;
   store_le64(field, is_left ? 0 : destination);
 }
 
@@ -134,7 +150,8 @@ static void store(struct link *link, const struct site *site, uint8_t *field, ui
   enum aarch64_fit fit = aarch64_relocate(type, field, field_value(link, site, place, destination));
   if (LIKELY(fit == AARCH64_FITS))
     return;
-  if (symbol_is_undefined_weak(site->symbol) && !site->symbol->slots) {
+  if (symbol_is_undefined_weak(site->symbol) && !site->symbol->slots &&
+      (site->rule.use == USE_CALL || type->field == AARCH64_FIELD_OFFSET19)) {
     aarch64_relocate(type, field, 0); /* The ABI has it mean the place itself. */
     return;
   }
@@ -185,10 +202,12 @@ const struct link_target aarch64_link_target = {
     .choose_plt = aarch64_choose_plt,
     .adjust_rule = adjust_rule,
     .refine = refine,
+    .relax_tls = aarch64_relax_tls,
     .store = store,
     .fill_code = fill_code,
     .property_merge = property_merge,
     .prepare = aarch64_merge_features,
     .adjust_layout = aarch64_add_veneers,
+    .patch_section = aarch64_branch_to_moved,
     .add_dynamic_entries = aarch64_add_plt_tags,
 };

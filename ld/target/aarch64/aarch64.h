@@ -9,6 +9,7 @@ enum { A64_INSTRUCTION_SIZE = 4, A64_PAGE_SIZE = 0x1000, A64_REGISTER_MASK = 31 
 
 /* Instructions whose registers are x0, and whose numbers are zero. */
 #define A64_NOP 0xd503201fU
+#define A64_BTI_C 0xd503245fU
 #define A64_B 0x14000000U
 #define A64_BL 0x94000000U
 #define A64_ADR 0x10000000U
@@ -33,7 +34,7 @@ enum { FEATURE_BTI, FEATURE_GCS, CHOSEN_FEATURE_COUNT };
 struct aarch64_settings {
   struct feature_choice features[CHOSEN_FEATURE_COUNT];
   int erratum_cures;
-  bool authenticates_plt, leaves_dynamic_fields;
+  bool authenticates_plt, leaves_dynamic_fields, fixes_835769;
 };
 
 extern struct aarch64_settings aarch64_settings;
@@ -57,19 +58,34 @@ static inline uint8_t *put_plain(uint8_t *code, uint32_t instruction) {
 }
 
 /* plt.c */
+bool aarch64_uses_bti(const struct link *link);
+bool aarch64_plt_has_landing_pad(const struct link *link, const struct symbol *symbol);
 const struct plt_form *aarch64_choose_plt(const struct link *link);
 void aarch64_add_plt_tags(struct link *link);
 
 /* tls.c: for a program, whose own variables are at fixed offsets from the thread pointer. */
-void aarch64_relax_tls(const struct link *link, struct site *site);
+void aarch64_relax_tls(struct link *link, struct site *site, enum tls_model model);
 
-/* erratum.c: whether the instruction at OFFSET is an adrp that the erratum affects. */
+/* erratum.c: whether the instruction at OFFSET is an adrp that erratum 843419 affects. */
 bool starts_erratum_sequence(const struct input_section *section, uint64_t offset);
 
-/* veneers.c. The first is the target's `adjust_layout`. The second gives the address of the veneer
-   that stands in for SITE, or zero. */
+struct site_list VECTOR(struct site);
+
+/* Adds a site with no type for each instruction of INPUT that erratum 835769 affects. */
+void find_erratum_835769(const struct link *link, const struct input *input,
+                         struct site_list *found);
+
+/* veneers.c: the target's `adjust_layout` and `patch_section`. */
 bool aarch64_add_veneers(struct link *link);
+void aarch64_branch_to_moved(struct link *link, const struct input_section *section, uint8_t *out);
+
+/* The address of the veneer that stands in for SITE, or zero. */
 uint64_t aarch64_veneer_for(const struct site *site);
+
+static inline bool is_placed_code(const struct input_section *section) {
+  return section && section->output && section->form == FORM_PLAIN && section->data &&
+         (section->flags & (SHF_ALLOC | SHF_EXECINSTR)) == (SHF_ALLOC | SHF_EXECINSTR);
+}
 
 /* Whether an adr at PLACE can do the work of an adrp. */
 static inline bool adr_cures(uint64_t place, uint64_t destination) {

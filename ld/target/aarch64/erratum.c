@@ -1,7 +1,7 @@
-/* Erratum 843419: a Cortex-A53 may use a wrong address after an adrp in one of the last two words
-   of a page. That takes a load or a store next, at most one other instruction, and then a load or
-   a store whose base is the adrp's register. This errs on the side of finding too many. */
+/* Finding the sequences that meet two errata of the Cortex-A53. Both searches err on the side of
+   finding too many. */
 #include "ld/target/aarch64/aarch64.h"
+#include "support/sort.h"
 
 static bool is_adrp(uint32_t word) { return (word & 0x9f000000) == A64_ADRP; }
 
@@ -13,6 +13,9 @@ static bool has_offset_from(uint32_t word, uint32_t base) {
   return (word & 0x3b000000) == 0x39000000 && (word >> 5 & A64_REGISTER_MASK) == base;
 }
 
+/* 843419: the processor may use a wrong address after an adrp in one of the last two words of a
+   page. That takes a load or a store next, at most one other instruction, and then a load or a
+   store whose base is the adrp's register. */
 bool starts_erratum_sequence(const struct input_section *section, uint64_t offset) {
   if ((section_address(section) + offset) % A64_PAGE_SIZE <
       A64_PAGE_SIZE - 2 * A64_INSTRUCTION_SIZE)
@@ -25,4 +28,89 @@ bool starts_erratum_sequence(const struct input_section *section, uint64_t offse
   uint32_t base = words[0] & A64_REGISTER_MASK;
   return is_adrp(words[0]) && is_load_or_store(words[1]) && !is_load_of_pair(words[1]) &&
          (has_offset_from(words[2], base) || has_offset_from(words[3], base));
+}
+
+enum { ZERO_REGISTER = 31 };
+
+static unsigned register_at(uint32_t word, unsigned shift) {
+  return word >> shift & A64_REGISTER_MASK;
+}
+
+/* madd, msub, smaddl, smsubl, umaddl or umsubl of 64 bits. With xzr to add, it only multiplies. */
+static bool is_multiply_accumulate(uint32_t word) {
+  unsigned operation = word >> 21 & 7;
+  return (word & 0xff000000) == 0x9b000000 &&
+         (operation == 0 || operation == 1 || operation == 5) &&
+         register_at(word, 10) != ZERO_REGISTER;
+}
+
+static bool reads_register(uint32_t multiply, unsigned number) {
+  return number != ZERO_REGISTER &&
+         (register_at(multiply, 5) == number || register_at(multiply, 10) == number ||
+          register_at(multiply, 16) == number);
+}
+
+/* Whether ACCESS is an ordinary load of integer registers that the multiplication waits for. */
+static bool feeds(uint32_t access, uint32_t multiply) {
+  bool is_vector = access & 0x04000000;
+  bool is_single = (access & 0x3a000000) == 0x38000000;
+  bool is_atomic = (access & 0x3b200c00) == 0x38200000;
+  bool is_prefetch = (access & 0xc0c00000) == 0xc0800000;
+  if (is_vector)
+    return false;
+  if (is_load_of_pair(access))
+    return reads_register(multiply, register_at(access, 0)) ||
+           reads_register(multiply, register_at(access, 10));
+  return is_single && !is_atomic && !is_prefetch && access & 0x00c00000 &&
+         reads_register(multiply, register_at(access, 0));
+}
+
+struct key_list VECTOR(struct sort_key);
+
+static uint64_t place_key(uint32_t section, uint64_t offset) {
+  return (uint64_t)section << 32 | offset;
+}
+
+/* The places of the file's mapping symbols, in order. Each item is an enum mapping. */
+static struct key_list list_mappings(const struct link *link, const struct input *input) {
+  struct key_list mappings = {0};
+  for (uint32_t i = 1; i < input->first_global; i++) {
+    const struct symbol *symbol = input->symbols[i];
+    enum mapping mapping = link->machine->symbol_mapping(symbol->name);
+    if (mapping != MAPPING_NONE && symbol->section && symbol->section->file == input)
+      VECTOR_PUSH(&mappings,
+                  (struct sort_key){place_key(symbol->section->index, symbol->value), mapping});
+  }
+  sort_keys(mappings.items, mappings.count);
+  return mappings;
+}
+
+/* NEXT is the first mapping that the walk has not passed. A section with none holds code. */
+static bool is_data_at(const struct key_list *mappings, size_t *next, uint32_t section,
+                       uint64_t offset) {
+  while (*next < mappings->count && mappings->items[*next].key <= place_key(section, offset))
+    ++*next;
+  const struct sort_key *last = *next ? &mappings->items[*next - 1] : NULL;
+  return last && last->key >= place_key(section, 0) && last->item == MAPPING_DATA;
+}
+
+/* 835769: a multiply-accumulate may give a wrong result right after a load, a store or a prefetch,
+   unless it has to wait for what was loaded. */
+void find_erratum_835769(const struct link *link, const struct input *input,
+                         struct site_list *found) {
+  struct key_list mappings = list_mappings(link, input);
+  size_t next_mapping = 0;
+  for (uint32_t i = 1; i < input->section_count; i++) {
+    const struct input_section *section = input->sections[i];
+    for (uint64_t at = A64_INSTRUCTION_SIZE;
+         is_placed_code(section) && at + A64_INSTRUCTION_SIZE <= section->size;
+         at += A64_INSTRUCTION_SIZE) {
+      uint32_t access = load_le32(section->data + at - A64_INSTRUCTION_SIZE);
+      uint32_t multiply = load_le32(section->data + at);
+      if (is_multiply_accumulate(multiply) && is_load_or_store(access) &&
+          !feeds(access, multiply) && !is_data_at(&mappings, &next_mapping, i, at))
+        VECTOR_PUSH(found, (struct site){.section = section, .offset = at});
+    }
+  }
+  VECTOR_RELEASE(&mappings);
 }

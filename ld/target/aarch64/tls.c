@@ -81,7 +81,7 @@ static const struct relaxation *relaxation_of(uint32_t type) {
 }
 
 /* A call to __tls_get_addr that is not recognised stays as it is, and still works. */
-void aarch64_relax_tls(const struct link *link, struct site *site) {
+void aarch64_relax_tls(struct link *link, struct site *site, enum tls_model model) {
   const struct relaxation *relaxation = relaxation_of(site->type);
   const uint8_t *code = code_at(site, 0, A64_INSTRUCTION_SIZE);
   bool precedes_call = site->type == R_AARCH64_TLSGD_ADD_LO12_NC;
@@ -89,7 +89,7 @@ void aarch64_relax_tls(const struct link *link, struct site *site) {
       (site->rule.kind == RELOCATION_TLS_GD && !is_in_usual_call(site, precedes_call)))
     return;
   const struct rewrite *rewrite =
-      site->symbol->is_preemptible ? &relaxation->for_library : &relaxation->for_own;
+      model == TLS_INITIAL_EXEC ? &relaxation->for_library : &relaxation->for_own;
   uint8_t patch[CALL_LENGTH * A64_INSTRUCTION_SIZE];
   uint8_t *end = put_plain(patch, (load_le32(code) & rewrite->kept) | rewrite->bits);
   if (precedes_call) {

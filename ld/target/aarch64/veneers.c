@@ -1,6 +1,6 @@
 /* Veneers: a few instructions that carry a branch further than its own 128 MiB, or that take an
-   adrp away from the end of a page. They are gathered in islands between the input sections.
-   Islands only ever grow, so the layout settles. */
+   instruction away from a place where it meets an erratum. They are gathered in islands between the
+   input sections. Islands only ever grow, so the layout settles. */
 #include "ld/input/inputs.h"
 #include "ld/relocate/address.h"
 #include "ld/sections/sections.h"
@@ -17,11 +17,22 @@ enum { X16 = 16, BRANCH_BITS = 28, NEAR_BITS = 32 };
 /* An island is shared this far. The rest of a branch's reach is left for what is added later. */
 enum { SHARING_DISTANCE = 112 << 20 };
 
-enum veneer_kind { VENEER_NEAR, VENEER_FAR, VENEER_PAGE };
+enum veneer_kind {
+  VENEER_NEAR,    /* A branch of up to 2 GiB, */
+  VENEER_FAR,     /* or of any length. */
+  VENEER_LANDING, /* For those two under BTI: a landing pad near a destination that has none. */
+  VENEER_PAGE,    /* An adrp, moved for erratum 843419. */
+  VENEER_MOVED,   /* A multiplication, moved for erratum 835769. */
+};
 
-static const uint8_t veneer_sizes[] = {[VENEER_NEAR] = 12, [VENEER_FAR] = 28, [VENEER_PAGE] = 8};
+static const uint8_t veneer_sizes[] = {[VENEER_NEAR] = 12,
+                                       [VENEER_FAR] = 28,
+                                       [VENEER_LANDING] = 8,
+                                       [VENEER_PAGE] = 8,
+                                       [VENEER_MOVED] = 8};
 
-/* A branch's veneer serves every branch with its symbol and addend. An adrp's serves one place. */
+/* A branch's veneer serves every branch with its symbol and addend. An erratum's serves one place.
+ */
 struct veneer_key {
   const void *subject;
   uint64_t number;
@@ -31,7 +42,10 @@ struct veneer {
   struct veneer_key key;
   struct site site;
   enum veneer_kind kind;
+  const struct island *island;
   uint64_t offset;
+  const struct veneer *landing;    /* Where it branches to, if not to the destination itself. */
+  const struct veneer *next_moved; /* In the same input section. */
 };
 
 struct island {
@@ -44,6 +58,8 @@ struct island {
 };
 
 static struct VECTOR(struct island *) islands;
+static struct name_map landings;      /* By the key of a branch. */
+static struct name_map moved_veneers; /* From a section's address to the first of a list. */
 
 static bool is_branch(const struct site *site) {
   return site->type == R_AARCH64_CALL26 || site->type == R_AARCH64_JUMP26;
@@ -70,16 +86,16 @@ static uint64_t island_address(const struct island *island) {
   return island->is_new ? island->address : section_address(island->section);
 }
 
+static uint64_t veneer_address(const struct veneer *veneer) {
+  return island_address(veneer->island) + veneer->offset;
+}
+
 uint64_t aarch64_veneer_for(const struct site *site) {
   struct veneer_key key = key_of(site);
   for (size_t i = 0; i < islands.count; i++) {
     const struct name_entry *entry = name_map_find(&islands.items[i]->by_key, key_bytes(&key));
-    if (!entry)
-      continue;
-    const struct veneer *veneer = entry->pointer;
-    uint64_t address = island_address(islands.items[i]) + veneer->offset;
-    if (reaches(place_of(site), address))
-      return address;
+    if (entry && reaches(place_of(site), veneer_address(entry->pointer)))
+      return veneer_address(entry->pointer);
   }
   return 0;
 }
@@ -93,27 +109,51 @@ static uint8_t *write_far_distance(const struct link *link, uint8_t *code, uint6
   return code;
 }
 
-static void write_veneer(const struct link *link, const struct veneer *veneer, uint64_t address,
-                         uint8_t *code) {
-  const struct site *site = &veneer->site;
-  uint64_t destination = site_destination(link, site);
+static void write_long_branch(const struct link *link, const struct veneer *veneer, uint8_t *code) {
+  uint64_t address = veneer_address(veneer);
+  uint64_t destination =
+      veneer->landing ? veneer_address(veneer->landing) : site_destination(link, &veneer->site);
   if (veneer->kind == VENEER_FAR) {
     code = write_far_distance(link, put_plain(code, ADR_X17), destination - address);
-    put_plain(put_plain(code, ADD_X17_TO_X16), BRANCH_TO_X16);
-    return;
+    code = put_plain(code, ADD_X17_TO_X16);
+  } else {
+    code = put_instruction(link, code, A64_ADRP | X16, R_AARCH64_ADR_PREL_PG_HI21,
+                           page_distance(address, destination));
+    code = put_instruction(link, code, A64_ADD | X16 << 5 | X16, R_AARCH64_ADD_ABS_LO12_NC,
+                           destination);
   }
-  uint32_t target = veneer->kind == VENEER_PAGE
-                        ? load_le32(site->section->data + site->offset) & A64_REGISTER_MASK
-                        : X16;
-  code = put_instruction(link, code, A64_ADRP | target, R_AARCH64_ADR_PREL_PG_HI21,
-                         page_distance(address, destination));
-  if (veneer->kind == VENEER_PAGE) {
-    put_instruction(link, code, A64_B, R_AARCH64_JUMP26, place_of(site) - address);
-    return;
-  }
-  code =
-      put_instruction(link, code, A64_ADD | X16 << 5 | X16, R_AARCH64_ADD_ABS_LO12_NC, destination);
   put_plain(code, BRANCH_TO_X16);
+}
+
+/* Each of these is one instruction, and a branch. */
+static void write_detour(struct link *link, const struct veneer *veneer, uint8_t *code) {
+  const struct site *site = &veneer->site;
+  uint64_t address = veneer_address(veneer);
+  uint32_t instruction = load_le32(site->section->data + site->offset);
+  uint64_t next = place_of(site) + A64_INSTRUCTION_SIZE;
+  if (veneer->kind == VENEER_LANDING) {
+    code = put_plain(code, A64_BTI_C);
+    next = site_destination(link, site);
+  } else if (veneer->kind == VENEER_PAGE) {
+    code = put_instruction(link, code, instruction, R_AARCH64_ADR_PREL_PG_HI21,
+                           page_distance(address, site_destination(link, site)));
+  } else {
+    code = put_plain(code, instruction);
+  }
+  if (!reaches(address + A64_INSTRUCTION_SIZE, next))
+    report_error("%s: a veneer is out of reach of its code; make the input section smaller",
+                 input_name(link, site->section->file));
+  put_instruction(link, code, A64_B, R_AARCH64_JUMP26, next - address - A64_INSTRUCTION_SIZE);
+}
+
+void aarch64_branch_to_moved(struct link *link, const struct input_section *section, uint8_t *out) {
+  if (!moved_veneers.count)
+    return;
+  const struct name_entry *entry =
+      name_map_find(&moved_veneers, key_bytes(&(struct veneer_key){section, 0}));
+  for (const struct veneer *at = entry ? entry->pointer : NULL; at; at = at->next_moved)
+    put_instruction(link, out + at->site.offset, A64_B, R_AARCH64_JUMP26,
+                    veneer_address(at) - place_of(&at->site));
 }
 
 /* The code before an island may run on into that after it, so it starts with a jump. */
@@ -122,7 +162,10 @@ static void write_island(struct link *link, const struct input_section *section,
   put_instruction(link, out, A64_B, R_AARCH64_JUMP26, section->size);
   for (size_t i = 0; i < island->veneers.count; i++) {
     const struct veneer *veneer = island->veneers.items[i];
-    write_veneer(link, veneer, section_address(section) + veneer->offset, out + veneer->offset);
+    if (veneer->kind == VENEER_NEAR || veneer->kind == VENEER_FAR)
+      write_long_branch(link, veneer, out + veneer->offset);
+    else
+      write_detour(link, veneer, out + veneer->offset);
   }
 }
 
@@ -141,10 +184,11 @@ static struct island *add_island(struct link *link, struct input_section *neighb
   return island;
 }
 
-/* Null if the site's own section is so large that its end is out of reach. */
-static struct island *island_near(struct link *link, const struct site *site) {
-  struct input_section *section = site->section->file->sections[site->section->index];
-  uint64_t place = place_of(site);
+/* An island within reach of OFFSET in a section. Null if that is so large that its end is not. */
+static struct island *island_near(struct link *link, const struct input_section *neighbour,
+                                  uint64_t offset) {
+  struct input_section *section = neighbour->file->sections[neighbour->index];
+  uint64_t place = section_address(section) + offset;
   for (size_t i = islands.count; i-- > 0;) {
     struct island *island = islands.items[i];
     uint64_t end = island_address(island) + island->used;
@@ -152,29 +196,91 @@ static struct island *island_near(struct link *link, const struct site *site) {
         end - place + SHARING_DISTANCE < UINT64_C(2) * SHARING_DISTANCE)
       return island;
   }
-  return section->size - site->offset < SHARING_DISTANCE - A64_PAGE_SIZE ? add_island(link, section)
-                                                                         : NULL;
+  return section->size - offset < SHARING_DISTANCE - A64_PAGE_SIZE ? add_island(link, section)
+                                                                   : NULL;
+}
+
+static struct veneer *add_to_island(struct link *link, struct island *island,
+                                    const struct site *site, enum veneer_kind kind) {
+  struct veneer *veneer = ARENA_NEW(link_arena(link), struct veneer);
+  *veneer = (struct veneer){
+      .key = key_of(site), .site = *site, .kind = kind, .island = island, .offset = island->used};
+  VECTOR_PUSH(&island->veneers, veneer);
+  island->used += veneer_sizes[kind];
+  /* Whole pages leave the following code at the same offsets, so no new adrp is affected. */
+  island->has_pages |= kind == VENEER_PAGE;
+  island->section->size = island->has_pages ? align_up(island->used, A64_PAGE_SIZE) : island->used;
+  return veneer;
+}
+
+/* bti c, bti j, bti jc, paciasp and pacibsp all accept a branch through x16. */
+static bool is_landing_pad(const struct input_section *section, uint64_t offset) {
+  static const uint32_t pads[] = {A64_BTI_C, 0xd503249f, 0xd50324df, 0xd503233f, 0xd503237f};
+  struct span code = {section->data, section->input_size};
+  for (size_t i = 0; i < COUNT_OF(pads) && span_holds(code, offset, A64_INSTRUCTION_SIZE); i++)
+    if (load_le32(code.data + offset) == pads[i])
+      return true;
+  return false;
+}
+
+/* A compiler leaves the pad out of a function that is only called directly. Null if the destination
+   has one, or lies outside the output's code. */
+static const struct veneer *landing_for(struct link *link, const struct site *site) {
+  const struct symbol *symbol = site->symbol;
+  bool is_in_plt = symbol_needs(symbol) & NEEDS_PLT;
+  const struct input_section *section = is_in_plt ? link->synthetic.plt : symbol->section;
+  if (!aarch64_uses_bti(link) || !(is_in_plt || is_placed_code(section)))
+    return NULL;
+  uint64_t offset = site_destination(link, site) - section_address(section);
+  if (is_in_plt ? aarch64_plt_has_landing_pad(link, symbol) : is_landing_pad(section, offset))
+    return NULL;
+  struct veneer_key key = key_of(site);
+  const struct name_entry *known = name_map_find(&landings, key_bytes(&key));
+  struct island *island = known ? NULL : island_near(link, section, offset);
+  if (!island)
+    return known ? known->pointer : NULL;
+  struct veneer *landing = add_to_island(link, island, site, VENEER_LANDING);
+  name_map_insert(&landings, key_bytes(&landing->key))->pointer = landing;
+  return landing;
+}
+
+static struct veneer *add_long_branch(struct link *link, struct island *island,
+                                      const struct site *site) {
+  int64_t distance = (int64_t)(site_destination(link, site) - place_of(site));
+  enum veneer_kind kind = fits_signed(distance, NEAR_BITS) ? VENEER_NEAR : VENEER_FAR;
+  const struct veneer *landing = landing_for(link, site);
+  struct veneer *veneer = add_to_island(link, island, site, kind);
+  veneer->landing = landing;
+  struct string name = symbol_base_name(site->symbol);
+  add_label(link, arena_printf(link_arena(link), "__%.*s_veneer", STRING_ARGUMENTS(name)),
+            island->section, veneer->offset, veneer_sizes[kind]);
+  return veneer;
+}
+
+static struct veneer *add_moved(struct link *link, struct island *island, const struct site *site) {
+  struct veneer *veneer = add_to_island(link, island, site, VENEER_MOVED);
+  struct veneer_key key = {site->section, 0};
+  struct name_entry *entry =
+      name_map_insert(&moved_veneers, key_bytes(arena_copy(link_arena(link), &key, sizeof key)));
+  veneer->next_moved = entry->pointer;
+  entry->pointer = veneer;
+  return veneer;
 }
 
 static bool add_veneer(struct link *link, const struct site *site) {
-  struct island *island = aarch64_veneer_for(site) ? NULL : island_near(link, site);
+  if (aarch64_veneer_for(site))
+    return false;
+  struct island *island = island_near(link, site->section, site->offset);
+  if (!island && site->type == R_AARCH64_NONE)
+    bad_input(link, site->section->file, "%s is too large to be cured of erratum 835769",
+              site->section->name);
   if (!island)
     return false;
-  int64_t distance = (int64_t)(site_destination(link, site) - place_of(site));
-  struct veneer *veneer = ARENA_NEW(link_arena(link), struct veneer);
-  *veneer = (struct veneer){key_of(site), *site, VENEER_PAGE, island->used};
-  if (is_branch(site)) {
-    veneer->kind = fits_signed(distance, NEAR_BITS) ? VENEER_NEAR : VENEER_FAR;
-    struct string name = symbol_base_name(site->symbol);
-    add_label(link, arena_printf(link_arena(link), "__%.*s_veneer", (int)name.length, name.data),
-              island->section, veneer->offset, veneer_sizes[veneer->kind]);
-  }
-  VECTOR_PUSH(&island->veneers, veneer);
+  struct veneer *veneer = is_branch(site) ? add_long_branch(link, island, site)
+                          : site->type == R_AARCH64_NONE
+                              ? add_moved(link, island, site)
+                              : add_to_island(link, island, site, VENEER_PAGE);
   name_map_insert(&island->by_key, key_bytes(&veneer->key))->pointer = veneer;
-  island->used += veneer_sizes[veneer->kind];
-  /* Whole pages leave the following code at the same offsets, so no new adrp is affected. */
-  island->has_pages |= veneer->kind == VENEER_PAGE;
-  island->section->size = island->has_pages ? align_up(island->used, A64_PAGE_SIZE) : island->used;
   return true;
 }
 
@@ -187,8 +293,6 @@ static bool needs_veneer(const struct link *link, const struct site *site) {
          !adr_cures(place_of(site), site_destination(link, site));
 }
 
-struct site_list VECTOR(struct site);
-
 struct search {
   struct link *link;
   struct site_list *found; /* By object. */
@@ -200,8 +304,7 @@ static void search_object(void *context, size_t index) {
   const struct input *input = link->objects.items[index];
   for (uint32_t i = 1; i < input->section_count; i++) {
     const struct input_section *section = input->sections[i];
-    if (!section || !section->output || !(section->flags & SHF_EXECINSTR) ||
-        !(section->flags & SHF_ALLOC) || section->form != FORM_PLAIN)
+    if (!is_placed_code(section))
       continue;
     struct site site;
     for (uint32_t j = 0; j < section->relocation_count; j += 1U + site.absorbed) {
@@ -210,6 +313,8 @@ static void search_object(void *context, size_t index) {
         VECTOR_PUSH(&search->found[index], site);
     }
   }
+  if (aarch64_settings.fixes_835769 && input->kind == INPUT_OBJECT)
+    find_erratum_835769(link, input, &search->found[index]);
 }
 
 bool aarch64_add_veneers(struct link *link) {

@@ -28,10 +28,11 @@ const struct symbol *riscv_global_pointer(struct link *link) {
 static void adjust_rule(const struct link *link, uint32_t type, struct relocation_rule *rule) {
   const struct relocation_type *facts = &link->machine->relocations[type];
   rule->is_special = facts->field != RISCV_FIELD_DATA || facts->kept_bits;
-  rule->is_page_offset = type >= R_RISCV_SET6 && type <= R_RISCV_SET32;
+  if (type >= R_RISCV_SET6 && type <= R_RISCV_SET32)
+    rule->use = USE_TERM;
   if (type == RISCV_SET_ULEB128)
     *rule = (struct relocation_rule){RELOCATION_ABSOLUTE, .size = 1, .is_known = true,
-                                     .is_special = true, .is_page_offset = true};
+                                     .is_special = true, .use = USE_TERM};
 }
 
 static bool is_upper_part(uint32_t type) {
@@ -173,7 +174,7 @@ static void store(struct link *link, const struct site *site, uint8_t *field, ui
   bool wraps = !link->encoding.is_64 &&
                (type->field == RISCV_FIELD_UPPER || type->field == RISCV_FIELD_CALL);
   if (type->range != RANGE_ANY && !riscv_field_holds(type->field, value) && !wraps &&
-      !symbol_is_undefined_weak(site->symbol))
+      !is_call_to_nothing(link, site))
     report_overflow(link, site);
   riscv_relocate(type->field, field, value);
 }

@@ -63,12 +63,13 @@ static struct sequence find_sequence(const struct site *site) {
 }
 
 /* A sequence that is not recognised stays as it is, and still works. */
-static void refine_general_dynamic(const struct link *link, struct site *site) {
+static void refine_general_dynamic(const struct link *link, struct site *site,
+                                   enum tls_model model) {
   enum { OPCODE_OFFSET = 6, NEW_FIELD_OFFSET = 8 };
   struct sequence sequence = find_sequence(site);
   if (sequence.size != LONG_SEQUENCE)
     return;
-  bool by_slot = site->symbol->is_preemptible;
+  bool by_slot = model == TLS_INITIAL_EXEC;
   uint8_t patch[LONG_SEQUENCE] = LOAD_THREAD_POINTER;
   patch[OPCODE_OFFSET] = by_slot ? X86_ADD : X86_LEA;
   patch[OPCODE_OFFSET + 1] = (uint8_t)(FROM_REGISTER | (by_slot ? sequence.got_register : 0));
@@ -92,21 +93,19 @@ static void refine_local_dynamic(struct link *link, struct site *site) {
 }
 
 static void refine_initial_exec(const struct link *link, struct site *site) {
-  if (site->symbol->is_preemptible)
-    return;
   if (site->type == R_386_TLS_IE && code_is(site, -1, CODE("\xa1"))) { /* mov FIELD, %eax */
     patch_site(site, -1, CODE("\xb8"));
     retype_site(link, site, R_386_TLS_LE);
   } else {
-    load_immediate(link, site, R_386_TLS_LE);
+    load_immediate(link, site, site->type == R_386_TLS_IE_32 ? R_386_TLS_LE_32 : R_386_TLS_LE);
   }
 }
 
-static void refine_descriptor(struct link *link, struct site *site) {
+static void refine_descriptor(struct link *link, struct site *site, enum tls_model model) {
   const uint8_t *code = code_at(site, -2, 2);
   if (!code || code[0] != X86_LEA) {
     report_site(link, site, "is not on the lea instruction that the ABI requires");
-  } else if (site->symbol->is_preemptible) {
+  } else if (model == TLS_INITIAL_EXEC) {
     patch_site(site, -2, (const uint8_t[]){X86_LOAD}, 1);
     retype_site(link, site, R_386_TLS_GOTIE);
   } else {
@@ -118,10 +117,10 @@ static void refine_descriptor(struct link *link, struct site *site) {
 }
 
 /* A program's own thread-local variables are at fixed offsets from the thread pointer. */
-static void refine_thread_local(struct link *link, struct site *site) {
+static void relax_tls(struct link *link, struct site *site, enum tls_model model) {
   switch ((enum relocation_kind)site->rule.kind) {
   case RELOCATION_TLS_GD:
-    refine_general_dynamic(link, site);
+    refine_general_dynamic(link, site, model);
     break;
   case RELOCATION_TLS_LD:
     refine_local_dynamic(link, site);
@@ -131,10 +130,11 @@ static void refine_thread_local(struct link *link, struct site *site) {
       retype_site(link, site, R_386_TLS_LE);
     break;
   case RELOCATION_TLS_IE:
-    refine_initial_exec(link, site);
+    if (model == TLS_LOCAL_EXEC)
+      refine_initial_exec(link, site);
     break;
   case RELOCATION_TLS_DESC:
-    refine_descriptor(link, site);
+    refine_descriptor(link, site, model);
     break;
   default:
     if (code_is(site, 0, CODE("\xff\x10"))) /* call *(%eax) */
@@ -143,33 +143,33 @@ static void refine_thread_local(struct link *link, struct site *site) {
   }
 }
 
-/* Code with fixed addresses calls with R_386_PC32, which does not take the function's address. */
 static void refine(struct link *link, struct site *site) {
-  if (site->type == R_386_PC32) {
-    if (site->symbol->is_preemptible && !is_position_independent(link) && x86_is_branch(site))
-      retype_site(link, site, R_386_PLT32);
-  } else if (site->rule.kind == RELOCATION_GOT_SLOT) {
+  if (site->rule.kind == RELOCATION_GOT_SLOT)
     refine_got_load(link, site);
-  } else if (is_executable(link)) {
-    refine_thread_local(link, site);
-  }
 }
 
 /* The types of Sun's TLS sequences are in no use on Linux. */
 static void adjust_rule(const struct link *link, uint32_t type, struct relocation_rule *rule) {
   (void)link;
-  bool is_thread_local = rule->kind >= RELOCATION_TLS_GD && rule->kind != RELOCATION_TLS_LE;
-  rule->is_special = is_thread_local || rule->kind == RELOCATION_GOT_SLOT || type == R_386_PC32;
-  rule->is_known = (type < R_386_TLS_GD_32 || type > R_386_TLS_LDM_POP) && type != R_386_TLS_IE_32;
-  if (is_thread_local && rule->base == BASE_PLACE)
+  rule->is_special = x86_may_relax_tls(rule) || rule->kind == RELOCATION_GOT_SLOT;
+  rule->is_known = type < R_386_TLS_GD_32 || type > R_386_TLS_LDM_POP;
+  if (x86_may_relax_tls(rule) && rule->base == BASE_PLACE)
     rule->base = type == R_386_TLS_IE ? BASE_NONE : BASE_GOT;
   if (type == R_386_TLS_LE_32)
     rule->base = BASE_NEGATED;
+  if (rule->kind == RELOCATION_TLS_LE)
+    rule->use = USE_TPOFF_WORD;
+  else if (type == R_386_TLS_IE)
+    rule->use = USE_GOTTP_ADDRESS;
+  else if (type == R_386_TLS_IE_32)
+    rule->use = USE_GOTTP_NEGATED;
 }
 
 /* Such code has not set up %ebx, so it cannot go through a position-independent PLT. */
 static bool defers_to_loader(const struct link *link, const struct site *site) {
-  return is_position_independent(link) && site->type == R_386_PC32;
+  return site->type == R_386_PC32 &&
+         (is_position_independent(link) ||
+          (site->symbol->is_preemptible && site->section->flags & SHF_WRITE));
 }
 
 const struct link_target i386_link_target = {
@@ -183,6 +183,8 @@ const struct link_target i386_link_target = {
     .stack_is_executable = true,
     .plt_got_header_words = 3,
     .got_base_is_plt_got = true,
+    .rebases_tls_offsets = true,
+    .negated_tpoff_type = R_386_TLS_TPOFF32,
     /* "zR" with relative addresses. The frame is at %esp + 4, with the return address below it. */
     .frame_prologue = CODE_SPAN("\1zR\0\x01\x7c\x08\x01\x1b\x0c\x04\x04\x88\x01"),
     .keywords = x86_keywords,
@@ -190,6 +192,7 @@ const struct link_target i386_link_target = {
     .choose_plt = i386_choose_plt,
     .adjust_rule = adjust_rule,
     .refine = refine,
+    .relax_tls = relax_tls,
     .defers_to_loader = defers_to_loader,
     .is_branch = x86_is_branch,
     .fill_code = x86_fill_code,

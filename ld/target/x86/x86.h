@@ -40,6 +40,10 @@ bool x86_to_immediate(uint8_t code[2]);
 bool x86_to_direct_branch(const struct link *link, struct site *site, uint32_t type,
                           int64_t addend);
 
+static inline bool x86_may_relax_tls(const struct relocation_rule *rule) {
+  return relocation_is_thread_local(rule->kind) && rule->kind != RELOCATION_TLS_LE;
+}
+
 /* Whether the relocation after SITE is within SIZE bytes, as that of a call to __tls_get_addr. */
 bool x86_is_followed_by_call(const struct site *site, unsigned size);
 

@@ -10,28 +10,55 @@
 
 enum { REX = 0x40, REX_B = 1, REX_R = 4, REX_W = 8 };
 
+/* APX's two-byte prefix. Its second byte is a REX with a fifth bit for each register. */
+enum { REX2_R4 = 0x40, REX2_MAP = 0x80 };
+
 /* From a distance, whose addend reaches back over the field, to a plain value. */
 static void retype_as_value(const struct link *link, struct site *site, uint32_t type) {
   retype_site(link, site, type);
   site->addend += X86_FIELD_SIZE;
 }
 
-/* The register moves to the ModRM byte's other field, and so does its bit in the prefix. */
-static bool load_immediate(const struct link *link, struct site *site, uint32_t type) {
-  const uint8_t *code = code_at(site, -3, 3);
-  if (!code || (code[0] & 0xf0) != REX || !modrm_has_no_base(code[2]))
-    return false;
-  uint8_t patch[] = {(uint8_t)((code[0] & ~(REX_R | REX_B)) | (code[0] & REX_R ? REX_B : 0)),
-                     code[1], code[2]};
-  if (!x86_to_immediate(patch + 1))
-    return false;
-  patch_site(site, -3, patch, sizeof patch);
-  retype_as_value(link, site, type);
-  return true;
+static bool has_rex2(const struct site *site) {
+  return site->type == R_X86_64_CODE_4_GOTPCRELX || site->type == R_X86_64_CODE_4_GOTTPOFF ||
+         site->type == R_X86_64_CODE_4_GOTPC32_TLSDESC;
 }
 
-static bool is_near(const struct symbol *symbol) {
-  return is_at_fixed_distance(symbol) && !(symbol->section->flags & SHF_X86_64_LARGE_SECTION);
+/* The last prefix byte, the opcode and the ModRM byte of an instruction with a REX or a REX2. Null
+   for any other encoding, in which those bytes mean something else. */
+static const uint8_t *prefixed_code(const struct site *site) {
+  const uint8_t *code = code_at(site, -3, 3);
+  if (!code || !modrm_has_no_base(code[2]))
+    return NULL;
+  if (has_rex2(site))
+    return code_is(site, -4, CODE("\xd5")) && !(code[0] & REX2_MAP) ? code : NULL;
+  bool may_have_rex = site->type == R_X86_64_REX_GOTPCRELX || site->type == R_X86_64_GOTTPOFF ||
+                      site->type == R_X86_64_GOTPC32_TLSDESC;
+  return may_have_rex && (code[0] & 0xf0) == REX ? code : NULL;
+}
+
+/* The register moves to the ModRM byte's other field, and so do its bits in the prefix. OPCODE is
+   that of an instruction which reads the register's operand from memory. */
+static void use_immediate(const struct link *link, struct site *site, uint8_t opcode,
+                          uint32_t type) {
+  const uint8_t *code = prefixed_code(site);
+  unsigned register_bits = has_rex2(site) ? REX_R | REX2_R4 : REX_R;
+  unsigned kept = code[0] & ~(register_bits | register_bits >> 2);
+  uint8_t patch[] = {(uint8_t)(kept | (code[0] & register_bits) >> 2), opcode, code[2]};
+  if (!x86_to_immediate(patch + 1))
+    return;
+  patch_site(site, -3, patch, sizeof patch);
+  retype_as_value(link, site, type);
+}
+
+static void load_immediate(const struct link *link, struct site *site, uint32_t type) {
+  const uint8_t *code = prefixed_code(site);
+  if (code)
+    use_immediate(link, site, code[1], type);
+}
+
+static bool is_near(const struct site *site) {
+  return is_at_fixed_distance(site->symbol) && is_within_2_gib(site);
 }
 
 /* A load becomes a lea in any case: a static PIE starts with such code, before it is relocated. */
@@ -39,18 +66,20 @@ static void refine_got_load(const struct link *link, struct site *site) {
   const struct symbol *symbol = site->symbol;
   const uint8_t *code = code_at(site, -2, 2);
   if (!code || site->addend != -X86_FIELD_SIZE || !modrm_has_no_base(code[1]) ||
-      !(site->section->flags & SHF_EXECINSTR))
+      !(site->section->flags & SHF_EXECINSTR) || (has_rex2(site) && !prefixed_code(site)))
     return;
   bool may_relax = site->type != R_X86_64_GOTPCREL && link->settings->relaxes;
   bool is_zero = symbol->state == SYMBOL_UNDEFINED && !symbol->is_preemptible;
-  if (is_near(symbol) && code[0] == X86_LOAD &&
+  if (code[0] == X86_LOAD && is_near(site) &&
       (link->settings->relaxes || link->settings->no_interpreter)) {
     patch_site(site, -2, (const uint8_t[]){X86_LEA}, 1);
     retype_site(link, site, R_X86_64_PC32);
-  } else if (may_relax && is_near(symbol) && code[0] == X86_INDIRECT) {
-    x86_to_direct_branch(link, site, R_X86_64_PC32, site->addend);
-  } else if (may_relax && site->type == R_X86_64_REX_GOTPCRELX &&
-             (is_zero || (is_near(symbol) && !is_position_independent(link)))) {
+  } else if (may_relax && code[0] == X86_INDIRECT) {
+    if (site->type == R_X86_64_GOTPCRELX && is_near(site))
+      x86_to_direct_branch(link, site, R_X86_64_PC32, site->addend);
+  } else if (may_relax &&
+             (is_zero || (!is_position_independent(link) && is_at_fixed_distance(symbol) &&
+                          has_32_bit_address(symbol)))) {
     load_immediate(link, site, R_X86_64_32S);
   }
 }
@@ -81,7 +110,8 @@ static unsigned call_size(const struct site *site) {
 #define LOAD_ARGUMENT "\x48\x8d\x3d" /* lea FIELD(%rip), %rdi */
 
 /* A sequence that is not recognised stays as it is, and still works. */
-static void refine_general_dynamic(const struct link *link, struct site *site) {
+static void refine_general_dynamic(const struct link *link, struct site *site,
+                                   enum tls_model model) {
   static const char by_offset[] = LOAD_THREAD_POINTER "\x48\x8d\x80\0\0\0\0" NOP_6; /* lea */
   static const char by_slot[] = LOAD_THREAD_POINTER "\x48\x03\x05\0\0\0\0" NOP_6;   /* add */
   enum { NEW_FIELD_OFFSET = 12 };
@@ -90,11 +120,11 @@ static void refine_general_dynamic(const struct link *link, struct site *site) {
   if (!is_padded && !(call == 15 && code_is(site, -3, CODE(LOAD_ARGUMENT))))
     return;
   unsigned lead = is_padded ? 4 : 3;
-  patch_site(site, -(int)lead, site->symbol->is_preemptible ? by_slot : by_offset,
+  patch_site(site, -(int)lead, model == TLS_INITIAL_EXEC ? by_slot : by_offset,
              lead + X86_FIELD_SIZE + call);
   site->offset += NEW_FIELD_OFFSET - lead;
   site->absorbed = 1;
-  if (site->symbol->is_preemptible)
+  if (model == TLS_INITIAL_EXEC)
     retype_site(link, site, R_X86_64_GOTTPOFF);
   else
     retype_as_value(link, site, R_X86_64_TPOFF32);
@@ -115,26 +145,23 @@ static void refine_local_dynamic(struct link *link, struct site *site) {
   retype_site(link, site, R_X86_64_NONE);
 }
 
-static void refine_descriptor(struct link *link, struct site *site) {
-  const uint8_t *code = code_at(site, -3, 3);
-  if (!code || (code[0] & ~REX_R) != (REX | REX_W) || code[1] != X86_LEA) {
+static void refine_descriptor(struct link *link, struct site *site, enum tls_model model) {
+  const uint8_t *code = prefixed_code(site);
+  if (!code || !(code[0] & REX_W) || code[1] != X86_LEA) {
     report_site(link, site, "is not on the lea instruction that the ABI requires");
-  } else if (site->symbol->is_preemptible) {
+  } else if (model == TLS_INITIAL_EXEC) {
     patch_site(site, -2, (const uint8_t[]){X86_LOAD}, 1);
-    retype_site(link, site, R_X86_64_GOTTPOFF);
+    retype_site(link, site, has_rex2(site) ? R_X86_64_CODE_4_GOTTPOFF : R_X86_64_GOTTPOFF);
   } else {
-    uint8_t patch[] = {REX | REX_W | (code[0] & REX_R ? REX_B : 0), X86_MOVE_IMMEDIATE,
-                       (uint8_t)(X86_REGISTER_DIRECT | modrm_register(code[2]))};
-    patch_site(site, -3, patch, sizeof patch);
-    retype_as_value(link, site, R_X86_64_TPOFF32);
+    use_immediate(link, site, X86_LOAD, R_X86_64_TPOFF32);
   }
 }
 
 /* A program's own thread-local variables are at fixed offsets from the thread pointer. */
-static void refine_thread_local(struct link *link, struct site *site) {
+static void relax_tls(struct link *link, struct site *site, enum tls_model model) {
   switch ((enum relocation_kind)site->rule.kind) {
   case RELOCATION_TLS_GD:
-    refine_general_dynamic(link, site);
+    refine_general_dynamic(link, site, model);
     break;
   case RELOCATION_TLS_LD:
     refine_local_dynamic(link, site);
@@ -144,11 +171,11 @@ static void refine_thread_local(struct link *link, struct site *site) {
       retype_site(link, site, site->rule.size == 4 ? R_X86_64_TPOFF32 : R_X86_64_TPOFF64);
     break;
   case RELOCATION_TLS_IE:
-    if (!site->symbol->is_preemptible)
+    if (model == TLS_LOCAL_EXEC)
       load_immediate(link, site, R_X86_64_TPOFF32);
     break;
   case RELOCATION_TLS_DESC:
-    refine_descriptor(link, site);
+    refine_descriptor(link, site, model);
     break;
   default:
     if (code_is(site, 0, CODE("\xff\x10"))) /* call *(%rax) */
@@ -158,20 +185,27 @@ static void refine_thread_local(struct link *link, struct site *site) {
 }
 
 static void refine(struct link *link, struct site *site) {
-  if (site->rule.kind == RELOCATION_GOT_SLOT_PC)
+  if (site->rule.use != USE_GOT_SLOT)
+    return;
+  if (site->rule.size == X86_FIELD_SIZE)
     refine_got_load(link, site);
-  else if (is_executable(link))
-    refine_thread_local(link, site);
+  else if (site->symbol->type == STT_SECTION && site->addend)
+    move_addend_into_slot(link, site); /* GNU as writes a local label so in these types. */
 }
 
 static void adjust_rule(const struct link *link, uint32_t type, struct relocation_rule *rule) {
-  (void)link, (void)type;
-  rule->is_special = (rule->kind == RELOCATION_GOT_SLOT_PC && rule->size == X86_FIELD_SIZE) ||
-                     (rule->kind >= RELOCATION_TLS_GD && rule->kind != RELOCATION_TLS_LE);
+  (void)link;
+  rule->is_special = type == R_X86_64_GOTPCREL || type == R_X86_64_GOTPCRELX ||
+                     type == R_X86_64_REX_GOTPCRELX || type == R_X86_64_CODE_4_GOTPCRELX ||
+                     (rule->use == USE_GOT_SLOT && rule->size != X86_FIELD_SIZE) ||
+                     x86_may_relax_tls(rule);
+  if (type == R_X86_64_TPOFF64)
+    rule->use = USE_TPOFF_WORD;
 }
 
 static bool defers_to_loader(const struct link *link, const struct site *site) {
-  return is_shared(link) && site->type == R_X86_64_PC32 && site->section->flags & SHF_WRITE;
+  return is_shared(link) && site->type == R_X86_64_PC32 && site->section->flags & SHF_WRITE &&
+         site->symbol->is_preemptible;
 }
 
 const struct link_target x86_64_link_target = {
@@ -185,6 +219,7 @@ const struct link_target x86_64_link_target = {
     .stack_is_executable = true,
     .plt_got_header_words = 3,
     .got_base_is_plt_got = true,
+    .rebases_tls_offsets = true,
     .frames_type = SHT_X86_64_UNWIND,
     /* "zR" with relative addresses. The frame is at %rsp + 8, with the return address below it. */
     .frame_prologue = CODE_SPAN("\1zR\0\x01\x78\x10\x01\x1b\x0c\x07\x08\x90\x01"),
@@ -200,6 +235,7 @@ const struct link_target x86_64_link_target = {
     .choose_plt = x86_64_choose_plt,
     .adjust_rule = adjust_rule,
     .refine = refine,
+    .relax_tls = relax_tls,
     .defers_to_loader = defers_to_loader,
     .is_branch = x86_is_branch,
     .fill_code = x86_fill_code,
