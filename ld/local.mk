@@ -90,6 +90,7 @@ bin_ld_SOURCES = \
   ld/sections/frames.h \
   ld/sections/garbage.c \
   ld/sections/gather.c \
+  ld/sections/insertion.c \
   ld/sections/match.c \
   ld/sections/merge.c \
   ld/sections/merge.h \

@@ -65,7 +65,8 @@ void read_default_script(struct link *link) {
   if (link->settings->default_script) {
     read_script_file(link, find_script(link, link->settings->default_script),
                      (struct input_mode){0}, &link->requests);
-    return;
+    if (!script->insertions.count)
+      return;
   }
   const char *given_entry = script->entry;
   script->default_text = default_script_text(link);

@@ -4,7 +4,7 @@
 #include "ld/tables/tables.h"
 #include "support/sort.h"
 
-enum { PASS_LIMIT = 64, ADJUSTMENT_LIMIT = 256 };
+enum { PASS_LIMIT = 64, ADJUSTMENT_LIMIT = 256, FREE_TRIES = 4, USUAL_SEGMENT_COUNT = 3 };
 
 uint64_t headers_size(const struct link *link) {
   return elf_header_size(link->encoding) +
@@ -26,7 +26,8 @@ static void attach_to_home(struct link *link, struct statement *statement, void 
 void preview_layout(struct link *link) {
   link->layout = ARENA_NEW(link_arena(link), struct layout);
   link->layout->is_preview = true;
-  const struct output_list *all = &link->script.outputs;
+  order_sections(link);
+  const struct output_list *all = &link->layout->order;
   for (size_t i = 0; i < all->count; i++) {
     all->items[i]->is_present = all->items[i]->has_inputs;
     all->items[i]->natural_alignment = all->items[i]->alignment;
@@ -93,19 +94,20 @@ static void locate_segments(struct link *link, bool is_final) {
   update_linker_symbols(link);
 }
 
-/* The headers only ever grow, so this ends. */
+/* The size of the headers may change the number of segments. After the first tries they only grow,
+   so this ends. */
 static void settle(struct link *link) {
   struct layout *layout = link->layout;
-  for (;;) {
+  for (unsigned tries = 1;; tries++) {
     layout->data.is_moved = false;
     repeat_passes(link);
     list_outputs(link);
     if ((layout->data.is_moved = move_data_segment(link)))
       repeat_passes(link);
     locate_segments(link, false);
-    bool has_grown = link->segments.count > layout->segment_room;
-    layout->segment_room = max_u64(layout->segment_room, link->segments.count);
-    if (!has_grown || !link->script.uses_header_size)
+    size_t room = layout->segment_room;
+    layout->segment_room = max_u64(tries < FREE_TRIES ? 0 : room, link->segments.count);
+    if (layout->segment_room == room || !link->script.uses_header_size)
       return;
   }
 }
@@ -163,6 +165,7 @@ static void list_members(struct link *link, struct statement *statement, void *c
 
 void assign_addresses(struct link *link) {
   prepare_outputs(link);
+  link->layout->segment_room = USUAL_SEGMENT_COUNT;
   settle(link);
   bool has_reordered = false;
   visit_statements(link, order_linked, &has_reordered);
@@ -177,4 +180,10 @@ void assign_addresses(struct link *link) {
   run_pass(link);
   locate_segments(link, true);
   visit_statements(link, list_members, NULL);
+  /* ELF wants an address to be a multiple of the alignment, even where a script has given it. */
+  for (size_t i = 0; i < link->outputs.count; i++) {
+    struct output_section *output = link->outputs.items[i];
+    while (output->address % output->alignment)
+      output->alignment /= 2;
+  }
 }

@@ -1,38 +1,25 @@
 /* What can be wrong with a layout that has settled. */
-#include "ld/layout/layout.h"
+#include "ld/layout/state.h"
 #include "ld/relocate/site.h"
 #include "ld/report/reports.h"
 #include "support/sort.h"
 
 #include <inttypes.h>
 
-static bool holds(const struct region *region, uint64_t address, uint64_t size) {
-  return address >= region->origin && address - region->origin <= region->length &&
-         size <= region->length - (address - region->origin);
-}
-
-static void check_fit(const struct link *link, const struct output_section *output,
-                      struct region *region, uint64_t address) {
-  if (!region || holds(region, address, occupied_size(output)) || region->has_overflowed)
+void check_fit(const struct link *link, const struct output_section *output,
+               struct region *region) {
+  if (region->current - region->origin <= region->length || region->has_overflowed)
     return;
   region->has_overflowed = true;
   if (output->description.address && region == output->region)
-    report_error("address 0x%" PRIx64 " of %s section `%s' is not within region `%s'", address,
-                 link->output_path, output->name, region->name);
+    report_error("address 0x%" PRIx64 " of %s section `%s' is not within region `%s'",
+                 region->current, link->output_path, output->name, region->name);
   else
     report_error("%s section `%s' will not fit in region `%s'", link->output_path, output->name,
                  region->name);
 }
 
 static void check_regions(struct link *link) {
-  for (size_t i = 0; i < link->outputs.count; i++) {
-    const struct output_section *output = link->outputs.items[i];
-    if (!is_loaded(output))
-      continue;
-    check_fit(link, output, output->region, output->address);
-    if (output->type != SHT_NOBITS)
-      check_fit(link, output, output->load_region, output->load_address);
-  }
   for (size_t i = 0; i < link->script.regions.count; i++) {
     const struct region *region = link->script.regions.items[i];
     uint64_t end = region->origin + region->length;
@@ -50,7 +37,7 @@ static void check_overlaps(const struct link *link, bool by_load_address) {
   for (size_t i = 0; i < link->outputs.count; i++) {
     const struct output_section *output = link->outputs.items[i];
     if (is_loaded(output) && occupied_size(output) &&
-        !(by_load_address && output->type == SHT_NOBITS))
+        (!by_load_address || output->traits & TRAIT_LOADED))
       VECTOR_PUSH(&keys,
                   (struct sort_key){by_load_address ? output->load_address : output->address, i});
   }

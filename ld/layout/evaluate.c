@@ -14,18 +14,19 @@ static struct value relative(struct output_section *section, uint64_t offset) {
   return (struct value){offset, section, true, NULL};
 }
 
-/* Between sections, `.` belongs to the one before, unless it has been moved towards the next. */
-static struct output_section *home_of_dot(const struct layout *layout) {
-  if (layout->previous && !layout->has_moved_dot)
-    return layout->previous;
-  for (const struct statement *at = layout->statement; at; at = at->next)
-    if (at->kind == STATEMENT_OUTPUT && at->output->is_present && is_loaded(at->output))
-      return at->output;
-  return layout->previous;
+/* `.` belongs to the section before, unless it has been moved towards the next. */
+struct output_section *home_of_dot(const struct layout *layout) {
+  const struct output_list *order = &layout->order;
+  struct output_section *next =
+      layout->next < order->count ? order->items[layout->next]->next_present : NULL;
+  if (layout->previous && (!layout->has_moved_dot || (next && next->follows_end)))
+    return layout->previous->last_home ? layout->previous->last_home : layout->first_home;
+  return next ? next->last_home : order->count ? VECTOR_LAST(order)->last_home : NULL;
 }
 
 /* ADDRESS, as `.` would stand for it here. */
-static struct value here(const struct layout *layout, uint64_t address) {
+static struct value here(struct layout *layout, uint64_t address) {
+  layout->has_read_dot = true;
   if (layout->current)
     return relative(layout->current, address - layout->current->address);
   return (struct value){address, NULL, true, home_of_dot(layout)};
@@ -44,13 +45,13 @@ static struct value symbol_value(struct link *link, const struct expression *exp
                    expression->name);
     return number(0);
   }
+  const struct assignment *assignment = symbol->is_assigned ? symbol->assignment : NULL;
+  if (assignment && assignment->home)
+    return (struct value){assignment->result, NULL, !absolutes_are_numbers(link), assignment->home};
   struct output_section *output = symbol->section ? symbol->section->output : NULL;
   if (output)
     return relative(output, symbol_address(symbol) - output->address);
-  const struct assignment *assignment =
-      symbol->is_assigned && is_position_independent(link) ? symbol->assignment : NULL;
-  return (struct value){symbol->value, NULL, !absolutes_are_numbers(link),
-                        assignment ? assignment->home : NULL};
+  return (struct value){symbol->value, NULL, !absolutes_are_numbers(link), NULL};
 }
 
 /* A script's own symbol counts only once its assignment has been passed. */
@@ -67,19 +68,31 @@ struct region *find_region(const struct link *link, const char *name, struct loc
   return entry->pointer;
 }
 
+static struct output_section *next_section(const struct layout *layout) {
+  for (size_t i = layout->next; i < layout->order.count; i++)
+    if (layout->order.items[i]->is_in_use)
+      return layout->order.items[i];
+  return NULL;
+}
+
 static struct value section_value(struct link *link, const struct expression *expression) {
-  struct output_section *output = find_output_section(link, expression->name);
   enum operation operation = expression->operation;
-  if (!output && (operation == OP_ADDR || operation == OP_LOADADDR))
+  bool is_measure = operation == OP_SIZEOF || operation == OP_ALIGNOF;
+  bool wants_next = is_measure && same_text(expression->name, "NEXT_SECTION");
+  struct output_section *output =
+      wants_next ? next_section(link->layout) : find_output_section(link, expression->name);
+  if (!output && !wants_next && link->layout->is_final)
     script_error(expression->location, "undefined section `%s' referenced in expression",
                  expression->name);
   if (!output)
     return number(0);
-  if (operation == OP_ADDR)
-    return relative(output, 0);
-  if (operation == OP_LOADADDR)
-    return absolute(output->load_address);
-  return number(operation == OP_SIZEOF ? output->size : output->alignment);
+  if (operation == OP_ALIGNOF)
+    return number(output->is_in_use ? output->alignment : 0);
+  if (operation == OP_SIZEOF)
+    return number(output->size);
+  if (operation == OP_LOADADDR && output->description.load_address)
+    link->layout->has_read_dot = false;
+  return operation == OP_ADDR ? relative(output, 0) : absolute(output->load_address);
 }
 
 static struct value name_value(struct link *link, const struct expression *expression) {
@@ -120,6 +133,8 @@ static uint64_t compute(const struct link *link, const struct expression *expres
   enum operation operation = expression->operation;
   if (operation == OP_DIVIDE || operation == OP_REMAINDER)
     return divide(link, expression, (int64_t)a, (int64_t)b);
+  if (operation == OP_ALIGN)
+    return round_up(a, b);
   const uint64_t results[] = {
       [OP_MAX] = max_u64(a, b),
       [OP_MIN] = min_u64(a, b),
@@ -155,15 +170,16 @@ static struct value binary_value(struct link *link, const struct expression *exp
   struct value right = evaluate(link, expression->operands[1]);
   enum operation operation = expression->operation;
   bool is_test = operation >= OP_LESS;
-  bool compares = is_test || operation == OP_MAX || operation == OP_MIN;
+  bool compares = is_test || operation == OP_MAX || operation == OP_MIN || operation == OP_ALIGN;
   bool both_addresses = left.is_address && right.is_address;
   struct value result = left.is_address ? left : right;
   if (both_addresses && left.section != right.section) {
     left.number = absolute_value(left);
     right.number = absolute_value(right);
     result = absolute(0);
+    link->layout->has_read_dot = false;
   }
-  if (both_addresses && !compares)
+  if (left.is_address == right.is_address && !compares)
     result = absolutes_are_numbers(link) ? number(0) : absolute(0);
   if (!result.section && !(operation == OP_SUBTRACT && (right.section || right.home)))
     result.home = home_of(link, left) ? home_of(link, left) : home_of(link, right);
@@ -200,14 +216,15 @@ static struct value function_value(struct link *link, const struct expression *e
   uint64_t argument = absolute_value(first);
   switch (expression->operation) {
   case OP_ABSOLUTE:
+    layout->has_read_dot = false;
     return absolute(argument);
   case OP_ALIGN:
   case OP_NEXT:
     return here(layout, round_up(layout->dot, first.number));
   case OP_LOG2CEIL:
-    return number(argument ? bit_width(argument - 1) : 0);
+    return number(first.number ? bit_width(first.number - 1) : 0);
   case OP_ASSERT:
-    if (!argument && layout->is_final)
+    if (!first.number && layout->is_final)
       report_error("%s", expression->name);
     return first;
   case OP_DATA_SEGMENT_ALIGN:
@@ -220,24 +237,14 @@ static struct value function_value(struct link *link, const struct expression *e
     layout->data.end = argument;
     return first;
   case OP_NOT:
-    return number(!first.number);
+    first.number = !first.number;
+    return first;
   case OP_CONDITIONAL:
-    return evaluate(link, expression->operands[argument ? 1 : 2]);
+    return evaluate(link, expression->operands[first.number ? 1 : 2]);
   default:
     first.number = expression->operation == OP_NEGATE ? 0 - first.number : ~first.number;
     return first;
   }
-}
-
-/* ALIGN(ADDRESS, N) aligns the address itself, and not its offset. */
-static struct value aligned_value(struct link *link, const struct expression *expression) {
-  struct value value = evaluate(link, expression->operands[0]);
-  uint64_t address = absolute_value(value);
-  uint64_t aligned = round_up(address, evaluate_number(link, expression->operands[1]));
-  if (!absolutes_are_numbers(link))
-    return (struct value){aligned, NULL, true, home_of(link, value)};
-  value.number += aligned - address;
-  return value;
 }
 
 struct value evaluate(struct link *link, const struct expression *expression) {
@@ -253,6 +260,6 @@ struct value evaluate(struct link *link, const struct expression *expression) {
   if (operation < OP_ABSOLUTE)
     return name_value(link, expression);
   if (operation == OP_ALIGN && expression->operands[1])
-    return aligned_value(link, expression);
+    return binary_value(link, expression);
   return operation < OP_MAX ? function_value(link, expression) : binary_value(link, expression);
 }

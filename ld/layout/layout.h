@@ -44,9 +44,13 @@ static inline bool is_loaded(const struct output_section *output) {
   return output->flags & SHF_ALLOC;
 }
 
+static inline bool is_thread_zeros(const struct output_section *output) {
+  return output->type == SHT_NOBITS && output->flags & SHF_TLS;
+}
+
 /* .tbss is only a pattern for each thread's copy, and takes no addresses of its own. */
 static inline uint64_t occupied_size(const struct output_section *output) {
-  return output->type == SHT_NOBITS && output->flags & SHF_TLS ? 0 : output->size;
+  return is_thread_zeros(output) ? 0 : output->size;
 }
 
 /* A section is where it is loaded. That is as far in as its address, except in an overlay. */

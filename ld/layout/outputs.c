@@ -16,76 +16,59 @@ static bool asks_for_room(const struct expression *value) {
 static bool has_bytes(const struct link *link, const struct input_rule *rule) {
   for (size_t i = 0; i < rule->sections.count; i++) {
     const struct input_section *section = rule->sections.items[i];
-    if (section->size || (keeps_relocations(link) && section->form != FORM_GENERATED))
+    bool is_pinned = section->is_kept && section->file != link->internal;
+    if (section->size || (keeps_relocations(link) && section->form != FORM_GENERATED) ||
+        (is_pinned && section->form == FORM_PLAIN))
       return true;
   }
   return false;
 }
 
-/* Returns whether it has data of the script's own. */
-static bool survey_body(const struct link *link, struct output_section *output) {
-  bool has_data = false;
+static void survey_body(const struct link *link, struct output_section *output) {
   for (const struct statement *at = output->body.first; at; at = at->next) {
     if (at->kind == STATEMENT_RULE) {
       output->is_present |= has_bytes(link, at->rule);
-    } else if (at->kind == STATEMENT_DATA) {
-      output->is_present = has_data = true;
     } else if (at->kind == STATEMENT_ASSIGNMENT) {
       output->defines_symbols |= at->assignment.symbol != NULL;
       output->is_present |= !at->assignment.name && asks_for_room(at->assignment.value);
     }
   }
-  return has_data;
+  output->is_present |= output->has_data;
 }
 
-static void settle_attributes(struct link *link, struct output_section *output, bool has_data) {
+void apply_traits(struct link *link, struct output_section *output) {
   const struct section_description *description = &output->description;
-  if (!output->has_inputs) {
+  unsigned traits = output->traits = output_traits(output);
+  bool has_own_type = output->has_inputs && !description->is_unallocated;
+  if (!(traits & TRAIT_CONTENTS) && (traits & TRAIT_ALLOCATED || has_own_type))
     output->type = SHT_NOBITS;
-    output->flags = SHF_ALLOC | SHF_WRITE;
-  }
-  if (has_data && output->type == SHT_NOBITS)
+  else if (!output->has_inputs || output->type == SHT_NOBITS)
     output->type = SHT_PROGBITS;
-  if (description->type)
+  if (description->type && output->has_data)
     output->type = (uint32_t)evaluate_number(link, description->type);
-  if (description->is_noload)
-    output->type = SHT_NOBITS;
-  if (link->settings->paging == PAGING_NONE_WRITABLE && output->flags & SHF_EXECINSTR)
+  output->flags =
+      (output->flags & ~(uint64_t)SHF_ALLOC) | (traits & TRAIT_ALLOCATED ? SHF_ALLOC : 0);
+}
+
+static void settle_attributes(struct link *link, struct output_section *output) {
+  if (!output->has_inputs)
+    output->flags = output_traits(output) & TRAIT_WRITABLE ? SHF_WRITE : 0;
+  if (link->settings->paging == PAGING_NONE_WRITABLE && same_text(output->name, ".text"))
     output->flags |= SHF_WRITE;
-  if (description->is_read_only)
+  if (output->description.is_read_only)
     output->flags &= ~(uint64_t)SHF_WRITE;
-  if (description->is_unallocated)
-    output->flags &= ~(uint64_t)SHF_ALLOC;
   if (!keeps_groups(link))
     output->flags &= ~(uint64_t)SHF_GROUP;
   if (!is_relocatable(link))
     output->flags &= ~(uint64_t)SHF_GNU_RETAIN;
+  output->traits |= output->flags & SHF_WRITE ? TRAIT_WRITABLE : 0;
   output->natural_alignment = output->alignment;
+  apply_traits(link, output);
 }
 
-/* ATTRIBUTES are letters, of which those after a '!' exclude. */
-static bool region_accepts(const char *attributes, const struct output_section *output) {
-  bool is_inverted = false;
-  bool accepts = false;
-  for (const char *at = attributes; *at; at++) {
-    char letter = (char)(*at | 0x20);
-    bool holds = letter == 'r'   ? !(output->flags & SHF_WRITE)
-                 : letter == 'w' ? output->flags & SHF_WRITE
-                 : letter == 'x' ? output->flags & SHF_EXECINSTR
-                 : letter == 'a' ? true
-                                 : output->type != SHT_NOBITS;
-    if (*at == '!')
-      is_inverted = !is_inverted;
-    else if (holds && is_inverted)
-      return false;
-    else
-      accepts |= holds;
-  }
-  return accepts;
-}
-
-static void choose_regions(struct link *link, struct output_section *output,
-                           const struct output_section *previous) {
+/* A section that names no load region has that of the one before, if they name the same region. */
+static void find_regions(struct link *link, struct output_section *output,
+                         const struct output_section *previous) {
   const struct section_description *description = &output->description;
   if (description->load_region_name)
     output->load_region = find_region(link, description->load_region_name, description->location);
@@ -93,24 +76,9 @@ static void choose_regions(struct link *link, struct output_section *output,
     output->region = find_region(link, description->region_name, description->location);
   else if (!description->address)
     output->region = output->load_region;
-  const struct region_list *regions = &link->script.regions;
-  for (size_t i = 0; !output->region && !description->address && i < regions->count; i++)
-    if (is_loaded(output) && region_accepts(regions->items[i]->attributes, output))
-      output->region = regions->items[i];
   if (previous && !output->load_region && !description->load_address && !description->address &&
-      previous->region == output->region && is_loaded(output))
+      previous->region == output->region)
     output->load_region = previous->load_region;
-}
-
-/* Every thread's copy of the TLS block has the alignment of its strictest part. */
-static void align_tls_block(struct link *link) {
-  struct output_section *first = NULL;
-  for (struct statement *at = link->script.statements.first; at; at = at->next) {
-    if (at->kind != STATEMENT_OUTPUT || !at->output->is_present || !(at->output->flags & SHF_TLS))
-      continue;
-    first = first ? first : at->output;
-    first->natural_alignment = max_u64(first->natural_alignment, at->output->natural_alignment);
-  }
 }
 
 static void absorb_tables(const struct link *link) {
@@ -120,33 +88,55 @@ static void absorb_tables(const struct link *link) {
       absorb_attributes(internal->sections[i]->output, internal->sections[i]);
 }
 
+void order_sections(struct link *link) {
+  for (struct statement *at = link->script.statements.first; at; at = at->next)
+    if (at->kind == STATEMENT_OUTPUT && !at->output->is_disabled && !at->output->is_discard)
+      VECTOR_PUSH(&link->layout->order, at->output);
+}
+
 void prepare_outputs(struct link *link) {
   absorb_tables(link);
   const struct output_section *previous = NULL;
   for (struct statement *at = link->script.statements.first; at; at = at->next) {
-    if (at->kind != STATEMENT_OUTPUT || at->output->is_disabled || at->output->is_discard)
+    if (at->kind != STATEMENT_OUTPUT)
       continue;
     struct output_section *output = at->output;
-    settle_attributes(link, output, survey_body(link, output));
-    choose_regions(link, output, previous);
+    if (!output->is_disabled && !output->is_discard) {
+      survey_body(link, output);
+      settle_attributes(link, output);
+    }
+    find_regions(link, output, previous);
     previous = output;
   }
-  if (!is_relocatable(link))
-    align_tls_block(link);
+}
+
+/* Of the present sections on either side of an absent one, that which is more like it. */
+static const struct output_section *closer_neighbour(const struct output_section *absent,
+                                                     const struct output_section *before) {
+  const struct output_section *after = absent->next_present;
+  if (!before || !after)
+    return before ? before : after;
+  unsigned between = before->traits ^ after->traits;
+  unsigned from_after = absent->traits ^ after->traits;
+  if (between & (TRAIT_ALLOCATED | TRAIT_THREAD | TRAIT_LOADED))
+    return from_after & (TRAIT_ALLOCATED | TRAIT_THREAD) ||
+                   before->traits & ~after->traits & TRAIT_LOADED
+               ? before
+               : after;
+  if (between & (TRAIT_WRITABLE | TRAIT_CODE))
+    return from_after & (between & TRAIT_WRITABLE ? TRAIT_WRITABLE : TRAIT_CODE) ? before : after;
+  return absent->address < after->address ? before : after;
 }
 
 void list_outputs(struct link *link) {
   link->outputs.count = 0;
-  const struct output_section *first = NULL;
-  for (struct statement *at = link->script.statements.first; at; at = at->next) {
-    if (at->kind != STATEMENT_OUTPUT || !at->output->is_present)
-      continue;
-    VECTOR_PUSH(&link->outputs, at->output);
-    first = first ? first : at->output;
+  const struct output_section *before = NULL;
+  for (size_t i = 0; i < link->layout->order.count; i++) {
+    struct output_section *output = link->layout->order.items[i];
+    if (output->is_present)
+      VECTOR_PUSH(&link->outputs, output);
+    output->stand_in = output->is_present ? (before = output) : closer_neighbour(output, before);
   }
-  for (size_t i = 0; i < link->script.outputs.count; i++)
-    if (!link->script.outputs.items[i]->stand_in)
-      link->script.outputs.items[i]->stand_in = first;
 }
 
 struct output_section *new_table(struct link *link, const char *name, uint32_t type,

@@ -9,40 +9,56 @@ static void remember(struct layout *layout, uint64_t decided) {
   layout->fingerprint = hash_combine(layout->fingerprint, decided);
 }
 
+/* The gap that a move of `.` leaves is filled apart from any padding after it. */
+static void restart_fill(struct output_section *output, uint64_t offset) {
+  const struct fill *fill = output->fills.count ? VECTOR_LAST(&output->fills).fill : NULL;
+  if (fill || output->flags & SHF_EXECINSTR)
+    VECTOR_PUSH(&output->fills, (struct fill_change){offset, fill});
+}
+
+/* Moving `.` in a section asks for memory, even if nothing else in it does. */
 static void move_dot(struct link *link, struct assignment *assignment, struct value value) {
   struct layout *layout = link->layout;
+  struct output_section *output = layout->current;
   uint64_t address = absolute_value(value);
-  if (!layout->current) {
-    layout->default_region.current = address;
-    layout->has_moved_dot = true;
-  } else {
-    address += value.is_address ? 0 : layout->current->address;
+  if (output) {
+    address += value.is_address ? 0 : output->address;
     if (address < layout->dot && layout->is_final)
       script_error(assignment->value->location,
                    "cannot move location counter backwards (from %016" PRIx64 " to %016" PRIx64 ")",
                    layout->dot, address);
     address = max_u64(address, layout->dot);
+    if (address != layout->dot && !is_loaded(output) && !layout->is_preview) {
+      output->traits |= TRAIT_ALLOCATED;
+      apply_traits(link, output);
+    }
+    if (address != layout->dot)
+      restart_fill(output, address - output->address);
   }
+  layout->has_moved_dot |= !output;
   layout->dot = assignment->result = address;
 }
 
-static void assign(struct link *link, struct assignment *assignment) {
+/* In an output that can move, a symbol moves with it if its value does. Elsewhere its section is
+   only a label, and is GNU ld's choice: any use of `.` gives it one. */
+static struct output_section *choose_home(const struct link *link, struct value value) {
+  if (value.section)
+    return NULL;
+  if (is_position_independent(link))
+    return value.home;
+  return link->layout->has_read_dot ? home_of_dot(link->layout) : NULL;
+}
+
+static void assign_symbol(struct link *link, struct assignment *assignment, struct value value) {
   struct layout *layout = link->layout;
   struct symbol *symbol = assignment->symbol;
-  if (assignment->name && !symbol)
-    return;
-  struct value value = evaluate(link, assignment->value);
-  if (!symbol) {
-    move_dot(link, assignment, value);
-    return;
-  }
   if (!value.is_address && layout->current)
     value.section = layout->current;
   symbol->section = value.section ? &value.section->anchor : NULL;
   symbol->value = value.number;
   symbol->index = layout->pass;
   symbol->assignment = assignment;
-  assignment->home = value.section ? NULL : value.home;
+  assignment->home = choose_home(link, value);
   assignment->result = absolute_value(value);
   remember(layout, assignment->result);
   const struct expression *source = assignment->value;
@@ -50,6 +66,18 @@ static void assign(struct link *link, struct assignment *assignment) {
       source->operation == OP_SYMBOL ? find_symbol(link, string_of(source->name)) : NULL;
   if (original)
     symbol->type = original->type;
+}
+
+static void assign(struct link *link, struct assignment *assignment) {
+  struct layout *layout = link->layout;
+  const char *name = assignment->name;
+  layout->has_read_dot = false;
+  if (!name)
+    move_dot(link, assignment, evaluate(link, assignment->value));
+  else if (assignment->symbol)
+    assign_symbol(link, assignment, evaluate(link, assignment->value));
+  if (name && same_text(name + strspn(name, "_"), "end"))
+    layout->has_passed_end = true;
 }
 
 /* The offsets of the last pass still hold if the sections start as they did, and are as aligned. */
@@ -81,13 +109,16 @@ static void place_rule(struct link *link, struct input_rule *rule, uint64_t forc
   layout->dot = base + rule->placed.end;
 }
 
+/* The value is an absolute one, as it would be between sections. */
 static void place_data(struct link *link, const struct statement *statement) {
   struct layout *layout = link->layout;
   struct input_section *section = statement->data.section;
   section->offset = layout->dot - layout->current->address;
+  layout->current = NULL;
   if (statement->data.value)
     store_uint((uint8_t *)section->data, evaluate_number(link, statement->data.value),
                (unsigned)section->size, false);
+  layout->current = section->output;
   layout->dot += section->size;
 }
 
@@ -134,43 +165,110 @@ static struct region *region_of(struct layout *layout, const struct output_secti
   return output->region ? output->region : &layout->default_region;
 }
 
-/* Returns whether the address was given, and did not just follow from the one before. */
-static bool choose_address(struct link *link, struct output_section *output, uint64_t alignment) {
+/* ATTRIBUTES are letters, of which those after a '!' exclude. As in GNU ld, `w` stands for any
+   data, even if it is read-only. */
+static bool region_accepts(const char *attributes, unsigned traits) {
+  bool is_inverted = false;
+  bool accepts = false;
+  bool is_data = traits & TRAIT_DATA || (traits & (TRAIT_WRITABLE | TRAIT_CODE)) == TRAIT_WRITABLE;
+  for (const char *at = attributes; *at; at++) {
+    char letter = (char)(*at | 0x20);
+    bool holds = letter == 'r'   ? !(traits & TRAIT_WRITABLE)
+                 : letter == 'w' ? is_data
+                 : letter == 'x' ? traits & TRAIT_CODE
+                 : letter == 'a' ? traits & TRAIT_ALLOCATED
+                                 : traits & TRAIT_LOADED;
+    if (*at == '!')
+      is_inverted = !is_inverted;
+    else if (holds && is_inverted)
+      return false;
+    else
+      accepts |= holds;
+  }
+  return accepts;
+}
+
+static bool takes_memory(const struct output_section *output) {
+  return output->traits & (TRAIT_ALLOCATED | TRAIT_LOADED);
+}
+
+/* An empty section is passed over, unless it has symbols to give addresses to. */
+static bool is_skipped(const struct output_section *output) {
+  return !output->is_present && !output->defines_symbols;
+}
+
+static void choose_region(struct link *link, struct output_section *output) {
+  const struct region_list *regions = &link->script.regions;
+  if (link->layout->is_preview || !takes_memory(output))
+    return;
+  for (size_t i = 0; !output->region && i < regions->count; i++)
+    if (region_accepts(regions->items[i]->attributes, output->traits))
+      output->region = regions->items[i];
+  if (!output->region && regions->count && link->layout->is_final && !is_skipped(output) &&
+      is_loaded(output) && !is_thread_zeros(output))
+    react(link, link->settings->checks_sections ? REACT_ERROR : REACT_WARN,
+          "no memory region specified for loadable section `%s'", output->name);
+}
+
+/* How a section has come by its address. */
+struct start {
+  bool is_given;            /* It did not just follow from the section before. */
+  uint64_t asked_alignment; /* By ALIGN, or zero. */
+  uint64_t padding;         /* What alignment has added. */
+};
+
+static void choose_address(struct link *link, struct output_section *output, struct start *start) {
   const struct section_description *description = &output->description;
-  if (find_named_address(&link->settings->section_starts, output->name, &output->address))
-    return true;
-  if (description->address) {
-    output->address = align_up(evaluate_number(link, description->address), alignment);
-    return true;
+  uint64_t address = 0;
+  start->is_given = true;
+  if (output->given_address) {
+    address = *output->given_address;
+  } else if (description->address) {
+    address = evaluate_number(link, description->address);
+  } else if (!is_relocatable(link) && (is_loaded(output) || !output->is_orphan)) {
+    start->is_given = false;
+    choose_region(link, output);
+    address = region_of(link->layout, output)->current;
   }
-  if (is_relocatable(link) || (!is_loaded(output) && !description->is_unallocated)) {
-    output->address = 0;
-    return true;
-  }
-  uint64_t next = region_of(link->layout, output)->current;
-  output->address = align_up(next, output->alignment);
-  if (output->address != next && link->layout->is_final && link->settings->warns_alignment)
-    link_warning(link, "start of section %s changed by %" PRIu64, output->name,
-                 output->address - next);
-  return false;
+  output->address = align_up(address, start->is_given ? start->asked_alignment : output->alignment);
+  start->padding = output->address - address;
+  if (start->padding && link->layout->is_final && link->settings->warns_alignment)
+    link_warning(link, "start of section %s changed by %" PRIu64, output->name, start->padding);
 }
 
 /* Unless told otherwise, a section is as far from where it is loaded as the one before it. */
 static uint64_t choose_load_address(struct link *link, const struct output_section *output,
-                                    bool has_address, uint64_t alignment) {
+                                    const struct start *start) {
   const struct section_description *description = &output->description;
   const struct region *region = region_of(link->layout, output);
+  uint64_t alignment = start->is_given ? start->asked_alignment : output->alignment;
   if (description->load_address)
     return evaluate_number(link, description->load_address);
   if (output->load_region && description->aligns_with_input)
-    return output->load_region->current + (output->address - region->current);
+    return output->load_region->current + start->padding;
   if (output->load_region)
     return align_up(output->load_region->current,
-                    output->load_region == region ? output->alignment : alignment);
+                    output->load_region == region ? alignment : start->asked_alignment);
   const struct output_section *last = region->last_section;
-  if (!last || !is_loaded(output) || has_address)
+  if (!last || !is_loaded(output))
     return output->address;
-  return output->address + (last->load_address - last->address);
+  if (output->size && output->address + output->size <= last->address) {
+    if (last->load_address != last->address && link->layout->is_final)
+      link_warning(link, "dot moved backwards before `%s'", output->name);
+    return output->address;
+  }
+  return align_up(output->address + (last->load_address - last->address), alignment);
+}
+
+/* Whether the sections after OUTPUT in REGION keep its distance between address and load address.
+ */
+static bool sets_load_distance(const struct output_section *output, const struct region *region) {
+  const struct output_section *last = region->last_section;
+  if (output->load_region || !is_loaded(output) || is_thread_zeros(output) ||
+      (output->is_orphan && !output->has_inputs))
+    return false;
+  return output->size ||
+         (last ? output->address >= last->address : output->address != output->load_address);
 }
 
 static uint64_t end_of_overlay(const struct output_section *last) {
@@ -182,41 +280,56 @@ static uint64_t end_of_overlay(const struct output_section *last) {
   return last->address + size;
 }
 
-static void advance_past(struct layout *layout, struct output_section *output) {
+static void fill_region(struct link *link, const struct output_section *output,
+                        struct region *region, uint64_t end) {
+  region->current = end;
+  if (link->layout->is_final && region != &link->layout->default_region)
+    check_fit(link, output, region);
+}
+
+static void advance_past(struct link *link, struct output_section *output) {
+  struct layout *layout = link->layout;
   struct region *region = region_of(layout, output);
   layout->dot = output->description.ends_overlay ? end_of_overlay(output)
                                                  : output->address + occupied_size(output);
-  if (!is_loaded(output))
-    return;
-  region->current = layout->dot;
-  if (!output->load_region && occupied_size(output))
-    region->last_section = output;
-  if (output->load_region && output->load_region != region &&
-      (output->type != SHT_NOBITS || output->description.aligns_with_input))
-    output->load_region->current = output->load_address + output->size;
-  if (output->is_present) {
+  if (is_loaded(output)) {
     layout->previous = output;
     layout->has_moved_dot = false;
   }
+  /* Nothing follows from an address that the command line gives to an orphan. */
+  if (!takes_memory(output) || (output->is_orphan && output->given_address))
+    return;
+  fill_region(link, output, region, layout->dot);
+  if (output->load_region && output->load_region != region &&
+      (output->traits & TRAIT_LOADED || output->description.aligns_with_input))
+    fill_region(link, output, output->load_region, output->load_address + occupied_size(output));
 }
 
 static void place_output(struct link *link, struct output_section *output) {
   struct layout *layout = link->layout;
   const struct section_description *description = &output->description;
   uint64_t dot = layout->dot;
-  uint64_t alignment = evaluate_alignment(link, description->alignment);
+  output->follows_end = layout->has_passed_end;
+  layout->next++;
+  if (!output->is_in_use)
+    return;
+  struct start start = {.asked_alignment = evaluate_alignment(link, description->alignment)};
   uint64_t forced_alignment = evaluate_alignment(link, description->input_alignment);
-  output->alignment = max_u64(max_u64(alignment, 1),
-                              forced_alignment ? forced_alignment : output->natural_alignment);
-  bool has_address = choose_address(link, output, alignment);
-  output->load_address = choose_load_address(link, output, has_address, alignment);
+  bool is_forced = forced_alignment && output->has_inputs;
+  output->alignment =
+      max_u64(start.asked_alignment, is_forced ? forced_alignment : output->natural_alignment);
+  if (output == layout->first_thread_section)
+    output->alignment = max_u64(output->alignment, layout->thread_alignment);
+  choose_address(link, output, &start);
   run_body(link, output, forced_alignment);
+  output->load_address = choose_load_address(link, output, &start);
   output->is_present |= output->size && !layout->is_preview;
-  output->stand_in = layout->previous;
-  if (output->is_present || (output->defines_symbols && has_address))
-    advance_past(layout, output);
-  else
+  if (sets_load_distance(output, region_of(layout, output)))
+    region_of(layout, output)->last_section = output;
+  if (is_skipped(output))
     layout->dot = dot;
+  else
+    advance_past(link, output);
   remember(layout, output->address);
   remember(layout, output->load_address);
   remember(layout, output->size);
@@ -231,33 +344,66 @@ static void restore_overridden(struct link *link, struct statement *statement, v
   assignment->symbol->section = assignment->overridden->section;
   assignment->symbol->value = assignment->overridden->value;
   assignment->symbol->index = link->layout->pass;
+  assignment->symbol->assignment = NULL;
 }
 
-static void start_pass(struct link *link) {
-  struct layout *layout = link->layout;
-  layout->pass++;
-  layout->dot = layout->fingerprint = 0;
-  layout->previous = NULL;
-  layout->statement = link->script.statements.first;
-  layout->default_region = (struct region){0};
-  visit_statements(link, restore_overridden, NULL);
+/* MEMORY sees every symbol as the last pass has left it, wherever in the script it is assigned. */
+static void start_regions(struct link *link) {
+  link->layout->default_region = (struct region){0};
   for (size_t i = 0; i < link->script.regions.count; i++) {
     struct region *region = link->script.regions.items[i];
     region->origin = region->current = evaluate_number(link, region->origin_value);
     region->length = evaluate_number(link, region->length_value);
     region->last_section = NULL;
+    remember(link->layout, hash_combine(region->origin, region->length));
+  }
+}
+
+static void link_neighbours(struct layout *layout) {
+  struct output_section *home = layout->first_home = NULL;
+  struct output_section *present = NULL;
+  for (size_t i = 0, count = layout->order.count; i < count; i++) {
+    struct output_section *rising = layout->order.items[i];
+    struct output_section *falling = layout->order.items[count - 1 - i];
+    if (rising->is_present && is_loaded(rising) && !(rising->flags & SHF_TLS))
+      home = rising;
+    rising->last_home = home;
+    layout->first_home = layout->first_home ? layout->first_home : home;
+    present = falling->next_present = falling->is_present ? falling : present;
+  }
+}
+
+/* Every thread's copy of the TLS block has the alignment of its strictest part. */
+static void find_thread_alignment(struct layout *layout) {
+  layout->thread_alignment = 1;
+  for (size_t i = layout->order.count; i-- > 0;) {
+    const struct output_section *output = layout->order.items[i];
+    if (output->flags & SHF_TLS) {
+      layout->first_thread_section = output;
+      layout->thread_alignment = max_u64(layout->thread_alignment, output->alignment);
+    }
   }
 }
 
 void run_pass(struct link *link) {
-  start_pass(link);
+  struct layout *layout = link->layout;
+  layout->dot = layout->fingerprint = layout->next = 0;
+  layout->previous = NULL;
+  layout->has_passed_end = false;
+  link_neighbours(layout);
+  if (!is_relocatable(link))
+    find_thread_alignment(layout);
+  start_regions(link);
+  layout->pass++;
+  visit_statements(link, restore_overridden, NULL);
   for (struct statement *at = link->script.statements.first; at; at = at->next) {
-    link->layout->statement = at;
     if (at->kind == STATEMENT_ASSIGNMENT)
       assign(link, &at->assignment);
     else if (at->kind == STATEMENT_ASSERTION)
       evaluate(link, at->assertion);
     else if (!at->output->is_disabled && !at->output->is_discard)
       place_output(link, at->output);
+    if (at->kind != STATEMENT_OUTPUT)
+      layout->default_region.current = layout->dot;
   }
 }

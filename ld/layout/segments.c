@@ -20,26 +20,41 @@ static uint32_t permissions_of(const struct output_section *output) {
 
 static bool is_paged(const struct link *link) { return link->settings->paging == PAGING_NORMAL; }
 
+static bool is_plain_zeros(const struct output_section *output) {
+  return output->type == SHT_NOBITS && !(output->flags & SHF_TLS);
+}
+
+/* At one address, empty sections come first, and zeros last. */
+static int rank_at_address(const struct output_section *output) {
+  return !occupied_size(output) ? 0 : is_plain_zeros(output) ? 2 : 1;
+}
+
 static int compare_load_addresses(const void *a, const void *b, void *context) {
   (void)context;
   const struct output_section *left = *(struct output_section *const *)a;
   const struct output_section *right = *(struct output_section *const *)b;
   int order = compare_u64(left->load_address, right->load_address);
-  return order ? order : compare_u64(left->address, right->address);
+  order = order ? order : compare_u64(left->address, right->address);
+  return order ? order : rank_at_address(left) - rank_at_address(right);
+}
+
+static void sort_by_load_address(struct output_list *outputs) {
+  sort_stable((void *)outputs->items, outputs->count, sizeof *outputs->items,
+              compare_load_addresses, NULL);
 }
 
 static bool can_join(const struct link *link, const struct segment *segment,
                      const struct output_section *output) {
   const struct output_section *last = VECTOR_LAST(&segment->sections);
-  uint64_t page = is_paged(link) ? link->max_page_size : 1;
+  uint64_t page = link->max_page_size;
   uint64_t end = last->load_address + occupied_size(last);
   if (last->load_address - last->address != output->load_address - output->address ||
       output->load_address < end)
     return false;
   if (is_paged(link) && align_down(end - 1, page) == align_down(output->load_address, page))
     return true;
-  if (align_up(end, link->max_page_size) < align_down(output->load_address, link->max_page_size) ||
-      (last->type == SHT_NOBITS && occupied_size(last) && output->type != SHT_NOBITS))
+  if (align_up(end, page) < align_down(output->load_address, page) ||
+      (is_plain_zeros(last) && !is_plain_zeros(output)))
     return false;
   uint32_t differences = segment->header.flags ^ permissions_of(output);
   return !is_paged(link) || !((separates_code(link) && differences & PF_X) ||
@@ -55,20 +70,31 @@ static bool loads_headers(const struct link *link, const struct output_section *
   return link->script.uses_header_size || first->load_address % link->max_page_size >= size;
 }
 
+/* Code that must have its pages to itself leaves the headers a segment of their own. */
+static struct segment *add_first_load(struct link *link, struct output_section *output) {
+  bool has_headers = loads_headers(link, output);
+  uint64_t start = align_down(output->address - headers_size(link), link->max_page_size);
+  bool is_apart = has_headers && start && separates_code(link) && output->flags & SHF_EXECINSTR;
+  struct segment *segment = add_segment(link, PT_LOAD, PF_R, is_apart ? NULL : output);
+  segment->has_file_header = segment->has_program_headers = has_headers;
+  if (!is_apart)
+    return segment;
+  segment->header.address = start;
+  segment->header.load_address = start + (output->load_address - output->address);
+  return add_segment(link, PT_LOAD, 0, output);
+}
+
 static void add_loads(struct link *link, const struct output_list *sorted) {
   struct segment *segment = NULL;
   for (size_t i = 0; i < sorted->count; i++) {
     struct output_section *output = sorted->items[i];
-    if (output->size != occupied_size(output) || (!output->size && !segment))
+    if (is_thread_zeros(output))
       continue;
-    if (segment && can_join(link, segment, output)) {
+    if (segment && can_join(link, segment, output))
       VECTOR_PUSH(&segment->sections, output);
-    } else if (output->size) {
-      bool has_headers = !segment && loads_headers(link, output);
-      segment = add_segment(link, PT_LOAD, 0, output);
-      segment->has_file_header = segment->has_program_headers = has_headers;
-    }
-    segment->header.flags |= output->size ? permissions_of(output) : 0;
+    else
+      segment = segment ? add_segment(link, PT_LOAD, 0, output) : add_first_load(link, output);
+    segment->header.flags |= permissions_of(output);
   }
 }
 
@@ -88,12 +114,26 @@ static void add_notes(struct link *link, const struct output_list *sorted) {
   }
 }
 
-static void add_tls(struct link *link) {
+static bool is_thread_local(const struct output_section *output) {
+  return is_loaded(output) && output->flags & SHF_TLS;
+}
+
+static void list_thread_sections(const struct link *link, struct segment *segment) {
+  for (size_t i = 0; i < link->outputs.count; i++)
+    if (is_thread_local(link->outputs.items[i]))
+      VECTOR_PUSH(&segment->sections, link->outputs.items[i]);
+}
+
+static void add_tls(struct link *link, bool is_final) {
   struct segment *segment = NULL;
   for (size_t i = 0; i < link->outputs.count; i++) {
     struct output_section *output = link->outputs.items[i];
-    if (!is_loaded(output) || !(output->flags & SHF_TLS))
+    if (!is_thread_local(output))
       continue;
+    if (segment && is_final && !is_thread_local(link->outputs.items[i - 1]))
+      report_error("TLS sections are not adjacent: `%s' lies between `%s' and `%s'",
+                   link->outputs.items[i - 1]->name, VECTOR_LAST(&segment->sections)->name,
+                   output->name);
     segment = segment ? segment : add_segment(link, PT_TLS, PF_R, NULL);
     VECTOR_PUSH(&segment->sections, output);
   }
@@ -103,7 +143,8 @@ static void add_tls(struct link *link) {
 static void add_relro(struct link *link) {
   for (size_t i = 0; i < link->segments.count; i++) {
     const struct segment *load = &link->segments.items[i];
-    struct output_section *output = load->header.type == PT_LOAD ? load->sections.items[0] : NULL;
+    struct output_section *output =
+        load->header.type == PT_LOAD && load->sections.count ? load->sections.items[0] : NULL;
     if (output && output->address >= link->relro_start && output->address < link->relro_end) {
       add_segment(link, PT_GNU_RELRO, PF_R, output);
       return;
@@ -116,13 +157,12 @@ static void add_for_table(struct link *link, uint32_t type, const struct input_s
     add_segment(link, type, permissions_of(table->output) & ~(uint32_t)PF_X, table->output);
 }
 
-static void make_default_segments(struct link *link) {
+static void make_default_segments(struct link *link, bool is_final) {
   struct output_list sorted = {0};
   for (size_t i = 0; i < link->outputs.count; i++)
     if (is_loaded(link->outputs.items[i]))
       VECTOR_PUSH(&sorted, link->outputs.items[i]);
-  sort_stable((void *)sorted.items, sorted.count, sizeof *sorted.items, compare_load_addresses,
-              NULL);
+  sort_by_load_address(&sorted);
   struct output_section *interpreter = find_output_section(link, ".interp");
   if (interpreter && interpreter->is_present && is_loaded(interpreter)) {
     if (loads_headers(link, sorted.items[0]))
@@ -132,7 +172,7 @@ static void make_default_segments(struct link *link) {
   add_loads(link, &sorted);
   add_for_table(link, PT_DYNAMIC, link->synthetic.dynamic);
   add_notes(link, &sorted);
-  add_tls(link);
+  add_tls(link, is_final);
   if (section_is_used(link->synthetic.properties) &&
       same_text(link->synthetic.properties->output->name, link->synthetic.properties->name))
     add_for_table(link, PT_GNU_PROPERTY, link->synthetic.properties);
@@ -161,6 +201,16 @@ static void assign_to_named(struct link *link, struct output_section *output, co
     report_error("section `%s' assigned to non-existent phdr `%s'", output->name, name);
 }
 
+/* The sections before the first that names a segment are in that one's. */
+static const struct string_list *first_segment_names(const struct link *link) {
+  for (size_t i = 0; i < link->layout->order.count; i++) {
+    const struct string_list *names = &link->layout->order.items[i]->description.segment_names;
+    if (names->count && !same_text(names->items[0], "NONE"))
+      return names;
+  }
+  return NULL;
+}
+
 /* A section that names no segment is in those of the section before it. */
 static void make_listed_segments(struct link *link, bool is_final) {
   const struct segment_description_list *listed = &link->script.segments;
@@ -171,19 +221,20 @@ static void make_listed_segments(struct link *link, bool is_final) {
     segment->has_program_headers = listed->items[i].has_program_headers;
     segment->header.flags = segment->has_program_headers ? PF_R : 0;
   }
-  const struct string_list *names = NULL;
-  for (size_t i = link->script.outputs.count; i-- > 0;)
-    if (link->script.outputs.items[i]->description.segment_names.count &&
-        !link->script.outputs.items[i]->is_orphan)
-      names = &link->script.outputs.items[i]->description.segment_names;
-  for (const struct statement *at = link->script.statements.first; at; at = at->next) {
-    struct output_section *output = at->kind == STATEMENT_OUTPUT ? at->output : NULL;
-    if (output && output->description.segment_names.count)
+  const struct string_list *names = first_segment_names(link);
+  for (size_t i = 0; i < link->layout->order.count; i++) {
+    struct output_section *output = link->layout->order.items[i];
+    if (output->description.segment_names.count)
       names = &output->description.segment_names;
-    for (size_t i = 0;
-         output && output->is_present && is_loaded(output) && names && i < names->count; i++)
-      assign_to_named(link, output, names->items[i], is_final);
+    if (!output->is_present || !is_loaded(output))
+      continue;
+    if (!names && listed->count && is_final)
+      fatal("no sections assigned to phdrs: name a segment after `%s'", output->name);
+    for (size_t j = 0; names && j < names->count; j++)
+      assign_to_named(link, output, names->items[j], is_final);
   }
+  for (size_t i = 0; i < link->segments.count; i++)
+    sort_by_load_address(&link->segments.items[i].sections);
 }
 
 /* File offsets come later. */
@@ -213,10 +264,17 @@ static void measure(struct link *link, struct segment *segment) {
   } else if (header->type == PT_GNU_RELRO && link->relro_end > header->address) {
     header->alignment = 1;
     header->memory_size = header->file_size = link->relro_end - header->address;
-  } else if (header->type == PT_TLS) {
-    link->tls_address = header->address;
-    link->thread_pointer = link->target->thread_pointer(header);
   }
+}
+
+/* Offsets in the TLS block count from its first section, even if PHDRS gives it no segment. */
+static void locate_tls_block(struct link *link) {
+  struct segment block = {.header.type = PT_TLS};
+  list_thread_sections(link, &block);
+  measure(link, &block);
+  link->tls_address = block.header.address;
+  link->thread_pointer = link->target->thread_pointer(&block.header);
+  VECTOR_RELEASE(&block.sections);
 }
 
 /* The file is mapped from its very start, so the segment reaches back to a page's start. */
@@ -243,10 +301,11 @@ void make_segments(struct link *link, bool is_final) {
   link->segments.count = 0;
   if (is_relocatable(link))
     return;
+  locate_tls_block(link);
   if (link->script.has_segments)
     make_listed_segments(link, is_final);
   else
-    make_default_segments(link);
+    make_default_segments(link, is_final);
   for (size_t i = 0; i < link->segments.count; i++) {
     struct segment *segment = &link->segments.items[i];
     measure(link, segment);

@@ -15,10 +15,17 @@ struct data_segment {
 
 struct layout {
   uint64_t dot;
-  struct output_section *current;  /* Null between sections. */
-  struct output_section *previous; /* The last that is present and loaded. */
-  const struct statement *statement;
-  bool has_moved_dot; /* Since `previous`. */
+  struct output_section *current;    /* Null between sections. */
+  struct output_list order;          /* The enabled output sections, as they stand in the script. */
+  size_t next;                       /* The index in `order` of the first that has not begun. */
+  struct output_section *previous;   /* The last allocated one that the pass has not skipped. */
+  struct output_section *first_home; /* The first that takes addresses. */
+  bool has_moved_dot;                /* Since `previous`. */
+  bool has_passed_end;               /* The symbol `end` or `_end` has been assigned. */
+  bool has_read_dot;                 /* In the expression of the current assignment. */
+
+  const struct output_section *first_thread_section;
+  uint64_t thread_alignment;
 
   uint32_t pass;
   bool is_preview, is_final; /* Mistakes are reported only in the final pass. */
@@ -54,8 +61,20 @@ static inline uint64_t round_up(uint64_t value, uint64_t multiple) {
 
 struct region *find_region(const struct link *link, const char *name, struct location location);
 
+/* The section that a symbol belongs to if it is taken from `.` between sections. May be null. */
+struct output_section *home_of_dot(const struct layout *layout);
+
+/* Reports it if OUTPUT, which has just been put in REGION, ends outside it. */
+void check_fit(const struct link *link, const struct output_section *output, struct region *region);
+
 /* Goes once through the script. */
 void run_pass(struct link *link);
+
+/* Lists the enabled output sections in the layout's `order`. */
+void order_sections(struct link *link);
+
+/* Gives OUTPUT the type and flags that follow from its traits. */
+void apply_traits(struct link *link, struct output_section *output);
 
 /* Settles the attributes of each output section, and whether it is in the file. */
 void prepare_outputs(struct link *link);

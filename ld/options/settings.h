@@ -126,7 +126,7 @@ struct settings {
   int separate_code;    /* enum choice */
   uint64_t max_page_size, common_page_size, stack_size, optimization;
   bool collects_garbage, keeps_exported, collects_bounded, dissolves_groups, unique_orphans;
-  bool relro, relaxes, checks_sections, checks_overflow;
+  bool relro, joins_constants, relaxes, checks_sections, checks_overflow;
 
   /* Reports. */
   const char *map_file, *dependency_file, *error_script, *extraction_file;

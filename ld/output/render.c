@@ -35,17 +35,21 @@ void cut_into_parts(const struct output_section *output, struct part_list *parts
   }
 }
 
+/* The pattern that holds at OFFSET, or null. Lowers END to where the next takes over. */
 static const struct fill *fill_at(const struct output_section *output, uint64_t offset,
                                   uint64_t *end) {
-  const struct fill *fill = NULL;
-  for (size_t i = 0; i < output->fills.count; i++) {
-    if (output->fills.items[i].offset > offset) {
-      *end = min_u64(*end, output->fills.items[i].offset);
-      break;
-    }
-    fill = output->fills.items[i].fill;
+  const struct fill_change *changes = output->fills.items;
+  size_t next = 0;
+  for (size_t high = output->fills.count; next < high;) {
+    size_t middle = next + (high - next) / 2;
+    if (changes[middle].offset > offset)
+      high = middle;
+    else
+      next = middle + 1;
   }
-  return fill;
+  if (next < output->fills.count)
+    *end = min_u64(*end, changes[next].offset);
+  return next ? changes[next - 1].fill : NULL;
 }
 
 /* A pattern starts afresh in each gap. */
@@ -73,7 +77,7 @@ void render_part(struct link *link, const struct part *part, uint8_t *out) {
   uint64_t done = part->start;
   for (size_t i = part->first_member; i < part->end_member; i++) {
     const struct input_section *member = members[i];
-    if (!member->size || member->offset + member->size > part->end)
+    if (member->offset + member->size > part->end || (!member->size && member->offset <= done))
       continue;
     if (i + 2 < part->end_member) {
       PREFETCH(members[i + 2]);
@@ -82,7 +86,8 @@ void render_part(struct link *link, const struct part *part, uint8_t *out) {
     }
     if (member->offset > done)
       fill_gap(link, part->output, done, member->offset, out + (done - part->start));
-    write_section(link, member, out + (member->offset - part->start));
+    if (member->size)
+      write_section(link, member, out + (member->offset - part->start));
     done = member->offset + member->size;
   }
   fill_gap(link, part->output, done, part->end, out + (done - part->start));

@@ -279,6 +279,8 @@ void write_map(struct link *link, struct writer *out) {
   write_commons(&map);
   map.has_heading = false;
   visit_discarded(link, write_discarded, &map);
+  if (!map.has_heading && link->settings->maps_discarded)
+    write_text(out, "\nThere are no discarded input sections\n");
   write_regions(&map);
   write_text(out, "\nLinker script and memory map\n\n");
   for (size_t i = 0; i < link->opened_files.count; i++)

@@ -5,8 +5,6 @@
 #include <inttypes.h>
 
 static const char dynamic_tables[] = "  .interp : { *(.interp) }\n"
-                                     "  .note.gnu.property : { *(.note.gnu.property) }\n"
-                                     "  .note.gnu.build-id : { *(.note.gnu.build-id) }\n"
                                      "  .hash : { *(.hash) }\n"
                                      "  .gnu.hash : { *(.gnu.hash) }\n"
                                      "  .dynsym : { *(.dynsym) }\n"
@@ -39,6 +37,8 @@ static const char unwind_tables[] =
     "  .eh_frame_hdr : { *(.eh_frame_hdr) }\n"
     "  .eh_frame : ONLY_IF_RO { KEEP (*(.eh_frame)) *(.eh_frame.*) }\n"
     "  .gcc_except_table : ONLY_IF_RO { *(.gcc_except_table .gcc_except_table.*) }\n";
+
+static const char *const notes[] = {"gnu.property", "ABI-tag", "package", "dlopen"};
 
 /* The start files mark the ends of .ctors and .dtors, so theirs stay out of the arrays. */
 static const char relocated_data[] =
@@ -101,24 +101,36 @@ static void write_relocation_tables(const struct link *link, struct writer *out)
   write_text(out, "  }\n  .relr.dyn : { *(.relr.dyn) }\n");
 }
 
+static void write_loader_tables(const struct link *link, struct writer *out) {
+  write_text(out, dynamic_tables);
+  write_relocation_tables(link, out);
+}
+
+/* The build ID comes first, since a core file holds only the first page of each mapped file. */
 static void write_read_only_part(const struct link *link, struct writer *out) {
   uint64_t base = is_position_independent(link) ? 0 : link->target->base_address;
+  bool joins_constants = separates_code(link) && link->settings->joins_constants;
   bool omits_headers =
       base && link->target->script.bare_metal_omits_headers && is_for_bare_metal(link);
   write_format(out, "  %s = SEGMENT_START(\"text-segment\", %#" PRIx64 "));\n",
                "PROVIDE (__executable_start", base);
   write_format(out, "  . = SEGMENT_START(\"text-segment\", %#" PRIx64 ")%s;\n", base,
                omits_headers ? "" : " + SIZEOF_HEADERS");
-  write_text(out, dynamic_tables);
-  write_relocation_tables(link, out);
-  if (separates_code(link))
+  write_text(out, "  .note.gnu.build-id : { *(.note.gnu.build-id) }\n");
+  if (!joins_constants)
+    write_loader_tables(link, out);
+  if (separates_code(link) && !joins_constants)
     write_text(out, "  . = ALIGN(CONSTANT (MAXPAGESIZE));\n");
   write_text(out, code);
   if (separates_code(link))
     write_text(out, "  . = SEGMENT_START(\"rodata-segment\", ALIGN(CONSTANT (MAXPAGESIZE)));\n");
+  if (joins_constants)
+    write_loader_tables(link, out);
   write_text(out, constants);
   write_addition(out, link->target->script.after_constants);
   write_text(out, unwind_tables);
+  for (size_t i = 0; i < COUNT_OF(notes); i++)
+    write_format(out, "  .note.%s : { *(.note.%s) }\n", notes[i], notes[i]);
 }
 
 static bool has_data_segment(const struct link *link) {
@@ -154,7 +166,7 @@ static void write_writable_part(const struct link *link, struct writer *out) {
   write_text(out, "*(.data .data.* .gnu.linkonce.d.*) }\n  .data1 : { *(.data1) }\n");
   write_addition(out, additions->after_data);
   write_marker(link, out, "_edata");
-  write_text(out, "  PROVIDE (edata = .);\n  . = .;\n");
+  write_text(out, "  PROVIDE (edata = .);\n  . = ALIGN(ALIGNOF(NEXT_SECTION));\n");
   write_marker(link, out, "__bss_start");
   write_addition(out, additions->before_bss);
   write_format(out,

@@ -51,23 +51,38 @@ static void parse_flags(struct parser *parser, struct input_rule *rule) {
   expect(parser, ")");
 }
 
-/* pattern: [SORT "(" [SORT "("]] [EXCLUDE_FILE "(" files ")"] name [")" [")"]] */
+/* sorting: (REVERSE "(" | SORT "(")... Returns how many parentheses it has opened. */
+static size_t parse_sorting(struct parser *parser, enum sorting keys[2], bool *is_reversed) {
+  size_t key_count = 0;
+  for (;;) {
+    if (!*is_reversed && accept_call(parser, "REVERSE"))
+      *is_reversed = true;
+    else if (key_count < 2 &&
+             (keys[key_count] = (enum sorting)accept_call_among(parser, sort_keywords)))
+      key_count++;
+    else
+      break;
+  }
+  if (*is_reversed && keys[0] == SORT_ALIGNMENT && !keys[1])
+    script_error(parser->location, "syntax error: sorting by alignment cannot be reversed");
+  if (*is_reversed && !key_count)
+    keys[0] = SORT_NAME;
+  return key_count + *is_reversed;
+}
+
+static void close_parentheses(struct parser *parser, size_t count) {
+  for (; count > 0; count--)
+    expect(parser, ")");
+}
+
+/* pattern: sorting [EXCLUDE_FILE "(" files ")"] name ")"... */
 static void parse_section_pattern(struct parser *parser, struct input_rule *rule) {
   struct section_pattern pattern = {0};
   accept_exclusions(parser, &pattern.excluded_files);
-  bool reversed = accept_call(parser, "REVERSE");
-  size_t depth = 0;
-  while (depth < COUNT_OF(pattern.sorting) &&
-         (pattern.sorting[depth] = (enum sorting)accept_call_among(parser, sort_keywords)))
-    depth++;
-  reversed = reversed || accept_call(parser, "REVERSE");
-  if (reversed && !depth)
-    pattern.sorting[0] = SORT_NAME;
-  rule->reverses |= reversed;
+  size_t depth = parse_sorting(parser, pattern.sorting, &pattern.is_reversed);
   accept_exclusions(parser, &pattern.excluded_files);
   pattern.name = compile_pattern(expect_name(parser, WORD_FILE));
-  for (depth += reversed; depth > 0; depth--)
-    expect(parser, ")");
+  close_parentheses(parser, depth);
   VECTOR_PUSH(&rule->patterns, pattern);
 }
 
@@ -89,12 +104,14 @@ static void set_file_pattern(struct parser *parser, struct input_rule *rule, con
 static void parse_rule(struct parser *parser, struct input_rule *rule) {
   if (accept_call(parser, "INPUT_SECTION_FLAGS"))
     parse_flags(parser, rule);
-  uint64_t sorting = accept_call_among(parser, sort_keywords);
-  rule->sorts_files = sorting == SORT_NAME;
+  enum sorting keys[2] = {0};
+  size_t depth = parse_sorting(parser, keys, &rule->reverses_files);
+  if (keys[0] > SORT_NAME || keys[1])
+    script_error(parser->location, "syntax error: files can only be sorted by name");
+  rule->sorts_files = keys[0] == SORT_NAME;
   accept_exclusions(parser, &rule->excluded_files);
   set_file_pattern(parser, rule, expect_name(parser, WORD_FILE));
-  if (sorting)
-    expect(parser, ")");
+  close_parentheses(parser, depth);
   if (!accept(parser, "("))
     VECTOR_PUSH(&rule->patterns, (struct section_pattern){.name = compile_pattern("*")});
   else
@@ -105,7 +122,10 @@ static void parse_rule(struct parser *parser, struct input_rule *rule) {
 /* A lone hexadecimal number is a pattern of any length. Anything else gives four bytes. */
 struct fill *parse_fill(struct parser *parser) {
   struct fill *fill = ARENA_NEW(parser->arena, struct fill);
-  struct string word = peek_word(parser, WORD_SYMBOL);
+  struct parser ahead = *parser;
+  while (accept(&ahead, "("))
+    continue;
+  struct string word = peek_word(&ahead, WORD_SYMBOL);
   struct expression *value = parse_expression(parser);
   bool is_spelled = value->operation == OP_NUMBER && string_starts_with(word, "0x") &&
                     digit_value(word.data[word.length - 1]) < 16;
@@ -127,8 +147,29 @@ static struct statement *add_data(struct parser *parser, struct output_section *
   section->data = arena_copy(parser->arena, bytes, size);
   section->size = section->input_size = size;
   section->output = output;
+  output->has_data = output->is_in_use = true;
   statement->data.section = section;
   return statement;
+}
+
+/* The string may have \n, \r, \t and octal numbers. */
+static void parse_string_data(struct parser *parser, struct output_section *output) {
+  static const char letters[] = "nrt", codes[] = "\n\r\t";
+  struct buffer bytes = {0};
+  for (const char *at = expect_name(parser, WORD_FILE); *at;) {
+    unsigned byte = (uint8_t)*at++;
+    if (byte == '\\' && *at && strchr(letters, *at)) {
+      byte = (uint8_t)codes[strchr(letters, *at++) - letters];
+    } else if (byte == '\\' && digit_value(*at) < 8) {
+      byte = 0;
+      for (size_t i = 0; i < 3 && digit_value(*at) < 8 && byte <= UINT8_MAX / 8; i++)
+        byte = byte * 8 + digit_value(*at++);
+    }
+    buffer_append_byte(&bytes, (uint8_t)byte);
+  }
+  buffer_append_byte(&bytes, 0);
+  add_data(parser, output, bytes.data, bytes.size);
+  buffer_release(&bytes);
 }
 
 /* Constructors are collected by name only in formats other than ELF. */
@@ -143,7 +184,11 @@ static bool accept_inert_command(struct parser *parser) {
 
 static void parse_output_item(struct parser *parser, void *context) {
   struct output_section *output = context;
-  if (accept_simple_statement(parser, &output->body) || accept_inert_command(parser))
+  if (accept_simple_statement(parser, &output->body)) {
+    output->is_in_use = true;
+    return;
+  }
+  if (accept_inert_command(parser))
     return;
   uint64_t size = accept_call_among(parser, data_sizes);
   if (size) {
@@ -151,10 +196,10 @@ static void parse_output_item(struct parser *parser, void *context) {
     statement->data.value = parse_expression(parser);
     expect(parser, ")");
   } else if (accept_keyword(parser, "ASCIZ")) {
-    const char *text = expect_name(parser, WORD_FILE);
-    add_data(parser, output, text, strlen(text) + 1);
+    parse_string_data(parser, output);
   } else if (accept_call(parser, "FILL")) {
     append_statement(parser->link, &output->body, STATEMENT_FILL)->fill = parse_fill(parser);
+    output->is_in_use = true;
     expect(parser, ")");
   } else {
     struct input_rule *rule = ARENA_NEW(parser->arena, struct input_rule);

@@ -35,8 +35,14 @@ struct output_section *new_output_section(struct link *link, const char *name) {
 
   VECTOR_PUSH(&link->script.outputs, output);
   struct name_entry *entry = name_map_insert(&link->script.outputs_by_name, string_of(name));
-  if (!entry->pointer)
+  struct output_section *first = entry->pointer;
+  /* After the first, they are listed newest first, so that adding one takes constant time. */
+  if (first) {
+    output->namesake = first->namesake;
+    first->namesake = output;
+  } else {
     entry->pointer = output;
+  }
   return output;
 }
 
@@ -45,12 +51,10 @@ struct output_section *find_output_section(const struct link *link, const char *
   struct output_section *output = entry ? entry->pointer : NULL;
   if (!output || !output->is_disabled)
     return output;
-  for (size_t i = 0; i < link->script.outputs.count; i++) {
-    output = link->script.outputs.items[i];
-    if (!output->is_disabled && same_text(output->name, name))
-      return output;
-  }
-  return NULL;
+  struct output_section *earliest = NULL;
+  while ((output = output->namesake))
+    earliest = output->is_disabled ? earliest : output;
+  return earliest;
 }
 
 void visit_statements(struct link *link, statement_visitor *visit, void *context) {
@@ -61,43 +65,5 @@ void visit_statements(struct link *link, statement_visitor *visit, void *context
     if (outer->kind == STATEMENT_OUTPUT)
       for (struct statement *inner = outer->output->body.first; inner; inner = inner->next)
         visit(link, inner, context);
-  }
-}
-
-static bool moves_dot(const struct statement *statement) {
-  return statement->kind == STATEMENT_ASSIGNMENT && !statement->assignment.name;
-}
-
-/* The symbols after a section mark its end, but a move of `.` prepares for the next section. */
-struct statement *last_statement_of(struct statement *statement) {
-  struct statement *before_move = NULL;
-  for (; statement->next; statement = statement->next) {
-    if (!before_move && moves_dot(statement->next))
-      before_move = statement;
-    if (statement->next->kind != STATEMENT_OUTPUT)
-      continue;
-    const struct output_section *next = statement->next->output;
-    return before_move && (!next->has_inputs || next->flags & SHF_ALLOC) ? before_move : statement;
-  }
-  return statement;
-}
-
-void apply_insertions(struct link *link) {
-  struct statement_list *all = &link->script.statements;
-  for (size_t i = 0; i < link->script.insertions.count; i++) {
-    const struct insertion *insertion = &link->script.insertions.items[i];
-    struct statement *previous = NULL;
-    struct statement *at = all->first;
-    for (; at; at = at->next) {
-      if (at->kind != STATEMENT_OUTPUT || at->output->is_disabled)
-        continue;
-      if (same_text(at->output->name, insertion->section))
-        break;
-      previous = at;
-    }
-    if (!at)
-      script_error(insertion->location, "%s not found for insert", insertion->section);
-    previous = insertion->is_after ? at : previous;
-    splice_statements(all, previous ? last_statement_of(previous) : NULL, insertion->statements);
   }
 }

@@ -105,6 +105,7 @@ struct section_pattern {
   struct pattern name;
   struct pattern_list excluded_files;
   enum sorting sorting[2]; /* The outer and the inner key. */
+  bool is_reversed;
 };
 
 struct section_pattern_list VECTOR(struct section_pattern);
@@ -114,7 +115,7 @@ struct input_rule {
   struct output_section *output;
   const char *file_text;        /* Null for the rule that takes an output's orphans. */
   struct pattern archive, file; /* Either has null text if it takes anything. */
-  bool needs_archive, forbids_archive, sorts_files, reverses, is_kept;
+  bool needs_archive, forbids_archive, sorts_files, reverses_files, is_kept;
   struct pattern_list excluded_files;
   struct section_pattern_list patterns;
   uint64_t required_flags, forbidden_flags;
@@ -197,18 +198,34 @@ struct fill_change {
 
 struct fill_change_list VECTOR(struct fill_change);
 
+/* What a section is like, as far as the attributes of regions and the placing of orphans go. */
+enum trait {
+  TRAIT_ALLOCATED = 1 << 0,
+  TRAIT_LOADED = 1 << 1,   /* It has bytes to load. An INFO section keeps this, unallocated. */
+  TRAIT_CONTENTS = 1 << 2, /* It has bytes in the file. */
+  TRAIT_WRITABLE = 1 << 3,
+  TRAIT_CODE = 1 << 4,
+  TRAIT_DATA = 1 << 5, /* Some of what it loads is not code. */
+  TRAIT_THREAD = 1 << 6,
+};
+
 struct output_section {
   uint64_t address, load_address, size;
   const char *name;
   struct section_description description;
   struct statement_list body;
   struct statement *statement;
-  bool is_discard;          /* It is /DISCARD/. */
-  bool is_disabled;         /* Its constraint does not hold. */
-  bool is_orphan, is_apart; /* One that is apart holds a single input section. */
-  bool has_inputs, has_frames, defines_symbols, has_file_offset;
+  const uint64_t *given_address;   /* By --section-start or its like, or null. */
+  struct output_section *namesake; /* The next section with the same name. */
+  bool is_discard;                 /* It is /DISCARD/. */
+  bool is_disabled;                /* Its constraint does not hold. */
+  bool is_orphan, is_apart;        /* One that is apart holds a single input section. */
+  bool has_inputs, has_data, has_frames, defines_symbols, has_file_offset;
+  bool is_in_use;             /* It has inputs, data or assignments, or an expression names it. */
+  bool follows_end;           /* The symbol `end` or `_end` is assigned before it. */
   atomic_bool takes_writable; /* For its constraint. */
   bool is_present;            /* It is in the output file. */
+  unsigned traits;            /* A set of enum trait. */
 
   uint32_t type;
   uint64_t flags, alignment, entry_size, file_offset;
@@ -218,7 +235,10 @@ struct output_section {
   uint32_t index, info;
   const struct output_section *linked_to, *described; /* For sh_link and sh_info. */
   const struct output_section *stand_in; /* If it is absent, the one that holds its symbols. */
-  struct output_section *relocations;    /* The section that keeps its relocations, if any. */
+  /* For symbols between sections: the first present section from this one on, and the last up
+     to this one that takes addresses. */
+  struct output_section *next_present, *last_home;
+  struct output_section *relocations; /* The section that keeps its relocations, if any. */
   uint32_t name_offset;
   uint32_t symbol_index;
   struct region *region, *load_region;
@@ -289,6 +309,7 @@ struct script {
   struct VECTOR(struct name_use) uses;
   struct VECTOR(struct assignment *) assignments; /* Those to symbols. */
   struct string_list files, search_folders, externs;
+  struct string_list measured_sections; /* Those that ADDR, LOADADDR or SIZEOF names. */
   const char *entry, *output, *output_format, *architecture, *startup;
   const char *default_text; /* The built-in script, if it is in use. */
   bool has_segments, uses_header_size, has_sane_expressions;
@@ -326,12 +347,6 @@ typedef void statement_visitor(struct link *link, struct statement *statement, v
 
 /* Visits every statement in order, and those in each enabled output section after it. */
 void visit_statements(struct link *link, statement_visitor *visit, void *context);
-
-/* The last of the statements that belong with an output section's STATEMENT. */
-struct statement *last_statement_of(struct statement *statement);
-
-/* Moves the statements that each INSERT names to their place. */
-void apply_insertions(struct link *link);
 
 _Noreturn void script_error(struct location location, const char *format, ...) PRINTF_LIKE(2, 3);
 

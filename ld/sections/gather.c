@@ -7,9 +7,43 @@ enum { LOWEST_PRIORITY = 65535 };
 #define MERGE_FLAGS (SHF_MERGE | SHF_STRINGS)
 
 static uint32_t combined_type(uint32_t old, uint32_t added) {
-  if (old == SHT_NOBITS || old == added)
-    return added;
-  return added == SHT_NOBITS || old != SHT_NOTE ? old : SHT_PROGBITS;
+  return old == added ? old : SHT_PROGBITS;
+}
+
+unsigned input_traits(const struct input_section *section) {
+  uint64_t flags = section->flags;
+  unsigned traits = (flags & SHF_ALLOC ? TRAIT_ALLOCATED : 0) |
+                    (flags & SHF_WRITE ? TRAIT_WRITABLE : 0) |
+                    (flags & SHF_EXECINSTR ? TRAIT_CODE : 0) | (flags & SHF_TLS ? TRAIT_THREAD : 0);
+  if (section->type == SHT_NOBITS)
+    return traits;
+  if (flags & SHF_ALLOC)
+    traits |= flags & SHF_EXECINSTR ? TRAIT_LOADED : TRAIT_LOADED | TRAIT_DATA;
+  return traits | TRAIT_CONTENTS;
+}
+
+static bool starts_with_data(const struct output_section *output) {
+  const struct statement *at = output->body.first;
+  while (at && at->kind == STATEMENT_RULE)
+    at = at->next;
+  return at && at->kind == STATEMENT_DATA;
+}
+
+/* As in GNU ld, a section without inputs is writable unless it starts with data. */
+unsigned output_traits(const struct output_section *output) {
+  const struct section_description *description = &output->description;
+  unsigned traits = output->traits;
+  if (!output->type && !starts_with_data(output))
+    traits |= TRAIT_WRITABLE;
+  if (output->has_data)
+    traits |= TRAIT_ALLOCATED | TRAIT_CONTENTS | (description->is_unallocated ? 0 : TRAIT_LOADED);
+  if (description->is_noload)
+    traits &= ~(unsigned)(TRAIT_LOADED | TRAIT_CONTENTS);
+  if (description->is_unallocated)
+    traits &= ~(unsigned)TRAIT_ALLOCATED;
+  if (description->is_read_only)
+    traits &= ~(unsigned)TRAIT_WRITABLE;
+  return traits;
 }
 
 void absorb_attributes(struct output_section *output, const struct input_section *section) {
@@ -35,70 +69,109 @@ static bool is_legacy_list(const char *name) {
   return starts_with(name, ".ctors") || starts_with(name, ".dtors");
 }
 
-/* The number that ends the name. In .ctors and .dtors it counts down. */
-static uint64_t priority_of(const struct input_section *section) {
+/* The number that ends the name, if there is one. In .ctors and .dtors it counts down. */
+static bool find_priority(const struct input_section *section, uint64_t *priority) {
   const char *dot = strrchr(section->name, '.');
-  uint64_t number;
-  if (!dot || !parse_number(dot + 1, 10, &number))
-    return UINT64_MAX;
-  return is_legacy_list(section->name) ? LOWEST_PRIORITY - number : number;
+  if (!dot || !parse_number(dot + 1, 10, priority))
+    return false;
+  if (is_legacy_list(section->name))
+    *priority = LOWEST_PRIORITY - *priority;
+  return true;
 }
 
 static int compare_by(enum sorting key, const struct input_section *a,
                       const struct input_section *b) {
-  int order = 0;
+  uint64_t left, right;
   if (key == SORT_ALIGNMENT)
     return compare_u64(b->alignment_log, a->alignment_log);
-  if (key == SORT_PRIORITY)
-    order = compare_u64(priority_of(a), priority_of(b));
-  return order || (key != SORT_NAME && key != SORT_PRIORITY) ? order : strcmp(a->name, b->name);
+  if (key == SORT_PRIORITY && find_priority(a, &left) && find_priority(b, &right) && left != right)
+    return compare_u64(left, right);
+  return key == SORT_NAME || key == SORT_PRIORITY ? strcmp(a->name, b->name) : 0;
 }
+
+/* How one rule orders its sections. */
+struct order {
+  const struct input_rule *rule;
+  enum sorting keys[2];
+  bool is_reversed;
+};
 
 struct sorted_section {
   struct input_section *section;
-  enum sorting keys[2];
+  const struct input_section *rank; /* The section by whose name and alignment it is sorted. */
 };
 
-static int compare_files(const struct input *a, const struct input *b) {
-  int order = strcmp(a->path, b->path);
-  return order || !a->member || !b->member ? order : strcmp(a->member, b->member);
+static int compare_ranks(const struct order *order, const struct input_section *a,
+                         const struct input_section *b) {
+  int result = 0;
+  for (size_t i = 0; !result && i < COUNT_OF(order->keys); i++) {
+    bool is_reversed = order->is_reversed && order->keys[i] != SORT_ALIGNMENT;
+    result = compare_by(order->keys[i], is_reversed ? b : a, is_reversed ? a : b);
+  }
+  return result;
 }
 
-/* The sections that an unsorted pattern takes come first. */
+static int compare_files(const struct input_rule *rule, const struct input *a,
+                         const struct input *b) {
+  if (!rule->sorts_files || a == b)
+    return 0;
+  int result = strcmp(a->path, b->path);
+  if (!result && a->member && b->member)
+    result = strcmp(a->member, b->member);
+  return rule->reverses_files ? -result : result;
+}
+
 static int compare_sections(const void *a, const void *b, void *context) {
-  const struct input_rule *rule = context;
+  const struct order *order = context;
   const struct sorted_section *left = a;
   const struct sorted_section *right = b;
-  int order = rule->sorts_files ? compare_files(left->section->file, right->section->file) : 0;
-  if (!order)
-    order = compare_u64(left->keys[0] > SORT_NEVER, right->keys[0] > SORT_NEVER);
-  for (size_t i = 0; !order && i < COUNT_OF(left->keys); i++)
-    order = compare_by(left->keys[i], left->section, right->section);
-  return rule->reverses ? -order : order;
+  int result = compare_files(order->rule, left->section->file, right->section->file);
+  return result ? result : compare_ranks(order, left->rank, right->rank);
 }
 
-static bool is_sorted(const struct link *link, const struct input_rule *rule) {
+/* --sort-section gives a pattern its key, or a second one. It spares .init and .fini, whose
+   pieces run on from one into the next. */
+static struct order order_of(const struct link *link, const struct input_rule *rule,
+                             const struct section_pattern *pattern) {
+  struct order order = {rule, {pattern->sorting[0], pattern->sorting[1]}, pattern->is_reversed};
+  bool is_spared = same_text(pattern->name.text, ".init") || same_text(pattern->name.text, ".fini");
+  enum sorting given = is_spared ? SORT_UNSPECIFIED : (enum sorting)link->settings->sorting;
+  if (!order.keys[0])
+    order.keys[0] = given;
+  else if (!order.keys[1] && (order.keys[0] == SORT_NAME || order.keys[0] == SORT_ALIGNMENT))
+    order.keys[1] = given;
+  return order;
+}
+
+static bool is_sorted(const struct link *link, const struct input_rule *rule,
+                      const struct input_section *section) {
   for (size_t i = 0; i < rule->patterns.count; i++)
-    if (rule->patterns.items[i].sorting[0] > SORT_NEVER)
+    if (order_of(link, rule, &rule->patterns.items[i]).keys[0] > SORT_NEVER &&
+        rule_takes(rule, &rule->patterns.items[i], section))
       return true;
-  const char *name = rule->output->name;
-  return rule->sorts_files ||
-         (link->settings->sorting && !same_text(name, ".init") && !same_text(name, ".fini"));
+  return false;
 }
 
+/* The first pattern that sorts gives the rule its keys. A section that only an unsorted pattern
+   takes goes after all that came before it, so it ranks with the greatest of those. */
 static void sort_rule(struct link *link, struct input_rule *rule) {
+  struct order order = {.rule = rule};
+  for (size_t i = 0; i < rule->patterns.count && order.keys[0] <= SORT_NEVER; i++)
+    order = order_of(link, rule, &rule->patterns.items[i]);
+  if (order.keys[0] <= SORT_NEVER && !rule->sorts_files)
+    return;
   size_t count = rule->sections.count;
   struct sorted_section *sorted = ARENA_ARRAY(link_arena(link), struct sorted_section, count);
+  const struct input_section *greatest = NULL;
   for (size_t i = 0; i < count; i++) {
-    struct input_section *section = sorted[i].section = rule->sections.items[i];
-    const struct section_pattern *pattern = matching_pattern(rule, section);
-    if (!pattern || pattern->sorting[0] == SORT_NEVER)
-      continue;
-    enum sorting given = (enum sorting)link->settings->sorting;
-    sorted[i].keys[0] = pattern->sorting[0] ? pattern->sorting[0] : given;
-    sorted[i].keys[1] = pattern->sorting[1] ? pattern->sorting[1] : given;
+    struct input_section *section = rule->sections.items[i];
+    if (!greatest || compare_files(rule, greatest->file, section->file) ||
+        compare_ranks(&order, section, greatest) > 0)
+      greatest = section;
+    bool has_own_rank = rule->patterns.count == 1 || is_sorted(link, rule, section);
+    sorted[i] = (struct sorted_section){section, has_own_rank ? section : greatest};
   }
-  sort_stable(sorted, count, sizeof *sorted, compare_sections, rule);
+  sort_stable(sorted, count, sizeof *sorted, compare_sections, &order);
   for (size_t i = 0; i < count; i++)
     rule->sections.items[i] = sorted[i].section;
 }
@@ -128,8 +201,7 @@ static void order_rule(struct link *link, struct statement *statement, void *con
   if (statement->kind != STATEMENT_RULE || !statement->rule->sections.count)
     return;
   struct input_rule *rule = statement->rule;
-  if (is_sorted(link, rule))
-    sort_rule(link, rule);
+  sort_rule(link, rule);
   bool starts = same_text(rule->output->name, ".init_array");
   if (!starts && !same_text(rule->output->name, ".fini_array"))
     return;
@@ -142,9 +214,13 @@ static void order_rule(struct link *link, struct statement *statement, void *con
 /* One of the linker's tables shapes its output only once it is known to be in use. */
 void list_under_rule(struct input_section *section) {
   section->output = section->rule->output;
+  section->output->is_in_use = true;
+  section->output->traits |= input_traits(section);
   VECTOR_PUSH(&section->rule->sections, section);
   if (section->form != FORM_GENERATED)
     absorb_attributes(section->output, section);
+  else if (!section->output->type)
+    section->output->type = section->type;
 }
 
 void gather_sections(struct link *link) {
@@ -164,6 +240,12 @@ void gather_sections(struct link *link) {
     }
   }
   visit_statements(link, order_rule, NULL);
+  for (size_t i = 0; i < link->script.measured_sections.count; i++) {
+    struct output_section *output =
+        find_output_section(link, link->script.measured_sections.items[i]);
+    if (output)
+      output->is_in_use = true;
+  }
   place_orphans(link, &orphans);
   VECTOR_RELEASE(&orphans);
 }

@@ -23,6 +23,7 @@ struct rule_index {
   struct name_map by_start;
   struct VECTOR(size_t) prefix_lengths;
   struct pattern_list unique;
+  struct rule_index *kept; /* The same for the rules with KEEP alone. */
 };
 
 static uint64_t head_of(const char *name) {
@@ -32,8 +33,8 @@ static uint64_t head_of(const char *name) {
   return head;
 }
 
-static void hash_choice(struct link *link, struct choice_of_rule choice, size_t fixed) {
-  struct rule_index *index = link->rule_index;
+static void hash_choice(struct link *link, struct rule_index *index, struct choice_of_rule choice,
+                        size_t fixed) {
   const struct pattern *name = &choice.pattern->name;
   struct name_entry *entry = name_map_insert(&index->by_start, (struct string){name->text, fixed});
   if (!entry->pointer)
@@ -46,15 +47,14 @@ static void hash_choice(struct link *link, struct choice_of_rule choice, size_t 
     VECTOR_PUSH(&index->prefix_lengths, fixed);
 }
 
-static void index_pattern(struct link *link, struct input_rule *rule,
+static void index_pattern(struct link *link, struct rule_index *index, struct input_rule *rule,
                           const struct section_pattern *pattern) {
-  struct rule_index *index = link->rule_index;
   size_t fixed = pattern->name.prefix_length + (pattern->name.shape == PATTERN_EXACT);
   uint64_t mask = low_bits(8 * (unsigned)min_u64(fixed, sizeof mask));
   struct choice_of_rule choice = {head_of(pattern->name.text) & mask, mask, rule, pattern,
                                   index->pattern_count++};
   if (choice.order >= LISTED_PATTERNS) {
-    hash_choice(link, choice, fixed);
+    hash_choice(link, index, choice, fixed);
     return;
   }
   if (fixed < 2) {
@@ -73,11 +73,17 @@ static void index_pattern(struct link *link, struct input_rule *rule,
 
 static void build_index(struct link *link) {
   struct rule_index *index = link->rule_index = ARENA_NEW(link_arena(link), struct rule_index);
+  index->kept = ARENA_NEW(link_arena(link), struct rule_index);
   for (size_t i = 0; i < link->script.outputs.count; i++) {
     const struct output_section *output = link->script.outputs.items[i];
-    for (struct statement *at = output->body.first; at && !output->is_disabled; at = at->next)
-      for (size_t j = 0; at->kind == STATEMENT_RULE && j < at->rule->patterns.count; j++)
-        index_pattern(link, at->rule, &at->rule->patterns.items[j]);
+    for (struct statement *at = output->body.first; at; at = at->next) {
+      for (size_t j = 0; at->kind == STATEMENT_RULE && j < at->rule->patterns.count; j++) {
+        if (!output->is_disabled)
+          index_pattern(link, index, at->rule, &at->rule->patterns.items[j]);
+        if (at->rule->is_kept)
+          index_pattern(link, index->kept, at->rule, &at->rule->patterns.items[j]);
+      }
+    }
   }
   for (size_t i = 0; i < link->settings->unique_sections.count; i++)
     VECTOR_PUSH(&index->unique, compile_pattern(link->settings->unique_sections.items[i]));
@@ -122,20 +128,12 @@ static bool takes_file(const struct input_rule *rule, const struct input *file) 
   return !is_excluded(&rule->excluded_files, file);
 }
 
-static bool takes(const struct input_rule *rule, const struct section_pattern *pattern,
-                  const struct input_section *section) {
+bool rule_takes(const struct input_rule *rule, const struct section_pattern *pattern,
+                const struct input_section *section) {
   return pattern_matches(&pattern->name, section->name) &&
          (section->flags & rule->required_flags) == rule->required_flags &&
          !(section->flags & rule->forbidden_flags) && takes_file(rule, section->file) &&
          !is_excluded(&pattern->excluded_files, section->file);
-}
-
-const struct section_pattern *matching_pattern(const struct input_rule *rule,
-                                               const struct input_section *section) {
-  for (size_t i = 0; i < rule->patterns.count; i++)
-    if (takes(rule, &rule->patterns.items[i], section))
-      return &rule->patterns.items[i];
-  return NULL;
 }
 
 bool stays_apart(const struct link *link, const struct input_section *section) {
@@ -155,16 +153,17 @@ static const struct choice_of_rule *first_taker(const struct link *link,
   for (size_t i = 0; i < choices->count; i++) {
     const struct choice_of_rule *choice = &choices->items[i];
     if ((head & choice->head_mask) == choice->head &&
-        takes(choice->rule, choice->pattern, section) &&
+        rule_takes(choice->rule, choice->pattern, section) &&
         (choice->rule->output->is_discard || !stays_apart(link, section)))
       return choice;
   }
   return NULL;
 }
 
-static const struct choice_of_rule *first_hashed_taker(const struct link *link, uint64_t head,
+static const struct choice_of_rule *first_hashed_taker(const struct link *link,
+                                                       const struct rule_index *index,
+                                                       uint64_t head,
                                                        const struct input_section *section) {
-  const struct rule_index *index = link->rule_index;
   const struct choice_of_rule *first = NULL;
   size_t whole = strlen(section->name) + 1;
   for (size_t i = 0; i <= index->prefix_lengths.count; i++) {
@@ -179,14 +178,14 @@ static const struct choice_of_rule *first_hashed_taker(const struct link *link, 
   return first;
 }
 
-static struct input_rule *find_rule(const struct link *link, const struct input_section *section) {
-  const struct rule_index *index = link->rule_index;
+static struct input_rule *find_rule(const struct link *link, const struct rule_index *index,
+                                    const struct input_section *section) {
   uint64_t head = head_of(section->name);
   const struct choice_list *listed = &index->by_second_byte[(uint8_t)(head >> 8)];
   const struct choice_of_rule *taker =
       first_taker(link, listed->count ? listed : &index->for_any, head, section);
   if (!taker && index->by_start.count)
-    taker = first_hashed_taker(link, head, section);
+    taker = first_hashed_taker(link, index, head, section);
   return taker ? taker->rule : NULL;
 }
 
@@ -195,7 +194,7 @@ static void match_object(struct link *link, struct input *input) {
     struct input_section *section = input->sections[i];
     if (!section || section->type == SHT_GROUP)
       continue;
-    struct input_rule *rule = section->rule = find_rule(link, section);
+    struct input_rule *rule = section->rule = find_rule(link, link->rule_index, section);
     if (rule && section->flags & SHF_WRITE && rule->output->description.constraint)
       rule->output->takes_writable = true;
   }
@@ -222,7 +221,15 @@ static void apply_rules(struct link *link, struct input *input) {
                       : link->settings->orphans == ORPHANS_DISCARD)
       discard(section);
     section->is_kept |= section->rule && section->rule->is_kept;
+    /* KEEP also protects a section that an earlier rule has taken. */
+    if (!section->is_kept && (link->settings->collects_garbage || !section->size))
+      section->is_kept = find_rule(link, link->rule_index->kept, section);
   }
+}
+
+static void disable(struct output_section *output) {
+  output->is_disabled = true;
+  output->is_in_use = false;
 }
 
 /* Disables the outputs whose constraint fails. Returns whether one of them had taken a section. */
@@ -235,9 +242,10 @@ static bool enforce_constraints(struct link *link) {
         output->takes_writable == (constraint == CONSTRAINT_WRITABLE))
       continue;
     if (constraint == CONSTRAINT_READ_ONLY) {
-      output->is_disabled = must_repeat = true;
+      disable(output);
+      must_repeat = true;
     } else if (!must_repeat) {
-      output->is_disabled = true;
+      disable(output);
       /* One that follows its read-only twin has taken nothing. */
       const struct output_section *twin = find_output_section(link, output->name);
       if (!twin || twin->description.location.line > output->description.location.line)

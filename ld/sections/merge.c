@@ -10,6 +10,7 @@ struct pool {
   struct link *link;
   struct section_list sections;
   uint64_t input_size;
+  bool is_gathered;       /* Its first section holds every piece that is kept. */
   struct name_map copies; /* From contents to the piece that is kept. */
 };
 
@@ -23,7 +24,8 @@ bool is_mergeable(const struct link *link, const struct input_section *section) 
   size_t unit = section->entry_size;
   if (is_relocatable(link) || section->form != FORM_PLAIN || !section->data || !unit ||
       !section->size || section->size % unit || section->size > INT32_MAX ||
-      section->relocation_count || section->flags & SHF_WRITE)
+      section->relocation_count || section->flags & SHF_WRITE ||
+      (section->rule && section->rule->output->description.is_noload))
     return false;
   if (section->flags & SHF_STRINGS)
     return is_zero(section->data + section->size - unit, unit);
@@ -91,11 +93,13 @@ static uint32_t piece_alignment(const struct input_section *section, const struc
   return (uint32_t)(both & (0 - both));
 }
 
-static void keep_piece(struct input_section *section, size_t index, struct piece *piece) {
+static void keep_piece(struct pool *pool, size_t index, struct piece *piece) {
+  const struct input_section *section = pool->sections.items[index];
   piece->is_kept = true;
-  piece->owner = (uint32_t)index;
-  piece->offset = (uint32_t)align_up(section->size, piece_alignment(section, piece));
-  section->size = piece->offset + piece_bytes(section, piece).length;
+  piece->owner = pool->is_gathered ? 0 : (uint32_t)index;
+  struct input_section *owner = pool->sections.items[piece->owner];
+  piece->offset = (uint32_t)align_up(owner->size, piece_alignment(section, piece));
+  owner->size = piece->offset + piece_bytes(section, piece).length;
 }
 
 static void look_up_pieces(void *context, size_t index) {
@@ -115,8 +119,8 @@ static void look_up_pieces(void *context, size_t index) {
       piece->owner = (uint32_t)(entry->number >> 32) - 1;
       piece->offset = offset;
     } else {
-      keep_piece(section, index, piece);
-      entry->number = (uint64_t)(index + 1) << 32 | piece->offset;
+      keep_piece(pool, index, piece);
+      entry->number = (uint64_t)(piece->owner + 1) << 32 | piece->offset;
     }
   }
 }
@@ -178,7 +182,7 @@ static void share_tails(struct pool *pool) {
     section->size = 0;
     for (uint32_t j = 0; j < section->pieces->count; j++)
       if (section->pieces->pieces[j].is_kept)
-        keep_piece(section, i, &section->pieces->pieces[j]);
+        keep_piece(pool, i, &section->pieces->pieces[j]);
   }
   for (size_t i = 0; i < tails.count; i++) {
     const struct tail *tail = &tails.items[i];
@@ -191,21 +195,21 @@ static void share_tails(struct pool *pool) {
   VECTOR_RELEASE(&tails);
 }
 
-/* Under a user's script, tails are shared so that addresses are the same as with GNU ld. */
-static bool shares_tails(const struct link *link, const struct input_section *section) {
-  return section->flags & SHF_STRINGS &&
-         (link->settings->optimization >= 2 ||
-          (section->flags & SHF_ALLOC && !link->script.default_text));
-}
-
+/* Under a user's script, what is loaded must have the same addresses as with GNU ld, which shares
+   the tails of strings and gathers a pool in one place. Elsewhere that is not worth its time. */
 static void merge_pool(struct pool *pool) {
-  if (shares_tails(pool->link, pool->sections.items[0])) {
+  const struct link *link = pool->link;
+  struct input_section *first = pool->sections.items[0];
+  bool follows_gnu = first->flags & SHF_ALLOC && !link->script.default_text;
+  pool->is_gathered = follows_gnu && pool->input_size <= INT32_MAX;
+  if (first->flags & SHF_STRINGS && (follows_gnu || link->settings->optimization >= 2)) {
     parallel_for(pool->sections.count, split_section, pool);
     share_tails(pool);
   } else {
     for_each_in_turn(pool->sections.count, split_section, look_up_pieces, pool);
     name_map_release(&pool->copies);
   }
+  first->pieces->guest_count = pool->is_gathered ? (uint32_t)pool->sections.count - 1 : 0;
 }
 
 struct pool_list VECTOR(struct pool);
@@ -216,23 +220,38 @@ static void merge_small_pool(void *context, size_t index) {
     merge_pool(pool);
 }
 
-static bool share_a_pool(const struct input_section *a, const struct input_section *b) {
-  return a->output == b->output && a->entry_size == b->entry_size &&
-         a->alignment_log == b->alignment_log && !((a->flags ^ b->flags) & SHF_STRINGS);
+/* Sections share a pool if they agree in all of this. */
+struct pool_key {
+  const struct output_section *output;
+  uint32_t entry_size;
+  uint16_t alignment_log, has_strings;
+};
+
+static struct pool *pool_for(struct link *link, struct pool_list *pools, struct name_map *indexes,
+                             const struct input_section *section) {
+  struct pool_key key = {section->output, section->entry_size, section->alignment_log,
+                         (section->flags & SHF_STRINGS) != 0};
+  struct name_entry *entry =
+      name_map_find(indexes, (struct string){(const char *)&key, sizeof key});
+  if (!entry) {
+    const char *stored = arena_copy(link_arena(link), &key, sizeof key);
+    entry = name_map_insert(indexes, (struct string){stored, sizeof key});
+    entry->number = pools->count;
+    VECTOR_PUSH(pools, (struct pool){.link = link});
+  }
+  return &pools->items[entry->number];
 }
 
 void merge_sections(struct link *link) {
   struct pool_list pools = {0};
+  struct name_map indexes = {0};
   for (size_t i = 0; i < link->mergeable_sections.count; i++) {
     struct input_section *section = link->mergeable_sections.items[i];
-    size_t at = 0;
-    while (at < pools.count && !share_a_pool(pools.items[at].sections.items[0], section))
-      at++;
-    if (at == pools.count)
-      VECTOR_PUSH(&pools, (struct pool){.link = link});
-    VECTOR_PUSH(&pools.items[at].sections, section);
-    pools.items[at].input_size += section->size;
+    struct pool *pool = pool_for(link, &pools, &indexes, section);
+    VECTOR_PUSH(&pool->sections, section);
+    pool->input_size += section->size;
   }
+  name_map_release(&indexes);
   for (size_t i = 0; i < pools.count; i++)
     if (pools.items[i].input_size >= SMALLEST_SHARED_POOL)
       merge_pool(&pools.items[i]);
@@ -240,10 +259,16 @@ void merge_sections(struct link *link) {
   VECTOR_RELEASE(&pools);
 }
 
-void write_merged(struct link *link, const struct input_section *section, uint8_t *out) {
-  (void)link;
+static void write_pieces(const struct input_section *section, uint8_t *out) {
   const struct merge_table *table = section->pieces;
   for (const struct piece *piece = table->pieces; piece < table->pieces + table->count; piece++)
     if (piece->is_kept)
       memcpy(out + piece->offset, section->data + piece->start, piece[1].start - piece->start);
+}
+
+void write_merged(struct link *link, const struct input_section *section, uint8_t *out) {
+  (void)link;
+  write_pieces(section, out);
+  for (uint32_t i = 1; i <= section->pieces->guest_count; i++)
+    write_pieces(section->pieces->pool[i], out);
 }

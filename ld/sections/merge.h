@@ -21,6 +21,7 @@ struct merge_table {
   struct piece *pieces;     /* With one more, which starts at the section's end. */
   uint32_t *first_of_block; /* The piece that holds the first byte of each block. */
   uint32_t count;
+  uint32_t guest_count;        /* How many later sections of the pool keep their pieces in this. */
   struct input_section **pool; /* The sections that share their pieces. */
 };
 

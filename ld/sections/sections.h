@@ -9,9 +9,9 @@ bool is_debug_name(const char *name);
 /* Finds the rule of the script that takes each section, and drops those that it discards. */
 void match_sections(struct link *link);
 
-/* The first pattern of RULE that takes SECTION, or null. */
-const struct section_pattern *matching_pattern(const struct input_rule *rule,
-                                               const struct input_section *section);
+/* Whether SECTION matches PATTERN, and all else that RULE asks of it. */
+bool rule_takes(const struct input_rule *rule, const struct section_pattern *pattern,
+                const struct input_section *section);
 
 /* Whether SECTION gets an output section to itself, whatever the script says. */
 bool stays_apart(const struct link *link, const struct input_section *section);
@@ -39,6 +39,19 @@ void list_under_rule(struct input_section *section);
 
 /* Lets OUTPUT take on the type, the flags and the alignment that it needs to hold SECTION. */
 void absorb_attributes(struct output_section *output, const struct input_section *section);
+
+/* Each gives a set of enum trait. Those of an output also follow from its data and its type. */
+unsigned input_traits(const struct input_section *section);
+unsigned output_traits(const struct output_section *output);
+
+/* The last of the statements that belong with an output section's STATEMENT. */
+struct statement *last_statement_of(struct statement *statement);
+
+/* The statement to follow for what comes before all output sections. May be null. */
+struct statement *first_place(const struct link *link);
+
+/* Moves the statements that each INSERT names to their place. */
+void apply_insertions(struct link *link);
 
 /* Gives a rule to each of ORPHANS, and new output sections where they need them. */
 void place_orphans(struct link *link, const struct section_list *orphans);

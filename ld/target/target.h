@@ -141,6 +141,7 @@ struct link_target {
   uint32_t frames_type;        /* A section type of its own for .eh_frame, or zero. */
   struct span frame_prologue;  /* A CIE for the PLT, from its version on. May be empty. */
   struct script_additions script;
+  bool has_untyped_stubs; /* GNU ld makes an .iplt in every link, which no orphan follows. */
 
   /* Options and -z keywords of its own, which store into the target's file. Either may be null. */
   const struct option_row *options, *keywords;

@@ -180,6 +180,7 @@ const struct link_target i386_link_target = {
     .base_address = 0x8048000,
     .common_page_size = 0x1000,
     .separates_code = true,
+    .has_untyped_stubs = true,
     .stack_is_executable = true,
     .plt_got_header_words = 3,
     .got_base_is_plt_got = true,

@@ -1,0 +1,424 @@
+# Makes random linker scripts, and objects for them to lay out. Each statement and each attribute
+# has a line to itself, so a script that shows a fault can be cut down by deleting lines.
+namespace eval random_script {
+
+# The input sections, with their flags and types.
+variable inputs {
+    .text {"ax"}  .text.b {"ax"}  .text.a {"ax"}  .fast {"ax"}  .vectors {"aw"}
+    .rodata {"a"}  .rodata.z {"a"}  .rodata.k {"a"}  table {"a"}
+    .data {"aw"}  .data.q {"aw"}  .shared {"aw"}  .ramcode {"awx"}
+    .bss {"aw", @nobits}  .bss.m {"aw", @nobits}  .noinit {"aw", @nobits}
+    .tdata {"awT"}  .tbss {"awT", @nobits}
+    .note.id {"a", @note}  .note.wide {"a", @note}  .remark {""}
+}
+
+# The output sections in their usual order, with the patterns that each may have.
+variable outputs {
+    .vectors {.vectors}
+    .text {.text .text.* .text* .fast .text.?}
+    .boot {.text.b .fast .ramcode}
+    .rodata {.rodata .rodata.* .rodata* table .rodata.[a-m]}
+    table {table}
+    .header {}
+    .tdata {.tdata}
+    .tbss {.tbss}
+    .data {.data .data* .data.* .shared .ramcode}
+    .extra {.shared .data.q .missing .noinit .rodata.z}
+    .bss {.bss .bss* .bss.* {.bss COMMON} .noinit}
+    .empty {.missing}
+    .stack {}
+    .remark {.remark}
+}
+
+proc chance {percent} { return [expr {rand() * 100 < $percent}] }
+proc below {limit} { return [expr {int(rand() * $limit)}] }
+proc hex {number} { return [format %#x $number] }
+proc alignment {} { return [pick {1 2 4 4 8 8 16 32 64 256}] }
+
+# Chooses among BODIES, a list of weights and scripts, and runs the choice in the caller.
+proc weighted {bodies} {
+    set total 0
+    foreach {weight body} $bodies { incr total $weight }
+    set choice [below $total]
+    foreach {weight body} $bodies {
+        if {[incr choice -$weight] < 0} { return [uplevel 1 $body] }
+    }
+}
+
+# ---- Objects ----
+
+# The assembly text of the object NAME. Its labels join the list `labels`.
+proc object {name} {
+    variable inputs
+    variable labels
+    set lines [list ".section .note.GNU-stack, \"\"" ".text; .globl $name; $name: nop"]
+    lappend labels $name
+    foreach {section flags} $inputs {
+        if {![chance [expr {$section in {.tdata .tbss .note.id .note.wide} ? 12 : 45}]]} { continue }
+        set label $name[string map {. _} $section]
+        set size [expr {$section in {.tdata .tbss} ? 12 : [pick {0 1 3 4 8 13 16 40 100}]}]
+        set contents ".skip $size, [expr {[string match *nobits $flags] ? 0 : 1 + [below 255]}]"
+        set boundary [pick {1 1 2 4 8 16 32}]
+        if {[string match *note $flags]} {
+            set contents ".long 4, 0, 1, 0x414141"
+            set boundary [expr {$section eq ".note.id" ? 4 : 8}]
+        }
+        lappend lines ".section $section, $flags; .balign $boundary; .globl $label; $label: $contents"
+        if {$size && $section ni {.tdata .tbss .remark}} { lappend labels $label }
+    }
+    if {$name eq "a"} {
+        lappend lines {.section .one, "ax"; .skip 20, 1} {.section .two, "ax"; .balign 8; .skip 9, 2}
+    }
+    if {[chance 30]} { lappend lines ".comm ${name}_common, [pick {1 6 24}], [pick {1 4 16}]" }
+    if {[chance 50]} { lappend lines ".data; .weak wanted; .quad wanted" }
+    if {[chance 30]} {
+        set pad ".balign [pick {1 1 8}]"
+        lappend lines ".section .rodata.str, \"aMS\", @progbits, 1; $pad; .asciz \"$name\"; $pad;\
+            .asciz \"[pick {text context xt}]\"; $pad; .globl ${name}_string; ${name}_string: .asciz \"ext\""
+    }
+    if {[chance 20]} {
+        lappend lines ".section .rodata.cst, \"aM\", @progbits, 8; .balign 8; .quad [below 3], [below 3]"
+    }
+    return [join $lines \n]\n
+}
+
+# ---- Expressions ----
+
+proc number {} { return [pick {0 1 2 3 7 8 0x10 0x18 100 0x123 1K 010}] }
+
+# A term whose value is known by this point of the script.
+proc term {} {
+    variable symbols
+    variable placed
+    variable regions
+    return [weighted {
+        4 {number}
+        4 {string cat .}
+        4 {expr {[llength $symbols] ? [pick $symbols] : [number]}}
+        4 {expr {[llength $placed] ? "[pick {ADDR LOADADDR SIZEOF ALIGNOF}]([pick $placed])" : "."}}
+        2 {expr {[llength $regions] ? "[pick {ORIGIN LENGTH}]([pick $regions])" : [number]}}
+        1 {string cat "ALIGN([alignment])"}
+        1 {string cat "DEFINED([pick [list a wanted absent {*}$symbols]])"}
+    }]
+}
+
+# With IS_LATE, the value moves nothing, so it may depend on what is placed later.
+proc expression {depth {is_late 0}} {
+    variable labels
+    variable collects_garbage
+    # GNU ld lets the garbage collector drop a label that only the script uses.
+    if {$is_late && !$collects_garbage && [chance 15]} { return [pick $labels] }
+    if {$depth == 0 || [chance 25]} { return [term] }
+    set a [expression [expr {$depth - 1}] $is_late]
+    set b [expression [expr {$depth - 1}] $is_late]
+    return [weighted {
+        8 {string cat "($a [pick {+ + - -}] $b)"}
+        3 {string cat "($a [pick {& | ^ * < <= > >= == != && ||}] $b)"}
+        2 {string cat "($a [pick {/ % << >>}] [pick {1 2 3 8}])"}
+        1 {string cat "[pick {- ~ !}]($a)"}
+        2 {string cat "[pick {MAX MIN}]($a, $b)"}
+        2 {string cat "ALIGN($a, [alignment])"}
+        2 {string cat "ABSOLUTE($a)"}
+        1 {string cat "LOG2CEIL($a)"}
+        1 {string cat "($a ? $b : [term])"}
+    }]
+}
+
+# ---- Statements ----
+
+proc assignment {} {
+    variable symbols
+    variable count
+    set name s[incr count]
+    if {$count == 2} { return "[pick {PROVIDE PROVIDE_HIDDEN}](wanted = [expression 1]);" }
+    if {[chance 25]} { return "$name = [expression 2 1];" }
+    set value [expr {[chance 40] ? "." : [expression 2]}]
+    set line [weighted {
+        10 {string cat "$name = $value;"}
+        1 {string cat "HIDDEN($name = $value);"}
+        2 {string cat "PROVIDE($name = $value); ${name}_user = $name;"}
+        1 {string cat "$name = $value; $name [pick {+= -= |= &= <<=}] [pick {1 4 0x30}];"}
+    }]
+    lappend symbols $name
+    return $line
+}
+
+proc assertion {} { return "ASSERT([expression 1] [pick {!= != != >=}] [number], \"failed\");" }
+
+proc fill {} { return [pick {0x90 0xaabb 0x11223344 0x0102030405 0x00ff 7 (0x12) 1+0x2200}] }
+
+proc section_pattern {patterns sorting} {
+    set pattern [pick $patterns]
+    if {[llength $pattern] > 1} { return $pattern }
+    if {[chance 8]} { set pattern "EXCLUDE_FILE([pick {a.o *b.o *.a *.a:c.o}]) $pattern" }
+    return [expr {[chance 80] ? [format $sorting $pattern] : $pattern}]
+}
+
+proc rule {patterns} {
+    set files [weighted {
+        20 {string cat *}
+        4 {pick {a.o b.o *b.o ?.o *.a: *.a:c.o :*.o *c.o}}
+        1 {pick {SORT(*) REVERSE(*) {EXCLUDE_FILE(b.o) *}}}
+        1 {string cat "INPUT_SECTION_FLAGS([pick {SHF_WRITE !SHF_WRITE {SHF_ALLOC & !SHF_EXECINSTR}}]) *"}
+    }]
+    set sorting [expr {[chance 75] ? "%s" : [pick {
+        SORT(%s) SORT_BY_NAME(%s) SORT_BY_ALIGNMENT(%s) SORT_NONE(%s) REVERSE(%s)
+        SORT_BY_ALIGNMENT(SORT_BY_NAME(%s)) SORT_BY_NAME(SORT_BY_ALIGNMENT(%s)) SORT(REVERSE(%s))
+    }]}]
+    set taken [section_pattern $patterns $sorting]
+    while {[chance 30]} { append taken " " [section_pattern $patterns $sorting] }
+    # To GNU ld, commons have no flags.
+    if {[string match *FLAGS* $files] && [string match *COMMON* $taken]} { set files * }
+    return [expr {[chance 20] ? "KEEP($files\($taken))" : "$files\($taken)"}]
+}
+
+proc body {patterns} {
+    set lines {}
+    for {set left [expr {1 + [below 5]}]} {$left} {incr left -1} {
+        lappend lines [weighted {
+            45 {expr {[llength $patterns] ? [rule $patterns] : ". += [number];"}}
+            20 {assignment}
+            10 {string cat ". = ALIGN([alignment]);"}
+            4 {pick [list ". += [number];" ". = . + [number];" ". = .;" ". = ALIGN(., [alignment]);"]}
+            1 {string cat ". = [pick {0x200 0x280}];"}
+            6 {string cat "[pick {BYTE SHORT LONG QUAD SQUAD}]([expression 2 1])"}
+            1 {pick {{ASCIZ "text"} {ASCIZ "a\tb\101\n"}}}
+            3 {string cat "FILL([fill])"}
+            1 {assertion}
+        }]
+    }
+    return [lmap line $lines {string cat "    " $line}]
+}
+
+# A place that is likely to be free, since each is above the last.
+proc fresh_address {} {
+    variable top
+    return [hex [expr {[incr top [pick {0x800 0x1000 0x3000}]] + [pick {0 0 0 0 1 4 0x30}]}]]
+}
+
+proc address {} {
+    variable regions
+    if {[llength $regions]} { return [pick [list . "ALIGN([alignment])" "(. + [number])"]] }
+    return [pick [list [fresh_address] [fresh_address] . "ALIGN([alignment])" "(. + [number])"]]
+}
+
+proc load_address {} {
+    variable placed
+    if {![llength $placed] || [chance 50]} { return [hex [expr {[fresh_address] + 0x40000}]] }
+    set last [lindex $placed end]
+    return "LOADADDR($last) + SIZEOF($last)"
+}
+
+# What may follow the closing brace of the section NAME.
+proc trailer {name has_load_address} {
+    variable regions
+    variable segments
+    set lines {}
+    set is_data [expr {$name in {.tdata .tbss .data .extra .bss .stack OVERLAY}}]
+    if {[llength $regions] && $name ne ".remark" && ($name eq "OVERLAY" || [chance 95])} {
+        lappend lines "> [expr {[chance 15] ? [pick $regions] : $is_data ? "ram" : "rom"}]"
+        if {!$has_load_address && [chance [expr {$is_data ? 40 : 8}]]} {
+            lappend lines "AT> [expr {[chance 85] ? "rom" : [pick $regions]}]"
+        }
+    }
+    if {[llength $segments] && [chance 60]} {
+        lappend lines [expr {[chance 4] ? ":NONE" : $is_data ? ":data" : ":code"}]
+    }
+    if {[chance 12]} { lappend lines "=[fill]," }
+    return $lines
+}
+
+proc section_type {name} {
+    set types {NOLOAD NOLOAD NOLOAD READONLY TYPE=SHT_PROGBITS}
+    if {$name ni {.bss .tbss .tdata .extra}} { lappend types INFO }
+    return [pick $types]
+}
+
+proc output_section {name patterns} {
+    variable placed
+    variable regions
+    set lines [list $name]
+    if {[chance [expr {[llength $regions] ? 4 : 15}]]} { lappend lines [address] }
+    set has_type [expr {$name ne ".remark" && [chance 12]}]
+    if {$has_type} { lappend lines "([section_type $name])" }
+    lappend lines :
+    set has_load_address [chance 10]
+    if {$has_load_address} { lappend lines "AT([load_address])" }
+    # With both, GNU ld lets SUBALIGN override ALIGN.
+    set attribute [weighted {
+        75 {}
+        13 {string cat "ALIGN([alignment])"}
+        6 {string cat ALIGN_WITH_INPUT}
+        6 {string cat "SUBALIGN([alignment])"}
+    }]
+    lappend lines $attribute
+    set has_constraint [expr {$name ni {.tdata .tbss} && [chance 3]}]
+    if {$has_constraint} { lappend lines [pick {ONLY_IF_RO ONLY_IF_RW}] }
+    set body [expr {$has_constraint ? [list [rule [list .missing {*}$patterns]]] : [body $patterns]}]
+    # Three faults of GNU ld are kept out. It fills no gap between a move of `.` and an orphan, lets
+    # only the first orphan join a section with a type, and applies SUBALIGN too late to drop one.
+    if {$has_type || $name in {.tdata .tbss} || [regexp {^ *\. } [lindex $body end]]} { lappend body "    *($name)" }
+    if {[regexp {SUBALIGN|INFO} $lines] && !$has_constraint} { lappend body "    BYTE(0)" }
+    lappend lines \{ {*}$body \} {*}[trailer $name $has_load_address]
+    if {!$has_constraint} { lappend placed $name }
+    return $lines
+}
+
+proc overlay {} {
+    variable placed
+    set lines [list OVERLAY]
+    if {[chance 50]} { lappend lines [address] }
+    lappend lines :
+    set has_load_address [chance 60]
+    if {$has_load_address} { lappend lines "AT([load_address])" }
+    lappend lines \{
+    foreach name {.one .two} {
+        lappend lines "$name \{" "    KEEP(*($name)) [pick {{} BYTE(1) {. = ALIGN(16);}}]" \}
+    }
+    lappend placed .one .two
+    return [list {*}$lines \} {*}[trailer OVERLAY $has_load_address] \
+        "loads = __load_stop_two - __load_start_one;"]
+}
+
+# What may stand between two output sections.
+proc interlude {} {
+    variable regions
+    set lines {}
+    while {[chance 40]} {
+        lappend lines [weighted {
+            12 {assignment}
+            4 {string cat ". = ALIGN([pick [list [alignment] 0x1000 ALIGNOF(NEXT_SECTION)]]);"}
+            2 {expr {[llength $regions] ? ". = .;" : ". = [fresh_address];"}}
+            1 {string cat ". += [number];"}
+            1 {string trimright [assertion] \;}
+        }]
+    }
+    return $lines
+}
+
+proc memory {} {
+    variable regions {rom ram spare}
+    set lines [list "rom_size = [pick {64K 64K 64K 64K 64K 64K 0x8000 0x180}];" "MEMORY \{"]
+    foreach region $regions attributes {{(rx) (rx) (r) (rxai!w)} {(rw) (rwx) (w) (!rx)} {(a) (w) (x)}} \
+        origin [list [pick {0 0x1000 0x8000}] [pick {0x20000 0x20004}] 0x30000] \
+        length {{DEFINED(rom_size) ? rom_size : 32K} 16K 8K} {
+        set letters [expr {[chance 85] ? [pick $attributes] : ""}]
+        lappend lines "  $region $letters : ORIGIN = $origin, LENGTH = $length"
+    }
+    return [list {*}$lines \}]
+}
+
+proc program_headers {} {
+    variable segments {code data}
+    return [list "PHDRS \{" "  code PT_LOAD [pick {{} {} FLAGS(5)}];" \
+        "  data PT_LOAD [pick {{} {} {} FLAGS(6) AT(0x70000)}];" \}]
+}
+
+proc script {options} {
+    variable outputs
+    variable collects_garbage [expr {$options eq "--gc-sections"}]
+    variable symbols {} placed {} regions {} segments {} count 0 top 0x10000
+    set lines {}
+    if {[chance 50]} { lappend lines {*}[memory] }
+    if {[chance 15]} { lappend lines {*}[program_headers] }
+    if {[chance 5]} { lappend lines {LD_FEATURE("SANE_EXPR")} }
+    lappend lines "SECTIONS \{"
+    if {![llength $regions] && [chance 80]} {
+        lappend lines ". = [fresh_address][pick {{} {} { + SIZEOF_HEADERS}}];"
+    }
+    if {[llength $segments]} { lappend lines ".first : { BYTE(0) } [expr {[llength $regions] ? "> rom" : ""}] :code" }
+    set density [pick {20 50 80}]
+    foreach {name patterns} $outputs {
+        if {$name ne ".tbss"} { set is_wanted [chance $density] }
+        if {!$is_wanted} { continue }
+        lappend lines {*}[output_section $name $patterns] {*}[interlude]
+        if {$name eq ".boot" && [chance 25]} { lappend lines {*}[overlay] {*}[interlude] }
+    }
+    set discards [expr {[chance 15] ? [pick {.note* .remark .tdata COMMON}] : ".missing"}]
+    # The empty tables of GNU ld can change the load address of what follows them.
+    if {[regexp {AT|OVERLAY} $lines]} { append discards " .got* .igot.plt .iplt .rela*" }
+    lappend lines "/DISCARD/ : { *($discards) }"
+    return [join [list {*}$lines \}] \n]\n
+}
+
+proc options {} {
+    return [weighted {
+        20 {}
+        6 {pick {-N -n --gc-sections --sort-section=name --sort-section=alignment --unique
+                 {-z noseparate-code} {-z max-page-size=0x100} --section-start=.data=0x90000}}
+    }]
+}
+
+# Makes a.o, b.o and libc.a in the current folder.
+proc make_inputs {} {
+    global env
+    variable labels {}
+    foreach name {a b c} {
+        write_bytes $name.s [object $name]
+        exec $env(AS) $name.s -o $name.o
+    }
+    exec $env(AR) rc libc.a c.o
+}
+
+# Links with LINKER, and describes the result: its sections, segments, symbols and bytes.
+proc outcome {linker options} {
+    global env
+    set command [list $linker {*}$options -e a -T script.ld b.o a.o -u c libc.a -o out]
+    if {[catch {exec {*}$command 2>messages} -> details]} {
+        return "failed with status [lindex [dict get $details -errorcode] 2]"
+    }
+    return [describe [read_bytes out]]
+}
+
+# Whether GNU ld has just stumbled. It packs the sections of a segment that PHDRS gives an address,
+# and may find no room for headers that nothing has asked it to load.
+proc is_excused {} {
+    set signs {lma \w+ adjusted|not enough room for program headers}
+    return [regexp $signs [read_bytes messages]]
+}
+
+proc name_at {file offset} {
+    return [string range $file $offset [string first \0 $file $offset]-1]
+}
+
+# FILE is a 64-bit ELF file. Each linker has its own comment, and its own order of symbols.
+proc describe {file} {
+    binary scan $file @32wwx8sux2susu segments_at sections_at segment_count section_count names
+    binary scan $file @[expr {$sections_at + 64 * $names + 24}]w names_at
+    set lines {}
+    for {set i 0} {$i < $section_count} {incr i} {
+        binary scan $file @[expr {$sections_at + 64 * $i}]iuiuwuwuwwux8wu \
+            name type flags address offset size alignment
+        set name [name_at $file [expr {$names_at + $name}]]
+        set extents($name) [list $offset $size]
+        if {$name in {{} .comment .symtab .strtab .shstrtab}} { continue }
+        set bytes [expr {$type == 8 ? "" : [string range $file $offset $offset+[expr {$size - 1}]]}]
+        set kind [expr {!$size ? "empty" : !($flags & 2) ? "unloaded" : $type == 8 ? "zeros" : "loaded"}]
+        lappend lines [format "section %s %s at %#lx size %#lx aligned %d: %s" \
+            $name $kind $address $size $alignment [binary encode hex $bytes]]
+        set offsets($name) [expr {$type == 8 || !($flags & 2) || !$size ? -1 : $offset}]
+    }
+    for {set i 0} {$i < $segment_count} {incr i} {
+        binary scan $file @[expr {$segments_at + 56 * $i}]iuiuwwuwuwuwu \
+            type flags offset address load_address file_size size
+        if {!$size && $type == 1} { continue }
+        lappend lines [format "segment %#x flags %d at %#lx from %#lx sizes %#lx %#lx" \
+            $type $flags $address $load_address $file_size $size]
+        foreach {name start} [array get offsets] {
+            if {$type == 1 && $start >= $offset && $start < $offset + $file_size} {
+                lappend lines [format "load %s from %#lx" $name [expr {$load_address + $start - $offset}]]
+            }
+        }
+    }
+    lassign $extents(.symtab) start size
+    for {set at $start} {$at < $start + $size} {incr at 24} {
+        binary scan $file @${at}iucux1suwu name info index value
+        set name [name_at $file [expr {[lindex $extents(.strtab) 0] + $name}]]
+        if {$name eq "" || ($info & 15) == 4 || !$index} { continue }
+        set home [expr {$index == 0xfff1 ? "absolute" : "relative"}]
+        lappend lines [format "symbol %s = %#lx %s" $name $value $home]
+    }
+    return [join [lsort $lines] \n]
+}
+
+}
