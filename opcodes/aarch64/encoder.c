@@ -197,10 +197,12 @@ static ALWAYS_INLINE bool put_argument(struct draft *draft, const struct aarch64
 
 static bool has_types_of(const struct aarch64_form *form,
                          const struct aarch64_instruction *instruction) {
-  bool same = form->operand_count == instruction->argument_count;
-  for (unsigned i = 0; same && i < form->operand_count; i++)
-    same = aarch64_operand_of(form, i)->type == instruction->arguments[i].type;
-  return same;
+  if (form->operand_count != instruction->argument_count)
+    return false;
+  for (unsigned i = 0; i < form->operand_count; i++)
+    if (aarch64_operand_of(form, i)->type != instruction->arguments[i].type)
+      return false;
+  return true;
 }
 
 /* The number of the first form with this name and these types, or zero. */
@@ -224,10 +226,10 @@ static bool knows_word(const struct aarch64_form *form,
 }
 
 /* Only the forms that have all of FLAGS count. */
-static bool encode_as_written(unsigned name, unsigned flags,
-                              const struct aarch64_processor *processor,
-                              struct aarch64_instruction *instruction,
-                              struct aarch64_refusal *refusal) {
+static ALWAYS_INLINE bool encode_as_written(unsigned name, unsigned flags,
+                                            const struct aarch64_processor *processor,
+                                            struct aarch64_instruction *instruction,
+                                            struct aarch64_refusal *refusal) {
   for (unsigned at = find_namesakes(name, instruction); at; at = aarch64_forms[at].next_namesake) {
     const struct aarch64_form *form = &aarch64_forms[at];
     if (flags & ~(unsigned)form->flags)
@@ -274,6 +276,18 @@ static bool drop_needless_zero(struct aarch64_instruction *instruction, unsigned
   return true;
 }
 
+static bool encode_shortened(unsigned name, const struct aarch64_processor *processor,
+                             struct aarch64_instruction *instruction,
+                             struct aarch64_refusal *refusal) {
+  struct aarch64_instruction shorter = *instruction;
+  unsigned flags = 0;
+  if (!drop_needless_zero(&shorter, &flags) ||
+      !encode_as_written(name, flags, processor, &shorter, refusal))
+    return false;
+  *instruction = shorter;
+  return true;
+}
+
 /* The first form whose types are the instruction's for longest, or else whose classes are. */
 static struct aarch64_refusal find_nearest(unsigned name,
                                            const struct aarch64_instruction *instruction) {
@@ -302,16 +316,11 @@ static struct aarch64_refusal find_nearest(unsigned name,
 bool aarch64_encode(const struct aarch64_mnemonic *mnemonic,
                     const struct aarch64_processor *processor,
                     struct aarch64_instruction *instruction, struct aarch64_refusal *refusal) {
-  unsigned flags = 0;
   refusal->form = NULL;
-  if (LIKELY(encode_as_written(mnemonic->name, flags, processor, instruction, refusal)))
+  if (LIKELY(encode_as_written(mnemonic->name, 0, processor, instruction, refusal)))
     return true;
-  struct aarch64_instruction shorter = *instruction;
-  if (drop_needless_zero(&shorter, &flags) &&
-      encode_as_written(mnemonic->name, flags, processor, &shorter, refusal)) {
-    *instruction = shorter;
+  if (encode_shortened(mnemonic->name, processor, instruction, refusal))
     return true;
-  }
   if (!refusal->form)
     *refusal = find_nearest(mnemonic->name, instruction);
   return false;

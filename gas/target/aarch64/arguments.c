@@ -322,14 +322,19 @@ bool aarch64_parse_arguments(struct assembler *as, struct aarch64_statement *sta
   statement->reference.kind = AARCH64_REFERENCE_NONE;
   if (at_statement_end(as))
     return true;
-  do {
+  for (;; as->pos++) {
     bool opens = take(as, '[');
     struct aarch64_argument *argument = add_argument(as, statement);
     if (!argument || !parse_argument(as, statement, opens, argument))
       return false;
     argument->type |= opens ? AARCH64_OPENS : 0;
+    if (LIKELY(*as->pos == ','))
+      continue;
+    if (*as->pos == '\n')
+      return true;
     argument->type |= take(as, ']') ? AARCH64_CLOSES : 0;
     argument->type |= take(as, '!') ? AARCH64_WRITES_BACK : 0;
-  } while (take(as, ','));
-  return true;
+    if (peek(as) != ',')
+      return true;
+  }
 }
