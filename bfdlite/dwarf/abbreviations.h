@@ -65,6 +65,17 @@ dwarf_read_attribute(struct cursor *cursor, const struct dwarf_attribute *attrib
   return (struct dwarf_value){attribute->form, number, NULL};
 }
 
+static ALWAYS_INLINE void dwarf_skip_attribute(struct cursor *cursor,
+                                               const struct dwarf_attribute *attribute,
+                                               struct dwarf_encoding encoding) {
+  if (attribute->size != DWARF_VARIABLE_SIZE)
+    cursor_take(cursor, attribute->size);
+  else if (attribute->form == DW_FORM_exprloc)
+    cursor_take(cursor, cursor_uleb(cursor));
+  else
+    dwarf_read_value(cursor, attribute->form, encoding);
+}
+
 static inline void dwarf_skip_attributes(struct cursor *cursor,
                                          const struct dwarf_abbreviation *abbreviation,
                                          struct dwarf_encoding encoding) {
@@ -72,13 +83,8 @@ static inline void dwarf_skip_attributes(struct cursor *cursor,
     cursor_take(cursor, abbreviation->fixed_size);
     return;
   }
-  for (uint32_t i = 0; i < abbreviation->attribute_count; i++) {
-    const struct dwarf_attribute *attribute = &abbreviation->attributes[i];
-    if (attribute->size == DWARF_VARIABLE_SIZE)
-      dwarf_read_value(cursor, attribute->form, encoding);
-    else
-      cursor_take(cursor, attribute->size);
-  }
+  for (uint32_t i = 0; i < abbreviation->attribute_count; i++)
+    dwarf_skip_attribute(cursor, &abbreviation->attributes[i], encoding);
 }
 
 #endif

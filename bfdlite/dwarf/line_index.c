@@ -3,7 +3,7 @@
 
 #include "support/format.h"
 
-enum { ROWS_PER_CHECKPOINT = 16 };
+enum { ROWS_PER_CHECKPOINT = 8 };
 
 static const char *join_path(const char *folder, const char *path, struct arena *arena) {
   if (!folder || !path || path[0] == '/')

@@ -103,6 +103,7 @@ bool dwarf_read_line_program(struct dwarf_line_program *program, struct cursor *
   read_header(program, &header);
   if (header.failed || !program->line_range)
     return FAIL(error, "the header of a line program is damaged");
+  program->line_range_inverse = (1U << 16) / program->line_range + 1;
   if (program->operations_per_instruction > 1)
     return FAIL(error, "a line program is for a VLIW machine, which is not supported");
   return true;

@@ -18,6 +18,7 @@ struct dwarf_line_program {
   uint8_t segment_size, instruction_size, operations_per_instruction, starts_as_statement;
   int8_t line_base;
   uint8_t line_range, opcode_base;
+  uint32_t line_range_inverse;   /* Times 65,536 and rounded up, since to divide is slow. */
   const uint8_t *operand_counts; /* Of the standard opcodes, from opcode 1. */
   struct dwarf_line_table folders, files;
   struct cursor code;
@@ -75,9 +76,10 @@ static ALWAYS_INLINE void dwarf_run_line_instruction(const struct dwarf_line_pro
   step->makes_row = step->ends_sequence = false;
   if (step->opcode >= program->opcode_base) {
     unsigned special = step->opcode - program->opcode_base;
-    step->operand = special / program->line_range * program->instruction_size;
+    unsigned advance = special * program->line_range_inverse >> 16;
+    step->operand = (uint64_t)advance * program->instruction_size;
     state->address += step->operand;
-    state->line += (uint32_t)program->line_base + special % program->line_range;
+    state->line += (uint32_t)program->line_base + special - advance * program->line_range;
     step->makes_row = true;
   } else if (step->opcode == DW_LNS_set_column) {
     step->operand = cursor_uleb(code);

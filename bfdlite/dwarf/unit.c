@@ -80,51 +80,30 @@ const struct dwarf_section *dwarf_load_code_units(struct dwarf_file *file, bool 
   return file->code_units[split];
 }
 
-static void keep_entry_value(struct dwarf_entry *entry, unsigned name, struct dwarf_value value) {
-  switch (name) {
-  case DW_AT_name:
-    entry->name = value;
-    break;
-  case DW_AT_linkage_name:
-  case DW_AT_MIPS_linkage_name:
-    entry->linkage_name = value;
-    break;
-  case DW_AT_abstract_origin:
-    entry->origin = value;
-    break;
-  case DW_AT_specification:
-    entry->specification = value;
-    break;
-  case DW_AT_low_pc:
-    entry->low_pc = value;
-    break;
-  case DW_AT_high_pc:
-    entry->high_pc = value;
-    break;
-  case DW_AT_ranges:
-    entry->ranges = value;
-    break;
-  case DW_AT_location:
-    entry->location = value;
-    break;
-  case DW_AT_decl_file:
-    entry->decl_file = value;
-    break;
-  case DW_AT_decl_line:
-    entry->decl_line = value;
-    break;
-  case DW_AT_call_file:
-    entry->call_file = value;
-    break;
-  case DW_AT_call_line:
-    entry->call_line = value;
-    break;
-  case DW_AT_GNU_discriminator:
-    entry->discriminator = value;
-    break;
-  default:
-    break;
-  }
+/* A field is known by its end, which is never zero. */
+#define FIELD_END(member) (offsetof(struct dwarf_entry, member) + sizeof(struct dwarf_value))
+
+/* Where ENTRY keeps the attribute NAME, or null. */
+static ALWAYS_INLINE struct dwarf_value *field_for(struct dwarf_entry *entry, unsigned name) {
+  static const uint16_t ends[DW_AT_linkage_name + 1] = {
+      [DW_AT_name] = FIELD_END(name),
+      [DW_AT_linkage_name] = FIELD_END(linkage_name),
+      [DW_AT_abstract_origin] = FIELD_END(origin),
+      [DW_AT_specification] = FIELD_END(specification),
+      [DW_AT_low_pc] = FIELD_END(low_pc),
+      [DW_AT_high_pc] = FIELD_END(high_pc),
+      [DW_AT_ranges] = FIELD_END(ranges),
+      [DW_AT_location] = FIELD_END(location),
+      [DW_AT_decl_file] = FIELD_END(decl_file),
+      [DW_AT_decl_line] = FIELD_END(decl_line),
+      [DW_AT_call_file] = FIELD_END(call_file),
+      [DW_AT_call_line] = FIELD_END(call_line),
+  };
+  if (name < COUNT_OF(ends))
+    return ends[name] ? (void *)((char *)entry + ends[name] - sizeof(struct dwarf_value)) : NULL;
+  if (name == DW_AT_MIPS_linkage_name)
+    return &entry->linkage_name;
+  return name == DW_AT_GNU_discriminator ? &entry->discriminator : NULL;
 }
 
 static void keep_root_value(struct dwarf_unit *unit, unsigned name, struct dwarf_value value) {
@@ -162,7 +141,8 @@ static void keep_root_value(struct dwarf_unit *unit, unsigned name, struct dwarf
     unit->location_lists_base = value.number;
     break;
   default:
-    keep_entry_value(&unit->root, name, value);
+    if (field_for(&unit->root, name))
+      *field_for(&unit->root, name) = value;
   }
 }
 
@@ -185,9 +165,14 @@ void dwarf_open_unit(struct dwarf_unit *unit, const struct dwarf_tables *tables,
 void dwarf_read_entry(const struct dwarf_unit *unit, struct cursor *cursor,
                       const struct dwarf_abbreviation *abbreviation, struct dwarf_entry *entry) {
   *entry = (struct dwarf_entry){0};
-  for (uint32_t i = 0; i < abbreviation->attribute_count; i++)
-    keep_entry_value(entry, abbreviation->attributes[i].name,
-                     dwarf_read_attribute(cursor, &abbreviation->attributes[i], unit->encoding));
+  for (uint32_t i = 0; i < abbreviation->attribute_count; i++) {
+    const struct dwarf_attribute *attribute = &abbreviation->attributes[i];
+    struct dwarf_value *field = field_for(entry, attribute->name);
+    if (field)
+      *field = dwarf_read_attribute(cursor, attribute, unit->encoding);
+    else
+      dwarf_skip_attribute(cursor, attribute, unit->encoding);
+  }
 }
 
 bool dwarf_read_entry_at(const struct dwarf_unit *unit, uint64_t offset,

@@ -11,7 +11,7 @@ enum {
 };
 
 struct listed_file {
-  const char *name;
+  struct string name;
   const char *folder; /* Null for the unit's own, before DWARF 5. */
 };
 
@@ -38,7 +38,7 @@ static struct listed_files list_files(const struct line_printer *printer) {
   for (size_t i = 0; i < stored.count; i++) {
     struct dwarf_line_file file = stored.items[i];
     const char *folder = file.folder < folders.count ? folders.items[file.folder] : "<unknown>";
-    VECTOR_PUSH(&files, (struct listed_file){path_of(printer, file), folder});
+    VECTOR_PUSH(&files, (struct listed_file){string_of(path_of(printer, file)), folder});
   }
   VECTOR_RELEASE(&stored);
   VECTOR_RELEASE(&folders);
@@ -48,7 +48,7 @@ static struct listed_files list_files(const struct line_printer *printer) {
 static void write_path(struct writer *out, const struct listed_file *file) {
   write_file_text(out, file->folder ? file->folder : ".");
   write_char(out, '/');
-  write_file_text(out, file->name);
+  write_file_text(out, file->name.data);
 }
 
 static void write_title(const struct line_printer *printer, const struct listed_files *files) {
@@ -62,7 +62,7 @@ static void write_title(const struct line_printer *printer, const struct listed_
   if (printer->section->is_wide && printer->program.folders.count)
     write_path(out, &files->items[0]);
   else
-    write_file_text(out, files->items[0].name);
+    write_file_text(out, files->items[0].name.data);
   write_text(out, ":\n");
   write_left(out, "File name", printer->section->is_wide ? LONGEST_NAME : NAME_WIDTH);
   write_text(out, "  Line number    Starting address    View    Stmt\n");
@@ -86,12 +86,14 @@ static void write_file_change(const struct line_printer *printer, const struct l
 
 /* A narrow listing keeps the end of a long name. */
 static void write_name_column(const struct line_printer *printer, const struct listed_file *file) {
-  const char *name = file ? file->name : "<corrupt>";
-  size_t length = strlen(name);
-  if (length > LONGEST_NAME && !printer->section->is_wide)
-    name += length - LONGEST_NAME;
-  write_file_text(printer->out, name);
-  write_spaces(printer->out, length < NAME_WIDTH ? NAME_WIDTH - length : 0);
+  struct string name = file ? file->name : string_of("<corrupt>");
+  if (name.length > LONGEST_NAME && !printer->section->is_wide)
+    name = (struct string){name.data + name.length - LONGEST_NAME, LONGEST_NAME};
+  write_file_string(printer->out, name);
+  if (name.length < NAME_WIDTH) {
+    char *to = memset(writer_reserve(printer->out, NAME_WIDTH), ' ', NAME_WIDTH);
+    writer_commit(printer->out, to + NAME_WIDTH - name.length);
+  }
 }
 
 static void write_row(const struct line_printer *printer, bool ends_sequence) {

@@ -119,7 +119,8 @@ static void dump_if_selected(const struct dwarf_dump *dump, struct dump_file *fi
   };
   if (loaded->bytes.size)
     kind->dump(standard_output(), &section);
-  else if (!file->dwarf->problem.message[0])
+  else if (!file->dwarf->problem.message[0] &&
+           (!dump->style.objdump || !header->size || file == dump->files.items[0]))
     explain_absence(dump, header);
   struct error *problem = &file->dwarf->problem;
   if (problem->message[0])

@@ -45,12 +45,12 @@ struct row {
 
 struct table {
   const struct frame_printer *printer;
-  uint64_t registers[COLUMN_LIMIT]; /* Of the columns, rising. */
   size_t column_count;
   uint64_t address;
   bool has_heading;
-  struct row row, initial_row;
   struct row_stack VECTOR(struct row) remembered;
+  uint64_t registers[COLUMN_LIMIT]; /* Of the columns, rising. */
+  struct row row, initial_row;
 };
 
 static struct dwarf_frame_instruction next_instruction(const struct table *table,
@@ -196,11 +196,18 @@ static bool run(struct table *table, struct cursor code, bool writes_rows) {
 
 bool write_frame_table(const struct frame_printer *printer) {
   const struct dwarf_frame_record *record = &printer->record;
-  struct table table = {.printer = printer, .address = record->start};
-  bool sound = add_columns(&table, record->cie.instructions) &&
-               add_columns(&table, record->instructions) &&
-               (record->is_cie || run(&table, record->cie.instructions, false));
-  table.initial_row = table.row;
+  /* Only the columns in use are cleared and copied, since they are few. */
+  struct table table;
+  memset(&table, 0, offsetof(struct table, registers));
+  table.printer = printer;
+  table.address = record->start;
+  bool sound =
+      add_columns(&table, record->cie.instructions) && add_columns(&table, record->instructions);
+  size_t row_size = offsetof(struct row, rules) + table.column_count * sizeof(struct rule);
+  memset(&table.row, 0, row_size);
+  memset(&table.initial_row, 0, row_size);
+  sound = sound && (record->is_cie || run(&table, record->cie.instructions, false));
+  memcpy(&table.initial_row, &table.row, row_size);
   sound = sound && run(&table, record->instructions, true);
   VECTOR_RELEASE(&table.remembered);
   return sound;

@@ -95,8 +95,8 @@ static ALWAYS_INLINE char *format_plain_attribute(char *to, const struct info_du
                                                   struct unit_printer *printer,
                                                   const struct dwarf_attribute *attribute,
                                                   struct dwarf_value value) {
-  if (attribute->name >= LABEL_COUNT || attribute->form == DW_FORM_indirect ||
-      !dump->attributes[attribute->name].may_be_plain)
+  if (attribute->name >= LABEL_COUNT || attribute->size == DWARF_VARIABLE_SIZE ||
+      attribute->form == DW_FORM_strp || !dump->attributes[attribute->name].may_be_plain)
     return NULL;
   if (attribute->name == DW_AT_type)
     printer->latest_type = value;

@@ -40,17 +40,21 @@ static void search_entry(struct unit_search *search, struct cursor *cursor,
   size_t count_before = search->found.count;
   for (uint32_t i = 0; i < entry->attribute_count; i++) {
     unsigned name = entry->attributes[i].name;
-    struct dwarf_value value = dwarf_read_attribute(cursor, &entry->attributes[i], unit->encoding);
     if (name == DW_AT_frame_base)
       frame_scope_open(&search->frames);
+    if (name != DW_AT_GNU_locviews && !names_list(search->kind, name)) {
+      dwarf_skip_attribute(cursor, &entry->attributes[i], unit->encoding);
+      continue;
+    }
+    struct dwarf_value value = dwarf_read_attribute(cursor, &entry->attributes[i], unit->encoding);
     uint64_t offset;
     if (!is_list_form(unit, value.form) || !dwarf_list_offset(unit, value, &offset))
       continue;
     offset += search->start;
-    if (names_list(search->kind, name))
+    if (name != DW_AT_GNU_locviews)
       VECTOR_PUSH(&search->found, (struct list_reference){offset, unit, 0, search->frames.is_open});
-    else if (name == DW_AT_GNU_locviews && search->kind == LOCATION_LISTS &&
-             search->found.count > count_before && offset < VECTOR_LAST(&search->found).offset)
+    else if (search->kind == LOCATION_LISTS && search->found.count > count_before &&
+             offset < VECTOR_LAST(&search->found).offset)
       VECTOR_LAST(&search->found).views_size =
           (uint32_t)(VECTOR_LAST(&search->found).offset - offset);
   }

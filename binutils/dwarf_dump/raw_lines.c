@@ -155,7 +155,6 @@ static void write_standard(struct line_printer *printer, struct dwarf_line_step 
       [DW_LNS_advance_pc] = "Advance PC by %u to %#x\n",
       [DW_LNS_advance_line] = "Advance Line by %d to %d\n",
       [DW_LNS_set_file] = "Set File Name to entry %u in the File Name Table\n",
-      [DW_LNS_set_column] = "Set column to %u\n",
       [DW_LNS_set_basic_block] = "Set basic block\n",
       [DW_LNS_const_add_pc] = "Advance PC by constant %u to %#x\n",
       [DW_LNS_fixed_advance_pc] = "Advance PC by fixed size amount %u to %#x\n",
@@ -163,7 +162,10 @@ static void write_standard(struct line_printer *printer, struct dwarf_line_step 
       [DW_LNS_set_epilogue_begin] = "Set epilogue_begin to true\n",
       [DW_LNS_set_isa] = "Set ISA to %u\n",
   };
-  if (step->opcode == DW_LNS_extended_op) {
+  if (step->opcode == DW_LNS_set_column) {
+    char *to = format_text(writer_reserve(printer->out, LINE_ROOM), "Set column to ");
+    writer_commit(printer->out, format_text(format_small_decimal(to, step->operand), "\n"));
+  } else if (step->opcode == DW_LNS_extended_op) {
     write_extended(printer, step);
   } else if (step->opcode == DW_LNS_copy) {
     write_text(printer->out, "Copy");

@@ -48,11 +48,11 @@ void write_numbers(struct writer *out, const char *pattern, const uint64_t *numb
 
 void guard_terminal(void) { is_terminal = isatty(STDOUT_FILENO); }
 
-void write_file_text(struct writer *out, const char *text) {
+void write_file_string(struct writer *out, struct string text) {
   if (is_terminal)
-    write_printable(out, string_of(text));
+    write_printable(out, text);
   else
-    write_text(out, text);
+    write_string(out, text);
 }
 
 void write_block(struct writer *out, struct span block, char delimiter) {

@@ -36,7 +36,11 @@ static inline void write_address(struct writer *out, uint64_t address, unsigned 
 
 /* Control characters are made visible on a terminal, and are kept for any other reader. */
 void guard_terminal(void);
-void write_file_text(struct writer *out, const char *text);
+void write_file_string(struct writer *out, struct string text);
+
+static inline void write_file_text(struct writer *out, const char *text) {
+  write_file_string(out, string_of(text));
+}
 
 /* "3 byte block: 91 b0 7f ", after DELIMITER. */
 void write_block(struct writer *out, struct span block, char delimiter);

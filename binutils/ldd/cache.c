@@ -4,6 +4,8 @@
 #include "support/cursor.h"
 #include "support/string.h"
 
+#include <stdlib.h>
+
 static const char magic[] = "glibc-ld.so.cache1.1";
 static const char old_magic[] = "ld.so-1.7.0";
 
@@ -46,13 +48,7 @@ struct library_cache open_library_cache(struct span bytes) {
   if (!span_starts_with(bytes, magic, sizeof magic - 1) ||
       !span_holds(bytes, HEADER_SIZE, (uint64_t)count * ENTRY_SIZE))
     return (struct library_cache){0};
-  struct library_cache cache = {bytes, .count = count};
-  for (uint32_t i = count; i-- > 0;) {
-    const char *name = entry_at(&cache, i).name;
-    if (name)
-      name_map_insert(&cache.first_entries, string_of(name))->number = i;
-  }
-  return cache;
+  return (struct library_cache){bytes, count};
 }
 
 /* Lower is better. SIZE_MAX is for an entry that needs hardware that is not there. */
@@ -70,14 +66,47 @@ static size_t rank_of(const struct cache_entry *entry, struct string_list subfol
   return SIZE_MAX;
 }
 
+/* The order of the cache, reversed: runs of digits are numbers, and come after other characters. */
+static int compare_names(const char *a, const char *b) {
+  while (*a && *b) {
+    bool a_is_number = digit_value(*a) < 10;
+    bool b_is_number = digit_value(*b) < 10;
+    if (a_is_number != b_is_number)
+      return a_is_number ? 1 : -1;
+    char *a_end = (char *)a + 1;
+    char *b_end = (char *)b + 1;
+    int order =
+        a_is_number ? compare_u64(strtoull(a, &a_end, 10), strtoull(b, &b_end, 10)) : *a - *b;
+    if (order)
+      return order;
+    a = a_end;
+    b = b_end;
+  }
+  return *a - *b;
+}
+
+/* The first entry that does not come before NAME. */
+static uint32_t first_entry(const struct library_cache *cache, const char *name) {
+  uint32_t low = 0;
+  uint32_t high = cache->count;
+  while (low < high) {
+    uint32_t middle = low + (high - low) / 2;
+    const char *found = entry_at(cache, middle).name;
+    if (found && compare_names(found, name) > 0)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
 const char *find_in_cache(const struct library_cache *cache, const char *name, uint32_t flags,
                           struct string_list subfolders) {
-  const struct name_entry *first = name_map_find(&cache->first_entries, string_of(name));
   const char *best_path = NULL;
   size_t best_rank = SIZE_MAX;
-  for (uint32_t i = first ? (uint32_t)first->number : cache->count; i < cache->count; i++) {
+  for (uint32_t i = first_entry(cache, name); i < cache->count; i++) {
     struct cache_entry entry = entry_at(cache, i);
-    if (!entry.name || !entry.path || !same_text(entry.name, name))
+    if (!entry.name || !entry.path || compare_names(entry.name, name) != 0)
       break;
     /* A library that does not use libc has only the lowest bit, which says that it is ELF. */
     size_t rank = (entry.flags | 2) == flags ? rank_of(&entry, subfolders) : SIZE_MAX;

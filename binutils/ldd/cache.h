@@ -2,14 +2,12 @@
 #ifndef BINLITE_BINUTILS_LDD_CACHE_H
 #define BINLITE_BINUTILS_LDD_CACHE_H
 
-#include "support/name_map.h"
 #include "support/span.h"
 #include "support/vector.h"
 
 struct library_cache {
   struct span bytes; /* From the header on, which is where offsets count from. */
   uint32_t count;
-  struct name_map first_entries; /* By name. The entries of one name lie together. */
 };
 
 /* A cache that is damaged is empty, as it is for the loader. */

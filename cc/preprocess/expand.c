@@ -53,7 +53,7 @@ static void read_from_file(struct preprocessor *preprocessor, struct token *toke
   }
 }
 
-void read_unexpanded(struct preprocessor *preprocessor, struct token *token) {
+static ALWAYS_INLINE void read_next(struct preprocessor *preprocessor, struct token *token) {
   struct context *context = live_context(preprocessor);
   if (!context) {
     read_from_file(preprocessor, token);
@@ -62,12 +62,24 @@ void read_unexpanded(struct preprocessor *preprocessor, struct token *token) {
               token->name->text.data);
     return;
   }
-  *token = *context->next;
-  context->next += token->kind != TOKEN_END;
+  const struct token *next = context->next;
+  *token = *next;
+  context->next += next->kind != TOKEN_END;
   if (context->expansion)
     token->location.expansion = context->expansion;
-  if (token->kind == TOKEN_NAME && token->name->macro && token->name->macro->is_expanding)
+  if (next->kind == TOKEN_NAME && next->name->macro && next->name->macro->is_expanding)
     token->flags |= TOKEN_NEVER_EXPANDS;
+}
+
+void read_unexpanded(struct preprocessor *preprocessor, struct token *token) {
+  read_next(preprocessor, token);
+}
+
+/* Tokens are read straight into their list: to copy one that was just written stalls the processor.
+ */
+static ALWAYS_INLINE struct token *room_for_token(struct token_list *list) {
+  VECTOR_RESERVE(list, 1);
+  return VECTOR_END(list);
 }
 
 void expect_unexpanded(struct preprocessor *preprocessor, struct token *token, unsigned kind,
@@ -83,6 +95,10 @@ static bool take_opening_parenthesis(struct preprocessor *preprocessor) {
     bool is_there = context->next->kind == '(';
     context->next += is_there;
     return is_there;
+  }
+  if (*preprocessor->file.lexer.pos == '(') {
+    preprocessor->file.lexer.pos++;
+    return true;
   }
   struct lexer ahead = preprocessor->file.lexer;
   struct token token;
@@ -112,22 +128,22 @@ static void collect_arguments(struct preprocessor *preprocessor, struct macro_ca
   uint32_t count = 0;
   size_t depth = 0;
   for (bool is_last = false; !is_last;) {
-    struct token token;
-    read_unexpanded(preprocessor, &token);
-    if (token.kind == TOKEN_END)
+    struct token *token = room_for_token(&call->arguments);
+    read_next(preprocessor, token);
+    if (token->kind == TOKEN_END)
       fail_at(preprocessor->unit, call->site, "unterminated argument list of macro '%s'",
               macro->name->text.data);
     bool takes_commas = macro->is_variadic && count + 1 >= macro->parameter_count;
-    is_last = !depth && token.kind == ')';
-    if (is_last || (!depth && token.kind == ',' && !takes_commas)) {
-      token.kind = TOKEN_END;
+    is_last = !depth && token->kind == ')';
+    if (is_last || (!depth && token->kind == ',' && !takes_commas)) {
+      token->kind = TOKEN_END;
       count++;
     }
-    depth += token.kind == '(';
-    depth -= token.kind == ')';
-    if (token.flags & TOKEN_STARTS_LINE)
-      token.flags = (token.flags & ~TOKEN_STARTS_LINE) | TOKEN_AFTER_SPACE;
-    VECTOR_PUSH(&call->arguments, token);
+    depth += token->kind == '(';
+    depth -= token->kind == ')';
+    if (token->flags & TOKEN_STARTS_LINE)
+      token->flags = (token->flags & ~TOKEN_STARTS_LINE) | TOKEN_AFTER_SPACE;
+    call->arguments.count++;
   }
   check_argument_count(preprocessor, call, count);
   count_expanded_tokens(preprocessor, call->arguments.count, call->site);
@@ -139,12 +155,11 @@ void expand_tokens(struct preprocessor *preprocessor, const struct token *tokens
   preprocessor->pending_spacing = 0;
   /* With no end, this context is never used up: its TOKEN_END is read again and again. */
   VECTOR_PUSH(&preprocessor->contexts, (struct context){.next = tokens});
-  for (;;) {
-    struct token token;
-    preprocess(preprocessor, &token);
-    if (token.kind == TOKEN_END)
+  for (;; out->count++) {
+    struct token *token = room_for_token(out);
+    preprocess(preprocessor, token);
+    if (token->kind == TOKEN_END)
       break;
-    VECTOR_PUSH(out, token);
   }
   preprocessor->contexts.count--;
   preprocessor->pending_spacing = outer_spacing;
@@ -165,7 +180,7 @@ static struct token_list expand_call(struct preprocessor *preprocessor, struct m
 }
 
 /* Returns false if NAME is that of a function-like macro and no arguments follow. */
-static bool enter_macro(struct preprocessor *preprocessor, const struct token *name) {
+static NEVER_INLINE bool enter_macro(struct preprocessor *preprocessor, const struct token *name) {
   struct unit *unit = preprocessor->unit;
   struct macro *macro = name->name->macro;
   if (!preprocessor->contexts.count)
@@ -190,7 +205,7 @@ static bool enter_macro(struct preprocessor *preprocessor, const struct token *n
 
 void preprocess(struct preprocessor *preprocessor, struct token *token) {
   for (;;) {
-    read_unexpanded(preprocessor, token);
+    read_next(preprocessor, token);
     if (token->kind != TOKEN_NAME || !token->name->macro || token->flags & TOKEN_NEVER_EXPANDS)
       break;
     if (token->name->macro->builtin) {
@@ -201,6 +216,8 @@ void preprocess(struct preprocessor *preprocessor, struct token *token) {
       break;
     }
   }
-  token->flags |= preprocessor->pending_spacing;
-  preprocessor->pending_spacing = 0;
+  if (preprocessor->pending_spacing) {
+    token->flags |= preprocessor->pending_spacing;
+    preprocessor->pending_spacing = 0;
+  }
 }

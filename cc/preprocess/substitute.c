@@ -8,6 +8,7 @@ struct argument {
   size_t count;
   size_t expanded_start, expanded_count; /* Within `expanded`, once is_expanded. */
   bool is_expanded;
+  bool names_macro; /* If it does not, it is its own expansion. */
 };
 
 struct substitution {
@@ -15,6 +16,7 @@ struct substitution {
   const struct macro_call *call;
   struct argument *arguments;
   struct token_list expanded;
+  bool has_placemarkers;
 };
 
 struct token make_token(struct preprocessor *preprocessor, unsigned kind, struct string text,
@@ -92,6 +94,7 @@ static void expand_argument(struct substitution *substitution, struct argument *
 static void append_argument(struct substitution *substitution, const struct token *parameter,
                             bool is_raw, struct token_list *out) {
   struct argument *argument = &substitution->arguments[parameter->length];
+  is_raw |= !argument->names_macro;
   if (!is_raw)
     expand_argument(substitution, argument);
   size_t count = is_raw ? argument->count : argument->expanded_count;
@@ -142,6 +145,7 @@ static const struct token *append_item(struct substitution *substitution, const 
     out->count = start;
     VECTOR_PUSH(out, text);
   } else if (out->count == start) {
+    substitution->has_placemarkers = true;
     VECTOR_PUSH(out, (struct token){.kind = TOKEN_PLACEMARKER, .location = token.location});
   }
   struct token *first = &out->items[start];
@@ -168,14 +172,31 @@ static void drop_placemarkers(struct token_list *list) {
   list->count = kept;
 }
 
+/* Most of a body is copied as it is. This returns the first token that needs more than that. */
+static const struct token *append_plain_tokens(const struct token *at, const struct token *end,
+                                               uint32_t expansion, struct token_list *out) {
+  VECTOR_RESERVE(out, (size_t)(end - at));
+  struct token *to = VECTOR_END(out);
+  for (; at < end && at->kind != TOKEN_PARAMETER && !(at->flags & TOKEN_PASTES_NEXT); at++, to++) {
+    *to = *at;
+    to->location.expansion = expansion;
+  }
+  out->count = (size_t)(to - out->items);
+  return at;
+}
+
 static void substitute_range(struct substitution *substitution, const struct token *at,
                              const struct token *end, struct token_list *out) {
   const struct macro_call *call = substitution->call;
   for (bool is_pasted = false; at < end; at++) {
+    if (!is_pasted && (at = append_plain_tokens(at, end, call->expansion, out)) == end)
+      return;
     size_t start = out->count;
     bool follows_comma = is_pasted && is_comma_before_variadic(call->macro, at);
-    if (follows_comma && call->omits_variadic)
+    if (follows_comma && call->omits_variadic) {
       out->items[start - 1].kind = TOKEN_PLACEMARKER;
+      substitution->has_placemarkers = true;
+    }
     at = append_item(substitution, at, is_pasted, out);
     struct token *first = &out->items[start];
     if (is_pasted)
@@ -196,16 +217,19 @@ void substitute(struct preprocessor *preprocessor, const struct macro_call *call
   if (macro->parameter_count > FEW_PARAMETERS)
     VECTOR_RESERVE(&many, macro->parameter_count);
   struct substitution substitution = {preprocessor, call, many.items ? many.items : few,
-                                      borrow_token_list(preprocessor)};
+                                      .expanded = borrow_token_list(preprocessor)};
   const struct token *at = call->arguments.items;
   for (uint32_t i = 0; i < macro->parameter_count; i++, at++) {
     const struct token *first = at;
-    while (at->kind != TOKEN_END)
-      at++;
-    substitution.arguments[i] = (struct argument){.tokens = first, .count = (size_t)(at - first)};
+    bool names_macro = false;
+    for (; at->kind != TOKEN_END; at++)
+      names_macro |= at->kind == TOKEN_NAME && at->name->macro;
+    substitution.arguments[i] = (struct argument){
+        .tokens = first, .count = (size_t)(at - first), .names_macro = names_macro};
   }
   substitute_range(&substitution, macro->body, macro->body + macro->body_length, out);
-  drop_placemarkers(out);
+  if (substitution.has_placemarkers)
+    drop_placemarkers(out);
   return_token_list(preprocessor, substitution.expanded);
   VECTOR_RELEASE(&many);
 }

@@ -2,12 +2,12 @@
 #include "bfdlite/demangle/itanium/operators.h"
 
 static bool names_anonymous_namespace(struct string name) {
-  return name.length >= 10 && string_starts_with(name, "_GLOBAL_") &&
+  return name.data[0] == '_' && name.length >= 10 && string_starts_with(name, "_GLOBAL_") &&
          is_one_of(name.data[8], "._$") && name.data[9] == 'N';
 }
 
 /* <source-name> ::= <length> <identifier> */
-struct node *itanium_source_name(struct parser *parser) {
+static ALWAYS_INLINE struct node *source_name(struct parser *parser) {
   static const char anonymous[22 + WORD_PADDING] = "(anonymous namespace)";
   uint32_t length = take_number(parser);
   require(parser->attempt, length && length <= (size_t)(parser->end - parser->pos));
@@ -17,6 +17,10 @@ struct node *itanium_source_name(struct parser *parser) {
     name = string_of(anonymous);
   parser->class_name = make_numbered(parser, NODE_IDENTIFIER, name.data, name.length);
   return parser->class_name;
+}
+
+struct node *itanium_source_name(struct parser *parser) {
+  return source_name(parser);
 }
 
 /* <abi-tags> ::= (B <source-name>)* */
@@ -120,8 +124,8 @@ static struct node *bare_name(struct parser *parser) {
   return name;
 }
 
-struct node *itanium_unqualified_name(struct parser *parser, struct node *scope,
-                                      struct node *module) {
+static NEVER_INLINE struct node *any_name(struct parser *parser, struct node *scope,
+                                          struct node *module) {
   if (peek(parser) == 'W')
     module = itanium_module_name(parser, module);
   bool is_friend = scope && accept(parser, 'F');
@@ -132,5 +136,15 @@ struct node *itanium_unqualified_name(struct parser *parser, struct node *scope,
     name = itanium_abi_tags(parser, name);
   if (is_friend)
     name = make_phrase(parser, "$1[friend]", name, NULL);
+  return name;
+}
+
+/* Nearly every component is a plain identifier, which takes the short way. */
+struct node *itanium_unqualified_name(struct parser *parser, struct node *scope,
+                                      struct node *module) {
+  bool is_plain = is_digit(peek(parser)) && !module;
+  struct node *name = is_plain ? source_name(parser) : any_name(parser, scope, module);
+  if (is_plain && UNLIKELY(peek(parser) == 'B'))
+    name = itanium_abi_tags(parser, name);
   return scope ? make(parser, NODE_SCOPED, NULL, scope, name) : name;
 }

@@ -11,11 +11,20 @@ void itanium_print_operand(struct printer *printer, struct node *node) {
     emit_char(printer->attempt, ')');
 }
 
+static bool starts_field(const char *at) { return *at == '$' || (*at == '@' && is_digit(at[1])); }
+
+/* Returns where the text of the pattern ends. */
+static ALWAYS_INLINE const char *emit_pattern_text(struct attempt *attempt, const char *at) {
+  char *to = emit_room(attempt, LONGEST_PATTERN);
+  while (*at && !starts_field(at))
+    *to++ = *at++;
+  attempt->pos = to;
+  return at;
+}
+
 void itanium_print_pattern(struct printer *printer, struct node *node) {
-  for (const char *at = node->text; *at; at++) {
-    if (*at != '$' && !(*at == '@' && is_digit(at[1]))) {
-      emit_char(printer->attempt, *at);
-    } else if (*++at == 'n') {
+  for (const char *at = node->text; *(at = emit_pattern_text(printer->attempt, at)); at++) {
+    if (*++at == 'n') {
       emit_decimal(printer->attempt, node->number);
     } else {
       struct node *children[] = {node->left, node->right, node->third};
@@ -50,8 +59,15 @@ static void print_list(struct printer *printer, struct node *list) {
 
 static void print_scoped(struct printer *printer, struct node *node) {
   print(printer, node->left);
-  emit(printer->attempt, "::");
-  print(printer, node->right);
+  const struct node *word = node->right;
+  if (word->kind <= NODE_BUILTIN && word->number <= WORD_PADDING) {
+    char *to = format_text(emit_room(printer->attempt, strlen("::") + WORD_PADDING), "::");
+    memcpy(to, word->text, WORD_PADDING);
+    printer->attempt->pos = to + word->number;
+  } else {
+    emit(printer->attempt, "::");
+    print(printer, node->right);
+  }
 }
 
 static void print_declaration(struct printer *printer, struct node *parameter) {

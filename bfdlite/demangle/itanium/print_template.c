@@ -45,7 +45,7 @@ static void print_arguments(struct printer *printer, struct node *arguments) {
   emit_char(printer->attempt, '>');
 }
 
-void itanium_print_template(struct printer *printer, struct node *node) {
+static void print_template_anew(struct printer *printer, struct node *node) {
   struct declarator *declarator = printer->declarator;
   struct node *open_template = printer->open_template;
   printer->declarator = NULL;
@@ -54,6 +54,24 @@ void itanium_print_template(struct printer *printer, struct node *node) {
   print_arguments(printer, node->right);
   printer->declarator = declarator;
   printer->open_template = open_template;
+}
+
+/* Substitutions repeat a template, often many times. Unless it mentions a template parameter, its
+   text is the same each time, and is copied. */
+void itanium_print_template(struct printer *printer, struct node *node) {
+  struct attempt *attempt = printer->attempt;
+  if (node->printed_length) {
+    char *to = emit_room(attempt, node->printed_length);
+    attempt->pos = format_bytes(to, attempt->start + node->printed_at, node->printed_length);
+    return;
+  }
+  size_t start = emitted_length(attempt);
+  unsigned lookups = printer->parameter_lookups;
+  print_template_anew(printer, node);
+  if (printer->parameter_lookups == lookups) {
+    node->printed_at = (uint32_t)start;
+    node->printed_length = (uint32_t)(emitted_length(attempt) - start);
+  }
 }
 
 /* The type of `operator T<int>` refers to the arguments that follow it. */
@@ -145,6 +163,7 @@ static bool hides_packs(const struct node *node) {
 
 /* The arguments of the first pack that NODE mentions, or null. */
 static struct node *find_pack(struct printer *printer, struct node *node) {
+  printer->parameter_lookups++;
   if (!node || hides_packs(node) || printer->lambda)
     return NULL;
   if (node->kind == NODE_TEMPLATE_PARAMETER) {

@@ -28,7 +28,8 @@ struct printer {
   /* The level of the parameters that `scope` has the arguments of. It is 0 but in a constraint,
      which numbers the levels of all the templates around its function. */
   uint32_t level;
-  int pack_index; /* The element that a pack now stands for, or WHOLE_PACK. */
+  int pack_index;             /* The element that a pack now stands for, or WHOLE_PACK. */
+  unsigned parameter_lookups; /* While it stays the same, no text depends on the scope. */
   size_t erased_comma_at;
 };
 
@@ -46,7 +47,8 @@ node_printer itanium_print_template, itanium_print_conversion, itanium_print_lam
     itanium_print_argument_count, itanium_print_fold;
 
 /* Whether the name tells what PARAMETER stands for. If not, it is shown by a name of its own. */
-static inline bool has_argument(const struct printer *printer, const struct node *parameter) {
+static inline bool has_argument(struct printer *printer, const struct node *parameter) {
+  printer->parameter_lookups++;
   return !printer->lambda && parameter->level == printer->level;
 }
 

@@ -52,14 +52,20 @@ enum node_kind {
   NODE_KIND_COUNT
 };
 
-enum { WORD_PADDING = 32 };
+enum { WORD_PADDING = 32, LONGEST_PATTERN = 64 };
 
 struct node {
   enum node_kind kind;
-  uint32_t number;
+  union {
+    uint32_t number;
+    uint32_t printed_length; /* Of a template whose text can be copied, or zero. */
+  };
   const char *text;
   struct node *left, *right, *third;
-  uint32_t level;      /* Of a template parameter in a constraint: 0 for the outermost template. */
+  union {
+    uint32_t level; /* Of a template parameter in a constraint: 0 for the outermost template. */
+    uint32_t printed_at;
+  };
   unsigned times_open; /* How many calls of the printer are now inside this node. */
 };
 
