@@ -20,7 +20,7 @@ struct synthetic_sections {
   struct input_section *symbol_versions, *version_definitions, *version_needs;
   struct input_section *dynamic_relocations, *plt_relocations, *packed_relocations;
   struct input_section *plt, *second_plt, *got, *plt_got, *dynamic;
-  struct input_section *copies, *read_only_copies, *frame_index, *plt_frames;
+  struct input_section *copies, *read_only_copies, *frame_index, *plt_frames, *sframe;
 };
 
 /* A symbol such as __start_NAME, which marks an end of an output section. */

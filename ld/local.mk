@@ -121,6 +121,8 @@ bin_ld_SOURCES = \
   ld/tables/plt.c \
   ld/tables/properties.c \
   ld/tables/relocations.c \
+  ld/tables/sframe.c \
+  ld/tables/sframe.h \
   ld/tables/slots.c \
   ld/tables/tables.h \
   ld/tables/unwinding.c \

@@ -8,6 +8,7 @@
 #include "ld/sections/sections.h"
 #include "ld/symbols/symbols.h"
 #include "ld/symbols/versions.h"
+#include "ld/tables/sframe.h"
 #include "ld/tables/tables.h"
 #include "support/program.h"
 
@@ -44,6 +45,7 @@ static void lay_out(struct link *link) {
   scan_relocations(link);
   report_references(link);
   size_tables(link);
+  size_sframe(link);
   report_orphans(link);
   assign_addresses(link);
   check_layout(link);

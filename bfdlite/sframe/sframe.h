@@ -108,11 +108,19 @@ void sframe_append_row(struct buffer *rows, const struct sframe_header *header,
 /* The header that a new table for ABI starts with. */
 struct sframe_header sframe_new_header(const struct sframe_abi *abi, uint8_t version);
 
-uint64_t sframe_size(uint8_t version, const struct sframe_function *functions, size_t count);
+/* The size of a table of COUNT functions, whose rows take ROWS_SIZE bytes. */
+uint64_t sframe_size(uint8_t version, size_t count, uint64_t rows_size);
 
 /* In a table that sframe_write makes, the place and the size of the start of function INDEX. */
 uint64_t sframe_written_start_field(uint8_t version, size_t index);
 static inline unsigned sframe_start_size(uint8_t version) { return version < 3 ? 4 : 8; }
+
+/* The offset in that table from which the start counts. In an object, a function that starts
+   there is stored as zero, and a relocation gives the rest. */
+static inline uint64_t sframe_start_base(const struct sframe_header *header, size_t index) {
+  return header->flags & SFRAME_PC_RELATIVE ? sframe_written_start_field(header->version, index)
+                                            : 0;
+}
 
 /* Fills sframe_size bytes at AT, for a section at ADDRESS. Fails if a function does not fit the
    version. */

@@ -125,11 +125,9 @@ uint64_t sframe_written_start_field(uint8_t version, size_t index) {
   return HEADER_SIZE + (uint64_t)index * function_sizes[version];
 }
 
-uint64_t sframe_size(uint8_t version, const struct sframe_function *functions, size_t count) {
-  uint64_t size = sframe_written_start_field(version, count);
-  for (size_t i = 0; i < count; i++)
-    size += functions[i].rows.size + (version < 3 ? 0 : ATTRIBUTES_SIZE);
-  return size;
+uint64_t sframe_size(uint8_t version, size_t count, uint64_t rows_size) {
+  uint64_t attributes_size = version < 3 ? 0 : (uint64_t)count * ATTRIBUTES_SIZE;
+  return sframe_written_start_field(version, count) + attributes_size + rows_size;
 }
 
 static void put(const struct sframe_header *header, uint8_t **at, uint64_t value, unsigned size) {
@@ -177,7 +175,7 @@ bool sframe_write(uint8_t *at, uint64_t address, const struct sframe_header *hea
   unsigned start_size = sframe_start_size(header->version);
   for (size_t i = 0; i < count; i++) {
     const struct sframe_function *function = &functions[i];
-    uint64_t base = address + (header->flags & SFRAME_PC_RELATIVE ? (uint64_t)(entry - at) : 0);
+    uint64_t base = address + sframe_start_base(header, i);
     if (!fits_signed((int64_t)(function->start - base), start_size * 8) ||
         (header->version >= 3 && function->row_count > UINT16_MAX))
       return FAIL(error, "the function at 0x%llx does not fit SFrame version %u",

@@ -251,9 +251,12 @@ static void emit_table(struct assembler *as, const struct sframe_header *header,
     add_fixup(as, (unsigned)sframe_written_start_field(header->version, i),
               sframe_start_size(header->version), (struct value){.plus = starts->items[i]})
         ->flags = FIXUP_PC_RELATIVE;
-  struct error error;
+  uint64_t rows_size = 0;
+  for (size_t i = 0; i < starts->count; i++)
+    rows_size += functions[i].rows.size;
   uint8_t *at =
-      buffer_extend(&as->subsection->bytes, sframe_size(header->version, functions, starts->count));
+      buffer_extend(&as->subsection->bytes, sframe_size(header->version, starts->count, rows_size));
+  struct error error;
   if (!sframe_write(at, 0, header, functions, starts->count, &error))
     error_at(as, NO_LOCATION, "%s", error.message);
 }
@@ -278,8 +281,7 @@ void write_sframe(struct assembler *as) {
       continue;
     }
     struct sframe_function function = encode(as, &state, frame);
-    /* At its own field, the start is stored as zero, and the relocation gives the rest. */
-    function.start = sframe_written_start_field(header.version, functions.count);
+    function.start = sframe_start_base(&header, functions.count);
     VECTOR_PUSH(&functions, function);
     VECTOR_PUSH(&starts, frame->start);
   }

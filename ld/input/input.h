@@ -158,6 +158,7 @@ struct input {
   struct group *groups;
   uint32_t *group_of_section; /* One more than the group's index. Null if there are no groups. */
   struct frame_table *frames; /* The first of a list. */
+  struct sframe_list *sframe; /* Null if it has no SFrame. The linker's own is the output's. */
   struct span properties;     /* The contents of .note.gnu.property. */
 
   bool is_symbols_only, is_excluded; /* --just-symbols, --exclude-libs */

@@ -4,6 +4,7 @@
 #include "ld/input/inputs.h"
 #include "ld/report/messages.h"
 #include "ld/symbols/symbols.h"
+#include "ld/tables/sframe.h"
 #include "support/memory.h"
 #include "support/sort.h"
 
@@ -259,6 +260,7 @@ static void read_object(struct link *link, struct input *input) {
   make_sections(link, input);
   read_symbols(link, input);
   read_frames(link, input);
+  read_sframe(link, input);
 }
 
 /* ".gnu.warning.NAME" is shown where NAME is used, and ".gnu.warning" if the file is linked. */

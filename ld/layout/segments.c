@@ -177,6 +177,7 @@ static void make_default_segments(struct link *link, bool is_final) {
       same_text(link->synthetic.properties->output->name, link->synthetic.properties->name))
     add_for_table(link, PT_GNU_PROPERTY, link->synthetic.properties);
   add_for_table(link, PT_GNU_EH_FRAME, link->synthetic.frame_index);
+  add_for_table(link, PT_GNU_SFRAME, link->synthetic.sframe);
   if (link->has_stack_segment)
     add_segment(link, PT_GNU_STACK, PF_R | PF_W | (link->has_executable_stack ? PF_X : 0), NULL);
   add_relro(link);

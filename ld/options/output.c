@@ -71,6 +71,8 @@ const struct option_row output_options[] = {
     {NULL, "ld-generated-unwind-info", NULL, "Add unwind records for the PLT",
      .set = &given.plt_frames},
     {NULL, "no-ld-generated-unwind-info", NULL, "Add no such records", .clear = &given.plt_frames},
+    {NULL, "discard-sframe", NULL, "Leave out SFrame stack trace information",
+     .set = &given.discards_sframe},
     {NULL, "out-implib", "FILE", "Also write the global symbols' addresses as an object",
      .value = &given.import_library},
     {NULL, "noinhibit-exec", NULL, "Write the output in spite of errors",

@@ -91,7 +91,7 @@ struct settings {
   int build_id;    /* enum build_id_style */
   const char *build_id_digits, *package_metadata, *retained_symbols_file;
   bool emits_relocations, keeps_failed_output, forces_exe_suffix, unique_local_names;
-  bool frame_index, plt_frames;
+  bool frame_index, plt_frames, discards_sframe;
 
   /* Symbols. */
   struct string_list undefined, required, wrapped, traced, ignored_undefined;

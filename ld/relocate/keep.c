@@ -4,6 +4,7 @@
 #include "ld/relocate/address.h"
 #include "ld/relocate/relocate.h"
 #include "ld/relocate/site.h"
+#include "ld/tables/sframe.h"
 
 void mark_relocated_locals(struct link *link, struct input *input) {
   for (uint32_t i = 1; i < input->section_count; i++) {
@@ -93,7 +94,8 @@ struct output_section *keep_relocations_of(struct link *link, struct output_sect
   size_t entry_size = elf_relocation_entry_size(link->encoding, has_addends);
   for (size_t i = 0; i < output->members.count && output->type != SHT_NOBITS; i++) {
     const struct input_section *section = output->members.items[i];
-    uint64_t count = count_kept(section);
+    bool is_sframe = section == link->synthetic.sframe && is_relocatable(link);
+    uint64_t count = is_sframe ? sframe_function_count(link) : count_kept(section);
     if (!count)
       continue;
     if (!output->relocations) {
@@ -104,7 +106,8 @@ struct output_section *keep_relocations_of(struct link *link, struct output_sect
       output->relocations->described = output;
     }
     append_member(output->relocations,
-                  new_generated_section(link, write_kept, section, count * entry_size));
+                  new_generated_section(link, is_sframe ? write_sframe_relocations : write_kept,
+                                        section, count * entry_size));
   }
   return output->relocations;
 }

@@ -36,6 +36,7 @@ static const char constants[] = "  .rodata : { *(.rodata .rodata.* .gnu.linkonce
 static const char unwind_tables[] =
     "  .eh_frame_hdr : { *(.eh_frame_hdr) }\n"
     "  .eh_frame : ONLY_IF_RO { KEEP (*(.eh_frame)) *(.eh_frame.*) }\n"
+    "  .sframe : { *(.sframe) }\n"
     "  .gcc_except_table : ONLY_IF_RO { *(.gcc_except_table .gcc_except_table.*) }\n";
 
 static const char *const notes[] = {"gnu.property", "ABI-tag", "package", "dlopen"};

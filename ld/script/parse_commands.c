@@ -108,6 +108,7 @@ static uint32_t parse_segment_type(struct parser *parser) {
       {PT_PHDR, "PT_PHDR"},
       {PT_TLS, "PT_TLS"},
       {PT_GNU_EH_FRAME, "PT_GNU_EH_FRAME"},
+      {PT_GNU_SFRAME, "PT_GNU_SFRAME"},
       {PT_GNU_STACK, "PT_GNU_STACK"},
       {PT_GNU_RELRO, "PT_GNU_RELRO"},
       {PT_GNU_PROPERTY, "PT_GNU_PROPERTY"},

@@ -1,6 +1,7 @@
 /* Which sections the linker makes, and the order in which their sizes are found. */
 #include "ld/input/inputs.h"
 #include "ld/tables/parts.h"
+#include "ld/tables/sframe.h"
 
 enum { PLT_ALIGNMENT = 16, FRAME_INDEX_ALIGNMENT = 4 };
 
@@ -94,6 +95,7 @@ void create_tables(struct link *link) {
     link->target->prepare(link);
   add_property_note(link);
   add_notes(link);
+  create_sframe(link);
   if (is_relocatable(link))
     return;
   if (link->is_dynamic)

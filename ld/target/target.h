@@ -96,6 +96,8 @@ struct plt_form {
   bool starts_at_header;
   /* The call frame instructions of a .plt with a header, for after `frame_prologue`. */
   struct span frame_program;
+  /* For SFrame: where the push ends in the header and in an entry. Zero if there is none. */
+  unsigned header_push_end, entry_push_end;
 };
 
 /* How the inputs' values of a program property combine. */

@@ -52,6 +52,8 @@ const struct plt_form *x86_64_choose_plt(const struct link *link) {
       .write_entry = write_entry,
       .lazy_offset = 6,
       .frame_program = FRAME_PROGRAM("\x3b"),
+      .header_push_end = 6,
+      .entry_push_end = 11,
   };
   static const struct plt_form marked = {
       .header_size = X86_PLT_ENTRY_SIZE,
@@ -61,6 +63,8 @@ const struct plt_form *x86_64_choose_plt(const struct link *link) {
       .second_entry_size = X86_PLT_ENTRY_SIZE,
       .write_second_entry = write_marked_entry,
       .frame_program = FRAME_PROGRAM("\x39"),
+      .header_push_end = 6,
+      .entry_push_end = 9,
   };
   return x86_marks_branch_targets(link) ? &marked : &plain;
 }
