@@ -2,6 +2,7 @@
 #ifndef BINLITE_GAS_ASSEMBLER_H
 #define BINLITE_GAS_ASSEMBLER_H
 
+#include "bfdlite/elf/attributes.h"
 #include "bfdlite/image/image.h"
 #include "bfdlite/target/target.h"
 #include "gas/directives/conditionals.h"
@@ -76,6 +77,7 @@ struct assembler {
   struct conditionals conditionals;
   struct macros macros;
   struct bundle bundle;
+  struct elf_attributes gnu_attributes;
   struct VECTOR(struct assertion) assertions;
   bool wants_line_row, marks_labels; /* The line table must hear of an instruction, or a label. */
   struct call_frames *call_frames;

@@ -43,6 +43,7 @@ static void finish(struct assembler *as) {
     listing_end_statement(as);
   if (as->target->finish)
     as->target->finish(as);
+  write_gnu_attributes(as);
   finish_stabs(as);
   finish_sections(as);
   settle_symbols(as); /* Aliases are now labels, which branches can be sized for. */

@@ -53,6 +53,9 @@ void bundle_close(struct assembler *as);
 /* Once all is read, does what the command line asks of sections. */
 void finish_sections(struct assembler *as);
 
+/* Once all is read: the section of .gnu_attribute. */
+void write_gnu_attributes(struct assembler *as);
+
 /* After layout: reports each .errif and .warnif whose expression is true. */
 void check_assertions(struct assembler *as);
 

@@ -3,6 +3,7 @@
 #include "gas/directives/directives.h"
 #include "gas/emit.h"
 #include "gas/lexer.h"
+#include "gas/messages.h"
 #include "gas/options.h"
 
 static void directive_ident(struct assembler *as, int unused) {
@@ -38,24 +39,7 @@ static void directive_version(struct assembler *as, int unused) {
   subsection_enter(as, home);
 }
 
-/* Starts the section on first use, and returns the symbol for its end, which each use moves. */
-static struct symbol *enter_attributes(struct assembler *as) {
-  enum { FORMAT_VERSION = 'A', TAG_FILE = 1 };
-  static const char name[] = ".gnu.attributes";
-  struct symbol *end = symbol_named(as, string_of(".L end of attributes"));
-  subsection_enter(as, section_named(as, name, SHT_GNU_ATTRIBUTES, 0)->subsections);
-  if (end->kind != SYMBOL_UNDEFINED)
-    return end;
-  emit_byte(as, FORMAT_VERSION);
-  emit_field(as, (struct value){end, symbol_here(as), 0}, 4);
-  emit_string(as, string_of("gnu"));
-  struct symbol *start = symbol_here(as);
-  emit_byte(as, TAG_FILE);
-  emit_field(as, (struct value){end, start, 0}, 4);
-  return end;
-}
-
-/* .gnu_attribute TAG, NUMBER or "STRING" */
+/* .gnu_attribute TAG, NUMBER or "STRING". A later value of a tag replaces an earlier one. */
 static void directive_gnu_attribute(struct assembler *as, int unused) {
   (void)unused;
   int64_t tag;
@@ -64,17 +48,19 @@ static void directive_gnu_attribute(struct assembler *as, int unused) {
   if (!parse_constant(as, &tag) || !expect(as, ',') ||
       !(peek(as) == '"' ? expect_string(as, &text) : parse_constant(as, &number)))
     return;
-  if (!text.length && !number)
-    return;
-  struct subsection *home = as->subsection;
-  struct symbol *end = enter_attributes(as);
-  emit_uleb(as, (uint64_t)tag);
-  if (text.length)
-    emit_string(as, text);
+  if (as->gnu_attributes.count == MAX_ATTRIBUTES)
+    error_in_statement(as, "a file has a limit of %d attributes", MAX_ATTRIBUTES);
   else
-    emit_uleb(as, (uint64_t)number);
-  symbol_place_here(as, end);
-  subsection_enter(as, home);
+    *elf_attribute_for(&as->gnu_attributes, (uint64_t)tag) =
+        (struct elf_attribute){(uint64_t)tag, (uint64_t)number, text.data};
+}
+
+void write_gnu_attributes(struct assembler *as) {
+  if (as->gnu_attributes.count == 0)
+    return;
+  section_append_to(as, section_named(as, ".gnu.attributes", SHT_GNU_ATTRIBUTES, 0));
+  elf_write_attributes(&as->subsection->bytes, as->machine->encoding.big_endian,
+                       &(struct attribute_vendor){.name = "gnu"}, &as->gnu_attributes);
 }
 
 /* Says, in annobin's terms, that an assembler made the code of SECTION. */
