@@ -12,7 +12,7 @@
 
 enum {
   NESTING_LIMIT = 1000,
-  LARGE_INPUT = 1 << 20,
+  LARGE_INPUT = 128 << 10,
   EXPANSION_LIMIT_MIB = 256,
   /* What an expansion is charged beyond its text, so that empty ones count too. */
   EXPANSION_OVERHEAD = sizeof(struct source) + TEXT_INPUT_PADDING,

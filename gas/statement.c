@@ -124,7 +124,7 @@ void read_statements(struct assembler *as) {
     as->statement_failed = false;
     if (UNLIKELY(as->listing))
       listing_note_statement(as);
-    if (LIKELY(!as->skipping) && (as->pos = recall_literal_line(as, text)))
+    if (*text == '.' && LIKELY(!as->skipping) && (as->pos = recall_literal_line(as, text)))
       continue;
     as->pos = skip_symbol_characters(text);
     if (LIKELY(as->pos != text))

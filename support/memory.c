@@ -67,11 +67,17 @@ void *allocate_pages(size_t size) {
 void release_pages(void *pages, size_t size) { munmap(pages, mapping_size(total_size(1, size))); }
 
 /* The first block is mapped, and freeing it makes glibc's malloc serve that size from the heap.
-   The second is then on the heap, and its advice stays with those pages. */
+   The second is then on the heap, and its advice stays with those pages. Only its part before the
+   first huge page is kept, unused, so that the next allocations start on one. */
 void expect_large_heap(size_t size) {
   enum { LARGEST = 30 << 20 };
-  for (int i = 0; i < 2; i++)
-    free(allocate(min_u64(max_u64(size, 2 * (uint64_t)HUGE_PAGE_SIZE), LARGEST), 1));
+  static void *volatile unused;
+  if (unused)
+    return;
+  size = min_u64(max_u64(size, 2 * (uint64_t)HUGE_PAGE_SIZE), LARGEST);
+  free(allocate(size, 1));
+  void *block = allocate(size, 1);
+  unused = reallocate(block, (size_t) - (uintptr_t)block % HUGE_PAGE_SIZE, 1);
 }
 
 void prefault_heap(void) {

@@ -21,7 +21,8 @@ void prefault_heap(void);
 
 _Noreturn void out_of_memory(void);
 
-/* Asks for huge pages under the next SIZE bytes or so of small allocations. */
+/* Asks for huge pages under the next SIZE bytes or so of small allocations. Only the first call
+   counts. */
 void expect_large_heap(size_t size);
 
 #endif
