@@ -71,6 +71,27 @@ make_files() {
 
 make_members() { make_files "$1" && "$bin/ar" rcs in.a @in.list; }
 
+# Each member needs the one before it, so that a pass over the index finds only one.
+make_backward_members() {
+  make_files "$1"
+  tac in.list >in.reversed && "$bin/ar" rcs in.a @in.reversed
+}
+
+make_version_wildcards() {
+  make_symbols "$1"
+  { echo 'V { global:' && repeat "$1" 'f@_*; *g@;' && echo 'local: *; };'; } >in.map
+}
+
+make_versions() {
+  repeat "$1" '.globl g@; g@: ret; .symver g@, f@\x40V\n.symver r@, f@\x40V; call r@' >in.s && assemble
+  echo 'V { f*; };' >in.map
+}
+
+make_provides() {
+  echo '.globl f0; f0: call p0' >in.s && assemble
+  { seq "$1" -1 1 | awk '{ print "PROVIDE(p" $1 - 1 " = p" $1 " & 0);" }' && echo "p$1 = 0;"; } >in.ld
+}
+
 # One file in each of many folders, all with the same name.
 make_namesakes() {
   echo ret >in.s && assemble
@@ -145,6 +166,10 @@ growing_jobs() {
   grow files 1000 ld -e f0 @in.list -o out
   grow files 1000 ar rcs out @in.list
   grow members 1000 ld -e f0 -u f0 in.a -o out
+  grow backward_members 1000 ld -e f0 in.a -o out
+  grow version_wildcards 5000 ld -shared --version-script in.map in.o -o out
+  grow versions 5000 ld -shared --version-script in.map in.o -o out
+  grow provides 2000 ld -e f0 in.o in.ld -o out
   grow members 1000 nm in.a
   grow members 1000 strip -g in.a -o out
   grow namesakes 1000 ar rT in.a @in.list

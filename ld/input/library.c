@@ -44,14 +44,16 @@ struct input *open_library(struct link *link, const char *path, const char *name
   return entry->pointer;
 }
 
-static void offer_dependencies(struct link *link, const struct input *input) {
-  const struct string_list *names = &input->library->dependencies;
-  for (size_t i = 0; i < names->count; i++) {
-    struct input *dependency = find_dependency(link, input, names->items[i]);
-    if (dependency) {
-      dependency->library->copies_needed = true;
-      VECTOR_PUSH(&link->loader->candidates, (struct candidate){.library = dependency});
-      add_library_if_needed(link, dependency);
+void copy_needed_libraries(struct link *link) {
+  for (size_t i = 0; i < link->libraries.count; i++) {
+    const struct input *input = link->libraries.items[i];
+    const struct string_list *names = &input->library->dependencies;
+    for (size_t j = 0; input->library->copies_needed && j < names->count; j++) {
+      struct input *dependency = find_dependency(link, input, names->items[j]);
+      if (dependency && !dependency->library->is_linked) {
+        dependency->library->copies_needed = true;
+        add_library_if_needed(link, dependency);
+      }
     }
   }
 }
@@ -66,8 +68,6 @@ void add_library(struct link *link, struct input *input) {
     name_map_insert(&link->loader->needed_names, string_of(library->dependencies.items[i]));
   VECTOR_PUSH(&link->loader->steps, (struct step){.input = input});
   resolve_library(link, input);
-  if (library->copies_needed)
-    offer_dependencies(link, input);
 }
 
 /* What only another library wants does not count if the loader will bring this one in anyway. */

@@ -256,6 +256,7 @@ static void load_provided_operands(struct link *link) {
 void finish_loading(struct link *link) {
   flush_queue(link);
   load_provided_operands(link);
+  copy_needed_libraries(link);
   exit_if_errors(link);
   link->is_dynamic = link->libraries.count || is_position_independent(link);
 }

@@ -132,6 +132,9 @@ void add_library(struct link *link, struct input *input);
 /* For --as-needed. Returns whether it has been added now. */
 bool add_library_if_needed(struct link *link, struct input *input);
 
+/* --copy-dt-needed-entries: links those of the libraries' dependencies that are needed. */
+void copy_needed_libraries(struct link *link);
+
 /* The library that NEEDER depends on by NAME, or null. */
 struct input *find_dependency(struct link *link, const struct input *needer, const char *name);
 

@@ -104,14 +104,14 @@ bool binds_all_symbolically(const struct link *link) {
          !settings->exported.count && !settings->exported_lists.count;
 }
 
-/* The version that a script gives a plain name, or VER_NDX_LOCAL. If the output also defines
-   "f@V", a plain "f" would be a second symbol of that version, and is left out. */
+/* The version that a script gives a plain name, or VER_NDX_LOCAL. If the script lists "f" under V
+   and the output defines "f@V", it means that one, and a plain "f" is left out. */
 static uint16_t version_by_script(const struct link *link, const struct symbol *symbol) {
   const struct version_match *match = match_symbol(&link->export_rules->versions, symbol);
   if (!match)
     return link->export_rules->default_index;
   const struct symbol *twin =
-      match->node->name
+      match->node->name && match->pattern->name.shape == PATTERN_EXACT
           ? find_versioned_symbol(
                 link, (struct versioned_name){symbol_name(symbol), match->node->name, false})
           : NULL;

@@ -51,12 +51,14 @@ static struct symbol *unwrap(struct link *link, const struct symbol *symbol) {
       link, string_of(arena_printf(link_arena(link), "__wrap_%.*s", STRING_ARGUMENTS(name))));
 }
 
-/* Whether SYMBOL has an object's definition with no version, other than the one that a .symver has
-   made DEFINITION from, and at least as strong. */
+/* Whether SYMBOL already has a definition that outranks DEFINITION, or equals it, and that may have
+   another version. */
 static bool has_rival(const struct symbol *symbol, const struct definition *definition) {
-  return symbol->state == SYMBOL_DEFINED && !symbol->has_version_suffix &&
-         symbol->rank >= definition->rank &&
-         !is_same_stored_place(symbol->file, symbol->index, definition->file, definition->index);
+  if (symbol->state != SYMBOL_DEFINED || symbol->rank < definition->rank)
+    return false;
+  if (symbol->has_version_suffix)
+    return definition->rank == RANK_WEAK && !same_text(symbol->name, definition->versioned_name);
+  return !is_same_stored_place(symbol->file, symbol->index, definition->file, definition->index);
 }
 
 /* "f@@V" defines both "f" and "f@V". Its clash with another "f@@V" is reported once, for "f". If

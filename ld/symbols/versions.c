@@ -89,7 +89,7 @@ static bool follows_plain_name(const struct symbol *versioned, const struct symb
   if (plain->state == SYMBOL_SHARED)
     return have_one_definition(versioned, plain);
   return library_versioned_name(versioned->file, versioned->index).is_default &&
-         !symbol_is_hidden(plain) && libraries_may_use(plain);
+         !plain->has_version_suffix && !symbol_is_hidden(plain) && libraries_may_use(plain);
 }
 
 /* ".symver f, f@V" leaves both names in the object, but the output is to have only "f@V". */
