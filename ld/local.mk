@@ -141,6 +141,7 @@ bin_ld_SOURCES = \
   ld/target/riscv/riscv.h \
   ld/target/riscv/shrink.c \
   ld/target/riscv/shrink.h \
+  ld/target/riscv/tls.c \
   ld/target/target.c \
   ld/target/target.h \
   ld/target/targets.h \

@@ -9,14 +9,14 @@ static ALWAYS_INLINE uint32_t read_run(const struct riscv_operand *operand, unsi
 
 static ALWAYS_INLINE bool decode_operand(const struct riscv_operand *operand, uint32_t word,
                                          int32_t *value) {
-  uint32_t field = read_run(operand, 0, word);
+  uint32_t field = word >> operand->runs[0].position & operand->first_mask;
   for (unsigned run = 1; run < operand->run_count; run++) {
     if (!(operand->flags & RISCV_HAS_COPIES))
       field = field << operand->runs[run].width | read_run(operand, run, word);
     else if (read_run(operand, run, word) != field)
       return false;
   }
-  uint32_t sign = (operand->flags & RISCV_IS_SIGNED) << operand->width >> 1;
+  uint32_t sign = operand->sign_bit;
   *value = (int32_t)((((field ^ sign) - sign) << operand->scale_bits) + operand->bias);
   return !riscv_excludes(operand, field);
 }

@@ -59,6 +59,7 @@ struct riscv_operand {
   struct {
     uint8_t position, width;
   } runs[RISCV_MAX_RUNS];
+  uint32_t first_mask, sign_bit; /* For the decoder: of the first run, and of a signed field. */
 };
 
 /* How the assembler turns a pseudo-instruction into others. */

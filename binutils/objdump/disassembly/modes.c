@@ -10,9 +10,9 @@ struct mode_finder {
 };
 
 /* The disassembler for the code that SYMBOL starts, or null if it is no such symbol. */
-static const struct disassembler *machine_after(struct mode_finder *finder,
-                                                const struct object_symbol *symbol) {
-  if (!(symbol->flags & OBJECT_SYMBOL_SPECIAL) || !object_symbol_has_section(symbol) ||
+static inline const struct disassembler *machine_after(struct mode_finder *finder,
+                                                       const struct object_symbol *symbol) {
+  if (symbol->name[0] != '$' || !object_symbol_has_section(symbol) ||
       finder->object->target->symbol_mapping(symbol->name) != MAPPING_CODE)
     return NULL;
   struct name_entry *entry = name_map_insert(&finder->machines, string_of(symbol->name));

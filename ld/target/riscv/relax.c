@@ -41,7 +41,7 @@ struct round {
   struct link *link;
   struct shrinkable *shrinkable;
   const struct symbol *global_pointer;
-  uint64_t largest_alignment;
+  uint64_t largest_alignment, largest_alignment_near_gp;
   bool may_compress;
 };
 
@@ -78,11 +78,13 @@ static const struct output_section *output_of(const struct symbol *symbol) {
   return symbol->section ? symbol->section->output : NULL;
 }
 
-/* DISTANCE, with what padding may yet add to it between the sections FROM and TO. */
-static int64_t with_margin(const struct round *round, int64_t distance,
-                           const struct output_section *from, const struct output_section *to,
-                           uint64_t extra) {
-  uint64_t margin = extra + (from && from == to ? from->alignment : round->largest_alignment);
+/* The most that padding may yet add between the sections FROM and TO. */
+static uint64_t padding_between(const struct output_section *from, const struct output_section *to,
+                                uint64_t largest_alignment) {
+  return from && from == to ? from->alignment : largest_alignment;
+}
+
+static int64_t with_margin(int64_t distance, uint64_t margin) {
   return (int64_t)((uint64_t)distance + (distance < 0 ? -margin : margin));
 }
 
@@ -93,9 +95,10 @@ static void relax_call(const struct round *round, const struct site *site) {
   bool uses_plt = symbol_needs(site->symbol) & NEEDS_PLT;
   if (!uses_plt && symbol_is_undefined_weak(site->symbol))
     return; /* GNU ld leaves these long, and an image is to have the same addresses. */
-  int64_t distance =
-      with_margin(round, as_signed(link, destination - place), site->section->output,
-                  uses_plt ? link->synthetic.plt->output : output_of(site->symbol), 0);
+  uint64_t margin = padding_between(
+      site->section->output, uses_plt ? link->synthetic.plt->output : output_of(site->symbol),
+      round->largest_alignment);
+  int64_t distance = with_margin(as_signed(link, destination - place), margin);
   unsigned saved_in = target_register(site, LONG_SIZE);
   bool has_short_form = saved_in == RISCV_ZERO || (saved_in == RISCV_RA && !link->encoding.is_64);
   uint32_t operand = saved_in << RISCV_TARGET_SHIFT;
@@ -108,6 +111,28 @@ static void relax_call(const struct round *round, const struct site *site) {
     replace(round, site, CALL_SIZE, JALR | operand, LONG_SIZE, R_RISCV_LO12_I);
 }
 
+static bool is_laid_out_before(const struct link *link, const struct output_section *first,
+                               const struct output_section *second) {
+  size_t i = 0;
+  while (i < link->outputs.count && link->outputs.items[i] != first &&
+         link->outputs.items[i] != second)
+    i++;
+  return i < link->outputs.count && link->outputs.items[i] == first;
+}
+
+/* An address outside its symbol's section need not move with gp. GNU ld knows the size of an output
+   section only once it has passed it, and an image is to have the same addresses. */
+static bool is_inside_its_section(const struct round *round, const struct site *site) {
+  const struct input_section *home = site->symbol->section;
+  uint64_t offset = site->symbol->value + (uint64_t)site->addend;
+  if (!home || !home->output)
+    return false;
+  if (home != &home->output->anchor)
+    return home->form == FORM_MERGED || offset <= home->size;
+  return !offset || (offset <= home->output->size &&
+                     is_laid_out_before(round->link, home->output, site->section->output));
+}
+
 /* One upper part may serve several low parts, so all the rest of the object has to be in reach. */
 static bool is_near_a_base(const struct round *round, const struct site *site) {
   const struct symbol *symbol = site->symbol;
@@ -115,14 +140,15 @@ static bool is_near_a_base(const struct round *round, const struct site *site) {
   uint64_t destination = site_destination(round->link, site);
   if (fits_signed(as_signed(round->link, destination), RISCV_LOW_BITS))
     return true;
-  if (!pointer || symbol == pointer)
+  if (!pointer || symbol == pointer || !is_inside_its_section(round, site))
     return false;
   uint64_t rest = symbol->size - (uint64_t)site->addend;
   if (symbol_is_function(symbol) || rest > symbol->size)
     rest = 0;
   int64_t distance = as_signed(round->link, destination - symbol_address(pointer));
-  return fits_signed(with_margin(round, distance, output_of(pointer), output_of(symbol), rest),
-                     RISCV_LOW_BITS);
+  uint64_t padding =
+      padding_between(output_of(pointer), output_of(symbol), round->largest_alignment_near_gp);
+  return fits_signed(with_margin(distance, padding + rest), RISCV_LOW_BITS);
 }
 
 /* Later layout may move data up by a page, and by another for its read-only part. */
@@ -200,6 +226,12 @@ static void relax_thread_local(const struct round *round, const struct site *sit
     retype(round, site, site->type == R_RISCV_TPREL_LO12_I ? R_RISCV_TPREL_I : R_RISCV_TPREL_S);
 }
 
+/* In a program, the load and the call of a TLS descriptor have no job: see tls.c. */
+static void relax_descriptor(const struct round *round, const struct site *site) {
+  if (is_executable(round->link))
+    remove_instruction(round, site);
+}
+
 typedef void relaxer(const struct round *round, const struct site *site);
 
 static relaxer *const relaxers[] = {
@@ -213,6 +245,8 @@ static relaxer *const relaxers[] = {
     [R_RISCV_TPREL_ADD] = relax_thread_local,
     [R_RISCV_TPREL_LO12_I] = relax_thread_local,
     [R_RISCV_TPREL_LO12_S] = relax_thread_local,
+    [RISCV_TLSDESC_LOAD_LO12] = relax_descriptor,
+    [RISCV_TLSDESC_CALL] = relax_descriptor,
 };
 
 static void shorten_code(const struct round *round) {
@@ -265,14 +299,26 @@ static void trim_padding(const struct round *round) {
   }
 }
 
+static void find_largest_alignments(struct round *round) {
+  const struct link *link = round->link;
+  uint64_t pointer = round->global_pointer ? symbol_address(round->global_pointer) : 0;
+  for (size_t i = 0; i < link->outputs.count; i++) {
+    const struct output_section *output = link->outputs.items[i];
+    round->largest_alignment = max_u64(round->largest_alignment, output->alignment);
+    if (fits_signed(as_signed(link, output->address - pointer), RISCV_LOW_BITS) ||
+        fits_signed(as_signed(link, output->address + output->size - pointer), RISCV_LOW_BITS))
+      round->largest_alignment_near_gp =
+          max_u64(round->largest_alignment_near_gp, output->alignment);
+  }
+}
+
 /* A section moves down as soon as it is done, as it does in GNU ld. That decides which calls at
    the very edge of their reach get the short form, and so keeps images the same. */
 static bool run_round(struct link *link, void (*change)(const struct round *round)) {
   const struct shrinkable_list *list = &relaxation.sections;
   struct round round = {.link = link};
   round.global_pointer = riscv_leaves_gp_alone ? NULL : riscv_global_pointer(link);
-  for (size_t i = 0; i < link->outputs.count; i++)
-    round.largest_alignment = max_u64(round.largest_alignment, link->outputs.items[i]->alignment);
+  find_largest_alignments(&round);
   uint64_t saved_in_all = 0, saved = 0;
   for (size_t i = 0; i < list->count; i++) {
     struct input_section *section = list->items[i].section;

@@ -12,7 +12,12 @@
 
 enum { AUIPC_TO_LUI = 0x20, SHORT_LUI_TO_LI = 0x2000 };
 
+static bool checks_uleb;
+
 static const struct option_row options[] = {
+    {NULL, "check-uleb128", NULL, "RISC-V: warn of an addend in R_RISCV_SUB_ULEB128",
+     .set = &checks_uleb},
+    {NULL, "no-check-uleb128", NULL, "RISC-V: do not", .clear = &checks_uleb},
     {NULL, "relax-gp", NULL, "RISC-V: reach data through gp", .clear = &riscv_leaves_gp_alone},
     {NULL, "no-relax-gp", NULL, "RISC-V: do not", .set = &riscv_leaves_gp_alone},
     {0},
@@ -30,6 +35,12 @@ static void adjust_rule(const struct link *link, uint32_t type, struct relocatio
   rule->is_special = facts->field != RISCV_FIELD_DATA || facts->kept_bits;
   if (type >= R_RISCV_SET6 && type <= R_RISCV_SET32)
     rule->use = USE_TERM;
+  /* These name a label, which needs nothing, but they change with the rest of their sequence. */
+  if (type >= RISCV_TLSDESC_LOAD_LO12 && type <= RISCV_TLSDESC_CALL) {
+    rule->kind = RELOCATION_TLS_DESC_CALL;
+    rule->use = USE_NOTHING;
+    rule->is_special = true;
+  }
   if (type == RISCV_SET_ULEB128)
     *rule = (struct relocation_rule){RELOCATION_ABSOLUTE, .size = 1, .is_known = true,
                                      .is_special = true, .use = USE_TERM};
@@ -37,7 +48,7 @@ static void adjust_rule(const struct link *link, uint32_t type, struct relocatio
 
 static bool is_upper_part(uint32_t type) {
   return type == R_RISCV_PCREL_HI20 || type == R_RISCV_GOT_HI20 || type == R_RISCV_TLS_GOT_HI20 ||
-         type == R_RISCV_TLS_GD_HI20;
+         type == R_RISCV_TLS_GD_HI20 || type == RISCV_TLSDESC_HI20;
 }
 
 bool riscv_find_upper_part(const struct site *low, uint32_t *index) {
@@ -80,7 +91,7 @@ static int64_t completing_value(struct link *link, const struct site *low) {
     return 0;
   }
   struct site upper;
-  read_site(link, low->section, index, &upper);
+  read_refined_site(link, low->section, index, &upper);
   uint64_t place = section_address(low->section) + upper.offset;
   uint64_t destination = site_destination(link, &upper);
   int64_t value =
@@ -103,6 +114,8 @@ static int64_t settle_instruction(struct link *link, const struct site *site, ui
   switch (site->type) {
   case R_RISCV_PCREL_LO12_I:
   case R_RISCV_PCREL_LO12_S:
+  case RISCV_TLSDESC_LOAD_LO12:
+  case RISCV_TLSDESC_ADD_LO12:
     return completing_value(link, site);
   case R_RISCV_PCREL_HI20:
     if (!prefers_lui(link, site, place, destination))
@@ -147,6 +160,11 @@ static void store_distance_as_uleb(struct link *link, const struct site *site, u
     report_site(link, site, "is not followed by R_RISCV_SUB_ULEB128");
     return;
   }
+  if (checks_uleb && start.addend)
+    link_warning(
+        link,
+        "%s: R_RISCV_SUB_ULEB128 has a non-zero addend, as only GNU as 2.41 wrote; assemble it again",
+        site->section->file->path);
   bool is_discarded = site->symbol->state == SYMBOL_DISCARDED;
   uint64_t value = is_discarded ? 0 : destination - pointer_to(link, start.symbol, start.addend);
   const uint8_t *end = field + (site->section->size - site->offset);
@@ -165,6 +183,8 @@ static void store(struct link *link, const struct site *site, uint8_t *field, ui
     store_distance_as_uleb(link, site, field, destination);
     return;
   }
+  if (site->type == RISCV_TLSDESC_CALL)
+    return;
   if (type->kept_bits) {
     uint64_t value = type->kind == RELOCATION_SUBTRACT ? *field - destination : destination;
     *field = (uint8_t)((*field & type->kept_bits) | (value & (uint8_t)~type->kept_bits));
@@ -216,9 +236,9 @@ static void add_dynamic_entries(struct link *link) {
     .common_page_size = 0x1000, .relaxes_code = true, .got_header_words = 1,                       \
     .plt_got_header_words = 2, .tls_offset_bias = 0x800, .script = SMALL_DATA_SCRIPT,              \
     .options = options, .thread_pointer = thread_pointer, .choose_plt = riscv_choose_plt,          \
-    .adjust_rule = adjust_rule, .store = store, .prepare = prepare, .adjust_layout = riscv_relax,  \
-    .header_flags = riscv_header_flags, .add_dynamic_entries = add_dynamic_entries,                \
-    .add_segments = riscv_add_attribute_segment,                                                   \
+    .adjust_rule = adjust_rule, .relax_tls = riscv_relax_tls, .store = store, .prepare = prepare,  \
+    .adjust_layout = riscv_relax, .header_flags = riscv_header_flags,                              \
+    .add_dynamic_entries = add_dynamic_entries, .add_segments = riscv_add_attribute_segment,       \
   }
 
 const struct link_target riscv64_link_target = RISCV_LINK_TARGET(64, "lp64");

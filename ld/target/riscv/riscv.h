@@ -16,7 +16,8 @@ extern bool riscv_leaves_gp_alone; /* --no-relax-gp */
 /* The symbol whose address gp holds, or null. */
 const struct symbol *riscv_global_pointer(struct link *link);
 
-/* The index of the auipc's relocation that LOW, a %pcrel_lo, completes. */
+/* The index of the auipc's relocation that LOW, a %pcrel_lo or a part of a TLS descriptor's
+ * sequence, completes. */
 bool riscv_find_upper_part(const struct site *low, uint32_t *index);
 
 /* merge.c: the inputs' flags and attributes. */
@@ -26,6 +27,9 @@ void riscv_add_attribute_segment(struct link *link);
 
 /* plt.c */
 const struct plt_form *riscv_choose_plt(const struct link *link);
+
+/* tls.c */
+void riscv_relax_tls(struct link *link, struct site *site, enum tls_model model);
 
 /* relax.c: the target's `adjust_layout`. */
 bool riscv_relax(struct link *link);

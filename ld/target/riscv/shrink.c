@@ -106,12 +106,25 @@ static uint64_t moved_past(const struct cut *cut, uint64_t offset) {
   return offset - cut->before - min_u64(cut->size, offset - cut->offset);
 }
 
-static uint64_t moved(const struct shrinkable *shrinkable, uint64_t offset) {
+/* The index of the last cut that starts before OFFSET, or zero. */
+static size_t find_cut(const struct shrinkable *shrinkable, uint64_t offset) {
   const struct cut *cuts = shrinkable->cuts.items;
   size_t first = 0;
   for (size_t count = shrinkable->cuts.count; count > 1; count -= count / 2)
     first += cuts[first + count / 2].offset < offset ? count / 2 : 0;
-  return cuts[first].offset < offset ? moved_past(&cuts[first], offset) : offset;
+  return first;
+}
+
+/* Neighbours in the symbol table tend to lie between the same cuts, so *LAST, the cut that served
+   the last call, is tried first. */
+static ALWAYS_INLINE uint64_t moved(const struct shrinkable *shrinkable, uint64_t offset,
+                                    const struct cut **last) {
+  const struct cut *cut = *last;
+  if (offset <= shrinkable->cuts.items[0].offset)
+    return offset;
+  if (cut->offset >= offset || (cut < &VECTOR_LAST(&shrinkable->cuts) && cut[1].offset < offset))
+    *last = cut = &shrinkable->cuts.items[find_cut(shrinkable, offset)];
+  return moved_past(cut, offset);
 }
 
 static void move_code(struct shrinkable *shrinkable) {
@@ -144,11 +157,12 @@ uint64_t make_cuts(const struct link *link, struct shrinkable *shrinkable) {
     return 0;
   move_code(shrinkable);
   move_relocations(link, shrinkable);
+  const struct cut *last = shrinkable->cuts.items;
   for (size_t i = 0; i < shrinkable->symbols.count; i++) {
     struct symbol *symbol = shrinkable->symbols.items[i].symbol;
-    uint64_t start = moved(shrinkable, symbol->value);
+    uint64_t start = moved(shrinkable, symbol->value, &last);
     if (symbol->size)
-      symbol->size = moved(shrinkable, symbol->value + symbol->size) - start;
+      symbol->size = moved(shrinkable, symbol->value + symbol->size, &last) - start;
     symbol->value = start;
   }
   shrinkable->section->size = shrinkable->section->input_size -= saving;

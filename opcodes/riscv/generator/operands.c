@@ -97,7 +97,8 @@ void operands_print(void) {
            it->scale_bits, it->bias, it->limit, it->default_value, it->excluded, it->run_count);
     for (size_t run = 0; run < RISCV_MAX_RUNS; run++)
       printf("{%u,%u},", it->runs[run].position, it->runs[run].width);
-    printf("}}, /* %s */\n", operand_names[it - operands]);
+    printf("},%#x,%#x}, /* %s */\n", (unsigned)low_bits(it->runs[0].width),
+           it->flags & RISCV_IS_SIGNED ? 1U << it->width >> 1 : 0, operand_names[it - operands]);
   }
   printf("};\n\n");
 }
