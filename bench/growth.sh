@@ -15,6 +15,7 @@ make_sections() { repeat "$1" '.section .text.f@,"ax"; .globl f@; f@: ret' >in.s
 make_macro_calls() { { printf '.macro m a\n.long \\a\n.endm\n' && repeat "$1" 'm @'; } >in.s; }
 make_reassignments() { printf 'p = base\n.rept %d\n.quad p\np = p + 4096\n.endr\n' "$1" >in.s; }
 make_chained_sizes() { printf 'p = 0\n.rept %d\n1: jmp 1b\np = p + (. - 1b)\n.uleb128 p\n.endr\n' "$1" >in.s; }
+make_chained_sections() { { echo 'p = 0' && repeat "$1" '.text; 1: jmp 1b; p = p + (. - 1b); .section s@; .uleb128 p'; } >in.s; }
 make_subsections() { repeat "$1" '.subsection @; nop' | tac >in.s; }
 make_includes() { echo nop >in.inc && repeat "$1" '.include "in.inc"' >in.s; }
 make_functions() { repeat "$1" 'int f@(int x) { return x + @; }' >in.c; }
@@ -151,7 +152,7 @@ growing_jobs() {
     grow $what 20000 objdump -dr in.o
     grow $what 20000 objcopy --prefix-symbols=p in.o out
   done
-  for what in jumps macro_calls reassignments chained_sizes subsections includes; do
+  for what in jumps macro_calls reassignments chained_sizes chained_sections subsections includes; do
     grow $what 20000 as in.s -o out
   done
   grow functions 5000 cc -c in.c -o out

@@ -211,7 +211,6 @@ static const struct fragment *sweep(struct assembler *as, const struct piece_arr
                                     bool may_shrink) {
   const struct fragment *changed = NULL;
   uint64_t address = 0;
-  forget_evaluations(as);
   for (size_t i = 0; i < pieces->count; i++) {
     struct fragment *fragment = pieces->items[i].fragment;
     int64_t stretch = (int64_t)(address - fragment->address);
@@ -222,6 +221,8 @@ static const struct fragment *sweep(struct assembler *as, const struct piece_arr
     fragment->tail_size = size;
     address = tail_address(fragment) + size;
   }
+  if (changed && changed->section->is_measured)
+    forget_evaluations(as);
   return changed;
 }
 
@@ -244,6 +245,7 @@ static void sweep_backwards(struct assembler *as, const struct piece_array *piec
   }
   for (size_t i = 0; i < pieces->count; i++)
     pieces->items[i].fragment->address += growth;
+  forget_evaluations(as);
 }
 
 /* Returns false if the sizes never settle. CHANGED is set if another section may be affected. */
@@ -316,6 +318,7 @@ void lay_out_sections(struct assembler *as) {
   forget_evaluations(as);
   for (size_t i = 0; i < count; i++)
     start_section(as, sections[i]);
+  forget_evaluations(as);
 
   /* The sections that depend on no other come first, so that one round is usually enough. */
   bool changed = true;
@@ -328,7 +331,6 @@ void lay_out_sections(struct assembler *as) {
       if (sections[i]->has_computed_tail && !relax_section(as, sections[i], round, &changed))
         return;
   }
-  forget_evaluations(as);
   for (size_t i = 0; i < count; i++)
     if (sections[i]->has_faulty_tail)
       report_faulty_tails(as, sections[i]);

@@ -38,24 +38,22 @@ static const char *replace_name(struct assembler *as, const char *start, const c
   return text;
 }
 
-static bool is_in_string(const char *text, const char *body) {
-  const char *line = text;
-  while (line > body && line[-1] != '\n')
-    line--;
-  while (line < text)
-    line = *line == '"' ? end_of_string(line) : line + 1;
-  return line > text;
+/* *SCANNED is outside any string, and moves on with each call, so that a body is scanned once. */
+static bool is_in_string(const char *text, const char **scanned) {
+  while (*scanned < text)
+    *scanned = **scanned == '"' ? end_of_string(*scanned) : *scanned + 1;
+  return *scanned > text;
 }
 
 /* TEXT is at a backslash. Outside strings, the C preprocessor may have put blanks after it. */
-static const char *replace_escape(struct assembler *as, const char *text, struct string body) {
+static const char *replace_escape(struct assembler *as, const char *text, const char *end,
+                                  const char **scanned) {
   struct writer *out = &as->macros.expansion;
-  const char *end = body.data + body.length;
   const char *next = text + 1;
-  if (UNLIKELY(*next == ' ' || *next == '\t') && !is_in_string(text, body.data))
+  if (UNLIKELY(*next == ' ' || *next == '\t') && !is_in_string(text, scanned))
     next += strspn(next, " \t");
-  const char *close = *next == '(' ? memchr(next, ')', strcspn(next, "\n")) : NULL;
-  if (close && close < end) {
+  const char *close = *next == '(' ? next + strcspn(next, ")\n") : next;
+  if (close > next && close < end && *close == ')') {
     write_string(out, string_between(next + 1, close));
     return close + 1;
   }
@@ -125,6 +123,7 @@ static const char *next_candidate(const struct assembler *as, const char *text, 
 
 void substitute_parameters(struct assembler *as, struct string body) {
   const char *end = body.data + body.length;
+  const char *scanned = body.data;
   for (const char *text = body.data; text < end;) {
     const char *plain = text;
     text = next_candidate(as, text, end);
@@ -132,7 +131,7 @@ void substitute_parameters(struct assembler *as, struct string body) {
     if (text == end)
       break;
     if (*text == '\\')
-      text = replace_escape(as, text, body);
+      text = replace_escape(as, text, end, &scanned);
     else if (*text == '&')
       text = replace_name(as, text, text + 1, end, '&');
     else
