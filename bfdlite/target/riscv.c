@@ -100,12 +100,13 @@ static bool is_special_symbol(const char *name) {
 /* ".L0 " is what assemblers call the labels that they make up. */
 static bool is_code_label(const char *name) { return name[0] == '.' && !same_text(name, ".L0 "); }
 
-#define RISCV_TARGET(bits)                                                                         \
+#define RISCV_TARGET(bits, order, suffix, is_big_endian)                                           \
   {                                                                                                \
-    .format_name = "elf" #bits "-littleriscv", .architecture = "riscv:rv" #bits,                   \
-    .triple = "riscv" #bits "-linux-gnu", .machine = EM_RISCV,                                     \
-    .encoding = {.is_64 = (bits) == 64}, .uses_addends = true, .max_page_size = 0x1000,            \
-    .relocations = relocations, .relocation_count = COUNT_OF(relocations),                         \
+    .format_name = "elf" #bits "-" order "riscv", .architecture = "riscv:rv" #bits,                \
+    .triple = "riscv" #bits suffix "-linux-gnu", .machine = EM_RISCV,                              \
+    .encoding = {.is_64 = (bits) == 64, .big_endian = (is_big_endian)}, .uses_addends = true,      \
+    .max_page_size = 0x1000, .relocations = relocations,                                           \
+    .relocation_count = COUNT_OF(relocations),                                                     \
     .dynamic = {.word = R_RISCV_##bits,                                                            \
                 .relative = R_RISCV_RELATIVE,                                                      \
                 .indirect = R_RISCV_IRELATIVE,                                                     \
@@ -121,5 +122,9 @@ static bool is_code_label(const char *name) { return name[0] == '.' && !same_tex
     .symbol_mapping = symbol_mapping,                                                              \
   }
 
-const struct target riscv64_target = RISCV_TARGET(64);
-const struct target riscv32_target = RISCV_TARGET(32);
+const struct target riscv64_target = RISCV_TARGET(64, "little", "", false);
+const struct target riscv32_target = RISCV_TARGET(32, "little", "", false);
+
+/* Only data is big-endian in these. */
+const struct target riscv64_big_target = RISCV_TARGET(64, "big", "be", true);
+const struct target riscv32_big_target = RISCV_TARGET(32, "big", "be", true);

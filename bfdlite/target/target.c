@@ -21,7 +21,9 @@ static const struct target *const machine_targets[] = {&x86_64_target,
                                                        &aarch64_ilp32_target,
                                                        &aarch64_ilp32_big_target,
                                                        &riscv64_target,
-                                                       &riscv32_target};
+                                                       &riscv32_target,
+                                                       &riscv64_big_target,
+                                                       &riscv32_big_target};
 
 const struct target *target_at(size_t index) {
   if (index < COUNT_OF(machine_targets))

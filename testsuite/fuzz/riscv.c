@@ -8,6 +8,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   disassembler_open(&disassembler, size % 3 ? "riscv:rv64" : "riscv:rv32");
   if (size % 2)
     disassembler_set_option(&disassembler, string_of("no-aliases"));
+  if (size % 5)
+    disassembler_set_option(&disassembler, string_of("max"));
 
   struct decoded_instruction decoded;
   for (size_t at = 0; at < size; at += decoded.length) {

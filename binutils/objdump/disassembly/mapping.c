@@ -13,12 +13,12 @@ static enum mapping mapping_of(const struct target *target, const struct object_
   return symbol->flags & OBJECT_SYMBOL_FUNCTION ? MAPPING_CODE : MAPPING_NONE;
 }
 
-/* The last run of a section reaches to its end, until code comes. */
+/* The last run of a section reaches to its end, until the next mark. No number spans a mark. */
 static void add_mark(struct data_runs *runs, enum mapping mapping, uint64_t offset) {
   bool is_in_data = runs->count && runs->items[runs->count - 1].stop == UINT64_MAX;
-  if (is_in_data && mapping == MAPPING_CODE)
+  if (is_in_data)
     runs->items[runs->count - 1].stop = offset;
-  else if (!is_in_data && mapping == MAPPING_DATA)
+  if (mapping == MAPPING_DATA)
     runs->items[runs->count++] = (struct extent){offset, UINT64_MAX};
 }
 

@@ -15,7 +15,7 @@ static inline void riscv_begin_code(struct assembler *as) {
 }
 
 static inline void riscv_emit_word(struct assembler *as, uint32_t word) {
-  emit_uint(as, word, (word & 3) == 3 ? RISCV_LONG_SIZE : RISCV_SHORT_SIZE);
+  riscv_emit_code(as, word, (word & 3) == 3 ? RISCV_LONG_SIZE : RISCV_SHORT_SIZE);
 }
 
 /* WORD, whose field for ROLE waits for the argument at POSITION. */

@@ -14,7 +14,7 @@ enum { FLAG_RVE = 0x8, FLAG_TSO = 0x10, ABI_IS_64 = 0x100, DEFAULT_PRIVILEGES = 
 static struct {
   const char *architecture;
   int edition, abi, privileges;
-  bool has_abi, is_pic, keeps_code, omits_attributes, checks_csrs;
+  bool has_abi, is_pic, keeps_code, omits_attributes, checks_csrs, is_big_endian;
 } given = {.edition = RISCV_EDITION_20191213};
 
 static void handle_abi(const struct option_row *row, const char *word) {
@@ -86,8 +86,8 @@ const struct option_row riscv_options[] = {
     {NULL, "mcsr-check", NULL, "Warn of a control register that is missing or read-only",
      .set = &given.checks_csrs},
     {NULL, "mno-csr-check", NULL, "Do not", .clear = &given.checks_csrs},
-    {NULL, "mlittle-endian", NULL, NULL, .no_effect = true},
-    {NULL, "mbig-endian", NULL, NULL, .refusal = "RISC-V objects are little-endian"},
+    {NULL, "mbig-endian", NULL, "Make data big-endian", .set = &given.is_big_endian},
+    {NULL, "mlittle-endian", NULL, "Do not", .clear = &given.is_big_endian},
     {0},
 };
 
@@ -161,7 +161,8 @@ static void choose_abi(struct assembler *as) {
 
 static void make_file_architecture(struct assembler *as) {
   riscv_state(as)->file_architecture = riscv_state(as)->mode.architecture;
-  as->machine = target_for_architecture(isa.register_bits == 32 ? "riscv:rv32" : "riscv:rv64");
+  as->machine = target_for_machine(
+      EM_RISCV, (struct elf_encoding){isa.register_bits == 64, given.is_big_endian});
 }
 
 void riscv_apply_options(struct assembler *as) {
@@ -309,6 +310,6 @@ void riscv_emit_attributes(struct assembler *as) {
     add_privileges(as);
   section_append_to(as, section_named(as, as->machine->attributes->section_name,
                                       as->machine->attributes->section_type, 0));
-  elf_write_attributes(&as->subsection->bytes, false, as->machine->attributes->vendors,
-                       &state->attributes);
+  elf_write_attributes(&as->subsection->bytes, given.is_big_endian,
+                       as->machine->attributes->vendors, &state->attributes);
 }

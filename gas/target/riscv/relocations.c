@@ -35,7 +35,7 @@ void riscv_emit_relocated(struct assembler *as, uint64_t code, uint32_t type, st
   fixup->type = (uint16_t)(type + (is_relaxable ? RISCV_RELAXABLE : 0));
   if (type == R_RISCV_PCREL_HI20 || is_pc_relative_low(type))
     fixup->flags |= FIXUP_PC_RELATIVE;
-  emit_uint(as, code, size);
+  riscv_emit_code(as, code, size);
   current_section(as)->may_shrink |= is_relaxable;
   if (!may_shrink(type, field))
     return;

@@ -47,6 +47,13 @@ static inline unsigned riscv_code_unit(const struct assembler *as) {
                                                                             : RISCV_LONG_SIZE;
 }
 
+/* SIZE is up to 8. Code is little-endian even where data is not. */
+static inline void riscv_emit_code(struct assembler *as, uint64_t code, unsigned size) {
+  struct buffer *bytes = &as->subsection->bytes;
+  store_le64(buffer_reserve(bytes, sizeof code), code);
+  bytes->size += size;
+}
+
 /* options.c */
 extern const struct option_row riscv_options[];
 void riscv_apply_options(struct assembler *as);
