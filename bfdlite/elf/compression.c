@@ -95,9 +95,8 @@ bool elf_section_contents(const struct elf_file *file, const struct elf_section 
   return true;
 }
 
-bool elf_pack_section(struct elf_encoding encoding, enum elf_compression compression,
-                      struct span contents, uint64_t alignment, struct buffer *out) {
-  size_t start = out->size;
+static void append_header(struct elf_encoding encoding, enum elf_compression compression,
+                          struct span contents, uint64_t alignment, struct buffer *out) {
   bool zstd = compression == ELF_COMPRESSION_ZSTD;
   if (compression == ELF_COMPRESSION_ZDEBUG) {
     buffer_append(out, zdebug_magic, sizeof zdebug_magic);
@@ -108,7 +107,21 @@ bool elf_pack_section(struct elf_encoding encoding, enum elf_compression compres
     elf_encode_compression_header(encoding, &header,
                                   buffer_extend(out, elf_compression_header_size(encoding)));
   }
-  (zstd ? zstd_compress : zlib_compress)(contents, out);
+}
+
+bool elf_pack_section(struct elf_encoding encoding, enum elf_compression compression,
+                      struct span contents, uint64_t alignment, struct buffer *out) {
+  size_t start = out->size;
+  append_header(encoding, compression, contents, alignment, out);
+  (compression == ELF_COMPRESSION_ZSTD ? zstd_compress : zlib_compress)(contents, out);
+  return out->size - start < contents.size;
+}
+
+bool elf_pack_section_quickly(struct elf_encoding encoding, enum elf_compression compression,
+                              struct span contents, uint64_t alignment, struct buffer *out) {
+  size_t start = out->size;
+  append_header(encoding, compression, contents, alignment, out);
+  (compression == ELF_COMPRESSION_ZSTD ? zstd_compress : zlib_compress_quickly)(contents, out);
   return out->size - start < contents.size;
 }
 

@@ -36,6 +36,10 @@ bool elf_section_contents(const struct elf_file *file, const struct elf_section 
 bool elf_pack_section(struct elf_encoding encoding, enum elf_compression compression,
                       struct span contents, uint64_t alignment, struct buffer *out);
 
+/* The same, but zlib takes less than half the time, for a result that is some 7% larger. */
+bool elf_pack_section_quickly(struct elf_encoding encoding, enum elf_compression compression,
+                              struct span contents, uint64_t alignment, struct buffer *out);
+
 /* Parses the argument of --compress-debug-sections: none, zlib, zlib-gabi, zlib-gnu or zstd. */
 bool elf_parse_compression(const char *name, enum elf_compression *compression);
 

@@ -1,6 +1,12 @@
 /* Compressing and decompressing debug sections. */
 #include "binutils/edit/edit.h"
 
+#include "support/bits.h"
+#include "support/parallel.h"
+#include "support/sort.h"
+
+enum { SMALLEST_SHARED_SIZE = 256 << 10 };
+
 static bool is_dwarf_section(const struct image_section *section) {
   if (section->is_removed || !image_section_has_contents(section))
     return false;
@@ -9,14 +15,55 @@ static bool is_dwarf_section(const struct image_section *section) {
           (strstr(section->name, "debug_") || starts_with(section->name, ".gnu.linkonce.wi.")));
 }
 
-static bool unpack(const struct edit *edit, struct image_section *section,
-                   const struct elf_packed_section *packed) {
-  uint8_t *contents = arena_allocate(edit->arena, packed->size);
-  if (!elf_unpack_section(packed, contents, edit->error)) {
-    error_add_context(edit->error, "section '%s'", section->name);
-    return false;
+/* A section whose compression is to change. */
+struct repacking {
+  struct image_section *section;
+  struct elf_packed_section packed;
+  enum elf_compression wanted;
+  uint8_t *contents; /* Room for them, if they are packed now. */
+  bool is_damaged;
+  struct error error;
+};
+
+struct repacking_list VECTOR(struct repacking);
+
+static void unpack(void *context, size_t index) {
+  struct repacking *repacking = (struct repacking *)context + index;
+  repacking->is_damaged =
+      repacking->contents &&
+      !elf_unpack_section(&repacking->packed, repacking->contents, &repacking->error);
+}
+
+static int compare_falling_sizes(const void *a, const void *b, void *context) {
+  (void)context;
+  return compare_u64(((const struct repacking *)b)->packed.size,
+                     ((const struct repacking *)a)->packed.size);
+}
+
+/* A stream is decoded by one thread, so the sections are shared out, with the largest first. */
+static void unpack_all(const struct edit *edit, struct repacking_list *list) {
+  uint64_t size = 0;
+  for (size_t i = 0; i < list->count; i++) {
+    struct repacking *repacking = &list->items[i];
+    if (repacking->packed.compression) {
+      repacking->contents = arena_allocate(edit->arena, repacking->packed.size);
+      size += repacking->packed.size;
+    }
   }
-  set_section_contents(section, (struct span){contents, packed->size});
+  sort_stable(list->items, list->count, sizeof *list->items, compare_falling_sizes, NULL);
+  if (size >= SMALLEST_SHARED_SIZE)
+    parallel_for(list->count, unpack, list->items);
+  else
+    for (size_t i = 0; i < list->count; i++)
+      unpack(list->items, i);
+}
+
+static bool adopt_unpacked(const struct edit *edit, const struct repacking *repacking) {
+  struct image_section *section = repacking->section;
+  const struct elf_packed_section *packed = &repacking->packed;
+  if (repacking->is_damaged)
+    return FAIL(edit->error, "section '%s': %s", section->name, repacking->error.message);
+  set_section_contents(section, (struct span){repacking->contents, packed->size});
   section->alignment = packed->alignment & (0 - packed->alignment);
   section->flags &= ~(uint64_t)SHF_COMPRESSED;
   if (starts_with(section->name, ".zdebug"))
@@ -58,7 +105,7 @@ static bool inspect(const struct edit *edit, uint32_t index, struct elf_packed_s
 
 /* A compression header has the file's class, so a change of class means packing anew.
    PE has no such header. */
-bool change_compression(struct edit *edit) {
+static bool list_repackings(const struct edit *edit, struct repacking_list *list) {
   const struct edit_settings *settings = edit->settings;
   bool changes_class = edit->image.encoding.is_64 != edit->image.stored_encoding.is_64;
   bool is_pe = edit->output_format.pe;
@@ -75,12 +122,23 @@ bool change_compression(struct edit *edit) {
         settings->changes_compression ? settings->compression : packed.compression;
     if (is_pe)
       wanted = ELF_COMPRESSION_NONE;
-    if (wanted == packed.compression && !changes_class)
-      continue;
-    if (packed.compression && !unpack(edit, section, &packed))
-      return false;
-    if (wanted)
-      pack(edit, section, wanted);
+    if (wanted != packed.compression || changes_class)
+      VECTOR_PUSH(list, (struct repacking){section, packed, .wanted = wanted});
   }
   return true;
+}
+
+bool change_compression(struct edit *edit) {
+  struct repacking_list list = {0};
+  bool is_sound = list_repackings(edit, &list);
+  if (is_sound && list.count)
+    unpack_all(edit, &list);
+  for (size_t i = 0; is_sound && i < list.count; i++) {
+    const struct repacking *repacking = &list.items[i];
+    is_sound = !repacking->contents || adopt_unpacked(edit, repacking);
+    if (is_sound && repacking->wanted)
+      pack(edit, repacking->section, repacking->wanted);
+  }
+  VECTOR_RELEASE(&list);
+  return is_sound;
 }

@@ -19,7 +19,8 @@ static void compress(struct link *link, struct output_section *output) {
   uint8_t *bytes = render_output(link, output);
   struct span plain = {bytes, output->size};
   struct buffer packed = {0};
-  if (!elf_pack_section(link->encoding, compression, plain, output->alignment, &packed)) {
+  if (!(link->settings->optimization >= 2 ? elf_pack_section : elf_pack_section_quickly)(
+          link->encoding, compression, plain, output->alignment, &packed)) {
     buffer_release(&packed);
     replace_contents(link, output, plain);
     return;

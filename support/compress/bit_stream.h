@@ -6,7 +6,13 @@
 #include "support/bits.h"
 #include "support/buffer.h"
 
-/* Between two refills or flushes, at most 56 bits may be read or written. */
+/* `condition ? a : b` without a branch. No processor can predict what compressed data holds. */
+static ALWAYS_INLINE uint32_t select_u32(bool condition, uint32_t a, uint32_t b) {
+  return b ^ ((a ^ b) & (0 - (uint32_t)condition));
+}
+
+/* As many may be read between two refills. */
+enum { MOST_BITS_PER_FLUSH = 56 };
 
 struct bit_reader {
   const uint8_t *pos, *end;

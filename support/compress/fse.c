@@ -145,10 +145,14 @@ void fse_build_encoder(const struct fse_distribution *distribution, struct fse_e
   spread_symbols(distribution, states);
   encoder->log = distribution->log;
   for (unsigned symbol = 0; symbol < distribution->symbols; symbol++) {
-    encoder->first[symbol] = next[symbol] = used;
-    encoder->share[symbol] = (uint16_t)states_of(distribution->shares[symbol]);
-    used += encoder->share[symbol];
+    unsigned share = states_of(distribution->shares[symbol]);
+    /* A state below `share << widest` takes one bit fewer. */
+    unsigned widest = distribution->log + 1 - bit_width(share);
+    encoder->symbols[symbol] =
+        (struct fse_symbol){(widest << 16) - (share << widest), used, (int16_t)(used - share)};
+    next[symbol] = used;
+    used += share;
   }
   for (uint16_t state = 0; state < used; state++)
-    encoder->states[next[states[state].symbol]++] = state;
+    encoder->states[next[states[state].symbol]++] = state + used;
 }

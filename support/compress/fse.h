@@ -31,29 +31,41 @@ struct fse_distribution fse_fit(const uint32_t *counts, unsigned symbols, unsign
 
 void fse_build_states(const struct fse_distribution *distribution, struct fse_state *states);
 
+struct fse_symbol {
+  uint32_t width_bias; /* Added to a state, it has the number of bits to write in its upper half. */
+  uint16_t first;      /* Where the symbol's run starts in `states`. */
+  int16_t rank_bias;   /* That, less the run's length. */
+};
+
 /* Symbols are encoded last first, since the decoder reads backward. */
 struct fse_encoder {
   unsigned log;
-  uint16_t first[FSE_MAX_SYMBOLS], share[FSE_MAX_SYMBOLS]; /* Each symbol's run in `states`. */
-  uint16_t states[FSE_MAX_STATES];
+  struct fse_symbol symbols[FSE_MAX_SYMBOLS];
+  uint16_t
+      states[FSE_MAX_STATES]; /* Each plus 1 << LOG, as the functions below take and give them. */
 };
 
 void fse_build_encoder(const struct fse_distribution *distribution, struct fse_encoder *encoder);
 
 /* The state for a stream's last symbol: of that symbol's states, the one that reads most bits. */
 static inline unsigned fse_final_state(const struct fse_encoder *encoder, unsigned symbol) {
-  return encoder->states[encoder->first[symbol]];
+  return encoder->states[encoder->symbols[symbol].first];
 }
 
 /* Returns a state for SYMBOL, and puts the bits that lead from there to NEXT. */
 static ALWAYS_INLINE unsigned fse_encode(const struct fse_encoder *encoder, struct bit_writer *out,
                                          unsigned symbol, unsigned next) {
-  unsigned share = encoder->share[symbol];
-  unsigned scaled = next + (1U << encoder->log);
-  unsigned width = encoder->log + 1 - bit_width(share);
-  width -= scaled < share << width;
-  bits_put(out, scaled & ((1U << width) - 1), width);
-  return encoder->states[encoder->first[symbol] + (scaled >> width) - share];
+  const struct fse_symbol *entry = &encoder->symbols[symbol];
+  unsigned width = (next + entry->width_bias) >> 16;
+  unsigned rank = next >> width;
+  bits_put(out, next - (rank << width), width);
+  return encoder->states[(ptrdiff_t)rank + entry->rank_bias];
+}
+
+/* Ends a stream with the state that the decoder starts in. */
+static inline void fse_put_state(const struct fse_encoder *encoder, struct bit_writer *out,
+                                 unsigned state) {
+  bits_write(out, state - (1U << encoder->log), encoder->log);
 }
 
 #endif

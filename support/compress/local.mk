@@ -10,8 +10,11 @@ libsupport_a_SOURCES += \
   support/compress/fse.h \
   support/compress/huffman.c \
   support/compress/huffman.h \
+  support/compress/match_search.h \
   support/compress/matcher.c \
   support/compress/matcher.h \
+  support/compress/quick_search.c \
+  support/compress/thorough_search.c \
   support/compress/window.h \
   support/compress/zlib.h \
   support/compress/zlib_decode.c \

@@ -32,12 +32,16 @@ enum { MATCHER_PART_SIZE = 1 << 19 };
 struct match_format {
   uint32_t window; /* A power of two. Distances are smaller. */
   uint32_t max_length, block_size;
-  unsigned attempts;        /* How many earlier places to try for each match. */
+  unsigned attempts;        /* How many earlier places the thorough search tries. */
+  unsigned hashed_bytes;    /* The length from which the quick search finds new matches. */
   bool repeats_are_cheaper; /* Whether the last distance has a short code. */
   void (*encode_part)(struct matcher *matcher, struct buffer *out);
 };
 
+enum compression_effort { COMPRESS_QUICKLY, COMPRESS_THOROUGHLY };
+
 /* Appends the encodings of all the parts of DATA. */
-void encode_parts(const struct match_format *format, struct span data, struct buffer *out);
+void encode_parts(const struct match_format *format, enum compression_effort effort,
+                  struct span data, struct buffer *out);
 
 #endif

@@ -11,4 +11,7 @@ bool zlib_decompress(struct span stream, uint8_t *out, size_t size, struct error
 /* Appends one stream that holds DATA. The bytes do not depend on the number of threads. */
 void zlib_compress(struct span data, struct buffer *out);
 
+/* The same in less time and more bytes: it stands to the other as zlib's level 1 does to 6. */
+void zlib_compress_quickly(struct span data, struct buffer *out);
+
 #endif

@@ -218,12 +218,21 @@ static const struct match_format deflate_matches = {
     .window = DEFLATE_WINDOW,
     .max_length = DEFLATE_MAX_MATCH,
     .block_size = BLOCK_SIZE,
-    .attempts = 12,
+    .attempts = 8,
+    .hashed_bytes = 4,
     .encode_part = deflate_part,
 };
 
-void zlib_compress(struct span data, struct buffer *out) {
+static void compress(enum compression_effort effort, struct span data, struct buffer *out) {
   buffer_append_uint(out, ZLIB_HEADER, 2, true);
-  encode_parts(&deflate_matches, data, out);
+  encode_parts(&deflate_matches, effort, data, out);
   buffer_append_uint(out, adler32_of(data), 4, true);
+}
+
+void zlib_compress(struct span data, struct buffer *out) {
+  compress(COMPRESS_THOROUGHLY, data, out);
+}
+
+void zlib_compress_quickly(struct span data, struct buffer *out) {
+  compress(COMPRESS_QUICKLY, data, out);
 }

@@ -105,7 +105,9 @@ static bool run_sequences(struct decoder *decoder, struct span stream, unsigned 
     backward_refill(&in);
     uint32_t offset_value = take_field(&in, offset);
     uint32_t match_length = take_field(&in, length);
-    backward_refill(&in);
+    if (UNLIKELY(offset->extra_bits + length->extra_bits + run->extra_bits >
+                 MOST_BITS_PER_FLUSH - 3 * FSE_MAX_LOG))
+      backward_refill(&in);
     uint32_t run_length = take_field(&in, run);
     if (LIKELY(count)) {
       run = take_state(&in, runs, run->next_base, run->next_width);

@@ -51,20 +51,14 @@ struct recent_distances {
 /* The distance that OFFSET stands for, which becomes the most recent. */
 static ALWAYS_INLINE uint32_t resolve_offset(struct recent_distances *recent, uint32_t offset,
                                              bool has_literals) {
-  uint32_t distance = offset - RECENT_DISTANCES;
-  if (offset <= RECENT_DISTANCES) {
-    /* Straight after a match, the same distance would be pointless, so the choices shift. */
-    uint32_t choice = offset - has_literals;
-    if (choice == 0)
-      return recent->first;
-    if (choice == 1) {
-      *recent = (struct recent_distances){recent->second, recent->first, recent->third};
-      return recent->first;
-    }
-    distance = choice == 2 ? recent->third : recent->first - 1;
-  }
-  *recent = (struct recent_distances){distance, recent->first, recent->second};
-  return distance;
+  /* Straight after a match, the same distance would be pointless, so the choices shift. */
+  uint32_t choice =
+      select_u32(offset <= RECENT_DISTANCES, offset - has_literals, RECENT_DISTANCES + 1);
+  const uint32_t choices[] = {recent->first, recent->second, recent->third, recent->first - 1,
+                              offset - RECENT_DISTANCES};
+  *recent =
+      (struct recent_distances){choices[choice], choices[choice == 0], choices[1 + (choice <= 1)]};
+  return recent->first;
 }
 
 #endif

@@ -112,6 +112,7 @@ static ALWAYS_INLINE uint8_t take_literal(struct backward_reader *in,
 static ALWAYS_INLINE void take_batch(struct backward_reader *in, const struct literal_table *table,
                                      uint8_t *out) {
   backward_refill(in);
+  UNROLLED
   for (unsigned i = 0; i < CODES_PER_REFILL; i++)
     out[i] = take_literal(in, table);
 }
@@ -216,8 +217,8 @@ static bool write_coded_weights(struct buffer *out, const uint8_t *weights, unsi
   for (unsigned i = count; i-- > 0; bits_flush(&bits))
     turns[i % 2] = i + 2 >= count ? fse_final_state(&encoder, weights[i])
                                   : fse_encode(&encoder, &bits, weights[i], turns[i % 2]);
-  bits_write(&bits, turns[1], encoder.log);
-  bits_write(&bits, turns[0], encoder.log);
+  fse_put_state(&encoder, &bits, turns[1]);
+  fse_put_state(&encoder, &bits, turns[0]);
   bit_writer_finish_marked(&bits, out);
   return true;
 }
@@ -239,8 +240,19 @@ static bool write_weights(struct buffer *out, const uint8_t *weights, unsigned c
 
 static void write_stream(struct buffer *out, const struct literal_code *code, struct span bytes) {
   struct bit_writer bits = bit_writer_start(out, 2 * bytes.size + 1);
-  for (size_t i = bytes.size; i-- > 0;)
-    bits_write(&bits, code->codes[bytes.data[i]], code->lengths[bytes.data[i]]);
+  const uint8_t *at = bytes.data + bytes.size;
+  for (size_t odd = bytes.size % CODES_PER_REFILL; odd; odd--, at--)
+    bits_write(&bits, code->codes[at[-1]], code->lengths[at[-1]]);
+  for (; at > bytes.data; at -= CODES_PER_REFILL) {
+    uint64_t batch = 0;
+    unsigned width = 0;
+    UNROLLED
+    for (int i = -CODES_PER_REFILL; i < 0; i++) {
+      batch = batch << code->lengths[at[i]] | code->codes[at[i]];
+      width += code->lengths[at[i]];
+    }
+    bits_write(&bits, batch, width);
+  }
   bit_writer_finish_marked(&bits, out);
 }
 
