@@ -4,6 +4,8 @@
 #include "gas/output/output.h"
 #include "gas/passes.h"
 #include "support/diagnostics.h"
+#include "support/input_search.h"
+#include "support/links.h"
 #include "support/output_file.h"
 #include "support/program.h"
 
@@ -11,12 +13,11 @@
 
 static void refuse_to_overwrite_input(void) {
   struct stat output;
-  if (stat(options.output, &output) != 0 || !S_ISREG(output.st_mode))
+  if (!stat_if_present(options.output, &output) || !S_ISREG(output.st_mode))
     return;
   for (size_t i = 0; i < options.inputs.count; i++) {
     struct stat input;
-    if (stat(options.inputs.items[i], &input) == 0 && input.st_dev == output.st_dev &&
-        input.st_ino == output.st_ino)
+    if (stat_if_present(options.inputs.items[i], &input) && is_same_file(&input, &output))
       fatal("the input '%s' and output '%s' files are the same", options.inputs.items[i],
             options.output);
   }

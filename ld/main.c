@@ -52,13 +52,16 @@ static void lay_out(struct link *link) {
   choose_entry(link);
 }
 
+/* The dependencies come first, so that make never finds the output beside an old list of them. */
 static void write_outputs(struct link *link) {
+  flush_standard_output();
+  if (link->settings->dependency_file)
+    write_dependency_file(link);
   plan_file(link);
   write_output(link);
   if (link->settings->import_library)
     write_import_library(link);
-  if (link->settings->dependency_file)
-    write_dependency_file(link);
+  release_output();
 }
 
 int main(int argc, char **argv) {

@@ -6,12 +6,15 @@ libsupport_a_SOURCES += \
   support/buffer.h \
   support/byte_class.c \
   support/byte_class.h \
+  support/byte_match.h \
   support/byte_order.h \
   support/cleanup.c \
   support/cleanup.h \
   support/compiler.h \
   support/copy_back.c \
   support/copy_back.h \
+  support/cpu_quota.c \
+  support/cpu_quota.h \
   support/cursor.c \
   support/cursor.h \
   support/descriptor.c \
@@ -27,6 +30,8 @@ libsupport_a_SOURCES += \
   support/hash.h \
   support/input_file.c \
   support/input_file.h \
+  support/input_search.c \
+  support/input_search.h \
   support/json.c \
   support/json.h \
   support/links.c \

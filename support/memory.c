@@ -4,6 +4,7 @@
 #include "support/diagnostics.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -39,6 +40,10 @@ void *allocate_zeroed(size_t count, size_t size) {
 void *reallocate(void *block, size_t count, size_t size) {
   size_t total = total_size(count, size);
   return finish_allocation(realloc(block, total), total);
+}
+
+char *copy_text(const char *text, size_t length) {
+  return memcpy(allocate_zeroed(length + 1, 1), text, length);
 }
 
 /* From a quarter of a huge page on, clearing a whole one is cheaper than the small faults. */

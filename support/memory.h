@@ -10,6 +10,9 @@ void *allocate(size_t count, size_t size);
 void *allocate_zeroed(size_t count, size_t size);
 void *reallocate(void *block, size_t count, size_t size);
 
+/* A copy of LENGTH characters, with a NUL after them. */
+char *copy_text(const char *text, size_t length);
+
 /* Zeroed memory straight from the kernel. Large blocks ask for huge pages, since page faults
    otherwise cost more than the work done in the pages. */
 void *allocate_pages(size_t size);

@@ -16,8 +16,7 @@
 enum { MODE_BITS = 07777, PERMISSION_BITS = 0777, DATA_FILE_MODE = 0666, READ_BITS = 0444 };
 
 static void set_target(struct output_file *file, const char *path) {
-  size_t size = strlen(path) + 1;
-  file->target = memcpy(allocate(size, 1), path, size);
+  file->target = copy_text(path, strlen(path));
 }
 
 static bool create_beside_target(struct output_file *file, mode_t mode) {

@@ -2,6 +2,7 @@
 #include "support/parallel.h"
 
 #include "support/bits.h"
+#include "support/cpu_quota.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -41,6 +42,8 @@ static unsigned available_threads(void) {
   uint64_t cap;
   if (setting && parse_number(setting, 10, &cap) && cap)
     count = min_u64(count, cap);
+  if (count > 1)
+    count = min_u64(count, cpu_quota());
   return (unsigned)min_u64(count, PARALLEL_MAX_THREADS);
 }
 
@@ -51,7 +54,7 @@ unsigned parallel_thread_count(void) {
 }
 
 void parallel_limit(unsigned threads) {
-  if (threads && threads < parallel_thread_count())
+  if (threads == 1 || (threads && threads < parallel_thread_count()))
     thread_count = threads;
 }
 

@@ -8,7 +8,8 @@
 
 enum { PARALLEL_MAX_THREADS = 64 };
 
-/* The cores that this process may use, capped by BINLITE_THREADS and by parallel_limit. */
+/* The cores that this process may use, capped by its quota, by BINLITE_THREADS and by
+ * parallel_limit. */
 unsigned parallel_thread_count(void);
 
 /* Lowers the thread count, for an option or for an input too small to repay a thread. */

@@ -4,6 +4,7 @@
 #include "bfdlite/archive/format.h"
 #include "support/bits.h"
 #include "support/cursor.h"
+#include "support/memory.h"
 
 #include <inttypes.h>
 
@@ -134,7 +135,10 @@ bool archive_member_at(const struct archive *archive, uint64_t offset,
   if (!span_slice(archive->bytes, offset + stored.size, stored_size, &member->bytes))
     return damaged(error, offset, "is truncated");
   member->next_offset = align_up(offset + stored.size + stored_size, ARCHIVE_MEMBER_ALIGNMENT);
-  return read_name(archive, name_field, member) || damaged(error, offset, "has a damaged name");
+  if (!read_name(archive, name_field, member))
+    return damaged(error, offset, "has a damaged name");
+  member->contents_offset = (uint64_t)(member->bytes.data - archive->bytes.data);
+  return true;
 }
 
 /* Tables are known by their names as stored. A file that is merely called like one has a slash
@@ -216,7 +220,20 @@ static bool map_member_file(const struct archive *holder, struct archive_member 
   member->file = file;
   member->bytes = file->bytes;
   member->name = string_of(member->path);
+  member->contents_offset = 0;
   return true;
+}
+
+/* Every member of a nested archive would otherwise hold a map or a copy of all of it. */
+static void keep_only(struct archive_member *member, const struct archive_member *inner,
+                      struct arena *arena) {
+  member->name = string_of(arena_copy_string(arena, inner->name));
+  member->contents_offset = inner->contents_offset;
+  uint8_t *copy = memcpy(allocate(inner->bytes.size, 1), inner->bytes.data, inner->bytes.size);
+  struct input_file kept = {{copy, inner->bytes.size}, member->file->status, .storage = copy};
+  input_close(member->file);
+  *member->file = kept;
+  member->bytes = kept.bytes;
 }
 
 /* Follows MEMBER through nested archives to its bytes. */
@@ -233,8 +250,7 @@ static bool follow_member(struct archive holder, struct archive_member *member, 
     if (!archive_open(&holder, member->path, member->bytes, error) ||
         !archive_member_at(&holder, member->nested_offset, &inner, error))
       return false;
-    member->name = inner.name;
-    member->bytes = inner.bytes;
+    keep_only(member, &inner, arena);
     member->nested_offset = holder.is_thin ? inner.nested_offset : member->nested_offset;
   }
   return true;

@@ -33,9 +33,11 @@ struct archive_member {
   const uint8_t *header;
 
   /* For a thin archive alone. */
-  uint64_t nested_offset; /* If not zero, the file is an archive and the member is here in it. */
-  const char *path;       /* Once loaded, the file that holds the bytes. */
-  struct input_file *file;
+  uint64_t nested_offset;  /* If not zero, the file is an archive and the member is here in it. */
+  const char *path;        /* Once loaded, the file that holds the bytes. */
+  struct input_file *file; /* Owns `bytes`. */
+
+  uint64_t contents_offset; /* Once loaded, of `bytes` in the file that holds them. */
 };
 
 struct archive_member_list VECTOR(struct archive_member);

@@ -3,6 +3,7 @@
 
 #include "support/diagnostics.h"
 #include "support/edit_lock.h"
+#include "support/input_search.h"
 #include "support/options.h"
 #include "support/program.h"
 
@@ -144,11 +145,7 @@ static bool is_missing(const char *path) { return access(path, F_OK) != 0 && err
 /* An empty file, as from mktemp, is one that the caller has made ready for the archive. */
 static bool is_to_be_created(const char *path) {
   struct stat status;
-  if (stat(path, &status) == 0)
-    return S_ISREG(status.st_mode) && status.st_size == 0;
-  if (errno != ENOENT)
-    fatal("%s: %s", path, strerror(errno));
-  return true;
+  return !stat_if_present(path, &status) || (S_ISREG(status.st_mode) && status.st_size == 0);
 }
 
 static void change_archive(struct library *library, const char *path, struct string_list operands) {

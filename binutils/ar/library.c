@@ -57,8 +57,7 @@ static bool adopt(struct library *library, const struct archive *archive,
     member->bytes = stored.bytes;
     member->path = archive->is_thin ? stored.path : archive->path;
     member->nested_offset = archive->is_thin ? stored.nested_offset : stored.offset;
-    struct span holder = archive->is_thin ? stored.file->bytes : archive->bytes;
-    member->contents_offset = (uint64_t)(stored.bytes.data - holder.data);
+    member->contents_offset = stored.contents_offset;
   }
   library_insert_before(library, &library->ends, member);
   return true;

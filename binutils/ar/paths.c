@@ -1,18 +1,15 @@
 #include "binutils/ar/paths.h"
 
-#include "support/diagnostics.h"
 #include "support/format.h"
-#include "support/input_file.h"
+#include "support/input_search.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 
 static bool resolve(const char *path, char resolved[PATH_MAX]) {
   if (realpath(path, resolved))
     return true;
-  if (!input_is_absent(path))
-    fatal("%s: %s", path, strerror(errno));
+  require_absence(path);
   return false;
 }
 

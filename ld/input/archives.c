@@ -47,8 +47,7 @@ static struct input *open_member(struct link *link, const struct collection *col
   input->member = arena_copy_string(arena, member.name);
   input->is_excluded = collection->is_excluded;
   input->stored_path = archive->is_thin ? member.path : archive->path;
-  struct span stored = archive->is_thin ? member.file->bytes : archive->bytes;
-  input->stored_offset = (uint64_t)(member.bytes.data - stored.data);
+  input->stored_offset = member.contents_offset;
   return input;
 }
 

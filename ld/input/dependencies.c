@@ -4,7 +4,10 @@
 #include "ld/input/search.h"
 #include "ld/report/messages.h"
 #include "ld/symbols/symbols.h"
+#include "support/input_search.h"
+#include "support/memory.h"
 
+#include <errno.h>
 #include <glob.h>
 
 enum { CONFIGURATION_NESTING_LIMIT = 8 };
@@ -19,7 +22,7 @@ struct search {
 static void try_file(struct search *search, const char *path) {
   struct input_file file;
   struct elf_file elf;
-  if (search->found || !input_open(&file, path, NULL))
+  if (search->found || !input_open_if_present(&file, path))
     return;
   if (elf_read_header(&elf, file.bytes, NULL) && elf.header.type == ET_DYN &&
       suits_target(search->link, file.bytes))
@@ -52,18 +55,28 @@ static void try_lists(struct search *search, const char *root, const struct stri
     try_folders(search, root, lists->items[i]);
 }
 
+static int note_unread_folder(const char *path, int cause) {
+  errno = cause;
+  if (cause != EACCES)
+    require_absence(path);
+  return 0;
+}
+
 /* The files that match PATTERN have the form of /etc/ld.so.conf. */
 static void try_configuration(struct search *search, const char *pattern, unsigned depth) {
   struct arena *arena = link_arena(search->link);
-  glob_t paths;
-  if (search->found || depth > CONFIGURATION_NESTING_LIMIT ||
-      glob(expand_sysroot(search->link, pattern), 0, NULL, &paths) != 0)
+  glob_t paths = {0};
+  if (search->found || depth > CONFIGURATION_NESTING_LIMIT)
     return;
+  if (glob(expand_sysroot(search->link, pattern), 0, note_unread_folder, &paths) == GLOB_NOSPACE)
+    out_of_memory();
   for (size_t i = 0; i < paths.gl_pathc && !search->found; i++) {
     struct input_file file;
     struct string text;
-    if (!text_input_open(&file, paths.gl_pathv[i], &text, NULL))
+    if (!text_input_open(&file, paths.gl_pathv[i], &text, NULL)) {
+      require_absence(paths.gl_pathv[i]);
       continue;
+    }
     for (struct string line; text_next_line(&text, &line);) {
       const char *words = arena_copy_string(arena, line);
       bool includes = starts_with(words, "include ");

@@ -5,9 +5,8 @@
 #include "ld/report/messages.h"
 #include "ld/script/parser.h"
 #include "ld/symbols/symbols.h"
+#include "support/input_search.h"
 #include "support/program.h"
-
-#include <unistd.h>
 
 /* Below this many bytes of objects, a second thread costs more than it saves. */
 enum { SMALLEST_SHARED_WORK = 1 << 20 };
@@ -27,7 +26,7 @@ static void request_named_file(struct link *link, struct statement *statement, v
   const struct input_rule *rule = statement->rule;
   const char *name = rule->file.text;
   if (!name || rule->file.shape != PATTERN_EXACT || rule->archive.text ||
-      is_requested(&link->requests, name) || access(name, R_OK) != 0)
+      is_requested(&link->requests, name) || !stat_if_present(name, &(struct stat){0}))
     return;
   VECTOR_PUSH(named, (struct request){.kind = REQUEST_FILE, .name = name});
   VECTOR_PUSH(&link->requests, VECTOR_LAST(named));

@@ -2,10 +2,10 @@
 
 #include "ld/input/loader.h"
 #include "ld/report/messages.h"
+#include "support/input_search.h"
 #include "support/program.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 const char *expand_sysroot(struct link *link, const char *path) {
   size_t skipped = path[0] == '=' ? 1 : starts_with(path, "$SYSROOT") ? strlen("$SYSROOT") : 0;
@@ -29,7 +29,7 @@ static const char *search_folder(struct link *link, size_t index) {
 
 static bool try_path(struct link *link, const char *path, struct found_file *found) {
   found->path = path;
-  bool opened = input_open(&found->file, path, NULL);
+  bool opened = input_open_if_present(&found->file, path);
   int cause = errno;
   if (link->settings->verbose)
     write_format(standard_output(), "attempt to open %s %s\n", path,
@@ -102,7 +102,11 @@ static bool is_under_sysroot(const struct link *link, const char *path) {
   if (!link->settings->sysroot)
     return false;
   char *root = realpath(link->settings->sysroot, NULL);
+  if (!root)
+    require_absence(link->settings->sysroot);
   char *real = realpath(path, NULL);
+  if (!real)
+    require_absence(path);
   bool is_under = root && real && starts_with(real, root) && real[strlen(root)] == '/';
   free(root);
   free(real);
@@ -140,12 +144,13 @@ bool find_input(struct link *link, const struct request *request, struct found_f
 
 const char *find_script(struct link *link, const char *name) {
   name = expand_sysroot(link, name);
-  if (name[0] == '/' || access(name, F_OK) == 0)
+  struct stat status;
+  if (name[0] == '/' || stat_if_present(name, &status))
     return name;
   const char *folder;
   for (size_t i = 0; (folder = search_folder(link, i)); i++) {
     const char *path = arena_printf(link_arena(link), "%s/%s", folder, name);
-    if (access(path, F_OK) == 0)
+    if (stat_if_present(path, &status))
       return path;
   }
   return name;

@@ -1,6 +1,7 @@
 /* The options that shape the output file and its layout. */
 #include "bfdlite/elf/compression.h"
 #include "ld/options/tables.h"
+#include "support/memory.h"
 #include "support/parallel.h"
 
 static void handle_build_id(const struct option_row *row, const char *style) {
@@ -109,12 +110,12 @@ static void handle_section_start(const struct option_row *row, const char *argum
   const char *equals = strrchr(argument, '=');
   if (!equals || equals == argument)
     usage_error("--section-start takes SECTION=ADDRESS, and not '%s'", argument);
-  add_address(&given.section_starts, strndup(argument, (size_t)(equals - argument)), row,
+  add_address(&given.section_starts, copy_text(argument, (size_t)(equals - argument)), row,
               equals + 1);
 }
 
 static void handle_known_section(const struct option_row *row, const char *address) {
-  char *name = strdup(row->names);
+  char *name = copy_text(row->names, strlen(row->names));
   name[0] = '.';
   add_address(&given.section_starts, name, row, address);
   add_address(&given.segment_starts, name + 1, row, address);

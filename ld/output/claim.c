@@ -1,6 +1,9 @@
-/* The output's name. A link that fails leaves no old file under it, which make would take for a
+/* The output's name. A link that fails leaves no file under it, which make would take for a
    good one, unless that file is also an input. */
 #include "ld/output/output.h"
+#include "support/input_search.h"
+#include "support/links.h"
+#include "support/memory.h"
 #include "support/output_file.h"
 
 #include <stdlib.h>
@@ -14,7 +17,7 @@ static void remove_old_output(void) {
 
 static bool leads_to(const char *path, const struct stat *file) {
   struct stat status;
-  return stat(path, &status) == 0 && status.st_ino == file->st_ino && status.st_dev == file->st_dev;
+  return stat_if_present(path, &status) && is_same_file(&status, file);
 }
 
 static bool is_requested(const struct link *link, const struct stat *file) {
@@ -41,13 +44,13 @@ void claim_output(struct link *link) {
                       : scripted             ? scripted
                                              : "a.out";
   struct stat old;
-  if (stat(link->output_path, &old) != 0 || !S_ISREG(old.st_mode))
-    return;
-  if (!is_requested(link, &old))
+  if (!stat_if_present(link->output_path, &old) || !S_ISREG(old.st_mode) ||
+      !is_requested(link, &old))
     unfinished = link->output_path;
   else if (!is_relocatable(link))
     fatal("input file '%s' is the same as output file", link->output_path);
-  atexit(remove_old_output);
+  if (atexit(remove_old_output) != 0)
+    out_of_memory();
 }
 
 void release_output(void) { unfinished = NULL; }

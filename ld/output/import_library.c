@@ -24,5 +24,5 @@ void write_import_library(struct link *link) {
   struct span bytes = object_from_image(link, &image);
   struct error error;
   if (!output_save(path, OUTPUT_DATA, &bytes, 1, &error))
-    report_error("cannot write %s: %s", path, error.message);
+    fatal("cannot write %s: %s", path, error.message);
 }

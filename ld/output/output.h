@@ -4,7 +4,7 @@
 
 #include "ld/link.h"
 
-/* Names the output. From then until release_output, a failure removes any old file of that name,
+/* Names the output. From then until release_output, a failure removes any file of that name,
    unless it is an input. */
 void claim_output(struct link *link);
 void release_output(void);

@@ -167,7 +167,6 @@ static void write_file(struct link *link, const char *path) {
 void write_output(struct link *link) {
   const char *path = link->output_path;
   write_file(link, path);
-  release_output();
   if (link->settings->forces_exe_suffix && !is_relocatable(link) && !ends_with(path, ".exe") &&
       !ends_with(path, ".dll"))
     write_file(link, arena_printf(link_arena(link), "%s.exe", path));

@@ -2,6 +2,7 @@
 #include "ld/report/reports.h"
 
 #include "ld/report/map.h"
+#include "support/input_search.h"
 #include "support/make_rule.h"
 #include "support/output_file.h"
 #include "support/program.h"
@@ -68,7 +69,7 @@ static const char *map_path(struct link *link) {
   if (percent)
     return arena_printf(link_arena(link), "%.*s%s%s", (int)(percent - path), path,
                         link->output_path, percent[1] ? percent + 1 : ".map");
-  if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+  if (stat_if_present(path, &status) && S_ISDIR(status.st_mode))
     return arena_printf(link_arena(link), "%s/%s.map", path, path_base_name(link->output_path));
   return path;
 }

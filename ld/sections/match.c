@@ -1,5 +1,6 @@
 /* Matching input sections against the rules of the script. */
 #include "ld/sections/sections.h"
+#include "support/memory.h"
 
 /* Scripts that order functions have a pattern for each. Past this many, they are hashed. */
 enum { LISTED_PATTERNS = 256 };
@@ -101,7 +102,7 @@ static bool exclusion_matches(const struct pattern *pattern, const struct input 
            (file->member && pattern_matches(pattern, file->path));
   if ((colon == pattern->text) == (file->member != NULL))
     return false;
-  char *archive_text = strndup(pattern->text, (size_t)(colon - pattern->text));
+  char *archive_text = copy_text(pattern->text, (size_t)(colon - pattern->text));
   struct pattern archive = compile_pattern(archive_text ? archive_text : "");
   struct pattern member = compile_pattern(colon[1] ? colon + 1 : "*");
   bool matches = (!file->member || pattern_matches(&archive, file->path)) &&

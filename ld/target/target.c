@@ -3,6 +3,7 @@
 #include "ld/relocate/relocate.h"
 #include "ld/target/targets.h"
 #include "support/input_file.h"
+#include "support/input_search.h"
 #include "support/program.h"
 
 static const struct link_target *const targets[] = {
@@ -36,8 +37,8 @@ static const struct target *machine_of_first_input(const struct link *link) {
     struct input_file file;
     struct stat status;
     if (request->kind != REQUEST_FILE || request->mode.is_binary ||
-        stat(request->name, &status) != 0 || !S_ISREG(status.st_mode) ||
-        !input_open(&file, request->name, NULL))
+        !stat_if_present(request->name, &status) || !S_ISREG(status.st_mode) ||
+        !input_open_if_present(&file, request->name))
       continue;
     struct elf_file elf;
     bool is_elf = elf_read_header(&elf, file.bytes, NULL);
