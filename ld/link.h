@@ -162,6 +162,12 @@ static inline bool separates_code(const struct link *link) {
          (choice == CHOICE_DEFAULT ? link->target->separates_code : choice == CHOICE_YES);
 }
 
+/* Whether a library's undefined symbols are errors, and so its own dependencies are read. */
+static inline bool checks_library_needs(const struct link *link) {
+  int choice = link->settings->undefined_in_libraries;
+  return choice == CHOICE_DEFAULT ? is_executable(link) : choice == CHOICE_YES;
+}
+
 static inline bool keeps_relocations(const struct link *link) {
   return is_relocatable(link) || link->settings->emits_relocations;
 }

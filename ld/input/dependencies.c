@@ -130,7 +130,7 @@ static void visit_dependencies(struct link *link, const struct input *needer) {
 }
 
 void load_dependencies(struct link *link) {
-  if (!is_executable(link) && link->settings->undefined_in_libraries != CHOICE_YES)
+  if (!checks_library_needs(link))
     return;
   for (size_t i = 0; i < link->libraries.count; i++)
     visit_dependencies(link, link->libraries.items[i]);

@@ -137,8 +137,7 @@ void report_references(struct link *link) {
     for (size_t j = 0; j < references->count; j++)
       report_reference(&reporter, &references->items[j]);
   }
-  int choice = link->settings->undefined_in_libraries;
-  if (choice == CHOICE_DEFAULT ? is_executable(link) : choice == CHOICE_YES) {
+  if (checks_library_needs(link)) {
     check_libraries(&reporter, &link->libraries);
     check_libraries(&reporter, &link->dependencies);
   }
