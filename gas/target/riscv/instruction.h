@@ -16,6 +16,10 @@ static inline void riscv_begin_code(struct assembler *as) {
 
 static inline void riscv_emit_word(struct assembler *as, uint32_t word) {
   riscv_emit_code(as, word, (word & 3) == 3 ? RISCV_LONG_SIZE : RISCV_SHORT_SIZE);
+  /* GNU as leaves the linker any distance across a lui or an auipc, even one of a constant. */
+  enum { UPPER_MASK = 0x5f, UPPER = 0x17 };
+  if (UNLIKELY((word & UPPER_MASK) == UPPER))
+    continue_run(as, emit_tail(as, TAIL_NONE, (struct value){0}), 0);
 }
 
 /* WORD, whose field for ROLE waits for the argument at POSITION. */
