@@ -121,6 +121,23 @@ make_segments() {
   "$bin/ld" -n -T in.ld -e f0 in.o -o in.elf
 }
 
+make_dumped_sections() {
+  repeat "$1" '.section .data.d@,"aw"; .quad f@' >in.s && assemble
+  repeat "$1" '-R .data.d@ -j .data.d@' >in.options
+}
+make_chosen_sections() { make_options "$1" '-j .text.f@'; }
+make_chosen_symbols() { make_options "$1" '--disassemble=f@'; }
+make_note_sections() { repeat "$1" '.section .note.n@,"a",%note; .long 0, 8, 1; .quad f@' >in.s && assemble; }
+
+# One function, with jumps of two lengths in turn.
+make_arrows() { { echo f: && repeat "$1" 'jz 1f; 1: jz 1f; nop; 1: nop'; } >in.s && assemble; }
+
+# A section for each pointer, and a packed relocation in each.
+make_packed_relocations() {
+  repeat "$1" '.section .d@,"aw"; .balign 8; d@: .quad d@' >in.s && assemble
+  "$bin/ld" -shared -z pack-relative-relocs in.o -o in.so
+}
+
 print_growth_heading() {
   printf '\n### Ten times the work\n\n'
   echo '| Job | Count | Time | Time for ten times as many | Ratio |'
@@ -155,6 +172,15 @@ growing_jobs() {
   for what in jumps macro_calls reassignments chained_sizes chained_sections subsections includes; do
     grow $what 20000 as in.s -o out
   done
+  grow dumped_sections 2000 readelf @in.options in.o
+  grow note_sections 2000 readelf -n in.o
+  grow packed_relocations 2000 readelf -r in.so
+  grow segments 2000 readelf -l in.elf
+  grow segments 2000 objdump -h in.elf
+  grow chosen_sections 2000 objdump -d @in.options in.o
+  grow chosen_symbols 2000 objdump @in.options in.o
+  grow arrows 10000 objdump -d --visualize-jumps in.o
+  grow sections 20000 size --by=symbol in.o
   grow functions 5000 cc -c in.c -o out
   for what in fields weak_references saved_macros variable_arrays union_arguments; do
     grow $what 3000 cc -S in.c -o out

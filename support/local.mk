@@ -28,6 +28,7 @@ libsupport_a_SOURCES += \
   support/format.c \
   support/format.h \
   support/hash.h \
+  support/hex_word.h \
   support/input_file.c \
   support/input_file.h \
   support/input_search.c \

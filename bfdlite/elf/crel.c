@@ -1,5 +1,6 @@
 #include "bfdlite/elf/crel.h"
 
+#include "support/bits.h"
 #include "support/cursor.h"
 
 /* The table starts with one number: its count, whether it has addends, and a shift for offsets. */
@@ -9,10 +10,12 @@ enum { HEADER_SHIFT_MASK = 3, HEADER_HAS_ADDENDS = 4, HEADER_COUNT_SHIFT = 3 };
    bits advance the offset. */
 enum { NEW_SYMBOL = 1, NEW_TYPE = 2, NEW_ADDEND = 4, LEB_CONTINUES = 0x80, LEB_BITS = 7 };
 
+static unsigned flag_bit_count(bool has_addends) { return has_addends ? 3 : 2; }
+
 /* With its flags, the first number can pass 64 bits, so its first byte is read apart. */
 static void advance(struct cursor *cursor, uint64_t header, struct elf_relocation *relocation) {
   bool has_addends = header & HEADER_HAS_ADDENDS;
-  unsigned flag_bits = has_addends ? 3 : 2;
+  unsigned flag_bits = flag_bit_count(has_addends);
   uint8_t first = cursor_u8(cursor);
   uint64_t step = (uint64_t)(first & ~LEB_CONTINUES) >> flag_bits;
   if (first & LEB_CONTINUES)
@@ -54,4 +57,45 @@ bool elf_expand_crel(struct elf_encoding encoding, struct span bytes, struct are
   table->entries = entries;
   table->count = count;
   return true;
+}
+
+/* How many low bits are zero in every offset, as far as the header can say it. */
+static unsigned common_shift(const struct elf_relocation_table *table) {
+  uint64_t bits = 1 << HEADER_SHIFT_MASK;
+  for (size_t i = 0; i < table->count; i++)
+    bits |= elf_relocation_at(table, i).offset;
+  return lowest_set_bit(bits);
+}
+
+static void append_entry(struct buffer *out, unsigned flag_bits, uint64_t step,
+                         const struct elf_relocation *last, const struct elf_relocation *next) {
+  unsigned flags = (next->symbol != last->symbol ? NEW_SYMBOL : 0) |
+                   (next->type != last->type ? NEW_TYPE : 0) |
+                   (next->addend != last->addend ? NEW_ADDEND : 0);
+  uint64_t rest = step >> (LEB_BITS - flag_bits);
+  buffer_append_uint(
+      out, ((step << flag_bits | flags) & low_bits(LEB_BITS)) | (rest ? LEB_CONTINUES : 0), 1,
+      false);
+  if (rest)
+    buffer_append_uleb(out, rest);
+  if (flags & NEW_SYMBOL)
+    buffer_append_sleb(out, (int32_t)(next->symbol - last->symbol));
+  if (flags & NEW_TYPE)
+    buffer_append_sleb(out, (int32_t)(next->type - last->type));
+  if (flags & NEW_ADDEND)
+    buffer_append_sleb(out, (int64_t)((uint64_t)next->addend - (uint64_t)last->addend));
+}
+
+void elf_pack_crel(const struct elf_relocation_table *table, struct buffer *out) {
+  unsigned shift = common_shift(table);
+  uint64_t offset_mask = low_bits(8 * elf_word_size(table->encoding));
+  buffer_append_uleb(out, (uint64_t)table->count << HEADER_COUNT_SHIFT |
+                              (table->has_addends ? HEADER_HAS_ADDENDS : 0) | shift);
+  struct elf_relocation last = {0};
+  for (size_t i = 0; i < table->count; i++) {
+    struct elf_relocation next = elf_relocation_at(table, i);
+    append_entry(out, flag_bit_count(table->has_addends),
+                 ((next.offset - last.offset) & offset_mask) >> shift, &last, &next);
+    last = next;
+  }
 }

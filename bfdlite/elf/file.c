@@ -53,6 +53,7 @@ bool elf_locate_sections(struct elf_file *file, struct error *error) {
       header->section_names_index == SHN_XINDEX ? first.link : header->section_names_index;
   if (file->section_names_index)
     file->section_names = elf_string_table(file, file->section_names_index);
+  file->has_large_indexes = elf_find_section_of_type(file, SHT_SYMTAB_SHNDX);
   return true;
 }
 
@@ -95,8 +96,7 @@ struct elf_segment elf_segment_at(const struct elf_file *file, uint32_t index) {
 
 uint32_t elf_find_section(const struct elf_file *file, const char *name) {
   for (uint32_t index = 1; index < file->section_count; index++) {
-    struct elf_section section = elf_section_at(file, index);
-    const char *section_name = elf_section_name(file, &section);
+    const char *section_name = elf_section_name_at(file, index);
     if (section_name && same_text(section_name, name))
       return index;
   }

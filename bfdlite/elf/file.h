@@ -14,6 +14,7 @@ struct elf_file {
   /* The true values, also where they are too large for the header. The tables are in bounds. */
   uint32_t section_count, segment_count, section_names_index;
   struct span section_names; /* Empty if the file has none, or none that is sound. */
+  bool has_large_indexes;    /* Some section has type SHT_SYMTAB_SHNDX. */
 };
 
 bool elf_has_magic(struct span bytes);
@@ -31,11 +32,22 @@ bool elf_locate_segments(struct elf_file *file, struct error *error);
 struct elf_section elf_section_at(const struct elf_file *file, uint32_t index);
 struct elf_segment elf_segment_at(const struct elf_file *file, uint32_t index);
 
-/* The type alone, for a quick search. INDEX is below the section count. */
-static inline uint32_t elf_section_type_at(const struct elf_file *file, uint32_t index) {
+/* A field of four bytes in the header of section INDEX, which is below the section count. */
+static inline uint32_t elf_section_field_at(const struct elf_file *file, uint32_t index,
+                                            size_t field_offset) {
   size_t offset = file->header.sections_offset + (size_t)index * file->header.section_entry_size;
-  return (uint32_t)load_uint(file->bytes.data + offset + offsetof(Elf64_Shdr, sh_type), 4,
+  return (uint32_t)load_uint(file->bytes.data + offset + field_offset, 4,
                              file->encoding.big_endian);
+}
+
+/* The type alone and the name alone, for a quick search. A name that is out of bounds is null. */
+static inline uint32_t elf_section_type_at(const struct elf_file *file, uint32_t index) {
+  return elf_section_field_at(file, index, offsetof(Elf64_Shdr, sh_type));
+}
+
+static inline const char *elf_section_name_at(const struct elf_file *file, uint32_t index) {
+  return span_string(file->section_names,
+                     elf_section_field_at(file, index, offsetof(Elf64_Shdr, sh_name)));
 }
 
 /* Null if the name is out of bounds. */

@@ -19,6 +19,8 @@ libbfdlite_a_SOURCES += \
   bfdlite/elf/records.h \
   bfdlite/elf/relr.c \
   bfdlite/elf/relr.h \
+  bfdlite/elf/section_places.c \
+  bfdlite/elf/section_places.h \
   bfdlite/elf/tables.c \
   bfdlite/elf/tables.h \
   bfdlite/elf/versions.c \

@@ -64,10 +64,13 @@ struct elf_lookup_table elf_open_lookup_table(const struct elf_file *file,
 }
 
 /* Zero past the end of WORDS. */
-static uint32_t word_at(const struct elf_lookup_table *table, struct span words, uint32_t index) {
-  struct cursor word =
-      cursor_at(words, (uint64_t)index * table->entry_size, table->symbols.encoding.big_endian);
-  return (uint32_t)cursor_uint(&word, table->entry_size);
+static ALWAYS_INLINE uint32_t word_at(const struct elf_lookup_table *table, struct span words,
+                                      uint32_t index) {
+  uint64_t offset = (uint64_t)index * table->entry_size;
+  if (!span_holds(words, offset, table->entry_size))
+    return 0;
+  return (uint32_t)load_uint(words.data + offset, table->entry_size,
+                             table->symbols.encoding.big_endian);
 }
 
 /* LINK is the chain entry of SYMBOL. A GNU chain holds hashes, and the lowest bit marks the last.

@@ -34,7 +34,7 @@ bool elf_open_symbols(const struct elf_file *file, uint32_t index, struct elf_sy
   table->count =
       (uint32_t)min_u64(entries.size / elf_symbol_entry_size(file->encoding), UINT32_MAX);
   table->first_global = (uint32_t)min_u64(section.info, table->count);
-  if (section.type == SHT_SYMTAB || file->section_count >= SHN_LORESERVE)
+  if (file->has_large_indexes)
     table->large_indexes = find_large_indexes(file, index);
   return true;
 }

@@ -41,6 +41,7 @@ struct image_section {
   size_t relocation_count;
   const uint8_t *stored_relocations;
   bool relocations_have_addends;
+  bool relocations_are_compact; /* They are written as SHT_CREL. */
 
   uint32_t symbol; /* Its STT_SECTION symbol, or 0. */
   bool is_removed;

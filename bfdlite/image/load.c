@@ -1,7 +1,7 @@
 /* Loading an ELF file into an image. Section contents and relocations are not touched. */
 #include "bfdlite/image/load.h"
 
-#include "bfdlite/image/section_places.h"
+#include "bfdlite/elf/section_places.h"
 #include "bfdlite/target/target.h"
 #include "support/bits.h"
 #include "support/string.h"
@@ -76,11 +76,15 @@ static bool attach_relocations(const struct loader *loader, uint32_t index) {
   if (!target || target->is_removed || target->type == SHT_GROUP ||
       elf_type_holds_relocations(target->type))
     return FAIL(loader->error, "'%s' relocates a section that cannot be relocated", section->name);
+  if (header.type == SHT_CREL && loader->image->swaps_relocation_fields)
+    return FAIL(loader->error, "'%s' holds relocations in a form that cannot be edited",
+                section->name);
   if (target->relocation_count)
     return FAIL(loader->error, "section '%s' has two tables of relocations", target->name);
   target->stored_relocations = table.entries;
   target->relocation_count = table.count;
   target->relocations_have_addends = table.has_addends;
+  target->relocations_are_compact = header.type == SHT_CREL;
   return true;
 }
 
@@ -140,21 +144,12 @@ static bool load_symbols(const struct loader *loader) {
   return true;
 }
 
-/* Backwards, so that the first segment to load a section has the last word. */
 static void find_load_addresses(const struct loader *loader) {
-  const struct elf_file *file = loader->file;
-  struct section_places places = section_places_of(file);
-  for (uint32_t i = file->segment_count; i-- > 0;) {
-    struct elf_segment segment = elf_segment_at(file, i);
-    section_places_find(&places, &segment);
-    for (size_t found = 0; found < places.found.count; found++) {
-      uint32_t index = (uint32_t)places.found.items[found].item;
-      struct elf_section header = elf_section_at(file, index);
-      elf_segment_loads_section(segment, &header,
-                                &loader->image->sections.items[index].load_address);
-    }
-  }
-  section_places_release(&places);
+  struct arena scratch = {0};
+  const uint64_t *addresses = elf_load_addresses(loader->file, &scratch);
+  for (uint32_t i = 1; addresses && i < loader->file->section_count; i++)
+    loader->image->sections.items[i].load_address = addresses[i];
+  arena_release(&scratch);
 }
 
 static bool load_sections(const struct loader *loader) {
@@ -164,8 +159,7 @@ static bool load_sections(const struct loader *loader) {
   for (uint32_t i = 1; i < sections->count; i++)
     if (!load_section(loader, i))
       return false;
-  if (loader->file->segment_count && elf_has_load_addresses(loader->file))
-    find_load_addresses(loader);
+  find_load_addresses(loader);
   for (uint32_t i = 1; i < sections->count; i++)
     sections->items[i].stored_load_address = sections->items[i].load_address;
   return true;

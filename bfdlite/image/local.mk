@@ -7,8 +7,6 @@ libbfdlite_a_SOURCES += \
   bfdlite/image/pe.h \
   bfdlite/image/pieces.h \
   bfdlite/image/plan.h \
-  bfdlite/image/section_places.c \
-  bfdlite/image/section_places.h \
   bfdlite/image/segments.c \
   bfdlite/image/string_table.c \
   bfdlite/image/string_table.h \

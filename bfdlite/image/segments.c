@@ -5,7 +5,7 @@
  */
 #include "bfdlite/image/load.h"
 
-#include "bfdlite/image/section_places.h"
+#include "bfdlite/elf/section_places.h"
 #include "support/bits.h"
 #include "support/sort.h"
 
@@ -189,8 +189,8 @@ static bool has_room_for_table(const struct fitting *fitting, const struct part 
 
 /* Whether an old file offset lies beyond a section that no loader needs. */
 static bool follows_unloaded_section(const struct fitting *fitting, uint64_t offset) {
-  return section_keys_below(&fitting->unloaded, fitting->end) <
-         section_keys_below(&fitting->unloaded, offset);
+  return count_keys_below(fitting->unloaded.items, fitting->unloaded.count, fitting->end) <
+         count_keys_below(fitting->unloaded.items, fitting->unloaded.count, offset);
 }
 
 static uint64_t mapping_alignment(const struct elf_segment *segment) {
@@ -269,10 +269,12 @@ static bool place_loadable(struct fitting *fitting) {
 /* A part with no sections, such as PT_PHDR, goes along with the loadable one around it. */
 static void follow_loadable(const struct fitting *fitting, struct part *part) {
   const struct section_keys *loadable = &fitting->loadable;
-  size_t count = section_keys_below(loadable, part->old.offset + 1);
+  size_t count = count_keys_below(loadable->items, loadable->count, part->old.offset + 1);
   if (count == 0 || part->segment.file_size == 0)
     return;
-  for (size_t i = section_keys_below(loadable, loadable->items[count - 1].key); i < count; i++) {
+  for (size_t i =
+           count_keys_below(loadable->items, loadable->count, loadable->items[count - 1].key);
+       i < count; i++) {
     const struct part *around = &fitting->parts.items[loadable->items[i].item];
     if (part->old.offset - around->old.offset >= around->old.file_size)
       continue;

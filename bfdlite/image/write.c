@@ -1,6 +1,7 @@
 /* The ELF writer's steps, and the making of the section table. */
 #include "bfdlite/image/write.h"
 
+#include "bfdlite/elf/crel.h"
 #include "bfdlite/image/plan.h"
 #include "bfdlite/image/string_table.h"
 #include "support/memory.h"
@@ -105,12 +106,28 @@ static bool link_group(const struct file_plan *plan, struct planned_section *gro
   return true;
 }
 
+static void pack_relocations(const struct file_plan *plan, struct planned_section *section) {
+  struct elf_relocation_table table =
+      elf_relocations_in(plan->image->encoding, (struct span){section->data, section->header.size},
+                         section->source->relocations_have_addends);
+  struct buffer packed = {0};
+  elf_pack_crel(&table, &packed);
+  plan_set_contents(section, arena_copy(plan->arena, packed.data, packed.size), packed.size);
+  buffer_release(&packed);
+  section->header.type = SHT_CREL;
+  section->header.alignment = section->header.entry_size = 1;
+}
+
 /* Fills in how a section refers to others. */
 static bool link_section(const struct file_plan *plan, struct planned_section *section) {
   const struct image_section *source = section->source;
   if (section->kind == PLANNED_RELOCATIONS) {
     section->header.link = plan->symbols_index;
-    return plan_make_relocations(plan, section);
+    if (!plan_make_relocations(plan, section))
+      return false;
+    if (source->relocations_are_compact)
+      pack_relocations(plan, section);
+    return true;
   }
   if (source->type == SHT_GROUP)
     return link_group(plan, section);
@@ -170,7 +187,9 @@ static void make_groups(const struct file_plan *plan) {
 /* The name of a section with relocations is the tail of their section's name. */
 static void name_relocated_section(struct string_table *names, struct planned_section *section,
                                    struct planned_section *relocations) {
-  const char *prefix = relocations->header.type == SHT_RELA ? ".rela" : ".rel";
+  const char *prefix = section->source->relocations_are_compact    ? ".crel"
+                       : section->source->relocations_have_addends ? ".rela"
+                                                                   : ".rel";
   relocations->header.name_offset = (uint32_t)names->bytes.size;
   buffer_append(&names->bytes, prefix, strlen(prefix));
   section->header.name_offset = (uint32_t)names->bytes.size;

@@ -1,6 +1,7 @@
 /* ELF's sections in the neutral view. Tables that only describe other sections (symbols, their
    names, the linker's relocations) are left out. */
 #include "bfdlite/elf/compression.h"
+#include "bfdlite/elf/section_places.h"
 #include "bfdlite/elf/tables.h"
 #include "bfdlite/object/elf_view.h"
 
@@ -26,11 +27,17 @@ struct section_reader {
   struct object *object;
   struct elf_view *view;
   uint32_t symbol_names, dynamic_names; /* The string tables of the two symbol tables. */
+  const uint64_t *load_addresses;       /* By ELF index. May be null. */
 };
+
+/* Most names differ in their second letter, and that test needs no call. */
+static inline bool name_starts_with(const char *name, const char *prefix) {
+  return name[0] == prefix[0] && name[1] == prefix[1] && starts_with(name, prefix);
+}
 
 static uint32_t flags_by_name(const char *name) {
   for (size_t i = 0; i < COUNT_OF(unloaded_kinds); i++)
-    if (starts_with(name, unloaded_kinds[i].prefix))
+    if (name_starts_with(name, unloaded_kinds[i].prefix))
       return unloaded_kinds[i].flags;
   return 0;
 }
@@ -70,20 +77,19 @@ static uint32_t section_flags(const struct elf_file *file, const struct elf_sect
     flags |= OBJECT_SECTION_COMPRESSED;
   if (header->flags & SHF_EXCLUDE)
     flags |= OBJECT_SECTION_EXCLUDE;
-  if (!(header->flags & SHF_GROUP) && starts_with(name, ".gnu.linkonce"))
+  if (!(header->flags & SHF_GROUP) && name_starts_with(name, ".gnu.linkonce"))
     flags |= OBJECT_SECTION_LINK_ONCE;
   return flags;
 }
 
 /* Shows section INDEX, if it is not shown yet. */
-static struct object_section *show_section(const struct section_reader *reader, uint32_t index,
-                                           const struct elf_section *header) {
+static void show_section(const struct section_reader *reader, uint32_t index,
+                         const struct elf_section *header) {
   struct object *object = reader->object;
   const struct elf_file *file = object->elf;
   if (reader->view->sections[index])
-    return reader->view->sections[index];
+    return;
   const char *name = elf_section_name(file, header);
-  bool is_placed = file->segment_count && header->flags & SHF_ALLOC;
   struct object_section *section = &object->sections[object->section_count];
   *section = (struct object_section){
       .name = name,
@@ -92,14 +98,14 @@ static struct object_section *show_section(const struct section_reader *reader, 
       .native_index = index,
       .alignment_power = elf_view_alignment_power(header->alignment),
       .address = header->address,
-      .load_address = is_placed ? elf_section_load_address(file, header) : header->address,
+      .load_address = reader->load_addresses ? reader->load_addresses[index] : header->address,
       .file_offset = header->offset,
       .size = header->size,
   };
   if (header->size && section->flags & OBJECT_SECTION_LOAD &&
       (header->address - header->offset) % SMALLEST_PAGE_SIZE)
     object->flags &= ~(uint32_t)OBJECT_PAGED;
-  return reader->view->sections[index] = section;
+  reader->view->sections[index] = section;
 }
 
 static void show_section_at(const struct section_reader *reader, uint32_t index) {
@@ -113,12 +119,16 @@ static bool attach_relocations(const struct section_reader *reader, uint32_t ind
                                const struct elf_section *header) {
   struct object *object = reader->object;
   bool is_linked = object->flags & (OBJECT_EXECUTABLE | OBJECT_DYNAMIC);
-  struct elf_section subject = elf_section_at(object->elf, header->info);
   if ((is_linked && header->flags & SHF_ALLOC) || !header->link || !header->info ||
       header->link != reader->view->symbol_tables[OBJECT_SYMBOL_TABLE] ||
-      subject.type == SHT_NULL || elf_type_holds_relocations(subject.type))
+      header->info >= object->elf->section_count)
     return false;
-  struct object_section *section = show_section(reader, header->info, &subject);
+  uint32_t subject_type = elf_section_type_at(object->elf, header->info);
+  if (subject_type == SHT_NULL || elf_type_holds_relocations(subject_type))
+    return false;
+  if (!reader->view->sections[header->info])
+    show_section_at(reader, header->info);
+  struct object_section *section = reader->view->sections[header->info];
   section->native_relocations[header->type != SHT_REL] = index;
   section->flags |= OBJECT_SECTION_RELOCATED;
   object->flags |= OBJECT_HAS_RELOCATIONS;
@@ -154,15 +164,15 @@ static void show_dependencies(const struct section_reader *reader, uint32_t inde
       show_section_at(reader, i);
 }
 
-static void note_symbol_table(struct section_reader *reader, uint32_t index,
-                              const struct elf_section *header) {
-  bool is_dynamic = header->type == SHT_DYNSYM;
+static void note_symbol_table(struct section_reader *reader, uint32_t index) {
+  struct elf_section header = elf_section_at(reader->object->elf, index);
+  bool is_dynamic = header.type == SHT_DYNSYM;
   uint32_t *table =
       &reader->view->symbol_tables[is_dynamic ? OBJECT_DYNAMIC_TABLE : OBJECT_SYMBOL_TABLE];
   if (*table)
     return;
   *table = index;
-  *(is_dynamic ? &reader->dynamic_names : &reader->symbol_names) = header->link;
+  *(is_dynamic ? &reader->dynamic_names : &reader->symbol_names) = header.link;
   reader->object->flags |= OBJECT_HAS_SYMBOLS;
 }
 
@@ -172,13 +182,13 @@ static bool survey_sections(struct section_reader *reader, struct error *error) 
   bool has_symbol_versions = false;
   bool has_version_names = false;
   for (uint32_t i = 1; i < file->section_count; i++) {
-    struct elf_section header = elf_section_at(file, i);
-    if (!elf_section_name(file, &header))
+    uint32_t type = elf_section_type_at(file, i);
+    if (!elf_section_name_at(file, i))
       return FAIL(error, OBJECT_NOT_RECOGNIZED ": the name of section %u is out of bounds", i);
-    if (header.type == SHT_SYMTAB || header.type == SHT_DYNSYM)
-      note_symbol_table(reader, i, &header);
-    has_symbol_versions |= header.type == SHT_GNU_versym;
-    has_version_names |= header.type == SHT_GNU_verdef || header.type == SHT_GNU_verneed;
+    if (type == SHT_SYMTAB || type == SHT_DYNSYM)
+      note_symbol_table(reader, i);
+    has_symbol_versions |= type == SHT_GNU_versym;
+    has_version_names |= type == SHT_GNU_verdef || type == SHT_GNU_verneed;
   }
   reader->view->has_versions = has_symbol_versions && has_version_names;
   return true;
@@ -191,6 +201,7 @@ bool elf_view_read_sections(struct object *object, struct error *error) {
     object->flags |= OBJECT_PAGED;
   if (!survey_sections(&reader, error))
     return false;
+  reader.load_addresses = elf_load_addresses(file, object->arena);
   object->sections = ARENA_ARRAY(object->arena, struct object_section, file->section_count);
   reader.view->sections = ARENA_ARRAY(object->arena, struct object_section *, file->section_count);
   for (uint32_t i = 1; i < file->section_count; i++) {

@@ -53,16 +53,21 @@ void write_flat_profile(struct writer *out, const struct profile *profile,
   for (size_t i = 0; i < rows.count; i++) {
     const struct function *row = rows.items[i];
     cumulative += row->self_time;
-    write_format(out, "%6.2f %9.2f %8.2f",
-                 profile->total_time > 0 ? 100 * row->self_time / profile->total_time : 0,
-                 cumulative / rate, row->self_time / rate);
-    if (row->calls)
-      write_format(out, " %8ju %8.2f %8.2f", (uintmax_t)row->calls,
-                   scale.factor * row->self_time / rate / (double)row->calls,
-                   scale.factor * (row->self_time + row->child_time) / rate / (double)row->calls);
-    else
+    write_fixed(out, profile->total_time > 0 ? 100 * row->self_time / profile->total_time : 0, 6,
+                2);
+    write_time(out, cumulative / rate, 9);
+    write_time(out, row->self_time / rate, 8);
+    if (row->calls) {
+      write_count(out, row->calls, 8);
+      write_time(out, scale.factor * row->self_time / rate / (double)row->calls, 8);
+      write_time(out, scale.factor * (row->self_time + row->child_time) / rate / (double)row->calls,
+                 8);
+    } else {
       write_spaces(out, 27);
-    write_format(out, "  %s\n", row->name);
+    }
+    write_spaces(out, 2);
+    write_text(out, row->name);
+    write_char(out, '\n');
   }
   if (!style->is_brief)
     write_text(out, explanation);

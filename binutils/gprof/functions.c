@@ -3,28 +3,16 @@
 #include "binutils/gprof/profile.h"
 #include "support/sort.h"
 
-/* gcc's copies of a function, such as f.constprop.0, count. Its other dotted names do not, and
-   their time goes to the function before them. */
-static bool is_plain_name(const char *name) {
-  if (!*name || strchr(name, '$'))
-    return false;
-  for (name += strcspn(name, "."); *name;) {
-    if (starts_with(name, ".clone.") || starts_with(name, ".constprop."))
-      name = strchr(name + 1, '.');
-    size_t digits = strspn(name + 1, "0123456789");
-    name += digits + 1;
-    if (!digits || (*name && *name != '.'))
-      return false;
-  }
-  return true;
-}
-
+/* Every function counts, with the parts and copies that compilers make, such as f.isra.0 and
+   f.cold. A local label without a type counts unless its name marks it as a tool's own. */
 static bool is_function(const struct object_symbol *symbol, const struct naming *naming) {
   if (symbol->flags & (OBJECT_SYMBOL_DEBUGGING | OBJECT_SYMBOL_SECTION | OBJECT_SYMBOL_FILE))
     return false;
   char letter = object_symbol_letter(symbol);
-  return letter == 'T' || letter == 'W' ||
-         (letter == 't' && !naming->merges_static && is_plain_name(symbol->name));
+  if (letter != 't')
+    return letter == 'T' || letter == 'W';
+  return !naming->merges_static && symbol->name[0] &&
+         (symbol->flags & OBJECT_SYMBOL_FUNCTION || !strpbrk(symbol->name, ".$"));
 }
 
 /* Of two names for one address, the lower rank is shown. */
@@ -84,7 +72,8 @@ bool read_functions(struct profile *profile, struct object *program, const struc
   return true;
 }
 
-struct function *function_at(const struct profile *profile, uint64_t address) {
+/* The last function that starts at or before ADDRESS, or else the first. */
+static struct function *last_function_by(const struct profile *profile, uint64_t address) {
   size_t low = 0, high = profile->function_count;
   while (high - low > 1) {
     size_t middle = low + (high - low) / 2;
@@ -93,27 +82,31 @@ struct function *function_at(const struct profile *profile, uint64_t address) {
     else
       high = middle;
   }
-  struct function *function = &profile->functions[low];
+  return &profile->functions[low];
+}
+
+struct function *function_at(const struct profile *profile, uint64_t address) {
+  struct function *function = last_function_by(profile, address);
   return function->address <= address && address < function->end ? function : NULL;
 }
 
-static const char *source_file_of(struct source_map *map, const struct object *program,
-                                  uint64_t address) {
-  for (uint32_t i = 0; i < program->section_count; i++) {
-    const struct object_section *section = &program->sections[i];
+static void find_files_in(struct profile *profile, struct source_map *map,
+                          const struct object_section *section) {
+  const struct function *end = profile->functions + profile->function_count;
+  for (struct function *function = last_function_by(profile, section->address);
+       function < end && function->address < section->address + section->size; function++) {
     struct source_position position;
-    if (section->flags & OBJECT_SECTION_CODE && address - section->address < section->size &&
-        source_map_find(map, section->native_index, address - section->address, &position))
-      return position.line ? position.file : NULL;
+    if (function->is_static && function->address >= section->address &&
+        source_map_find(map, section->native_index, function->address - section->address,
+                        &position) &&
+        position.line)
+      function->file = position.file;
   }
-  return NULL;
 }
 
 void find_source_files(struct profile *profile, const struct object *program, const char *path) {
   struct source_map *map = source_map_open(program->bytes, path);
-  for (size_t i = 0; i < profile->function_count; i++) {
-    struct function *function = &profile->functions[i];
-    if (function->is_static)
-      function->file = source_file_of(map, program, function->address);
-  }
+  for (uint32_t i = 0; i < program->section_count; i++)
+    if (program->sections[i].flags & OBJECT_SECTION_CODE)
+      find_files_in(profile, map, &program->sections[i]);
 }

@@ -2,6 +2,8 @@
 #include "binutils/gprof/reports.h"
 #include "support/sort.h"
 
+enum { COLUMN_WIDTH = 7, INDEX_WIDTH = 6, INDEX_ROOM = FORMAT_NUMBER_ROOM + 1 };
+
 static const char explanation[] =
     "\n"
     " Each entry has a line that starts with an index. Callers are above it, callees below.\n"
@@ -14,34 +16,43 @@ static const char explanation[] =
     " Functions that call each other form a cycle, which passes its time up as a whole.\n"
     " A function with no known caller is <spontaneous>.\n";
 
-/* An index in round brackets has no entry. */
-static void write_index(struct writer *out, const struct function *function) {
-  write_format(out, function->in_graph ? "[%u]" : "(%u)", function->index);
+/* "[INDEX]", in TEXT. An index in round brackets has no entry. */
+static const char *index_text(char text[INDEX_ROOM], const struct function *function) {
+  text[0] = function->in_graph ? '[' : '(';
+  *format_text(format_decimal(text + 1, function->index), function->in_graph ? "]" : ")") = '\0';
+  return text;
 }
 
 static void write_name_line(struct writer *out, const struct function *function) {
-  if (!function->symbol)
-    write_format(out, "<cycle %u as a whole> ", function->cycle_number);
+  char index[INDEX_ROOM];
+  if (function->symbol)
+    write_text(out, function->name);
   else
-    write_format(out, "%s ", function->name);
-  if (function->cycle)
-    write_format(out, "%s ", function->cycle->name);
-  write_index(out, function);
+    write_format(out, "<cycle %u as a whole>", function->cycle_number);
+  write_char(out, ' ');
+  if (function->cycle) {
+    write_text(out, function->cycle->name);
+    write_char(out, ' ');
+  }
+  write_text(out, index_text(index, function));
   write_char(out, '\n');
 }
 
 static void write_times(struct writer *out, const struct profile *profile, double self_time,
                         double child_time) {
-  write_format(out, " %7.2f %7.2f", self_time / profile->samples_per_unit,
-               child_time / profile->samples_per_unit);
+  write_time(out, self_time / profile->samples_per_unit, COLUMN_WIDTH);
+  write_time(out, child_time / profile->samples_per_unit, COLUMN_WIDTH);
 }
 
 static void write_calls(struct writer *out, const struct function *function) {
-  write_format(out, " %7ju", (uintmax_t)function->calls);
-  if (function->recursive_calls)
-    write_format(out, "+%-7ju ", (uintmax_t)function->recursive_calls);
-  else
-    write_spaces(out, 9);
+  write_count(out, function->calls, COLUMN_WIDTH);
+  if (function->recursive_calls) {
+    write_char(out, '+');
+    write_count_left(out, function->recursive_calls, COLUMN_WIDTH);
+    write_char(out, ' ');
+  } else {
+    write_spaces(out, COLUMN_WIDTH + 2);
+  }
 }
 
 /* OTHER is the end of the arc that is not the entry's own function. */
@@ -49,22 +60,29 @@ static void write_arc(struct writer *out, const struct profile *profile, const s
                       const struct function *other) {
   write_spaces(out, 12);
   if (arc_is_internal(arc)) {
-    write_format(out, "%16s %7ju %11s ", "", (uintmax_t)arc->count, "");
+    write_spaces(out, 16);
+    write_count(out, arc->count, COLUMN_WIDTH);
+    write_spaces(out, COLUMN_WIDTH + 1);
   } else {
     write_times(out, profile, arc->self_time, arc->child_time);
-    write_format(out, " %7ju/%-7ju     ", (uintmax_t)arc->count,
-                 (uintmax_t)whole_of(arc->callee)->calls);
+    write_count(out, arc->count, COLUMN_WIDTH);
+    write_char(out, '/');
+    write_count_left(out, whole_of(arc->callee)->calls, COLUMN_WIDTH);
   }
+  write_spaces(out, 5);
   write_name_line(out, other);
 }
 
 static void write_own_line(struct writer *out, const struct profile *profile,
                            const struct function *function, double total_time) {
-  struct writer index = {0};
-  write_index(&index, function);
-  write_format(out, "%-6.6s %5.1f", writer_c_string(&index),
-               100 * (function->graph_self_time + function->graph_child_time) / total_time);
-  writer_release(&index);
+  char index[INDEX_ROOM];
+  /* As in GNU gprof, an index that passes its column loses its closing bracket. */
+  size_t length = strlen(index_text(index, function));
+  index[length - (length > INDEX_WIDTH)] = '\0';
+  write_left(out, index, INDEX_WIDTH);
+  write_char(out, ' ');
+  write_fixed(out, 100 * (function->graph_self_time + function->graph_child_time) / total_time, 5,
+              1);
   write_times(out, profile, function->graph_self_time, function->graph_child_time);
   if (function->calls || function->recursive_calls)
     write_calls(out, function);
@@ -114,12 +132,12 @@ static struct function_list index_order(const struct profile *profile,
 /* Adds a cell to LINE. Its number ends at column NUMBER_END, unless the cell before overran. */
 static void write_index_cell(struct writer *line, const struct function *function,
                              size_t number_end) {
-  struct writer number = {0};
-  write_index(&number, function);
-  size_t used = writer_text(line).length + writer_text(&number).length;
-  write_spaces(line, used < number_end ? number_end - used : writer_text(line).length > 0);
-  write_format(line, "%s %s", writer_c_string(&number), function->name);
-  writer_release(&number);
+  char index[INDEX_ROOM];
+  size_t used = writer_text(line).length + strlen(index_text(index, function));
+  write_spaces(line, used < number_end ? number_end - used : 1);
+  write_text(line, index);
+  write_char(line, ' ');
+  write_text(line, function->name);
   if (function->file) {
     write_text(line, " (");
     write_printable(line, string_of(path_base_name(function->file)));
@@ -138,7 +156,8 @@ static void write_name_index(struct writer *out, const struct profile *profile,
   for (size_t row = 0; row < rows; row++) {
     for (size_t i = row; i < cells.count; i += rows)
       write_index_cell(&line, cells.items[i], i / rows * column_width + NUMBER_WIDTH);
-    write_format(out, "%s\n", writer_c_string(&line));
+    write_string(out, writer_text(&line));
+    write_char(out, '\n');
     writer_clear(&line);
   }
   writer_release(&line);

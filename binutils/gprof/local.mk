@@ -1,5 +1,6 @@
 tool_PROGRAMS += bin/gprof
 bin_gprof_SOURCES = \
+  binutils/gprof/columns.c \
   binutils/gprof/cycles.c \
   binutils/gprof/flat.c \
   binutils/gprof/folded.c \

@@ -38,7 +38,7 @@ bool is_plain_ascii(struct string text) {
   uint64_t marks = 0;
   if (text.length < sizeof marks) {
     for (size_t at = 0; at < text.length; at++)
-      marks |= bytes[at] < ' ' || bytes[at] > '~';
+      marks |= (uint8_t)(bytes[at] - ' ') > '~' - ' ';
     return !marks;
   }
   size_t last = text.length - sizeof marks;

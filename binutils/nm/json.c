@@ -18,11 +18,10 @@ void json_listed_symbol(struct json *json, const struct listing *listing,
   json_end_object(json);
 }
 
-void json_index_entry(struct json *json, const struct archive_symbol *symbol,
-                      const struct archive_member *member) {
+void json_index_entry(struct json *json, const struct archive_symbol *symbol, const char *member) {
   json_begin_object(json, NULL);
   json_symbol_name(json, "name", &options.names, symbol->name);
-  json_string(json, "member", member->name);
+  json_text(json, "member", member);
   json_number(json, "offset", symbol->member_offset);
   json_end_object(json);
 }

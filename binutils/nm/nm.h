@@ -54,8 +54,7 @@ char letter_of(const struct object_symbol *symbol);
 
 void json_listed_symbol(struct json *json, const struct listing *listing,
                         const struct listed_symbol *listed);
-void json_index_entry(struct json *json, const struct archive_symbol *symbol,
-                      const struct archive_member *member);
+void json_index_entry(struct json *json, const struct archive_symbol *symbol, const char *member);
 
 /* Where each symbol is defined or, if it is undefined, first used. */
 struct symbol_lines *symbol_lines_open(const struct listing *listing);

@@ -2,10 +2,12 @@
 #include "binutils/nm/nm.h"
 #include "support/bits.h"
 #include "support/diagnostics.h"
+#include "support/hex_word.h"
 #include "support/parallel.h"
 
 enum {
   SYMBOLS_PER_TASK = 2048,
+  PREFETCH_DISTANCE = 8,
   LINE_START_ROOM = 4 * FORMAT_NUMBER_ROOM,
   SYSV_NAME_WIDTH = 20,
   SYSV_TYPE_WIDTH = 18,
@@ -26,6 +28,18 @@ static void write_bracketed_file(struct writer *out, const struct inspected_file
   write_path(out, "", file->name, file->archive ? "]" : "");
 }
 
+/* The member of a nested thin archive has its name only once it is loaded. Null on failure. */
+static const char *member_name_at(const struct archive *archive, uint64_t offset,
+                                  struct arena *arena, struct error *error) {
+  struct archive_member member;
+  if (!archive_member_at(archive, offset, &member, error) ||
+      !archive_load_member(archive, &member, arena, error))
+    return NULL;
+  const char *name = arena_copy_string(arena, member.name);
+  archive_unload_member(&member);
+  return name;
+}
+
 static void write_archive_index(struct writer *out, const struct archive *archive) {
   struct arena arena = {0};
   struct archive_index index;
@@ -38,19 +52,18 @@ static void write_archive_index(struct writer *out, const struct archive *archiv
   } else if (sound && index.count) {
     write_text(out, "\nArchive index:\n");
   }
+  const char *member = NULL;
   for (size_t i = 0; sound && i < index.count; i++) {
-    struct archive_member member;
-    sound = archive_member_at(archive, index.symbols[i].member_offset, &member, &error) &&
-            archive_load_member(archive, &member, &arena, &error);
-    if (!sound)
-      break;
-    if (options.json) {
-      json_index_entry(&json, &index.symbols[i], &member);
-    } else {
-      write_symbol_name(out, &options.names, index.symbols[i].name);
-      write_path(out, " in ", arena_copy_string(&arena, member.name), "\n");
+    const struct archive_symbol *symbol = &index.symbols[i];
+    if (i == 0 || symbol->member_offset != symbol[-1].member_offset)
+      member = member_name_at(archive, symbol->member_offset, &arena, &error);
+    sound = member;
+    if (sound && options.json) {
+      json_index_entry(&json, symbol, member);
+    } else if (sound) {
+      write_symbol_name(out, &options.names, symbol->name);
+      write_path(out, " in ", member, "\n");
     }
-    archive_unload_member(&member);
   }
   if (options.json) {
     json_end_array(&json);
@@ -128,7 +141,7 @@ char letter_of(const struct object_symbol *symbol) {
 /* WIDTH is the least number of digits. A decimal number is signed. */
 static char *format_value(char *to, uint64_t value, unsigned width) {
   if (options.radix == 16)
-    return format_hex_zeros(to, value, width);
+    return format_hex_column(to, value, width);
   if (options.radix == 10 && value > INT64_MAX) {
     *to++ = '-';
     return format_padded(to, 0 - value, 10, width ? width - 1 : 0, '0');
@@ -204,10 +217,10 @@ static void write_sysv_line(struct writer *out, const struct listing *listing,
   bool is_elf = listing->object && listing->object->elf &&
                 !(symbol->flags & (OBJECT_SYMBOL_SECTION | OBJECT_SYMBOL_SYNTHETIC));
   bool is_coff = listing->object && listing->object->coff;
-  struct writer name = {0};
+  static _Thread_local struct writer name;
+  writer_clear(&name);
   write_versioned_name(&name, listing, listed);
   write_left(out, writer_c_string(&name), SYSV_NAME_WIDTH);
-  writer_release(&name);
   write_sysv_value(out, !object_symbol_is_undefined(symbol), symbol->address, width);
   const char class[] = {' ', ' ', ' ', letter_of(symbol), ' ', ' ', '|'};
   write_bytes(out, class, sizeof class);
@@ -249,6 +262,11 @@ static void write_symbols(void *context, size_t task, struct writer *out) {
   struct json json = {.out = out, .follows_value = task > 0};
   size_t end = min_u64((task + 1) * SYMBOLS_PER_TASK, listing->count);
   for (size_t i = task * SYMBOLS_PER_TASK; i < end; i++) {
+    /* Once sorted, the symbols and their names lie in no order in memory. */
+    if (i + PREFETCH_DISTANCE < end) {
+      PREFETCH(listing->symbols[i + PREFETCH_DISTANCE].symbol);
+      PREFETCH(listing->symbols[i + PREFETCH_DISTANCE].name.data);
+    }
     if (options.json)
       json_listed_symbol(&json, listing, &listing->symbols[i]);
     else

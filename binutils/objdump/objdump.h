@@ -5,6 +5,7 @@
 
 #include "binutils/inspect/records.h"
 #include "binutils/inspect/walk.h"
+#include "support/hex_word.h"
 
 enum colour_depth { COLOUR_OFF, COLOUR_BASIC, COLOUR_EXTENDED };
 enum raw_bytes { RAW_BYTES_BY_FORM, RAW_BYTES_SHOWN, RAW_BYTES_HIDDEN };
@@ -88,7 +89,7 @@ struct extent chosen_extent(const struct object_section *section);
 /* VALUE in as many digits as the object's addresses have. */
 static inline void write_word(struct writer *out, const struct object *object, uint64_t value) {
   char *to = writer_reserve(out, FORMAT_NUMBER_ROOM);
-  writer_commit(out, format_hex_digits(to, value, object->address_bits / 4));
+  writer_commit(out, format_hex_word(to, value, object->address_bits / 4));
 }
 
 static inline char shown_as_text(uint8_t byte) {

@@ -100,12 +100,11 @@ static void write_with_lines(struct writer *out, const struct relocation_list *l
   }
 }
 
-/* As in GNU objdump, a relocation that lies at the stop address is still shown. */
 static void keep_chosen_addresses(struct object_relocations *relocations) {
   size_t kept = 0;
   for (size_t i = 0; i < relocations->count; i++) {
     uint64_t offset = relocations->items[i].offset;
-    if (offset >= options.start && offset <= options.stop)
+    if (offset >= options.start && (!options.has_stop || offset < options.stop))
       relocations->items[kept++] = relocations->items[i];
   }
   relocations->count = kept;

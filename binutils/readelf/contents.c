@@ -6,6 +6,7 @@
 #include "binutils/readelf/text.h"
 #include "support/bits.h"
 #include "support/diagnostics.h"
+#include "support/name_map.h"
 #include "support/sort.h"
 
 enum { BYTES_PER_LINE = 16, BYTES_PER_GROUP = 4, LINE_ROOM = 128, ASCII_DELETE = 0x7f };
@@ -37,14 +38,17 @@ static bool next_string(struct span bytes, size_t *at, struct string *text) {
   while (*at < bytes.size && !is_printable(bytes.data[*at]))
     ++*at;
   size_t start = *at;
-  while (*at < bytes.size && bytes.data[*at] && (*at == start || bytes.data[*at - 1] != '\n'))
+  *at += printable_length((struct string){(const char *)bytes.data + start, bytes.size - start});
+  while (*at < bytes.size && bytes.data[*at] && bytes.data[*at - 1] != '\n')
     ++*at;
   *text = (struct string){(const char *)bytes.data + start, *at - start};
   return text->length > 0;
 }
 
 static void write_dumped_string(struct writer *out, struct string text) {
-  for (size_t i = 0; i < text.length; i++) {
+  size_t plain = printable_length(text);
+  write_bytes(out, text.data, plain);
+  for (size_t i = plain; i < text.length; i++) {
     uint8_t byte = (uint8_t)text.data[i];
     if (byte == '\n')
       write_text(out, "\\n");
@@ -230,37 +234,58 @@ static void show_by_type(const struct view *view, uint32_t index) {
              section_name(view, &section));
 }
 
-/* Sets BIT in the entries of CHOICES for the sections that REQUEST names or numbers. */
-static void mark_request(const struct view *view, const char *request, uint8_t *choices,
+/* The sections that the options ask for, each with a bit for every kind of dump. */
+struct requests {
+  struct name_map by_name; /* Each number has the bits, and FOUND once a section has the name. */
+  uint8_t *by_index;
+};
+
+enum { FOUND = 1 << DUMP_KIND_COUNT };
+
+static void note_request(const struct view *view, struct requests *requests, const char *request,
                          uint8_t bit) {
-  uint64_t number;
-  bool is_number = parse_number(request, 0, &number);
-  bool found = false;
-  for (uint32_t index = 0; index < view->elf.section_count; index++) {
+  uint64_t index;
+  if (!parse_number(request, 0, &index))
+    name_map_insert(&requests->by_name, string_of(request))->number |= bit;
+  else if (index < view->elf.section_count)
+    requests->by_index[index] |= bit;
+  else if (!view->is_linked)
+    complain(view, "section %s was not dumped because it does not exist", request);
+}
+
+static void match_names(const struct view *view, struct requests *requests) {
+  for (uint32_t index = 0; requests->by_name.count && index < view->elf.section_count; index++) {
     struct elf_section section = elf_section_at(&view->elf, index);
-    if (is_number ? number == index : same_text(section_name(view, &section), request)) {
-      choices[index] |= bit;
-      found = true;
+    struct name_entry *entry =
+        name_map_find(&requests->by_name, string_of(section_name(view, &section)));
+    if (entry) {
+      requests->by_index[index] |= (uint8_t)entry->number;
+      entry->number |= FOUND;
     }
   }
-  if (found || view->is_linked)
-    return;
-  if (is_number)
-    complain(view, "section %s was not dumped because it does not exist", request);
-  else
-    report_warning("%s: section '%s' was not dumped because it does not exist", view->name,
-                   request);
+  for (size_t i = 0; i < requests->by_name.capacity && !view->is_linked; i++) {
+    const struct name_entry *entry = &requests->by_name.slots[i];
+    if (entry->name && !(entry->number & FOUND))
+      report_warning("%s: section '%s' was not dumped because it does not exist", view->name,
+                     entry->name);
+  }
+}
+
+/* For each section, a bit for every kind of dump that is asked of it. */
+static const uint8_t *find_choices(const struct view *view) {
+  struct requests requests = {.by_index = arena_allocate(view->arena, view->elf.section_count)};
+  for (unsigned kind = 0; kind < DUMP_KIND_COUNT; kind++)
+    for (size_t i = 0; i < options.dumps[kind].count; i++)
+      note_request(view, &requests, options.dumps[kind].items[i], (uint8_t)(1U << kind));
+  match_names(view, &requests);
+  name_map_release(&requests.by_name);
+  return requests.by_index;
 }
 
 void show_contents(const struct view *view, struct dwarf_dump *dwarf, size_t file) {
-  uint8_t *choices = arena_allocate(view->arena, view->elf.section_count);
-  bool any_request = false;
-  for (unsigned kind = 0; kind < DUMP_KIND_COUNT; kind++)
-    for (size_t i = 0; i < options.dumps[kind].count; i++, any_request = true)
-      mark_request(view, options.dumps[kind].items[i], choices, (uint8_t)(1U << kind));
-  if (!any_request && !dwarf)
+  if (!dumps_sections() && !dwarf)
     return;
-
+  const uint8_t *choices = find_choices(view);
   begin_list(view, "contents");
   for (uint32_t index = 0; index < view->elf.section_count; index++) {
     if (choices[index] & 1U << DUMP_BY_TYPE)

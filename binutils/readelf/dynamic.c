@@ -124,11 +124,13 @@ static void write_value(const struct view *view, struct elf_dynamic_entry entry)
   const char *unit = name_of_value(decimal_units, entry.tag);
   struct label label;
   if (text) {
-    write_format(out, "%s: [", name_of_value(string_titles, entry.tag));
+    write_text(out, name_of_value(string_titles, entry.tag));
+    write_text(out, ": [");
     write_visible_name(out, text);
     write_char(out, ']');
   } else if (unit) {
-    write_format(out, "%" PRIu64 "%s", entry.value, unit);
+    write_decimal(out, entry.value);
+    write_text(out, unit);
   } else if (name_of_value(bit_names, entry.tag)) {
     write_flags(view, entry);
   } else if (entry.tag == DT_PLTREL) {
@@ -136,7 +138,8 @@ static void write_value(const struct view *view, struct elf_dynamic_entry entry)
   } else if (entry.tag == DT_GNU_PRELINKED) {
     write_time(out, entry.value);
   } else if (!shows_no_value(view, entry.tag)) {
-    write_format(out, "0x%" PRIx64, entry.value);
+    write_text(out, "0x");
+    write_hex(out, entry.value);
   }
 }
 
@@ -146,8 +149,12 @@ static void write_entry_text(const struct view *view, struct elf_dynamic_entry e
   const char *name = tag_name(view, entry.tag, &label);
   /* A name that passes its column is padded by as much as it passes it. */
   int padding = (is_64 ? 19 : 27) - (int)strlen(name);
-  write_format(view->out, " 0x%0*" PRIx64 " (%s)%*s", is_64 ? 16 : 8, entry.tag, name, padding,
-               " ");
+  write_text(view->out, " 0x");
+  write_hex_zeros(view->out, entry.tag, is_64 ? 16 : 8);
+  write_text(view->out, " (");
+  write_text(view->out, name);
+  write_char(view->out, ')');
+  write_spaces(view->out, padding ? (size_t)abs(padding) : 1);
   write_value(view, entry);
   write_char(view->out, '\n');
 }

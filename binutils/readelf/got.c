@@ -37,8 +37,8 @@ static bool is_offset_table(const struct view *view, const struct elf_section *s
          starts_with(section_name(view, section), ".got");
 }
 
-static void note_relocation(struct slot_relocations *found, struct elf_relocation relocation,
-                            bool has_addend) {
+static ALWAYS_INLINE void note_relocation(struct slot_relocations *found,
+                                          struct elf_relocation relocation, bool has_addend) {
   if (relocation.offset < found->start || relocation.offset >= found->end)
     return;
   VECTOR_PUSH(&found->by_address, (struct sort_key){relocation.offset, found->all.count});
@@ -169,7 +169,7 @@ static void show_table(const struct view *view, const struct elf_section *sectio
   table.slot_size = section->entry_size == 8 ? 8 : elf_word_size(view->elf.encoding);
   size_t count = table.bytes.size / table.slot_size;
   start_table(view, section, count);
-  write_rows(view, &(struct rows){"slots", count, &table, write_slot_text, write_slot_json});
+  write_rows(view, &(struct rows){"slots", count, &table, write_slot_text, write_slot_json, NULL});
   end_item(view);
 }
 

@@ -76,15 +76,29 @@ static struct writer *field(const struct view *view, const char *title) {
   return view->out;
 }
 
+static void write_hex_field(const struct view *view, const char *title, uint64_t value) {
+  write_text(field(view, title), "0x");
+  write_hex(view->out, value);
+}
+
+static void write_size_field(const struct view *view, const char *title, uint16_t size) {
+  write_decimal(field(view, title), size);
+  write_text(view->out, " (bytes)");
+}
+
+static void write_offset_field(const struct view *view, const char *title, uint64_t offset) {
+  write_signed(field(view, title), (int64_t)offset);
+  write_text(view->out, " (bytes into file)");
+}
+
 static void write_identification(const struct view *view) {
   const uint8_t *ident = view->elf.header.ident;
   struct label label;
   write_text(view->out, "  Magic:   ");
-  for (size_t i = 0; i < EI_NIDENT; i++)
-    write_format(view->out, "%02x ", ident[i]);
+  write_spaced_bytes(view->out, (struct span){ident, EI_NIDENT});
   write_text(field(view, "Class:"), view->elf.encoding.is_64 ? "ELF64" : "ELF32");
-  write_format(field(view, "Data:"), "2's complement, %s endian",
-               view->elf.encoding.big_endian ? "big" : "little");
+  write_text(field(view, "Data:"), view->elf.encoding.big_endian ? "2's complement, big endian"
+                                                                 : "2's complement, little endian");
   write_decimal(field(view, "Version:"), ident[EI_VERSION]);
   if (ident[EI_VERSION] != EV_NONE)
     write_text(view->out, ident[EI_VERSION] == EV_CURRENT ? " (current)" : " <unknown>");
@@ -110,18 +124,16 @@ static void write_header_text(const struct view *view) {
   write_identification(view);
   write_file_type(field(view, "Type:"), view);
   write_text(field(view, "Machine:"), machine_name(header->machine, &label));
-  write_format(field(view, "Version:"), "0x%" PRIx32, header->version);
-  write_format(field(view, "Entry point address:"), "0x%" PRIx64, header->entry);
-  write_format(field(view, "Start of program headers:"), "%" PRId64 " (bytes into file)",
-               (int64_t)header->segments_offset);
-  write_format(field(view, "Start of section headers:"), "%" PRId64 " (bytes into file)",
-               (int64_t)header->sections_offset);
-  write_format(field(view, "Flags:"), "0x%" PRIx32, header->flags);
+  write_hex_field(view, "Version:", header->version);
+  write_hex_field(view, "Entry point address:", header->entry);
+  write_offset_field(view, "Start of program headers:", header->segments_offset);
+  write_offset_field(view, "Start of section headers:", header->sections_offset);
+  write_hex_field(view, "Flags:", header->flags);
   write_flag_words(view);
-  write_format(field(view, "Size of this header:"), "%u (bytes)", header->header_size);
-  write_format(field(view, "Size of program headers:"), "%u (bytes)", header->segment_entry_size);
+  write_size_field(view, "Size of this header:", header->header_size);
+  write_size_field(view, "Size of program headers:", header->segment_entry_size);
   write_count(field(view, "Number of program headers:"), header->segment_count, elf->segment_count);
-  write_format(field(view, "Size of section headers:"), "%u (bytes)", header->section_entry_size);
+  write_size_field(view, "Size of section headers:", header->section_entry_size);
   write_count(field(view, "Number of section headers:"), header->section_count, elf->section_count);
   write_count(field(view, "Section header string table index:"), header->section_names_index,
               elf->section_names_index);

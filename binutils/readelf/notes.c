@@ -16,13 +16,6 @@ static void write_description_text(struct writer *out, const struct elf_note *no
   write_char(out, '\n');
 }
 
-void write_spaced_bytes(struct writer *out, struct span bytes) {
-  for (size_t i = 0; i < bytes.size; i++) {
-    write_hex_zeros(out, bytes.data[i], 2);
-    write_char(out, ' ');
-  }
-}
-
 static void describe_abi_tag(const struct view *view, const struct elf_note *note,
                              struct writer *out) {
   static const char *const systems[] = {"Linux",  "Hurd",     "Solaris", "FreeBSD",
@@ -168,8 +161,11 @@ static void write_note_text(const struct view *view, const struct elf_note *note
   else
     write_clipped(out, note->owner.length ? arena_copy_string(view->arena, note->owner) : "(NONE)",
                   -OWNER_WIDTH);
-  write_format(out, " 0x%08zx\t%s%c", note->description.size, note_type_name(view, note, &label),
-               options.wide ? '\t' : '\n');
+  write_text(out, " 0x");
+  write_hex_zeros(out, note->description.size, 8);
+  write_char(out, '\t');
+  write_text(out, note_type_name(view, note, &label));
+  write_char(out, options.wide ? '\t' : '\n');
   if (!describe(view, note, regions, out))
     write_undescribed(out, note);
 }

@@ -8,9 +8,6 @@
 const char *note_type_name(const struct view *view, const struct elf_note *note,
                            struct label *label);
 
-/* Each byte in hex, and a space after it. */
-void write_spaced_bytes(struct writer *out, struct span bytes);
-
 void describe_properties(const struct view *view, const struct elf_note *note, struct writer *out);
 
 /* Annobin's notes, which keep a compiler setting in the owner's name. One with no description

@@ -98,15 +98,19 @@ static const struct command command = {
     .options = rows,
 };
 
-bool shows_objects(void) {
+bool dumps_sections(void) {
   for (size_t kind = 0; kind < DUMP_KIND_COUNT; kind++)
     if (options.dumps[kind].count)
       return true;
-  return options.header || options.sections || options.groups || options.segments ||
-         options.dynamic || options.relocations || options.unwind || options.symbols ||
-         options.dynamic_symbols || options.lto_symbols || options.histogram || options.versions ||
-         options.notes || options.attributes || options.got || options.sframe_section ||
-         options.process_links || dwarf_dump_requested();
+  return false;
+}
+
+bool shows_objects(void) {
+  return dumps_sections() || options.header || options.sections || options.groups ||
+         options.segments || options.dynamic || options.relocations || options.unwind ||
+         options.symbols || options.dynamic_symbols || options.lto_symbols || options.histogram ||
+         options.versions || options.notes || options.attributes || options.got ||
+         options.sframe_section || options.process_links || dwarf_dump_requested();
 }
 
 struct string_list parse_options(int argc, char **argv) {

@@ -31,6 +31,9 @@ extern struct readelf_options options;
 /* Sets the options, and returns the files. */
 struct string_list parse_options(int argc, char **argv);
 
+/* Whether any of `options.dumps` has a section. */
+bool dumps_sections(void);
+
 /* Whether the options ask for anything but an archive's index. */
 bool shows_objects(void);
 

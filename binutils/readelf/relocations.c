@@ -2,8 +2,15 @@
 #include "binutils/readelf/relocations.h"
 
 #include "bfdlite/elf/relr.h"
+#include "support/hex_word.h"
 
-enum { NAME_WIDTH = 22, NARROW_TYPE_WIDTH = 17, WIDE_TYPE_WIDTH = 22 };
+enum {
+  NAME_WIDTH = 22,
+  NARROW_TYPE_WIDTH = 17,
+  WIDE_TYPE_WIDTH = 22,
+  NO_SYMBOL_WIDTH_32 = 12,
+  NO_SYMBOL_WIDTH_64 = 20
+};
 
 struct relocation_list {
   struct elf_relocation_table table;
@@ -17,18 +24,35 @@ const char *relocation_type_name(const struct view *view, uint32_t type) {
 
 size_t relocation_type_width(void) { return options.wide ? WIDE_TYPE_WIDTH : NARROW_TYPE_WIDTH; }
 
-void write_relocation_type(struct writer *out, const struct view *view, uint32_t type) {
+/* Neighbouring rows mostly have the same type, so each thread keeps the last column that it made.
+ */
+static _Thread_local struct type_column {
+  const struct machine *machine;
+  const struct target *target;
+  uint32_t type, length;
+  char text[64];
+} last_type;
+
+static NEVER_INLINE void make_type_column(const struct view *view, uint32_t type) {
   const char *name = relocation_type_name(view, type);
-  if (!name) {
-    write_format(out, "unrecognized: %-7" PRIx32, type);
-    return;
-  }
   size_t width = relocation_type_width();
-  size_t length = strlen(name);
-  char *to = writer_reserve(out, length + WIDE_TYPE_WIDTH);
-  format_repeated(to, ' ', WIDE_TYPE_WIDTH);
-  format_bytes(to, name, length);
-  writer_commit(out, to + (options.wide && length > width ? length : width));
+  last_type = (struct type_column){view->machine, view->target, .type = type};
+  format_repeated(last_type.text, ' ', sizeof last_type.text);
+  struct label label;
+  if (!name)
+    width = strlen(name = format_label(&label, "unrecognized: %-7" PRIx32, type));
+  size_t length = strnlen(name, sizeof last_type.text);
+  format_bytes(last_type.text, name, length);
+  last_type.length = (uint32_t)(options.wide && length > width ? length : width);
+}
+
+void write_relocation_type(struct writer *out, const struct view *view, uint32_t type) {
+  if (type != last_type.type || view->target != last_type.target ||
+      view->machine != last_type.machine)
+    make_type_column(view, type);
+  char *to = writer_reserve(out, sizeof last_type.text);
+  format_bytes(to, last_type.text, sizeof last_type.text);
+  writer_commit(out, to + last_type.length);
 }
 
 void write_addend(struct writer *out, int64_t addend, bool follows_symbol) {
@@ -37,7 +61,8 @@ void write_addend(struct writer *out, int64_t addend, bool follows_symbol) {
     to = format_bytes(to, addend < 0 ? " - " : " + ", 3);
   else if (addend < 0)
     *to++ = '-';
-  writer_commit(out, format_hex(to, addend < 0 ? 0 - (uint64_t)addend : (uint64_t)addend));
+  writer_commit(out,
+                format_hex_column(to, addend < 0 ? 0 - (uint64_t)addend : (uint64_t)addend, 1));
 }
 
 /* The offset, the packed symbol and type, and the type's name. */
@@ -45,8 +70,8 @@ static void write_line_start(const struct view *view, const struct elf_relocatio
                              struct writer *out) {
   unsigned digits = address_column_digits(view);
   char *to = writer_reserve(out, 2 * (size_t)FORMAT_NUMBER_ROOM);
-  to = format_text(format_hex_zeros(to, relocation->offset, digits), "  ");
-  to = format_hex_zeros(to, elf_relocation_info(view->elf.encoding, relocation), digits);
+  to = format_text(format_hex_column(to, relocation->offset, digits), "  ");
+  to = format_hex_column(to, elf_relocation_info(view->elf.encoding, relocation), digits);
   writer_commit(out, format_text(to, " "));
   write_relocation_type(out, view, relocation->type);
 }
@@ -91,12 +116,17 @@ static void write_symbol(const struct symbol_list *symbols, uint32_t index, stru
     write_text(out, "() ");
     write_spaces(out, used < (size_t)width ? (size_t)width - used : 0);
   } else {
-    write_hex_zeros(out, symbol.value, is_64 ? 16 : 8);
-    write_spaces(out, is_64 ? 1 : 3);
+    char *to =
+        format_hex_word(writer_reserve(out, FORMAT_NUMBER_ROOM), symbol.value, is_64 ? 16 : 8);
+    format_text(to, "   ");
+    writer_commit(out, to + (is_64 ? 1 : 3));
   }
-  write_clipped(out, name, NAME_WIDTH);
-  if (symbol.name_offset)
+  if (symbol.name_offset) {
+    write_clipped(out, name, NAME_WIDTH);
     write_symbol_version(out, version);
+  } else {
+    write_clipped_section_name(out, name, NAME_WIDTH);
+  }
 }
 
 bool has_sound_symbol(const struct symbol_list *symbols, const struct elf_relocation *relocation) {
@@ -115,7 +145,9 @@ static void write_relocation_text(const void *table, size_t index, struct writer
     if (list->table.has_addends)
       write_addend(out, relocation.addend, true);
   } else if (!relocation.symbol && list->table.has_addends) {
-    write_spaces(out, list->table.encoding.is_64 ? 20 : 12);
+    char *to = writer_reserve(out, NO_SYMBOL_WIDTH_64);
+    format_repeated(to, ' ', NO_SYMBOL_WIDTH_64);
+    writer_commit(out, to + (list->table.encoding.is_64 ? NO_SYMBOL_WIDTH_64 : NO_SYMBOL_WIDTH_32));
     write_addend(out, relocation.addend, false);
   }
   write_char(out, '\n');
@@ -145,6 +177,13 @@ static void write_relocation_json(const void *table, size_t index, struct json *
   write_relocation_fields(json, list->symbols, &relocation, list->table.has_addends);
 }
 
+static void prefetch_relocation(const void *table, size_t index) {
+  const struct relocation_list *list = table;
+  uint32_t symbol = elf_relocation_at(&list->table, index).symbol;
+  if (symbol)
+    prefetch_symbol_name(list->symbols, symbol);
+}
+
 static const char *column_titles(const struct view *view) {
   if (!view->elf.encoding.is_64)
     return options.wide ? " Offset     Info    Type                Sym. Value  Symbol's Name"
@@ -162,7 +201,7 @@ static void show_entries(const struct symbol_list *symbols, struct elf_relocatio
     write_text(view->out, table.has_addends ? " + Addend\n" : "\n");
   }
   write_rows(view, &(struct rows){"relocations", table.count, &list, write_relocation_text,
-                                  write_relocation_json});
+                                  write_relocation_json, prefetch_relocation});
 }
 
 /* The heading's line is left open. */

@@ -133,17 +133,18 @@ const char *section_flag_letters(const struct view *view, uint64_t flags, struct
   return label->text;
 }
 
-static void write_word(const struct view *view, const char *word, bool *follows) {
-  if (view->json) {
-    json_text(view->json, NULL, word);
+static void write_word(struct writer *out, struct json *json, const char *word, bool *follows) {
+  if (json) {
+    json_text(json, NULL, word);
   } else {
-    write_text(view->out, *follows ? ", " : "");
-    write_text(view->out, word);
+    write_text(out, *follows ? ", " : "");
+    write_text(out, word);
   }
   *follows = true;
 }
 
-void write_section_flag_words(const struct view *view, uint64_t flags) {
+void write_section_flag_words(struct writer *out, struct json *json, const struct view *view,
+                              uint64_t flags) {
   static const struct named_value ranges[] = {
       {SHF_MASKOS, "OS"}, {SHF_MASKPROC, "PROC"}, {UINT64_MAX, "UNKNOWN"}};
   bool follows = false;
@@ -152,7 +153,7 @@ void write_section_flag_words(const struct view *view, uint64_t flags) {
     const struct section_flag *flag = find_flag(view, bit);
     const char *word = flag ? flag->word : name_of_value(view->machine->section_flag_words, bit);
     if (word) {
-      write_word(view, word, &follows);
+      write_word(out, json, word, &follows);
       flags &= ~bit;
     }
   }
@@ -161,7 +162,8 @@ void write_section_flag_words(const struct view *view, uint64_t flags) {
     int digits = view->elf.encoding.is_64 ? 16 : 8;
     uint64_t bits = flags & ranges[i].value;
     if (bits)
-      write_word(view, format_label(&label, "%s (%0*" PRIx64 ")", ranges[i].name, digits, bits),
+      write_word(out, json,
+                 format_label(&label, "%s (%0*" PRIx64 ")", ranges[i].name, digits, bits),
                  &follows);
   }
 }

@@ -10,7 +10,8 @@ const char *section_type_name(const struct view *view, uint32_t type, struct lab
 const char *section_flag_letters(const struct view *view, uint64_t flags, struct label *label);
 
 /* "WRITE, ALLOC, EXEC", or under --json an array of those words. */
-void write_section_flag_words(const struct view *view, uint64_t flags);
+void write_section_flag_words(struct writer *out, struct json *json, const struct view *view,
+                              uint64_t flags);
 
 /* Says what the letters mean. */
 void write_section_flag_key(const struct view *view);

@@ -1,6 +1,7 @@
 /* --section-headers and --section-details, and --lint's checks of the same table. */
 #include "binutils/readelf/section_words.h"
 #include "support/diagnostics.h"
+#include "support/hex_word.h"
 
 enum { NAME_WIDTH = 17, TYPE_WIDTH = 15 };
 
@@ -26,18 +27,20 @@ static const char *column_titles(const struct view *view) {
              : "  [Nr] Name\n       Type            Addr     Off    Size   ES   Lk Inf Al\n       Flags\n";
 }
 
-static void hex_column(struct writer *out, const char *gap, uint64_t value, unsigned digits) {
+static ALWAYS_INLINE void hex_column(struct writer *out, const char *gap, uint64_t value,
+                                     unsigned digits) {
   write_text(out, gap);
-  write_hex_zeros(out, value, digits);
+  writer_commit(out, format_hex_column(writer_reserve(out, FORMAT_NUMBER_ROOM), value, digits));
 }
 
-static void decimal_column(struct writer *out, const char *gap, uint64_t value, unsigned width) {
+static ALWAYS_INLINE void decimal_column(struct writer *out, const char *gap, uint64_t value,
+                                         unsigned width) {
   write_text(out, gap);
   write_padded(out, value, 10, width, ' ');
 }
 
-static void write_one_line(const struct view *view, const struct elf_section *section) {
-  struct writer *out = view->out;
+static void write_one_line(struct writer *out, const struct view *view,
+                           const struct elf_section *section) {
   struct label label;
   hex_column(out, " ", section->address, 2 * elf_word_size(view->elf.encoding));
   hex_column(out, " ", section->offset, 6);
@@ -51,8 +54,8 @@ static void write_one_line(const struct view *view, const struct elf_section *se
   decimal_column(out, " ", section->alignment, 2);
 }
 
-static void write_two_lines(const struct view *view, const struct elf_section *section) {
-  struct writer *out = view->out;
+static void write_two_lines(struct writer *out, const struct view *view,
+                            const struct elf_section *section) {
   struct label label;
   hex_column(out, "  ", section->address, 16);
   hex_column(out, "  ", section->offset, 8);
@@ -71,7 +74,11 @@ static void write_two_detailed_lines(struct writer *out, const struct elf_sectio
   decimal_column(out, "  ", section->link, 0);
   hex_column(out, "\n       ", section->size, 16);
   hex_column(out, " ", section->entry_size, 16);
-  write_format(out, "  %-16" PRIu32 "  %" PRIu64, section->info, section->alignment);
+  char info[FORMAT_NUMBER_ROOM];
+  *format_decimal(info, section->info) = '\0';
+  write_spaces(out, 2);
+  write_left(out, info, 16);
+  decimal_column(out, "  ", section->alignment, 0);
 }
 
 static bool read_compression(const struct view *view, const struct elf_section *section,
@@ -90,85 +97,70 @@ static const char *compression_name(uint32_t type, struct label *label) {
   return format_label(label, "[<unknown>: 0x%" PRIx32 "]", type);
 }
 
-static void write_details(const struct view *view, const struct elf_section *section) {
+static void write_details(struct writer *out, const struct view *view,
+                          const struct elf_section *section) {
   unsigned digits = 2 * elf_word_size(view->elf.encoding);
-  hex_column(view->out, "\n       [", section->flags, digits);
-  write_text(view->out, "]: ");
-  write_section_flag_words(view, section->flags);
+  hex_column(out, "\n       [", section->flags, digits);
+  write_text(out, "]: ");
+  write_section_flag_words(out, NULL, view, section->flags);
   struct elf_compression_header header;
   struct label label;
   if (read_compression(view, section, &header)) {
-    write_format(view->out, "\n       %s", compression_name(header.type, &label));
-    hex_column(view->out, ", ", header.size, digits);
-    decimal_column(view->out, ", ", header.alignment, 0);
+    write_format(out, "\n       %s", compression_name(header.type, &label));
+    hex_column(out, ", ", header.size, digits);
+    decimal_column(out, ", ", header.alignment, 0);
   } else if (section->flags & SHF_COMPRESSED) {
-    write_text(view->out, "\n       [<corrupt>]");
+    write_text(out, "\n       [<corrupt>]");
   }
-}
-
-static void write_name_column(struct writer *out, const struct view *view,
-                              const struct elf_section *section) {
-  const char *name = section_name(view, section);
-  struct writer visible = {0};
-  if (strlen(name) > LONGEST_SECTION_NAME || !is_plain_ascii(string_of(name))) {
-    write_section_name(&visible, view, section);
-    name = writer_c_string(&visible);
-  }
-  write_clipped(out, name, -NAME_WIDTH);
-  writer_release(&visible);
 }
 
 static void write_section_text(const void *table, size_t index, struct writer *out) {
-  struct view view = *(const struct view *)table;
-  view.out = out;
-  struct elf_section section = elf_section_at(&view.elf, (uint32_t)index);
+  const struct view *view = table;
+  struct elf_section section = elf_section_at(&view->elf, (uint32_t)index);
   decimal_column(out, "  [", index, 2);
   write_text(out, "] ");
   if (options.section_details) {
-    write_section_name(out, &view, &section);
+    write_section_name(out, view, &section);
     write_text(out, "\n      ");
   } else {
-    write_name_column(out, &view, &section);
+    write_clipped_section_name(out, section_name(view, &section), -NAME_WIDTH);
   }
 
   struct label label;
-  const char *type = section_type_name(&view, section.type, &label);
-  size_t type_length = strnlen(type, options.wide ? sizeof label.text : TYPE_WIDTH);
+  const char *type = section_type_name(view, section.type, &label);
   write_char(out, ' ');
-  write_bytes(out, type, type_length);
-  write_spaces(out, type_length < TYPE_WIDTH ? TYPE_WIDTH - type_length : 0);
+  (options.wide ? write_left : write_exactly)(out, type, TYPE_WIDTH);
 
-  if (!takes_two_lines(&view))
-    write_one_line(&view, &section);
+  if (!takes_two_lines(view))
+    write_one_line(out, view, &section);
   else if (options.section_details)
     write_two_detailed_lines(out, &section);
   else
-    write_two_lines(&view, &section);
+    write_two_lines(out, view, &section);
   if (options.section_details)
-    write_details(&view, &section);
+    write_details(out, view, &section);
   write_char(out, '\n');
 }
 
 static void write_section_json(const void *table, size_t index, struct json *json) {
-  struct view view = *(const struct view *)table;
-  view.json = json;
-  struct elf_section section = elf_section_at(&view.elf, (uint32_t)index);
+  const struct view *view = table;
+  struct elf_section section = elf_section_at(&view->elf, (uint32_t)index);
   struct label label;
   json_number(json, "index", index);
-  json_text(json, "name", elf_section_name(&view.elf, &section));
-  json_text(json, "type", section_type_name(&view, section.type, &label));
+  json_text(json, "name", elf_section_name(&view->elf, &section));
+  json_text(json, "type", section_type_name(view, section.type, &label));
   json_hex(json, "address", section.address);
   json_number(json, "offset", section.offset);
   json_number(json, "size", section.size);
   json_number(json, "entry_size", section.entry_size);
   json_begin_array(json, "flags");
-  write_section_flag_words(&view, section.flags);
+  write_section_flag_words(NULL, json, view, section.flags);
   json_end_array(json);
   json_number(json, "link", section.link);
   json_number(json, "info", section.info);
   json_number(json, "alignment", section.alignment);
   struct elf_compression_header header;
-  if (read_compression(&view, &section, &header)) {
+  if (read_compression(view, &section, &header)) {
     json_begin_object(json, "compression");
     json_text(json, "type", compression_name(header.type, &label));
     json_number(json, "size", header.size);
@@ -199,7 +191,8 @@ void show_sections(const struct view *view) {
     write_absence(view, "There are no sections");
   if (has_titles)
     write_heading(view);
-  write_rows(view, &(struct rows){"sections", count, view, write_section_text, write_section_json});
+  write_rows(view,
+             &(struct rows){"sections", count, view, write_section_text, write_section_json, NULL});
   if (has_titles && !options.section_details)
     write_section_flag_key(view);
 }

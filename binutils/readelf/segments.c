@@ -1,7 +1,8 @@
 /* --program-headers. */
+#include "bfdlite/elf/section_places.h"
 #include "binutils/readelf/text.h"
 
-enum { PT_GNU_MBIND_FIRST = 0x6474e555, PT_GNU_MBIND_COUNT = 4096 };
+enum { TYPE_WIDTH = 14, PT_GNU_MBIND_FIRST = 0x6474e555, PT_GNU_MBIND_COUNT = 4096 };
 
 static const struct named_value segment_types[] = {
     {PT_NULL, "NULL"},
@@ -45,7 +46,7 @@ static const char *type_name(const struct view *view, uint32_t type, struct labe
 
 struct layout {
   const char *titles;
-  int offset_digits, address_digits, size_digits;
+  unsigned offset_digits, address_digits, size_digits;
   const char *before_sizes, *before_flags, *before_alignment;
 };
 
@@ -90,21 +91,31 @@ static const char *interpreter_in(const struct view *view, const struct elf_segm
   return arena_copy_string(view->arena, (struct string){(const char *)bytes.data, bytes.size});
 }
 
+static void write_column(struct writer *out, const char *gap, uint64_t value, unsigned digits) {
+  write_text(out, gap);
+  write_text(out, "0x");
+  write_hex_zeros(out, value, digits);
+}
+
 static void write_segment_text(const struct view *view, const struct elf_segment *segment) {
   const struct layout *layout = layout_for(view);
   struct writer *out = view->out;
   struct label label;
-  write_format(out, "  %-14.14s 0x%0*" PRIx64 " 0x%0*" PRIx64 " 0x%0*" PRIx64,
-               type_name(view, segment->type, &label), layout->offset_digits, segment->offset,
-               layout->address_digits, segment->address, layout->address_digits,
-               segment->load_address);
-  write_format(out, "%s0x%0*" PRIx64 " 0x%0*" PRIx64, layout->before_sizes, layout->size_digits,
-               segment->file_size, layout->size_digits, segment->memory_size);
-  write_format(out, "%s%c%c%c%s", layout->before_flags, segment->flags & PF_R ? 'R' : ' ',
-               segment->flags & PF_W ? 'W' : ' ', segment->flags & PF_X ? 'E' : ' ',
-               layout->before_alignment);
-  write_format(out, layout == &layout_64 ? "0x%" PRIx64 "\n" : "%#" PRIx64 "\n",
-               segment->alignment);
+  write_spaces(out, 2);
+  write_exactly(out, type_name(view, segment->type, &label), TYPE_WIDTH);
+  write_column(out, " ", segment->offset, layout->offset_digits);
+  write_column(out, " ", segment->address, layout->address_digits);
+  write_column(out, " ", segment->load_address, layout->address_digits);
+  write_column(out, layout->before_sizes, segment->file_size, layout->size_digits);
+  write_column(out, " ", segment->memory_size, layout->size_digits);
+  write_text(out, layout->before_flags);
+  write_char(out, segment->flags & PF_R ? 'R' : ' ');
+  write_char(out, segment->flags & PF_W ? 'W' : ' ');
+  write_char(out, segment->flags & PF_X ? 'E' : ' ');
+  write_text(out, layout->before_alignment);
+  write_text(out, segment->alignment || layout == &layout_64 ? "0x" : "");
+  write_hex(out, segment->alignment);
+  write_char(out, '\n');
   const char *interpreter = interpreter_in(view, segment);
   if (interpreter) {
     write_text(out, "      [Requesting program interpreter: ");
@@ -113,9 +124,11 @@ static void write_segment_text(const struct view *view, const struct elf_segment
   }
 }
 
-static void write_held_sections(const struct view *view, const struct elf_segment *segment) {
-  for (uint32_t index = 1; index < view->elf.section_count; index++) {
-    struct elf_section section = elf_section_at(&view->elf, index);
+static void write_held_sections(const struct view *view, struct section_places *places,
+                                const struct elf_segment *segment) {
+  section_places_find(places, segment);
+  for (size_t i = 0; i < places->found.count; i++) {
+    struct elf_section section = elf_section_at(&view->elf, (uint32_t)places->found.items[i].item);
     if (!elf_segment_holds_section(segment, &section))
       continue;
     if (view->json) {
@@ -127,7 +140,8 @@ static void write_held_sections(const struct view *view, const struct elf_segmen
   }
 }
 
-static void write_segment_json(const struct view *view, const struct elf_segment *segment) {
+static void write_segment_json(const struct view *view, struct section_places *places,
+                               const struct elf_segment *segment) {
   static const struct named_value flags[] = {{PF_R, "READ"}, {PF_W, "WRITE"}, {PF_X, "EXEC"}};
   struct json *json = view->json;
   struct label label;
@@ -147,7 +161,7 @@ static void write_segment_json(const struct view *view, const struct elf_segment
   if (segment->type == PT_INTERP)
     json_text(json, "interpreter", interpreter_in(view, segment));
   json_begin_array(json, "sections");
-  write_held_sections(view, segment);
+  write_held_sections(view, places, segment);
   json_end_array(json);
   json_end_object(json);
 }
@@ -166,12 +180,14 @@ static void write_heading(const struct view *view) {
   write_text(view->out, layout_for(view)->titles);
 }
 
-static void write_mapping(const struct view *view) {
+static void write_mapping(const struct view *view, struct section_places *places) {
   write_text(view->out, "\n Section to Segment mapping:\n  Segment Sections...\n");
   for (uint32_t index = 0; index < view->elf.segment_count; index++) {
     struct elf_segment segment = elf_segment_at(&view->elf, index);
-    write_format(view->out, "   %02" PRIu32 "     ", index);
-    write_held_sections(view, &segment);
+    write_spaces(view->out, 3);
+    write_padded(view->out, index, 10, 2, '0');
+    write_spaces(view->out, 5);
+    write_held_sections(view, places, &segment);
     write_char(view->out, '\n');
   }
 }
@@ -183,15 +199,17 @@ void show_segments(const struct view *view) {
     write_absence(view, "There are no program headers");
   if (has_text)
     write_heading(view);
+  struct section_places places = count ? section_places_of(&view->elf) : (struct section_places){0};
   begin_list(view, "segments");
   for (uint32_t index = 0; index < count; index++) {
     struct elf_segment segment = elf_segment_at(&view->elf, index);
     if (view->json)
-      write_segment_json(view, &segment);
+      write_segment_json(view, &places, &segment);
     else
       write_segment_text(view, &segment);
   }
   end_list(view);
   if (has_text && view->elf.section_count && view->elf.section_names.size)
-    write_mapping(view);
+    write_mapping(view, &places);
+  section_places_release(&places);
 }

@@ -45,7 +45,9 @@ struct symbol_version version_of_symbol(const struct symbol_list *list, uint32_t
 void write_symbol_version(struct writer *out, struct symbol_version version) {
   if (!version.name)
     return;
-  write_bytes(out, "@@", version.is_default ? 2 : 1);
+  write_char(out, '@');
+  if (version.is_default)
+    write_char(out, '@');
   write_visible_name(out, version.name);
 }
 

@@ -16,6 +16,16 @@ struct symbol_list symbols_in_section(const struct view *view, uint32_t index);
 /* The table that the loader uses. Its length is known only from a hash table. */
 struct symbol_list symbols_in_image(const struct view *view);
 
+/* Names lie in any order, so a long listing mostly waits for them to come from memory. */
+static ALWAYS_INLINE void prefetch_symbol_name(const struct symbol_list *list, uint32_t index) {
+  enum { CACHE_LINE_SIZE = 64 };
+  if (index >= list->table.count)
+    return;
+  struct span name = span_from(list->table.names, elf_symbol_at(&list->table, index).name_offset);
+  PREFETCH(name.data);
+  PREFETCH(span_from(name, CACHE_LINE_SIZE).data);
+}
+
 struct symbol_version {
   const char *name;    /* Null if there is none to show. */
   bool is_default;     /* Shown with "@@". */

@@ -1,6 +1,7 @@
 /* --syms and --dyn-syms. */
 #include "bfdlite/elf/lookup.h"
 #include "binutils/readelf/symbol_list.h"
+#include "support/hex_word.h"
 
 enum {
   NAME_WIDTH = 21,
@@ -89,14 +90,11 @@ static void write_named_section_column(const struct view *view, const struct elf
   writer_release(&column);
 }
 
-static void write_size(struct writer *out, uint64_t size) {
+static char *format_size(char *to, uint64_t size) {
   unsigned base = (unsigned)options.size_base;
-  if (base == 16 || (base == 0 && size > LONGEST_DECIMAL_SIZE)) {
-    write_text(out, "0x");
-    write_hex_zeros(out, size, 5);
-  } else {
-    write_padded(out, size, base ? base : 10, 5, ' ');
-  }
+  if (base == 16 || (base == 0 && size > LONGEST_DECIMAL_SIZE))
+    return format_hex_zeros(format_text(to, "0x"), size, 5);
+  return format_padded(to, size, base ? base : 10, 5, ' ');
 }
 
 /* A section's own symbol has no name, and goes by the section's. Null if damaged. */
@@ -128,23 +126,37 @@ static void write_versioned_name(struct writer *out, const char *name,
   write_string(out, string_between(need, need_end));
 }
 
+/* The type, the binding and the visibility. The usual ones are copied whole, with their padding. */
+static void write_kind_columns(const struct view *view, const struct elf_symbol *symbol,
+                               struct writer *out) {
+  static const char types[][9] = {"NOTYPE  ", "OBJECT  ", "FUNC    ", "SECTION "};
+  static const char bindings[][8] = {"LOCAL  ", "GLOBAL ", "WEAK   "};
+  struct label label;
+  if (LIKELY(symbol->type < COUNT_OF(types) && symbol->binding < COUNT_OF(bindings))) {
+    write_bytes(out, types[symbol->type], sizeof *types - 1);
+    write_bytes(out, bindings[symbol->binding], sizeof *bindings - 1);
+  } else {
+    write_left(out, type_name(view, symbol->type, &label), sizeof *types - 2);
+    write_char(out, ' ');
+    write_left(out, binding_name(view, symbol->binding, &label), sizeof *bindings - 2);
+    write_char(out, ' ');
+  }
+  if (LIKELY(!(symbol->other & VISIBILITY_BITS)))
+    write_text(out, "DEFAULT");
+  else
+    write_left(out, visibilities[symbol->other & VISIBILITY_BITS], strlen("DEFAULT"));
+}
+
 static void write_symbol_text(const void *table, size_t index, struct writer *out) {
   const struct symbol_list *list = table;
   const struct view *view = list->view;
   struct elf_symbol symbol = elf_symbol_at(&list->table, (uint32_t)index);
   uint32_t section = elf_symbol_section(&list->table, (uint32_t)index, &symbol);
   struct label label;
-  write_padded(out, index, 10, 6, ' ');
-  write_text(out, ": ");
-  write_hex_zeros(out, symbol.value, 2 * elf_word_size(view->elf.encoding));
-  write_char(out, ' ');
-  write_size(out, symbol.size);
-  write_char(out, ' ');
-  write_left(out, type_name(view, symbol.type, &label), 7);
-  write_char(out, ' ');
-  write_left(out, binding_name(view, symbol.binding, &label), 6);
-  write_char(out, ' ');
-  write_left(out, visibilities[symbol.other & VISIBILITY_BITS], 7);
+  char *to = format_padded(writer_reserve(out, 3 * (size_t)FORMAT_NUMBER_ROOM), index, 10, 6, ' ');
+  to = format_hex_word(format_text(to, ": "), symbol.value, 2 * elf_word_size(view->elf.encoding));
+  writer_commit(out, format_text(format_size(format_text(to, " "), symbol.size), " "));
+  write_kind_columns(view, &symbol, out);
   const char *mark = mark_name(view, symbol.other, &label);
   if (mark)
     write_format(out, " [%s] ", mark);
@@ -186,6 +198,10 @@ static void write_symbol_json(const void *table, size_t index, struct json *json
   json_number(json, "section_index", section ? section : symbol.section_field);
 }
 
+static void prefetch_symbol(const void *table, size_t index) {
+  prefetch_symbol_name(table, (uint32_t)index);
+}
+
 /* SECTION is null for the table that the dynamic section points to. */
 static void write_heading(const struct symbol_list *list, const struct elf_section *section) {
   const struct view *view = list->view;
@@ -216,7 +232,7 @@ static void show_table(const struct symbol_list *list, const struct elf_section 
     write_heading(list, section);
   }
   write_rows(view, &(struct rows){"symbols", list->table.count, list, write_symbol_text,
-                                  write_symbol_json});
+                                  write_symbol_json, prefetch_symbol});
   end_item(view);
 }
 

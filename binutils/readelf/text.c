@@ -9,7 +9,12 @@
 
 #define CLIP_MARK "[...]"
 
-enum { ROWS_PER_TASK = 1024, ASCII_DELETE = 0x7f };
+enum {
+  LONGEST_SECTION_NAME = 256,
+  ROWS_PER_TASK = 1024,
+  PREFETCH_DISTANCE = 8,
+  ASCII_DELETE = 0x7f
+};
 
 void complain(const struct view *view, const char *format, ...) {
   struct error error;
@@ -24,43 +29,48 @@ void write_visible_name(struct writer *out, const char *text) {
   write_printable(out, string_of(text));
 }
 
-void write_whole_name(struct writer *out, const char *name) {
+static void write_converted_name(struct writer *out, struct string name) {
   struct name_style style = {&demangle_options, options.unicode, .shows_controls = true,
                              .shows_broken_bytes = true};
-  write_symbol_name(out, &style, string_of(name));
+  write_symbol_name(out, &style, name);
 }
 
-static size_t write_at_most(struct writer *out, const char *name, size_t limit) {
-  struct string text = string_of(name);
-  struct writer converted = {0};
-  if (demangle_options.style != DEMANGLE_NONE || options.unicode != UNICODE_AS_IS ||
-      printable_length(text) != text.length) {
-    write_whole_name(&converted, name);
-    text = writer_text(&converted);
-  }
-  text.length = min_u64(text.length, limit);
-  write_string(out, text);
-  writer_release(&converted);
-  return text.length;
+void write_whole_name(struct writer *out, const char *name) {
+  write_converted_name(out, string_of(name));
 }
 
-size_t write_clipped(struct writer *out, const char *name, int width) {
-  if (width == 0)
-    return 0;
+/* NAME as it is shown. If that needs a copy, the result is good until the thread's next call. */
+static struct string shown_name(struct string name) {
+  static _Thread_local struct writer converted;
+  if (demangle_options.style == DEMANGLE_NONE && is_plain_ascii(name))
+    return name;
+  writer_clear(&converted);
+  write_converted_name(&converted, name);
+  return writer_text(&converted);
+}
+
+/* TEXT is the shown form of a name whose stored form has STORED_LENGTH, which decides if it is cut.
+ */
+static ALWAYS_INLINE size_t write_in_column(struct writer *out, struct string text,
+                                            size_t stored_length, int width) {
   size_t room = (size_t)abs(width);
-  size_t used = 0;
-  if (options.wide) {
-    used = write_at_most(out, name, SIZE_MAX);
-  } else if (options.silent_truncation || strnlen(name, room + 1) <= room) {
-    used = write_at_most(out, name, room);
-  } else {
-    used = write_at_most(out, name, room - min_u64(room, strlen(CLIP_MARK))) + strlen(CLIP_MARK);
+  bool is_marked = !options.wide && !options.silent_truncation && stored_length > room;
+  size_t mark_length = is_marked ? strlen(CLIP_MARK) : 0;
+  if (!options.wide)
+    text.length = min_u64(text.length, room - min_u64(room, mark_length));
+  write_string(out, text);
+  if (is_marked)
     write_text(out, CLIP_MARK);
-  }
+  size_t used = text.length + mark_length;
   if (width > 0 || used >= room)
     return used;
   write_spaces(out, room - used);
   return room;
+}
+
+size_t write_clipped(struct writer *out, const char *name, int width) {
+  struct string text = string_of(name);
+  return width ? write_in_column(out, shown_name(text), text.length, width) : 0;
 }
 
 const char *section_name(const struct view *view, const struct elf_section *section) {
@@ -70,10 +80,12 @@ const char *section_name(const struct view *view, const struct elf_section *sect
   return name ? name : "<corrupt>";
 }
 
-void write_section_name(struct writer *out, const struct view *view,
-                        const struct elf_section *section) {
-  const char *name = section_name(view, section);
+static void write_in_ascii(struct writer *out, const char *name) {
   size_t length = strnlen(name, LONGEST_SECTION_NAME);
+  if (is_plain_ascii((struct string){name, length})) {
+    write_bytes(out, name, length);
+    return;
+  }
   for (size_t at = 0; at < length; at++) {
     uint8_t byte = (uint8_t)name[at];
     if (byte > ASCII_DELETE)
@@ -83,6 +95,23 @@ void write_section_name(struct writer *out, const struct view *view,
     else
       write_char(out, name[at]);
   }
+}
+
+void write_section_name(struct writer *out, const struct view *view,
+                        const struct elf_section *section) {
+  write_in_ascii(out, section_name(view, section));
+}
+
+void write_clipped_section_name(struct writer *out, const char *name, int width) {
+  static _Thread_local struct writer ascii;
+  struct string text = string_of(name);
+  if (text.length > LONGEST_SECTION_NAME || !is_plain_ascii(text)) {
+    writer_clear(&ascii);
+    write_in_ascii(&ascii, name);
+    text = writer_text(&ascii);
+  }
+  write_in_column(out, demangle_options.style == DEMANGLE_NONE ? text : shown_name(text),
+                  text.length, width);
 }
 
 void write_quoted_section_name(const struct view *view, const struct elf_section *section) {
@@ -109,9 +138,20 @@ void write_absence(const struct view *view, const char *sentence) {
   write_text(view->out, view->is_linked ? "'.\n" : ".\n");
 }
 
+void write_exactly(struct writer *out, const char *text, size_t width) {
+  size_t length = strnlen(text, width);
+  write_bytes(out, text, length);
+  write_spaces(out, width - length);
+}
+
 void write_entry_count(struct writer *out, uint64_t count) {
   write_decimal(out, count);
   write_text(out, count == 1 ? " entry" : " entries");
+}
+
+void write_spaced_bytes(struct writer *out, struct span bytes) {
+  for (size_t i = 0; i < bytes.size; i++)
+    writer_commit(out, format_text(format_hex_byte(writer_reserve(out, 3), bytes.data[i]), " "));
 }
 
 void write_prefixed_hex(struct writer *out, uint64_t value) {
@@ -149,6 +189,8 @@ static void write_some_rows(void *context, size_t task, struct writer *out) {
   size_t end = min_u64(rows->count, (task + 1) * ROWS_PER_TASK);
   struct json json = {.out = out, .follows_value = task > 0};
   for (size_t index = task * ROWS_PER_TASK; index < end; index++) {
+    if (rows->prefetch && index + PREFETCH_DISTANCE < rows->count)
+      rows->prefetch(rows->table, index + PREFETCH_DISTANCE);
     if (options.json) {
       json_begin_object(&json, NULL);
       rows->write_json(rows->table, index, &json);

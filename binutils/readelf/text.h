@@ -22,11 +22,12 @@ size_t write_clipped(struct writer *out, const char *name, int width);
 /* Never null: a name that is missing or damaged says so. */
 const char *section_name(const struct view *view, const struct elf_section *section);
 
-enum { LONGEST_SECTION_NAME = 256 };
-
-/* As GNU readelf shows it: cut to that length, and with each byte that is not ASCII in hex. */
+/* As GNU readelf shows it: cut to 256 bytes, and with each byte that is not ASCII in hex. */
 void write_section_name(struct writer *out, const struct view *view,
                         const struct elf_section *section);
+
+/* The same in a column, as write_clipped does it. */
+void write_clipped_section_name(struct writer *out, const char *name, int width);
 
 /* "'NAME'". */
 void write_quoted_section_name(const struct view *view, const struct elf_section *section);
@@ -37,8 +38,14 @@ void start_heading(const struct view *view, const char *plain, const char *linke
 /* "SENTENCE in this file.", after an empty line. Writes nothing under --json. */
 void write_absence(const struct view *view, const char *sentence);
 
+/* C's "%-*.*s": TEXT, cut or padded to WIDTH. */
+void write_exactly(struct writer *out, const char *text, size_t width);
+
 /* "1 entry" or "2 entries". */
 void write_entry_count(struct writer *out, uint64_t count);
+
+/* Each byte in hex, and a space after it. */
+void write_spaced_bytes(struct writer *out, struct span bytes);
 
 /* C's "%#x", which gives zero no prefix. */
 void write_prefixed_hex(struct writer *out, uint64_t value);
@@ -64,6 +71,8 @@ struct rows {
   const void *table;
   void (*write_text)(const void *table, size_t index, struct writer *out);
   void (*write_json)(const void *table, size_t index, struct json *json);
+  /* Starts to load what a later row will need from far away in the file. May be null. */
+  void (*prefetch)(const void *table, size_t index);
 };
 
 void write_rows(const struct view *view, const struct rows *rows);

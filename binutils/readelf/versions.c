@@ -128,11 +128,12 @@ static void show_needs(const struct version_section *section) {
   check_chain(view, &chain);
 }
 
-static void write_symbol_version_cell(const struct view *view, uint16_t number) {
+static void write_symbol_version_cell(struct writer *out, const struct view *view,
+                                      uint16_t number) {
   enum { NUMBER_WIDTH = 5, NAME_WIDTH = 12 };
-  struct writer *out = view->out;
   if (number <= VER_NDX_GLOBAL) {
-    write_text(out, number == VER_NDX_LOCAL ? "   0 (*local*)    " : "   1 (*global*)   ");
+    write_bytes(out, number == VER_NDX_LOCAL ? "   0 (*local*)    " : "   1 (*global*)   ",
+                VERSION_COLUMN_WIDTH);
     return;
   }
   write_padded(out, number & ELF_VERSION_INDEX_MASK, 16, NUMBER_WIDTH - 1, ' ');
@@ -142,36 +143,50 @@ static void write_symbol_version_cell(const struct view *view, uint16_t number) 
     write_spaces(out, VERSION_COLUMN_WIDTH - NUMBER_WIDTH);
     return;
   }
+  struct string name = string_of(version->name);
   write_char(out, '(');
-  write_visible_name(out, version->name);
+  write_printable(out, name);
   /* A name that passes its column is padded by as much as it passes it. */
-  write_left(out, ")", (size_t)abs(NAME_WIDTH - (int)strnlen(version->name, UINT16_MAX)));
+  write_left(out, ")",
+             name.length < NAME_WIDTH ? NAME_WIDTH - name.length : name.length - NAME_WIDTH);
+}
+
+struct version_numbers {
+  const struct view *view;
+  struct span bytes;
+};
+
+static void write_version_row(const void *table, size_t row, struct writer *out) {
+  const struct version_numbers *numbers = table;
+  size_t first = row * VERSIONS_PER_LINE;
+  struct cursor cursor =
+      cursor_at(numbers->bytes, first * sizeof(uint16_t), numbers->view->elf.encoding.big_endian);
+  write_text(out, "  ");
+  write_hex_zeros(out, first, 3);
+  write_char(out, ':');
+  for (size_t i = 0; i < VERSIONS_PER_LINE && cursor_remaining(&cursor) >= sizeof(uint16_t); i++)
+    write_symbol_version_cell(out, numbers->view, cursor_u16(&cursor));
+  write_char(out, '\n');
 }
 
 static void show_symbol_versions(const struct version_section *section) {
   const struct view *view = section->view;
-  struct span bytes;
+  struct version_numbers numbers = {view, {0}};
   struct error error;
-  if (!elf_section_bytes(&view->elf, &section->header, &bytes, &error))
+  if (!elf_section_bytes(&view->elf, &section->header, &numbers.bytes, &error))
     complain(view, "%s", error.message);
-  struct cursor numbers = cursor_over(bytes, view->elf.encoding.big_endian);
-  size_t count = bytes.size / sizeof(uint16_t);
-  begin_list(view, "indexes");
-  for (size_t index = 0; index < count; index++) {
-    if (view->json) {
-      json_number(view->json, NULL, cursor_u16(&numbers));
-      continue;
-    }
-    if (index % VERSIONS_PER_LINE == 0) {
-      write_text(view->out, "  ");
-      write_hex_zeros(view->out, index, 3);
-      write_char(view->out, ':');
-    }
-    write_symbol_version_cell(view, cursor_u16(&numbers));
-    if ((index + 1) % VERSIONS_PER_LINE == 0 || index + 1 == count)
-      write_char(view->out, '\n');
+  size_t count = numbers.bytes.size / sizeof(uint16_t);
+  if (!view->json) {
+    write_rows(view, &(struct rows){.count = (count + VERSIONS_PER_LINE - 1) / VERSIONS_PER_LINE,
+                                    .table = &numbers,
+                                    .write_text = write_version_row});
+    return;
   }
-  end_list(view);
+  struct cursor cursor = cursor_over(numbers.bytes, view->elf.encoding.big_endian);
+  json_begin_array(view->json, "indexes");
+  for (size_t index = 0; index < count; index++)
+    json_number(view->json, NULL, cursor_u16(&cursor));
+  json_end_array(view->json);
 }
 
 static const struct version_kind {

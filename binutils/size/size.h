@@ -43,7 +43,10 @@ static inline const char *number_text(char *text, uint64_t number) {
 
 static inline void write_number(struct writer *out, uint64_t number, size_t width) {
   char text[NUMBER_TEXT_ROOM];
-  write_right(out, number_text(text, number), width);
+  if (options.radix == 10)
+    write_padded(out, number, 10, (unsigned)width, ' ');
+  else
+    write_right(out, number_text(text, number), width);
 }
 
 struct inspection_failures summarise_files(struct string_list paths);

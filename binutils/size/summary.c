@@ -1,8 +1,12 @@
 /* The classic report: how much code, data and zeroed memory each object holds. */
+#include "bfdlite/elf/tables.h"
 #include "binutils/size/size.h"
 #include "support/bits.h"
 #include "support/diagnostics.h"
+#include "support/parallel.h"
 #include "support/program.h"
+
+#include <stdatomic.h>
 
 enum { BERKELEY_WIDTH = 7, GNU_WIDTH = 10, SYSV_GAP = 3 };
 
@@ -10,9 +14,10 @@ struct sizes {
   uint64_t text, data, bss;
 };
 
+/* All threads add to it. */
 struct report {
-  bool has_heading;
-  struct sizes totals;
+  atomic_bool has_heading;
+  _Atomic uint64_t text, data, bss;
 };
 
 static size_t number_width(uint64_t number) {
@@ -31,30 +36,58 @@ static uint64_t common_size(struct object *object) {
   return size;
 }
 
+static void count_section(struct sizes *sizes, uint64_t size, bool is_code, bool is_read_only,
+                          bool has_contents) {
+  if (is_code || (is_read_only && options.format == FORMAT_BERKELEY))
+    sizes->text += size;
+  else if (has_contents)
+    sizes->data += size;
+  else
+    sizes->bss += size;
+}
+
 static struct sizes measure(struct object *object) {
-  uint32_t text_flags =
-      OBJECT_SECTION_CODE | (options.format == FORMAT_BERKELEY ? OBJECT_SECTION_READ_ONLY : 0);
   struct sizes sizes = {.bss = common_size(object)};
   for (uint32_t i = 0; i < object->section_count; i++) {
-    const struct object_section *section = &object->sections[i];
-    if (!(section->flags & OBJECT_SECTION_ALLOC))
-      continue;
-    if (section->flags & text_flags)
-      sizes.text += section->size;
-    else if (section->flags & OBJECT_SECTION_CONTENTS)
-      sizes.data += section->size;
-    else
-      sizes.bss += section->size;
+    uint32_t flags = object->sections[i].flags;
+    if (flags & OBJECT_SECTION_ALLOC)
+      count_section(&sizes, object->sections[i].size, flags & OBJECT_SECTION_CODE,
+                    flags & OBJECT_SECTION_READ_ONLY, flags & OBJECT_SECTION_CONTENTS);
   }
   return sizes;
 }
 
-/* Measures the object, and adds it to the totals. */
-static struct sizes count_object(struct report *report, struct object *object) {
-  struct sizes sizes = measure(object);
-  report->totals.text += sizes.text;
-  report->totals.data += sizes.data;
-  report->totals.bss += sizes.bss;
+static bool is_linker_table(const struct elf_file *file, uint32_t type) {
+  return type == SHT_NULL || type == SHT_SYMTAB || type == SHT_SYMTAB_SHNDX || type == SHT_GROUP ||
+         (file->header.type == ET_REL && (type == SHT_STRTAB || elf_type_holds_relocations(type)));
+}
+
+/* The fast path: an ELF file's section headers give its sums at a third of the cost of the neutral
+   view. It fails for a file that the view might see otherwise, such as one that loads a table of
+   the linker's. */
+static bool measure_headers(struct span bytes, struct sizes *sizes) {
+  struct elf_file file;
+  if (!elf_has_magic(bytes) || !elf_open(&file, bytes, NULL) || file.header.type == ET_CORE)
+    return false;
+  *sizes = (struct sizes){0};
+  for (uint32_t i = 1; i < file.section_count; i++) {
+    struct elf_section section = elf_section_at(&file, i);
+    if (!elf_section_name(&file, &section))
+      return false;
+    if (!(section.flags & SHF_ALLOC))
+      continue;
+    if (is_linker_table(&file, section.type))
+      return false;
+    count_section(sizes, section.size, section.flags & SHF_EXECINSTR, !(section.flags & SHF_WRITE),
+                  section.type != SHT_NOBITS);
+  }
+  return true;
+}
+
+static struct sizes add_to_totals(struct report *report, struct sizes sizes) {
+  atomic_fetch_add(&report->text, sizes.text);
+  atomic_fetch_add(&report->data, sizes.data);
+  atomic_fetch_add(&report->bss, sizes.bss);
   return sizes;
 }
 
@@ -92,11 +125,16 @@ static void write_origin(struct writer *out, const struct inspected_file *file) 
 }
 
 static void write_summary(struct writer *out, struct report *report,
-                          const struct inspected_file *file, struct object *object) {
+                          const struct inspected_file *file, struct sizes sizes) {
+  /* The heading goes before the first object, and only a task whose turn has come knows if it has
+   * that. */
   if (!report->has_heading)
+    parallel_write_catch_up();
+  if (!report->has_heading) {
     write_heading(out);
-  report->has_heading = true;
-  write_sizes(out, count_object(report, object));
+    report->has_heading = true;
+  }
+  write_sizes(out, add_to_totals(report, sizes));
   write_name(out, &options.names, file->name);
   write_origin(out, file);
 }
@@ -152,7 +190,7 @@ static void write_json(struct writer *out, struct report *report, const struct i
                        struct object *object) {
   struct json json = {.out = out};
   begin_json_file(&json, file);
-  json_size_fields(&json, count_object(report, object));
+  json_size_fields(&json, add_to_totals(report, measure(object)));
   if (options.common)
     json_number(&json, "common_size", common_size(object));
   if (object->is_core)
@@ -185,6 +223,14 @@ static bool visit(void *context, const struct inspected_file *file, struct write
   struct report *report = context;
   if (archive_has_magic(file->bytes))
     return true;
+  struct sizes sizes;
+  bool needs_only_sums =
+      options.format != FORMAT_SYSV && !options.json && !options.common && !options.target;
+  if (needs_only_sums && measure_headers(file->bytes, &sizes)) {
+    write_summary(out, report, file, sizes);
+    write_char(out, '\n');
+    return true;
+  }
   struct object object;
   struct error error;
   if (!object_open_as(&object, file->bytes, options.target, file->arena, &error)) {
@@ -198,7 +244,7 @@ static bool visit(void *context, const struct inspected_file *file, struct write
   if (options.format == FORMAT_SYSV)
     write_sections(out, file, &object);
   else
-    write_summary(out, report, file, &object);
+    write_summary(out, report, file, measure(&object));
   if (object.is_core) {
     write_text(out, object.core_command ? " (core file invoked as " : " (core file");
     write_name(out, &options.names, object.core_command ? object.core_command : "");
@@ -210,9 +256,9 @@ static bool visit(void *context, const struct inspected_file *file, struct write
 
 struct inspection_failures summarise_files(struct string_list paths) {
   struct report report = {0};
-  struct inspector inspector = {.visit = visit, .context = &report, .one_at_a_time = true};
+  struct inspector inspector = {.visit = visit, .context = &report};
   struct inspection_failures failures = inspect_files(&inspector, paths);
   if (options.totals)
-    write_totals(standard_output(), report.totals);
+    write_totals(standard_output(), (struct sizes){report.text, report.data, report.bss});
   return failures;
 }

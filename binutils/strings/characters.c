@@ -21,6 +21,7 @@ void alphabet_build(struct alphabet *alphabet, enum encoding encoding, enum unic
   if (encoding == ENCODING_8_BIT)
     byte_class_add(&alphabet->printable, 0x80, 0xff);
 
+  byte_class_add(&alphabet->zero, 0, 0);
   alphabet->in_strings = alphabet->printable;
   if (alphabet->unit_size > 1)
     byte_class_add(&alphabet->in_strings, 0, 0);

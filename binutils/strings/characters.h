@@ -29,6 +29,7 @@ enum unicode_display {
 struct alphabet {
   struct byte_class printable;
   struct byte_class in_strings; /* Every byte that can be part of a printable character. */
+  struct byte_class zero;
   unsigned unit_size, low_byte; /* The size of a code unit, and where its value lies in it. */
   enum unicode_display unicode;
   bool is_bytewise; /* Each byte of `in_strings` is a character, and is shown as it is. */

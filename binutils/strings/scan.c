@@ -13,6 +13,7 @@
 enum {
   WINDOW_SIZE = 16 << 10, /* Its bytes are still in the nearest cache when they are copied. */
   WINDOW_MASKS = WINDOW_SIZE / BYTES_PER_MASK,
+  WIDE_WINDOW_MASKS = WINDOW_MASKS + 3, /* One before the window, and two to look ahead. */
   TASK_SIZE = 1 << 20,
   READ_SIZE = 4 << 20,
   SHORT_RUN = 32,
@@ -134,7 +135,7 @@ static void scan_window(struct writer *out, const struct scan *scan, size_t star
                    (struct span){data + start, min_u64(rest, WINDOW_SIZE + BYTES_PER_MASK)},
                    window.masks);
 
-  size_t shortest = scan->options->minimum * alphabet->unit_size;
+  size_t shortest = scan->options->minimum;
   struct string separator = scan->options->separator;
   bool copies_freely = alphabet->is_bytewise && !has_labels(scan->options) &&
                        separator.length == 1 && rest >= WINDOW_SIZE + SHORT_RUN;
@@ -160,11 +161,54 @@ static void scan_window(struct writer *out, const struct scan *scan, size_t star
   }
 }
 
+/* MASKS[0], moved down by SHIFT places, from 0 to 63, and continued by MASKS[1]. */
+static inline uint64_t mask_from(const uint64_t *masks, unsigned shift) {
+  return masks[0] >> shift | masks[1] << 1 << (BYTES_PER_MASK - 1 - shift);
+}
+
+/* Gives all but the last of MASKS a bit for each wide character that starts there. Two such
+   characters cannot overlap, since each has one printable byte and the rest are zeros. */
+static void find_wide_characters(const struct alphabet *alphabet, struct span bytes,
+                                 uint64_t masks[WIDE_WINDOW_MASKS]) {
+  uint64_t zeros[WIDE_WINDOW_MASKS] = {0};
+  bytes.size = min_u64(bytes.size, (size_t)WIDE_WINDOW_MASKS * BYTES_PER_MASK);
+  byte_class_masks(&alphabet->printable, bytes, masks);
+  byte_class_masks(&alphabet->zero, bytes, zeros);
+  for (size_t i = 0; i + 1 < WIDE_WINDOW_MASKS; i++) {
+    masks[i] = mask_from(masks + i, alphabet->low_byte);
+    for (unsigned byte = 0; byte < alphabet->unit_size; byte++)
+      masks[i] &= byte == alphabet->low_byte ? UINT64_MAX : mask_from(zeros + i, byte);
+  }
+}
+
+/* scan_window for characters of 16 and 32 bits, where the runs of zeros that fill most files
+   would otherwise all look like strings. */
+static void scan_wide_window(struct writer *out, const struct scan *scan, size_t start) {
+  const struct alphabet *alphabet = &scan->options->alphabet;
+  unsigned unit = alphabet->unit_size;
+  uint64_t masks[WIDE_WINDOW_MASKS] = {0};
+  size_t first = start ? 1 : 0; /* The mask before the window says which strings began earlier. */
+  size_t base = start - first * BYTES_PER_MASK;
+  find_wide_characters(alphabet, span_from(scan->bytes, base), masks);
+  for (size_t i = first; i < first + WINDOW_MASKS; i++) {
+    uint64_t starts =
+        masks[i] & ~(i ? mask_from(masks + i - 1, BYTES_PER_MASK - unit) : masks[i] << unit);
+    if (scan->options->minimum > 1)
+      starts &= mask_from(masks + i, unit);
+    for (; starts; starts &= starts - 1) {
+      struct span rest = span_from(scan->bytes, base + i * BYTES_PER_MASK + lowest_set_bit(starts));
+      struct stretch stretch = leading_characters(alphabet, rest, SIZE_MAX);
+      if (stretch.characters >= scan->options->minimum)
+        write_found(out, scan, stretch.bytes);
+    }
+  }
+}
+
 static void scan_task(void *context, size_t index, struct writer *out) {
   const struct scan *scan = context;
   size_t end = min_u64(scan->bytes.size, (index + 1) * TASK_SIZE);
   for (size_t start = index * TASK_SIZE; start < end; start += WINDOW_SIZE)
-    scan_window(out, scan, start);
+    (scan->options->alphabet.unit_size > 1 ? scan_wide_window : scan_window)(out, scan, start);
 }
 
 static void scan_all(struct scan *scan) {

@@ -13,7 +13,7 @@
 enum { LARGEST_ALIGNMENT_LOG = 32 };
 
 static bool is_relocation_table(const struct elf_section *header) {
-  return (header->type == SHT_REL || header->type == SHT_RELA) && header->info;
+  return elf_type_holds_relocations(header->type) && header->info;
 }
 
 static bool is_in_lost_group(const struct input *input, uint32_t index) {
@@ -164,17 +164,20 @@ static void attach_relocations(struct link *link, struct input *input,
   struct input_section *section = input->sections[header->info];
   if (!section || !header->size)
     return;
-  if (!span_holds(input->elf.bytes, header->offset, header->size) || !section->data ||
-      section->type == SHT_GROUP)
+  struct elf_relocation_table table;
+  if (!elf_read_relocations(&input->elf, header, link_arena(link), &table, NULL) ||
+      !section->data || section->type == SHT_GROUP)
     bad_input(link, input, "the relocations of %s are damaged or truncated", section->name);
-  section->has_addends = header->type == SHT_RELA;
-  if (section->has_addends != link->machine->uses_addends || section->relocations)
+  /* clang gives compact relocations their own addends on every machine. */
+  bool has_usual_form = table.has_addends == link->machine->uses_addends ||
+                        (table.has_addends && header->type == SHT_CREL);
+  if (!has_usual_form || section->relocations)
     bad_input(link, input, "%s has %s", section->name,
               section->relocations ? "more than one relocation section"
                                    : "relocations in a form that this machine does not use");
-  section->relocations = input->elf.bytes.data + header->offset;
-  section->relocation_count =
-      (uint32_t)(header->size / elf_relocation_entry_size(link->encoding, section->has_addends));
+  section->has_addends = table.has_addends;
+  section->relocations = table.entries;
+  section->relocation_count = (uint32_t)table.count;
   if (link->target->relaxes_code && section->flags & SHF_ALLOC && !has_sorted_relocations(section))
     sort_relocations(link, section);
 }

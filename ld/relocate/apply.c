@@ -157,10 +157,12 @@ static void apply_loaded(struct link *link, const struct input_section *section,
       bad_relocation(link, section, i);
     if (UNLIKELY(site.patch_size))
       memcpy(out + site.patch_offset, site.patch, site.patch_size);
-    if (UNLIKELY(site.rule.kind == RELOCATION_NONE) ||
-        (UNLIKELY(site.symbol->is_preemptible) && !settle_preemptible(link, &site)))
+    if (UNLIKELY(site.rule.kind == RELOCATION_NONE))
       continue;
-    store_site(link, &site, out + offset, address + offset, destination_of(link, &site));
+    if (LIKELY(!site.symbol->is_preemptible) || settle_preemptible(link, &site))
+      store_site(link, &site, out + offset, address + offset, destination_of(link, &site));
+    else if (!link->machine->uses_addends) /* The loader looks in the field, unlike CREL. */
+      store_uint(out + offset, (uint64_t)site.addend, site.rule.size, false);
   }
 }
 
@@ -189,11 +191,11 @@ static void apply_unloaded(struct link *link, const struct input_section *sectio
   }
 }
 
-/* Where relocations have no addends of their own, the fields hold them. */
+/* Where the output's relocations have no addends of their own, the fields hold them. */
 static void apply_relocatable(struct link *link, const struct input_section *section,
                               uint32_t first, uint32_t end, uint8_t *out, uint64_t shift) {
   struct site site;
-  for (uint32_t i = first; i < end && !section->has_addends; i++) {
+  for (uint32_t i = first; i < end && !link->machine->uses_addends; i++) {
     read_site(link, section, i, &site);
     if (site.rule.size && site.offset - shift + site.rule.size <= section->size)
       store_uint(out + (site.offset - shift), (uint64_t)kept_addend(&site), site.rule.size, false);

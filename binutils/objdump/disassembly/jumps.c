@@ -22,9 +22,11 @@ struct arrow {
   uint8_t colour;
 };
 
+struct arrow_list VECTOR(struct arrow);
+
 /* Its arrows are in order of address, and those before `next` have been drawn. */
 struct lane {
-  struct VECTOR(struct arrow) arrows;
+  struct arrow_list arrows;
   size_t next;
 };
 
@@ -57,6 +59,8 @@ static uint8_t colour_of_target(uint64_t target) {
 static void collect_jumps(struct jumps *jumps, const struct disassembly *disassembly,
                           const struct stretch *block) {
   uint64_t base = block->code->section->address;
+  if (base + block->stop < base)
+    return; /* The addresses wrap around, so they do not say which end of an arrow is its top. */
   struct decoded_instruction decoded;
   for (uint64_t offset = block->start; offset < block->stop; offset += decoded.length) {
     struct span rest = {block->code->bytes.data + offset, block->stop - offset};
@@ -88,37 +92,45 @@ static int compare_arrows(const void *first, const void *second, void *context) 
   return order ? order : compare_u64(a->top, b->top);
 }
 
-static bool try_lane(struct lane *lane, const struct arrow *arrow) {
-  size_t at = 0;
-  for (size_t end = lane->arrows.count; at < end;) {
-    size_t middle = at + (end - at) / 2;
-    if (lane->arrows.items[middle].bottom < arrow->top)
-      at = middle + 1;
-    else
-      end = middle;
-  }
-  if (at < lane->arrows.count && lane->arrows.items[at].top <= arrow->bottom)
-    return false;
-  VECTOR_RESERVE(&lane->arrows, 1);
-  struct arrow *place = &lane->arrows.items[at];
-  memmove(place + 1, place, (lane->arrows.count++ - at) * sizeof *place);
-  *place = *arrow;
-  return true;
+static int compare_tops(const void *first, const void *second, void *context) {
+  (void)context;
+  return compare_u64(((const struct arrow *)first)->top, ((const struct arrow *)second)->top);
 }
 
-static void assign_lanes(struct jumps *jumps) {
-  struct VECTOR(struct arrow) arrows = {0};
+/* Moves to a new lane each of the WAITING arrows that still fits there. TAKEN has a byte for each
+   address of the block, which starts at START. */
+static struct lane fill_lane(struct arrow_list *waiting, uint8_t *taken, uint64_t start) {
+  struct lane lane = {0};
+  size_t left = 0;
+  for (size_t i = 0; i < waiting->count; i++) {
+    struct arrow arrow = waiting->items[i];
+    uint8_t *span = taken + (arrow.top - start);
+    size_t length = arrow.bottom - arrow.top + 1;
+    if (span[length - 1] || memchr(span, true, length)) {
+      waiting->items[left++] = arrow;
+    } else {
+      memset(span, true, length);
+      VECTOR_PUSH(&lane.arrows, arrow);
+    }
+  }
+  waiting->count = left;
+  sort_stable(lane.arrows.items, lane.arrows.count, sizeof *lane.arrows.items, compare_tops, NULL);
+  return lane;
+}
+
+static void assign_lanes(struct jumps *jumps, const struct stretch *block) {
+  struct arrow_list arrows = {0};
   for (size_t at = 0; at < jumps->all.count; at += VECTOR_LAST(&arrows).source_count)
     VECTOR_PUSH(&arrows, first_arrow(jumps->all.items + at, jumps->all.count - at));
   sort_stable(arrows.items, arrows.count, sizeof *arrows.items, compare_arrows, NULL);
-  for (size_t i = 0; i < arrows.count; i++) {
-    for (size_t lane = 0;; lane++) {
-      if (lane == jumps->lanes.count)
-        VECTOR_PUSH(&jumps->lanes, (struct lane){0});
-      if (try_lane(&jumps->lanes.items[lane], &arrows.items[i]))
-        break;
-    }
+  size_t size = block->stop - block->start;
+  uint8_t *taken = allocate(size, 1);
+  while (arrows.count) {
+    struct lane lane = fill_lane(&arrows, memset(taken, false, size),
+                                 block->code->section->address + block->start);
+    VECTOR_PUSH(&jumps->lanes, lane);
   }
+  free(taken);
   VECTOR_RELEASE(&arrows);
 }
 
@@ -131,7 +143,7 @@ struct jumps *find_jumps(const struct disassembly *disassembly, const struct str
     release_jumps(jumps);
     return NULL;
   }
-  assign_lanes(jumps);
+  assign_lanes(jumps, block);
   jumps->cells = allocate(jumps->lanes.count * LANE_WIDTH, sizeof *jumps->cells);
   return jumps;
 }

@@ -1,4 +1,4 @@
-#include "bfdlite/image/section_places.h"
+#include "bfdlite/elf/section_places.h"
 
 struct section_places section_places_of(const struct elf_file *file) {
   struct section_places places = {0};
@@ -14,21 +14,9 @@ struct section_places section_places_of(const struct elf_file *file) {
   return places;
 }
 
-size_t section_keys_below(const struct section_keys *keys, uint64_t key) {
-  size_t low = 0;
-  for (size_t high = keys->count; low < high;) {
-    size_t middle = low + (high - low) / 2;
-    if (keys->items[middle].key < key)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
-}
-
 static void find_in_range(const struct section_keys *keys, uint64_t start, uint64_t size,
                           struct section_keys *found) {
-  for (size_t i = section_keys_below(keys, start);
+  for (size_t i = count_keys_below(keys->items, keys->count, start);
        i < keys->count && keys->items[i].key - start <= size; i++)
     VECTOR_PUSH(found, (struct sort_key){keys->items[i].item, keys->items[i].item});
 }
@@ -44,4 +32,25 @@ void section_places_release(struct section_places *places) {
   VECTOR_RELEASE(&places->by_offset);
   VECTOR_RELEASE(&places->by_address);
   VECTOR_RELEASE(&places->found);
+}
+
+uint64_t *elf_load_addresses(const struct elf_file *file, struct arena *arena) {
+  if (!file->segment_count || !elf_has_load_addresses(file))
+    return NULL;
+  uint64_t *addresses = ARENA_ARRAY(arena, uint64_t, file->section_count);
+  for (uint32_t index = 0; index < file->section_count; index++)
+    addresses[index] = elf_section_at(file, index).address;
+  struct section_places places = section_places_of(file);
+  /* Backwards, so that the first segment to load a section has the last word. */
+  for (uint32_t i = file->segment_count; i-- > 0;) {
+    struct elf_segment segment = elf_segment_at(file, i);
+    section_places_find(&places, &segment);
+    for (size_t found = 0; found < places.found.count; found++) {
+      uint32_t index = (uint32_t)places.found.items[found].item;
+      struct elf_section header = elf_section_at(file, index);
+      elf_segment_loads_section(segment, &header, &addresses[index]);
+    }
+  }
+  section_places_release(&places);
+  return addresses;
 }

@@ -1,9 +1,10 @@
 /* A file's sections by where they lie, so that finding those of a segment does not mean trying
    them all. Firmware may have a segment for each of thousands of sections. */
-#ifndef BINLITE_BFDLITE_IMAGE_SECTION_PLACES_H
-#define BINLITE_BFDLITE_IMAGE_SECTION_PLACES_H
+#ifndef BINLITE_BFDLITE_ELF_SECTION_PLACES_H
+#define BINLITE_BFDLITE_ELF_SECTION_PLACES_H
 
 #include "bfdlite/elf/file.h"
+#include "support/arena.h"
 #include "support/sort.h"
 #include "support/vector.h"
 
@@ -23,7 +24,7 @@ void section_places_find(struct section_places *places, const struct elf_segment
 
 void section_places_release(struct section_places *places);
 
-/* How many of KEYS, which are sorted, are below KEY. */
-size_t section_keys_below(const struct section_keys *keys, uint64_t key);
+/* elf_section_load_address for every section, by index. Null if the file has no load addresses. */
+uint64_t *elf_load_addresses(const struct elf_file *file, struct arena *arena);
 
 #endif
