@@ -95,7 +95,7 @@ enum x86_layout_flag {
   X86_INTEL_NAME = 1 << 20,
   X86_NEEDS_REX2 = 1 << 21,      /* The prefix is part of the opcode. */
   X86_REGISTER_PAIR = 1 << 22,   /* It pushes or pops two registers, neither of which is rsp. */
-  X86_EVEX_ON_REQUEST = 1 << 23, /* The assembler takes it only after {evex}. */
+  X86_EVEX_ON_REQUEST = 1 << 23, /* The assembler takes it only after {evex} or {nf}. */
   X86_DOUBTFUL_SIZE = 1 << 24, /* In 64-bit mode, its default of 32 bits is seldom what is meant. */
   X86_READS_MEMORY = 1 << 25,  /* If it has a memory operand, it reads that. */
   X86_IMPLIES_LOAD = 1 << 26,  /* It reads the stack or a string, whatever its operands. */
@@ -159,18 +159,35 @@ enum x86_quirk {
   X86_RIP_ONLY = 1 << 9,          /* With any other address it is a nop. */
   X86_IGNORES_ROUNDING = 1 << 10, /* Its result is exact, so none is shown. */
   X86_SUFFIX_HIDES_W = 1 << 11,
-  X86_UNPADDED = 1 << 12, /* One space follows the name, however short that is. */
+  X86_UNPADDED = 1 << 12,         /* One space follows the name, however short that is. */
+  X86_BAD_AFTER_TARGET = 1 << 13, /* In AT&T syntax, its "(bad)" comes after the address. */
+};
+
+/* For a quick test of operands, their kinds fall into eight groups. The index is a register's
+   class, or the position of one of the two bits above. */
+static const uint8_t x86_kind_groups[X86_REGISTER_CLASS_COUNT + 2] = {
+    [X86_GPR8] = 1 << 0,
+    [X86_GPR8_HIGH] = 1 << 0,
+    [X86_GPR16] = 1 << 0,
+    [X86_GPR32] = 1 << 1,
+    [X86_GPR64] = 1 << 2,
+    [X86_XMM] = 1 << 3,
+    [X86_YMM] = 1 << 4,
+    [X86_ZMM] = 1 << 5,
+    [X86_REGISTER_CLASS_COUNT] = 1 << 6,
+    [X86_REGISTER_CLASS_COUNT + 1] = 1 << 7,
 };
 
 struct x86_form {
-  uint32_t layout;       /* enum x86_layout_flag */
-  uint16_t prefix_rules; /* enum x86_prefix_rule */
-  uint16_t vector;       /* enum x86_vector_flag */
-  uint16_t text;         /* enum x86_text_flag */
-  uint16_t quirks;       /* enum x86_quirk */
-  uint16_t requirement;  /* An index into x86_requirements. */
-  uint16_t names[2];     /* By syntax: offsets into x86_name_pool. */
-  char suffixes[2];      /* By syntax; zero for none. */
+  uint32_t refused_groups; /* A byte of x86_kind_groups for each of the first four operands. */
+  uint32_t layout;         /* enum x86_layout_flag */
+  uint16_t prefix_rules;   /* enum x86_prefix_rule */
+  uint16_t vector;         /* enum x86_vector_flag */
+  uint16_t text;           /* enum x86_text_flag */
+  uint16_t quirks;         /* enum x86_quirk */
+  uint16_t requirement;    /* An index into x86_requirements. */
+  uint16_t names[2];       /* By syntax: offsets into x86_name_pool. */
+  char suffixes[2];        /* By syntax; zero for none. */
 
   uint8_t processors; /* A bit for each enum x86_processor that has it. */
   uint8_t scheme, prefix, map, opcode;

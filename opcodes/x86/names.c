@@ -25,7 +25,10 @@ static bool exists_in_mode(struct x86_register reg, unsigned mode) {
 }
 
 struct x86_register x86_find_register(struct string name, unsigned mode) {
-  unsigned value = name_index_find(x86_register_index, X86_REGISTER_SLOTS, x86_name_pool, name);
+  if (name.length > X86_LONGEST_REGISTER_NAME)
+    return (struct x86_register){0};
+  unsigned value =
+      (uint16_t)x86_register_index[x86_register_slot(x86_register_index, x86_register_key(name))];
   struct x86_register reg = {value / X86_REGISTERS_PER_CLASS, value % X86_REGISTERS_PER_CLASS};
   return exists_in_mode(reg, mode) ? reg : (struct x86_register){0};
 }

@@ -273,7 +273,9 @@ static ALWAYS_INLINE char *print_operands(char *to, const struct printer *printe
 
 static char *print_prefixes(char *to, const struct x86_instruction *instruction) {
   for (unsigned i = 0; i < instruction->prefix_count; i++) {
-    if (instruction->prefixes[i] == X86_PREFIX_REX2)
+    if (instruction->prefixes[i] == X86_PREFIX_REX2 && instruction->form == X86_PREFIXES_ALONE)
+      to = format_text(to, "rex2");
+    else if (instruction->prefixes[i] == X86_PREFIX_REX2)
       to = format_text(print_unsigned(format_text(to, "{rex2 "), instruction->rex2), "}");
     else
       to = format_text(to, x86_prefixes[instruction->prefixes[i]].name);
@@ -299,7 +301,14 @@ static char *print_default_flags(char *to, const struct x86_instruction *instruc
       separator = ", ";
     }
   }
-  return format_text(to, "}");
+  return format_text(to, "} ");
+}
+
+/* The name ends at TO, and operands usually start at COLUMN. */
+static char *start_special_operands(char *to, char *column, const struct printer *printer) {
+  if (printer->instruction->default_flags)
+    return print_default_flags(to, printer->instruction);
+  return printer->form->quirks & X86_UNPADDED ? to + 1 : column;
 }
 
 static ALWAYS_INLINE char *print_mnemonic(char *to, const struct printer *printer) {
@@ -313,7 +322,7 @@ static ALWAYS_INLINE char *print_mnemonic(char *to, const struct printer *printe
   if (UNLIKELY(printer->dialect->always_suffix) && printer->form->text & X86_SWAPPED &&
       has_no_memory(instruction))
     to = format_text(to, ".s");
-  return UNLIKELY(instruction->default_flags) ? print_default_flags(to, instruction) : to;
+  return to;
 }
 
 char *x86_print(const struct disassembler *disassembler, const struct decoded_instruction *decoded,
@@ -321,7 +330,8 @@ char *x86_print(const struct disassembler *disassembler, const struct decoded_in
   const struct x86_instruction *instruction = &decoded->x86;
   char *operand_column = to + MNEMONIC_COLUMNS;
   if (UNLIKELY(instruction->form == X86_DATA_BYTE))
-    return print_unsigned(format_text(to, ".byte "), (uint64_t)instruction->operands[0].value);
+    return format_hex(format_text(to, instruction->operands[0].value ? ".byte 0x" : ".byte "),
+                      (uint64_t)instruction->operands[0].value);
   if (UNLIKELY(instruction->prefix_count)) {
     to = print_prefixes(to, instruction);
     if (instruction->form == X86_PREFIXES_ALONE)
@@ -338,7 +348,7 @@ char *x86_print(const struct disassembler *disassembler, const struct decoded_in
   memset(to, ' ', MNEMONIC_COLUMNS + 2);
   char *operands = (to < operand_column ? operand_column : to) + 1;
   if (UNLIKELY(printer.form->text & X86_SPECIAL_OPERANDS))
-    to = print_special_operands(printer.form->quirks & X86_UNPADDED ? to + 1 : operands, &printer);
+    to = print_special_operands(start_special_operands(to, operands, &printer), &printer);
   else if (disassembler->x86.syntax == X86_ATT)
     to = print_operands(operands, &printer, X86_ATT);
   else

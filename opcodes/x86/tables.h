@@ -40,17 +40,19 @@ static inline unsigned x86_root(enum x86_scheme scheme, unsigned map, unsigned o
 
 extern const uint32_t x86_decoding_tree[];
 
-/* The decoder's short cut: the forms of 64-bit mode that need no more than this to be found, in the
-   first two maps and with no legacy prefix. The other slots hold zero. */
-enum { X86_COMMON_SLOTS = 2 * 256 * 32 };
+/* The decoder's short cut: the forms that need no more than this to be found. They are in the first
+   two maps, and any legacy prefix is part of the opcode or sets the size. The other slots hold
+   zero. There is a table for each enum x86_opcode_prefix in 64-bit mode, and then in 32-bit mode.
+ */
+enum { X86_COMMON_TABLES = 8, X86_COMMON_32_BIT_TABLES = 4, X86_COMMON_SLOTS = 2 * 256 * 32 };
 
-static inline unsigned x86_common_slot(unsigned map, unsigned opcode, unsigned rex,
+static inline unsigned x86_common_slot(unsigned table, unsigned map, unsigned opcode, unsigned rex,
                                        unsigned modrm) {
-  return (map * 256 + opcode) * 32 + (modrm >= 0xc0 ? 16 : 0) + (rex & X86_REX_W) +
+  return ((table * 2 + map) * 256 + opcode) * 32 + (modrm >= 0xc0 ? 16 : 0) + (rex & X86_REX_W) +
          (modrm >> 3 & 7);
 }
 
-extern const uint16_t x86_common_forms[X86_COMMON_SLOTS];
+extern const uint16_t x86_common_forms[X86_COMMON_TABLES * X86_COMMON_SLOTS];
 
 /* What a word at the start of a statement means. */
 struct x86_meaning {
@@ -72,8 +74,27 @@ extern const struct name_slot x86_word_index[X86_WORD_SLOTS]; /* Into x86_meanin
 extern const struct x86_meaning x86_meanings[];
 extern const uint16_t x86_choices[];
 
-/* A value is the class times X86_REGISTERS_PER_CLASS, plus the number. */
-extern const struct name_slot x86_register_index[X86_REGISTER_SLOTS];
+/* Registers are looked up for nearly every operand, so a name is kept as one number, in lower case.
+   A slot has that key above a value, which is the class times X86_REGISTERS_PER_CLASS plus the
+   number. Probing is linear, and ends at a zero. */
+enum { X86_LONGEST_REGISTER_NAME = 6, X86_REGISTER_VALUE_BITS = 16 };
+
+static inline uint64_t x86_register_key(struct string name) {
+  uint64_t key = 0;
+  for (size_t i = 0; i < name.length; i++)
+    key = key << 8 | (uint8_t)name.data[i] | 0x20;
+  return key;
+}
+
+/* The slot that has KEY, or the empty one where it would go. */
+static inline size_t x86_register_slot(const uint64_t *slots, uint64_t key) {
+  size_t at = key * UINT64_C(0x9e3779b97f4a7c15) >> 48 & (X86_REGISTER_SLOTS - 1);
+  while (slots[at] >> X86_REGISTER_VALUE_BITS != key && slots[at])
+    at = (at + 1) % X86_REGISTER_SLOTS;
+  return at;
+}
+
+extern const uint64_t x86_register_index[X86_REGISTER_SLOTS];
 
 struct x86_register_name {
   char text[7];

@@ -177,8 +177,15 @@ static void print_sample(struct sample sample) {
 }
 
 static bool can_be_assembled(const struct x86_form *form, const struct x86_dialect *dialect) {
+  enum { SHIFT_BY_ONE = 0xd1, UD1 = 0xb9, UD0 = 0xff };
+  if (form->map == 1 && (form->opcode == UD1 || form->opcode == UD0) && !form->operand_count)
+    return false; /* Its ModRM byte is left to whatever comes next. */
   unsigned processor = dialect->mode == 64 ? X86_AMD64 : X86_NOT_64;
-  return form->processors >> processor & 1 && !(form->text & X86_DECODE_ONLY) &&
+  bool is_refused_by_gnu =
+      form->scheme == X86_APX && (form->opcode | 1) == SHIFT_BY_ONE &&
+      x86_operand_types[form->operands[form->operand_count - 1]].place != X86_IN_CONSTANT;
+  return form->processors >> processor & 1 && !is_refused_by_gnu &&
+         !(form->text & X86_DECODE_ONLY) &&
          !(form->layout & (dialect->syntax == X86_ATT ? X86_INTEL_NAME : X86_ATT_NAME));
 }
 

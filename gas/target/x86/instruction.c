@@ -90,12 +90,25 @@ static bool parse_words_of(struct assembler *as, struct string name,
   return x86_add_prefix(as, instruction, word.prefix);
 }
 
+/* A mask goes on the destination, which is the first operand in Intel syntax and the last in
+   AT&T's. A broadcast goes on memory. */
 static NEVER_INLINE bool parse_decorations(struct assembler *as,
                                            struct x86_instruction *instruction) {
+  const uint8_t mask = instruction->mask, broadcast = instruction->broadcast,
+                rounding = instruction->rounding;
+  const bool zeroing = instruction->zeroing;
   while (take(as, '{'))
     if (!x86_parse_decoration(as, instruction) || !expect(as, '}'))
       return false;
-  return true;
+  unsigned count = instruction->operand_count;
+  bool is_intel = x86_settings(as)->encoder.dialect.syntax == X86_INTEL;
+  if ((instruction->mask != mask || instruction->zeroing != zeroing) &&
+      (is_intel ? count != 1 : peek(as) == ','))
+    return REJECT(as, "a mask goes on the destination operand");
+  if (instruction->broadcast != broadcast &&
+      (!count || instruction->operands[count - 1].kind != X86_MEMORY))
+    return REJECT(as, "a broadcast goes on a memory operand");
+  return !rounding || instruction->rounding == rounding || REJECT(as, "duplicated rounding");
 }
 
 /* A conditional compare has its {dfv=...} before the operands, with no comma after it. */

@@ -16,11 +16,13 @@ static unsigned legacy_opcode_prefix(const struct decoder *decoder) {
 static ALWAYS_INLINE bool read_opcode(struct decoder *decoder, struct opcode *opcode) {
   *opcode = (struct opcode){.prefix = legacy_opcode_prefix(decoder)};
   uint8_t byte = decoder->opcode = *decoder->at++;
-  if (UNLIKELY(decoder->has_rex2)) {
-    opcode->map = (decoder->decoded->x86.rex2 & X86_REX2_MAP) != 0;
+  if (UNLIKELY(decoder->has_rex2) && decoder->decoded->x86.rex2 & X86_REX2_MAP) {
+    opcode->map = 1;
+    if (byte == 0x38 || byte == 0x3a) /* GNU gives up on an escape here, as if it were cut short. */
+      decoder->least_size = SIZE_MAX;
     return true;
   }
-  if (byte == 0x0f) {
+  if (byte == 0x0f && LIKELY(!decoder->has_rex2)) {
     byte = *decoder->at++;
     opcode->map = byte == 0x38 ? 2 : byte == 0x3a ? 3 : 1;
     decoder->opcode = opcode->map == 1 ? byte : *decoder->at++;
@@ -70,8 +72,8 @@ static ALWAYS_INLINE unsigned find_form(const struct decoder *decoder, struct op
     cell = tree_follow(x86_decoding_tree, cell, key);
   }
   unsigned index = tree_result(cell);
-  if (UNLIKELY(decoder->has_rex2) && index >= X86_FIRST_REAL_FORM &&
-      !(x86_forms[index].prefix_rules & X86_TAKES_REX2))
+  if (UNLIKELY(decoder->has_rex2) && decoder->scheme == X86_LEGACY &&
+      index >= X86_FIRST_REAL_FORM && !(x86_forms[index].prefix_rules & X86_TAKES_REX2))
     return X86_BAD_ALONE;
   return index;
 }
@@ -138,6 +140,11 @@ static void spoil(struct decoder *decoder, const struct x86_form *form) {
     decoded->length = (unsigned)(decoder->after_prefixes + 1 - decoder->start);
     decoded->x86.operand_count = 0;
     decoded->has_target = false;
+  } else if (form->quirks & X86_BAD_AFTER_TARGET) {
+    if (decoder->dialect->syntax == X86_ATT) {
+      decoded->x86.operands[0] = decoded->x86.operands[--decoded->x86.operand_count];
+      decoded->text_after_target = ",(bad)";
+    }
   } else if (decoded->has_target) {
     decoded->x86.operands[decoded->x86.operands[0].kind != X86_MEMORY].kind = X86_INVALID_ADDRESS;
     decoded->has_target = false;
@@ -167,7 +174,8 @@ static ALWAYS_INLINE void decode_form(struct decoder *decoder, const struct x86_
   }
   if (UNLIKELY(decoder->scheme != X86_LEGACY))
     x86_finish_vector_form(decoder, form);
-  if (UNLIKELY(form->quirks & (X86_HIDES_ALL | X86_SKIPS_ONE_BYTE | X86_NO_RIP)))
+  if (UNLIKELY(form->quirks &
+               (X86_HIDES_ALL | X86_SKIPS_ONE_BYTE | X86_NO_RIP | X86_BAD_AFTER_TARGET)))
     spoil(decoder, form);
 }
 
@@ -199,10 +207,12 @@ static ALWAYS_INLINE void decode_padded(struct decoder *decoder) {
 }
 
 /* The first byte of an instruction that is cut short stands alone. */
-static void decode_first_byte(struct decoder *decoder) {
+static void decode_first_byte(struct decoder *decoder, size_t size) {
   struct x86_instruction *instruction = &decoder->decoded->x86;
   x86_reject(decoder, decoder->start + 1);
   unsigned word = x86_prefix_word(decoder->dialect, decoder->start[0]);
+  if (word == X86_PREFIX_REX2 && size == 1)
+    word = 0;
   instruction->form = word ? X86_PREFIXES_ALONE : X86_DATA_BYTE;
   instruction->operands[0].value = decoder->start[0];
   if (word)
@@ -230,7 +240,7 @@ void x86_decode_fully(const struct disassembler *disassembler, struct span code,
 
   size_t bytes_read = max_u64((size_t)(decoder.at - decoder.start), decoder.least_size);
   if (UNLIKELY(bytes_read > min_u64(code.size, LONGEST_LOOK)))
-    decode_first_byte(&decoder);
+    decode_first_byte(&decoder, code.size);
   else if (UNLIKELY(decoded->length > X86_MAX_LENGTH))
     x86_reject(&decoder, decoder.start + X86_MAX_LENGTH);
 }

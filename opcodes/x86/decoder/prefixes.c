@@ -156,8 +156,10 @@ static void extend_control_register(struct decoder *decoder) {
 
 /* REX and REX2 come last. REX2 is shown unless a register from r16 up, or the name, implies it. */
 static bool hides_last_prefix(const struct decoder *decoder, const struct x86_form *form) {
+  if (decoder->scheme != X86_LEGACY)
+    return false;
   if (!decoder->has_rex2)
-    return decoder->has_rex && decoder->scheme == X86_LEGACY && decoder->rex == decoder->rex_used;
+    return decoder->has_rex && decoder->rex == decoder->rex_used;
   return form->layout & X86_NEEDS_REX2 || (decoder->high_rex && decoder->rex == decoder->rex_used &&
                                            decoder->high_rex == decoder->high_rex_used);
 }

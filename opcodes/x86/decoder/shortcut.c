@@ -1,6 +1,7 @@
-/* A short cut for what makes up nine tenths of compiled 64-bit code: an integer or SSE instruction
-   with no prefix but REX. One look-up finds its form. Whatever needs a second thought, such as a
-   REX bit with no effect, is left to the full decoder, which gives the same record for the rest. */
+/* A short cut for nearly all compiled code: an integer or SSE instruction with no prefix but REX
+   and one that chooses the form. One look-up finds that form. Whatever needs a second thought, such
+   as a REX bit with no effect, is left to the full decoder, which gives the same record for the
+   rest. */
 #include "opcodes/x86/decoder/decoder.h"
 #include "opcodes/x86/tables.h"
 
@@ -8,6 +9,7 @@ struct common {
   const uint8_t *at;
   unsigned rex, opcode, modrm;
   unsigned unused_rex;
+  bool is_64_bit;
 };
 
 static ALWAYS_INLINE unsigned extend(struct common *common, unsigned field, unsigned rex_bit) {
@@ -27,6 +29,7 @@ static ALWAYS_INLINE void set_register(struct common *common, unsigned class, un
 
 static ALWAYS_INLINE bool read_address(struct common *common, struct x86_operand *operand,
                                        struct decoded_instruction *decoded) {
+  uint8_t class = common->is_64_bit ? X86_GPR64 : X86_GPR32;
   unsigned mod = common->modrm >> 6;
   unsigned base = common->modrm;
   bool has_sib = (base & 7) == HAS_SIB;
@@ -35,16 +38,18 @@ static ALWAYS_INLINE bool read_address(struct common *common, struct x86_operand
     unsigned index = extend(common, base >> 3, X86_REX_X);
     operand->scale_shift = base >> 6;
     if (index != NO_INDEX)
-      operand->index = (struct x86_register){X86_GPR64, index};
+      operand->index = (struct x86_register){class, index};
     else if ((base & 0xc7) != SP)
       return false;
   }
   base = extend(common, base, X86_REX_B);
   if (mod != 0 || (base & 7) != NO_BASE) {
-    operand->base = (struct x86_register){X86_GPR64, base};
+    operand->base = (struct x86_register){class, base};
     if (mod == 0)
       return true;
   } else if (!has_sib) {
+    if (!common->is_64_bit)
+      return false;
     operand->base.class = X86_RIP;
     decoded->has_target = true;
   }
@@ -85,21 +90,36 @@ static ALWAYS_INLINE bool read_operand(struct common *common, const struct x86_f
   return true;
 }
 
+/* Reads any REX and the opcode, and returns the index of the form or zero. */
+static ALWAYS_INLINE unsigned look_up(struct common *common, unsigned prefix) {
+  common->rex = common->is_64_bit && (*common->at & 0xf0) == X86_REX ? *common->at : 0;
+  common->at += common->rex != 0;
+  unsigned map = *common->at == 0x0f;
+  common->opcode = common->at[map];
+  common->modrm = common->at[map + 1];
+  common->at += map + 1;
+  unsigned table = prefix + (common->is_64_bit ? 0 : X86_COMMON_32_BIT_TABLES);
+  return x86_common_forms[x86_common_slot(table, map, common->opcode, common->rex, common->modrm)];
+}
+
 static ALWAYS_INLINE bool decode_common(const struct x86_dialect *dialect, const uint8_t *start,
-                                        uint64_t address, struct decoded_instruction *decoded) {
-  struct common common = {.rex = (start[0] & 0xf0) == X86_REX ? start[0] : 0};
-  common.at = start + (common.rex != 0);
-  unsigned map = *common.at == 0x0f;
-  common.opcode = common.at[map];
-  common.modrm = common.at[map + 1];
-  unsigned index = x86_common_forms[x86_common_slot(map, common.opcode, common.rex, common.modrm)];
+                                        uint64_t address, struct decoded_instruction *decoded,
+                                        bool is_64_bit) {
+  static const uint8_t prefixes[UINT8_MAX + 1] = {
+      [0x66] = X86_66, [0xf3] = X86_F3, [0xf2] = X86_F2};
+  struct common common = {.at = start, .is_64_bit = is_64_bit};
+  unsigned index = look_up(&common, X86_NO_PREFIX);
+  if (UNLIKELY(!index) && prefixes[*start]) {
+    common.at = start + 1;
+    index = look_up(&common, prefixes[*start]);
+  }
   if (!index)
     return false;
 
   const struct x86_form *form = &x86_forms[index];
   struct x86_instruction *instruction = &decoded->x86;
   memset(decoded, 0, offsetof(struct decoded_instruction, x86.operands));
-  common.at += map + 1 + (form->layout & X86_HAS_MODRM ? 1 : 0);
+  common.at += form->layout & X86_HAS_MODRM ? 1 : 0;
   common.unused_rex = common.rex == X86_REX ? X86_REX : common.rex & 15;
   if (form->layout & X86_WIDE)
     common.unused_rex &= ~X86_REX_W;
@@ -115,14 +135,28 @@ static ALWAYS_INLINE bool decode_common(const struct x86_dialect *dialect, const
   instruction->form = (uint16_t)index;
   decoded->length = (unsigned)(common.at - start);
   decoded->target += address + decoded->length;
+  if (!is_64_bit)
+    decoded->target &= UINT32_MAX;
   return !common.unused_rex;
+}
+
+static NEVER_INLINE void decode_outside_64_bits(const struct disassembler *disassembler,
+                                                struct span code, uint64_t address,
+                                                struct decoded_instruction *decoded) {
+  const struct x86_dialect *dialect = &disassembler->x86;
+  bool is_usual = dialect->mode == 32 && dialect->address_bits == 32 && dialect->data_bits == 32 &&
+                  !dialect->always_suffix;
+  if (!is_usual || code.size < READ_ROOM ||
+      !decode_common(dialect, code.data, address, decoded, false))
+    x86_decode_fully(disassembler, code, address, decoded);
 }
 
 void x86_decode(const struct disassembler *disassembler, struct span code, uint64_t address,
                 struct decoded_instruction *decoded) {
   const struct x86_dialect *dialect = &disassembler->x86;
-  bool is_usual =
-      dialect->address_bits == 64 && dialect->data_bits == 32 && !dialect->always_suffix;
-  if (!is_usual || code.size < READ_ROOM || !decode_common(dialect, code.data, address, decoded))
+  if (dialect->address_bits != 64)
+    decode_outside_64_bits(disassembler, code, address, decoded);
+  else if (dialect->data_bits != 32 || dialect->always_suffix || code.size < READ_ROOM ||
+           !decode_common(dialect, code.data, address, decoded, true))
     x86_decode_fully(disassembler, code, address, decoded);
 }

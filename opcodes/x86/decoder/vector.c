@@ -35,14 +35,21 @@ static bool read_evex(struct decoder *decoder, struct opcode *opcode) {
     decoder->decoded->x86.zeroing = bytes[2] >> 7;
   }
   decoder->scheme = X86_EVEX;
-  bool is_valid = has_apx || !decoder->high_rex;
-  decoder->at += is_valid ? 3 : 2;
-  return is_valid;
+  if (decoder->high_rex && !has_apx) {
+    /* The byte that told EVEX from bound still counts as ModRM. */
+    decoder->modrm = bytes[0];
+    decoder->vector.vvvv = 0;
+    decoder->at += 2;
+    return false;
+  }
+  decoder->at += 3;
+  return true;
 }
 
 bool x86_read_vector_prefix(struct decoder *decoder, struct opcode *opcode) {
   const uint8_t *bytes = decoder->at;
   unsigned extensions = ~bytes[0] >> 5 & 7;
+  decoder->high_rex = 0;
   if (decoder->opcode != 0xc5)
     decoder->least_size = (size_t)(bytes - decoder->start) + (decoder->opcode == 0x62 ? 4 : 3);
   decoder->rex = decoder->dialect->mode == 64 ? extensions : 0;
@@ -184,7 +191,7 @@ static bool has_reserved_bits(const struct decoder *decoder, const struct x86_fo
 
 void x86_finish_vector_form(struct decoder *decoder, const struct x86_form *form) {
   struct x86_instruction *instruction = &decoder->decoded->x86;
-  if (!(form->layout & X86_HAS_MODRM))
+  if (!(form->layout & X86_HAS_MODRM) && !decoder->modrm)
     decoder->modrm = *decoder->after_opcode; /* "(bad)" has none, but shows rounding. */
   if (has_reserved_bits(decoder, form)) {
     x86_reject(decoder, decoder->after_opcode);

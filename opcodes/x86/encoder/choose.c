@@ -121,9 +121,10 @@ static bool suits_scheme(const struct request *request, const struct x86_form *f
     return false;
   if (LIKELY(form->scheme == X86_LEGACY))
     return !request->needs_rex2 || form->prefix_rules & X86_TAKES_REX2;
-  if (form->layout & X86_EVEX_ON_REQUEST && request->words[X86_GROUP_SCHEME] != X86_PREFIX_EVEX)
-    return false;
-  return !request->words[X86_GROUP_NO_FLAGS] || form->vector & X86_TAKES_NF;
+  if (request->words[X86_GROUP_NO_FLAGS])
+    return form->vector & X86_TAKES_NF;
+  return !(form->layout & X86_EVEX_ON_REQUEST) ||
+         request->words[X86_GROUP_SCHEME] == X86_PREFIX_EVEX;
 }
 
 static bool states_rex_w(const struct request *request) {
@@ -147,7 +148,19 @@ static bool has_wanted_direction(const struct request *request, const struct x86
     return true;
   if (wanted == X86_PREFIX_SWAP)
     return form->text & X86_SWAPPED;
-  return (operand_type(form, 0)->place == X86_IN_REG) == (wanted == X86_PREFIX_LOAD);
+  /* The short forms for the accumulator and for moving an immediate give way to ones with ModRM. */
+  if (!(form->layout & X86_HAS_MODRM)) {
+    unsigned place = operand_type(form, 0)->place;
+    return place != X86_IN_FIXED_REGISTER &&
+           (place != X86_IN_OPCODE || form->operand_count == 1 || wanted == X86_PREFIX_LOAD);
+  }
+  unsigned first = form->map == X86_APX_MAP && form->layout & X86_HAS_VVVV;
+  if (operand_type(form, first)->place == X86_IN_REG)
+    return wanted == X86_PREFIX_LOAD;
+  for (unsigned i = first + 1; i < form->operand_count; i++)
+    if (operand_type(form, i)->place == X86_IN_REG)
+      return wanted == X86_PREFIX_STORE;
+  return true;
 }
 
 static bool exists_here(const struct request *request, const struct x86_form *form) {
@@ -169,14 +182,6 @@ struct match {
   enum fit fit;
   bool guesses_size; /* That of its memory operand. */
 };
-
-static ALWAYS_INLINE bool accepts_kinds(const struct request *request,
-                                        const struct x86_form *form) {
-  for (unsigned i = 0; i < form->operand_count; i++)
-    if (!(operand_type(form, i)->accepts & request->offers[written_position(request, form, i)]))
-      return false;
-  return true;
-}
 
 /* For a form whose operands fit. */
 static struct match judge_size(const struct request *request, unsigned choice) {
@@ -204,14 +209,18 @@ static struct match judge_size(const struct request *request, unsigned choice) {
 
 static struct match try_closely(const struct request *request, unsigned choice) {
   const struct x86_form *form = &x86_forms[choice & X86_CHOICE_FORM];
-  for (unsigned i = 0; i < form->operand_count; i++) {
+  bool is_reversed = x86_is_reversed(form, request->syntax), has_wrong_size = false;
+  for (unsigned i = 0, count = form->operand_count; i < count; i++) {
     const struct x86_operand_type *type = operand_type(form, i);
-    const struct x86_operand *operand = written_operand(request, form, i);
-    if (!suits_place(request, form, type, operand))
+    unsigned position = is_reversed ? count - 1 - i : i;
+    const struct x86_operand *operand = &request->instruction->operands[position];
+    if (!(type->accepts & request->offers[position]) || !suits_place(request, form, type, operand))
       return (struct match){.fit = WRONG_TYPE};
     if (operand->kind == X86_MEMORY && !memory_size_fits(request, form, type, operand))
-      return (struct match){.fit = WRONG_SIZE};
+      has_wrong_size = true;
   }
+  if (has_wrong_size)
+    return (struct match){.fit = WRONG_SIZE};
   if (!suits_scheme(request, form))
     return (struct match){.fit = WRONG_SCHEME};
   if (!exists_here(request, form))
@@ -228,11 +237,10 @@ static struct match find_match(const struct request *request) {
   for (const uint16_t *choice = &x86_choices[meaning->choices[request->syntax]]; *choice;
        choice++) {
     const struct x86_form *form = &x86_forms[*choice & X86_CHOICE_FORM];
-    if (form->operand_count != request->instruction->operand_count)
+    if (form->refused_groups & request->groups ||
+        form->operand_count != request->instruction->operand_count)
       continue;
-    struct match match = {.fit = WRONG_TYPE};
-    if (accepts_kinds(request, form))
-      match = try_closely(request, *choice);
+    struct match match = try_closely(request, *choice);
     if (match.fit == FITS)
       return match;
     if (match.fit > best.fit)
@@ -258,7 +266,11 @@ static const struct x86_form *shorten_vex_move(const struct request *request,
   return store->text & X86_SWAPPED && store->scheme == X86_VEX ? store : form;
 }
 
-static void explain(const struct request *request, struct match match) {
+/* Searches again without the quick test, which does not say why a form fails. */
+static void explain(const struct request *request) {
+  struct request thorough = *request;
+  thorough.groups = 0;
+  struct match match = find_match(&thorough);
   enum fit fit = match.fit;
   static const char *const reasons[] = {
       [WRONG_COUNT] = "number of operands mismatch",
@@ -303,7 +315,7 @@ static bool accept_guess(const struct request *request, const struct x86_form *f
 const struct x86_form *x86_choose_form(const struct request *request) {
   struct match match = find_match(request);
   if (match.fit < SECOND_BEST) {
-    explain(request, match);
+    explain(request);
     return NULL;
   }
   if (match.guesses_size && !accept_guess(request, match.form))

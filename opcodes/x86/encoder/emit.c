@@ -269,10 +269,12 @@ static uint8_t *write_escape(uint8_t *to, unsigned map) {
   return to;
 }
 
-static uint8_t *write_prefixes(struct x86_encoding *encoding, const struct parts *parts,
-                               bool is_legacy) {
+static ALWAYS_INLINE uint8_t *write_prefixes(struct x86_encoding *encoding,
+                                             const struct parts *parts, bool is_legacy) {
   uint8_t *to = encoding->bytes;
-  for (unsigned group = 0; group < COUNT_OF(parts->prefixes); group++) {
+  static const uint8_t none[COUNT_OF(parts->prefixes)];
+  bool has_any = memcmp(parts->prefixes, none, sizeof none) != 0;
+  for (unsigned group = 0; has_any && group < COUNT_OF(parts->prefixes); group++) {
     *to = parts->prefixes[group];
     to += parts->prefixes[group] != 0 && (is_legacy || group != X86_GROUP_DATA);
   }

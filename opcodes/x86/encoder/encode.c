@@ -39,7 +39,8 @@ static bool sort_prefix(struct request *request, unsigned prefix) {
   return true;
 }
 
-static bool note_address_size(struct request *request, const struct x86_operand *operand) {
+static ALWAYS_INLINE bool note_address_size(struct request *request,
+                                            const struct x86_operand *operand) {
   unsigned bits = x86_address_bits(operand);
   bool is_port = operand->base.class == X86_GPR16 && operand->base.number == DX;
   if (!bits || bits == request->address_bits || is_port)
@@ -85,22 +86,25 @@ static ALWAYS_INLINE bool survey_operands(struct request *request) {
   const struct x86_instruction *instruction = request->instruction;
   unsigned numbers = 0;
   unsigned stated_sizes = 0;
+  uint64_t groups = 0;
   for (unsigned i = 0; i < instruction->operand_count; i++) {
     const struct x86_operand *operand = &instruction->operands[i];
+    unsigned kind = X86_REGISTER_CLASS_COUNT + (operand->kind != X86_MEMORY);
     if (operand->kind == X86_REGISTER) {
-      request->offers[i] = 1U << operand->reg.class;
+      kind = operand->reg.class;
       numbers |= operand->reg.number;
     } else if (operand->kind == X86_MEMORY) {
-      request->offers[i] = X86_ACCEPTS_MEMORY;
       numbers |= operand->base.number | operand->index.number;
       stated_sizes |= operand->size;
       request->has_unsized_memory = !stated_sizes;
       if (!note_address_size(request, operand))
         return false;
-    } else {
-      request->offers[i] = X86_ACCEPTS_IMMEDIATE;
     }
+    request->offers[i] = 1U << kind;
+    uint64_t group = x86_kind_groups[kind];
+    groups = request->syntax == X86_ATT ? groups << 8 | group : groups | group << 8 * i;
   }
+  request->groups = (uint32_t)groups;
   if (UNLIKELY(numbers >= 16 || instruction->prefix_count || has_decorations(instruction)))
     narrow_schemes(request);
   return true;

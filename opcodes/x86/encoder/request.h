@@ -20,6 +20,7 @@ struct request {
   uint8_t schemes; /* A bit for each enum x86_scheme that the operands and the prefixes allow. */
   bool needs_rex2; /* If the form is a legacy one. */
   bool has_unsized_memory;           /* There is a memory operand, and none states its size. */
+  uint32_t groups;                   /* The operands' x86_kind_groups, in Intel's order. */
   uint32_t offers[X86_MAX_OPERANDS]; /* For each operand, the bit that a form has to accept. */
 };
 

@@ -93,6 +93,16 @@ static void set_operands(struct draft *draft) {
     form->text |= size_in_rm ? X86_SIZE_IN_RM : X86_SIZE_UNSEEN;
 }
 
+/* A form whose operands are written in an unusual order refuses nothing early. */
+static uint32_t refused_groups_of(const struct x86_form *form) {
+  uint32_t accepted = 0;
+  for (unsigned i = 0; i < form->operand_count && i < sizeof accepted; i++)
+    for (unsigned kind = 0; kind < COUNT_OF(x86_kind_groups); kind++)
+      if (operand_type_at(form->operands[i])->accepts >> kind & 1)
+        accepted |= (uint32_t)x86_kind_groups[kind] << 8 * i;
+  return x86_is_reversed(form, X86_ATT) && !x86_is_reversed(form, X86_INTEL) ? ~accepted : 0;
+}
+
 static bool names_64_bit_register(const struct x86_form *form) {
   for (unsigned i = 0; i < form->operand_count; i++)
     if (operand_type_at(form->operands[i])->class == X86_GPR64)
@@ -241,6 +251,7 @@ static void add_form(const struct row *row, enum x86_scheme scheme, char size) {
     set_integer_size(draft);
   set_names(draft);
   set_operands(draft);
+  form->refused_groups = refused_groups_of(form);
   form->processors = processors_of(draft);
   set_evex_features(draft);
   set_prefix_bits(draft);
@@ -328,8 +339,8 @@ void forms_finish(void) {
 }
 
 static void print_form(const struct x86_form *form) {
-  printf("  {%#x,%#x,%#x,%#x,%#x,%u,", (unsigned)form->layout, form->prefix_rules, form->vector,
-         form->text, form->quirks, form->requirement);
+  printf("  {%#x,%#x,%#x,%#x,%#x,%#x,%u,", (unsigned)form->refused_groups, (unsigned)form->layout,
+         form->prefix_rules, form->vector, form->text, form->quirks, form->requirement);
   printf("{%u,%u},{%d,%d},", form->names[0], form->names[1], form->suffixes[0], form->suffixes[1]);
   printf("%u,%u,%u,%u,%#x,%#x,%#x,%u,%u,%u,", form->processors, form->scheme, form->prefix,
          form->map, form->opcode, form->modrm, form->trailer, form->condition, form->w,

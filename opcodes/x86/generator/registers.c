@@ -4,6 +4,7 @@
 #include "opcodes/generator/table.h"
 #include "opcodes/x86/tables.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 /* The first registers of a family have the listed names. The others are made of the stem, the
@@ -37,7 +38,7 @@ static const struct family {
     {X86_RIZ, 0, 1, "riz", "", ""},
 };
 
-static struct name_slot slots[X86_REGISTER_SLOTS];
+static uint64_t slots[X86_REGISTER_SLOTS];
 static uint16_t shown_names[X86_REGISTER_CLASS_COUNT][X86_REGISTERS_PER_CLASS];
 
 static void define_family(const struct family *family) {
@@ -49,10 +50,11 @@ static void define_family(const struct family *family) {
     if (!string_next_field(&listed, ' ', &name))
       name = string_of(numbered);
 
-    struct name_slot *slot = names_claim_slot(slots, COUNT_OF(slots), name);
-    slot->value = family->class * X86_REGISTERS_PER_CLASS + number;
+    uint64_t key = x86_register_key(name);
+    slots[x86_register_slot(slots, key)] =
+        key << X86_REGISTER_VALUE_BITS | (family->class * X86_REGISTERS_PER_CLASS + number);
     if (!shown_names[family->class][number])
-      shown_names[family->class][number] = slot->name;
+      shown_names[family->class][number] = names_intern(name);
   }
 }
 
@@ -62,7 +64,7 @@ void registers_define(void) {
 }
 
 struct x86_register register_named(struct string name) {
-  unsigned value = names_claim_slot(slots, COUNT_OF(slots), name)->value;
+  unsigned value = (uint16_t)slots[x86_register_slot(slots, x86_register_key(name))];
   if (!value)
     table_fail("unknown register \"%.*s\"", STRING_ARGUMENTS(name));
   return (struct x86_register){value / X86_REGISTERS_PER_CLASS, value % X86_REGISTERS_PER_CLASS};
@@ -83,7 +85,11 @@ static void print_name(enum x86_syntax syntax, unsigned class, unsigned number) 
 }
 
 void registers_print(void) {
-  names_print_index("x86_register_index", slots, COUNT_OF(slots));
+  printf("const uint64_t x86_register_index[X86_REGISTER_SLOTS] = {\n");
+  for (size_t i = 0; i < COUNT_OF(slots); i++)
+    if (slots[i])
+      printf("  [%zu] = %#" PRIx64 ",\n", i, slots[i]);
+  printf("};\n\n");
   printf("const struct x86_register_name x86_register_names[2][%d][%d] = {\n",
          X86_REGISTER_CLASS_COUNT, X86_REGISTERS_PER_CLASS);
   for (unsigned syntax = X86_ATT; syntax <= X86_INTEL; syntax++)

@@ -89,6 +89,7 @@ static const struct {
     {"no-rip", .quirks = X86_NO_RIP},
     {"scalar", .quirks = X86_SCALAR},
     {"unpadded", .text = X86_SPECIAL_OPERANDS, .quirks = X86_UNPADDED},
+    {"bad-after-target", .quirks = X86_BAD_AFTER_TARGET},
     {"loose-mask", .options = ROW_NO_MASK},
     {"loose-broadcast", .quirks = X86_LOOSE_BROADCAST},
     {"suffix-hides-w", .quirks = X86_SUFFIX_HIDES_W},

@@ -31,6 +31,16 @@ static bool is_common(const struct x86_form *form, bool is_memory) {
   return true;
 }
 
+/* Whether the form uses up PREFIX, and shows no suffix that depends on it or on the mode. */
+static bool suits_table(const struct x86_form *form, unsigned prefix, bool is_64_bit) {
+  if (!is_64_bit && form->text & X86_SUFFIX_IF_MEMORY && !(form->layout & X86_DATA_SIZED))
+    return false;
+  if (prefix == X86_NO_PREFIX || form->prefix)
+    return prefix == form->prefix;
+  return prefix == X86_66 && form->size == 2 && form->layout & X86_DATA_SIZED &&
+         !(form->text & X86_SUFFIX_IF_PREFIXED) && !form_operand_in(form, X86_IN_RELATIVE);
+}
+
 /* The form that CELL leads to for KEY, if the fields in OPEN make no difference. Else, zero. */
 static unsigned only_form(const uint32_t *tree, uint32_t cell, uint64_t key, uint64_t open) {
   if (!tree_is_branch(cell))
@@ -45,28 +55,37 @@ static unsigned only_form(const uint32_t *tree, uint32_t cell, uint64_t key, uin
   return form;
 }
 
-static unsigned find_common_form(const uint32_t *tree, unsigned root, unsigned rex,
+static unsigned find_common_form(const uint32_t *tree, unsigned table, unsigned root, unsigned rex,
                                  unsigned modrm) {
-  bool is_memory = modrm < 0xc0;
-  unsigned size = rex & X86_REX_W ? X86_64_BITS : X86_32_BITS;
-  uint64_t key = modrm | X86_AMD64 << X86_KEY_PROCESSOR | size << X86_KEY_SIZE |
-                 X86_64_BITS << X86_KEY_ADDRESS;
-  uint64_t open = 7U << X86_KEY_RM | (is_memory ? 3U : 0) << X86_KEY_MOD | 3U << X86_KEY_PROCESSOR |
-                  1U << X86_KEY_SYNTAX | 1U << X86_KEY_INTEL_NAMES | 1U << X86_KEY_REX_B |
+  bool is_memory = modrm < 0xc0, is_64_bit = table < X86_COMMON_32_BIT_TABLES;
+  unsigned prefix = table % X86_COMMON_32_BIT_TABLES;
+  unsigned size = prefix == X86_66 ? X86_16_BITS : X86_32_BITS;
+  uint64_t key = modrm | (is_64_bit ? X86_AMD64 : X86_NOT_64) << X86_KEY_PROCESSOR |
+                 (rex & X86_REX_W ? X86_64_BITS_OVER_16 - size : size) << X86_KEY_SIZE |
+                 (is_64_bit ? X86_64_BITS : X86_32_BITS) << X86_KEY_ADDRESS |
+                 prefix << X86_KEY_PREFIX | (prefix == X86_66) << X86_KEY_66;
+  uint64_t open = 7U << X86_KEY_RM | (is_memory ? 3U : 0) << X86_KEY_MOD |
+                  (is_64_bit ? 3U : 0) << X86_KEY_PROCESSOR | 1U << X86_KEY_SYNTAX |
+                  1U << X86_KEY_INTEL_NAMES | 1U << X86_KEY_REX_B |
                   UINT64_C(0xff) << X86_KEY_TRAILER;
   unsigned index = only_form(tree, tree[root], key, open);
-  return index >= X86_FIRST_REAL_FORM && is_common(&drafts[index].form, is_memory) ? index : 0;
+  const struct x86_form *form = &drafts[index].form;
+  return index >= X86_FIRST_REAL_FORM && is_common(form, is_memory) &&
+                 suits_table(form, prefix, is_64_bit)
+             ? index
+             : 0;
 }
 
 void common_forms_print(const uint32_t *tree) {
-  static uint16_t forms[X86_COMMON_SLOTS];
-  for (unsigned root = 0; root < 2 * 256; root++)
-    for (unsigned rex = 0; rex <= X86_REX_W; rex += X86_REX_W)
-      for (unsigned choice = 0; choice < 16; choice++) {
-        unsigned modrm = (choice & 8 ? 0xc0 : 0) | (choice & 7) << 3;
-        forms[x86_common_slot(root / 256, root % 256, rex, modrm)] =
-            find_common_form(tree, root, rex, modrm);
+  static uint16_t forms[X86_COMMON_TABLES * X86_COMMON_SLOTS];
+  for (unsigned table = 0; table < X86_COMMON_TABLES; table++) {
+    for (unsigned root = 0; root < 2 * 256; root++) {
+      for (unsigned choice = 0; choice < 32; choice++) {
+        unsigned rex = choice & X86_REX_W, modrm = (choice & 16 ? 0xc0 : 0) | (choice & 7) << 3;
+        forms[x86_common_slot(table, root / 256, root % 256, rex, modrm)] =
+            find_common_form(tree, table, root, rex, modrm);
       }
-
+    }
+  }
   table_print_numbers("x86_common_forms", forms, COUNT_OF(forms));
 }
