@@ -69,10 +69,11 @@ static bool is_relocatable(const struct object *object) {
   return !(object->flags & (OBJECT_EXECUTABLE | OBJECT_DYNAMIC));
 }
 
+/* Firmware may keep code in a section that is not marked as code, so every loaded one counts. */
 static uint64_t lowest_code_address(const struct object *object) {
   uint64_t lowest = UINT64_MAX;
   for (uint32_t i = 0; i < object->section_count; i++)
-    if (object->sections[i].flags & OBJECT_SECTION_CODE)
+    if ((object->sections[i].flags & OBJECT_SECTION_ALLOC) && object->sections[i].size)
       lowest = min_u64(lowest, object->sections[i].address);
   return lowest == UINT64_MAX ? 0 : lowest;
 }

@@ -45,7 +45,7 @@ struct dwarf_file {
   const struct object_section **by_number; /* By native index. */
   uint32_t number_count;
   uint64_t *placement; /* See dwarf_place_sections. */
-  /* The lowest address of any code. A linker leaves the DWARF of the code that it drops, with
+  /* No code lies below this address. A linker leaves the DWARF of the code that it drops, with
      addresses from 0 or 1 on, so what starts below this describes nothing. */
   uint64_t code_start;
   /* The first section of each kind, plain and with the suffix ".dwo". Null until asked for. */

@@ -51,6 +51,7 @@ static void decode(struct attempt *attempt, void *context) {
   struct node *tree = parse(parser);
   require(attempt, parser->pos == parser->end || attempt->options->no_parameters);
   parser->met_ambiguous_scope = false;
+  require(attempt, !parser->met_outer_parameter || parser->met_new_syntax);
   struct printer printer = {.attempt = attempt, .pool = parser->pool};
   print(&printer, tree);
 }

@@ -4,6 +4,7 @@
 struct node *itanium_constraint(struct parser *parser) {
   if (!accept(parser, 'Q'))
     return NULL;
+  parser->met_new_syntax = true;
   return make_phrase(parser, " requires $1", itanium_expression(parser), NULL);
 }
 
@@ -20,6 +21,7 @@ static struct node *template_head(struct parser *parser) {
 /* <template-param-decl> ::= [Tp] (Ty | Tk <concept name> | Tn <type> | Tt <template head>) */
 struct node *itanium_parameter_declaration(struct parser *parser) {
   struct node *parameter = make(parser, NODE_DECLARED_PARAMETER, "$T", NULL, NULL);
+  parser->met_new_syntax = true;
   descend(parser->attempt);
   bool is_pack = accept_pair(parser, "Tp");
   if (accept_pair(parser, "Tn")) {
@@ -62,6 +64,7 @@ static struct node *requirement(struct parser *parser) {
 
 /* rq <requirement>+ E | rQ <parameter type>* _ <requirement>+ E, from after the code. */
 struct node *itanium_requires_expression(struct parser *parser, bool has_parameters) {
+  parser->met_new_syntax = true;
   struct node *parameters = has_parameters ? take_list(parser, itanium_type, '_') : NULL;
   struct node *body = NULL;
   do

@@ -119,8 +119,10 @@ static struct node *cast(struct parser *parser) {
 /* <function-param> ::= fpT | (fp | fL <number> p) [<CV-qualifiers>] [<number>] _ */
 static struct node *function_parameter(struct parser *parser) {
   expect(parser, 'f');
-  if (accept(parser, 'L'))
+  if (accept(parser, 'L')) {
     take_number(parser);
+    parser->met_outer_parameter = true;
+  }
   expect(parser, 'p');
   if (accept(parser, 'T'))
     return make(parser, NODE_SIMPLE_OPERAND, "this", NULL, NULL);

@@ -16,6 +16,9 @@ struct parser {
   bool in_expression;
   /* `sr1A1x` of older compilers and `sr1AE1x` of newer ones start alike. */
   bool old_scope_syntax, met_ambiguous_scope;
+  /* A name from before C++20 has GNU's text, and GNU leaves it mangled if it mentions the parameter
+     of an outer list, as `fL0p_` does. */
+  bool met_outer_parameter, met_new_syntax;
 };
 
 struct node *itanium_mangled_name(struct parser *parser);

@@ -102,6 +102,7 @@ void itanium_print_reference(struct printer *printer, struct node *node) {
   if (is_reference(referent))
     inner = referent->left;
   struct node *collapsed = referent->kind == NODE_LVALUE_REFERENCE ? referent : node;
+  /* What comes from an argument was written outside any constraint. */
   uint32_t level = printer->level;
   if (inner != node->left && referent != node->left)
     printer->level = 0;
