@@ -117,7 +117,10 @@ static void check_libraries(struct reporter *reporter, const struct input_list *
       if (stored.section_field != SHN_UNDEF || stored.binding == STB_WEAK ||
           (symbol && (symbol->is_exported || symbol->may_stay_undefined)))
         continue;
-      if (!is_met_by_libraries(reporter->link, library, j))
+      /* --allow-shlib-undefined does not excuse a definition that the program hides. */
+      bool is_checked =
+          checks_library_needs(reporter->link) || (symbol && symbol->state == SYMBOL_DEFINED);
+      if (is_checked && !is_met_by_libraries(reporter->link, library, j))
         report_unmet_need(reporter, library, j);
     }
   }
@@ -137,7 +140,7 @@ void report_references(struct link *link) {
     for (size_t j = 0; j < references->count; j++)
       report_reference(&reporter, &references->items[j]);
   }
-  if (checks_library_needs(link)) {
+  if (is_executable(link) || checks_library_needs(link)) {
     check_libraries(&reporter, &link->libraries);
     check_libraries(&reporter, &link->dependencies);
   }

@@ -89,8 +89,8 @@ static void resolve_entry(struct link *link, struct input *input, uint32_t index
                 shown_name(link, symbol));
   symbol->is_seen_outside_ir |= input->kind != INPUT_IR;
   /* A duplicate that --allow-multiple-definition passes over has no say in the visibility. */
-  bool is_duplicate =
-      key->rank == RANK_STRONG && symbol->rank == RANK_STRONG && !group_has_lost(input, key->group);
+  bool is_duplicate = key->rank == RANK_STRONG && symbol->rank == RANK_STRONG &&
+                      !group_has_lost(input, key->group) && input->kind != INPUT_IR;
   if (ELF64_ST_VISIBILITY(key->other) != STV_DEFAULT && !is_duplicate)
     restrict_visibility(symbol, ELF64_ST_VISIBILITY(key->other));
   if (key->rank == RANK_NONE || group_has_lost(input, key->group)) {
