@@ -138,7 +138,7 @@ static ALWAYS_INLINE void store_site(struct link *link, const struct site *site,
 
 /* For a preemptible symbol. Returns whether the linker is still to fill the field in. */
 static bool settle_preemptible(const struct link *link, struct site *site) {
-  enum action action = look_up_action(link, site);
+  enum action action = action_for(link, site);
   if (action == ACTION_PLT)
     site->rule.use = USE_CALL;
   return action != ACTION_SYMBOLIC && action != ACTION_DYNAMIC_TPOFF;

@@ -43,13 +43,17 @@ enum action {
 
 enum action look_up_action(const struct link *link, const struct site *site);
 
-/* Most relocations are calls or distances to the output's own code and data. */
+/* The table's answers for the commonest relocations, without the cost of finding a class. */
 static ALWAYS_INLINE enum action action_for(const struct link *link, const struct site *site) {
   const struct symbol *symbol = site->symbol;
-  bool is_plain = symbol->section && !symbol->is_preemptible && symbol->type < STT_TLS;
-  if (LIKELY(is_plain && (site->rule.use == USE_CALL || site->rule.use == USE_DISTANCE)))
+  enum relocation_use use = site->rule.use;
+  if (UNLIKELY(symbol->type >= STT_TLS))
+    return look_up_action(link, site);
+  if (symbol->is_preemptible && use == USE_CALL)
+    return ACTION_PLT;
+  if (symbol->section && !symbol->is_preemptible && (use == USE_CALL || use == USE_DISTANCE))
     return ACTION_STATIC;
-  return look_up_action(link, site);
+  return use == USE_GOT_SLOT ? ACTION_GOT : look_up_action(link, site);
 }
 
 /* Why the action for SITE is ACTION_ERROR, and what to do, as the end of a message. */
