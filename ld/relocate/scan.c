@@ -3,6 +3,7 @@
 #include "ld/relocate/site.h"
 #include "ld/report/reports.h"
 #include "ld/sections/frames.h"
+#include "ld/symbols/symbols.h"
 
 /* What the linker's own tables may add to the distances in the preview. */
 enum { ROOM_FOR_TABLES = 1 << 27 };
@@ -147,6 +148,9 @@ static void scan_range(struct link *link, const struct input_section *section, u
 }
 
 static void scan_object(struct link *link, struct input *input) {
+  follow_locals(link, input);
+  if (is_relocatable(link))
+    return;
   for (uint32_t i = 1; i < input->section_count; i++) {
     const struct input_section *section = input->sections[i];
     if (!section || !section->output || !(section->flags & SHF_ALLOC))
@@ -166,8 +170,6 @@ static void scan_object(struct link *link, struct input *input) {
 }
 
 void scan_relocations(struct link *link) {
-  if (is_relocatable(link))
-    return;
   remember_preview(link);
   for_each_object(link, scan_object);
   if (link->has_text_relocations && link->settings->text_relocations == REACT_ERROR)

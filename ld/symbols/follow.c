@@ -36,7 +36,7 @@ static void follow_section(struct link *link, struct symbol *symbol, void *conte
   }
 }
 
-static void follow_locals(struct link *link, struct input *input) {
+void follow_locals(struct link *link, struct input *input) {
   for (uint32_t i = 1; i < input->first_global; i++) {
     struct symbol *symbol = input->symbols[i];
     if (symbol->state != SYMBOL_DISCARDED)
@@ -48,6 +48,5 @@ static void follow_locals(struct link *link, struct input *input) {
 }
 
 void follow_sections(struct link *link) {
-  for_each_object(link, follow_locals);
   for_each_symbol(link, &link->symbols, follow_section, NULL);
 }

@@ -164,8 +164,12 @@ const char *base_version_name(const struct link *link);
 /* Gives each common symbol room in a section of the file that has its largest definition. */
 void allocate_commons(struct link *link);
 
-/* Once sections have their outputs: marks the symbols of the others as discarded, and moves those
-   of folded sections. */
+/* Once sections have their outputs: marks the global symbols of the others as discarded, and moves
+   those of folded sections. */
 void follow_sections(struct link *link);
+
+/* The same for one object's local symbols. The scan of its relocations does this, since it needs
+   them in the cache anyway. */
+void follow_locals(struct link *link, struct input *input);
 
 #endif

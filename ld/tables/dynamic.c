@@ -154,7 +154,8 @@ void make_dynamic_section(struct link *link) {
   const struct settings *settings = link->settings;
   struct synthetic_sections *made = &link->synthetic;
   add_names(link);
-  made->dynamic_names->size = string_table_bytes(&link->dynamic->names).size;
+  made->dynamic_names->size =
+      string_table_bytes(&link->dynamic->names).size + link->dynamic->symbol_names_size;
   add_function(link, DT_INIT, settings->init_function);
   add_function(link, DT_FINI, settings->fini_function);
   add_array(link, ".preinit_array", DT_PREINIT_ARRAY, DT_PREINIT_ARRAYSZ);

@@ -25,15 +25,30 @@ static void list_symbols(struct link *link, bool are_hashed) {
   }
 }
 
+/* Four steps of `hash = hash * 33 + byte` at a time, so that they do not wait for each other. */
+static uint32_t gnu_hash(struct string name) {
+  const uint8_t *bytes = (const uint8_t *)name.data;
+  uint32_t hash = GNU_HASH_SEED;
+  size_t i = 0;
+  for (; i + 4 <= name.length; i += 4)
+    hash = hash * (33U * 33 * 33 * 33) + bytes[i] * (33U * 33 * 33) + bytes[i + 1] * (33U * 33) +
+           bytes[i + 2] * 33U + bytes[i + 3];
+  for (; i < name.length; i++)
+    hash = hash * 33 + bytes[i];
+  return hash;
+}
+
 static void hash_names(void *context, size_t index) {
-  const struct dynamic_tables *tables = context;
+  struct link *link = context;
+  const struct dynamic_tables *tables = link->dynamic;
   size_t end = min_u64((index + 1) * SYMBOLS_PER_TASK, tables->symbols.count);
   for (size_t i = index * SYMBOLS_PER_TASK; i < end; i++) {
-    struct string name = symbol_base_name(tables->symbols.items[i].symbol);
-    uint32_t hash = GNU_HASH_SEED;
-    for (size_t j = 0; j < name.length; j++)
-      hash = hash * 33 + (uint8_t)name.data[j];
-    tables->symbols.items[i].hash = hash;
+    struct dynamic_symbol *entry = &tables->symbols.items[i];
+    struct string name = symbol_base_name(entry->symbol);
+    entry->name = name.data;
+    entry->name_length = (uint32_t)name.length;
+    entry->hash = gnu_hash(name);
+    note_gnu_extensions(link, entry->symbol);
   }
 }
 
@@ -54,30 +69,41 @@ static void sort_by_bucket(struct dynamic_tables *tables) {
   free(keys);
 }
 
+static void publish_indexes(void *context, size_t index) {
+  const struct link *link = context;
+  const struct dynamic_tables *tables = link->dynamic;
+  size_t end = min_u64((index + 1) * SYMBOLS_PER_TASK, tables->symbols.count);
+  for (size_t i = index * SYMBOLS_PER_TASK; i < end; i++)
+    slots_of(link, tables->symbols.items[i].symbol)->dynamic_index = (uint32_t)i + 1;
+}
+
 void choose_dynamic_symbols(struct link *link) {
   struct dynamic_tables *tables = link->dynamic;
+  VECTOR_RESERVE(&tables->symbols, link->slots.count);
   list_symbols(link, false);
   tables->first_hashed = tables->symbols.count;
   list_symbols(link, true);
-  parallel_for((tables->symbols.count + SYMBOLS_PER_TASK - 1) / SYMBOLS_PER_TASK, hash_names,
-               tables);
-  sort_by_bucket(tables);
+  size_t task_count = (tables->symbols.count + SYMBOLS_PER_TASK - 1) / SYMBOLS_PER_TASK;
+  parallel_for(task_count, hash_names, link);
   for (size_t i = 0; i < tables->symbols.count; i++) {
-    struct dynamic_symbol *entry = &tables->symbols.items[i];
-    slots_of(link, entry->symbol)->dynamic_index = (uint32_t)i + 1;
-    entry->name_offset = string_table_append(&tables->names, symbol_base_name(entry->symbol));
-    note_gnu_extensions(link, entry->symbol);
+    tables->symbols.items[i].name_offset = (uint32_t)tables->symbol_names_size;
+    tables->symbol_names_size += tables->symbols.items[i].name_length + 1;
   }
+  if (tables->symbol_names_size > INT32_MAX)
+    fatal("the dynamic symbols' names take more than the limit of 2 GiB");
+  sort_by_bucket(tables);
+  parallel_for(task_count, publish_indexes, link);
   struct input_section *table = link->synthetic.dynamic_symbols;
   table->size = (tables->symbols.count + 1) * table->entry_size;
 }
 
 void write_dynamic_symbols(struct link *link, const struct input_section *section, uint8_t *out) {
-  const struct dynamic_tables *tables = link->dynamic;
+  struct dynamic_tables *tables = link->dynamic;
+  uint32_t names_start = (uint32_t)string_table_bytes(&tables->names).size;
   for (size_t i = 0; i < tables->symbols.count; i++) {
     const struct symbol *symbol = tables->symbols.items[i].symbol;
     struct elf_symbol entry = output_symbol(link, symbol);
-    entry.name_offset = tables->symbols.items[i].name_offset;
+    entry.name_offset = names_start + tables->symbols.items[i].name_offset;
     if (symbol_needs(symbol) & NEEDS_CANONICAL_PLT) {
       entry.type = STT_FUNC;
       entry.value = plt_address(link, symbol);
@@ -87,5 +113,11 @@ void write_dynamic_symbols(struct link *link, const struct input_section *sectio
 }
 
 void write_dynamic_names(struct link *link, const struct input_section *section, uint8_t *out) {
-  memcpy(out, string_table_bytes(&link->dynamic->names).data, section->size);
+  (void)section;
+  struct dynamic_tables *tables = link->dynamic;
+  struct span others = string_table_bytes(&tables->names);
+  memcpy(out, others.data, others.size);
+  for (const struct dynamic_symbol *at = tables->symbols.items; at < VECTOR_END(&tables->symbols);
+       at++)
+    memcpy(out + others.size + at->name_offset, at->name, at->name_length);
 }

@@ -60,17 +60,21 @@ void write_gnu_hash(struct link *link, const struct input_section *section, uint
 
 void write_sysv_hash(struct link *link, const struct input_section *section, uint8_t *out) {
   (void)section;
-  struct dynamic_tables *tables = link->dynamic;
-  const char *names = (const char *)string_table_bytes(&tables->names).data;
+  const struct dynamic_tables *tables = link->dynamic;
+  struct writer name = {0};
   size_t bucket_count = sysv_bucket_count(tables);
   store_le32(out, (uint32_t)bucket_count);
   store_le32(out + ENTRY_SIZE, (uint32_t)tables->symbols.count + 1);
   uint8_t *buckets = out + SYSV_HEADER_SIZE;
   uint8_t *chains = buckets + bucket_count * ENTRY_SIZE;
   for (size_t index = 1; index <= tables->symbols.count; index++) {
-    uint32_t hash = elf_sysv_hash(names + tables->symbols.items[index - 1].name_offset);
+    const struct dynamic_symbol *entry = &tables->symbols.items[index - 1];
+    writer_clear(&name);
+    write_string(&name, (struct string){entry->name, entry->name_length});
+    uint32_t hash = elf_sysv_hash(writer_c_string(&name));
     uint8_t *bucket = buckets + hash % bucket_count * ENTRY_SIZE;
     store_le32(chains + index * ENTRY_SIZE, load_le32(bucket));
     store_le32(bucket, (uint32_t)index);
   }
+  writer_release(&name);
 }

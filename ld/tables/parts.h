@@ -7,7 +7,9 @@
 
 struct dynamic_symbol {
   struct symbol *symbol;
-  uint32_t name_offset, hash;
+  const char *name; /* Less any version, so it may not end in NUL. */
+  uint32_t name_length, hash;
+  uint32_t name_offset; /* From the end of the other names. */
 };
 
 /* The value is the sum of the number and of whichever other parts there are. */
@@ -19,7 +21,8 @@ struct dynamic_entry {
 };
 
 struct dynamic_tables {
-  struct string_table names;
+  struct string_table names; /* All but those of the symbols, which follow them in .dynstr. */
+  uint64_t symbol_names_size;
   /* Less the null one. Those from `first_hashed` on are in the order of their GNU hash buckets. */
   struct VECTOR(struct dynamic_symbol) symbols;
   size_t first_hashed;
