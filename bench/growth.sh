@@ -127,7 +127,8 @@ make_dumped_sections() {
 }
 make_chosen_sections() { make_options "$1" '-j .text.f@'; }
 make_chosen_symbols() { make_options "$1" '--disassemble=f@'; }
-make_note_sections() { repeat "$1" '.section .note.n@,"a",%note; .long 0, 8, 1; .quad f@' >in.s && assemble; }
+# shellcheck disable=SC2016 # The dollar sign is part of the name that annobin gives a note.
+make_note_sections() { repeat "$1" '.section .note.n@,"a",%note; .long 8, 16, 0x100; .asciz "GA$v3a1"; f@: .quad f@, f@' >in.s && assemble; }
 
 # One function, with jumps of two lengths in turn.
 make_arrows() { { echo f: && repeat "$1" 'jz 1f; 1: jz 1f; nop; 1: nop'; } >in.s && assemble; }

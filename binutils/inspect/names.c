@@ -1,6 +1,8 @@
 /* Nearly every name is plain ASCII and is copied as it is. The rest go a character at a time. */
 #include "binutils/inspect/names.h"
 
+#include "support/hash.h"
+#include "support/memory.h"
 #include "support/program.h"
 #include "support/utf8.h"
 
@@ -118,6 +120,49 @@ void write_symbol_name(struct writer *out, const struct name_style *style, struc
   write_demangled(&demangled, name, style->demangle);
   write_converted(out, style, writer_text(&demangled));
   writer_release(&demangled);
+}
+
+enum { MEMO_SLOTS = 1 << 14, MEMO_TEXT_SIZE = 2 << 20 };
+
+/* A name that has the same slot as an earlier one takes its place. */
+struct name_memo {
+  struct writer text; /* Each name as it is stored, and then as it is shown. */
+  struct memo_slot {
+    uint32_t hash, start, stored_length, shown_length;
+  } slots[MEMO_SLOTS];
+};
+
+static const struct memo_slot *recall(struct name_memo *memo, const struct name_style *style,
+                                      struct string name) {
+  uint64_t hash = hash_string(name);
+  struct memo_slot *slot = &memo->slots[hash >> 32 & (MEMO_SLOTS - 1)];
+  if (slot->hash == (uint32_t)hash && slot->stored_length == name.length &&
+      memcmp(memo->text.start + slot->start, name.data, name.length) == 0)
+    return slot;
+  if (writer_text(&memo->text).length > MEMO_TEXT_SIZE) {
+    writer_clear(&memo->text);
+    memset(memo->slots, 0, sizeof memo->slots);
+  }
+  size_t start = writer_text(&memo->text).length;
+  write_string(&memo->text, name);
+  write_symbol_name(&memo->text, style, name);
+  *slot = (struct memo_slot){(uint32_t)hash, (uint32_t)start, (uint32_t)name.length,
+                             (uint32_t)(writer_text(&memo->text).length - start - name.length)};
+  return slot;
+}
+
+void write_recurring_symbol_name(struct writer *out, const struct name_style *style,
+                                 struct string name) {
+  static _Thread_local struct name_memo *memo;
+  if (style->demangle->style == DEMANGLE_NONE || !string_starts_with(name, "_Z") ||
+      name.length > MEMO_TEXT_SIZE) {
+    write_symbol_name(out, style, name);
+    return;
+  }
+  if (!memo)
+    memo = allocate_zeroed(1, sizeof *memo);
+  const struct memo_slot *slot = recall(memo, style, name);
+  write_bytes(out, memo->text.start + slot->start + slot->stored_length, slot->shown_length);
 }
 
 void write_version_suffix(struct writer *out, const struct name_style *style,

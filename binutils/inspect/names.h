@@ -40,6 +40,11 @@ void write_name_left(struct writer *out, const struct name_style *style, const c
 /* For the name of a symbol, which may be mangled. */
 void write_symbol_name(struct writer *out, const struct name_style *style, struct string name);
 
+/* The same for a name that is likely to come again, as those of an archive's members do. Each
+   thread remembers its recent results, so STYLE must be the same in every call. */
+void write_recurring_symbol_name(struct writer *out, const struct name_style *style,
+                                 struct string name);
+
 /* NAME less the underscore that 32-bit Windows adds, if names are being demangled. */
 static inline struct string without_symbol_prefix(const struct name_style *style,
                                                   const struct object *object, struct string name) {

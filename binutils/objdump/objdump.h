@@ -110,11 +110,9 @@ static inline void write_source_line(struct writer *out, const struct source_pos
   write_char(out, '\n');
 }
 
-/* A symbol as code and relocations refer to it: with its version, even if that is "Base". */
+/* The version with which code and relocations refer to a symbol, even if that is "Base". */
 struct object_version version_in_reference(const struct object *object,
                                            const struct object_symbol *symbol);
-void write_reference(struct writer *out, const struct object *object,
-                     const struct object_symbol *symbol);
 
 /* A failure is reported, and gives none. */
 struct object_relocations read_dynamic_relocations(const struct view *view);

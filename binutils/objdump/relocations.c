@@ -14,10 +14,13 @@ struct relocation_list {
 void write_relocation_symbol(struct writer *out, const struct object *object,
                              const struct object_relocation *relocation) {
   const struct object_symbol *symbol = relocation->symbol;
-  if (symbol && symbol->name[0])
-    write_reference(out, object, symbol);
-  else
+  if (!symbol || !symbol->name[0]) {
     write_name(out, &options.names, symbol ? symbol->section->name : object_absolute_section.name);
+    return;
+  }
+  write_recurring_symbol_name(
+      out, &options.names, without_symbol_prefix(&options.names, object, string_of(symbol->name)));
+  write_version_suffix(out, &options.names, symbol, version_in_reference(object, symbol));
 }
 
 void json_relocation_fields(struct json *json, const struct object *object,

@@ -17,13 +17,6 @@ struct object_version version_in_reference(const struct object *object,
                                        : (struct object_version){0};
 }
 
-void write_reference(struct writer *out, const struct object *object,
-                     const struct object_symbol *symbol) {
-  write_symbol_name(out, &options.names,
-                    without_symbol_prefix(&options.names, object, string_of(symbol->name)));
-  write_version_suffix(out, &options.names, symbol, version_in_reference(object, symbol));
-}
-
 /* The seven columns of flags. In each, the first row that applies gives the letter. */
 static const struct {
   uint16_t flag;

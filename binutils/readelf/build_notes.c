@@ -68,34 +68,48 @@ void write_build_note_owner(const struct elf_note *note, struct writer *out) {
   writer_release(&text);
 }
 
-static void sort_symbols(const struct view *view, struct build_note_regions *regions) {
-  struct elf_symbol_table *symbols = &regions->symbols;
-  elf_open_symbols(&view->elf, elf_find_section_of_type(&view->elf, SHT_SYMTAB), symbols, NULL);
-  regions->by_address = ARENA_ARRAY(view->arena, struct sort_key, symbols->count);
-  for (uint32_t i = 0; i < symbols->count; i++)
-    regions->by_address[i] = (struct sort_key){elf_symbol_at(symbols, i).value, i};
-  sort_keys(regions->by_address, symbols->count);
+/* For each of the two types of note, the symbols that can name its regions. */
+struct region_names {
+  struct elf_symbol_table symbols;
+  const struct sort_key *by_address[2];
+  size_t counts[2];
+};
+
+static bool names_a_region(const struct view *view, const struct elf_symbol *symbol,
+                           const char *name) {
+  return name && *name && symbol->section_field != SHN_UNDEF &&
+         !(view->target->is_special_symbol && view->target->is_special_symbol(name));
 }
 
 /* A function's region is named after the function, and an open one after any other symbol. */
-static const char *region_name(const struct build_note_regions *regions, uint64_t start,
-                               bool is_function) {
-  size_t low = 0;
-  for (size_t high = regions->symbols.count; low < high;) {
-    size_t middle = low + (high - low) / 2;
-    if (regions->by_address[middle].key < start)
-      low = middle + 1;
-    else
-      high = middle;
+static const struct region_names *sort_symbols(const struct view *view) {
+  struct region_names *names = ARENA_NEW(view->arena, struct region_names);
+  struct elf_symbol_table *symbols = &names->symbols;
+  elf_open_symbols(&view->elf, elf_find_section_of_type(&view->elf, SHT_SYMTAB), symbols, NULL);
+  for (size_t kind = 0; kind < COUNT_OF(names->by_address); kind++) {
+    struct sort_key *keys = ARENA_ARRAY(view->arena, struct sort_key, symbols->count);
+    for (uint32_t i = 1; i < symbols->count; i++) {
+      struct elf_symbol symbol = elf_symbol_at(symbols, i);
+      if ((symbol.type == STT_FUNC) == (NOTE_OPEN + kind == NOTE_FUNCTION) &&
+          names_a_region(view, &symbol, elf_symbol_name(symbols, &symbol)))
+        keys[names->counts[kind]++] = (struct sort_key){symbol.value, i};
+    }
+    sort_keys(keys, names->counts[kind]);
+    names->by_address[kind] = keys;
   }
-  for (; low < regions->symbols.count && regions->by_address[low].key == start; low++) {
-    struct elf_symbol symbol =
-        elf_symbol_at(&regions->symbols, (uint32_t)regions->by_address[low].item);
-    const char *name = elf_symbol_name(&regions->symbols, &symbol);
-    if (name && *name && (symbol.type == STT_FUNC) == is_function)
-      return name;
-  }
-  return NULL;
+  return names;
+}
+
+static const char *region_name(const struct view *view, size_t kind, uint64_t start) {
+  if (!view->cache->region_names)
+    view->cache->region_names = sort_symbols(view);
+  const struct region_names *names = view->cache->region_names;
+  const struct sort_key *keys = names->by_address[kind];
+  size_t at = count_keys_below(keys, names->counts[kind], start);
+  if (at == names->counts[kind] || keys[at].key != start)
+    return NULL;
+  struct elf_symbol symbol = elf_symbol_at(&names->symbols, (uint32_t)keys[at].item);
+  return elf_symbol_name(&names->symbols, &symbol);
 }
 
 void describe_build_note(const struct view *view, const struct elf_note *note,
@@ -107,9 +121,7 @@ void describe_build_note(const struct view *view, const struct elf_note *note,
     unsigned size = note->description.size > 8 ? 8 : 4;
     regions->start[which] = cursor_uint(&cursor, size);
     regions->end[which] = cursor_uint(&cursor, size);
-    if (!regions->by_address)
-      sort_symbols(view, regions);
-    name = region_name(regions, regions->start[which], note->type == NOTE_FUNCTION);
+    name = region_name(view, which, regions->start[which]);
   }
   write_format(out, "    Applies to region from %#" PRIx64, regions->start[which]);
   if (regions->end[which] > (note->description.size ? 0 : regions->start[which]))

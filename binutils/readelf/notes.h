@@ -14,8 +14,6 @@ void describe_properties(const struct view *view, const struct elf_note *note, s
    applies to the same code as the last of its type. */
 struct build_note_regions {
   uint64_t start[2], end[2];
-  struct elf_symbol_table symbols;
-  struct sort_key *by_address; /* The symbols, sorted when the first region needs a name. */
 };
 
 bool is_build_note(const struct elf_note *note);

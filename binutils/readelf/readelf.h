@@ -44,7 +44,8 @@ struct view_cache {
   size_t relocation_table_count;
   struct symbol_list *symbols; /* The table that was last opened. */
   uint32_t symbols_index;
-  struct landmarks *landmarks;
+  const struct landmarks *landmarks;       /* For packed relocations. */
+  const struct region_names *region_names; /* For build notes. */
 };
 
 /* One ELF file, and where its description goes. */

@@ -30,8 +30,12 @@ void write_visible_name(struct writer *out, const char *text) {
 }
 
 static void write_converted_name(struct writer *out, struct string name) {
+  static const struct demangle_options as_stored = {.style = DEMANGLE_NONE};
   struct name_style style = {&demangle_options, options.unicode, .shows_controls = true,
                              .shows_broken_bytes = true};
+  /* As in GNU readelf, a name that is stored with its version stays mangled. */
+  if (memchr(name.data, '@', name.length))
+    style.demangle = &as_stored;
   write_symbol_name(out, &style, name);
 }
 

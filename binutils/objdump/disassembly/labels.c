@@ -109,7 +109,10 @@ static void prepare_texts(const struct object *object, struct label_list list) {
   struct writer text = {0};
   for (size_t i = 0; i < list.count; i++) {
     writer_clear(&text);
-    write_reference(&text, object, list.items[i].symbol);
+    const struct object_symbol *symbol = list.items[i].symbol;
+    write_symbol_name(&text, &options.names,
+                      without_symbol_prefix(&options.names, object, string_of(symbol->name)));
+    write_version_suffix(&text, &options.names, symbol, version_in_reference(object, symbol));
     struct string written = writer_text(&text);
     list.items[i].text = (struct string){arena_copy_string(object->arena, written), written.length};
   }
