@@ -18,9 +18,15 @@ peers_of() {
 
 is_wanted() { [[ $1 =~ $only ]]; }
 
+# A job that edits a file in place names the original in $edited.
+reset_output() {
+  rm -f out
+  [[ -z ${edited:-} ]] || cp "$edited" out
+}
+
 # Runs a command on $stdin, and prints the microseconds that it took.
 time_once() {
-  rm -f out
+  reset_output
   local start=${EPOCHREALTIME/./}
   "$@" <"${stdin:-/dev/null}" >/dev/null 2>&1
   echo $((${EPOCHREALTIME/./} - start))
@@ -31,7 +37,7 @@ peak_memory() {
   local whole=()
   # mold's parent process exits before the child that did the work.
   [[ $1 != mold ]] || whole=(--no-fork)
-  rm -f out
+  reset_output
   ulimit -f $((4 << 20))
   timeout 30 /usr/bin/time -f %M -o peak "$@" "${whole[@]}" <"${stdin:-/dev/null}" >text 2>/dev/null &&
     [[ -s text || -s out ]] && echo $((($(<peak) + 512) / 1024))

@@ -25,6 +25,8 @@ input() {
 # Writes the object file of a C source that is read from standard input.
 object_of() { "$@" -xc -c - -o object.o && cat object.o; }
 
+packed() { objcopy --compress-debug-sections=zlib "$1" packed && cat packed; }
+
 hello_source() { printf '#include <stdio.h>\nint main(void) { return puts("hello") < 0; }\n'; }
 hello_object() { hello_source | object_of "$1" -g; }
 
@@ -73,6 +75,13 @@ inspecting_jobs() {
 building_jobs() {
   job "strip -g, libpython.a" strip -g -o out "${python_archives[0]}"
   job "ar rcs, LLVM's objects" ar rcs out "@$(input objects llvm_objects)"
+  edited=${python_archives[0]} job "ranlib, libpython.a" ranlib out
+  edited=${python_archives[0]} job "ar r, one member" ar r out "$python_folder/python.o"
+  job "objcopy to zstd, python" objcopy --compress-debug-sections=zstd "$python" out
+  job "objcopy to zlib, python" objcopy --compress-debug-sections=zlib "$python" out
+  job "objcopy from zlib, python" objcopy --decompress-debug-sections \
+    "$(input python.zlib packed "$python")" out
+  job "objcopy to ihex, python" objcopy -O ihex -j .text "$python" out
   job "as, C at -O2 -g" as -o out "$(input duktape.s gcc -w -O2 -g -S -o - "$duktape")"
   job "as, C++ at -O0 -g" as -o out \
     "$(input gtest.s g++ -g -S -o - -I"$gtest" -I"$gtest/include" "$gtest/src/gtest-all.cc")"

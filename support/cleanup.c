@@ -41,8 +41,6 @@ static void install_handlers(void) {
     if (sigaction(deadly_signals[i], NULL, &previous) == 0 && previous.sa_handler == SIG_DFL)
       sigaction(deadly_signals[i], &action, NULL);
   }
-  /* A file that outgrows its limit then gets a message, as on a full disk. */
-  signal(SIGXFSZ, SIG_IGN);
   if (atexit(cleanup_run) != 0)
     out_of_memory();
 }

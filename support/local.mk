@@ -43,6 +43,8 @@ libsupport_a_SOURCES += \
   support/memory.h \
   support/name_map.c \
   support/name_map.h \
+  support/new_file.c \
+  support/new_file.h \
   support/once.h \
   support/option_completion.c \
   support/option_help.c \

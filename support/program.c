@@ -11,6 +11,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
 #include <unistd.h>
@@ -35,6 +36,8 @@ void allow_colour_on_standard_output(void) { output_guard.allows_colour = true; 
 static struct writer output = {.sink = write_to_standard_output};
 
 static void set_names(const char *name, char **argv) {
+  /* A file that outgrows its limit then gets a message, as on a full disk. */
+  signal(SIGXFSZ, SIG_IGN);
   plain_name = name;
   invoked_name = argv[0] ? path_base_name(argv[0]) : name;
 }

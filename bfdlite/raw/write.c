@@ -5,6 +5,7 @@
 #include "support/bits.h"
 #include "support/format.h"
 #include "support/sort.h"
+#include "support/string.h"
 
 #include <inttypes.h>
 
@@ -13,7 +14,9 @@ enum {
   SREC_TITLE_LIMIT = 40,
   IHEX_WINDOW = 1 << 16,        /* What a record's offset can reach. */
   IHEX_SEGMENT_REACH = 1 << 20, /* What a segment base and an offset can. */
-  TEXT_CHUNK_SIZE = 256 << 10,
+  TEXT_PER_BYTE = 3,            /* A little more than the usual records take. */
+  SMALLEST_CHUNK = 4 << 10,
+  LARGEST_CHUNK = 64 << 20,
   LONGEST_LINE = 2 * RECORD_MOST_BYTES + 8,
 };
 
@@ -26,7 +29,8 @@ struct emitter {
   const struct raw_style *style;
   struct arena *arena;
   struct piece_list *pieces;
-  char *pos, *end; /* The free part of the newest chunk of text. */
+  char *pos, *end;   /* The free part of the newest chunk of text. */
+  size_t chunk_size; /* Enough for all the text, as a rule, so that it gets huge pages. */
   struct error *error;
 };
 
@@ -80,39 +84,57 @@ static bool write_binary(struct emitter *emitter) {
   return true;
 }
 
-static char *start_line(struct emitter *emitter) {
+static inline char *start_line(struct emitter *emitter) {
   if (emitter->end - emitter->pos < LONGEST_LINE) {
-    emitter->pos = arena_allocate(emitter->arena, TEXT_CHUNK_SIZE);
-    emitter->end = emitter->pos + TEXT_CHUNK_SIZE;
+    emitter->pos = arena_allocate(emitter->arena, emitter->chunk_size);
+    emitter->end = emitter->pos + emitter->chunk_size;
   }
   return emitter->pos;
 }
 
-static void end_line(struct emitter *emitter, char *end) {
+static inline void end_line(struct emitter *emitter, char *end) {
   end = format_text(end, "\r\n");
   pieces_append(emitter->pieces, emitter->pos, (size_t)(end - emitter->pos));
   emitter->pos = end;
 }
 
-static char *format_upper_byte(char *to, uint8_t byte) {
-  static const char digits[] = "0123456789ABCDEF";
-  to[0] = digits[byte >> 4];
-  to[1] = digits[byte & 0xf];
-  return to + 2;
+#define HEX_ROW(high)                                                                              \
+  high "0" high "1" high "2" high "3" high "4" high "5" high "6" high "7" high "8" high "9" high   \
+       "A" high "B" high "C" high "D" high "E" high "F"
+
+static ALWAYS_INLINE char *format_upper_byte(char *to, uint8_t byte) {
+  static const char pairs[] = HEX_ROW("0") HEX_ROW("1") HEX_ROW("2") HEX_ROW("3") HEX_ROW("4")
+      HEX_ROW("5") HEX_ROW("6") HEX_ROW("7") HEX_ROW("8") HEX_ROW("9") HEX_ROW("A") HEX_ROW("B")
+          HEX_ROW("C") HEX_ROW("D") HEX_ROW("E") HEX_ROW("F");
+  return format_bytes(to, &pairs[2 * (size_t)byte], 2);
 }
 
-static char *format_upper_bytes(char *to, struct span bytes) {
-  for (size_t i = 0; i < bytes.size; i++)
-    to = format_upper_byte(to, bytes.data[i]);
+static ALWAYS_INLINE char *format_and_sum(char *to, struct span bytes, uint8_t *sum) {
+  for (size_t i = 0; i < bytes.size; i++) {
+    uint8_t byte = bytes.data[i];
+    *sum += byte;
+    to = format_upper_byte(to, byte);
+  }
+  return to;
+}
+
+/* With a constant size, the loop is unrolled. */
+static ALWAYS_INLINE char *format_data(char *to, struct span data, uint8_t *sum) {
+  if (data.size != USUAL_RECORD_SIZE)
+    return format_and_sum(to, data, sum);
+  UNROLLED
+  for (size_t i = 0; i < USUAL_RECORD_SIZE; i++)
+    to = format_and_sum(to, (struct span){data.data + i, 1}, sum);
   return to;
 }
 
 /* The checksum brings the sum of the record's bytes to TOTAL. */
-static void write_record(struct emitter *emitter, const char *mark, struct span header,
-                         struct span data, uint8_t total) {
-  char *to = format_upper_bytes(format_text(start_line(emitter), mark), header);
-  uint8_t sum = record_sum(header.data, header.size) + record_sum(data.data, data.size);
-  end_line(emitter, format_upper_byte(format_upper_bytes(to, data), total - sum));
+static ALWAYS_INLINE void write_record(struct emitter *emitter, struct string mark,
+                                       struct span header, struct span data, uint8_t total) {
+  uint8_t sum = 0;
+  char *to = format_bytes(start_line(emitter), mark.data, mark.length);
+  to = format_data(format_and_sum(to, header, &sum), data, &sum);
+  end_line(emitter, format_upper_byte(to, total - sum));
 }
 
 /* A 64-bit file may give a 32-bit address with its sign extended. */
@@ -127,7 +149,7 @@ static bool check_32_bits(const struct emitter *emitter, const struct raw_block 
 static void write_ihex_record(struct emitter *emitter, enum ihex_type type, uint16_t offset,
                               struct span data) {
   uint8_t header[IHEX_HEADER_SIZE] = {data.size, offset >> 8, offset, type};
-  write_record(emitter, ":", (struct span){header, sizeof header}, data, 0);
+  write_record(emitter, string_of(":"), (struct span){header, sizeof header}, data, 0);
 }
 
 static void write_ihex_value(struct emitter *emitter, enum ihex_type type, uint32_t value,
@@ -186,8 +208,9 @@ static void write_srec_record(struct emitter *emitter, unsigned type, uint64_t a
   unsigned address_size = srec_address_size(type);
   uint8_t header[1 + sizeof(uint32_t)] = {address_size + data.size + 1};
   store_uint(header + 1, address, address_size, true);
-  char mark[] = {'S', (char)('0' + type), '\0'};
-  write_record(emitter, mark, (struct span){header, 1 + address_size}, data, UINT8_MAX);
+  char mark[] = {'S', (char)('0' + type)};
+  write_record(emitter, (struct string){mark, sizeof mark}, (struct span){header, 1 + address_size},
+               data, UINT8_MAX);
 }
 
 /* The narrowest kind of data record that reaches every address, and whose end record holds the
@@ -247,8 +270,8 @@ static bool write_verilog(struct emitter *emitter) {
     uint8_t address[sizeof(uint64_t)];
     unsigned address_size = fits_unsigned(block->address / word_size, 32) ? 4 : 8;
     store_uint(address, block->address / word_size, address_size, true);
-    end_line(emitter, format_upper_bytes(format_text(start_line(emitter), "@"),
-                                         (struct span){address, address_size}));
+    end_line(emitter, format_and_sum(format_text(start_line(emitter), "@"),
+                                     (struct span){address, address_size}, &(uint8_t){0}));
     for (size_t done = 0; done < block->bytes.size; done += USUAL_RECORD_SIZE) {
       struct span line = {bytes_at(block, done),
                           min_u64(block->bytes.size - done, USUAL_RECORD_SIZE)};
@@ -268,9 +291,14 @@ bool raw_write(enum raw_format format, const struct raw_memory *memory,
       [RAW_IHEX] = write_ihex,
   };
   struct sort_key *order = ARENA_ARRAY(arena, struct sort_key, memory->count);
-  for (size_t i = 0; i < memory->count; i++)
+  uint64_t text_size = SMALLEST_CHUNK;
+  for (size_t i = 0; i < memory->count; i++) {
     order[i] = (struct sort_key){memory->blocks[i].address, i};
+    text_size += TEXT_PER_BYTE * min_u64(memory->blocks[i].bytes.size, LARGEST_CHUNK);
+  }
   sort_keys(order, memory->count);
-  struct emitter emitter = {memory, order, style, arena, pieces, .error = error};
+  struct emitter emitter = {memory,        order,  style,
+                            arena,         pieces, .chunk_size = min_u64(text_size, LARGEST_CHUNK),
+                            .error = error};
   return writers[format](&emitter);
 }

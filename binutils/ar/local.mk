@@ -9,6 +9,7 @@ tool_PROGRAMS += bin/ar bin/ranlib
 bin_ar_SOURCES = $(LIBRARY_FILES) \
   binutils/ar/ar.c \
   binutils/ar/change_members.c \
+  binutils/ar/extract.c \
   binutils/ar/mri.c \
   binutils/ar/operations.h \
   binutils/ar/read_members.c

@@ -12,6 +12,13 @@ library_operation list_members, print_members, extract_members;
 
 library_operation append_members, replace_members, delete_members, move_members;
 
+typedef void member_visitor(struct library *library, const struct member *member, void *context);
+
+/* Visits the members that OPERANDS name, or all if there are none. Reports those that are missing.
+ */
+void visit_members(struct library *library, struct string_list operands, member_visitor *visit,
+                   void *context);
+
 /* The line for MEMBER in a listing. */
 void describe_member(struct writer *out, const struct member *member, bool is_verbose,
                      bool shows_offset);

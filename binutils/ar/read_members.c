@@ -1,27 +1,20 @@
-/* The operations that leave the archive as it is: t, p and x. */
+/* The operations that show members: t and p. */
 #include "binutils/ar/operations.h"
 
 #include "bfdlite/archive/describe.h"
 #include "support/diagnostics.h"
 #include "support/json.h"
-#include "support/output_file.h"
 #include "support/program.h"
 
-#include <time.h>
-
-enum { PERMISSION_BITS = 0777 };
-
-typedef void member_visitor(struct library *library, const struct member *member);
-
-static void visit_members(struct library *library, struct string_list operands,
-                          member_visitor *visit) {
+void visit_members(struct library *library, struct string_list operands, member_visitor *visit,
+                   void *context) {
   for (struct member *member = library_first(library); member && operands.count == 0;
        member = library_after(library, member))
-    visit(library, member);
+    visit(library, member, context);
   for (size_t i = 0; i < operands.count; i++) {
     const struct member *member = library_claim(library, operands.items[i]);
     if (member)
-      visit(library, member);
+      visit(library, member, context);
     else
       report_error("no entry %s in archive %s", operands.items[i], library->path);
   }
@@ -64,7 +57,8 @@ static void describe_as_json(const struct library *library, const struct member 
   json_end_line(&json);
 }
 
-static void list_member(struct library *library, const struct member *member) {
+static void list_member(struct library *library, const struct member *member, void *context) {
+  (void)context;
   struct error error;
   struct stat status;
   if (member->is_external && stat(member->path, &status) != 0) {
@@ -78,7 +72,8 @@ static void list_member(struct library *library, const struct member *member) {
   }
 }
 
-static void print_member(struct library *library, const struct member *member) {
+static void print_member(struct library *library, const struct member *member, void *context) {
+  (void)context;
   struct input_file file;
   struct span bytes;
   struct error error;
@@ -96,58 +91,10 @@ static void print_member(struct library *library, const struct member *member) {
   input_close(&file);
 }
 
-static bool stays_in_folder(const char *name) {
-  struct string rest = string_of(name);
-  for (struct string part; string_next_field(&rest, '/', &part);)
-    if (string_is(part, ".."))
-      return false;
-  return *name != '/';
-}
-
-static bool write_member(const struct member *member, const char *path, bool restores_date,
-                         struct error *error) {
-  struct output_file file;
-  if (!output_open(&file, path, OUTPUT_EXTRACTED, error))
-    return false;
-  if (!output_write(&file, &member->bytes, 1, error)) {
-    output_discard(&file);
-    return false;
-  }
-  output_set_permissions(&file, member->attributes.mode & PERMISSION_BITS);
-  struct timespec date = {.tv_sec = member->attributes.time};
-  if (restores_date)
-    output_set_times(&file, date, date);
-  return output_commit(&file, error);
-}
-
-static void extract_member(struct library *library, const struct member *member) {
-  const struct ar_settings *settings = library->settings;
-  const char *path = member->name;
-  if (!stays_in_folder(path)) {
-    path = path_base_name(path);
-    report_warning("member '%s' would land outside the folder; extracting it as '%s'", member->name,
-                   path);
-  }
-  if (settings->output_folder && *settings->output_folder)
-    path = arena_printf(&library->arena, "%s%s%s", settings->output_folder,
-                        ends_with(settings->output_folder, "/") ? "" : "/", path);
-  announce(library, 'x', path);
-  struct error error;
-  if (!write_member(member, path, settings->restores_dates, &error))
-    report_error("%s: %s", path, error.message);
-}
-
 void list_members(struct library *library, struct string_list operands) {
-  visit_members(library, operands, list_member);
+  visit_members(library, operands, list_member, NULL);
 }
 
 void print_members(struct library *library, struct string_list operands) {
-  visit_members(library, operands, print_member);
-}
-
-void extract_members(struct library *library, struct string_list operands) {
-  if (library->is_thin)
-    report_error("%s: `x' cannot be used on thin archives", library->path);
-  else
-    visit_members(library, operands, extract_member);
+  visit_members(library, operands, print_member, NULL);
 }
