@@ -70,6 +70,38 @@ make_files() {
   done >in.list
 }
 
+make_file_rules() {
+  make_files "$1"
+  { echo 'SECTIONS { .text : {' && repeat "$1" '*in.@.o(.text) in.@.o(.data)' && echo '} }'; } >in.ld
+}
+
+make_excluded_files() {
+  make_files "$1"
+  { echo 'SECTIONS { .first : { *(EXCLUDE_FILE(' && repeat "$1" '*in.@.o' && echo ') .text) } }'; } >in.ld
+}
+
+make_output_sections() {
+  make_sections "$1"
+  { echo 'SECTIONS {' && repeat "$1" '.o@ : ONLY_IF_RO { *(.text.f@) } . = ALIGN(2); e@ = .;' && echo '}'; } >in.ld
+}
+
+make_overlays() {
+  repeat "$1" '.section .text.f@,"ax"; .globl f@; f@: .long f@' >in.s && assemble
+  { echo 'SECTIONS { OVERLAY : NOCROSSREFS {' && repeat "$1" '.o@ { *(.text.f@) }' && echo '} }'; } >in.ld
+}
+
+make_script_symbols() {
+  make_symbols "$1"
+  { echo 'SECTIONS { .text : { *(.text)' && repeat "$1" 's@ = f@; FILL(@) . += 1;' && echo '} }'; } >in.ld
+}
+
+make_orphans() { repeat "$1" '.section s@,"aMS",%progbits,1; .globl f@; f@: .asciz "@"' >in.s && assemble; }
+
+make_alike_functions() {
+  seq "$1" | awk '{ print ".section .text.f" $1 ",\"ax\"; .weak f" $1 + 1 "; f" $1 ": call f" $1 + 1 }' >in.s
+  assemble
+}
+
 make_members() { make_files "$1" && "$bin/ar" rcs in.a @in.list; }
 
 # Each member needs the one before it, so that a pass over the index finds only one.
@@ -191,6 +223,14 @@ growing_jobs() {
   stdin=in.addresses grow addressed_sections 3000 addr2line -f -e in.program
   stdin=in.addresses grow debug_functions 5000 addr2line -f -e in.so
   grow script_patterns 2000 ld -T in.ld -e f0 in.o -o out
+  for what in file_rules excluded_files; do
+    grow $what 1000 ld -T in.ld -e f0 @in.list -o out
+  done
+  for what in output_sections overlays script_symbols; do
+    grow $what 2000 ld -T in.ld -e f0 in.o -o out
+  done
+  grow orphans 2000 ld -e f0 in.o -o out
+  grow alike_functions 5000 ld --icf=all -e 0 in.o -o out
   grow files 1000 ld -e f0 @in.list -o out
   grow files 1000 ar rcs out @in.list
   grow members 1000 ld -e f0 -u f0 in.a -o out

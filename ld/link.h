@@ -101,7 +101,8 @@ struct link {
   struct symbol_list roots;  /* The symbols that the command line and the scripts use. */
 
   /* Sections. */
-  struct rule_index *rule_index;
+  struct rule_index *rule_index, *keeping_rules;
+  struct pattern_list unique_sections;
   struct section_list mergeable_sections;
   struct name_map keepers; /* For --why-live: from a section's address to its struct keeper. */
 

@@ -15,6 +15,7 @@ bin_ld_SOURCES = \
   ld/input/lto.c \
   ld/input/object.c \
   ld/input/plugin.c \
+  ld/input/scripts.c \
   ld/input/search.c \
   ld/input/search.h \
   ld/input/sections.c \
@@ -33,6 +34,7 @@ bin_ld_SOURCES = \
   ld/options/keywords.c \
   ld/options/output.c \
   ld/options/parse.c \
+  ld/options/remapping.c \
   ld/options/reports.c \
   ld/options/settings.h \
   ld/options/symbols.c \
@@ -81,6 +83,8 @@ bin_ld_SOURCES = \
   ld/script/parser.h \
   ld/script/pattern.c \
   ld/script/pattern.h \
+  ld/script/pattern_index.c \
+  ld/script/pattern_index.h \
   ld/script/print.c \
   ld/script/print.h \
   ld/script/script.c \
@@ -95,6 +99,10 @@ bin_ld_SOURCES = \
   ld/sections/merge.c \
   ld/sections/merge.h \
   ld/sections/orphans.c \
+  ld/sections/partition.c \
+  ld/sections/partition.h \
+  ld/sections/rule_index.c \
+  ld/sections/rule_index.h \
   ld/sections/sections.h \
   ld/symbols/commons.c \
   ld/symbols/exports.c \

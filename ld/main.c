@@ -16,6 +16,7 @@ static void read_inputs(struct link *link) {
   load_inputs(link);
   load_dependencies(link);
   compile_claimed_inputs(link);
+  check_named_files(link);
   limit_threads(link);
   read_sections(link);
   allocate_commons(link);
@@ -81,7 +82,7 @@ int main(int argc, char **argv) {
   write_reports(&link);
   exit_if_errors(&link);
   write_outputs(&link);
-  if (link.settings->prints_statistics)
+  if (link.settings->statistics_file)
     print_statistics(&link);
   return link.settings->keeps_failed_output ? (flush_standard_output(), EXIT_SUCCESS)
                                             : program_finish();

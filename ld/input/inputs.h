@@ -13,6 +13,9 @@ void read_given_scripts(struct link *link);
 /* Reads the built-in script, unless another has replaced it. The target must be known. */
 void read_default_script(struct link *link);
 
+/* Once all inputs are loaded: reports each file that a rule names and that is not among them. */
+void check_named_files(struct link *link);
+
 /* Goes through the requests in order, and resolves symbols on the way, which decides the archive
    members and the shared libraries that take part. */
 void load_inputs(struct link *link);

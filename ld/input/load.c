@@ -11,69 +11,6 @@
 /* Below this many bytes of objects, a second thread costs more than it saves. */
 enum { SMALLEST_SHARED_WORK = 1 << 20 };
 
-static bool is_requested(const struct request_list *requests, const char *name) {
-  for (size_t i = 0; i < requests->count; i++)
-    if (requests->items[i].kind == REQUEST_FILE && same_text(requests->items[i].name, name))
-      return true;
-  return false;
-}
-
-/* A file that a rule spells out, as in `start.o(.text)`, is an input where the script stands. */
-static void request_named_file(struct link *link, struct statement *statement, void *context) {
-  struct request_list *named = context;
-  if (statement->kind != STATEMENT_RULE)
-    return;
-  const struct input_rule *rule = statement->rule;
-  const char *name = rule->file.text;
-  if (!name || rule->file.shape != PATTERN_EXACT || rule->archive.text ||
-      is_requested(&link->requests, name) || !stat_if_present(name, &(struct stat){0}))
-    return;
-  VECTOR_PUSH(named, (struct request){.kind = REQUEST_FILE, .name = name});
-  VECTOR_PUSH(&link->requests, VECTOR_LAST(named));
-}
-
-void read_given_scripts(struct link *link) {
-  struct request_list named = {0};
-  const struct request_list *given = &link->settings->requests;
-  for (size_t i = 0; i < given->count; i++) {
-    const struct request *request = &given->items[i];
-    if (request->kind == REQUEST_SCRIPT) {
-      read_script_file(link, find_script(link, request->name), request->mode, &link->requests);
-      visit_statements(link, request_named_file, &named);
-    } else if (request->kind == REQUEST_ASSIGNMENT) {
-      read_script_text(link, "--defsym", request->name, &link->requests);
-    } else if (request->kind != REQUEST_FILE || !is_requested(&named, request->name)) {
-      VECTOR_PUSH(&link->requests, *request);
-    }
-  }
-  VECTOR_RELEASE(&named);
-}
-
-static bool has_given_script(const struct settings *settings) {
-  for (size_t i = 0; i < settings->requests.count; i++)
-    if (settings->requests.items[i].kind == REQUEST_SCRIPT)
-      return true;
-  return false;
-}
-
-void read_default_script(struct link *link) {
-  struct script *script = &link->script;
-  list_default_folders(link);
-  if (has_given_script(link->settings) && !script->insertions.count)
-    return;
-  if (link->settings->default_script) {
-    read_script_file(link, find_script(link, link->settings->default_script),
-                     (struct input_mode){0}, &link->requests);
-    if (!script->insertions.count)
-      return;
-  }
-  const char *given_entry = script->entry;
-  script->default_text = default_script_text(link);
-  read_script_text(link, "built-in script", script->default_text, &link->requests);
-  if (given_entry)
-    script->entry = given_entry;
-}
-
 void queue_object(struct link *link, struct input *input) {
   VECTOR_PUSH(&link->loader->queue, input);
   link->loader->queued_size += input->elf.bytes.size;

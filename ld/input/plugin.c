@@ -231,7 +231,10 @@ static void run_hooks(struct hook_list *hooks) {
   VECTOR_RELEASE(&taken);
 }
 
-void finish_plugins(void) { run_hooks(&host.cleanup_hooks); }
+void finish_plugins(void) {
+  if (host.link && !host.link->settings->keeps_plugin_files)
+    run_hooks(&host.cleanup_hooks);
+}
 
 /* Each file that a plugin is offered stays open. */
 static void allow_many_files(void) {

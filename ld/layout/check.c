@@ -60,20 +60,13 @@ static void check_overlaps(const struct link *link, bool by_load_address) {
   VECTOR_RELEASE(&keys);
 }
 
-static size_t position_in(const struct string_list *names, const char *name) {
-  size_t at = 0;
-  while (at < names->count && !same_text(names->items[at], name))
-    at++;
-  return at;
-}
-
-static void check_references(struct link *link, const struct reference_ban *ban,
+/* BANNED has the names of the output sections that SECTION may not refer to. */
+static void check_references(struct link *link, const struct name_map *banned,
                              const struct input_section *section) {
   for (uint32_t i = 0; i < section->relocation_count; i++) {
     const struct symbol *symbol = symbol_of_relocation(link, section, i);
     const struct output_section *target = symbol->section ? symbol->section->output : NULL;
-    if (target && target != section->output &&
-        position_in(&ban->sections, target->name) < (ban->only_to_first ? 1 : ban->sections.count))
+    if (target && target != section->output && name_map_find(banned, string_of(target->name)))
       report_error(
           "%s: prohibited cross reference from %s to `%s' in %s",
           describe_place(link, section->file, section->index, relocation_of(section, i).offset),
@@ -82,11 +75,15 @@ static void check_references(struct link *link, const struct reference_ban *ban,
 }
 
 static void check_ban(struct link *link, const struct reference_ban *ban) {
+  struct name_map banned = {0};
+  for (size_t i = 0; i < ban->sections.count && !(i && ban->only_to_first); i++)
+    name_map_insert(&banned, string_of(ban->sections.items[i]));
   for (size_t i = ban->only_to_first; i < ban->sections.count; i++) {
     const struct output_section *output = find_output_section(link, ban->sections.items[i]);
     for (size_t j = 0; output && j < output->members.count; j++)
-      check_references(link, ban, output->members.items[j]);
+      check_references(link, &banned, output->members.items[j]);
   }
+  name_map_release(&banned);
 }
 
 static void check_segments(const struct link *link) {
@@ -103,14 +100,15 @@ static void check_segments(const struct link *link) {
         fatal("section `%s' can't be allocated in segment %zu, which starts after it",
               segment->sections.items[j]->name, i);
   }
-  if (has_writable_code && !link->raw_format)
-    react(link, (enum reaction)link->settings->writable_code,
+  if (has_writable_code && !link->raw_format && !link->settings->accepts_writable_code)
+    react(link, link->settings->fails_on_writable_code ? REACT_ERROR : REACT_WARN,
           "%s has a LOAD segment with RWX permissions", link->output_path);
 }
 
 void check_layout(struct link *link) {
   check_regions(link);
-  if (link->settings->checks_sections && !is_relocatable(link)) {
+  int choice = link->settings->checks_sections;
+  if (choice == CHOICE_DEFAULT ? !is_relocatable(link) : choice == CHOICE_YES) {
     unsigned known = error_count();
     check_overlaps(link, true);
     if (error_count() == known)

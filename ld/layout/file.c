@@ -73,6 +73,9 @@ void assign_file_offsets(struct link *link) {
     else if (segment->header.type != PT_LOAD && segment->sections.count)
       segment->header.offset = segment->sections.items[0]->file_offset;
   }
+  link->section_table_offset = link->file_size = end;
+  if (link->settings->omits_section_table)
+    return;
   link->section_table_offset = align_up(end, link->word_size);
   link->file_size = link->section_table_offset +
                     (link->outputs.count + 1) * elf_section_entry_size(link->encoding);
@@ -86,7 +89,9 @@ static void order_outputs(struct link *link) {
       VECTOR_PUSH(&ordered, link->outputs.items[i]);
   for (size_t i = 0; i < link->outputs.count; i++) {
     struct output_section *output = link->outputs.items[i];
-    if (output->type == SHT_GROUP)
+    bool is_unreachable =
+        link->settings->omits_section_table && !is_loaded(output) && output->type == SHT_PROGBITS;
+    if (output->type == SHT_GROUP || is_unreachable)
       continue;
     VECTOR_PUSH(&ordered, output);
     if (keeps_relocations(link) && keep_relocations_of(link, output))
@@ -103,6 +108,7 @@ void plan_file(struct link *link) {
   plan_groups(link);
   plan_symbol_table(link);
   compress_debug_sections(link);
-  plan_section_names(link);
+  if (!link->settings->omits_section_table)
+    plan_section_names(link);
   assign_file_offsets(link);
 }

@@ -39,11 +39,12 @@ static void survey_body(const struct link *link, struct output_section *output) 
 void apply_traits(struct link *link, struct output_section *output) {
   const struct section_description *description = &output->description;
   unsigned traits = output->traits = output_traits(output);
+  uint32_t named_type = output->has_inputs ? SHT_NULL : standard_type(output->name);
   bool has_own_type = output->has_inputs && !description->is_unallocated;
   if (!(traits & TRAIT_CONTENTS) && (traits & TRAIT_ALLOCATED || has_own_type))
     output->type = SHT_NOBITS;
   else if (!output->has_inputs || output->type == SHT_NOBITS)
-    output->type = SHT_PROGBITS;
+    output->type = named_type && named_type != SHT_NOBITS ? named_type : SHT_PROGBITS;
   if (description->type && output->has_data)
     output->type = (uint32_t)evaluate_number(link, description->type);
   output->flags =
@@ -53,17 +54,20 @@ void apply_traits(struct link *link, struct output_section *output) {
 static void settle_attributes(struct link *link, struct output_section *output) {
   if (!output->has_inputs)
     output->flags = output_traits(output) & TRAIT_WRITABLE ? SHF_WRITE : 0;
-  if (link->settings->paging == PAGING_NONE_WRITABLE && same_text(output->name, ".text"))
-    output->flags |= SHF_WRITE;
+  /* Whatever .text holds, such as picolibc's tables of constructors, only -N makes it writable. */
+  if (same_text(output->name, ".text") && !is_relocatable(link))
+    output->flags = (output->flags & ~(uint64_t)SHF_WRITE) |
+                    (link->settings->paging == PAGING_NONE_WRITABLE ? SHF_WRITE : 0);
   if (output->description.is_read_only)
     output->flags &= ~(uint64_t)SHF_WRITE;
   if (!keeps_groups(link))
     output->flags &= ~(uint64_t)SHF_GROUP;
   if (!is_relocatable(link))
     output->flags &= ~(uint64_t)SHF_GNU_RETAIN;
-  output->traits |= output->flags & SHF_WRITE ? TRAIT_WRITABLE : 0;
   output->natural_alignment = output->alignment;
   apply_traits(link, output);
+  output->traits &= ~(unsigned)TRAIT_WRITABLE;
+  output->traits |= output->flags & SHF_WRITE ? TRAIT_WRITABLE : 0;
 }
 
 /* A section that names no load region has that of the one before, if they name the same region. */

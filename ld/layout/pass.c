@@ -147,7 +147,7 @@ static void run_body(struct link *link, struct output_section *output, uint64_t 
     if (at->kind == STATEMENT_ASSIGNMENT)
       assign(link, &at->assignment);
     else if (at->kind == STATEMENT_ASSERTION)
-      evaluate(link, at->assertion);
+      at->assertion->number = evaluate_number(link, at->assertion);
     else if (at->kind == STATEMENT_DATA)
       place_data(link, at);
     else if (at->kind == STATEMENT_FILL)
@@ -206,7 +206,7 @@ static void choose_region(struct link *link, struct output_section *output) {
       output->region = regions->items[i];
   if (!output->region && regions->count && link->layout->is_final && !is_skipped(output) &&
       is_loaded(output) && !is_thread_zeros(output))
-    react(link, link->settings->checks_sections ? REACT_ERROR : REACT_WARN,
+    react(link, link->settings->checks_sections == CHOICE_NO ? REACT_WARN : REACT_ERROR,
           "no memory region specified for loadable section `%s'", output->name);
 }
 
@@ -400,7 +400,7 @@ void run_pass(struct link *link) {
     if (at->kind == STATEMENT_ASSIGNMENT)
       assign(link, &at->assignment);
     else if (at->kind == STATEMENT_ASSERTION)
-      evaluate(link, at->assertion);
+      at->assertion->number = evaluate_number(link, at->assertion);
     else if (!at->output->is_disabled && !at->output->is_discard)
       place_output(link, at->output);
     if (at->kind != STATEMENT_OUTPUT)

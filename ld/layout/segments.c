@@ -73,14 +73,19 @@ static bool loads_headers(const struct link *link, const struct output_section *
 /* Code that must have its pages to itself leaves the headers a segment of their own. */
 static struct segment *add_first_load(struct link *link, struct output_section *output) {
   bool has_headers = loads_headers(link, output);
-  uint64_t start = align_down(output->address - headers_size(link), link->max_page_size);
-  bool is_apart = has_headers && start && separates_code(link) && output->flags & SHF_EXECINSTR;
+  uint64_t page = link->max_page_size;
+  uint64_t start = align_down(output->address - headers_size(link), page);
+  uint64_t load_start = align_down(output->load_address - headers_size(link), page);
+  bool shares_page = align_down(load_start + headers_size(link) - 1, page) ==
+                     align_down(output->load_address, page);
+  bool is_apart = has_headers && !link->settings->joins_constants && separates_code(link) &&
+                  output->flags & SHF_EXECINSTR && (load_start || !shares_page);
   struct segment *segment = add_segment(link, PT_LOAD, PF_R, is_apart ? NULL : output);
   segment->has_file_header = segment->has_program_headers = has_headers;
   if (!is_apart)
     return segment;
   segment->header.address = start;
-  segment->header.load_address = start + (output->load_address - output->address);
+  segment->header.load_address = shares_page ? load_start - page : load_start;
   return add_segment(link, PT_LOAD, 0, output);
 }
 
@@ -188,18 +193,14 @@ static void make_default_segments(struct link *link, bool is_final) {
 
 static void assign_to_named(struct link *link, struct output_section *output, const char *name,
                             bool is_final) {
-  for (size_t i = 0; i < link->segments.count; i++) {
-    struct segment *segment = &link->segments.items[i];
-    if (!same_text(segment->description->name, name))
-      continue;
-    if (output->description.segment_names.count || segment->header.type != PT_INTERP) {
-      VECTOR_PUSH(&segment->sections, output);
-      segment->header.flags |= permissions_of(output);
-    }
-    return;
-  }
-  if (is_final && !same_text(name, "NONE"))
+  const struct name_entry *entry = name_map_find(&link->script.segments_by_name, string_of(name));
+  struct segment *segment = entry ? &link->segments.items[entry->number] : NULL;
+  if (!segment && is_final && !same_text(name, "NONE"))
     report_error("section `%s' assigned to non-existent phdr `%s'", output->name, name);
+  if (segment && (output->description.segment_names.count || segment->header.type != PT_INTERP)) {
+    VECTOR_PUSH(&segment->sections, output);
+    segment->header.flags |= permissions_of(output);
+  }
 }
 
 /* The sections before the first that names a segment are in that one's. */

@@ -70,6 +70,11 @@ static const struct option_row keywords[] = {
     {NULL, "nostart-stop-gc", NULL, "Let them keep theirs", .clear = &given.collects_bounded},
     {NULL, "start-stop-visibility", "VISIBILITY", "Set their visibility",
      .handle = handle_visibility},
+    {NULL, "sectionheader", NULL, "Write the section table", .clear = &given.omits_section_table},
+    {NULL, "nosectionheader", NULL, "Leave it out, with the symbols",
+     .set = &given.omits_section_table},
+    {NULL, "memory-seal", NULL, "Have the loader seal the segments", .set = &given.seals_memory},
+    {NULL, "nomemory-seal", NULL, "Do not", .clear = &given.seals_memory},
     {NULL, "unique-symbol", NULL, "Number local symbols", .set = &given.unique_local_names},
     {NULL, "nounique-symbol", NULL, "Keep their names", .clear = &given.unique_local_names},
     {NULL, "common", NULL, "Give common symbols type STT_COMMON", .set = &given.keeps_common_type},
@@ -110,7 +115,8 @@ static bool try_table(const struct option_row *row, const char *keyword) {
   struct string name = {keyword, strcspn(keyword, "=")};
   const char *argument = keyword[name.length] ? keyword + name.length + 1 : NULL;
   for (; row && !option_table_ends(row); row++) {
-    if (string_is(name, row->names) && !row->argument == !argument) {
+    bool is_optional = row->argument && row->argument[0] == '[';
+    if (string_is(name, row->names) && (is_optional || !row->argument == !argument)) {
       apply_keyword(row, argument);
       return true;
     }

@@ -2,14 +2,14 @@
 #include "bfdlite/elf/compression.h"
 #include "ld/options/tables.h"
 #include "support/memory.h"
+#include "support/named_value.h"
 #include "support/parallel.h"
 
 static void handle_build_id(const struct option_row *row, const char *style) {
   static const struct option_keyword styles[] = {
-      {"none", BUILD_ID_NONE},  {"fast", BUILD_ID_FAST},
-      {"sha1", BUILD_ID_SHA1},  {"tree", BUILD_ID_SHA1},
-      {"md5", BUILD_ID_MD5},    {"uuid", BUILD_ID_RANDOM},
-      {"0xHEX", BUILD_ID_NONE}, {0}};
+      {"none", BUILD_ID_NONE}, {"fast", BUILD_ID_FAST},  {"sha1", BUILD_ID_SHA1},
+      {"tree", BUILD_ID_SHA1}, {"md5", BUILD_ID_MD5},    {"uuid", BUILD_ID_RANDOM},
+      {"xx", BUILD_ID_SHORT},  {"0xHEX", BUILD_ID_NONE}, {0}};
   if (style && starts_with(style, "0x")) {
     given.build_id = BUILD_ID_GIVEN;
     given.build_id_digits = style + 2;
@@ -18,9 +18,35 @@ static void handle_build_id(const struct option_row *row, const char *style) {
   }
 }
 
-static void handle_metadata(const struct option_row *row, const char *json) {
+/* Takes %XX or %[NAME] from the start of TEXT. Any other character stands for itself. */
+static char take_escaped(const char **text) {
+  static const struct named_value escapes[] = {{',', "%[comma]"},
+                                               {'{', "%[lbrace]"},
+                                               {'"', "%[quot]"},
+                                               {'}', "%[rbrace]"},
+                                               {' ', "%[space]"}};
+  const char *at = (*text)++;
+  if (at[0] == '%' && digit_value(at[1]) < 16 && digit_value(at[2]) < 16) {
+    *text += 2;
+    return (char)(digit_value(at[1]) << 4 | digit_value(at[2]));
+  }
+  for (size_t i = 0; i < COUNT_OF(escapes); i++) {
+    if (starts_with(at, escapes[i].name)) {
+      *text = at + strlen(escapes[i].name);
+      return (char)escapes[i].value;
+    }
+  }
+  return *at;
+}
+
+/* The escapes carry JSON's commas and quotes through a compiler's -Wl. */
+static void handle_metadata(const struct option_row *row, const char *escaped) {
   (void)row;
-  given.package_metadata = json && *json ? json : NULL;
+  struct writer json = {0};
+  while (escaped && *escaped)
+    write_char(&json, take_escaped(&escaped));
+  const char *text = writer_c_string(&json);
+  given.package_metadata = *text ? text : NULL;
 }
 
 static void handle_compression(const struct option_row *row, const char *name) {
@@ -62,7 +88,7 @@ const struct option_row output_options[] = {
      .code = DISCARD_NOTHING},
     {NULL, "retain-symbols-file", "FILE", "Keep only the symbols that FILE lists",
      .value = &given.retained_symbols_file},
-    {NULL, "build-id", "[STYLE]", "Add a build ID: fast, sha1, md5, uuid, 0xHEX or none",
+    {NULL, "build-id", "[STYLE]", "Add a build ID: fast, xx, sha1, md5, uuid, 0xHEX or none",
      .handle = handle_build_id},
     {NULL, "package-metadata", "[JSON]", "Add a note about the package", .handle = handle_metadata},
     {NULL, "compress-debug-sections", "TYPE", "Use none, zlib, zlib-gnu, zlib-gabi or zstd",
@@ -74,6 +100,9 @@ const struct option_row output_options[] = {
     {NULL, "no-ld-generated-unwind-info", NULL, "Add no such records", .clear = &given.plt_frames},
     {NULL, "discard-sframe", NULL, "Leave out SFrame stack trace information",
      .set = &given.discards_sframe},
+    {NULL, "enable-linker-version", NULL, "Let LINKER_VERSION write the version",
+     .set = &given.writes_version},
+    {NULL, "disable-linker-version", NULL, "Let it write nothing", .clear = &given.writes_version},
     {NULL, "out-implib", "FILE", "Also write the global symbols' addresses as an object",
      .value = &given.import_library},
     {NULL, "noinhibit-exec", NULL, "Write the output in spite of errors",
@@ -126,8 +155,7 @@ static void handle_segment_start(const struct option_row *row, const char *addre
 }
 
 static void handle_image_base(const struct option_row *row, const char *address) {
-  VECTOR_PUSH(&given.segment_starts,
-              (struct named_address){"text-segment", option_number(row, address, 0)});
+  add_address(&given.segment_starts, "text-segment", row, address);
 }
 
 static void handle_folding(const struct option_row *row, const char *word) {
@@ -179,9 +207,9 @@ const struct option_row layout_options[] = {
      .handle = handle_segment_start},
     {NULL, "Tldata-segment", "ADDRESS", "Start large data at ADDRESS",
      .handle = handle_segment_start},
-    {"n", "nmagic", NULL, "Do not align segments to pages", .choice = &given.paging,
-     .code = PAGING_NONE},
-    {"N", "omagic", NULL, "Like -n, and make code writable", .choice = &given.paging,
+    {"n", "nmagic", NULL, "Do not align segments to pages, and link statically",
+     .handle = handle_paging, .code = PAGING_NONE},
+    {"N", "omagic", NULL, "Like -n, and make code writable", .handle = handle_paging,
      .code = PAGING_NONE_WRITABLE},
     {NULL, "no-omagic", NULL, "Align segments to pages", .choice = &given.paging,
      .code = PAGING_NORMAL},
@@ -198,7 +226,8 @@ const struct option_row layout_options[] = {
     {NULL, "force-group-allocation", NULL, "Dissolve section groups under -r too",
      .set = &given.dissolves_groups},
     {NULL, "check-sections", NULL, "Check that sections do not overlap",
-     .set = &given.checks_sections},
-    {NULL, "no-check-sections", NULL, "Let sections overlap", .clear = &given.checks_sections},
+     .choice = &given.checks_sections, .code = CHOICE_YES},
+    {NULL, "no-check-sections", NULL, "Let sections overlap", .choice = &given.checks_sections,
+     .code = CHOICE_NO},
     {0},
 };

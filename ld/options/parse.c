@@ -16,7 +16,6 @@ struct settings given = {
     .relro = true,
     .relaxes = true,
     .plt_frames = true,
-    .checks_sections = true,
     .checks_overflow = true,
     .maps_discarded = true,
 };
@@ -25,6 +24,8 @@ static struct input_mode mode;
 static struct VECTOR(struct input_mode) saved_modes;
 
 void add_request(enum request_kind kind, const char *name) {
+  if (kind == REQUEST_FILE && !(name = remapped_input(&given, name)))
+    return;
   VECTOR_PUSH(&given.requests, (struct request){kind, name, mode, NULL});
 }
 
@@ -34,9 +35,16 @@ static void handle_request(const struct option_row *row, const char *argument) {
   add_request((enum request_kind)row->code, argument);
 }
 
-static void handle_just_symbols(const struct option_row *row, const char *path) {
+void handle_paging(const struct option_row *row, const char *argument) {
+  (void)argument;
+  given.paging = row->code;
+  mode.is_static = true;
+}
+
+/* A folder need not exist yet, as when a build names where it will be installed. */
+static void handle_run_path_or_symbols(const struct option_row *row, const char *path) {
   struct stat status;
-  if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+  if (stat(path, &status) != 0 || S_ISDIR(status.st_mode))
     VECTOR_PUSH(&given.run_paths, path);
   else
     handle_request(row, path);
@@ -85,8 +93,15 @@ const struct option_row input_options[] = {
     {"T", "script", "FILE", "Use FILE as the linker script", REQUEST(SCRIPT)},
     {NULL, "default-script|dT", "FILE", "Use FILE if there is no -T",
      .value = &given.default_script},
-    {"R", "just-symbols", "FILE", "Take only the symbols of FILE; a folder is a run path",
-     .handle = handle_just_symbols, .code = REQUEST_SYMBOLS_ONLY},
+    {NULL, "section-ordering-file", "FILE", "Put FILE's rules first in the script's sections",
+     .value = &given.ordering_file},
+    {NULL, "just-symbols", "FILE", "Take only the symbols of FILE", REQUEST(SYMBOLS_ONLY)},
+    {"R", NULL, "PATH", "The same for a file; anything else is a run path",
+     .handle = handle_run_path_or_symbols, .code = REQUEST_SYMBOLS_ONLY},
+    {NULL, "remap-inputs", "PATTERN=FILE", "Read FILE in place of the next inputs that match",
+     .handle = handle_remapping},
+    {NULL, "remap-inputs-file", "FILE", "Take such pairs from FILE",
+     .handle = handle_remapping_file},
     {NULL, "defsym", "SYMBOL=VALUE", "Define SYMBOL", REQUEST(ASSIGNMENT)},
     {"b", "format", "FORMAT", "Read the next inputs as binary, or by default",
      .handle = handle_format},
@@ -118,6 +133,10 @@ const struct option_row input_options[] = {
     {NULL, "plugin", "FILE", "Use a compiler's plugin for link-time optimisation",
      .handle = handle_plugin, .code = 1},
     {NULL, "plugin-opt", "OPTION", "Pass OPTION to the last plugin", .handle = handle_plugin},
+    {NULL, "plugin-save-temps", NULL, "Keep the plugins' temporary files",
+     .set = &given.keeps_plugin_files},
+    {NULL, "EL", NULL, "Take the little-endian one of OUTPUT_FORMAT's formats",
+     .set = &given.is_little_endian},
     {NULL, "no-warn-mismatch", NULL, "Accept objects whose flags or attributes disagree",
      .set = &given.allows_mismatch},
     {NULL, "no-warn-search-mismatch", NULL, "Skip libraries for other machines silently",
@@ -161,6 +180,14 @@ static void check_combinations(void) {
     usage_error("-r and --icf may not be used together");
   if (given.type != TYPE_SHARED && (given.filters.count || given.auxiliaries.count))
     usage_error("-F and -f may not be used without -shared");
+  if (given.omits_section_table && (relocatable || given.emits_relocations))
+    usage_error("-z nosectionheader may not be used with -r or --emit-relocs");
+  if (given.map_file && strchr(given.map_file, '%') != strrchr(given.map_file, '%'))
+    usage_error("the name of the map file may have only one %%");
+  if (given.retained_symbols_file)
+    given.strip = STRIP_NOTHING;
+  if (given.omits_section_table)
+    given.strip = STRIP_ALL;
   if (relocatable && given.strip == STRIP_ALL) {
     given.strip = STRIP_DEBUG;
     given.discard = DISCARD_LOCALS;
@@ -172,6 +199,7 @@ static void check_combinations(void) {
 const struct settings *parse_settings(int argc, char **argv) {
   if (getenv("COLLECT_NO_DEMANGLE"))
     given.demangling = DEMANGLE_NONE;
+  given.statistics_file = getenv("LD_STATS");
   struct command command = {
       .usage = "[OPTION | FILE]...",
       .summary = "Link objects, archives and shared libraries into a program or a library.",

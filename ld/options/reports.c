@@ -17,6 +17,10 @@ static void handle_why_extract(const struct option_row *row, const char *path) {
   given.extraction_file = path ? path : "-";
 }
 
+static void handle_statistics(const struct option_row *row, const char *path) {
+  given.statistics_file = !row->code ? NULL : path ? path : "";
+}
+
 static void handle_demangle(const struct option_row *row, const char *name) {
   (void)row;
   enum demangle_style style = DEMANGLE_AUTO;
@@ -32,6 +36,8 @@ const struct option_row report_options[] = {
     {NULL, "print-map-discarded", NULL, "List discarded sections in the map",
      .set = &given.maps_discarded},
     {NULL, "no-print-map-discarded", NULL, "Do not list them", .clear = &given.maps_discarded},
+    {NULL, "print-map-locals", NULL, "List local symbols in the map", .set = &given.maps_locals},
+    {NULL, "no-print-map-locals", NULL, "Do not list them", .clear = &given.maps_locals},
     {NULL, "cref", NULL, "List the files that use each symbol", .set = &given.cross_references},
     {NULL, "why-live", "SYMBOL", "Print the chain of references that keeps SYMBOL, or a pattern",
      .list = &given.explained_symbols},
@@ -48,7 +54,9 @@ const struct option_row report_options[] = {
      .value = &given.dependency_file},
     {"t", "trace", NULL, "Name each input; twice, each archive member too", .handle = handle_trace},
     {"y", "trace-symbol", "SYMBOL", "Name each file that has SYMBOL", .list = &given.traced},
-    {NULL, "stats", NULL, "Show the time and memory used", .set = &given.prints_statistics},
+    {NULL, "stats", "[FILE]", "Show the time and memory used, or write them to FILE or +FILE",
+     .handle = handle_statistics, .code = 1},
+    {NULL, "no-stats", NULL, "Do not", .handle = handle_statistics},
     {NULL, "verbose|dll-verbose", "[LEVEL]", "Print the script, and each attempt to open a file",
      .set = &given.verbose},
     {NULL, "demangle", "[STYLE]", "Show source names in messages", .handle = handle_demangle},
@@ -64,20 +72,21 @@ const struct option_row report_options[] = {
      .set = &given.warns_alignment},
     {NULL, "warn-textrel|warn-shared-textrel", NULL, "Warn if the loader must patch code",
      .choice = &given.text_relocations, .code = REACT_WARN},
-    {NULL, "warn-execstack", NULL, "Warn of any executable stack", .choice = &given.stack_reaction,
-     .code = REACT_WARN},
-    {NULL, "no-warn-execstack", NULL, "Accept one silently", .choice = &given.stack_reaction,
-     .code = REACT_IGNORE},
-    {NULL, "error-execstack", NULL, "Fail if an input asks for one",
-     .choice = &given.stack_reaction, .code = REACT_ERROR},
-    {NULL, "no-error-execstack|warn-execstack-objects", NULL, "Warn if an input asks for one",
-     .choice = &given.stack_reaction, .code = REACT_DEFAULT},
-    {NULL, "warn-rwx-segments|no-error-rwx-segments", NULL, "Warn of writable code",
-     .choice = &given.writable_code, .code = REACT_WARN},
-    {NULL, "no-warn-rwx-segments", NULL, "Accept it silently", .choice = &given.writable_code,
-     .code = REACT_IGNORE},
-    {NULL, "error-rwx-segments", NULL, "Fail on it", .choice = &given.writable_code,
-     .code = REACT_ERROR},
+    {NULL, "warn-execstack", NULL, "Warn of any executable stack", .choice = &given.warns_of_stack,
+     .code = CHOICE_YES},
+    {NULL, "warn-execstack-objects", NULL, "Warn if an input asks for one",
+     .choice = &given.warns_of_stack, .code = CHOICE_DEFAULT},
+    {NULL, "no-warn-execstack", NULL, "Accept one silently", .choice = &given.warns_of_stack,
+     .code = CHOICE_NO},
+    {NULL, "error-execstack", NULL, "Make those warnings errors", .set = &given.fails_on_stack},
+    {NULL, "no-error-execstack", NULL, "Leave them warnings", .clear = &given.fails_on_stack},
+    {NULL, "warn-rwx-segments", NULL, "Warn of writable code",
+     .clear = &given.accepts_writable_code},
+    {NULL, "no-warn-rwx-segments", NULL, "Accept it silently", .set = &given.accepts_writable_code},
+    {NULL, "error-rwx-segments", NULL, "Make that warning an error",
+     .set = &given.fails_on_writable_code},
+    {NULL, "no-error-rwx-segments", NULL, "Leave it a warning",
+     .clear = &given.fails_on_writable_code},
     {NULL, "warn-unresolved-symbols", NULL, "Only warn of undefined symbols",
      .set = &given.undefined_warns},
     {NULL, "error-unresolved-symbols", NULL, "Fail on them", .clear = &given.undefined_warns},
@@ -98,7 +107,6 @@ const struct option_row inert_options[] = {
     {"AG", "assert|architecture|gpsize", "VALUE", NO_EFFECT("For other machines")},
     {NULL, "warn-multiple-gp|warn-alternate-em|warn-constructors", NULL,
      NO_EFFECT("For other machines")},
-    {NULL, "EL", NULL, NO_EFFECT("Every target is little-endian")},
     {NULL, "no-keep-memory|reduce-memory-overheads|traditional-format", NULL, NO_EFFECT("Tuning")},
     {NULL, "hash-size|max-cache-size", "SIZE", NO_EFFECT("Tuning")},
     {NULL, "strip-discarded|no-accept-unknown-input-arch", NULL, NO_EFFECT("The default")},

@@ -43,6 +43,12 @@ struct named_address_list VECTOR(struct named_address);
 /* The last that was given for NAME counts. */
 bool find_named_address(const struct named_address_list *list, const char *name, uint64_t *address);
 
+struct remapping {
+  const char *pattern, *path;
+};
+
+struct remapping_list VECTOR(struct remapping);
+
 struct plugin_request {
   const char *path;
   struct string_list options;
@@ -67,6 +73,7 @@ enum sorting { SORT_UNSPECIFIED, SORT_NEVER, SORT_NAME, SORT_ALIGNMENT, SORT_PRI
 enum build_id_style {
   BUILD_ID_NONE,
   BUILD_ID_FAST,
+  BUILD_ID_SHORT, /* The first 128 bits of the fast one. */
   BUILD_ID_SHA1,
   BUILD_ID_MD5,
   BUILD_ID_RANDOM,
@@ -79,8 +86,10 @@ struct settings {
   struct request_list requests;
   struct string_list search_folders, dependency_folders;
   struct plugin_request_list plugins;
-  const char *sysroot, *emulation, *default_script;
-  bool only_given_folders, quiet_search_mismatch, allows_mismatch;
+  struct remapping_list remappings;
+  const char *sysroot, *emulation, *default_script, *ordering_file;
+  bool keeps_plugin_files, is_little_endian, only_given_folders, quiet_search_mismatch,
+      allows_mismatch;
 
   /* The output. */
   const char *output, *output_format, *entry, *import_library;
@@ -91,7 +100,7 @@ struct settings {
   int build_id;    /* enum build_id_style */
   const char *build_id_digits, *package_metadata, *retained_symbols_file;
   bool emits_relocations, keeps_failed_output, forces_exe_suffix, unique_local_names;
-  bool frame_index, plt_frames, discards_sframe;
+  bool writes_version, omits_section_table, seals_memory, frame_index, plt_frames, discards_sframe;
 
   /* Symbols. */
   struct string_list undefined, required, wrapped, traced, ignored_undefined;
@@ -126,20 +135,25 @@ struct settings {
   int separate_code;    /* enum choice */
   uint64_t max_page_size, common_page_size, stack_size, optimization;
   bool collects_garbage, keeps_exported, collects_bounded, dissolves_groups, unique_orphans;
-  bool relro, joins_constants, relaxes, checks_sections, checks_overflow;
+  bool relro, joins_constants, relaxes, checks_overflow;
+  int checks_sections; /* enum choice. By default, all but relocatable outputs are checked. */
 
   /* Reports. */
   const char *map_file, *dependency_file, *error_script, *extraction_file;
+  const char *statistics_file; /* Empty for standard error, and null for none. */
   struct string_list explained_symbols;
   int demangling;     /* enum demangle_style */
-  int stack_reaction; /* enum reaction, to an executable stack. */
-  int writable_code;  /* enum reaction, to a segment with all permissions. */
+  int warns_of_stack; /* enum choice. By default, only if an object makes the stack executable. */
+  bool fails_on_stack, accepts_writable_code, fails_on_writable_code;
   unsigned trace_level;
   bool prints_version, prints_emulations, prints_format, prints_sysroot, verbose;
-  bool prints_garbage, prints_folds, prints_memory, prints_statistics, prints_relative;
-  bool cross_references, maps_discarded, maps_as_json;
+  bool prints_garbage, prints_folds, prints_memory, prints_relative;
+  bool cross_references, maps_discarded, maps_locals, maps_as_json;
   bool fatal_warnings, no_warnings, warns_common, warns_once, warns_alignment, undefined_warns;
 };
+
+/* The file that stands for NAME under --remap-inputs, or null if it is to be left out. */
+const char *remapped_input(const struct settings *settings, const char *name);
 
 /* A mistake, --help and --version end the program. */
 const struct settings *parse_settings(int argc, char **argv);

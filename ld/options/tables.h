@@ -12,6 +12,12 @@ extern const struct option_row inert_options[];
 
 void add_request(enum request_kind kind, const char *name);
 
+void handle_remapping(const struct option_row *row, const char *argument);
+void handle_remapping_file(const struct option_row *row, const char *path);
+
+/* Sets the paging from the row's code. Without pages, there can be no shared libraries. */
+void handle_paging(const struct option_row *row, const char *argument);
+
 /* Applies `-z KEYWORD`. */
 void handle_keyword(const struct option_row *row, const char *keyword);
 void write_keyword_help(struct writer *out);

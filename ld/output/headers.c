@@ -52,15 +52,22 @@ static struct elf_header make_header(const struct link *link, struct elf_section
                                    [TYPE_RELOCATABLE] = ET_REL};
   struct elf_header header =
       elf_new_header(link->encoding, types[link->settings->type], link->machine->machine);
+  /* The loader would move a PIE away from the base address that has been asked for. */
+  uint64_t base;
+  if (link->settings->type == TYPE_PIE &&
+      find_named_address(&link->settings->segment_starts, "text-segment", &base) && base)
+    header.type = ET_EXEC;
   header.ident[EI_OSABI] = link->uses_gnu_extensions ? ELFOSABI_GNU : ELFOSABI_NONE;
   header.flags = link->target->header_flags ? link->target->header_flags(link) : 0;
   header.entry = link->entry;
   header.segments_offset = link->segments.count ? elf_header_size(link->encoding) : 0;
   header.segment_entry_size =
       link->segments.count ? (uint16_t)elf_segment_entry_size(link->encoding) : 0;
-  header.sections_offset = link->section_table_offset;
-  elf_set_counts(&header, null_section, (uint32_t)link->outputs.count + 1,
-                 link->section_names->index, (uint32_t)link->segments.count);
+  bool has_table = link->section_names;
+  header.sections_offset = has_table ? link->section_table_offset : 0;
+  header.section_entry_size = has_table ? header.section_entry_size : 0;
+  elf_set_counts(&header, null_section, has_table ? (uint32_t)link->outputs.count + 1 : 0,
+                 has_table ? link->section_names->index : 0, (uint32_t)link->segments.count);
   return header;
 }
 

@@ -99,6 +99,13 @@ static void write_commons(struct map *map) {
   }
 }
 
+static void write_remappings(const struct map *map) {
+  const struct remapping_list *list = &map->link->settings->remappings;
+  for (size_t i = 0; i < list->count; i++)
+    write_format(map->out, "%s  Pattern: %s\tMaps To: %s\n", i ? "" : "\nInput File Remapping\n\n",
+                 list->items[i].pattern, list->items[i].path);
+}
+
 static void start_input_line(const struct map *map, const char *name, uint64_t address,
                              uint64_t size) {
   write_char(map->out, ' ');
@@ -173,14 +180,26 @@ static void write_assignment(struct map *map, const struct assignment *assignmen
     write_gap(map, assignment->result);
 }
 
-static void write_data(struct map *map, const struct statement *statement) {
-  write_gap(map, section_address(statement->data.section));
+static void write_assertion(struct map *map, const struct expression *assertion) {
   write_spaces(map->out, NAME_WIDTH);
-  write_extent(map, map->end, statement->data.section->size);
-  write_char(map->out, ' ');
-  print_data(map->out, statement);
+  write_wide_address(map, assertion->number);
+  write_spaces(map->out, NAME_WIDTH);
+  print_expression(map->out, assertion);
   write_char(map->out, '\n');
-  map->end += statement->data.section->size;
+}
+
+/* A string is shown byte by byte. */
+static void write_data(struct map *map, const struct statement *statement) {
+  const struct input_section *section = statement->data.section;
+  size_t unit = statement->data.value ? section->size : 1;
+  write_gap(map, section_address(section));
+  for (size_t at = 0; at < section->size; at += unit, map->end += unit) {
+    write_spaces(map->out, NAME_WIDTH);
+    write_extent(map, map->end, unit);
+    write_char(map->out, ' ');
+    print_data(map->out, (struct span){section->data + at, unit}, statement->data.value);
+    write_char(map->out, '\n');
+  }
 }
 
 static void write_fill(struct map *map, const struct fill *fill) {
@@ -203,13 +222,13 @@ static void write_input(struct map *map, const struct input_section *section) {
   for (size_t i = 0; i < symbols.count; i++) {
     write_spaces(map->out, NAME_WIDTH);
     write_address(map, symbol_address(symbols.items[i]));
-    write_spaces(map->out, NAME_WIDTH);
+    write_text(map->out, symbols.items[i]->name_length ? "                " : "        (local) ");
     write_line(map->out, shown_name(map->link, symbols.items[i]));
   }
 }
 
 static void write_rule(struct map *map, const struct input_rule *rule) {
-  if (rule->file_text) {
+  if (rule->files.text) {
     write_char(map->out, ' ');
     print_rule(map->out, rule);
     write_char(map->out, '\n');
@@ -243,6 +262,8 @@ static void write_statements(struct map *map, const struct statement_list *list)
   for (const struct statement *at = list->first; at; at = at->next) {
     if (at->kind == STATEMENT_ASSIGNMENT) {
       write_assignment(map, &at->assignment);
+    } else if (at->kind == STATEMENT_ASSERTION) {
+      write_assertion(map, at->assertion);
     } else if (at->kind == STATEMENT_RULE) {
       write_rule(map, at->rule);
     } else if (at->kind == STATEMENT_DATA) {
@@ -276,7 +297,9 @@ void write_map(struct link *link, struct writer *out) {
                 "Archive member included to satisfy reference by file (symbol)\n\n");
   write_reasons(&map, &link->libraries,
                 "\nAs-needed library included to satisfy reference by file (symbol)\n\n");
+  write_text(out, "\nMerging object attributes\n\n");
   write_commons(&map);
+  write_remappings(&map);
   map.has_heading = false;
   visit_discarded(link, write_discarded, &map);
   if (!map.has_heading && link->settings->maps_discarded)

@@ -9,7 +9,8 @@ void write_map(struct link *link, struct writer *out);
 void write_json_map(struct link *link, struct writer *out);
 void write_cross_references(struct link *link, struct writer *out);
 
-/* The global symbols that lie in input sections, by section and then by address. */
+/* The global symbols that lie in input sections, by section and then by address. Under
+   --print-map-locals, the local ones follow those of their section. */
 struct symbol_list index_map_symbols(const struct link *link);
 
 /* The run of INDEX that is in SECTION. Its items belong to the index. */

@@ -8,7 +8,17 @@ static int compare_places(const void *a, const void *b, void *context) {
   const struct symbol *left = *(struct symbol *const *)a;
   const struct symbol *right = *(struct symbol *const *)b;
   int order = compare_u64((uintptr_t)left->section, (uintptr_t)right->section);
+  order = order ? order : !left->name_length - !right->name_length;
   return order ? order : compare_u64(symbol_address(left), symbol_address(right));
+}
+
+static void add_locals(struct symbol_list *index, const struct input *input) {
+  for (uint32_t i = 1; i < input->first_global; i++) {
+    struct symbol *symbol = input->symbols[i];
+    if (symbol->section && symbol->section->output && symbol->type != STT_SECTION &&
+        *symbol->name && !starts_with(symbol->name, ".L"))
+      VECTOR_PUSH(index, symbol);
+  }
 }
 
 struct symbol_list index_map_symbols(const struct link *link) {
@@ -16,6 +26,8 @@ struct symbol_list index_map_symbols(const struct link *link) {
   for (size_t i = 0; i < link->symbols.count; i++)
     if (link->symbols.items[i]->section && !link->symbols.items[i]->is_assigned)
       VECTOR_PUSH(&index, link->symbols.items[i]);
+  for (size_t i = 0; link->settings->maps_locals && i < link->objects.count; i++)
+    add_locals(&index, link->objects.items[i]);
   sort_stable((void *)index.items, index.count, sizeof *index.items, compare_places, NULL);
   return index;
 }

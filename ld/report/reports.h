@@ -35,6 +35,6 @@ void write_extractions(struct link *link, struct writer *out);
 void write_reports(struct link *link);
 
 void write_dependency_file(struct link *link);
-void print_statistics(const struct link *link);
+void print_statistics(struct link *link);
 
 #endif

@@ -210,7 +210,7 @@ const char *default_script_text(struct link *link) {
     write_read_only_part(link, &out);
     write_writable_part(link, &out);
   }
-  write_text(&out, "  .comment 0 : { *(.comment) }\n");
+  write_text(&out, "  .comment 0 (INFO) : { *(.comment) LINKER_VERSION }\n");
   for (size_t i = 0; i < COUNT_OF(debug_sections); i++)
     write_format(&out, "  .debug_%s 0 : { *(.debug_%s%s) }\n", debug_sections[i], debug_sections[i],
                  same_text(debug_sections[i], "line") ? " .debug_line.* .debug_line_end" : "");

@@ -15,6 +15,8 @@ static void parse_names(struct parser *parser, struct string_list *names) {
 }
 
 static void add_request(struct parser *parser, enum request_kind kind, const char *name) {
+  if (kind == REQUEST_FILE && !(name = remapped_input(parser->link->settings, name)))
+    return;
   VECTOR_PUSH(parser->requests, (struct request){kind, name, parser->mode, parser->location.file});
 }
 
@@ -140,7 +142,10 @@ static void parse_segment(struct parser *parser, void *context) {
     else
       expect(parser, ";");
   }
-  VECTOR_PUSH(&parser->link->script.segments, segment);
+  struct script *script = &parser->link->script;
+  name_map_insert(&script->segments_by_name, string_of(segment.name))->number =
+      script->segments.count;
+  VECTOR_PUSH(&script->segments, segment);
 }
 
 static void parse_segments(struct parser *parser) {
@@ -166,7 +171,8 @@ static void parse_output_format(struct parser *parser) {
   if (formats.count != 1 && formats.count != 3)
     script_error(parser->location, "OUTPUT_FORMAT takes one name or three");
   if (!parser->link->script.output_format)
-    parser->link->script.output_format = formats.items[0];
+    parser->link->script.output_format =
+        formats.items[parser->link->settings->is_little_endian ? formats.count - 1 : 0];
 }
 
 static void parse_feature(struct parser *parser) {
@@ -177,7 +183,10 @@ static void parse_feature(struct parser *parser) {
 }
 
 static void parse_target(struct parser *parser) {
-  parser->mode.is_binary = same_text(parse_one_name(parser), "binary");
+  const char *format = parse_one_name(parser);
+  parser->mode.is_binary = same_text(format, "binary");
+  if (!parser->mode.is_binary && !same_text(format, "default") && !target_for_format(format))
+    script_error(parser->location, "invalid input format `%s'", format);
 }
 
 static void parse_ban(struct parser *parser, bool only_to_first) {

@@ -1,5 +1,6 @@
 /* What stands between the braces of an output section: rules, data and fills. */
 #include "ld/script/parser.h"
+#include "support/program.h"
 
 const struct named_value sort_keywords[] = {
     {SORT_NAME, "SORT_BY_NAME"},
@@ -31,10 +32,32 @@ static uint64_t accept_call_among(struct parser *parser, const struct named_valu
   return 0;
 }
 
-static void accept_exclusions(struct parser *parser, struct pattern_list *excluded) {
-  if (accept_call(parser, "EXCLUDE_FILE"))
-    while (list_goes_on(parser, ")"))
-      VECTOR_PUSH(excluded, compile_pattern(expect_name(parser, WORD_FILE)));
+static struct file_pattern compile_file_pattern(struct parser *parser, const char *text) {
+  const char *colon = strchr(text, ':');
+  const char *file = colon ? colon + 1 : text;
+  struct file_pattern pattern = {.text = text, .forbids_archive = colon == text};
+  if (colon && colon != text)
+    pattern.archive =
+        compile_pattern(arena_copy_string(parser->arena, string_between(text, colon)));
+  if (*file && !same_text(file, "*"))
+    pattern.file = compile_pattern(file);
+  return pattern;
+}
+
+/* Null if no EXCLUDE_FILE comes next. */
+static const struct exclusions *accept_exclusions(struct parser *parser) {
+  if (!accept_call(parser, "EXCLUDE_FILE"))
+    return NULL;
+  struct exclusions *exclusions = ARENA_NEW(parser->arena, struct exclusions);
+  while (list_goes_on(parser, ")"))
+    VECTOR_PUSH(&exclusions->files, compile_file_pattern(parser, expect_name(parser, WORD_FILE)));
+  struct pattern anything = compile_pattern("*");
+  for (size_t i = exclusions->files.count; i-- > 0;) {
+    const struct file_pattern *pattern = &exclusions->files.items[i];
+    const struct pattern *key = pattern->file.text ? &pattern->file : &pattern->archive;
+    add_to_pattern_index(parser->arena, &exclusions->index, key->text ? key : &anything, i);
+  }
+  return exclusions;
 }
 
 /* flags: ["!"] NAME ("&" ["!"] NAME)... ")" */
@@ -78,30 +101,28 @@ static void close_parentheses(struct parser *parser, size_t count) {
 /* pattern: sorting [EXCLUDE_FILE "(" files ")"] name ")"... */
 static void parse_section_pattern(struct parser *parser, struct input_rule *rule) {
   struct section_pattern pattern = {0};
-  accept_exclusions(parser, &pattern.excluded_files);
+  pattern.exclusions = accept_exclusions(parser);
   size_t depth = parse_sorting(parser, pattern.sorting, &pattern.is_reversed);
-  accept_exclusions(parser, &pattern.excluded_files);
+  if (!pattern.exclusions)
+    pattern.exclusions = accept_exclusions(parser);
   pattern.name = compile_pattern(expect_name(parser, WORD_FILE));
   close_parentheses(parser, depth);
   VECTOR_PUSH(&rule->patterns, pattern);
 }
 
-/* The name is FILE, ARCHIVE:FILE, ARCHIVE: or :FILE. */
-static void set_file_pattern(struct parser *parser, struct input_rule *rule, const char *name) {
-  rule->file_text = name;
-  const char *colon = strchr(name, ':');
-  if (colon) {
-    rule->needs_archive = colon != name;
-    rule->forbids_archive = colon == name;
-    rule->archive = compile_pattern(arena_copy_string(parser->arena, string_between(name, colon)));
-    name = colon + 1;
-  }
-  if (*name && !same_text(name, "*"))
-    rule->file = compile_pattern(name);
+static void set_file_pattern(struct parser *parser, struct input_rule *rule, const char *text) {
+  rule->files = compile_file_pattern(parser, text);
+  if (rule->files.file.text == text && rule->files.file.shape == PATTERN_EXACT)
+    VECTOR_PUSH(&parser->link->script.named_files, text);
 }
 
 /* rule: [INPUT_SECTION_FLAGS "(" flags] [EXCLUDE_FILE "(" files ")"] file ["(" pattern... ")"] */
 static void parse_rule(struct parser *parser, struct input_rule *rule) {
+  if (accept(parser, "[COMMON]")) {
+    set_file_pattern(parser, rule, "*");
+    VECTOR_PUSH(&rule->patterns, (struct section_pattern){.name = compile_pattern("COMMON")});
+    return;
+  }
   if (accept_call(parser, "INPUT_SECTION_FLAGS"))
     parse_flags(parser, rule);
   enum sorting keys[2] = {0};
@@ -109,7 +130,7 @@ static void parse_rule(struct parser *parser, struct input_rule *rule) {
   if (keys[0] > SORT_NAME || keys[1])
     script_error(parser->location, "syntax error: files can only be sorted by name");
   rule->sorts_files = keys[0] == SORT_NAME;
-  accept_exclusions(parser, &rule->excluded_files);
+  rule->exclusions = accept_exclusions(parser);
   set_file_pattern(parser, rule, expect_name(parser, WORD_FILE));
   close_parentheses(parser, depth);
   if (!accept(parser, "("))
@@ -172,6 +193,17 @@ static void parse_string_data(struct parser *parser, struct output_section *outp
   buffer_release(&bytes);
 }
 
+static void add_linker_version(struct parser *parser, struct output_section *output) {
+  if (!parser->link->settings->writes_version)
+    return;
+  struct writer line = {0};
+  write_version_line(&line, "ld");
+  const char *text = writer_c_string(&line);
+  size_t length = strcspn(text, "\n");
+  add_data(parser, output, arena_printf(parser->arena, "%.*s", (int)length, text), length + 1);
+  writer_release(&line);
+}
+
 /* Constructors are collected by name only in formats other than ELF. */
 static bool accept_inert_command(struct parser *parser) {
   struct parser before = *parser;
@@ -197,6 +229,8 @@ static void parse_output_item(struct parser *parser, void *context) {
     expect(parser, ")");
   } else if (accept_keyword(parser, "ASCIZ")) {
     parse_string_data(parser, output);
+  } else if (accept_keyword(parser, "LINKER_VERSION")) {
+    add_linker_version(parser, output);
   } else if (accept_call(parser, "FILL")) {
     append_statement(parser->link, &output->body, STATEMENT_FILL)->fill = parse_fill(parser);
     output->is_in_use = true;

@@ -85,7 +85,7 @@ static void parse_trailer(struct parser *parser, struct section_description *des
 
 static struct output_section *start_output(struct parser *parser) {
   struct output_section *output =
-      new_output_section(parser->link, expect_name(parser, WORD_SECTION));
+      new_output_section(parser->link, expect_name(parser, WORD_SECTION), false);
   output->description.location = parser->location;
   struct statement_list added = {output->statement, output->statement};
   splice_statements(parser->statements, parser->statements->last, added);
@@ -193,4 +193,27 @@ static void parse_sections_item(struct parser *parser, void *context) {
 void parse_sections(struct parser *parser) {
   expect(parser, "{");
   parse_items(parser, "}", parse_sections_item, NULL);
+}
+
+/* ordering: name ":" "{" body "}" | SECTIONS "{" ordering... "}" */
+static void parse_ordering(struct parser *parser, void *context) {
+  if (!context && accept_keyword(parser, "SECTIONS")) {
+    expect(parser, "{");
+    parse_items(parser, "}", parse_ordering, parser);
+    return;
+  }
+  const char *name = expect_name(parser, WORD_SECTION);
+  struct output_section *output = find_output_section(parser->link, name);
+  if (!output)
+    script_error(parser->location, "output section `%s' must already exist", name);
+  expect(parser, ":");
+  struct statement_list rest = output->body;
+  output->body = (struct statement_list){0};
+  parse_output_body(parser, output);
+  splice_statements(&output->body, output->body.last, rest);
+}
+
+void read_ordering_file(struct link *link, const char *path) {
+  struct parser parser = open_script(link, path);
+  parse_items(&parser, NULL, parse_ordering, NULL);
 }

@@ -61,28 +61,35 @@ void print_assignment(struct writer *out, const struct assignment *assignment) {
   write_text(out, assignment->is_provided ? ")" : "");
 }
 
-static void print_exclusions(struct writer *out, const struct pattern_list *files) {
-  for (size_t i = files->count; i-- > 0;) {
-    write_text(out, i + 1 == files->count ? "EXCLUDE_FILE(" : "");
-    print_name(out, files->items[i].text);
-    write_text(out, i ? " " : ") ");
+static void print_exclusions(struct writer *out, const struct exclusions *exclusions) {
+  if (!exclusions)
+    return;
+  write_text(out, "EXCLUDE_FILE(");
+  for (size_t i = exclusions->files.count; i-- > 0;) {
+    print_name(out, exclusions->files.items[i].text);
+    write_text(out, i ? " " : "");
   }
+  write_text(out, ") ");
 }
 
 static void print_pattern(struct writer *out, const struct section_pattern *pattern) {
   size_t depth = 0;
   for (; depth < COUNT_OF(pattern->sorting) && pattern->sorting[depth]; depth++)
     write_format(out, "%s(", name_of_value(sort_keywords, pattern->sorting[depth]));
-  print_exclusions(out, &pattern->excluded_files);
+  write_text(out, pattern->is_reversed ? "REVERSE(" : "");
+  depth += pattern->is_reversed;
+  print_exclusions(out, pattern->exclusions);
   print_name(out, pattern->name.text);
   for (; depth > 0; depth--)
     write_char(out, ')');
 }
 
 void print_rule(struct writer *out, const struct input_rule *rule) {
-  print_exclusions(out, &rule->excluded_files);
+  print_exclusions(out, rule->exclusions);
   write_text(out, rule->sorts_files ? "SORT_BY_NAME(" : "");
-  print_name(out, rule->file_text);
+  write_text(out, rule->reverses_files ? "REVERSE(" : "");
+  print_name(out, rule->files.text);
+  write_text(out, rule->reverses_files ? ")" : "");
   write_text(out, rule->sorts_files ? ")(" : "(");
   for (size_t i = 0; i < rule->patterns.count; i++) {
     write_text(out, i ? " " : "");
@@ -91,17 +98,10 @@ void print_rule(struct writer *out, const struct input_rule *rule) {
   write_char(out, ')');
 }
 
-void print_data(struct writer *out, const struct statement *statement) {
-  const struct input_section *section = statement->data.section;
-  const struct expression *value = statement->data.value;
-  if (!value) {
-    write_text(out, "ASCIZ ");
-    print_name(out, (const char *)section->data);
-    return;
-  }
-  write_format(out, "%s ", name_of_value(data_sizes, section->size));
-  print_number(out, load_uint(section->data, (unsigned)section->size, false));
-  if (value->operation != OP_NUMBER) {
+void print_data(struct writer *out, struct span bytes, const struct expression *value) {
+  write_format(out, "%s ", name_of_value(data_sizes, bytes.size));
+  print_number(out, load_uint(bytes.data, (unsigned)bytes.size, false));
+  if (value && value->operation != OP_NUMBER) {
     write_char(out, ' ');
     print_expression(out, value);
   }

@@ -20,10 +20,25 @@ struct statement *append_statement(struct link *link, struct statement_list *lis
   return statement;
 }
 
-struct output_section *new_output_section(struct link *link, const char *name) {
+/* After the first of a name, the others are listed newest first. A section that is apart holds
+   the name only until another wants it. */
+static void enter_name(struct link *link, struct output_section *output) {
+  struct name_entry *entry =
+      name_map_insert(&link->script.outputs_by_name, string_of(output->name));
+  struct output_section *first = entry->pointer;
+  if (!first || (first->is_apart && !output->is_apart)) {
+    entry->pointer = output;
+  } else if (!output->is_apart) {
+    output->namesake = first->namesake;
+    first->namesake = output;
+  }
+}
+
+struct output_section *new_output_section(struct link *link, const char *name, bool is_apart) {
   struct output_section *output = ARENA_NEW(link_arena(link), struct output_section);
   output->name = name;
   output->is_discard = same_text(name, "/DISCARD/");
+  output->is_apart = is_apart;
   output->alignment = 1;
   output->statement = append_statement(link, &(struct statement_list){0}, STATEMENT_OUTPUT);
   output->statement->output = output;
@@ -34,15 +49,7 @@ struct output_section *new_output_section(struct link *link, const char *name) {
   set_live(&output->anchor, true);
 
   VECTOR_PUSH(&link->script.outputs, output);
-  struct name_entry *entry = name_map_insert(&link->script.outputs_by_name, string_of(name));
-  struct output_section *first = entry->pointer;
-  /* After the first, they are listed newest first, so that adding one takes constant time. */
-  if (first) {
-    output->namesake = first->namesake;
-    first->namesake = output;
-  } else {
-    entry->pointer = output;
-  }
+  enter_name(link, output);
   return output;
 }
 

@@ -4,7 +4,7 @@
 
 #include "ld/input/input.h"
 #include "ld/options/settings.h"
-#include "ld/script/pattern.h"
+#include "ld/script/pattern_index.h"
 #include "support/name_map.h"
 
 struct location {
@@ -67,7 +67,7 @@ enum operation {
 struct expression {
   enum operation operation;
   unsigned depth;
-  uint64_t number;
+  uint64_t number;  /* Also the last value of an ASSERT statement, for the map. */
   const char *name; /* Of a symbol, section, region or segment; or an assertion's message. */
   struct expression *operands[3];
   struct location location;
@@ -101,10 +101,23 @@ struct name_use {
   const struct assignment *assignment; /* Null unless this is in the value of a symbol. */
 };
 
+/* FILE, ARCHIVE:FILE, ARCHIVE: or :FILE. */
+struct file_pattern {
+  const char *text;
+  struct pattern archive, file; /* Either has null text if it asks for nothing. */
+  bool forbids_archive;
+};
+
+/* The list of an EXCLUDE_FILE. */
+struct exclusions {
+  struct VECTOR(struct file_pattern) files;
+  struct pattern_index index;
+};
+
 struct section_pattern {
   struct pattern name;
-  struct pattern_list excluded_files;
-  enum sorting sorting[2]; /* The outer and the inner key. */
+  const struct exclusions *exclusions; /* May be null. */
+  enum sorting sorting[2];             /* The outer and the inner key. */
   bool is_reversed;
 };
 
@@ -113,10 +126,9 @@ struct section_pattern_list VECTOR(struct section_pattern);
 /* A line such as `KEEP(*crt.o(.init .init.*))`. */
 struct input_rule {
   struct output_section *output;
-  const char *file_text;        /* Null for the rule that takes an output's orphans. */
-  struct pattern archive, file; /* Either has null text if it takes anything. */
-  bool needs_archive, forbids_archive, sorts_files, reverses_files, is_kept;
-  struct pattern_list excluded_files;
+  struct file_pattern files; /* Its text is null for the rule that takes an output's orphans. */
+  bool sorts_files, reverses_files, is_kept;
+  const struct exclusions *exclusions; /* May be null. */
   struct section_pattern_list patterns;
   uint64_t required_flags, forbidden_flags;
 
@@ -176,6 +188,8 @@ struct region_list VECTOR(struct region *);
 
 enum section_constraint { CONSTRAINT_NONE, CONSTRAINT_READ_ONLY, CONSTRAINT_WRITABLE };
 
+enum taken_kind { TAKEN_READ_ONLY = 1, TAKEN_WRITABLE = 2 };
+
 /* What the script says about an output section. Any pointer may be null. */
 struct section_description {
   struct location location;
@@ -221,11 +235,11 @@ struct output_section {
   bool is_disabled;                /* Its constraint does not hold. */
   bool is_orphan, is_apart;        /* One that is apart holds a single input section. */
   bool has_inputs, has_data, has_frames, defines_symbols, has_file_offset;
-  bool is_in_use;             /* It has inputs, data or assignments, or an expression names it. */
-  bool follows_end;           /* The symbol `end` or `_end` is assigned before it. */
-  atomic_bool takes_writable; /* For its constraint. */
-  bool is_present;            /* It is in the output file. */
-  unsigned traits;            /* A set of enum trait. */
+  bool is_in_use;    /* It has inputs, data or assignments, or an expression names it. */
+  bool follows_end;  /* The symbol `end` or `_end` is assigned before it. */
+  atomic_uint taken; /* For its constraint: a set of enum taken_kind. */
+  bool is_present;   /* It is in the output file. */
+  unsigned traits;   /* A set of enum trait. */
 
   uint32_t type;
   uint64_t flags, alignment, entry_size, file_offset;
@@ -304,11 +318,13 @@ struct script {
   struct region_list regions;
   struct name_map regions_by_name;
   struct segment_description_list segments;
+  struct name_map segments_by_name; /* To their indexes. */
   struct version_node_list versions;
   struct reference_ban_list bans;
   struct VECTOR(struct name_use) uses;
   struct VECTOR(struct assignment *) assignments; /* Those to symbols. */
   struct string_list files, search_folders, externs;
+  struct string_list named_files;       /* Those that rules spell out, without a wildcard. */
   struct string_list measured_sections; /* Those that ADDR, LOADADDR or SIZEOF names. */
   const char *entry, *output, *output_format, *architecture, *startup;
   const char *default_text; /* The built-in script, if it is in use. */
@@ -325,6 +341,9 @@ void read_script_file(struct link *link, const char *path, struct input_mode mod
 void read_script_text(struct link *link, const char *name, const char *text,
                       struct request_list *requests);
 
+/* For --section-ordering-file: puts the file's rules at the start of the sections that it names. */
+void read_ordering_file(struct link *link, const char *path);
+
 /* Whether BYTES could be a script, and not some binary file. */
 bool looks_like_script(struct span bytes);
 
@@ -338,7 +357,7 @@ const char *default_script_text(struct link *link);
 void list_default_folders(struct link *link);
 
 /* A new output section, with its statement, which is not yet in any list. */
-struct output_section *new_output_section(struct link *link, const char *name);
+struct output_section *new_output_section(struct link *link, const char *name, bool is_apart);
 
 /* The first enabled output section with that name, or null. */
 struct output_section *find_output_section(const struct link *link, const char *name);

@@ -1,13 +1,13 @@
 /* --icf: sections of code are the same if their bytes are, and all that they refer to is the same
-   too. They start in classes by their bytes, and classes split until their members agree. */
+   too. The sections that could be folded form a graph, with their references to each other. */
 #include "bfdlite/demangle/demangle.h"
 #include "ld/relocate/site.h"
 #include "ld/sections/frames.h"
 #include "ld/sections/merge.h"
+#include "ld/sections/partition.h"
 #include "ld/sections/sections.h"
 #include "support/cursor.h"
 #include "support/memory.h"
-#include "support/sort.h"
 
 enum { CANDIDATES_PER_TASK = 512 };
 
@@ -15,8 +15,13 @@ enum { CANDIDATES_PER_TASK = 512 };
 struct folding_state {
   struct link *link;
   struct section_list candidates;
-  uint64_t *classes, *next_classes;
-  bool is_first_round;
+  struct graph_node *nodes;
+};
+
+/* The candidates that one section refers to, in the order of its relocations. */
+struct edge_list {
+  struct link *link;
+  struct VECTOR(uint32_t) targets;
 };
 
 /* Start-up code runs on from one piece into the next, and a name without a dot has symbols that
@@ -102,96 +107,91 @@ static void protect_significant(struct link *link) {
 }
 
 /* Equal strings and constants will be merged, wherever they come from. */
-static uint64_t hash_of_destination(const struct folding_state *state, const struct site *site) {
+static uint64_t hash_of_destination(struct edge_list *edges, const struct site *site) {
   const struct symbol *symbol = site->symbol;
   const struct input_section *section = symbol->section;
   if (symbol == site->section->file->symbols[0])
     return (uint64_t)site->addend;
   if (!section || symbol->is_preemptible || symbol->type == STT_GNU_IFUNC || symbol->is_assigned)
     return hash_combine((uintptr_t)symbol, (uint64_t)site->addend);
-  if (section->fold_class)
-    return hash_combine(hash_combine(state->classes[section->fold_class - 1], symbol->value),
-                        (uint64_t)site->addend);
+  if (section->fold_class) {
+    VECTOR_PUSH(&edges->targets, section->fold_class - 1);
+    return hash_combine(hash_combine(0, symbol->value), (uint64_t)site->addend);
+  }
   bool is_own = symbol->type == STT_SECTION;
   uint64_t offset = symbol->value + (is_own ? (uint64_t)site->addend : 0);
   uint64_t addend = is_own ? 0 : (uint64_t)site->addend;
-  if (section->flags & SHF_MERGE && is_mergeable(state->link, section) && offset < section->size &&
+  if (section->flags & SHF_MERGE && is_mergeable(edges->link, section) && offset < section->size &&
       offset % section->entry_size == 0)
     return hash_combine(hash_bytes(section->data + offset, piece_size_at(section, offset)), addend);
   return hash_combine(hash_combine((uintptr_t)section, offset), addend);
 }
 
-static uint64_t hash_relocations(const struct folding_state *state,
-                                 const struct input_section *section, uint32_t first, uint32_t end,
-                                 uint64_t base) {
+static uint64_t hash_relocations(struct edge_list *edges, const struct input_section *section,
+                                 uint32_t first, uint32_t end, uint64_t base) {
   uint64_t hash = 0;
   for (uint32_t i = first; i < end; i++) {
     struct site site;
-    read_site(state->link, section, i, &site);
+    read_site(edges->link, section, i, &site);
     hash = hash_combine(hash_combine(hash, (site.offset - base) << 16 ^ site.type),
-                        hash_of_destination(state, &site));
+                        hash_of_destination(edges, &site));
   }
   return hash;
 }
 
 /* The length and the pointer to the CIE depend on where a record is, so they are left out. */
-static uint64_t hash_record(const struct folding_state *state, const struct frame_record *record) {
+static uint64_t hash_record(struct edge_list *edges, const struct frame_record *record) {
   const struct input_section *frames = record->table->section;
   size_t size = record->size - FRAME_CODE_OFFSET;
   const uint8_t *bytes = frames->data + record->start + FRAME_CODE_OFFSET;
   while (size && !bytes[size - 1])
     size--;
   return hash_combine(hash_bytes(bytes, size),
-                      hash_relocations(state, frames, record->first_relocation,
+                      hash_relocations(edges, frames, record->first_relocation,
                                        record->end_relocation, record->start));
 }
 
-static uint64_t next_class(const struct folding_state *state, size_t index) {
-  const struct input_section *section = state->candidates.items[index];
-  uint64_t hash = state->classes[index];
-  if (state->is_first_round)
-    hash = hash_combine(hash_bytes(section->data, section->size),
-                        section->rule ? (uintptr_t)section->rule->output
-                                      : hash_string(string_of(section->name)));
-  hash = hash_combine(hash, hash_relocations(state, section, 0, section->relocation_count, 0));
-  for (const struct frame_record *at = section->first_frame; at; at = at->next_for_section)
-    hash = hash_combine(hash_combine(hash, hash_record(state, at)), hash_record(state, at->common));
-  return hash;
+static struct graph_node describe(struct edge_list *edges, const struct input_section *section) {
+  edges->targets.count = 0;
+  uint64_t hash = hash_combine(hash_bytes(section->data, section->size),
+                               section->rule ? (uintptr_t)section->rule->output
+                                             : hash_string(string_of(section->name)));
+  hash = hash_combine(hash, hash_relocations(edges, section, 0, section->relocation_count, 0));
+  for (const struct frame_record *at = section->first_frame; at; at = at->next_for_section) {
+    hash = hash_combine(hash, hash_record(edges, at));
+    hash = hash_combine(hash, hash_record(edges, at->common));
+  }
+  size_t count = edges->targets.count;
+  const uint32_t *targets =
+      count ? arena_copy(link_arena(edges->link), edges->targets.items, count * sizeof *targets)
+            : NULL;
+  return (struct graph_node){hash, targets, (uint32_t)count};
 }
 
-static void refine_classes(void *context, size_t index) {
+static void describe_candidates(void *context, size_t index) {
   const struct folding_state *state = context;
+  struct edge_list edges = {.link = state->link};
   size_t end = min_u64((index + 1) * CANDIDATES_PER_TASK, state->candidates.count);
   for (size_t i = index * CANDIDATES_PER_TASK; i < end; i++)
-    state->next_classes[i] = next_class(state, i);
+    state->nodes[i] = describe(&edges, state->candidates.items[i]);
+  VECTOR_RELEASE(&edges.targets);
 }
 
-/* Leaves KEYS sorted by class, and returns how many classes there are. */
-static size_t run_round(struct folding_state *state, struct sort_key *keys) {
-  size_t count = state->candidates.count;
-  parallel_for((count + CANDIDATES_PER_TASK - 1) / CANDIDATES_PER_TASK, refine_classes, state);
-  state->is_first_round = false;
-  for (size_t i = 0; i < count; i++)
-    keys[i] = (struct sort_key){state->classes[i] = state->next_classes[i], i};
-  sort_keys(keys, count);
-  size_t distinct = 0;
-  for (size_t i = 0; i < count; i++)
-    distinct += !i || keys[i].key != keys[i - 1].key;
-  return distinct;
-}
-
-static void fold_classes(const struct folding_state *state, const struct sort_key *keys) {
-  for (size_t i = 1, first = 0; i < state->candidates.count; i++) {
-    struct input_section *kept = state->candidates.items[keys[first].item];
-    struct input_section *twin = state->candidates.items[keys[i].item];
-    if (keys[i].key != keys[first].key) {
-      first = i;
+/* The first section of each class stands in for the others. */
+static void fold_classes(const struct section_list *candidates, const uint32_t *classes) {
+  struct input_section **firsts = allocate_zeroed(candidates->count, sizeof *firsts);
+  for (size_t i = 0; i < candidates->count; i++) {
+    struct input_section *kept = firsts[classes[i]];
+    struct input_section *twin = candidates->items[i];
+    if (!kept) {
+      firsts[classes[i]] = twin;
     } else if (twin->size == kept->size && memcmp(twin->data, kept->data, kept->size) == 0) {
       twin->folded_into = kept;
       raise_alignment(kept, section_alignment(twin));
       set_live(twin, false);
     }
   }
+  free((void *)firsts);
 }
 
 static void list_folds(struct link *link, const struct section_list *candidates) {
@@ -205,7 +205,7 @@ static void list_folds(struct link *link, const struct section_list *candidates)
 }
 
 void fold_identical_code(struct link *link) {
-  struct folding_state state = {.link = link, .is_first_round = true};
+  struct folding_state state = {.link = link};
   for_each_object(link, mark_candidates);
   if (link->settings->folding == FOLD_SAFE)
     protect_significant(link);
@@ -218,14 +218,17 @@ void fold_identical_code(struct link *link) {
       input->sections[j]->fold_class = (uint32_t)state.candidates.count;
     }
   }
-  state.classes = ARENA_ARRAY(link_arena(link), uint64_t, state.candidates.count);
-  state.next_classes = ARENA_ARRAY(link_arena(link), uint64_t, state.candidates.count);
-  struct sort_key *keys = allocate(state.candidates.count, sizeof *keys);
-  for (size_t known = 0, found; (found = run_round(&state, keys)) > known;)
-    known = found;
-  fold_classes(&state, keys);
+  size_t count = state.candidates.count;
+  if (!count)
+    return;
+  state.nodes = allocate(count, sizeof *state.nodes);
+  parallel_for((count + CANDIDATES_PER_TASK - 1) / CANDIDATES_PER_TASK, describe_candidates,
+               &state);
+  uint32_t *classes = partition_graph(state.nodes, (uint32_t)count);
+  fold_classes(&state.candidates, classes);
   if (link->settings->prints_folds)
     list_folds(link, &state.candidates);
-  free(keys);
+  free(classes);
+  free(state.nodes);
   VECTOR_RELEASE(&state.candidates);
 }

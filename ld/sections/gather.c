@@ -10,6 +10,26 @@ static uint32_t combined_type(uint32_t old, uint32_t added) {
   return old == added ? old : SHT_PROGBITS;
 }
 
+uint32_t standard_type(const char *name) {
+  static const struct named_value types[] = {
+      {SHT_PROGBITS, ".text"},
+      {SHT_PROGBITS, ".rodata"},
+      {SHT_PROGBITS, ".data"},
+      {SHT_PROGBITS, ".tdata"},
+      {SHT_NOBITS, ".tbss"},
+      {SHT_NOBITS, ".bss"},
+      {SHT_NOBITS, ".noinit"},
+      {SHT_NOTE, ".note"},
+      {SHT_INIT_ARRAY, ".init_array"},
+      {SHT_FINI_ARRAY, ".fini_array"},
+      {SHT_PREINIT_ARRAY, ".preinit_array"},
+  };
+  for (size_t i = 0; i < COUNT_OF(types); i++)
+    if (starts_with(name, types[i].name) && strchr(".", name[strlen(types[i].name)]))
+      return (uint32_t)types[i].value;
+  return SHT_NULL;
+}
+
 unsigned input_traits(const struct input_section *section) {
   uint64_t flags = section->flags;
   unsigned traits = (flags & SHF_ALLOC ? TRAIT_ALLOCATED : 0) |
@@ -143,11 +163,11 @@ static struct order order_of(const struct link *link, const struct input_rule *r
   return order;
 }
 
-static bool is_sorted(const struct link *link, const struct input_rule *rule,
-                      const struct input_section *section) {
-  for (size_t i = 0; i < rule->patterns.count; i++)
-    if (order_of(link, rule, &rule->patterns.items[i]).keys[0] > SORT_NEVER &&
-        rule_takes(rule, &rule->patterns.items[i], section))
+static bool is_taken_by_any(const struct input_rule *rule,
+                            const struct section_pattern_list *patterns,
+                            const struct input_section *section) {
+  for (size_t i = 0; i < patterns->count; i++)
+    if (rule_takes(rule, &patterns->items[i], section))
       return true;
   return false;
 }
@@ -155,10 +175,13 @@ static bool is_sorted(const struct link *link, const struct input_rule *rule,
 /* The first pattern that sorts gives the rule its keys. A section that only an unsorted pattern
    takes goes after all that came before it, so it ranks with the greatest of those. */
 static void sort_rule(struct link *link, struct input_rule *rule) {
-  struct order order = {.rule = rule};
-  for (size_t i = 0; i < rule->patterns.count && order.keys[0] <= SORT_NEVER; i++)
-    order = order_of(link, rule, &rule->patterns.items[i]);
-  if (order.keys[0] <= SORT_NEVER && !rule->sorts_files)
+  struct section_pattern_list sorting = {0};
+  for (size_t i = 0; i < rule->patterns.count; i++)
+    if (order_of(link, rule, &rule->patterns.items[i]).keys[0] > SORT_NEVER)
+      VECTOR_PUSH(&sorting, rule->patterns.items[i]);
+  struct order order =
+      sorting.count ? order_of(link, rule, sorting.items) : (struct order){.rule = rule};
+  if (!sorting.count && !rule->sorts_files)
     return;
   size_t count = rule->sections.count;
   struct sorted_section *sorted = ARENA_ARRAY(link_arena(link), struct sorted_section, count);
@@ -168,12 +191,14 @@ static void sort_rule(struct link *link, struct input_rule *rule) {
     if (!greatest || compare_files(rule, greatest->file, section->file) ||
         compare_ranks(&order, section, greatest) > 0)
       greatest = section;
-    bool has_own_rank = rule->patterns.count == 1 || is_sorted(link, rule, section);
+    bool has_own_rank =
+        sorting.count == rule->patterns.count || is_taken_by_any(rule, &sorting, section);
     sorted[i] = (struct sorted_section){section, has_own_rank ? section : greatest};
   }
   sort_stable(sorted, count, sizeof *sorted, compare_sections, &order);
   for (size_t i = 0; i < count; i++)
     rule->sections.items[i] = sorted[i].section;
+  VECTOR_RELEASE(&sorting);
 }
 
 /* .ctors runs from its end, and .init_array from its start. */

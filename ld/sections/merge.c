@@ -93,12 +93,12 @@ static uint32_t piece_alignment(const struct input_section *section, const struc
   return (uint32_t)(both & (0 - both));
 }
 
-static void keep_piece(struct pool *pool, size_t index, struct piece *piece) {
+static void keep_piece(struct pool *pool, size_t index, struct piece *piece, uint32_t alignment) {
   const struct input_section *section = pool->sections.items[index];
   piece->is_kept = true;
   piece->owner = pool->is_gathered ? 0 : (uint32_t)index;
   struct input_section *owner = pool->sections.items[piece->owner];
-  piece->offset = (uint32_t)align_up(owner->size, piece_alignment(section, piece));
+  piece->offset = (uint32_t)align_up(owner->size, alignment);
   owner->size = piece->offset + piece_bytes(section, piece).length;
 }
 
@@ -119,7 +119,7 @@ static void look_up_pieces(void *context, size_t index) {
       piece->owner = (uint32_t)(entry->number >> 32) - 1;
       piece->offset = offset;
     } else {
-      keep_piece(pool, index, piece);
+      keep_piece(pool, index, piece, piece_alignment(section, piece));
       entry->number = (uint64_t)(piece->owner + 1) << 32 | piece->offset;
     }
   }
@@ -147,8 +147,7 @@ static int compare_tails(const void *a, const void *b, void *context) {
     if (order)
       return order;
   }
-  int order = compare_u64(right->text.length, left->text.length);
-  return order ? order : compare_u64(right->alignment, left->alignment);
+  return compare_u64(right->text.length, left->text.length);
 }
 
 static bool can_host(const struct tail *host, const struct tail *guest) {
@@ -156,6 +155,21 @@ static bool can_host(const struct tail *host, const struct tail *guest) {
   return host->text.length >= guest->text.length && host->alignment >= guest->alignment &&
          lead % guest->alignment == 0 &&
          memcmp(host->text.data + lead, guest->text.data, guest->text.length) == 0;
+}
+
+/* The first copy of a string is the one that may be kept, as well aligned as any copy. */
+static void choose_hosts(struct tail *tails, size_t count) {
+  for (size_t i = count; i-- > 1;)
+    if (string_equal(tails[i - 1].text, tails[i].text))
+      tails[i - 1].alignment = (uint32_t)max_u64(tails[i - 1].alignment, tails[i].alignment);
+  for (size_t i = 0, host = 0; i < count; i++) {
+    if (i && can_host(&tails[host], &tails[i])) {
+      tails[i].host = tails[host].piece;
+    } else {
+      tails[host = i].piece->is_kept = true;
+      tails[i].piece->alignment = tails[i].alignment;
+    }
+  }
 }
 
 /* Like look_up_pieces for the whole pool, but a string may also be the end of a longer one. */
@@ -171,18 +185,13 @@ static void share_tails(struct pool *pool) {
   }
   sort_stable(tails.items, tails.count, sizeof *tails.items, compare_tails,
               pool->sections.items[0]);
-  for (size_t i = 0, host = 0; i < tails.count; i++) {
-    if (i && can_host(&tails.items[host], &tails.items[i]))
-      tails.items[i].host = tails.items[host].piece;
-    else
-      tails.items[host = i].piece->is_kept = true;
-  }
+  choose_hosts(tails.items, tails.count);
   for (size_t i = 0; i < pool->sections.count; i++) {
     struct input_section *section = pool->sections.items[i];
     section->size = 0;
     for (uint32_t j = 0; j < section->pieces->count; j++)
       if (section->pieces->pieces[j].is_kept)
-        keep_piece(pool, i, &section->pieces->pieces[j]);
+        keep_piece(pool, i, &section->pieces->pieces[j], section->pieces->pieces[j].alignment);
   }
   for (size_t i = 0; i < tails.count; i++) {
     const struct tail *tail = &tails.items[i];

@@ -9,8 +9,9 @@ struct piece {
   uint32_t start; /* In the input section. */
   uint32_t owner; /* The index in the pool of the section that holds the copy. */
   union {
-    uint32_t hash;   /* Until it has been looked up. */
-    uint32_t offset; /* Of the copy, in its section's output. */
+    uint32_t hash;      /* Until it has been looked up. */
+    uint32_t alignment; /* While tails are being shared. */
+    uint32_t offset;    /* Of the copy, in its section's output. */
   };
   bool is_kept; /* It is that copy itself. */
 };

@@ -56,6 +56,7 @@ struct orphan {
   uint32_t type;
   unsigned traits;
   unsigned alignment_log;
+  bool is_apart;
   bool is_signature; /* The linker's name, which must not move anything. */
 };
 
@@ -121,24 +122,13 @@ static uint32_t type_from_input(const struct link *link, const struct output_sec
 /* Without inputs, a section has a type only if the ELF standard gives one to its name. */
 static bool may_have_type(const struct link *link, const struct output_section *output,
                           uint32_t type) {
-  static const struct named_value standard[] = {
-      {SHT_PROGBITS, ".text"},  {SHT_PROGBITS, ".rodata"}, {SHT_PROGBITS, ".data"},
-      {SHT_PROGBITS, ".tdata"}, {SHT_NOBITS, ".tbss"},     {SHT_NOBITS, ".bss"},
-      {SHT_NOBITS, ".noinit"},  {SHT_NOTE, ".note"},
-  };
   bool has_data = false;
   for (const struct statement *at = output->body.first; at; at = at->next) {
     has_data |= at->kind == STATEMENT_DATA;
     if (at->kind == STATEMENT_RULE && at->rule->sections.count)
       return type_from_input(link, output, at->rule->sections.items[0], has_data) == type;
   }
-  if (!output->is_in_use)
-    return true;
-  for (size_t i = 0; i < COUNT_OF(standard); i++)
-    if (starts_with(output->name, standard[i].name) &&
-        strchr(".", output->name[strlen(standard[i].name)]))
-      return standard[i].value == type;
-  return false;
+  return !output->is_in_use || standard_type(output->name) == type;
 }
 
 /* The last section that agrees with ORPHAN in the traits of MASK, and perhaps in its type. */
@@ -201,8 +191,8 @@ static struct output_section *find_leader(struct placer *placer, const struct or
 }
 
 static struct output_section *add_orphan_after(struct link *link, struct statement *previous,
-                                               const char *name) {
-  struct output_section *output = new_output_section(link, name);
+                                               const struct orphan *orphan) {
+  struct output_section *output = new_output_section(link, orphan->name, orphan->is_apart);
   output->is_orphan = true;
   splice_statements(&link->script.statements, previous,
                     (struct statement_list){output->statement, output->statement});
@@ -246,7 +236,7 @@ static struct output_section *add_output(struct placer *placer, const struct orp
   struct link *link = placer->link;
   enum sort_of_section sort = sort_of(orphan);
   if (sort == DEBUG || orphan->is_signature)
-    return add_orphan_after(link, link->script.statements.last, orphan->name);
+    return add_orphan_after(link, link->script.statements.last, orphan);
   struct output_section *leader = NULL;
   bool is_a_note = sort == NOTES;
   bool joins_notes = is_a_note && find_note_leader(placer, orphan, &leader);
@@ -257,7 +247,7 @@ static struct output_section *add_output(struct placer *placer, const struct orp
     leader = find_leader(placer, orphan, sort);
   struct statement *previous =
       joins_notes ? place_after(link, leader) : next_in_place(link, place, leader);
-  struct output_section *output = place->last = add_orphan_after(link, previous, orphan->name);
+  struct output_section *output = place->last = add_orphan_after(link, previous, orphan);
   if (is_a_note)
     placer->last_notes[orphan->alignment_log] = output;
   if (leader && sort != UNLOADED) {
@@ -279,7 +269,7 @@ static const char *output_name_for(const struct input_section *section) {
 /* The rule at the end of OUTPUT that takes its orphans. */
 static struct input_rule *orphans_rule(struct link *link, struct output_section *output) {
   const struct statement *last = output->body.last;
-  if (last && last->kind == STATEMENT_RULE && !last->rule->file_text)
+  if (last && last->kind == STATEMENT_RULE && !last->rule->files.text)
     return last->rule;
   struct input_rule *rule = ARENA_NEW(link_arena(link), struct input_rule);
   rule->output = output;
@@ -310,15 +300,15 @@ static struct output_section *find_host(const struct link *link, const struct or
 static struct input_rule *rule_for(struct placer *placer, const struct input_section *section) {
   struct link *link = placer->link;
   struct orphan orphan = {output_name_for(section), section->type, input_traits(section),
-                          section->alignment_log, section == link->synthetic.signature};
+                          section->alignment_log,
+                          .is_signature = section == link->synthetic.signature};
   bool is_common = orphan.name != section->name;
-  bool is_apart = !is_common && (stays_apart(link, section) || link->settings->unique_orphans);
-  struct output_section *output = is_apart ? NULL : find_host(link, &orphan, is_common);
+  orphan.is_apart = !is_common && (stays_apart(link, section) || link->settings->unique_orphans);
+  struct output_section *output = orphan.is_apart ? NULL : find_host(link, &orphan, is_common);
   if (!output) {
-    if (!is_apart && name_map_find(&placer->writable_names, string_of(orphan.name)))
+    if (!orphan.is_apart && name_map_find(&placer->writable_names, string_of(orphan.name)))
       orphan.traits |= TRAIT_WRITABLE;
     output = add_output(placer, &orphan);
-    output->is_apart = is_apart;
   }
   return orphans_rule(link, output);
 }
@@ -343,7 +333,8 @@ static void add_started_sections(struct link *link) {
   for (size_t i = 0; i < starts->count; i++) {
     const char *name = starts->items[i].name;
     if (!find_output_section(link, name))
-      add_orphan_after(link, link->script.statements.last, name)->is_in_use = true;
+      add_orphan_after(link, link->script.statements.last, &(struct orphan){.name = name})
+          ->is_in_use = true;
     find_output_section(link, name)->given_address = &starts->items[i].address;
   }
 }

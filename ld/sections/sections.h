@@ -40,6 +40,9 @@ void list_under_rule(struct input_section *section);
 /* Lets OUTPUT take on the type, the flags and the alignment that it needs to hold SECTION. */
 void absorb_attributes(struct output_section *output, const struct input_section *section);
 
+/* The type that the ELF standard gives to sections of that name, or SHT_NULL. */
+uint32_t standard_type(const char *name);
+
 /* Each gives a set of enum trait. Those of an output also follow from its data and its type. */
 unsigned input_traits(const struct input_section *section);
 unsigned output_traits(const struct output_section *output);

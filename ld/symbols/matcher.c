@@ -4,63 +4,10 @@
 #include "ld/symbols/versions.h"
 #include "support/sort.h"
 
-/* A list of places in the matcher's wildcards, in rising order. */
-struct trie_entry {
-  size_t wildcard;
-  struct trie_entry *next;
-};
-
-struct trie_node {
-  struct trie_node *first_child, *sibling;
-  struct trie_entry *entries;
-  char character;
-};
-
-static struct trie_node *child_of(const struct trie_node *node, char character) {
-  struct trie_node *child = node->first_child;
-  while (child && child->character != character)
-    child = child->sibling;
-  return child;
-}
-
-static void add_to_trie(struct arena *arena, struct trie_node **root, struct string run,
-                        size_t wildcard) {
-  if (!*root)
-    *root = ARENA_NEW(arena, struct trie_node);
-  struct trie_node *node = *root;
-  for (size_t i = 0; i < run.length; i++) {
-    struct trie_node *child = child_of(node, run.data[i]);
-    if (!child) {
-      child = ARENA_NEW(arena, struct trie_node);
-      *child = (struct trie_node){.sibling = node->first_child, .character = run.data[i]};
-      node->first_child = child;
-    }
-    node = child;
-  }
-  struct trie_entry entry = {wildcard, node->entries};
-  node->entries = arena_copy(arena, &entry, sizeof entry);
-}
-
-/* The search ends at a bracket or a backslash, after which characters may not be plain. */
-static struct string longest_plain_run(const char *pattern) {
-  struct string longest = {pattern, 0};
-  for (const char *at = pattern;; at++) {
-    size_t length = strcspn(at, "*?[\\");
-    if (length > longest.length)
-      longest = (struct string){at, length};
-    at += length;
-    if (*at != '*' && *at != '?')
-      return longest;
-  }
-}
-
 static void file_wildcards(struct link *link, struct symbol_matcher *matcher) {
   for (size_t i = matcher->wildcards.count; i-- > 0;) {
     const struct version_pattern *pattern = matcher->wildcards.items[i].pattern;
-    struct string run = longest_plain_run(pattern->name.text);
-    struct trie_node **tries =
-        run.data == pattern->name.text ? matcher->by_prefix : matcher->by_infix;
-    add_to_trie(link_arena(link), &tries[pattern->is_cxx], run, i);
+    add_to_pattern_index(link_arena(link), &matcher->indexes[pattern->is_cxx], &pattern->name, i);
   }
 }
 
@@ -100,14 +47,14 @@ void compile_matcher(struct link *link, const struct version_node *nodes, size_t
   file_wildcards(link, matcher);
 }
 
-/* The strongest wildcard before BEST that NAME matches, among those whose run starts at RUN. */
-static size_t search_trie(const struct symbol_matcher *matcher, const struct trie_node *node,
-                          const char *name, const char *run, size_t best) {
-  for (; node; node = *run ? child_of(node, *run++) : NULL)
-    for (const struct trie_entry *at = node->entries; at && at->wildcard < best; at = at->next)
-      if (pattern_matches(&matcher->wildcards.items[at->wildcard].pattern->name, name))
-        best = at->wildcard;
-  return best;
+struct wildcard_query {
+  const struct symbol_matcher *matcher;
+  const char *name;
+};
+
+static bool wildcard_matches(size_t number, const void *context) {
+  const struct wildcard_query *query = context;
+  return pattern_matches(&query->matcher->wildcards.items[number].pattern->name, query->name);
 }
 
 /* NAMES are the symbol's own, and the demangled one. */
@@ -120,11 +67,9 @@ static const struct version_match *match_names(const struct symbol_matcher *matc
       return entry->pointer;
   }
   size_t best = matcher->wildcards.count;
-  for (size_t i = 0; best && i < COUNT_OF(matcher->exact); i++) {
-    best = search_trie(matcher, matcher->by_prefix[i], names[i], names[i], best);
-    for (const char *run = names[i]; matcher->by_infix[i] && *run; run++)
-      best = search_trie(matcher, matcher->by_infix[i], names[i], run, best);
-  }
+  for (size_t i = 0; best && i < COUNT_OF(matcher->indexes); i++)
+    best = search_pattern_index(&matcher->indexes[i], names[i], best, wildcard_matches,
+                                &(struct wildcard_query){matcher, names[i]});
   return best < matcher->wildcards.count ? &matcher->wildcards.items[best] : NULL;
 }
 

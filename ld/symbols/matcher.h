@@ -9,14 +9,10 @@ struct version_match {
   const struct version_node *node;
 };
 
-/* Wildcards are filed in a trie under their longest run of plain characters, so that a name is
-   only tried against those whose run it contains. */
-struct trie_node;
-
 /* Each pair is for names as they are, and for demangled ones. */
 struct symbol_matcher {
   struct name_map exact[2];
-  struct trie_node *by_prefix[2], *by_infix[2];
+  struct pattern_index indexes[2];               /* Of the wildcards. */
   struct VECTOR(struct version_match) wildcards; /* The strongest first. */
   bool has_cxx;
 };

@@ -69,7 +69,8 @@ void define_linker_symbols(struct link *link) {
   struct symbol *got = provide_symbol(link, "_GLOBAL_OFFSET_TABLE_", got_base, 0);
   if (got) {
     got->type = STT_OBJECT;
-    link->uses_got_base = true;
+    /* as names it for any use of the GOT. In a static link, only a relocation makes it needed. */
+    link->uses_got_base = link->is_dynamic || !link->target->got_base_is_plt_got;
   }
   if (made->dynamic)
     intern_symbol(link, string_of("_DYNAMIC"))->is_referenced = true;

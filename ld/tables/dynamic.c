@@ -85,9 +85,8 @@ static void add_array(struct link *link, const char *name, uint64_t tag, uint64_
   add(link, (struct dynamic_entry){.tag = size_tag, .extent_of = output});
 }
 
-/* SIZE_TAG may be DT_NULL. Returns whether the table is there. */
-static bool add_table(struct link *link, const struct input_section *table, uint64_t tag,
-                      uint64_t size_tag) {
+bool add_table_entries(struct link *link, const struct input_section *table, uint64_t tag,
+                       uint64_t size_tag) {
   if (!section_is_used(table))
     return false;
   add(link, (struct dynamic_entry){.tag = tag, .address_of = table});
@@ -98,30 +97,30 @@ static bool add_table(struct link *link, const struct input_section *table, uint
 
 static void add_symbol_tables(struct link *link) {
   const struct synthetic_sections *made = &link->synthetic;
-  add_table(link, made->sysv_hash, DT_HASH, DT_NULL);
-  add_table(link, made->gnu_hash, DT_GNU_HASH, DT_NULL);
-  add_table(link, made->dynamic_names, DT_STRTAB, DT_STRSZ);
-  add_table(link, made->dynamic_symbols, DT_SYMTAB, DT_NULL);
+  add_table_entries(link, made->sysv_hash, DT_HASH, DT_NULL);
+  add_table_entries(link, made->gnu_hash, DT_GNU_HASH, DT_NULL);
+  add_table_entries(link, made->dynamic_names, DT_STRTAB, DT_STRSZ);
+  add_table_entries(link, made->dynamic_symbols, DT_SYMTAB, DT_NULL);
   add_dynamic_entry(link, DT_SYMENT, made->dynamic_symbols->entry_size);
-  if (add_table(link, made->version_definitions, DT_VERDEF, DT_NULL))
+  if (add_table_entries(link, made->version_definitions, DT_VERDEF, DT_NULL))
     add_dynamic_entry(link, DT_VERDEFNUM, link->dynamic->definition_count);
-  if (add_table(link, made->version_needs, DT_VERNEED, DT_NULL))
+  if (add_table_entries(link, made->version_needs, DT_VERNEED, DT_NULL))
     add_dynamic_entry(link, DT_VERNEEDNUM, link->dynamic->needy_library_count);
-  add_table(link, made->symbol_versions, DT_VERSYM, DT_NULL);
+  add_table_entries(link, made->symbol_versions, DT_VERSYM, DT_NULL);
 }
 
 static void add_relocation_tables(struct link *link) {
   const struct synthetic_sections *made = &link->synthetic;
   bool has_addends = link->machine->uses_addends;
   uint64_t kind = has_addends ? DT_RELA : DT_REL;
-  add_table(link, made->plt_got, DT_PLTGOT, DT_NULL);
-  if (add_table(link, made->plt_relocations, DT_JMPREL, DT_PLTRELSZ))
+  add_table_entries(link, made->plt_got, DT_PLTGOT, DT_NULL);
+  if (add_table_entries(link, made->plt_relocations, DT_JMPREL, DT_PLTRELSZ))
     add_dynamic_entry(link, DT_PLTREL, kind);
-  if (add_table(link, made->dynamic_relocations, kind, has_addends ? DT_RELASZ : DT_RELSZ))
+  if (add_table_entries(link, made->dynamic_relocations, kind, has_addends ? DT_RELASZ : DT_RELSZ))
     add_dynamic_entry(link, has_addends ? DT_RELAENT : DT_RELENT, dynamic_relocation_size(link));
   if (link->relative_count)
     add_dynamic_entry(link, has_addends ? DT_RELACOUNT : DT_RELCOUNT, link->relative_count);
-  if (add_table(link, made->packed_relocations, DT_RELR, DT_RELRSZ))
+  if (add_table_entries(link, made->packed_relocations, DT_RELR, DT_RELRSZ))
     add_dynamic_entry(link, DT_RELRENT, link->word_size);
 }
 

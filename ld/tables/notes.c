@@ -33,7 +33,8 @@ static struct input_section *add_note_section(struct link *link, const char *nam
 }
 
 size_t build_id_size(const struct link *link) {
-  return link->settings->build_id == BUILD_ID_MD5 ? MD5_SIZE : SHA1_SIZE;
+  int style = link->settings->build_id;
+  return style == BUILD_ID_MD5 || style == BUILD_ID_SHORT ? MD5_SIZE : SHA1_SIZE;
 }
 
 /* Dashes and colons may stand between the bytes. */
@@ -95,8 +96,14 @@ static bool has_any_section(const struct input *input) {
   return input->has_stack_note;
 }
 
+static enum reaction stack_reaction(const struct settings *settings) {
+  return settings->warns_of_stack == CHOICE_NO ? REACT_IGNORE
+         : settings->fails_on_stack            ? REACT_ERROR
+                                               : REACT_WARN;
+}
+
 static void explain_executable_stack(struct link *link, const struct input *cause) {
-  enum reaction reaction = (enum reaction)link->settings->stack_reaction;
+  enum reaction reaction = stack_reaction(link->settings);
   if (cause->has_stack_note)
     react(link, reaction,
           "%s: requires executable stack (because the .note.GNU-stack section is executable)",
@@ -112,8 +119,8 @@ void choose_stack(struct link *link) {
   if (settings->executable_stack != CHOICE_DEFAULT) {
     link->has_stack_segment = true;
     link->has_executable_stack = settings->executable_stack == CHOICE_YES;
-    if (link->has_executable_stack && settings->stack_reaction == REACT_WARN)
-      link_warning(link, "enabling an executable stack because of -z execstack");
+    if (link->has_executable_stack && settings->warns_of_stack == CHOICE_YES)
+      react(link, stack_reaction(settings), "enabling an executable stack because of -z execstack");
     return;
   }
   const struct input *cause = NULL;

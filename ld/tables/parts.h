@@ -23,6 +23,7 @@ struct dynamic_entry {
 struct dynamic_tables {
   struct string_table names; /* All but those of the symbols, which follow them in .dynstr. */
   uint64_t symbol_names_size;
+  uint16_t last_version; /* The highest index that a version has so far. */
   /* Less the null one. Those from `first_hashed` on are in the order of their GNU hash buckets. */
   struct VECTOR(struct dynamic_symbol) symbols;
   size_t first_hashed;

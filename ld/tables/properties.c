@@ -8,6 +8,7 @@
 #define FIRST_OR_PROPERTY 0xb0008000U
 #define LAST_OR_PROPERTY 0xb000ffffU
 #define PROPERTY_NEEDED FIRST_OR_PROPERTY
+#define PROPERTY_MEMORY_SEAL 3U
 #define NEEDS_INDIRECT_EXTERN_ACCESS 1U
 
 static struct property *find_property(const struct property_list *list, uint32_t type) {
@@ -29,7 +30,7 @@ static enum property_merge merge_of(const struct link *link, uint32_t type) {
 
 /* In bytes. A property with no data says something by being there. */
 static unsigned data_size(const struct link *link, uint32_t type) {
-  if (type == GNU_PROPERTY_NO_COPY_ON_PROTECTED)
+  if (type == GNU_PROPERTY_NO_COPY_ON_PROTECTED || type == PROPERTY_MEMORY_SEAL)
     return 0;
   return type == GNU_PROPERTY_STACK_SIZE ? link->word_size : sizeof(uint32_t);
 }
@@ -110,6 +111,7 @@ static void apply_options(struct link *link) {
   const struct settings *settings = link->settings;
   if (settings->stack_size && find_property(&link->properties, GNU_PROPERTY_STACK_SIZE))
     add_value(&link->properties, GNU_PROPERTY_STACK_SIZE, settings->stack_size);
+  add_property(link, PROPERTY_MEMORY_SEAL, settings->seals_memory);
   if (settings->indirect_extern_access == CHOICE_YES)
     add_property(link, PROPERTY_NEEDED, NEEDS_INDIRECT_EXTERN_ACCESS);
   struct property *needed = find_property(&link->properties, PROPERTY_NEEDED);

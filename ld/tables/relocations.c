@@ -151,7 +151,11 @@ void write_dynamic_relocations(struct link *link, const struct input_section *se
 
 void write_plt_relocations(struct link *link, const struct input_section *section, uint8_t *out) {
   (void)section;
-  write_list(link, &link->plt_relocations, out);
+  struct dynamic_relocation_list *list = &link->plt_relocations;
+  for (size_t i = 0; link->target->jump_slot_addend && i < list->count; i++)
+    if (list->items[i].type == link->machine->dynamic.jump_slot)
+      list->items[i].addend = (int64_t)link->target->jump_slot_addend(link, list->items[i].symbol);
+  write_list(link, list, out);
 }
 
 /* An even word is a place. An odd one is a bitmap of the words that follow those covered so far. */

@@ -23,6 +23,15 @@ void add_property(struct link *link, uint32_t type, uint32_t bits);
 /* From a target's `add_dynamic_entries`. */
 void add_dynamic_entry(struct link *link, uint64_t tag, uint64_t value);
 
+/* Adds the address of TABLE, and its size unless SIZE_TAG is DT_NULL. Returns whether it is there.
+ */
+bool add_table_entries(struct link *link, const struct input_section *table, uint64_t tag,
+                       uint64_t size_tag);
+
+/* From a target's `need_versions`: keeps a glibc without that version from loading the output.
+   Unless it INSISTS, this needs the glibc in the link to have it. Returns whether it is needed. */
+bool need_glibc_version(struct link *link, const char *name, bool insists);
+
 /* Adds TAG if a function in the PLT has FLAG in its `other` field, which says that it keeps more
    registers than lazy binding does. */
 void mark_variant_calls(struct link *link, uint8_t flag, uint64_t tag);

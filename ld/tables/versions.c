@@ -69,8 +69,8 @@ static void make_definitions(struct link *link) {
 }
 
 /* Returns the output's index for the library's version INDEX. */
-static uint16_t need_version(struct link *link, struct library *library, uint16_t index,
-                             uint16_t *last_index) {
+static uint16_t need_version(struct link *link, struct library *library, uint16_t index) {
+  uint16_t *last_index = &link->dynamic->last_version;
   if (index < FIRST_NAMED_VERSION || !elf_version_at(&library->versions, index))
     return VER_NDX_GLOBAL;
   if (!library->output_versions) {
@@ -104,31 +104,35 @@ static uint16_t pretend_version(struct link *link, struct library *library, cons
   return (uint16_t)versions->count++;
 }
 
-/* glibc's loader refuses a file with DT_RELR that needs libc's other versions but not this one. */
-static void need_packing_support(struct link *link, uint16_t *last_index) {
+bool need_glibc_version(struct link *link, const char *name, bool insists) {
+  bool is_needed = false;
   for (size_t i = 0; i < link->libraries.count; i++) {
     struct library *library = link->libraries.items[i]->library;
     if (!starts_with(library->soname, "libc.so.") || !find_defined_version(library, "GLIBC_2."))
       continue;
-    uint16_t index = find_defined_version(library, PACKED_RELOCATIONS_VERSION);
-    need_version(link, library,
-                 index ? index : pretend_version(link, library, PACKED_RELOCATIONS_VERSION),
-                 last_index);
+    uint16_t index = find_defined_version(library, name);
+    if (index || insists)
+      need_version(link, library, index ? index : pretend_version(link, library, name));
+    is_needed |= index || insists;
   }
+  return is_needed;
 }
 
 static void choose_needs(struct link *link) {
-  const struct dynamic_tables *tables = link->dynamic;
-  uint16_t last_index = (uint16_t)max_u64(tables->definition_count, VER_NDX_GLOBAL);
+  struct dynamic_tables *tables = link->dynamic;
+  tables->last_version = (uint16_t)max_u64(tables->definition_count, VER_NDX_GLOBAL);
+  /* glibc's loader refuses a file with DT_RELR that needs libc's other versions but not this. */
   if (link->synthetic.packed_relocations->size)
-    need_packing_support(link, &last_index);
+    need_glibc_version(link, PACKED_RELOCATIONS_VERSION, true);
+  if (link->target->need_versions)
+    link->target->need_versions(link);
   for (size_t i = 0; i < tables->symbols.count; i++) {
     struct symbol *symbol = tables->symbols.items[i].symbol;
     if (symbol->state != SYMBOL_SHARED)
       continue;
     struct library *library = symbol->file->library;
     uint16_t index = elf_symbol_version(&library->versions, symbol->index);
-    symbol->version = need_version(link, library, index & ELF_VERSION_INDEX_MASK, &last_index);
+    symbol->version = need_version(link, library, index & ELF_VERSION_INDEX_MASK);
   }
 }
 

@@ -76,6 +76,14 @@ static const struct link_target *find_target(const struct link *link, const char
   return given;
 }
 
+/* Only the family counts, which is what comes before any colon. */
+static void check_architecture(const struct link *link) {
+  const char *named = link->script.architecture, *own = link->machine->architecture;
+  size_t length = strcspn(own, ":");
+  if (named && (strncasecmp(named, own, length) != 0 || !strchr(":", named[length])))
+    fatal("cannot represent machine `%s' in a file for %s", named, own);
+}
+
 void choose_target(struct link *link) {
   const struct settings *settings = link->settings;
   const char *format =
@@ -83,6 +91,7 @@ void choose_target(struct link *link) {
   link->raw_format = format ? raw_format_named(format) : RAW_NONE;
   link->target = find_target(link, format);
   link->machine = target_for_format(link->target->format_name);
+  check_architecture(link);
   link->encoding = link->machine->encoding;
   link->word_size = elf_word_size(link->encoding);
   link->common_page_size =

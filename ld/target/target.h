@@ -180,6 +180,12 @@ struct link_target {
   /* Whether a PC-relative SITE is a call or a jump, and so shows the program no address. */
   bool (*is_branch)(const struct site *site);
 
+  /* Asks for the versions of glibc that mark a loader which can run the output. */
+  void (*need_versions)(struct link *link);
+
+  /* The addend of the relocation for SYMBOL's slot in .got.plt. The default is zero. */
+  uint64_t (*jump_slot_addend)(const struct link *link, const struct symbol *symbol);
+
   /* Fills a gap in code. The default is zeros. */
   void (*fill_code)(uint8_t *gap, size_t size);
 

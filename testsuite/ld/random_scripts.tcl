@@ -15,7 +15,7 @@ variable inputs {
 # The output sections in their usual order, with the patterns that each may have.
 variable outputs {
     .vectors {.vectors}
-    .text {.text .text.* .text* .fast .text.?}
+    .text {.text .text.* .text* .fast .text.? .shared}
     .boot {.text.b .fast .ramcode}
     .rodata {.rodata .rodata.* .rodata* table .rodata.[a-m]}
     table {table}
@@ -49,12 +49,15 @@ proc weighted {bodies} {
 
 # The assembly text of the object NAME. Its labels join the list `labels`.
 proc object {name} {
+    variable has_threads
     variable inputs
     variable labels
     set lines [list ".section .note.GNU-stack, \"\"" ".text; .globl $name; $name: nop"]
     lappend labels $name
     foreach {section flags} $inputs {
-        if {![chance [expr {$section in {.tdata .tbss .note.id .note.wide} ? 12 : 45}]]} { continue }
+        set odds [expr {[string match *note $flags] ? 12 : 45}]
+        if {$section in {.tdata .tbss}} { set odds [expr {$has_threads * ($name eq "a" ? 100 : 45)}] }
+        if {![chance $odds]} { continue }
         set label $name[string map {. _} $section]
         set size [expr {$section in {.tdata .tbss} ? 12 : [pick {0 1 3 4 8 13 16 40 100}]}]
         set contents ".skip $size, [expr {[string match *nobits $flags] ? 0 : 1 + [below 255]}]"
@@ -74,7 +77,7 @@ proc object {name} {
     if {[chance 30]} {
         set pad ".balign [pick {1 1 8}]"
         lappend lines ".section .rodata.str, \"aMS\", @progbits, 1; $pad; .asciz \"$name\"; $pad;\
-            .asciz \"[pick {text context xt}]\"; $pad; .globl ${name}_string; ${name}_string: .asciz \"ext\""
+            .asciz \"[pick {text context xt {}}]\"; $pad; .globl ${name}_string; ${name}_string: .asciz \"ext\""
     }
     if {[chance 20]} {
         lappend lines ".section .rodata.cst, \"aM\", @progbits, 8; .balign 8; .quad [below 3], [below 3]"
@@ -230,7 +233,7 @@ proc trailer {name has_load_address} {
 
 proc section_type {name} {
     set types {NOLOAD NOLOAD NOLOAD READONLY TYPE=SHT_PROGBITS}
-    if {$name ni {.bss .tbss .tdata .extra}} { lappend types INFO }
+    if {$name in {.vectors .boot table .header .stack}} { lappend types INFO }
     return [pick $types]
 }
 
@@ -257,7 +260,7 @@ proc output_section {name patterns} {
     set body [expr {$has_constraint ? [list [rule [list .missing {*}$patterns]]] : [body $patterns]}]
     # Three faults of GNU ld are kept out. It fills no gap between a move of `.` and an orphan, lets
     # only the first orphan join a section with a type, and applies SUBALIGN too late to drop one.
-    if {$has_type || $name in {.tdata .tbss} || [regexp {^ *\. } [lindex $body end]]} { lappend body "    *($name)" }
+    if {$has_type || $name in {.tdata .tbss} || [regexp {^ *\. } [lindex $body end]]} { lappend body "    KEEP(*($name))" }
     if {[regexp {SUBALIGN|INFO} $lines] && !$has_constraint} { lappend body "    BYTE(0)" }
     lappend lines \{ {*}$body \} {*}[trailer $name $has_load_address]
     if {!$has_constraint} { lappend placed $name }
@@ -315,6 +318,7 @@ proc program_headers {} {
 }
 
 proc script {options} {
+    variable has_threads
     variable outputs
     variable collects_garbage [expr {$options eq "--gc-sections"}]
     variable symbols {} placed {} regions {} segments {} count 0 top 0x10000
@@ -330,11 +334,11 @@ proc script {options} {
     set density [pick {20 50 80}]
     foreach {name patterns} $outputs {
         if {$name ne ".tbss"} { set is_wanted [chance $density] }
-        if {!$is_wanted} { continue }
+        if {!$is_wanted || ($name in {.tdata .tbss} && !$has_threads)} { continue }
         lappend lines {*}[output_section $name $patterns] {*}[interlude]
         if {$name eq ".boot" && [chance 25]} { lappend lines {*}[overlay] {*}[interlude] }
     }
-    set discards [expr {[chance 15] ? [pick {.note* .remark .tdata COMMON}] : ".missing"}]
+    set discards [expr {[chance 15] ? [pick {.note* .remark .fast COMMON}] : ".missing"}]
     # The empty tables of GNU ld can change the load address of what follows them.
     if {[regexp {AT|OVERLAY} $lines]} { append discards " .got* .igot.plt .iplt .rela*" }
     lappend lines "/DISCARD/ : { *($discards) }"
@@ -352,7 +356,7 @@ proc options {} {
 # Makes a.o, b.o and libc.a in the current folder.
 proc make_inputs {} {
     global env
-    variable labels {}
+    variable labels {} has_threads [chance 30]
     foreach name {a b c} {
         write_bytes $name.s [object $name]
         exec $env(AS) $name.s -o $name.o

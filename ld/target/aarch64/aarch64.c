@@ -42,6 +42,27 @@ static void handle_report(const struct option_row *row, const char *word) {
   aarch64_settings.features[row->code].report = option_keyword(row, word ? word : "warning", words);
 }
 
+static void handle_library_report(const struct option_row *row, const char *word) {
+  static const struct option_keyword words[] = {
+      {"none", REACT_IGNORE}, {"warning", REACT_WARN}, {"error", REACT_ERROR}, {0}};
+  aarch64_settings.library_gcs_reaction = option_keyword(row, word, words);
+}
+
+static void handle_tagging(const struct option_row *row, const char *word) {
+  static const struct option_keyword words[] = {
+      {"none", TAGGING_NONE}, {"sync", TAGGING_SYNC}, {"async", TAGGING_ASYNC}, {0}};
+  aarch64_settings.tagging_mode = option_keyword(row, word ? word : "sync", words);
+}
+
+static void add_dynamic_entries(struct link *link) {
+  enum { TAG_MEMTAG_MODE = DT_LOPROC + 9, TAG_MEMTAG_STACK = DT_LOPROC + 12 };
+  aarch64_add_plt_tags(link);
+  if (aarch64_settings.tagging_mode != TAGGING_NONE)
+    add_dynamic_entry(link, TAG_MEMTAG_MODE, aarch64_settings.tagging_mode == TAGGING_ASYNC);
+  if (aarch64_settings.tags_stack)
+    add_dynamic_entry(link, TAG_MEMTAG_STACK, 1);
+}
+
 static const struct option_row keywords[] = {
     {NULL, "force-bti", NULL, "AArch64: claim branch target identification", .handle = handle_claim,
      .code = FEATURE_BTI},
@@ -51,6 +72,12 @@ static const struct option_row keywords[] = {
      .handle = handle_claim, .code = FEATURE_GCS},
     {NULL, "gcs-report", "[HOW]", "AArch64: a file without it is none, a warning or an error",
      .handle = handle_report, .code = FEATURE_GCS},
+    {NULL, "gcs-report-dynamic", "HOW", "AArch64: the same for a shared library",
+     .handle = handle_library_report},
+    {NULL, "memtag-mode", "[MODE]", "AArch64: have memory tags checked: none, sync or async",
+     .handle = handle_tagging},
+    {NULL, "memtag-stack", NULL, "AArch64: have the stack tagged",
+     .set = &aarch64_settings.tags_stack},
     {NULL, "pac-plt", NULL, "AArch64: authenticate the addresses in the PLT",
      .set = &aarch64_settings.authenticates_plt},
     {0},
@@ -209,5 +236,5 @@ const struct link_target aarch64_link_target = {
     .prepare = aarch64_merge_features,
     .adjust_layout = aarch64_add_veneers,
     .patch_section = aarch64_branch_to_moved,
-    .add_dynamic_entries = aarch64_add_plt_tags,
+    .add_dynamic_entries = add_dynamic_entries,
 };

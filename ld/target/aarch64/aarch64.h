@@ -31,8 +31,13 @@ struct feature_choice {
 
 enum { FEATURE_BTI, FEATURE_GCS, CHOSEN_FEATURE_COUNT };
 
+enum tagging_mode { TAGGING_NONE, TAGGING_SYNC, TAGGING_ASYNC };
+
 struct aarch64_settings {
   struct feature_choice features[CHOSEN_FEATURE_COUNT];
+  int library_gcs_reaction; /* enum reaction. By default, a warning unless objects get none. */
+  int tagging_mode;         /* enum tagging_mode */
+  bool tags_stack;
   int erratum_cures;
   bool authenticates_plt, leaves_dynamic_fields, fixes_835769;
 };

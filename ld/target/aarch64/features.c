@@ -66,9 +66,27 @@ static uint32_t common_features(struct link *link) {
   return has_objects ? common : forced;
 }
 
+/* The loader turns the guarded control stack off, or stops, if a library lacks it. */
+static void report_libraries_without_gcs(struct link *link) {
+  enum reaction reaction = (enum reaction)aarch64_settings.library_gcs_reaction;
+  const struct feature_choice *choice = &aarch64_settings.features[FEATURE_GCS];
+  if (choice->claim != FEATURE_FORCED || (!reaction && choice->report == LACK_IS_IGNORED))
+    return;
+  for (size_t i = 0; i < link->libraries.count; i++) {
+    struct input *input = link->libraries.items[i];
+    struct elf_section note =
+        elf_section_at(&input->elf, elf_find_section(&input->elf, ".note.gnu.property"));
+    elf_section_bytes(&input->elf, &note, &input->properties, NULL);
+    if (!(input_property(link, input, GNU_PROPERTY_AARCH64_FEATURE_1_AND) &
+          chosen_features[FEATURE_GCS].bit))
+      react(link, reaction, LACK_MESSAGE, input_name(link, input), "gcs=always", "GCS");
+  }
+}
+
 void aarch64_merge_features(struct link *link) {
   static struct link_attributes merged;
   uint32_t features = common_features(link);
+  report_libraries_without_gcs(link);
   for (size_t i = 0; i < link->properties.count; i++)
     if (link->properties.items[i].type == GNU_PROPERTY_AARCH64_FEATURE_1_AND)
       link->properties.items[i].value &= features;

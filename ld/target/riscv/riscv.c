@@ -20,6 +20,8 @@ static const struct option_row options[] = {
     {NULL, "no-check-uleb128", NULL, "RISC-V: do not", .clear = &checks_uleb},
     {NULL, "relax-gp", NULL, "RISC-V: reach data through gp", .clear = &riscv_leaves_gp_alone},
     {NULL, "no-relax-gp", NULL, "RISC-V: do not", .set = &riscv_leaves_gp_alone},
+    {NULL, "check-uleb128|no-check-uleb128", NULL, "RISC-V: no effect; every addend is applied",
+     .no_effect = true},
     {0},
 };
 

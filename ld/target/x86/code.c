@@ -20,8 +20,12 @@ bool x86_to_direct_branch(const struct link *link, struct site *site, uint32_t t
   const uint8_t *code = code_at(site, -2, 2);
   if (!code || code[0] != X86_INDIRECT)
     return false;
-  if (modrm_register(code[1]) == X86_INDIRECT_CALL) {
-    patch_site(site, -2, CODE("\x67\xe8"));
+  char padding = (char)x86_settings.call_padding;
+  if (modrm_register(code[1]) == X86_INDIRECT_CALL && x86_settings.pads_after_call) {
+    patch_site(site, -2, (char[]){'\xe8', 0, 0, 0, 0, padding}, 2 + X86_FIELD_SIZE);
+    site->offset--;
+  } else if (modrm_register(code[1]) == X86_INDIRECT_CALL) {
+    patch_site(site, -2, (char[]){padding, '\xe8'}, 2);
   } else if (modrm_register(code[1]) == X86_INDIRECT_JUMP) {
     patch_site(site, -2, CODE("\xe9\0\0\0\0\x90"));
     site->offset--;

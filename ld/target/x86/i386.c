@@ -188,7 +188,9 @@ const struct link_target i386_link_target = {
     .negated_tpoff_type = R_386_TLS_TPOFF32,
     /* "zR" with relative addresses. The frame is at %esp + 4, with the return address below it. */
     .frame_prologue = CODE_SPAN("\1zR\0\x01\x7c\x08\x01\x1b\x0c\x04\x04\x88\x01"),
+    .options = x86_options,
     .keywords = x86_keywords,
+    .need_versions = x86_need_versions,
     .thread_pointer = x86_thread_pointer,
     .choose_plt = i386_choose_plt,
     .adjust_rule = adjust_rule,

@@ -1,4 +1,5 @@
 /* The program properties of x86, and the -z keywords that set or check them. */
+#include "ld/symbols/symbols.h"
 #include "ld/tables/tables.h"
 #include "ld/target/x86/x86.h"
 
@@ -6,6 +7,7 @@
 #define FIRST_OR_PROPERTY 0xc0008000U
 #define NEEDED_LEVELS 0xc0008002U
 #define FIRST_OR_IF_ALL_PROPERTY 0xc0010000U
+#define USED_LEVELS 0xc0010002U
 #define LAST_PROPERTY 0xc0017fffU
 
 enum feature {
@@ -18,8 +20,13 @@ enum feature {
 static struct {
   uint32_t features, levels;
   uint32_t warned, required; /* The features whose absence from an input is reported. */
-  bool marks_plt;
+  int reported_levels;       /* A set of enum level_report. */
+  bool wants_tracking_plt;
 } given;
+
+enum level_report { REPORT_NEEDED = 1, REPORT_USED = 2 };
+
+struct x86_settings x86_settings = {.call_padding = 0x67};
 
 static void handle_feature(const struct option_row *row, const char *argument) {
   (void)argument;
@@ -40,12 +47,44 @@ static void handle_report(const struct option_row *row, const char *word) {
   given.required = (given.required & ~features) | (reaction == REACT_ERROR ? features : 0);
 }
 
+static void handle_level_report(const struct option_row *row, const char *word) {
+  static const struct option_keyword words[] = {{"none", 0},
+                                                {"all", REPORT_NEEDED | REPORT_USED},
+                                                {"needed", REPORT_NEEDED},
+                                                {"used", REPORT_USED},
+                                                {0}};
+  given.reported_levels = option_keyword(row, word, words);
+}
+
+static void handle_call_padding(const struct option_row *row, const char *how) {
+  uint64_t byte = same_text(how, "suffix-nop") ? 0x90 : 0x67;
+  bool is_named = same_text(how, "suffix-nop") || same_text(how, "prefix-addr");
+  x86_settings.pads_after_call = starts_with(how, "suffix-");
+  if (!x86_settings.pads_after_call && !starts_with(how, "prefix-"))
+    usage_error("-z %s takes prefix-addr, suffix-nop, prefix-BYTE or suffix-BYTE", row->names);
+  if (!is_named && (!parse_number(how + strlen("prefix-"), 0, &byte) || byte > UINT8_MAX))
+    usage_error("invalid byte in -z %s=%s", row->names, how);
+  x86_settings.call_padding = (uint8_t)byte;
+}
+
+const struct option_row x86_options[] = {
+    {NULL, "gnu2-tls-tag", NULL, "x86: need a glibc whose TLS descriptors keep every register",
+     .choice = &x86_settings.tags_descriptors, .code = CHOICE_YES},
+    {NULL, "no-gnu2-tls-tag", NULL, "x86: do not", .choice = &x86_settings.tags_descriptors,
+     .code = CHOICE_NO},
+    {NULL, "gnu-tls-tag", NULL, "i386: need a glibc whose ___tls_get_addr keeps them",
+     .choice = &x86_settings.tags_tls_calls, .code = CHOICE_YES},
+    {NULL, "no-gnu-tls-tag", NULL, "i386: do not", .choice = &x86_settings.tags_tls_calls,
+     .code = CHOICE_NO},
+    {0},
+};
+
 #define SETS(features) .handle = handle_feature, .code = (features)
 #define REPORTS(features) .handle = handle_report, .code = (features)
 
 const struct option_row x86_keywords[] = {
     {NULL, "ibt", NULL, "x86: claim indirect branch tracking", SETS(FEATURE_IBT)},
-    {NULL, "ibtplt", NULL, "x86: make a PLT that suits it", .set = &given.marks_plt},
+    {NULL, "ibtplt", NULL, "x86: make a PLT that suits it", .set = &given.wants_tracking_plt},
     {NULL, "shstk", NULL, "x86: claim the shadow stack", SETS(FEATURE_SHADOW_STACK)},
     {NULL, "cet-report", "HOW", "x86: for inputs without those two: none, warning or error",
      REPORTS(FEATURE_IBT | FEATURE_SHADOW_STACK)},
@@ -59,6 +98,14 @@ const struct option_row x86_keywords[] = {
     {NULL, "x86-64-v2", NULL, "x86: need level 2", .handle = handle_level, .code = 1},
     {NULL, "x86-64-v3", NULL, "x86: need level 3", .handle = handle_level, .code = 2},
     {NULL, "x86-64-v4", NULL, "x86: need level 4", .handle = handle_level, .code = 3},
+    {NULL, "isa-level-report", "WHICH", "x86: list each input's levels: none, all, needed or used",
+     .handle = handle_level_report},
+    {NULL, "call-nop", "HOW",
+     "x86: pad a call that no longer uses the GOT: prefix-BYTE or suffix-BYTE",
+     .handle = handle_call_padding},
+    {NULL, "mark-plt", NULL, "x86-64: let the loader rewrite the PLT",
+     .set = &x86_settings.marks_plt},
+    {NULL, "nomark-plt", NULL, "x86-64: do not", .clear = &x86_settings.marks_plt},
     {0},
 };
 
@@ -85,14 +132,53 @@ static void report_missing(struct link *link, const struct input *input) {
             input_name(link, input), names[bit]);
 }
 
+static void report_levels(struct link *link, const struct input *input, uint32_t type) {
+  static const char *const names[] = {"baseline", "v2", "v3", "v4"};
+  uint32_t levels = input_property(link, input, type);
+  struct writer list = {0};
+  for (unsigned bit = 0; bit < COUNT_OF(names); bit++)
+    if (levels >> bit & 1)
+      write_format(&list, "%sx86-64-%s", levels & low_bits(bit) ? ", " : "", names[bit]);
+  if (levels)
+    report_note("%s: x86 ISA %s: %s", input_name(link, input),
+                type == NEEDED_LEVELS ? "needed" : "used", writer_c_string(&list));
+  writer_release(&list);
+}
+
 void x86_prepare(struct link *link) {
-  for (size_t i = 0; (given.warned || given.required) && i < link->objects.count; i++)
-    if (link->objects.items[i]->kind == INPUT_OBJECT)
-      report_missing(link, link->objects.items[i]);
+  for (size_t i = 0; i < link->objects.count; i++) {
+    const struct input *input = link->objects.items[i];
+    if ((given.warned || given.required) && input->kind == INPUT_OBJECT)
+      report_missing(link, input);
+    if (given.reported_levels & REPORT_NEEDED)
+      report_levels(link, input, NEEDED_LEVELS);
+    if (given.reported_levels & REPORT_USED)
+      report_levels(link, input, USED_LEVELS);
+  }
   add_property(link, FEATURES, given.features);
   add_property(link, NEEDED_LEVELS, given.levels);
 }
 
+static bool has_tls_descriptors(const struct link *link) {
+  for (size_t i = 0; i < link->slots.count; i++)
+    if (symbol_needs(link->slots.items[i].symbol) & NEEDS_TLSDESC)
+      return true;
+  return false;
+}
+
+void x86_need_versions(struct link *link) {
+  const struct x86_settings *chosen = &x86_settings;
+  if (chosen->tags_descriptors != CHOICE_NO && has_tls_descriptors(link))
+    need_glibc_version(link, "GLIBC_ABI_GNU2_TLS", chosen->tags_descriptors == CHOICE_YES);
+  const struct symbol *getter = find_symbol(link, string_of("___tls_get_addr"));
+  if (chosen->tags_tls_calls != CHOICE_NO && getter && symbol_needs(getter))
+    need_glibc_version(link, "GLIBC_ABI_GNU_TLS", chosen->tags_tls_calls == CHOICE_YES);
+  /* Before 2.36, glibc adds the addend that marks an entry to the function's address. */
+  if (chosen->marks_plt && link->target->jump_slot_addend && link->plt_symbols.count &&
+      !need_glibc_version(link, "GLIBC_ABI_DT_X86_64_PLT", false))
+    need_glibc_version(link, "GLIBC_2.36", true);
+}
+
 bool x86_marks_branch_targets(const struct link *link) {
-  return given.marks_plt || output_property(link, FEATURES) & FEATURE_IBT;
+  return given.wants_tracking_plt || output_property(link, FEATURES) & FEATURE_IBT;
 }

@@ -54,7 +54,15 @@ void x86_store_distance(const struct plt_entry *entry, uint8_t *code, unsigned o
 /* Whether PLT entries must be valid targets of indirect branches. */
 bool x86_marks_branch_targets(const struct link *link);
 
-extern const struct option_row x86_keywords[];
+struct x86_settings {
+  uint8_t call_padding; /* The byte that makes a direct call as long as one through the GOT. */
+  bool pads_after_call, marks_plt;
+  int tags_descriptors, tags_tls_calls; /* enum choice. By default, if libc has the version. */
+};
+
+extern struct x86_settings x86_settings;
+extern const struct option_row x86_options[], x86_keywords[];
+void x86_need_versions(struct link *link);
 uint64_t x86_thread_pointer(const struct elf_segment *tls);
 bool x86_is_branch(const struct site *site);
 void x86_fill_code(uint8_t *gap, size_t size);
@@ -62,6 +70,8 @@ enum property_merge x86_property_merge(uint32_t type);
 void x86_prepare(struct link *link);
 
 const struct plt_form *x86_64_choose_plt(const struct link *link);
+void x86_64_add_plt_entries(struct link *link);
+uint64_t x86_64_jump_slot_addend(const struct link *link, const struct symbol *symbol);
 const struct plt_form *i386_choose_plt(const struct link *link);
 
 #endif

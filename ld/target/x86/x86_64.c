@@ -231,7 +231,11 @@ const struct link_target x86_64_link_target = {
         "    { *(.lrodata .lrodata.* .gnu.linkonce.lr.*) }\n"
         "  .ldata ALIGN(CONSTANT (MAXPAGESIZE)) + (. & (CONSTANT (MAXPAGESIZE) - 1)) :\n"
         "    { *(.ldata .ldata.* .gnu.linkonce.l.*) }\n",
+    .options = x86_options,
     .keywords = x86_keywords,
+    .need_versions = x86_need_versions,
+    .add_dynamic_entries = x86_64_add_plt_entries,
+    .jump_slot_addend = x86_64_jump_slot_addend,
     .thread_pointer = x86_thread_pointer,
     .choose_plt = x86_64_choose_plt,
     .adjust_rule = adjust_rule,

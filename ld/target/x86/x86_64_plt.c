@@ -1,5 +1,9 @@
 /* The PLT of x86-64, in its plain form and in that for indirect branch tracking. */
+#include "ld/relocate/address.h"
+#include "ld/tables/tables.h"
 #include "ld/target/x86/x86.h"
+
+enum { TAG_PLT = DT_LOPROC, TAG_PLT_SIZE, TAG_PLT_ENTRY_SIZE = DT_LOPROC + 3, ENDBR_SIZE = 4 };
 
 static void write_header(const struct link *link, const struct plt_entry *entry, uint8_t *code) {
   memcpy(code, CODE("\xff\x35\0\0\0\0"    /* push GOT+8(%rip) */
@@ -67,4 +71,20 @@ const struct plt_form *x86_64_choose_plt(const struct link *link) {
       .entry_push_end = 9,
   };
   return x86_marks_branch_targets(link) ? &marked : &plain;
+}
+
+/* With -z mark-plt, these tags and the addends show the loader each jump that it may make direct.
+ */
+void x86_64_add_plt_entries(struct link *link) {
+  const struct synthetic_sections *made = &link->synthetic;
+  if (x86_settings.marks_plt &&
+      add_table_entries(link, made->second_plt ? made->second_plt : made->plt, TAG_PLT,
+                        TAG_PLT_SIZE))
+    add_dynamic_entry(link, TAG_PLT_ENTRY_SIZE, X86_PLT_ENTRY_SIZE);
+}
+
+uint64_t x86_64_jump_slot_addend(const struct link *link, const struct symbol *symbol) {
+  if (!x86_settings.marks_plt)
+    return 0;
+  return plt_address(link, symbol) + (link->synthetic.second_plt ? ENDBR_SIZE : 0);
 }
