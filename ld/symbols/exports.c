@@ -156,7 +156,7 @@ static bool binds_symbolically(const struct link *link, const struct symbol *sym
 struct export decide_export(struct link *link, const struct symbol *symbol) {
   rules_of(link);
   bool is_excluded = symbol->is_excluded || symbol->file->is_excluded;
-  if (symbol_is_hidden(symbol) || (is_excluded && !symbol->has_version_suffix))
+  if (symbol_is_hidden(symbol) || is_excluded)
     return (struct export){.is_forced_local = is_shared(link) || is_excluded};
   uint16_t version =
       (symbol->has_version_suffix ? version_by_name : version_by_script)(link, symbol);
