@@ -5,7 +5,7 @@
 
 #include "gas/target/x86/x86.h"
 
-enum { MEMO_SLOTS = 2048, MEMO_TEXT_ROOM = 44, MEMO_BYTE_ROOM = 16 };
+enum { MEMO_SLOTS = 4096, MEMO_TEXT_ROOM = 44, MEMO_BYTE_ROOM = 16 };
 
 struct x86_memo {
   char text[MEMO_TEXT_ROOM];

@@ -336,6 +336,17 @@ static bool check_star(const struct request *request, const struct x86_form *for
          FAIL(request->error, "`*' is only for the target of a jump or a call");
 }
 
+/* GNU as writes a jump's 66 before its hint, so that goes in the first group's place. */
+static void prepare_short_jump(const struct request *request, struct parts *parts) {
+  uint8_t data = parts->prefixes[X86_GROUP_DATA];
+  bool has_other_size = data && !(parts->rex & X86_REX_W);
+  request->encoding->long_jump_size = (request->mode == 16) != has_other_size ? 2 : 4;
+  if (data && !parts->prefixes[X86_GROUP_WAIT]) {
+    parts->prefixes[X86_GROUP_WAIT] = data;
+    parts->prefixes[X86_GROUP_DATA] = 0;
+  }
+}
+
 bool x86_emit(const struct request *request, const struct x86_form *form) {
   struct parts parts;
   memset(&parts, 0, offsetof(struct parts, numbers));
@@ -358,9 +369,7 @@ bool x86_emit(const struct request *request, const struct x86_form *form) {
   if (form->scheme == X86_APX && parts.forbids_rex)
     return reject_high_byte(request);
   if (form->layout & X86_RELAXES)
-    request->encoding->long_jump_size =
-        (request->mode == 16) != (parts.prefixes[X86_GROUP_DATA] && !(parts.rex & X86_REX_W)) ? 2
-                                                                                              : 4;
+    prepare_short_jump(request, &parts);
   write_instruction(request, form, &parts);
   return check_star(request, form);
 }
