@@ -70,6 +70,10 @@ inspecting_jobs() {
     job "addr2line, 100,000 addresses" addr2line -afi -e "$python"
   stdin=$(input names mangled_names) job "c++filt, LLVM's names" c++filt
   job "strings, libLLVM.so" strings -a "$libllvm"
+  job "strings -el, python" strings -el "$python"
+  job "size -t, LLVM's archives" size -t "${llvm_archives[@]}"
+  job "objdump -x, libpython.a" objdump -x "${python_archives[0]}"
+  job "nm -D, libLLVM.so" nm -D "$libllvm"
 }
 
 building_jobs() {

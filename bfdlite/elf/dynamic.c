@@ -114,6 +114,20 @@ struct span elf_dynamic_table(const struct elf_file *file, const struct elf_dyna
   return bytes;
 }
 
+struct elf_relocation_table elf_loader_relocations(const struct elf_file *file,
+                                                   const struct elf_dynamic *dynamic,
+                                                   size_t index) {
+  static const struct {
+    uint64_t address, size;
+  } tags[ELF_LOADER_TABLE_COUNT] = {
+      {DT_REL, DT_RELSZ}, {DT_RELA, DT_RELASZ}, {DT_JMPREL, DT_PLTRELSZ}};
+  uint64_t tag = tags[index].address;
+  uint64_t form = tag == DT_JMPREL ? elf_dynamic_value(dynamic, DT_PLTREL) : tag;
+  struct span bytes =
+      elf_dynamic_table(file, dynamic, tag, elf_dynamic_value(dynamic, tags[index].size));
+  return elf_relocations_in(file->encoding, bytes, form == DT_RELA);
+}
+
 static bool find_entries(const struct elf_file *file, const struct elf_section *section,
                          struct span *bytes, struct error *error) {
   if (section->type == SHT_DYNAMIC)

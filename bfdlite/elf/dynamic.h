@@ -2,7 +2,7 @@
 #ifndef BINLITE_BFDLITE_ELF_DYNAMIC_H
 #define BINLITE_BFDLITE_ELF_DYNAMIC_H
 
-#include "bfdlite/elf/file.h"
+#include "bfdlite/elf/tables.h"
 
 struct elf_dynamic {
   struct elf_encoding encoding;
@@ -25,6 +25,11 @@ uint64_t elf_dynamic_value(const struct elf_dynamic *dynamic, uint64_t tag);
    ends first. Empty if there is no such entry. */
 struct span elf_dynamic_table(const struct elf_file *file, const struct elf_dynamic *dynamic,
                               uint64_t address_tag, uint64_t size);
+
+/* The tables of DT_REL, DT_RELA and DT_JMPREL, by an INDEX from 0. One that is missing is empty. */
+enum { ELF_LOADER_TABLE_COUNT = 3 };
+struct elf_relocation_table elf_loader_relocations(const struct elf_file *file,
+                                                   const struct elf_dynamic *dynamic, size_t index);
 
 /* The tag's name without its "DT_", or null. Tags of one machine alone are in struct target. */
 const char *elf_dynamic_tag_name(uint64_t tag);

@@ -98,20 +98,9 @@ bool elf_view_read_relocations(struct object *object, const struct object_sectio
 
 static void read_loader_tables(const struct elf_file *file, const struct elf_dynamic *dynamic,
                                struct relocation_reader *reader) {
-  const struct {
-    uint64_t address_tag, size_tag;
-    bool has_addends;
-  } tables[] = {
-      {DT_REL, DT_RELSZ, false},
-      {DT_RELA, DT_RELASZ, true},
-      {DT_JMPREL, DT_PLTRELSZ, elf_dynamic_value(dynamic, DT_PLTREL) != DT_REL},
-  };
   reader->count = 0;
-  for (size_t i = 0; i < COUNT_OF(tables); i++) {
-    struct span bytes = elf_dynamic_table(file, dynamic, tables[i].address_tag,
-                                          elf_dynamic_value(dynamic, tables[i].size_tag));
-    struct elf_relocation_table table =
-        elf_relocations_in(file->encoding, bytes, tables[i].has_addends);
+  for (size_t i = 0; i < ELF_LOADER_TABLE_COUNT; i++) {
+    struct elf_relocation_table table = elf_loader_relocations(file, dynamic, i);
     read_table(reader, &table);
   }
 }

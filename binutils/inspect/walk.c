@@ -44,7 +44,7 @@ struct walk {
   struct inspection_failures failures;
 };
 
-static void open_file(struct open_file *file) {
+static void open_file(const struct inspector *inspector, struct open_file *file) {
   if (!input_open(&file->input, file->path, &file->error))
     return;
   if (!file->input.bytes.size) {
@@ -52,7 +52,8 @@ static void open_file(struct open_file *file) {
     input_close(&file->input);
     return;
   }
-  file->state = archive_has_magic(file->input.bytes) ? FILE_ARCHIVE : FILE_PLAIN;
+  bool has_members = !inspector->keeps_archives_whole && archive_has_magic(file->input.bytes);
+  file->state = has_members ? FILE_ARCHIVE : FILE_PLAIN;
 }
 
 static void list_members(void *context, size_t index) {
@@ -179,7 +180,7 @@ static void open_batch(struct walk *walk, const char *const *paths, size_t count
   for (size_t i = 0; i < count && i < BATCH_FILES && size < BATCH_BYTES; i++) {
     VECTOR_PUSH(&walk->files, (struct open_file){.path = paths[i]});
     struct open_file *file = &VECTOR_LAST(&walk->files);
-    open_file(file);
+    open_file(walk->inspector, file);
     size += file->state == FILE_UNREADABLE ? 0 : file->input.bytes.size;
   }
   if (size >= THREAD_WORTHY_BYTES && !walk->inspector->one_at_a_time)

@@ -30,6 +30,7 @@ struct inspector {
      `one_at_a_time`. */
   void (*end_file)(void *context, const struct inspected_file *file, bool succeeded,
                    struct writer *out);
+  bool keeps_archives_whole; /* Visit an archive as one file of raw bytes. */
 };
 
 struct inspection_failures {

@@ -127,21 +127,9 @@ static void bind_table(const struct process *process, const struct module *user,
 }
 
 static struct references bind_module(const struct process *process, const struct module *user) {
-  const struct {
-    uint64_t address_tag, size_tag;
-    bool has_addends;
-  } tables[] = {
-      {DT_REL, DT_RELSZ, false},
-      {DT_RELA, DT_RELASZ, true},
-      {DT_JMPREL, DT_PLTRELSZ, elf_dynamic_value(&user->dynamic, DT_PLTREL) == DT_RELA},
-  };
   struct references references = {0};
-  for (size_t i = 0; user->path && i < COUNT_OF(tables); i++) {
-    struct span bytes = elf_dynamic_table(&user->elf, &user->dynamic, tables[i].address_tag,
-                                          elf_dynamic_value(&user->dynamic, tables[i].size_tag));
-    bind_table(process, user, elf_relocations_in(user->elf.encoding, bytes, tables[i].has_addends),
-               &references);
-  }
+  for (size_t i = 0; user->path && i < ELF_LOADER_TABLE_COUNT; i++)
+    bind_table(process, user, elf_loader_relocations(&user->elf, &user->dynamic, i), &references);
   return references;
 }
 

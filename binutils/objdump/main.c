@@ -175,8 +175,9 @@ static bool show_nested_archive(const struct inspector *inspector,
   return succeeded;
 }
 
-static bool visit(void *inspector, const struct inspected_file *file, struct writer *out) {
-  if (archive_has_magic(file->bytes))
+static bool visit(void *context, const struct inspected_file *file, struct writer *out) {
+  const struct inspector *inspector = context;
+  if (!inspector->keeps_archives_whole && archive_has_magic(file->bytes))
     return show_nested_archive(inspector, file, out);
   struct object object;
   if (!open_object(file, &object))
@@ -206,6 +207,7 @@ int main(int argc, char **argv) {
       .visit = visit,
       .context = &inspector,
       .one_at_a_time = shows_dwarf(),
+      .keeps_archives_whole = options.target && same_text(options.target, "binary"),
   };
   inspect_files(&inspector, paths);
   report_missing_sections();
