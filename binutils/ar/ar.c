@@ -38,7 +38,7 @@ static const struct option_row option_rows[] = {
     {"d", NULL, NULL, "Delete members", .handle = choose_operation},
     {"m", NULL, NULL, "Move members", .handle = choose_operation},
     {"p", NULL, NULL, "Print the contents of members", .handle = choose_operation},
-    {"q", NULL, NULL, "Append files", .handle = choose_operation},
+    {"q", NULL, NULL, "Append files; with s, the same as r", .handle = choose_operation},
     {"r", NULL, NULL, "Add files, in place of members with their names",
      .handle = choose_operation},
     {"t", NULL, NULL, "List members", .handle = choose_operation},
@@ -163,7 +163,9 @@ static void change_archive(struct library *library, const char *path, struct str
     check_kind(library);
     library->is_thin = settings.is_thin;
   }
-  operation->run(library, operands);
+  /* GNU's manual makes `qs` another name for `r`. */
+  bool replaces = operation->run == append_members && settings.index == INDEX_WANTED;
+  (replaces ? replace_members : operation->run)(library, operands);
   /* As in GNU's ar, an archive turns thin only with its first member. */
   if (is_new && !library_first(library))
     library->is_thin = false;

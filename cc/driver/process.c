@@ -85,9 +85,9 @@ static void write_to_process(void *context, struct string text) {
 }
 
 struct writer start_reader(const struct request *request, struct string_list *command,
-                           struct process *process) {
+                           const char *opening, struct process *process) {
   int ends[2];
-  if (pipe2(ends, O_CLOEXEC) != 0)
+  if (pipe2(ends, O_CLOEXEC) != 0 || !write_fully(ends[1], opening, strlen(opening)))
     fatal("cannot make a pipe: %s", strerror(errno));
   fcntl(ends[1], F_SETPIPE_SZ, PIPE_SIZE);
   posix_spawn_file_actions_t actions;

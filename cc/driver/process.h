@@ -18,9 +18,10 @@ void add_words(struct string_list *command, const char *const *words);
 /* Runs COMMAND to its end, and releases it. If it fails, so does cc. */
 void run_command(const struct request *request, struct string_list *command);
 
-/* Starts COMMAND, and releases it. What goes to the writer is the command's standard input. */
+/* Starts COMMAND, and releases it. Its standard input is OPENING, which is in the pipe before it
+   starts, and then what goes to the writer. */
 struct writer start_reader(const struct request *request, struct string_list *command,
-                           struct process *process);
+                           const char *opening, struct process *process);
 void finish_process(struct process *process);
 
 /* Ends the process before it can take a part of its input for the whole. */

@@ -170,10 +170,9 @@ static void assemble(struct job *job, text_maker *make, const char *object) {
     return;
   }
   struct process assembler;
-  struct writer out = start_reader(job->request, &command, &assembler);
+  /* Should cc fail or be killed, the open .if makes the assembler refuse what it has read. */
+  struct writer out = start_reader(job->request, &command, ".if 1\n", &assembler);
   job->reader = &assembler;
-  /* Should cc be killed, the open .if makes the assembler refuse the part that it has read. */
-  write_text(&out, ".if 1\n");
   make(job, &out);
   write_text(&out, "\n.endif\n");
   writer_flush(&out);
