@@ -132,6 +132,7 @@ struct link {
   struct output_section *symbol_table, *section_names;
   atomic_bool uses_gnu_extensions; /* Indirect functions, unique symbols or retained sections. */
 
+  struct statistics *statistics; /* Null without --stats. */
   struct thread_arena arenas[PARALLEL_MAX_THREADS];
 };
 

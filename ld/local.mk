@@ -72,6 +72,8 @@ bin_ld_SOURCES = \
   ld/report/references.c \
   ld/report/reports.c \
   ld/report/reports.h \
+  ld/report/statistics.c \
+  ld/report/statistics.h \
   ld/report/why.c \
   ld/script/default.c \
   ld/script/lexer.c \

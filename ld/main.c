@@ -5,6 +5,7 @@
 #include "ld/relocate/relocate.h"
 #include "ld/report/messages.h"
 #include "ld/report/reports.h"
+#include "ld/report/statistics.h"
 #include "ld/sections/sections.h"
 #include "ld/symbols/symbols.h"
 #include "ld/symbols/versions.h"
@@ -12,57 +13,84 @@
 #include "ld/tables/tables.h"
 #include "support/program.h"
 
-static void read_inputs(struct link *link) {
-  load_inputs(link);
-  load_dependencies(link);
-  compile_claimed_inputs(link);
-  check_named_files(link);
-  limit_threads(link);
-  read_sections(link);
-  allocate_commons(link);
-}
+static bool collects_garbage(const struct link *link) { return link->settings->collects_garbage; }
 
-static void choose_contents(struct link *link) {
-  create_tables(link);
-  match_sections(link);
-  define_assigned_symbols(link);
-  define_linker_symbols(link);
-  join_versions(link);
-  choose_exports(link);
-  if (link->settings->collects_garbage)
-    collect_garbage(link);
-  explain_live_symbols(link);
-  if (link->settings->folding != FOLD_NOTHING)
-    fold_identical_code(link);
-  gather_sections(link);
-  bind_boundaries(link);
-  follow_sections(link);
-  merge_sections(link);
-  choose_frames(link);
-}
-
-static void lay_out(struct link *link) {
-  preview_layout(link);
-  scan_relocations(link);
-  report_references(link);
-  size_tables(link);
-  size_sframe(link);
-  report_orphans(link);
-  assign_addresses(link);
-  check_layout(link);
-  choose_entry(link);
-}
+static bool folds_code(const struct link *link) { return link->settings->folding != FOLD_NOTHING; }
 
 /* The dependencies come first, so that make never finds the output beside an old list of them. */
 static void write_outputs(struct link *link) {
   flush_standard_output();
   if (link->settings->dependency_file)
     write_dependency_file(link);
-  plan_file(link);
   write_output(link);
   if (link->settings->import_library)
     write_import_library(link);
   release_output();
+}
+
+static void finish_reports(struct link *link) {
+  write_reports(link);
+  exit_if_errors(link);
+}
+
+#define PASS(function) .name = #function, .run = function
+
+static const struct pass {
+  const char *name;
+  void (*run)(struct link *link);
+  bool (*is_wanted)(const struct link *link); /* Null for a pass that always runs. */
+} passes[] = {
+    {PASS(load_inputs)},
+    {PASS(load_dependencies)},
+    {PASS(compile_claimed_inputs)},
+    {PASS(check_named_files)},
+    /* The set of files is now final. */
+    {PASS(limit_threads)},
+    {PASS(read_sections)},
+    {PASS(allocate_commons)},
+    {PASS(create_tables)},
+    {PASS(match_sections)},
+    {PASS(define_assigned_symbols)},
+    {PASS(define_linker_symbols)},
+    {PASS(join_versions)},
+    {PASS(choose_exports)},
+    /* Each symbol has its definition, and is exported or not. */
+    {PASS(collect_garbage), .is_wanted = collects_garbage},
+    {PASS(explain_live_symbols)},
+    {PASS(fold_identical_code), .is_wanted = folds_code},
+    {PASS(gather_sections)},
+    {PASS(bind_boundaries)},
+    {PASS(follow_sections)},
+    {PASS(merge_sections)},
+    {PASS(choose_frames)},
+    /* Each input section has its output section and its size. */
+    {PASS(preview_layout)},
+    {PASS(scan_relocations)},
+    {PASS(report_references)},
+    {PASS(size_tables)},
+    {PASS(size_sframe)},
+    {PASS(report_orphans)},
+    {PASS(assign_addresses)},
+    /* Nothing that is loaded moves or grows after this. */
+    {PASS(check_layout)},
+    {PASS(choose_entry)},
+    {PASS(finish_reports)},
+    {PASS(plan_file)},
+    {PASS(write_outputs)},
+};
+
+static void run_passes(struct link *link) {
+  if (link->settings->statistics_file)
+    link->statistics = start_timing(link);
+  for (const struct pass *pass = passes; pass < passes + COUNT_OF(passes); pass++) {
+    if (pass->is_wanted && !pass->is_wanted(link))
+      continue;
+    pass->run(link);
+    if (link->statistics)
+      record_pass(link->statistics, pass->name);
+  }
+  if (link->statistics)
+    print_statistics(link);
 }
 
 int main(int argc, char **argv) {
@@ -76,14 +104,7 @@ int main(int argc, char **argv) {
   if (answer_questions(&link))
     return program_finish();
   claim_output(&link);
-  read_inputs(&link);
-  choose_contents(&link);
-  lay_out(&link);
-  write_reports(&link);
-  exit_if_errors(&link);
-  write_outputs(&link);
-  if (link.settings->statistics_file)
-    print_statistics(&link);
+  run_passes(&link);
   return link.settings->keeps_failed_output ? (flush_standard_output(), EXIT_SUCCESS)
                                             : program_finish();
 }

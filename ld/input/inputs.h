@@ -28,7 +28,7 @@ void load_dependencies(struct link *link);
 void compile_claimed_inputs(struct link *link);
 
 /* Keeps a small link on one thread. */
-void limit_threads(const struct link *link);
+void limit_threads(struct link *link);
 
 /* Makes each object's sections and local symbols, and gives global symbols their places. */
 void read_sections(struct link *link);

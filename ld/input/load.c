@@ -213,7 +213,7 @@ void load_inputs(struct link *link) {
   finish_loading(link);
 }
 
-void limit_threads(const struct link *link) {
+void limit_threads(struct link *link) {
   if (link->input_size < SMALLEST_SHARED_WORK)
     parallel_limit(1);
 }

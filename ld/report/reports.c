@@ -7,9 +7,6 @@
 #include "support/output_file.h"
 #include "support/program.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #define RULE "==================================================\n"
@@ -44,9 +41,7 @@ bool answer_questions(struct link *link) {
   return !link->script.startup;
 }
 
-typedef void report_writer(struct link *link, struct writer *out);
-
-static void write_report(struct link *link, const char *path, report_writer *write) {
+void write_report(struct link *link, const char *path, report_writer *write) {
   if (same_text(path, "-")) {
     write(link, standard_output());
     return;
@@ -118,41 +113,4 @@ static void write_dependencies(struct link *link, struct writer *out) {
 
 void write_dependency_file(struct link *link) {
   write_report(link, link->settings->dependency_file, write_dependencies);
-}
-
-static double seconds_of(struct timeval time) {
-  return (double)time.tv_sec + (double)time.tv_usec / 1e6;
-}
-
-static void write_statistics(struct link *link, struct writer *out) {
-  struct rusage usage;
-  getrusage(RUSAGE_SELF, &usage);
-  write_format(out, "total time in link: %.6f\n",
-               seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime));
-  write_format(out, "%zu objects, %zu libraries, %zu global symbols, %ld KiB of memory at most\n",
-               link->objects.count - 1, link->libraries.count, link->symbols.count,
-               usage.ru_maxrss);
-}
-
-/* One write adds the whole text, since the links of a parallel build may share the file. */
-static void append_text(const char *path, const char *text) {
-  int file = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
-  if (file < 0 || write(file, text, strlen(text)) != (ssize_t)strlen(text) || close(file) != 0)
-    fatal("cannot write %s: %s", path, strerror(errno));
-}
-
-void print_statistics(struct link *link) {
-  const char *path = link->settings->statistics_file;
-  if (*path && *path != '+') {
-    write_report(link, path, write_statistics);
-    return;
-  }
-  struct writer lines = {0};
-  write_statistics(link, &lines);
-  const char *text = writer_c_string(&lines);
-  if (*path)
-    append_text(path + 1, text);
-  else
-    report_note("%.*s", (int)strlen(text) - 1, text);
-  writer_release(&lines);
 }

@@ -31,10 +31,14 @@ void print_memory_usage(const struct link *link, struct writer *out);
 void explain_live_symbols(struct link *link);
 void write_extractions(struct link *link, struct writer *out);
 
+typedef void report_writer(struct link *link, struct writer *out);
+
+/* Has WRITE fill the file at PATH. */
+void write_report(struct link *link, const char *path, report_writer *write);
+
 /* Once layout is done: the map and the other reports that have been asked for. */
 void write_reports(struct link *link);
 
 void write_dependency_file(struct link *link);
-void print_statistics(struct link *link);
 
 #endif
