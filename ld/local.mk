@@ -13,6 +13,7 @@ bin_ld_SOURCES = \
   ld/input/load.c \
   ld/input/loader.h \
   ld/input/lto.c \
+  ld/input/mixed.c \
   ld/input/object.c \
   ld/input/plugin.c \
   ld/input/scripts.c \

@@ -63,8 +63,11 @@ static struct input *cached_member(struct link *link, struct collection *collect
 }
 
 struct input *member_of(struct link *link, struct collection *collection, uint64_t member) {
-  return collection->objects.count ? collection->objects.items[member]
-                                   : cached_member(link, collection, &member);
+  if (collection->objects.count)
+    return collection->objects.items[member];
+  const struct name_entry *known =
+      name_map_find(&collection->members, (struct string){(const char *)&member, sizeof member});
+  return known ? known->pointer : cached_member(link, collection, &member);
 }
 
 void take_member(struct link *link, struct input *input) {
@@ -100,7 +103,7 @@ static void add_entry(struct collection *collection, struct string name, uint64_
 static void add_lazy_symbol(struct link *link, struct collection *collection, const char *text,
                             uint64_t member) {
   struct versioned_name name = parse_versioned_name(text);
-  add_entry(collection, table_name(name), member);
+  add_entry(collection, name.is_default ? name.base : table_name(link, name), member);
   if (name.version)
     start_using_versions(link);
   if (name.is_default)

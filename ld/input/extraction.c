@@ -37,18 +37,23 @@ static bool may_take_member(const struct symbol *symbol) {
   return symbol_is_wanted(symbol) || (symbol->state == SYMBOL_COMMON && !symbol->is_settled);
 }
 
-bool object_defines_variable(const struct input *input, struct string name) {
+void list_object_variables(const struct input *input, struct name_map *names) {
   for (uint32_t i = input->first_global; i < input->symbol_count; i++) {
     const struct symbol_key *key = &input->keys[i - input->first_global];
-    if (string_equal((struct string){key->name, key->length}, name))
-      return key->rank == RANK_STRONG && stored_symbol(input, i).type != STT_FUNC;
+    if (key->rank == RANK_STRONG && stored_symbol(input, i).type != STT_FUNC)
+      name_map_insert(names, (struct string){key->name, key->length});
   }
-  return false;
 }
 
 static bool defines_variable(struct link *link, struct input *input, const struct symbol *symbol) {
-  return input->has_ir ? ir_defines_variable(link, input, symbol_name(symbol))
-                       : object_defines_variable(input, symbol_name(symbol));
+  if (!input->variables) {
+    input->variables = ARENA_NEW(link_arena(link), struct name_map);
+    if (input->has_ir)
+      list_ir_variables(link, input, input->variables);
+    else
+      list_object_variables(input, input->variables);
+  }
+  return name_map_find(input->variables, symbol_name(symbol));
 }
 
 /* A common symbol brings a member in only if that has a true definition of the variable. */

@@ -6,6 +6,7 @@
 #include "bfdlite/elf/tables.h"
 #include "bfdlite/elf/versions.h"
 #include "support/name_map.h"
+#include "support/sort.h"
 #include "support/vector.h"
 
 #include <stdatomic.h>
@@ -121,6 +122,8 @@ struct reference {
 
 struct reference_list VECTOR(struct reference);
 
+struct key_list VECTOR(struct sort_key);
+
 /* What a shared library has beyond its symbols. */
 struct library {
   const char *soname, *run_path, *audit;
@@ -129,7 +132,9 @@ struct library {
   struct elf_lookup_table lookup;
   bool copies_needed; /* --copy-dt-needed-entries */
   bool is_linked;
-  uint16_t *output_versions; /* By its own version index: the output's index for it, or zero. */
+  bool is_used;               /* After LTO: some reference is bound to it. */
+  struct key_list by_address; /* Its symbols, once one is copied into the program. */
+  uint16_t *output_versions;  /* By its own version index: the output's index for it, or zero. */
 };
 
 enum input_kind {
@@ -165,12 +170,15 @@ struct input {
   bool is_taken;                     /* An archive has given this member up. */
   bool is_resolved, has_versioned_names;
   bool is_parsed, has_ir, has_stack_note, wants_executable_stack, has_warnings;
+  bool drops_ir; /* With -r: its sections of intermediate code are not passed on. */
   bool has_text_relocations, has_needy_locals;
   atomic_uint error_count; /* In its relocations. */
 
   /* Why an archive member or an --as-needed library is in the link. */
   const struct symbol *wanted_symbol;
   const struct input *wanted_by;
+
+  struct name_map *variables; /* Of a member, once a common symbol has asked for it. */
 
   struct library *library;
   struct dynamic_relocation_list relative_relocations, other_relocations;

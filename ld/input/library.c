@@ -65,7 +65,8 @@ void add_library(struct link *link, struct input *input) {
   library->is_linked = true;
   VECTOR_PUSH(&link->libraries, input);
   for (size_t i = 0; i < library->dependencies.count; i++)
-    name_map_insert(&link->loader->needed_names, string_of(library->dependencies.items[i]));
+    name_map_insert(&link->loader->needed_names, string_of(library->dependencies.items[i]))
+        ->number++;
   VECTOR_PUSH(&link->loader->steps, (struct step){.input = input});
   resolve_library(link, input);
 }
@@ -107,4 +108,49 @@ bool add_library_if_needed(struct link *link, struct input *input) {
   input->wanted_by = reason->file;
   add_library(link, input);
   return true;
+}
+
+static void mark_used_libraries(const struct link *link) {
+  for (size_t i = 0; i < link->symbols.count; i++) {
+    const struct symbol *symbol = link->symbols.items[i];
+    if (symbol->state == SYMBOL_SHARED &&
+        (symbol->is_referenced || symbol->is_strongly_referenced || symbol->is_used_by_script ||
+         symbol->is_needed_by_library))
+      symbol->file->library->is_used = true;
+  }
+}
+
+/* Whether only LIBRARY makes the loader bring in one that the output does not name. A third library
+   may count on that one. */
+static bool brings_in_another(const struct link *link, const struct library *library) {
+  for (size_t i = 0; i < library->dependencies.count; i++) {
+    struct string name = string_of(library->dependencies.items[i]);
+    const struct name_entry *other = name_map_find(&link->libraries_by_soname, name);
+    if (other && !((const struct input *)other->pointer)->library->is_linked &&
+        name_map_find(&link->loader->needed_names, name)->number == 1)
+      return true;
+  }
+  return false;
+}
+
+static void drop_library(struct link *link, struct input *input) {
+  const struct string_list *names = &input->library->dependencies;
+  for (size_t i = 0; i < names->count; i++)
+    name_map_find(&link->loader->needed_names, string_of(names->items[i]))->number--;
+  input->library->is_linked = false;
+  VECTOR_PUSH(&link->dependencies, input);
+}
+
+void drop_unused_libraries(struct link *link) {
+  mark_used_libraries(link);
+  size_t kept = 0;
+  for (size_t i = 0; i < link->libraries.count; i++) {
+    struct input *input = link->libraries.items[i];
+    if (input->wanted_by && input->wanted_by->kind == INPUT_IR && !input->library->is_used &&
+        !brings_in_another(link, input->library))
+      drop_library(link, input);
+    else
+      link->libraries.items[kept++] = input;
+  }
+  link->libraries.count = kept;
 }

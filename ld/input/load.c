@@ -193,6 +193,8 @@ void finish_loading(struct link *link) {
   flush_queue(link);
   load_provided_operands(link);
   copy_needed_libraries(link);
+  if (is_relocatable(link))
+    drop_redundant_ir(link);
   exit_if_errors(link);
   link->is_dynamic = link->libraries.count || is_position_independent(link);
 }

@@ -45,7 +45,7 @@ struct loader {
   struct VECTOR(struct step) steps;   /* To be repeated after link-time optimisation. */
   struct collection *open_collection; /* Since --start-lib. */
   struct name_map archives;           /* By path. */
-  struct name_map needed_names;       /* What the linked libraries depend on. */
+  struct name_map needed_names;       /* How many linked libraries depend on each. */
   struct name_map sought_names;       /* The dependencies that have been looked for. */
   struct input_mode last_mode;        /* That of the last file on the command line. */
   unsigned script_depth;
@@ -95,14 +95,24 @@ bool is_bitcode(struct span bytes);
 /* Offers INPUT to the plugins. If one claims it, it becomes a stand-in with the same symbols. */
 void offer_to_plugins(struct link *link, struct input *input);
 
-/* Whether a parsed member, of machine code or of intermediate code, has a definition of NAME that
-   would replace a common symbol. */
-bool object_defines_variable(const struct input *input, struct string name);
-bool ir_defines_variable(struct link *link, struct input *input, struct string name);
+/* Whether it is bitcode or one of GCC's slim objects, which only a plugin can make code of. */
+bool has_only_ir(const struct input *input);
+
+/* The machine code that `ld -r` has put with the intermediate code of INPUT, as an object of its
+   own, or null. */
+struct input *code_beside_ir(struct link *link, const struct input *input);
+
+/* For -r: fat objects keep their intermediate code only if it stands for all of the output. */
+void drop_redundant_ir(struct link *link);
+
+/* Adds to NAMES what a parsed member, of machine code or of intermediate code, defines in a way
+   that would replace a common symbol. */
+void list_object_variables(const struct input *input, struct name_map *names);
+void list_ir_variables(struct link *link, struct input *input, struct name_map *names);
 
 /* Tells the plugins what became of each symbol, and has them compile. Returns what they ask to
    have linked. */
-const struct request_list *run_plugins(void);
+const struct request_list *run_plugins(struct link *link);
 
 /* Lets the plugins remove their temporary files. */
 void finish_plugins(void);
@@ -131,6 +141,9 @@ void add_library(struct link *link, struct input *input);
 
 /* For --as-needed. Returns whether it has been added now. */
 bool add_library_if_needed(struct link *link, struct input *input);
+
+/* After LTO: leaves out the --as-needed libraries whose only users have been optimised away. */
+void drop_unused_libraries(struct link *link);
 
 /* --copy-dt-needed-entries: links those of the libraries' dependencies that are needed. */
 void copy_needed_libraries(struct link *link);

@@ -72,7 +72,7 @@ void compile_claimed_inputs(struct link *link) {
   struct loader *loader = link->loader;
   if (!loader->has_ir)
     return;
-  const struct request_list *results = run_plugins();
+  const struct request_list *results = run_plugins(link);
   exit_if_errors(link);
   loader->has_compiled = true;
   size_t opened_count = link->opened_files.count;
@@ -87,10 +87,12 @@ void compile_claimed_inputs(struct link *link) {
 
   for_each_symbol(link, &link->symbols, unsettle, NULL);
   reset_searches(loader);
-  load_results(link, results, false);
+  if (!is_relocatable(link)) /* The compiler's libraries are left for the final link. */
+    load_results(link, results, false);
   search_candidates(link, loader->first_candidate_for_ir);
   finish_loading(link);
   load_dependencies(link);
+  drop_unused_libraries(link);
   link->opened_files.count = opened_count; /* Make must not depend on temporary files. */
   finish_plugins();
 }

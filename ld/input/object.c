@@ -140,7 +140,7 @@ static struct symbol_key make_key(struct link *link, struct input *input, uint32
   if (!text || section >= input->elf.section_count)
     bad_input(link, input, "symbol %u has a name or a section that is out of range", index);
   struct versioned_name name = parse_versioned_name(text);
-  struct string key = table_name(name);
+  struct string key = table_name(link, name);
   uint32_t group = input->group_of_section && section ? input->group_of_section[section] : 0;
   if (group)
     note_linkonce_symbol(&input->groups[group - 1], index, text);
@@ -183,14 +183,22 @@ static void note_first_ir(struct loader *loader) {
   loader->has_ir = true;
 }
 
-void add_object(struct link *link, struct input *input) {
-  struct loader *loader = link->loader;
-  if (input->has_ir && input->kind != INPUT_IR)
-    offer_to_plugins(link, input);
-  if (input->kind == INPUT_IR)
-    note_first_ir(loader);
+static void enter_object(struct link *link, struct input *input) {
   link->input_size += input->elf.bytes.size;
-  VECTOR_PUSH(&loader->steps, (struct step){.input = input});
+  VECTOR_PUSH(&link->loader->steps, (struct step){.input = input});
   VECTOR_PUSH(&link->objects, input);
   resolve_object(link, input);
+}
+
+void add_object(struct link *link, struct input *input) {
+  struct input *code = NULL;
+  if (input->has_ir && input->kind != INPUT_IR) {
+    code = code_beside_ir(link, input);
+    offer_to_plugins(link, input);
+  }
+  if (input->kind == INPUT_IR)
+    note_first_ir(link->loader);
+  enter_object(link, input);
+  if (code && input->kind == INPUT_IR)
+    enter_object(link, code);
 }

@@ -270,14 +270,6 @@ static bool is_claimed(struct claim *claim) {
   return claimed;
 }
 
-/* An object that is not claimed can be linked as it is, if it has machine code too. */
-static bool has_only_ir(const struct input *input) {
-  for (uint32_t i = input->first_global; i < input->symbol_count; i++)
-    if (same_text(input->keys[i - input->first_global].name, "__gnu_lto_slim"))
-      return true;
-  return is_bitcode(input->elf.bytes);
-}
-
 /* Each COMDAT key is a group, so that a real object's group and this one exclude each other. */
 static void make_groups(struct link *link, struct input *input, const struct string_list *keys) {
   struct name_map numbers = {0};
@@ -324,34 +316,47 @@ void offer_to_plugins(struct link *link, struct input *input) {
   VECTOR_RELEASE(&claim->comdat_keys);
 }
 
-static bool gcc_table_defines(struct span bytes, struct string name) {
+static void list_gcc_definitions(struct span bytes, struct name_map *names) {
   for (struct cursor table = cursor_over(bytes, false); !cursor_at_end(&table) && !table.failed;) {
     struct gcc_symbol symbol = gcc_read_symbol(&table);
-    if (!table.failed && string_is(name, symbol.name))
-      return symbol.kind == PLUGIN_DEFINED;
+    if (!table.failed && symbol.kind == PLUGIN_DEFINED)
+      name_map_insert(names, string_of(symbol.name));
   }
-  return false;
 }
 
 /* GCC's plugin compiles every file that it has claimed, so its symbols are read without it. LLVM's
    leaves out a file that it is later told has no symbols. */
-bool ir_defines_variable(struct link *link, struct input *input, struct string name) {
+void list_ir_variables(struct link *link, struct input *input, struct name_map *names) {
   if (is_bitcode(input->elf.bytes)) {
     offer_to_plugins(link, input);
-    return object_defines_variable(input, name);
+    list_object_variables(input, names);
+    return;
   }
   for (uint32_t i = 1; i < input->elf.section_count; i++) {
     struct elf_section header = section_header(input, i);
     const char *section = elf_section_name(&input->elf, &header);
     struct span bytes;
     if (section && starts_with(section, GCC_SYMBOLS_PREFIX) &&
-        elf_section_bytes(&input->elf, &header, &bytes, NULL) && gcc_table_defines(bytes, name))
-      return true;
+        elf_section_bytes(&input->elf, &header, &bytes, NULL))
+      list_gcc_definitions(bytes, names);
   }
-  return false;
 }
 
-const struct request_list *run_plugins(void) {
+/* With -r, GCC writes intermediate code again unless it has been offered a file of machine code.
+   Other linkers would take an output with both for intermediate code alone, and lose the rest. */
+static void show_machine_code(struct link *link) {
+  for (size_t i = 0; i < link->objects.count; i++) {
+    struct input *input = link->objects.items[i];
+    if (input->kind == INPUT_OBJECT && !input->has_ir && !input->drops_ir) {
+      offer_to_plugins(link, input);
+      return;
+    }
+  }
+}
+
+const struct request_list *run_plugins(struct link *link) {
+  if (is_relocatable(link))
+    show_machine_code(link);
   run_hooks(&host.compile_hooks);
   return &host.results;
 }

@@ -28,6 +28,7 @@ static bool is_content(const struct link *link, const struct input *input, uint3
   case SHT_SYMTAB:
   case SHT_SYMTAB_SHNDX:
   case SHT_LLVM_ADDRESS_SIGNIFICANCE:
+  case SHT_GNU_OBJECT_ONLY:
     return false;
   case SHT_GROUP:
     return keeps_groups(link) && !is_in_lost_group(input, index);
@@ -64,6 +65,8 @@ static bool consume(struct link *link, struct input *input, const struct elf_sec
     /* A library passes the warnings about its symbols on to those who link with it. */
     return !is_shared(link) || same_text(name, WARNING_PREFIX);
   }
+  if (input->drops_ir && (starts_with(name, ".gnu.lto_") || starts_with(name, ".gnu.debuglto_")))
+    return true;
   if (same_text(name, ".note.gnu.build-id"))
     return link->settings->build_id != BUILD_ID_NONE;
   return link->settings->strip != STRIP_NOTHING && is_debug_name(name);

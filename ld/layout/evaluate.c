@@ -3,6 +3,7 @@
 #include "ld/relocate/address.h"
 #include "ld/report/messages.h"
 #include "ld/symbols/symbols.h"
+#include "ld/symbols/versions.h"
 
 static struct value number(uint64_t value) { return (struct value){.number = value}; }
 
@@ -37,7 +38,7 @@ static bool absolutes_are_numbers(const struct link *link) {
 }
 
 static struct value symbol_value(struct link *link, const struct expression *expression) {
-  const struct symbol *symbol = find_symbol(link, string_of(expression->name));
+  const struct symbol *symbol = find_named_symbol(link, expression->name);
   if (!symbol || symbol->state != SYMBOL_DEFINED) {
     if (link->layout->is_final)
       script_error(expression->location, "%s symbol `%s' referenced in expression",
@@ -56,7 +57,7 @@ static struct value symbol_value(struct link *link, const struct expression *exp
 
 /* A script's own symbol counts only once its assignment has been passed. */
 static bool is_defined(const struct link *link, const char *name) {
-  const struct symbol *symbol = find_symbol(link, string_of(name));
+  const struct symbol *symbol = find_named_symbol(link, name);
   return symbol && symbol->state != SYMBOL_UNDEFINED &&
          (!symbol->is_assigned || symbol->index == link->layout->pass);
 }

@@ -2,6 +2,7 @@
 #include "ld/layout/state.h"
 #include "ld/report/messages.h"
 #include "ld/symbols/symbols.h"
+#include "ld/symbols/versions.h"
 
 #include <inttypes.h>
 
@@ -63,7 +64,7 @@ static void assign_symbol(struct link *link, struct assignment *assignment, stru
   remember(layout, assignment->result);
   const struct expression *source = assignment->value;
   const struct symbol *original =
-      source->operation == OP_SYMBOL ? find_symbol(link, string_of(source->name)) : NULL;
+      source->operation == OP_SYMBOL ? find_named_symbol(link, source->name) : NULL;
   if (original)
     symbol->type = original->type;
 }

@@ -5,6 +5,7 @@
 #include "ld/relocate/address.h"
 #include "ld/report/messages.h"
 #include "ld/symbols/symbols.h"
+#include "ld/symbols/versions.h"
 #include "ld/tables/parts.h"
 
 #include <inttypes.h>
@@ -33,7 +34,7 @@ void choose_entry(struct link *link) {
   const char *name = entry_name(link);
   if (!name && !is_executable(link))
     return;
-  const struct symbol *symbol = find_symbol(link, string_of(name ? name : "start"));
+  const struct symbol *symbol = find_named_symbol(link, name ? name : "start");
   if (symbol && symbol->state == SYMBOL_DEFINED) {
     link->entry = pointer_to(link, symbol, 0);
   } else if (!name || !parse_number(name, 0, &link->entry)) {

@@ -17,9 +17,10 @@ enum { OUTPUT_KINDS = TYPE_SHARED + 1 };
 #define PREEMPTIBLE(cell)                                                                          \
   [CLASS_UNBOUND] = cell, [CLASS_INTERPOSABLE] = cell, [CLASS_IMPORTED_FUNCTION] = cell,           \
   [CLASS_IMPORTED_DATA] = cell, [CLASS_IMPORTED_IN_PLACE] = cell
+#define PREEMPTIBLE_TLS(cell) [CLASS_INTERPOSABLE_TLS] = cell, [CLASS_IMPORTED_TLS] = cell
 #define THREAD_LOCAL(cell)                                                                         \
-  [CLASS_OWN_TLS] = cell, [CLASS_PREEMPTIBLE_TLS] = cell, [CLASS_NULL] = cell,                     \
-  [CLASS_UNBOUND] = cell
+  [CLASS_OWN_TLS] = cell, [CLASS_INTERPOSABLE_TLS] = cell, [CLASS_IMPORTED_TLS] = cell,            \
+  [CLASS_NULL] = cell, [CLASS_UNBOUND] = cell
 
 /* clang-format off */
 static const uint8_t actions[USE_COUNT][CLASS_COUNT][OUTPUT_KINDS] = {
@@ -97,7 +98,7 @@ static const uint8_t actions[USE_COUNT][CLASS_COUNT][OUTPUT_KINDS] = {
         [CLASS_OWN_TLS]           = ALWAYS(STATIC),
         NUMBERS(ALWAYS(STATIC)),
         PREEMPTIBLE(ALWAYS(SYMBOLIC)),
-        [CLASS_PREEMPTIBLE_TLS]   = ALWAYS(SYMBOLIC),
+        PREEMPTIBLE_TLS(ALWAYS(SYMBOLIC)),
     },
     /* An assembler that could fold the difference would not have asked the loader either. */
     [USE_TERM] = {
@@ -119,7 +120,7 @@ static const uint8_t actions[USE_COUNT][CLASS_COUNT][OUTPUT_KINDS] = {
     /* The local-dynamic model means the library's own variable, even if that is exported. */
     [USE_DTPOFF] = {
         [CLASS_OWN_TLS]           = ALWAYS(STATIC),
-        [CLASS_PREEMPTIBLE_TLS]   = CELL(ERROR, ERROR, STATIC),
+        [CLASS_INTERPOSABLE_TLS]  = ALWAYS(STATIC),
         [CLASS_NULL]              = ALWAYS(STATIC),
         [CLASS_UNBOUND]           = IN_PROGRAM(STATIC),
     },
@@ -130,7 +131,7 @@ static const uint8_t actions[USE_COUNT][CLASS_COUNT][OUTPUT_KINDS] = {
     },
     [USE_TPOFF_WORD] = {
         [CLASS_OWN_TLS]           = CELL(STATIC, STATIC, DYNAMIC_TPOFF),
-        [CLASS_PREEMPTIBLE_TLS]   = ALWAYS(DYNAMIC_TPOFF),
+        PREEMPTIBLE_TLS(ALWAYS(DYNAMIC_TPOFF)),
         [CLASS_NULL]              = ALWAYS(STATIC),
         [CLASS_UNBOUND]           = CELL(STATIC, STATIC, DYNAMIC_TPOFF),
     },
@@ -153,12 +154,19 @@ static bool is_protected(const struct symbol *imported) {
   return ELF64_ST_VISIBILITY(stored_symbol(imported->file, imported->index).other) == STV_PROTECTED;
 }
 
+static bool is_absolute(const struct symbol *imported) {
+  return stored_symbol(imported->file, imported->index).section_field == SHN_ABS;
+}
+
 static enum symbol_class class_of_import(const struct link *link, const struct symbol *symbol) {
+  if (symbol->type == STT_TLS)
+    return CLASS_IMPORTED_TLS;
   if (is_protected(symbol))
     return CLASS_IMPORTED_IN_PLACE;
   if (symbol_is_function(symbol))
     return CLASS_IMPORTED_FUNCTION;
-  return link->forbids_copies ? CLASS_IMPORTED_IN_PLACE : CLASS_IMPORTED_DATA;
+  return link->forbids_copies || is_absolute(symbol) ? CLASS_IMPORTED_IN_PLACE
+                                                     : CLASS_IMPORTED_DATA;
 }
 
 /* Whether the loader could not store a constant here, or the distance to one. A library's own
@@ -175,10 +183,10 @@ static enum symbol_class class_of(const struct link *link, const struct site *si
     return CLASS_NULL;
   if (symbol->state == SYMBOL_UNDEFINED || symbol->state == SYMBOL_DISCARDED)
     return symbol->is_preemptible ? CLASS_UNBOUND : CLASS_NULL;
-  if (is_thread_local(site))
-    return symbol->is_preemptible ? CLASS_PREEMPTIBLE_TLS : CLASS_OWN_TLS;
   if (symbol->state == SYMBOL_SHARED)
     return class_of_import(link, symbol);
+  if (is_thread_local(site))
+    return symbol->is_preemptible ? CLASS_INTERPOSABLE_TLS : CLASS_OWN_TLS;
   if (symbol->is_preemptible && (symbol->section || !is_too_narrow(link, site)))
     return CLASS_INTERPOSABLE;
   if (symbol->section)
@@ -219,6 +227,8 @@ enum action look_up_action(const struct link *link, const struct site *site) {
 }
 
 static const char *explain_in_place(struct link *link, const struct symbol *symbol) {
+  if (is_absolute(symbol))
+    return "can not reach a shared library's absolute symbol; recompile with -fPIC";
   if (!is_protected(symbol))
     return "needs a copy relocation, which -z nocopyreloc or indirect extern access forbids; "
            "recompile with -fPIC";
@@ -233,7 +243,8 @@ const char *explain_refusal(struct link *link, const struct site *site) {
   if (site->rule.use == USE_UNSUPPORTED)
     return "has an addend, which its GOT slot can not hold; add that to the loaded address";
   enum symbol_class class = class_of(link, site);
-  bool is_variable = class == CLASS_OWN_TLS || class == CLASS_PREEMPTIBLE_TLS;
+  bool is_variable =
+      class == CLASS_OWN_TLS || class == CLASS_INTERPOSABLE_TLS || class == CLASS_IMPORTED_TLS;
   bool is_undefined = class == CLASS_NULL || class == CLASS_UNBOUND;
   bool is_tls_use = relocation_is_thread_local(site->rule.kind);
   if (!is_undefined && is_variable != is_tls_use)
@@ -244,9 +255,9 @@ const char *explain_refusal(struct link *link, const struct site *site) {
            "reach it through the GOT (-fPIC), or link with -no-pie";
   if (class == CLASS_IMPORTED_IN_PLACE && !is_shared(link))
     return explain_in_place(link, site->symbol);
+  if (class == CLASS_IMPORTED_TLS || (class == CLASS_UNBOUND && site->rule.use == USE_DTPOFF))
+    return "can not reach another module's variable; recompile with -ftls-model=initial-exec";
   if (is_shared(link))
     return "can not be used when making a shared object; recompile with -fPIC";
-  if (class == CLASS_PREEMPTIBLE_TLS)
-    return "can not reach a shared library's variable; recompile with -ftls-model=initial-exec";
   return "can not be used when making a PIE object; recompile with -fPIE";
 }

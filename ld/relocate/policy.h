@@ -16,9 +16,10 @@ enum symbol_class {
   CLASS_INTERPOSABLE,   /* A library's own, which the loader may bind to another module's. */
   CLASS_IMPORTED_FUNCTION,
   CLASS_IMPORTED_DATA,
-  CLASS_IMPORTED_IN_PLACE, /* Protected, or copies are forbidden: nothing may stand in for it. */
+  CLASS_IMPORTED_IN_PLACE, /* Protected, absolute, or copies are forbidden: it has no stand-in. */
   CLASS_OWN_TLS,
-  CLASS_PREEMPTIBLE_TLS,
+  CLASS_INTERPOSABLE_TLS,
+  CLASS_IMPORTED_TLS,
   CLASS_COUNT,
 };
 

@@ -129,7 +129,7 @@ static void check_libraries(struct reporter *reporter, const struct input_list *
 static void check_required(struct link *link) {
   const struct string_list *names = &link->settings->required;
   for (size_t i = 0; i < names->count; i++)
-    if (find_symbol(link, string_of(names->items[i]))->state == SYMBOL_UNDEFINED)
+    if (find_named_symbol(link, names->items[i])->state == SYMBOL_UNDEFINED)
       report_error("required symbol `%s' not defined", names->items[i]);
 }
 

@@ -6,10 +6,11 @@
 
 static struct symbol *named(struct link *link, const char *text) {
   struct versioned_name name = parse_versioned_name(text);
-  if (!name.version)
-    return intern_symbol(link, name.base);
-  start_using_versions(link);
-  return name.is_default ? intern_symbol(link, name.base) : intern_versioned_symbol(link, name);
+  if (name.version)
+    start_using_versions(link);
+  struct symbol *symbol = intern_symbol(link, table_name(link, name));
+  symbol->has_version_suffix |= symbol->name_length > name.base.length;
+  return symbol;
 }
 
 /* A root survives garbage collection and link-time optimisation. */
@@ -140,7 +141,7 @@ void enter_provided_names(struct link *link) {
   index_provides(link, &provides, &queue);
   for (size_t next = 0; next < queue.count; next++) {
     struct assignment *assignment = queue.items[next];
-    const struct symbol *symbol = find_symbol(link, string_of(assignment->name));
+    const struct symbol *symbol = find_named_symbol(link, assignment->name);
     if (assignment->is_needed || !lacks_definition(symbol) || symbol->is_assigned)
       continue;
     assignment->is_needed = true;
@@ -171,7 +172,7 @@ static void define_assigned(struct link *link, struct statement *statement, void
   struct assignment *assignment = &statement->assignment;
   if (statement->kind != STATEMENT_ASSIGNMENT || !assignment->name)
     return;
-  struct symbol *symbol = assignment->is_provided ? find_symbol(link, string_of(assignment->name))
+  struct symbol *symbol = assignment->is_provided ? find_named_symbol(link, assignment->name)
                                                   : named(link, assignment->name);
   if (assignment->is_provided && (!lacks_definition(symbol) || symbol->is_assigned))
     return;

@@ -68,7 +68,7 @@ static void offer_default_version(struct link *link, struct symbol *plain,
                                   const struct definition *definition) {
   struct symbol *symbol =
       intern_versioned_symbol(link, parse_versioned_name(definition->versioned_name));
-  if (has_rival(plain, definition) && !is_relocatable(link))
+  if (has_rival(plain, definition))
     definition->file->symbols[definition->index] = symbol;
   else
     offer_definition(link, plain, definition);

@@ -48,6 +48,10 @@ struct symbol *intern_versioned_symbol(struct link *link, struct versioned_name 
   return symbol;
 }
 
+struct symbol *find_named_symbol(const struct link *link, const char *text) {
+  return find_symbol(link, table_name(link, parse_versioned_name(text)));
+}
+
 void start_using_versions(struct link *link) {
   if (link->resolution.uses_versions)
     return;
@@ -93,9 +97,8 @@ static bool follows_plain_name(const struct symbol *versioned, const struct symb
 }
 
 /* ".symver f, f@V" leaves both names in the object, but the output is to have only "f@V". */
-static bool is_renamed_by_symver(const struct link *link, const struct symbol *plain,
-                                 const struct symbol *versioned) {
-  return !is_relocatable(link) && plain->state == SYMBOL_DEFINED && !plain->has_version_suffix &&
+static bool is_renamed_by_symver(const struct symbol *plain, const struct symbol *versioned) {
+  return plain->state == SYMBOL_DEFINED && !plain->has_version_suffix &&
          versioned->state == SYMBOL_DEFINED && is_at_same_place(plain, versioned);
 }
 
@@ -134,15 +137,24 @@ static void take_stronger(struct symbol *plain, const struct symbol *versioned) 
   plain->binding = versioned->binding;
 }
 
+/* The symbol that holds "f@@V", for "f@V". */
+static struct symbol *find_plain_name(struct link *link, const struct symbol *versioned) {
+  struct versioned_name name = symbol_versioned_name(versioned);
+  if (!is_relocatable(link))
+    return find_symbol(link, name.base);
+  return find_named_symbol(
+      link, arena_printf(link_arena(link), "%.*s@@%s", STRING_ARGUMENTS(name.base), name.version));
+}
+
 static void join_with_plain_name(struct link *link, struct symbol *versioned) {
-  struct symbol *plain = find_symbol(link, symbol_base_name(versioned));
+  struct symbol *plain = find_plain_name(link, versioned);
   if (!plain || plain == versioned)
     return;
   if (follows_plain_name(versioned, plain)) {
     plain->is_seen_by_library |= versioned->is_seen_by_library;
     take_stronger(plain, versioned);
     join(link, versioned, plain);
-  } else if (is_renamed_by_symver(link, plain, versioned)) {
+  } else if (is_renamed_by_symver(plain, versioned)) {
     join(link, plain, versioned);
   }
 }

@@ -1,7 +1,8 @@
 /* Symbol versions: the names "f@V" and "f@@V", and which symbols they stand for.
 
    The symbol table holds "f" and "f@V". A definition of "f@@V", the default version, is offered to
-   both, and join_versions makes the two one symbol where it has won. */
+   both, and join_versions makes the two one symbol where it has won. With -r, "f@@V" is held under
+   its own name and not as "f", since only the final link has the script that relates those two. */
 #ifndef BINLITE_LD_SYMBOLS_VERSIONS_H
 #define BINLITE_LD_SYMBOLS_VERSIONS_H
 
@@ -22,8 +23,8 @@ static inline struct versioned_name parse_versioned_name(const char *text) {
 }
 
 /* The name under which the symbol table holds NAME, which was parsed from one text. */
-static inline struct string table_name(struct versioned_name name) {
-  if (!name.version || name.is_default)
+static inline struct string table_name(const struct link *link, struct versioned_name name) {
+  if (!name.version || (name.is_default && !is_relocatable(link)))
     return name.base;
   return string_between(name.base.data, name.version + strlen(name.version));
 }
@@ -48,6 +49,10 @@ struct string explicit_name(struct link *link, struct versioned_name name);
 /* The symbol with that explicit name, or null. Any thread may ask. */
 struct symbol *find_versioned_symbol(const struct link *link, struct versioned_name name);
 struct symbol *intern_versioned_symbol(struct link *link, struct versioned_name name);
+
+/* The symbol that an option or a script means by TEXT, which may spell a version. Null if nothing
+   has mentioned it. */
+struct symbol *find_named_symbol(const struct link *link, const char *text);
 
 /* Whether an object's "f@@V" is the definition of SYMBOL. */
 bool is_defined_as_default(const struct symbol *symbol);

@@ -1,6 +1,7 @@
 /* The dynamic section, which tells the loader what to load and where the other tables are. */
 #include "ld/relocate/address.h"
 #include "ld/symbols/symbols.h"
+#include "ld/symbols/versions.h"
 #include "ld/tables/parts.h"
 #include "support/writer.h"
 
@@ -45,14 +46,20 @@ static void add_run_path(struct link *link) {
                       string_table_append(&link->dynamic->names, string_of(path)));
 }
 
-/* The libraries that audit a linked library audit the output's loading too. */
+static void add_each_field(struct link *link, struct string_list *list, const char *text) {
+  struct string rest = string_of(text ? text : "");
+  for (struct string field; string_next_field(&rest, ':', &field);)
+    if (field.length)
+      VECTOR_PUSH(list, arena_copy_string(link_arena(link), field));
+}
+
+/* The libraries that audit a linked library audit the output's loading too, each only once. */
 static void add_dependency_audits(struct link *link) {
   struct string_list audits = {0};
   for (size_t i = 0; i < link->settings->dependency_audits.count; i++)
-    VECTOR_PUSH(&audits, link->settings->dependency_audits.items[i]);
+    add_each_field(link, &audits, link->settings->dependency_audits.items[i]);
   for (size_t i = 0; i < link->libraries.count; i++)
-    if (link->libraries.items[i]->library->audit)
-      VECTOR_PUSH(&audits, link->libraries.items[i]->library->audit);
+    add_each_field(link, &audits, link->libraries.items[i]->library->audit);
   add_name(link, DT_DEPAUDIT, joined(link, &audits));
   VECTOR_RELEASE(&audits);
 }
@@ -70,7 +77,7 @@ static void add_names(struct link *link) {
 }
 
 static void add_function(struct link *link, uint64_t tag, const char *name) {
-  const struct symbol *symbol = find_symbol(link, string_of(name));
+  const struct symbol *symbol = find_named_symbol(link, name);
   if (symbol && symbol->state == SYMBOL_DEFINED)
     add(link, (struct dynamic_entry){.tag = tag, .symbol = symbol});
 }

@@ -109,7 +109,7 @@ static void merge_input(struct link *link, const struct property_list *own, bool
 
 static void apply_options(struct link *link) {
   const struct settings *settings = link->settings;
-  if (settings->stack_size && find_property(&link->properties, GNU_PROPERTY_STACK_SIZE))
+  if (settings->stack_size && link->properties.count)
     add_value(&link->properties, GNU_PROPERTY_STACK_SIZE, settings->stack_size);
   add_property(link, PROPERTY_MEMORY_SEAL, settings->seals_memory);
   if (settings->indirect_extern_access == CHOICE_YES)

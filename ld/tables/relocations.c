@@ -120,8 +120,6 @@ static void write_list(const struct link *link, const struct dynamic_relocation_
                       out);
 }
 
-struct key_list VECTOR(struct sort_key);
-
 /* Each key is a place, and its item the address to store there. */
 static struct key_list sorted_relative(const struct link *link, bool are_packed) {
   struct key_list keys = {0};

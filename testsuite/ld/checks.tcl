@@ -47,6 +47,19 @@ proc assemble {name text {options ""}} {
     prepare "\$AS --noexecstack $options $name.s -o $name.o"
 }
 
+# The same for each pair of a name and a text.
+proc assemble_each {pairs} {
+    foreach {name text} $pairs { write_file $name.s $text }
+    prepare "for name in [dict keys $pairs]; do \$AS --noexecstack \$name.s -o \$name.o; done"
+}
+
+# Links with ARGUMENTS. EXPECTED is what the output defines for the loader, less the versions' names.
+proc check_exports {name arguments expected} {
+    check_output $name "
+        \$LD $arguments -o out
+        \$NM -DP --defined-only out | awk '\$2 != \"A\" { print \$1 }' | sort | xargs" $expected
+}
+
 # Links with ARGUMENTS, by us and by GNU ld. The symbols' addresses and the loaded bytes must agree.
 proc check_layout_like_gnu {name arguments} {
     if {![have_gnu]} { return }

@@ -65,8 +65,6 @@ static bool feeds(uint32_t access, uint32_t multiply) {
          reads_register(multiply, register_at(access, 0));
 }
 
-struct key_list VECTOR(struct sort_key);
-
 static uint64_t place_key(uint32_t section, uint64_t offset) {
   return (uint64_t)section << 32 | offset;
 }

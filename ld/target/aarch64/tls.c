@@ -80,6 +80,16 @@ static const struct relaxation *relaxation_of(uint32_t type) {
   return NULL;
 }
 
+/* A movk completes the register that the adrp has set. A load into another register has to make
+   the whole offset by itself, which is an error if that takes more than 16 bits. */
+static const struct rewrite *rewrite_for_own(const struct relaxation *relaxation,
+                                             uint32_t instruction) {
+  static const struct rewrite whole = {A64_MOVZ, A64_REGISTER_MASK, R_AARCH64_TLSLE_MOVW_TPREL_G0};
+  bool changes_register = relaxation->type == R_AARCH64_TLSIE_LD64_GOTTPREL_LO12_NC &&
+                          (instruction ^ instruction >> 5) & A64_REGISTER_MASK;
+  return changes_register ? &whole : &relaxation->for_own;
+}
+
 /* A call to __tls_get_addr that is not recognised stays as it is, and still works. */
 void aarch64_relax_tls(struct link *link, struct site *site, enum tls_model model) {
   const struct relaxation *relaxation = relaxation_of(site->type);
@@ -88,8 +98,9 @@ void aarch64_relax_tls(struct link *link, struct site *site, enum tls_model mode
   if (!relaxation || !code ||
       (site->rule.kind == RELOCATION_TLS_GD && !is_in_usual_call(site, precedes_call)))
     return;
-  const struct rewrite *rewrite =
-      model == TLS_INITIAL_EXEC ? &relaxation->for_library : &relaxation->for_own;
+  const struct rewrite *rewrite = model == TLS_INITIAL_EXEC
+                                      ? &relaxation->for_library
+                                      : rewrite_for_own(relaxation, load_le32(code));
   uint8_t patch[CALL_LENGTH * A64_INSTRUCTION_SIZE];
   uint8_t *end = put_plain(patch, (load_le32(code) & rewrite->kept) | rewrite->bits);
   if (precedes_call) {

@@ -236,9 +236,13 @@ static const struct veneer *landing_for(struct link *link, const struct site *si
     return NULL;
   struct veneer_key key = key_of(site);
   const struct name_entry *known = name_map_find(&landings, key_bytes(&key));
-  struct island *island = known ? NULL : island_near(link, section, offset);
-  if (!island)
-    return known ? known->pointer : NULL;
+  if (known)
+    return known->pointer;
+  struct island *island = island_near(link, section, offset);
+  if (!island) {
+    report_site(link, site, "needs a BTI landing pad, for which its section is too large");
+    return NULL;
+  }
   struct veneer *landing = add_to_island(link, island, site, VENEER_LANDING);
   name_map_insert(&landings, key_bytes(&landing->key))->pointer = landing;
   return landing;
