@@ -73,8 +73,7 @@ static ALWAYS_INLINE uint32_t word_at(const struct elf_lookup_table *table, stru
                              table->symbols.encoding.big_endian);
 }
 
-/* LINK is the chain entry of SYMBOL. A GNU chain holds hashes, and the lowest bit marks the last.
- */
+/* LINK is the chain entry of SYMBOL. In a GNU chain, its lowest bit marks the last. */
 static uint32_t next_in_chain(const struct elf_lookup_table *table, uint32_t symbol,
                               uint32_t link) {
   return !table->is_gnu ? link : link & 1 ? 0 : symbol + 1;

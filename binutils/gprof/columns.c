@@ -1,4 +1,4 @@
-/* The numbers in the columns of the reports. */
+/* The numbers in the columns of the reports. With printf, they take half of a run's time. */
 #include "binutils/gprof/reports.h"
 
 void write_fixed(struct writer *out, double value, unsigned width, unsigned decimals) {

@@ -19,13 +19,14 @@ struct function_list flat_order(const struct profile *profile, const struct repo
    shown, and returns those that have an entry in the call graph. */
 struct function_list graph_order(struct profile *profile, const struct report_style *style);
 
-/* columns.c: printf's "%*.*f" for one or two DECIMALS, " %*.2f", " %*ju" and "%-*ju", but faster.
- */
+/* columns.c */
 
+/* "%*.*f", for one or two DECIMALS. */
 void write_fixed(struct writer *out, double value, unsigned width, unsigned decimals);
-void write_time(struct writer *out, double time, unsigned width);
-void write_count(struct writer *out, uint64_t count, unsigned width);
-void write_count_left(struct writer *out, uint64_t count, unsigned width);
+
+void write_time(struct writer *out, double time, unsigned width);          /* " %*.2f" */
+void write_count(struct writer *out, uint64_t count, unsigned width);      /* " %*ju" */
+void write_count_left(struct writer *out, uint64_t count, unsigned width); /* "%-*ju" */
 
 /* Each of these has a file of its own. */
 

@@ -24,8 +24,7 @@ const char *relocation_type_name(const struct view *view, uint32_t type) {
 
 size_t relocation_type_width(void) { return options.wide ? WIDE_TYPE_WIDTH : NARROW_TYPE_WIDTH; }
 
-/* Neighbouring rows mostly have the same type, so each thread keeps the last column that it made.
- */
+/* Neighbouring rows mostly have the same type, so each thread keeps its last column. */
 static _Thread_local struct type_column {
   const struct machine *machine;
   const struct target *target;
@@ -39,8 +38,10 @@ static NEVER_INLINE void make_type_column(const struct view *view, uint32_t type
   last_type = (struct type_column){view->machine, view->target, .type = type};
   format_repeated(last_type.text, ' ', sizeof last_type.text);
   struct label label;
-  if (!name)
-    width = strlen(name = format_label(&label, "unrecognized: %-7" PRIx32, type));
+  if (!name) {
+    name = format_label(&label, "unrecognized: %-7" PRIx32, type);
+    width = strlen(name);
+  }
   size_t length = strnlen(name, sizeof last_type.text);
   format_bytes(last_type.text, name, length);
   last_type.length = (uint32_t)(options.wide && length > width ? length : width);

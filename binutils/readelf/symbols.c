@@ -97,11 +97,25 @@ static char *format_size(char *to, uint64_t size) {
   return format_padded(to, size, base ? base : 10, 5, ' ');
 }
 
-/* A section's own symbol has no name, and goes by the section's. Null if damaged. */
+/* A section's own symbol has no name, and goes by the section's. */
+static bool goes_by_section(const struct view *view, const struct elf_symbol *symbol,
+                            uint32_t section) {
+  return symbol->type == STT_SECTION && !symbol->name_offset && section < view->elf.section_count;
+}
+
+static void write_name_of_section(const struct view *view, uint32_t section, struct writer *out) {
+  struct elf_section header = elf_section_at(&view->elf, section);
+  if (options.extra_symbol_info)
+    write_section_name(out, view, &header);
+  else
+    write_clipped_section_name(out, section_name(view, &header), NAME_WIDTH);
+}
+
+/* Null if damaged. */
 static const char *name_of(const struct symbol_list *list, const struct elf_symbol *symbol,
                            uint32_t section) {
   const struct view *view = list->view;
-  if (symbol->type != STT_SECTION || symbol->name_offset || section >= view->elf.section_count)
+  if (!goes_by_section(view, symbol, section))
     return elf_symbol_name(&list->table, symbol);
   struct elf_section header = elf_section_at(&view->elf, section);
   return elf_section_name(&view->elf, &header);
@@ -166,8 +180,11 @@ static void write_symbol_text(const void *table, size_t index, struct writer *ou
   else
     write_section_column(view, &symbol, section, out);
   write_char(out, ' ');
-  write_versioned_name(out, name_of(list, &symbol, section),
-                       version_of_symbol(list, (uint32_t)index, &symbol));
+  if (goes_by_section(view, &symbol, section))
+    write_name_of_section(view, section, out);
+  else
+    write_versioned_name(out, elf_symbol_name(&list->table, &symbol),
+                         version_of_symbol(list, (uint32_t)index, &symbol));
   write_char(out, '\n');
 }
 

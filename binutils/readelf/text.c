@@ -53,8 +53,7 @@ static struct string shown_name(struct string name) {
   return writer_text(&converted);
 }
 
-/* TEXT is the shown form of a name whose stored form has STORED_LENGTH, which decides if it is cut.
- */
+/* TEXT is a name as it is shown. Its STORED_LENGTH decides whether it is marked as cut. */
 static ALWAYS_INLINE size_t write_in_column(struct writer *out, struct string text,
                                             size_t stored_length, int width) {
   size_t room = (size_t)abs(width);

@@ -62,7 +62,7 @@ static bool is_linker_table(const struct elf_file *file, uint32_t type) {
          (file->header.type == ET_REL && (type == SHT_STRTAB || elf_type_holds_relocations(type)));
 }
 
-/* The fast path: an ELF file's section headers give its sums at a third of the cost of the neutral
+/* The fast path: an ELF file's section headers give its sums without the cost of the neutral
    view. It fails for a file that the view might see otherwise, such as one that loads a table of
    the linker's. */
 static bool measure_headers(struct span bytes, struct sizes *sizes) {
