@@ -92,6 +92,9 @@ struct symbol_key {
   bool has_version_suffix;
 };
 
+/* The common symbol that marks an object of GCC's as having only intermediate code. */
+#define SLIM_OBJECT_MARK "__gnu_lto_slim"
+
 /* A relocation that is left for the loader. */
 struct dynamic_relocation {
   const struct input_section *section;
@@ -170,7 +173,7 @@ struct input {
   bool is_taken;                     /* An archive has given this member up. */
   bool is_resolved, has_versioned_names;
   bool is_parsed, has_ir, has_stack_note, wants_executable_stack, has_warnings;
-  bool drops_ir; /* With -r: its sections of intermediate code are not passed on. */
+  bool drops_ir; /* Its intermediate code, and any mark of that, is not passed on. */
   bool has_text_relocations, has_needy_locals;
   atomic_uint error_count; /* In its relocations. */
 

@@ -8,7 +8,7 @@
 
 bool has_only_ir(const struct input *input) {
   for (uint32_t i = input->first_global; i < input->symbol_count; i++)
-    if (same_text(input->keys[i - input->first_global].name, "__gnu_lto_slim"))
+    if (same_text(input->keys[i - input->first_global].name, SLIM_OBJECT_MARK))
       return true;
   return is_bitcode(input->elf.bytes);
 }

@@ -3,7 +3,7 @@
 #include "ld/input/search.h"
 #include "support/input_search.h"
 
-/* Why a file is among the requests. */
+/* Why a file is among the requests. The index of a rule's request is added to FROM_RULE. */
 enum file_origin { FROM_COMMAND_LINE = 1, FROM_RULE };
 
 struct file_list {
@@ -29,16 +29,25 @@ static void request_named_files(struct link *link, struct file_list *files) {
     if (name_map_find(&files->origins, string_of(name)) ||
         !stat_if_present(name, &(struct stat){0}))
       continue;
-    name_map_insert(&files->origins, string_of(name))->number = FROM_RULE;
+    name_map_insert(&files->origins, string_of(name))->number = FROM_RULE + link->requests.count;
     VECTOR_PUSH(&link->requests, (struct request){.kind = REQUEST_FILE, .name = name});
   }
 }
 
-static bool is_taken_by_rule(const struct file_list *files, const struct request *request) {
+/* A file that a rule has named keeps that place, but options such as --whole-archive and -b binary
+   still apply to it. */
+static void add_request(struct link *link, const struct file_list *files,
+                        const struct request *request) {
   const struct name_entry *entry = request->kind == REQUEST_FILE && files->origins.count
                                        ? name_map_find(&files->origins, string_of(request->name))
                                        : NULL;
-  return entry && entry->number == FROM_RULE;
+  if (!entry || entry->number < FROM_RULE) {
+    VECTOR_PUSH(&link->requests, *request);
+    return;
+  }
+  struct request *named = &link->requests.items[entry->number - FROM_RULE];
+  if (!named->mode.whole_archive)
+    named->mode = request->mode;
 }
 
 void read_given_scripts(struct link *link) {
@@ -51,8 +60,8 @@ void read_given_scripts(struct link *link) {
       request_named_files(link, &files);
     } else if (request->kind == REQUEST_ASSIGNMENT) {
       read_script_text(link, "--defsym", request->name, &link->requests);
-    } else if (!is_taken_by_rule(&files, request)) {
-      VECTOR_PUSH(&link->requests, *request);
+    } else {
+      add_request(link, &files, request);
     }
   }
   name_map_release(&files.origins);

@@ -81,6 +81,8 @@ static void offer_default_version(struct link *link, struct symbol *plain,
 static void resolve_entry(struct link *link, struct input *input, uint32_t index) {
   const struct symbol_key *key = &input->keys[index - input->first_global];
   struct symbol *symbol = input->symbols[index];
+  if (UNLIKELY(input->drops_ir) && same_text(key->name, SLIM_OBJECT_MARK))
+    return;
   if (UNLIKELY(symbol->is_wrapped) && key->rank == RANK_NONE)
     symbol = input->symbols[index] = unwrap(link, symbol);
   if (UNLIKELY(symbol->is_traced) && !input->is_resolved)
