@@ -75,7 +75,7 @@ static const uint8_t actions[USE_COUNT][CLASS_COUNT][OUTPUT_KINDS] = {
         [CLASS_SCRIPT_ADDRESS]    = ALWAYS(STATIC),
         PREEMPTIBLE(ALWAYS(SYMBOLIC)),
     },
-    /* Code tests a weak function before it calls it, and `--defsym f=0` is a stub for a function
+    /* Code tests a weak function before it calls it, and `--defsym f=1` is a stub for a function
        that is never called. */
     [USE_CALL] = {
         [CLASS_OWN]               = ALWAYS(STATIC),

@@ -184,7 +184,8 @@ static void define_assigned(struct link *link, struct statement *statement, void
     symbol->has_version_suffix = true;
   }
   symbol->is_assigned = true;
-  symbol->is_script_number = assignment->value->operation == OP_NUMBER;
+  /* `--defsym __dso_handle=0` and its like mean the start of the output, wherever it is loaded. */
+  symbol->is_script_number = assignment->value->operation == OP_NUMBER && assignment->value->number;
   symbol->assignment = NULL;
   assignment->symbol = symbol;
 }

@@ -82,7 +82,7 @@ struct symbol {
   bool is_alias : 1;           /* It is only another name for `target`. */
   bool has_warning : 1;        /* A .gnu.warning section names it. */
   bool is_boundary : 1;        /* It is __start_NAME or __stop_NAME, if NAME is a section. */
-  bool is_script_number : 1;   /* A script assigns it a plain number. */
+  bool is_script_number : 1;   /* A script assigns it a plain number other than 0. */
 
   /* The file that defines it or, while it is undefined, the first that refers to it. */
   struct input *file;
