@@ -57,6 +57,46 @@ struct resolution {
   bool is_repeated;                                          /* This is the round after LTO. */
 };
 
+/* Owned by ld/symbols/synthetic.c. */
+struct linker_symbols {
+  struct boundary_list boundaries;
+  struct symbol *header, *tls_base; /* Null unless they are in use. */
+};
+
+/* Owned by ld/sections/frames.c. */
+struct frame_summary {
+  size_t count;           /* Of the functions' unwind records that are kept. */
+  atomic_bool has_unread; /* Some .eh_frame could not be parsed. */
+};
+
+/* What scan_relocations finds of the output as a whole. */
+struct scan_findings {
+  atomic_bool uses_tls_module, uses_got_base, uses_static_tls, has_text_relocations;
+};
+
+/* What create_tables and size_tables put in the GOT, the PLT and the loader's relocations. */
+struct linkage_tables {
+  struct slot_list slots;
+  struct symbol_list plt_symbols;
+  const struct plt_form *plt_form;
+  uint32_t tls_module_slot;
+  struct dynamic_relocation_list plt_relocations, other_relocations; /* The latter are sorted. */
+  struct buffer packed_relocations;
+  size_t relative_count;
+};
+
+/* From assign_addresses and choose_entry. */
+struct key_addresses {
+  uint64_t tls_address, thread_pointer, relro_start, relro_end, entry;
+};
+
+/* From plan_file. */
+struct file_plan {
+  uint64_t section_table_offset, size;
+  struct output_section *symbol_table, *section_names;
+  atomic_bool uses_gnu_extensions; /* Indirect functions, unique symbols or retained sections. */
+};
+
 /* Padded, so that two threads never write to one cache line. */
 struct thread_arena {
   struct arena arena;
@@ -92,8 +132,7 @@ struct link {
   struct arena symbol_arena;
   struct resolution resolution;
   struct symbol_list commons;
-  struct boundary_list boundaries;
-  struct symbol *header_symbol, *tls_base_symbol; /* Null unless they are in use. */
+  struct linker_symbols linker_symbols;
   struct export_rules *export_rules;
   struct version_node_list defined_versions; /* From FIRST_NAMED_VERSION on. */
   struct name_map warnings;  /* From a symbol's name to the text of its .gnu.warning section. */
@@ -104,6 +143,7 @@ struct link {
   struct rule_index *rule_index, *keeping_rules;
   struct pattern_list unique_sections;
   struct section_list mergeable_sections;
+  struct frame_summary frames;
   struct name_map keepers; /* For --why-live: from a section's address to its struct keeper. */
 
   /* What the linker makes. */
@@ -111,26 +151,17 @@ struct link {
   struct synthetic_sections synthetic;
   struct property_list properties;
   bool forbids_copies; /* -z nocopyreloc, or code that needs indirect extern access. */
-  struct slot_list slots;
-  struct symbol_list plt_symbols;
-  const struct plt_form *plt_form;
-  uint32_t tls_module_slot;
-  struct dynamic_relocation_list plt_relocations, other_relocations; /* The latter are sorted. */
-  struct buffer packed_relocations;
-  size_t relative_count, frame_count;
-  atomic_bool has_unread_frames;
+  struct scan_findings scan;
+  struct linkage_tables tables;
   bool has_executable_stack, has_stack_segment;
   struct dynamic_tables *dynamic;
-  atomic_bool uses_tls_module, uses_got_base, uses_static_tls, has_text_relocations;
 
   /* Layout. */
   struct layout *layout;
   struct output_list outputs; /* Those that are present, in the order of the section table. */
   struct segment_list segments;
-  uint64_t tls_address, thread_pointer, relro_start, relro_end;
-  uint64_t entry, section_table_offset, file_size;
-  struct output_section *symbol_table, *section_names;
-  atomic_bool uses_gnu_extensions; /* Indirect functions, unique symbols or retained sections. */
+  struct key_addresses addresses;
+  struct file_plan file;
 
   struct statistics *statistics; /* Null without --stats. */
   struct thread_arena arenas[PARALLEL_MAX_THREADS];
@@ -180,7 +211,7 @@ static inline bool keeps_groups(const struct link *link) {
 }
 
 static inline struct symbol_slots *slots_of(const struct link *link, const struct symbol *symbol) {
-  return &link->slots.items[symbol->slots - 1];
+  return &link->tables.slots.items[symbol->slots - 1];
 }
 
 /* The section must have been placed. */

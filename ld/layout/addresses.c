@@ -86,8 +86,8 @@ static void repeat_passes(struct link *link) {
 
 static void locate_segments(struct link *link, bool is_final) {
   const struct data_segment *data = &link->layout->data;
-  link->relro_start = data->has_relro ? data->start : 0;
-  link->relro_end = data->has_relro ? data->relro_end : 0;
+  link->addresses.relro_start = data->has_relro ? data->start : 0;
+  link->addresses.relro_end = data->has_relro ? data->relro_end : 0;
   list_outputs(link);
   make_segments(link, is_final);
   visit_statements(link, attach_to_home, NULL);

@@ -73,11 +73,11 @@ void assign_file_offsets(struct link *link) {
     else if (segment->header.type != PT_LOAD && segment->sections.count)
       segment->header.offset = segment->sections.items[0]->file_offset;
   }
-  link->section_table_offset = link->file_size = end;
+  link->file.section_table_offset = link->file.size = end;
   if (link->settings->omits_section_table)
     return;
-  link->section_table_offset = align_up(end, link->word_size);
-  link->file_size = link->section_table_offset +
+  link->file.section_table_offset = align_up(end, link->word_size);
+  link->file.size = link->file.section_table_offset +
                     (link->outputs.count + 1) * elf_section_entry_size(link->encoding);
 }
 

@@ -150,7 +150,8 @@ static void add_relro(struct link *link) {
     const struct segment *load = &link->segments.items[i];
     struct output_section *output =
         load->header.type == PT_LOAD && load->sections.count ? load->sections.items[0] : NULL;
-    if (output && output->address >= link->relro_start && output->address < link->relro_end) {
+    if (output && output->address >= link->addresses.relro_start &&
+        output->address < link->addresses.relro_end) {
       add_segment(link, PT_GNU_RELRO, PF_R, output);
       return;
     }
@@ -263,9 +264,9 @@ static void measure(struct link *link, struct segment *segment) {
   if (header->type == PT_GNU_STACK) {
     header->alignment = STACK_ALIGNMENT;
     header->memory_size = link->settings->stack_size;
-  } else if (header->type == PT_GNU_RELRO && link->relro_end > header->address) {
+  } else if (header->type == PT_GNU_RELRO && link->addresses.relro_end > header->address) {
     header->alignment = 1;
-    header->memory_size = header->file_size = link->relro_end - header->address;
+    header->memory_size = header->file_size = link->addresses.relro_end - header->address;
   }
 }
 
@@ -274,8 +275,8 @@ static void locate_tls_block(struct link *link) {
   struct segment block = {.header.type = PT_TLS};
   list_thread_sections(link, &block);
   measure(link, &block);
-  link->tls_address = block.header.address;
-  link->thread_pointer = link->target->thread_pointer(&block.header);
+  link->addresses.tls_address = block.header.address;
+  link->addresses.thread_pointer = link->target->thread_pointer(&block.header);
   VECTOR_RELEASE(&block.sections);
 }
 

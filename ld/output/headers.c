@@ -16,14 +16,15 @@ void append_output(struct link *link, struct output_section *table) {
 }
 
 void plan_section_names(struct link *link) {
-  struct output_section *table = link->section_names = new_table(link, ".shstrtab", SHT_STRTAB, 0);
+  struct output_section *table = link->file.section_names =
+      new_table(link, ".shstrtab", SHT_STRTAB, 0);
   append_output(link, table);
   struct string_table names = {0};
   for (size_t i = 0; i < link->outputs.count; i++) {
     struct output_section *output = link->outputs.items[i];
     output->name_offset = string_table_intern(&names, string_of(output->name));
     if (output->flags & SHF_GNU_RETAIN)
-      link->uses_gnu_extensions = true;
+      link->file.uses_gnu_extensions = true;
   }
   struct input_section *contents = new_generated_section(link, NULL, NULL, 0);
   set_contents(contents, string_table_bytes(&names));
@@ -36,13 +37,13 @@ void choose_entry(struct link *link) {
     return;
   const struct symbol *symbol = find_named_symbol(link, name ? name : "start");
   if (symbol && symbol->state == SYMBOL_DEFINED) {
-    link->entry = pointer_to(link, symbol, 0);
-  } else if (!name || !parse_number(name, 0, &link->entry)) {
+    link->addresses.entry = pointer_to(link, symbol, 0);
+  } else if (!name || !parse_number(name, 0, &link->addresses.entry)) {
     const struct output_section *text = find_output_section(link, ".text");
-    link->entry = text && text->is_present && is_executable(link) ? text->address : 0;
+    link->addresses.entry = text && text->is_present && is_executable(link) ? text->address : 0;
     if ((name && is_executable(link) && !link->raw_format) || link->settings->entry)
       link_warning(link, "cannot find entry symbol %s; defaulting to %0*" PRIx64, name,
-                   (int)link->word_size * 2, link->entry);
+                   (int)link->word_size * 2, link->addresses.entry);
   }
 }
 
@@ -58,17 +59,17 @@ static struct elf_header make_header(const struct link *link, struct elf_section
   if (link->settings->type == TYPE_PIE &&
       find_named_address(&link->settings->segment_starts, "text-segment", &base) && base)
     header.type = ET_EXEC;
-  header.ident[EI_OSABI] = link->uses_gnu_extensions ? ELFOSABI_GNU : ELFOSABI_NONE;
+  header.ident[EI_OSABI] = link->file.uses_gnu_extensions ? ELFOSABI_GNU : ELFOSABI_NONE;
   header.flags = link->target->header_flags ? link->target->header_flags(link) : 0;
-  header.entry = link->entry;
+  header.entry = link->addresses.entry;
   header.segments_offset = link->segments.count ? elf_header_size(link->encoding) : 0;
   header.segment_entry_size =
       link->segments.count ? (uint16_t)elf_segment_entry_size(link->encoding) : 0;
-  bool has_table = link->section_names;
-  header.sections_offset = has_table ? link->section_table_offset : 0;
+  bool has_table = link->file.section_names;
+  header.sections_offset = has_table ? link->file.section_table_offset : 0;
   header.section_entry_size = has_table ? header.section_entry_size : 0;
   elf_set_counts(&header, null_section, has_table ? (uint32_t)link->outputs.count + 1 : 0,
-                 has_table ? link->section_names->index : 0, (uint32_t)link->segments.count);
+                 has_table ? link->file.section_names->index : 0, (uint32_t)link->segments.count);
   return header;
 }
 
@@ -113,7 +114,7 @@ static uint32_t link_field(const struct link *link, const struct output_section 
   case SHT_RELA:
   case SHT_GROUP:
     return is_loaded(output) && link->is_dynamic ? table_index(link->synthetic.dynamic_symbols)
-                                                 : index_of(link->symbol_table);
+                                                 : index_of(link->file.symbol_table);
   default:
     return output->flags & SHF_LINK_ORDER ? ordering_section(output) : index_of(output->linked_to);
   }

@@ -28,7 +28,7 @@ uint32_t output_section_index(const struct symbol *symbol);
 static inline void note_gnu_extensions(struct link *link, const struct symbol *symbol) {
   if (UNLIKELY(symbol->type == STT_GNU_IFUNC || symbol->binding == STB_GNU_UNIQUE) &&
       symbol->state == SYMBOL_DEFINED)
-    link->uses_gnu_extensions = true;
+    link->file.uses_gnu_extensions = true;
 }
 
 /* The symbol that names the group which OUTPUT holds. */

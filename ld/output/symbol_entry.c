@@ -14,7 +14,7 @@ static uint64_t listed_value(const struct link *link, const struct symbol *symbo
   uint64_t address = symbol_address(symbol);
   if (is_relocatable(link))
     return address - holder_of(symbol->section->output)->address;
-  return symbol->type == STT_TLS ? address - link->tls_address : address;
+  return symbol->type == STT_TLS ? address - link->addresses.tls_address : address;
 }
 
 struct elf_symbol output_symbol(const struct link *link, const struct symbol *symbol) {

@@ -224,7 +224,7 @@ static void fill_tables(struct listing *listing) {
       has_many_sections ? add_table(link, ".symtab_shndx", SHT_SYMTAB_SHNDX, sizeof(uint32_t))
                         : NULL;
   struct output_section *names = add_table(link, ".strtab", SHT_STRTAB, 0);
-  link->symbol_table = table;
+  link->file.symbol_table = table;
   table->linked_to = names;
   table->info = 1;
   for (size_t i = 0; i < listing->blocks.count; i++) {

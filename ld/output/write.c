@@ -59,8 +59,8 @@ static void plan_stretches(struct writing *writing) {
   add_header(writing, write_file_header, 0, headers_size(link));
   for (size_t i = 0; i < link->outputs.count; i++)
     cut_into_parts(link->outputs.items[i], parts);
-  add_header(writing, write_section_table, link->section_table_offset,
-             link->file_size - link->section_table_offset);
+  add_header(writing, write_section_table, link->file.section_table_offset,
+             link->file.size - link->file.section_table_offset);
   sort_stable(parts->items, parts->count, sizeof *parts->items, compare_offsets, NULL);
   for (size_t i = 0; i < parts->count; i++) {
     uint64_t start = offset_of(&parts->items[i]);
@@ -128,7 +128,7 @@ static void write_elf(struct writing *writing) {
   plan_stretches(writing);
   writing->digest = choose_digest(link);
   writing->digests = ARENA_ARRAY(link_arena(link), struct digest_slot, writing->stretches.count);
-  check(link, output_set_size(&writing->file, link->file_size, &error), &error);
+  check(link, output_set_size(&writing->file, link->file.size, &error), &error);
   parallel_for(writing->stretches.count, write_stretch, writing);
   if (writing->digest)
     write_build_id(writing);
@@ -136,7 +136,7 @@ static void write_elf(struct writing *writing) {
 
 static void write_raw(struct writing *writing) {
   struct link *link = writing->link;
-  struct raw_memory memory = {.entry = link->entry};
+  struct raw_memory memory = {.entry = link->addresses.entry};
   memory.blocks = ARENA_ARRAY(link_arena(link), struct raw_block, link->outputs.count);
   for (size_t i = 0; i < link->outputs.count; i++) {
     const struct output_section *output = link->outputs.items[i];

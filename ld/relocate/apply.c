@@ -50,18 +50,19 @@ static uint64_t table_destination(const struct link *link, const struct site *si
   case RELOCATION_TLS_DESC:
     return symbol->slots ? got_slot_address(link, slots_of(link, symbol)->tlsdesc) : 0;
   case RELOCATION_TLS_LD:
-    return got_slot_address(link, link->tls_module_slot);
+    return got_slot_address(link, link->tables.tls_module_slot);
   case RELOCATION_GOT_BASE_PC:
     return got_base(link);
   case RELOCATION_SIZE:
     return symbol->type == STT_SECTION && symbol->section ? symbol->section->size : symbol->size;
   case RELOCATION_TLS_OFFSET:
-    return symbol_address(symbol) - link->tls_address - link->target->tls_offset_bias;
+    return symbol_address(symbol) - link->addresses.tls_address - link->target->tls_offset_bias;
   case RELOCATION_TLS_LE:
     if (!symbol->section)
       return symbol->value;
     /* In a library, the loader adds the block's own offset. */
-    return symbol_address(symbol) - (is_shared(link) ? link->tls_address : link->thread_pointer);
+    return symbol_address(symbol) -
+           (is_shared(link) ? link->addresses.tls_address : link->addresses.thread_pointer);
   default:
     return symbol->state == SYMBOL_SHARED ? pointer_to(link, symbol, 0) : symbol_address(symbol);
   }

@@ -35,7 +35,7 @@ static void remember_preview(struct link *link) {
 
 static void note_text_relocation(struct link *link, const struct site *site) {
   struct input *input = site->section->file;
-  link->has_text_relocations = true;
+  link->scan.has_text_relocations = true;
   if (input->has_text_relocations)
     return;
   input->has_text_relocations = true;
@@ -83,7 +83,7 @@ static void act(struct link *link, const struct site *site, enum action action) 
   add_needs(site->symbol, needs_of_action[action]);
   if (needs_of_action[action] & (NEEDS_GOTTP | NEEDS_NEGATED_GOTTP) ||
       action == ACTION_DYNAMIC_TPOFF)
-    raise_flag(&link->uses_static_tls);
+    raise_flag(&link->scan.uses_static_tls);
   switch (action) {
   case ACTION_RELATIVE:
     defer(link, site, link->machine->dynamic.relative, DYNAMIC_ADDRESS);
@@ -97,7 +97,7 @@ static void act(struct link *link, const struct site *site, enum action action) 
     defer(link, site, link->machine->dynamic.indirect, DYNAMIC_RESOLVER);
     break;
   case ACTION_TLSLD:
-    raise_flag(&link->uses_tls_module);
+    raise_flag(&link->scan.uses_tls_module);
     break;
   case ACTION_GOTTP_RELATIVE:
     defer(link, site, link->machine->dynamic.relative, DYNAMIC_NO_SYMBOL);
@@ -128,7 +128,7 @@ static void scan_site(struct link *link, const struct site *site) {
                           symbol->has_warning) &&
                  note_reference(link, site);
   if (UNLIKELY(site->rule.base == BASE_GOT || site->rule.kind == RELOCATION_GOT_BASE_PC))
-    raise_flag(&link->uses_got_base);
+    raise_flag(&link->scan.uses_got_base);
   enum action action = action_for(link, site);
   if (LIKELY(action == ACTION_STATIC))
     return;
@@ -172,9 +172,9 @@ static void scan_object(struct link *link, struct input *input) {
 void scan_relocations(struct link *link) {
   remember_preview(link);
   for_each_object(link, scan_object);
-  if (link->has_text_relocations && link->settings->text_relocations == REACT_ERROR)
+  if (link->scan.has_text_relocations && link->settings->text_relocations == REACT_ERROR)
     report_error("read-only segment has dynamic relocations");
-  else if (link->has_text_relocations)
+  else if (link->scan.has_text_relocations)
     react(link, (enum reaction)link->settings->text_relocations, "creating DT_TEXTREL in a %s",
           is_shared(link)                 ? "shared object"
           : is_position_independent(link) ? "PIE"

@@ -140,7 +140,7 @@ void write_json_map(struct link *link, struct writer *out) {
   json_text(json, "file", link->output_path);
   json_text(json, "format",
             link->raw_format ? raw_format_name(link->raw_format) : link->machine->format_name);
-  json_hex(json, "entry", link->entry);
+  json_hex(json, "entry", link->addresses.entry);
   write_inputs(&map, "objects", &link->objects);
   write_inputs(&map, "libraries", &link->libraries);
   json_begin_array(json, "discarded");

@@ -123,7 +123,7 @@ static void read_table(struct link *link, struct input_section *section) {
   table->count = section->size <= INT32_MAX ? count_records(section) : 0;
   table->records = ARENA_ARRAY(link_arena(link), struct frame_record, table->count);
   if (!table->count || !split_records(table)) {
-    link->has_unread_frames = true;
+    link->frames.has_unread = true;
     if (link->settings->frame_index)
       link_warning(link, "error in %s(.eh_frame); no .eh_frame_hdr table will be created",
                    input_name(link, section->file));
@@ -214,7 +214,7 @@ static void size_section(struct link *link, struct frame_walk *walk,
     walk->last = section;
   else
     section->alignment_log = 0;
-  link->frame_count += table->kept_functions;
+  link->frames.count += table->kept_functions;
 }
 
 /* Of the records that mark the end, only the very last stays. */

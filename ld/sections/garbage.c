@@ -114,10 +114,10 @@ static void mark_from_object(struct link *link, struct input *input) {
 /* Marks the sections whose ends live code asks for. Returns whether there were new ones. */
 static bool mark_bounded(struct link *link, struct name_map *names) {
   size_t known = names->count;
-  for (size_t i = 0; i < link->boundaries.count; i++)
-    if (symbol_needs(link->boundaries.items[i].symbol) ||
-        link->boundaries.items[i].symbol->is_seen_by_library)
-      name_map_insert(names, string_of(link->boundaries.items[i].section_name));
+  for (size_t i = 0; i < link->linker_symbols.boundaries.count; i++)
+    if (symbol_needs(link->linker_symbols.boundaries.items[i].symbol) ||
+        link->linker_symbols.boundaries.items[i].symbol->is_seen_by_library)
+      name_map_insert(names, string_of(link->linker_symbols.boundaries.items[i].section_name));
   if (names->count == known)
     return false;
   struct marker marker = {.link = link};

@@ -49,7 +49,7 @@ static void find_boundaries(struct link *link) {
     if (!is_end && !starts_with(symbol->name, START_PREFIX))
       continue;
     const char *section = symbol->name + strlen(is_end ? STOP_PREFIX : START_PREFIX);
-    VECTOR_PUSH(&link->boundaries, (struct boundary){symbol, section, is_end});
+    VECTOR_PUSH(&link->linker_symbols.boundaries, (struct boundary){symbol, section, is_end});
     symbol->is_boundary = true;
   }
 }
@@ -70,7 +70,7 @@ void define_linker_symbols(struct link *link) {
   if (got) {
     got->type = STT_OBJECT;
     /* as names it for any use of the GOT. In a static link, only a relocation makes it needed. */
-    link->uses_got_base = link->is_dynamic || !link->target->got_base_is_plt_got;
+    link->scan.uses_got_base = link->is_dynamic || !link->target->got_base_is_plt_got;
   }
   if (made->dynamic)
     intern_symbol(link, string_of("_DYNAMIC"))->is_referenced = true;
@@ -78,16 +78,16 @@ void define_linker_symbols(struct link *link) {
   if (dynamic)
     dynamic->type = STT_OBJECT;
   provide_symbol(link, "__GNU_EH_FRAME_HDR", made->frame_index, 0);
-  link->header_symbol = provide_floating(link, "__ehdr_start");
-  link->tls_base_symbol = provide_floating(link, "_TLS_MODULE_BASE_");
-  if (link->tls_base_symbol)
-    link->tls_base_symbol->type = STT_TLS;
+  link->linker_symbols.header = provide_floating(link, "__ehdr_start");
+  link->linker_symbols.tls_base = provide_floating(link, "_TLS_MODULE_BASE_");
+  if (link->linker_symbols.tls_base)
+    link->linker_symbols.tls_base->type = STT_TLS;
   find_boundaries(link);
 }
 
 void bind_boundaries(struct link *link) {
-  for (size_t i = 0; i < link->boundaries.count; i++) {
-    struct boundary *boundary = &link->boundaries.items[i];
+  for (size_t i = 0; i < link->linker_symbols.boundaries.count; i++) {
+    struct boundary *boundary = &link->linker_symbols.boundaries.items[i];
     struct symbol *symbol = boundary->symbol;
     struct output_section *output = find_output_section(link, boundary->section_name);
     if (!output || !output->has_inputs)
@@ -106,8 +106,8 @@ static void move_to(struct symbol *symbol, const struct segment *segment, uint64
 }
 
 void update_linker_symbols(struct link *link) {
-  for (size_t i = 0; i < link->boundaries.count; i++) {
-    const struct boundary *boundary = &link->boundaries.items[i];
+  for (size_t i = 0; i < link->linker_symbols.boundaries.count; i++) {
+    const struct boundary *boundary = &link->linker_symbols.boundaries.items[i];
     if (boundary->is_end && boundary->symbol->file == link->internal)
       boundary->symbol->value = boundary->symbol->section->output->size;
   }
@@ -120,12 +120,13 @@ void update_linker_symbols(struct link *link) {
       header_address = segment->header.address;
     }
     if (has_found_header && segment->sections.count) {
-      move_to(link->header_symbol, segment, header_address);
+      move_to(link->linker_symbols.header, segment, header_address);
       has_found_header = false;
     }
     if (segment->header.type == PT_TLS)
-      move_to(link->tls_base_symbol, segment,
-              is_executable(link) && link->target->rebases_tls_offsets ? link->thread_pointer
-                                                                       : link->tls_address);
+      move_to(link->linker_symbols.tls_base, segment,
+              is_executable(link) && link->target->rebases_tls_offsets
+                  ? link->addresses.thread_pointer
+                  : link->addresses.tls_address);
   }
 }

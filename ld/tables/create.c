@@ -68,7 +68,7 @@ static struct input_section *add_stubs(struct link *link, const char *name, unsi
 
 static void create_linkage_tables(struct link *link) {
   struct synthetic_sections *made = &link->synthetic;
-  const struct plt_form *form = link->plt_form = link->target->choose_plt(link);
+  const struct plt_form *form = link->tables.plt_form = link->target->choose_plt(link);
   made->plt_relocations =
       add_relocation_table(link, link->is_dynamic ? "plt" : "iplt", write_plt_relocations);
   made->plt = add_stubs(link, link->is_dynamic ? ".plt" : ".iplt", form->entry_size, write_plt);
@@ -81,7 +81,7 @@ static void create_linkage_tables(struct link *link) {
 
 static void create_unwind_tables(struct link *link) {
   struct synthetic_sections *made = &link->synthetic;
-  if (link->settings->plt_frames && link->is_dynamic && link->plt_form->frame_program.size)
+  if (link->settings->plt_frames && link->is_dynamic && link->tables.plt_form->frame_program.size)
     made->plt_frames = add_table(link, ".eh_frame", SHT_PROGBITS, 0, 0, write_plt_frames);
   if (link->settings->frame_index)
     made->frame_index = add_synthetic_section(link, ".eh_frame_hdr", SHT_PROGBITS, SHF_ALLOC,

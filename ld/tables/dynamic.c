@@ -125,8 +125,8 @@ static void add_relocation_tables(struct link *link) {
     add_dynamic_entry(link, DT_PLTREL, kind);
   if (add_table_entries(link, made->dynamic_relocations, kind, has_addends ? DT_RELASZ : DT_RELSZ))
     add_dynamic_entry(link, has_addends ? DT_RELAENT : DT_RELENT, dynamic_relocation_size(link));
-  if (link->relative_count)
-    add_dynamic_entry(link, has_addends ? DT_RELACOUNT : DT_RELCOUNT, link->relative_count);
+  if (link->tables.relative_count)
+    add_dynamic_entry(link, has_addends ? DT_RELACOUNT : DT_RELCOUNT, link->tables.relative_count);
   if (add_table_entries(link, made->packed_relocations, DT_RELR, DT_RELRSZ))
     add_dynamic_entry(link, DT_RELRENT, link->word_size);
 }
@@ -135,16 +135,16 @@ static void add_flags(struct link *link) {
   const struct settings *settings = link->settings;
   bool is_symbolic = binds_all_symbolically(link);
   uint64_t flags = settings->flags | (is_symbolic ? DF_SYMBOLIC : 0) |
-                   (link->has_text_relocations ? DF_TEXTREL : 0) |
+                   (link->scan.has_text_relocations ? DF_TEXTREL : 0) |
                    (settings->binds_now ? DF_BIND_NOW : 0) |
-                   (is_shared(link) && link->uses_static_tls ? DF_STATIC_TLS : 0);
+                   (is_shared(link) && link->scan.uses_static_tls ? DF_STATIC_TLS : 0);
   uint64_t flags_1 = settings->flags_1 | (settings->binds_now ? DF_1_NOW : 0) |
                      (settings->type == TYPE_PIE ? DF_1_PIE : 0);
   if (is_executable(link))
     flags_1 &= ~(uint64_t)(DF_1_INITFIRST | DF_1_NODELETE | DF_1_NOOPEN);
   if (is_symbolic)
     add_dynamic_entry(link, DT_SYMBOLIC, 0);
-  if (link->has_text_relocations)
+  if (link->scan.has_text_relocations)
     add_dynamic_entry(link, DT_TEXTREL, 0);
   if (settings->binds_now && !settings->new_tags)
     add_dynamic_entry(link, DT_BIND_NOW, 0);

@@ -18,8 +18,8 @@ static bool can_be_found(const struct symbol *symbol) {
 }
 
 static void list_symbols(struct link *link, bool are_hashed) {
-  for (size_t i = 0; i < link->slots.count; i++) {
-    struct symbol *symbol = link->slots.items[i].symbol;
+  for (size_t i = 0; i < link->tables.slots.count; i++) {
+    struct symbol *symbol = link->tables.slots.items[i].symbol;
     if (is_dynamic_symbol(symbol) && can_be_found(symbol) == are_hashed)
       VECTOR_PUSH(&link->dynamic->symbols, (struct dynamic_symbol){.symbol = symbol});
   }
@@ -79,7 +79,7 @@ static void publish_indexes(void *context, size_t index) {
 
 void choose_dynamic_symbols(struct link *link) {
   struct dynamic_tables *tables = link->dynamic;
-  VECTOR_RESERVE(&tables->symbols, link->slots.count);
+  VECTOR_RESERVE(&tables->symbols, link->tables.slots.count);
   list_symbols(link, false);
   tables->first_hashed = tables->symbols.count;
   list_symbols(link, true);

@@ -16,7 +16,7 @@ static uint32_t take_words(struct link *link, unsigned count) {
 /* Without a loader, the only relocations that anything applies are those of the PLT. */
 static void defer_slot(struct link *link, uint32_t slot, struct symbol *symbol, uint32_t type,
                        enum dynamic_value value) {
-  struct dynamic_relocation_list *list = !link->is_dynamic ? &link->plt_relocations
+  struct dynamic_relocation_list *list = !link->is_dynamic ? &link->tables.plt_relocations
                                          : value == DYNAMIC_ADDRESS
                                              ? &link->internal->relative_relocations
                                              : &link->internal->other_relocations;
@@ -59,12 +59,12 @@ static uint32_t add_tls_slots(struct link *link, struct symbol *symbol, unsigned
 }
 
 void size_got(struct link *link) {
-  if (link->uses_got_base && !link->target->got_base_is_plt_got)
+  if (link->scan.uses_got_base && !link->target->got_base_is_plt_got)
     take_words(link, 0);
-  if (link->uses_tls_module)
-    link->tls_module_slot = add_tlsgd_slots(link, NULL);
-  for (size_t i = 0; i < link->slots.count; i++) {
-    struct symbol_slots *slots = &link->slots.items[i];
+  if (link->scan.uses_tls_module)
+    link->tables.tls_module_slot = add_tlsgd_slots(link, NULL);
+  for (size_t i = 0; i < link->tables.slots.count; i++) {
+    struct symbol_slots *slots = &link->tables.slots.items[i];
     struct symbol *symbol = slots->symbol;
     unsigned needs = symbol_needs(symbol);
     if (needs & NEEDS_GOT)
@@ -88,14 +88,16 @@ static void fill_slot(const struct link *link, uint8_t *table, uint32_t slot, ui
 static void fill_slots(const struct link *link, const struct symbol_slots *slots, uint8_t *out) {
   const struct symbol *symbol = slots->symbol;
   unsigned needs = symbol_needs(symbol);
-  uint64_t in_block = symbol->section ? symbol_address(symbol) - link->tls_address : 0;
+  uint64_t in_block = symbol->section ? symbol_address(symbol) - link->addresses.tls_address : 0;
   if (needs & NEEDS_GOT)
     fill_slot(link, out, slots->got, pointer_to(link, symbol, 0));
   if (needs & NEEDS_TLSGD) {
     fill_slot(link, out, slots->tlsgd, is_shared(link) ? 0 : PROGRAM_TLS_MODULE);
     fill_slot(link, out, slots->tlsgd + 1, in_block - link->target->tls_offset_bias);
   }
-  uint64_t tpoff = is_shared(link) ? in_block : in_block + link->tls_address - link->thread_pointer;
+  uint64_t tpoff = is_shared(link)
+                       ? in_block
+                       : in_block + link->addresses.tls_address - link->addresses.thread_pointer;
   if (needs & NEEDS_GOTTP)
     fill_slot(link, out, slots->gottp, tpoff);
   if (needs & NEEDS_NEGATED_GOTTP)
@@ -108,9 +110,9 @@ void write_got(struct link *link, const struct input_section *section, uint8_t *
   (void)section;
   if (link->target->got_header_words)
     fill_slot(link, out, 0, table_address(link->synthetic.dynamic));
-  if (link->uses_tls_module && !is_shared(link))
-    fill_slot(link, out, link->tls_module_slot, PROGRAM_TLS_MODULE);
-  for (size_t i = 0; i < link->slots.count; i++)
-    if (!link->slots.items[i].symbol->is_preemptible)
-      fill_slots(link, &link->slots.items[i], out);
+  if (link->scan.uses_tls_module && !is_shared(link))
+    fill_slot(link, out, link->tables.tls_module_slot, PROGRAM_TLS_MODULE);
+  for (size_t i = 0; i < link->tables.slots.count; i++)
+    if (!link->tables.slots.items[i].symbol->is_preemptible)
+      fill_slots(link, &link->tables.slots.items[i], out);
 }

@@ -4,11 +4,11 @@
 #include "ld/tables/parts.h"
 
 static uint64_t header_size(const struct link *link) {
-  return link->is_dynamic ? link->plt_form->header_size : 0;
+  return link->is_dynamic ? link->tables.plt_form->header_size : 0;
 }
 
 static uint64_t entry_offset(const struct link *link, uint32_t index) {
-  return header_size(link) + (uint64_t)index * link->plt_form->entry_size;
+  return header_size(link) + (uint64_t)index * link->tables.plt_form->entry_size;
 }
 
 static uint64_t slot_offset(const struct link *link, uint32_t index) {
@@ -17,14 +17,14 @@ static uint64_t slot_offset(const struct link *link, uint32_t index) {
 
 static void add_entries(struct link *link, bool are_indirect) {
   uint32_t type = are_indirect ? link->machine->dynamic.indirect : link->machine->dynamic.jump_slot;
-  for (size_t i = 0; i < link->slots.count; i++) {
-    struct symbol_slots *slots = &link->slots.items[i];
+  for (size_t i = 0; i < link->tables.slots.count; i++) {
+    struct symbol_slots *slots = &link->tables.slots.items[i];
     struct symbol *symbol = slots->symbol;
     if (!(symbol_needs(symbol) & NEEDS_PLT) || symbol_is_indirect(symbol) != are_indirect)
       continue;
-    slots->plt = (uint32_t)link->plt_symbols.count;
-    VECTOR_PUSH(&link->plt_symbols, symbol);
-    VECTOR_PUSH(&link->plt_relocations,
+    slots->plt = (uint32_t)link->tables.plt_symbols.count;
+    VECTOR_PUSH(&link->tables.plt_symbols, symbol);
+    VECTOR_PUSH(&link->tables.plt_relocations,
                 (struct dynamic_relocation){link->synthetic.plt_got, slot_offset(link, slots->plt),
                                             symbol, 0, type,
                                             are_indirect ? DYNAMIC_RESOLVER : DYNAMIC_BY_NAME});
@@ -36,12 +36,12 @@ void size_plt(struct link *link) {
   struct synthetic_sections *made = &link->synthetic;
   add_entries(link, false);
   add_entries(link, true);
-  uint32_t count = (uint32_t)link->plt_symbols.count;
+  uint32_t count = (uint32_t)link->tables.plt_symbols.count;
   if (count)
     made->plt->size = entry_offset(link, count);
   if (made->second_plt)
-    made->second_plt->size = (uint64_t)count * link->plt_form->second_entry_size;
-  if (count || (link->uses_got_base && link->target->got_base_is_plt_got))
+    made->second_plt->size = (uint64_t)count * link->tables.plt_form->second_entry_size;
+  if (count || (link->scan.uses_got_base && link->target->got_base_is_plt_got))
     made->plt_got->size = slot_offset(link, count);
 }
 
@@ -49,7 +49,7 @@ uint64_t plt_address(const struct link *link, const struct symbol *symbol) {
   uint32_t index = slots_of(link, symbol)->plt;
   if (link->synthetic.second_plt)
     return table_address(link->synthetic.second_plt) +
-           (uint64_t)index * link->plt_form->second_entry_size;
+           (uint64_t)index * link->tables.plt_form->second_entry_size;
   return table_address(link->synthetic.plt) + entry_offset(link, index);
 }
 
@@ -62,42 +62,42 @@ static struct plt_entry describe_entry(const struct link *link, uint32_t index, 
 void write_plt(struct link *link, const struct input_section *section, uint8_t *out) {
   struct plt_entry entry = describe_entry(link, 0, section_address(section));
   if (header_size(link))
-    link->plt_form->write_header(link, &entry, out);
-  for (uint32_t i = 0; i < link->plt_symbols.count; i++) {
+    link->tables.plt_form->write_header(link, &entry, out);
+  for (uint32_t i = 0; i < link->tables.plt_symbols.count; i++) {
     entry = describe_entry(link, i, section_address(section) + entry_offset(link, i));
-    link->plt_form->write_entry(link, &entry, out + entry_offset(link, i));
+    link->tables.plt_form->write_entry(link, &entry, out + entry_offset(link, i));
   }
 }
 
 void write_second_plt(struct link *link, const struct input_section *section, uint8_t *out) {
-  for (uint32_t i = 0; i < link->plt_symbols.count; i++) {
-    uint64_t offset = (uint64_t)i * link->plt_form->second_entry_size;
+  for (uint32_t i = 0; i < link->tables.plt_symbols.count; i++) {
+    uint64_t offset = (uint64_t)i * link->tables.plt_form->second_entry_size;
     struct plt_entry entry = describe_entry(link, i, section_address(section) + offset);
-    link->plt_form->write_second_entry(link, &entry, out + offset);
+    link->tables.plt_form->write_second_entry(link, &entry, out + offset);
   }
 }
 
 static uint64_t first_slot_value(const struct link *link, uint32_t index) {
-  const struct symbol *symbol = link->plt_symbols.items[index];
+  const struct symbol *symbol = link->tables.plt_symbols.items[index];
   uint64_t header = table_address(link->synthetic.plt);
   if (symbol_is_indirect(symbol) && !link->machine->uses_addends)
     return symbol_address(symbol);
-  return link->plt_form->starts_at_header
+  return link->tables.plt_form->starts_at_header
              ? header
-             : header + entry_offset(link, index) + link->plt_form->lazy_offset;
+             : header + entry_offset(link, index) + link->tables.plt_form->lazy_offset;
 }
 
 void write_plt_got(struct link *link, const struct input_section *section, uint8_t *out) {
   (void)section;
   if (link->target->got_base_is_plt_got)
     store_word(link, out, table_address(link->synthetic.dynamic));
-  for (uint32_t i = 0; i < link->plt_symbols.count; i++)
+  for (uint32_t i = 0; i < link->tables.plt_symbols.count; i++)
     store_word(link, out + slot_offset(link, i), first_slot_value(link, i));
 }
 
 void mark_variant_calls(struct link *link, uint8_t flag, uint64_t tag) {
-  for (size_t i = 0; i < link->plt_symbols.count; i++) {
-    if (link->plt_symbols.items[i]->other & flag) {
+  for (size_t i = 0; i < link->tables.plt_symbols.count; i++) {
+    if (link->tables.plt_symbols.items[i]->other & flag) {
       add_dynamic_entry(link, tag, 0);
       return;
     }

@@ -29,8 +29,8 @@ static void collect_others(struct link *link, struct input *input,
       relocation.type = link->machine->dynamic.relative;
       relocation.value = DYNAMIC_ADDRESS;
       VECTOR_PUSH(&input->relative_relocations, relocation);
-    } else if (relocation.value == DYNAMIC_RESOLVER && link->plt_symbols.count) {
-      VECTOR_PUSH(&link->plt_relocations, relocation);
+    } else if (relocation.value == DYNAMIC_RESOLVER && link->tables.plt_symbols.count) {
+      VECTOR_PUSH(&link->tables.plt_relocations, relocation);
     } else {
       VECTOR_PUSH(all, relocation);
     }
@@ -54,7 +54,7 @@ static void order_others(struct link *link, const struct dynamic_relocation_list
   }
   sort_keys(keys, all->count);
   for (size_t i = 0; i < all->count; i++)
-    VECTOR_PUSH(&link->other_relocations, all->items[keys[i].item]);
+    VECTOR_PUSH(&link->tables.other_relocations, all->items[keys[i].item]);
   free(keys);
 }
 
@@ -64,7 +64,7 @@ static void count_relative(struct link *link, const struct input *input) {
     if (is_packed(link, relocation))
       link->synthetic.packed_relocations->size = link->word_size;
     else
-      link->relative_count++;
+      link->tables.relative_count++;
     if (link->settings->prints_relative)
       report_note("%s: %s (offset: %#" PRIx64 ") against '%s' for section '%s' in %s",
                   link->output_path, link->machine->relocations[relocation->type].name,
@@ -81,7 +81,7 @@ static void size_loader_relocations(struct link *link) {
   }
   order_others(link, &others);
   link->synthetic.dynamic_relocations->size =
-      (link->relative_count + others.count) * dynamic_relocation_size(link);
+      (link->tables.relative_count + others.count) * dynamic_relocation_size(link);
   VECTOR_RELEASE(&others);
 }
 
@@ -89,7 +89,7 @@ void size_dynamic_relocations(struct link *link) {
   if (link->is_dynamic)
     size_loader_relocations(link);
   link->synthetic.plt_relocations->size =
-      link->plt_relocations.count * dynamic_relocation_size(link);
+      link->tables.plt_relocations.count * dynamic_relocation_size(link);
 }
 
 static uint64_t addend_of(const struct link *link, const struct dynamic_relocation *relocation) {
@@ -100,7 +100,7 @@ static uint64_t addend_of(const struct link *link, const struct dynamic_relocati
   case DYNAMIC_RESOLVER:
     return symbol_address(relocation->symbol) + addend;
   case DYNAMIC_TLS_OFFSET:
-    return symbol_address(relocation->symbol) - link->tls_address + addend;
+    return symbol_address(relocation->symbol) - link->addresses.tls_address + addend;
   default:
     return addend;
   }
@@ -123,7 +123,7 @@ static void write_list(const struct link *link, const struct dynamic_relocation_
 /* Each key is a place, and its item the address to store there. */
 static struct key_list sorted_relative(const struct link *link, bool are_packed) {
   struct key_list keys = {0};
-  VECTOR_RESERVE(&keys, link->relative_count);
+  VECTOR_RESERVE(&keys, link->tables.relative_count);
   for (size_t i = 0; i < link->objects.count; i++) {
     const struct dynamic_relocation_list *list = &link->objects.items[i]->relative_relocations;
     for (const struct dynamic_relocation *at = list->items; at < VECTOR_END(list); at++)
@@ -144,12 +144,12 @@ void write_dynamic_relocations(struct link *link, const struct input_section *se
                                               (int64_t)keys.items[i].item},
                       out);
   VECTOR_RELEASE(&keys);
-  write_list(link, &link->other_relocations, out);
+  write_list(link, &link->tables.other_relocations, out);
 }
 
 void write_plt_relocations(struct link *link, const struct input_section *section, uint8_t *out) {
   (void)section;
-  struct dynamic_relocation_list *list = &link->plt_relocations;
+  struct dynamic_relocation_list *list = &link->tables.plt_relocations;
   for (size_t i = 0; link->target->jump_slot_addend && i < list->count; i++)
     if (list->items[i].type == link->machine->dynamic.jump_slot)
       list->items[i].addend = (int64_t)link->target->jump_slot_addend(link, list->items[i].symbol);
@@ -161,14 +161,15 @@ static void pack(struct link *link, const struct key_list *places) {
   uint64_t word = link->word_size;
   uint64_t reach = (8 * word - 1) * word;
   for (size_t i = 0; i < places->count;) {
-    buffer_append_uint(&link->packed_relocations, places->items[i].key, link->word_size, false);
+    buffer_append_uint(&link->tables.packed_relocations, places->items[i].key, link->word_size,
+                       false);
     for (uint64_t base = places->items[i++].key + word;; base += reach) {
       uint64_t bitmap = 0;
       for (; i < places->count && places->items[i].key - base < reach; i++)
         bitmap |= UINT64_C(1) << (places->items[i].key - base) / word;
       if (!bitmap)
         break;
-      buffer_append_uint(&link->packed_relocations, bitmap << 1 | 1, link->word_size, false);
+      buffer_append_uint(&link->tables.packed_relocations, bitmap << 1 | 1, link->word_size, false);
     }
   }
 }
@@ -179,12 +180,12 @@ bool pack_relative_relocations(struct link *link) {
   if (!section_is_used(table))
     return false;
   struct key_list places = sorted_relative(link, true);
-  link->packed_relocations.size = 0;
+  link->tables.packed_relocations.size = 0;
   pack(link, &places);
   VECTOR_RELEASE(&places);
-  if (link->packed_relocations.size <= table->size)
+  if (link->tables.packed_relocations.size <= table->size)
     return false;
-  table->size = link->packed_relocations.size;
+  table->size = link->tables.packed_relocations.size;
   table->rule->placed.is_valid = false;
   return true;
 }
@@ -192,7 +193,7 @@ bool pack_relative_relocations(struct link *link) {
 void write_packed_relocations(struct link *link, const struct input_section *section,
                               uint8_t *out) {
   enum { EMPTY_BITMAP = 1 };
-  memcpy(out, link->packed_relocations.data, link->packed_relocations.size);
-  for (size_t at = link->packed_relocations.size; at < section->size; at += link->word_size)
+  memcpy(out, link->tables.packed_relocations.data, link->tables.packed_relocations.size);
+  for (size_t at = link->tables.packed_relocations.size; at < section->size; at += link->word_size)
     store_word(link, out + at, EMPTY_BITMAP);
 }

@@ -143,7 +143,7 @@ static void add_stubs(struct link *link, struct sframe_list *merged, struct stub
 
 /* An entry has the return address on the stack, and the header has the entry's number too. */
 static void add_plt(struct link *link, struct sframe_list *merged) {
-  const struct plt_form *form = link->plt_form;
+  const struct plt_form *form = link->tables.plt_form;
   const struct input_section *plt = link->synthetic.plt;
   const struct input_section *second = link->synthetic.second_plt;
   if (!form->entry_push_end || !section_is_used(plt))

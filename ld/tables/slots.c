@@ -2,8 +2,8 @@
 #include "ld/tables/parts.h"
 
 static void give_slots(struct link *link, struct symbol *symbol) {
-  VECTOR_PUSH(&link->slots, (struct symbol_slots){.symbol = symbol});
-  symbol->slots = (uint32_t)link->slots.count;
+  VECTOR_PUSH(&link->tables.slots, (struct symbol_slots){.symbol = symbol});
+  symbol->slots = (uint32_t)link->tables.slots.count;
 }
 
 /* A reference that no relocation uses still counts, unless unused code is being removed. */

@@ -26,7 +26,7 @@ static const struct output_section *indexed_output(const struct link *link) {
 }
 
 static size_t indexed_count(const struct link *link) {
-  return link->frame_count + section_is_used(link->synthetic.plt_frames);
+  return link->frames.count + section_is_used(link->synthetic.plt_frames);
 }
 
 void size_unwind_tables(struct link *link) {
@@ -34,18 +34,18 @@ void size_unwind_tables(struct link *link) {
   if (made->plt_frames && made->plt->size)
     made->plt_frames->size =
         common_record_size(link) +
-        align_up(FDE_PROGRAM_OFFSET + link->plt_form->frame_program.size, link->word_size);
+        align_up(FDE_PROGRAM_OFFSET + link->tables.plt_form->frame_program.size, link->word_size);
   if (!made->frame_index || !indexed_output(link))
     return;
   made->frame_index->size = INDEX_START_SIZE;
-  if (!link->has_unread_frames)
+  if (!link->frames.has_unread)
     made->frame_index->size += FIELD_SIZE + indexed_count(link) * INDEX_ENTRY_SIZE;
 }
 
 void write_plt_frames(struct link *link, const struct input_section *section, uint8_t *out) {
   const struct input_section *plt = link->synthetic.plt;
   struct span prologue = link->target->frame_prologue;
-  struct span program = link->plt_form->frame_program;
+  struct span program = link->tables.plt_form->frame_program;
   uint64_t start = common_record_size(link);
   store_le32(out, (uint32_t)start - FIELD_SIZE);
   memcpy(out + FRAME_CODE_OFFSET, prologue.data, prologue.size);
@@ -114,7 +114,7 @@ void write_frame_index(struct link *link, const struct input_section *section, u
   if (!is_in_reach(link, frames, base + FIELD_SIZE))
     report_error(".eh_frame is over 2 GiB from .eh_frame_hdr; place the two together");
   bool has_table =
-      !link->has_unread_frames && write_search_table(link, base, out + INDEX_START_SIZE);
+      !link->frames.has_unread && write_search_table(link, base, out + INDEX_START_SIZE);
   out[0] = INDEX_VERSION;
   out[1] = FROM_PLACE | SIGNED_4;
   out[2] = has_table ? UNSIGNED_4 : OMITTED;

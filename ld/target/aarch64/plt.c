@@ -51,15 +51,15 @@ static void write_header(const struct link *link, const struct plt_entry *entry,
 }
 
 static void write_entry(const struct link *link, const struct plt_entry *entry, uint8_t *start) {
-  bool has_pad = aarch64_plt_has_landing_pad(link, link->plt_symbols.items[entry->index]);
+  bool has_pad = aarch64_plt_has_landing_pad(link, link->tables.plt_symbols.items[entry->index]);
   uint8_t *code = has_pad ? put_plain(start, A64_BTI_C) : start;
   code = load_slot(link, code, entry->address + (uint64_t)(code - start), entry->slot_address);
   /* An indirect function is never bound lazily, which leaves room for its pad in a short entry. */
-  if (!has_pad || link->plt_form->entry_size == LONG_ENTRY_SIZE)
+  if (!has_pad || link->tables.plt_form->entry_size == LONG_ENTRY_SIZE)
     code = point_at_slot(link, code, entry->slot_address);
   if (aarch64_settings.authenticates_plt)
     code = put_plain(code, AUTHENTICATE_X17);
-  finish(code, start + link->plt_form->entry_size);
+  finish(code, start + link->tables.plt_form->entry_size);
 }
 
 const struct plt_form *aarch64_choose_plt(const struct link *link) {
@@ -72,8 +72,8 @@ const struct plt_form *aarch64_choose_plt(const struct link *link) {
 
 void aarch64_add_plt_tags(struct link *link) {
   mark_variant_calls(link, STO_AARCH64_VARIANT_PCS, DT_AARCH64_VARIANT_PCS);
-  if (link->plt_symbols.count && aarch64_uses_bti(link))
+  if (link->tables.plt_symbols.count && aarch64_uses_bti(link))
     add_dynamic_entry(link, DT_AARCH64_BTI_PLT, 0);
-  if (link->plt_symbols.count && aarch64_settings.authenticates_plt)
+  if (link->tables.plt_symbols.count && aarch64_settings.authenticates_plt)
     add_dynamic_entry(link, DT_AARCH64_PAC_PLT, 0);
 }

@@ -218,7 +218,8 @@ static void relax_auipc(const struct round *round, const struct site *site) {
 
 static void relax_thread_local(const struct round *round, const struct site *site) {
   uint64_t offset = symbol_address(site->symbol) + (uint64_t)site->addend;
-  if (!site->symbol->section || riscv_upper_part((int64_t)(offset - round->link->thread_pointer)))
+  if (!site->symbol->section ||
+      riscv_upper_part((int64_t)(offset - round->link->addresses.thread_pointer)))
     return;
   if (site->type == R_RISCV_TPREL_HI20 || site->type == R_RISCV_TPREL_ADD)
     remove_instruction(round, site);

@@ -160,8 +160,8 @@ void x86_prepare(struct link *link) {
 }
 
 static bool has_tls_descriptors(const struct link *link) {
-  for (size_t i = 0; i < link->slots.count; i++)
-    if (symbol_needs(link->slots.items[i].symbol) & NEEDS_TLSDESC)
+  for (size_t i = 0; i < link->tables.slots.count; i++)
+    if (symbol_needs(link->tables.slots.items[i].symbol) & NEEDS_TLSDESC)
       return true;
   return false;
 }
@@ -174,7 +174,7 @@ void x86_need_versions(struct link *link) {
   if (chosen->tags_tls_calls != CHOICE_NO && getter && symbol_needs(getter))
     need_glibc_version(link, "GLIBC_ABI_GNU_TLS", chosen->tags_tls_calls == CHOICE_YES);
   /* Before 2.36, glibc adds the addend that marks an entry to the function's address. */
-  if (chosen->marks_plt && link->target->jump_slot_addend && link->plt_symbols.count &&
+  if (chosen->marks_plt && link->target->jump_slot_addend && link->tables.plt_symbols.count &&
       !need_glibc_version(link, "GLIBC_ABI_DT_X86_64_PLT", false))
     need_glibc_version(link, "GLIBC_2.36", true);
 }
