@@ -25,8 +25,10 @@ static void attach_to_home(struct link *link, struct statement *statement, void 
 
 void preview_layout(struct link *link) {
   link->layout = ARENA_NEW(link_arena(link), struct layout);
-  link->layout->is_preview = true;
   order_sections(link);
+  if (!link->script.assignments.count)
+    return;
+  link->layout->is_preview = true;
   const struct output_list *all = &link->layout->order;
   for (size_t i = 0; i < all->count; i++) {
     all->items[i]->is_present = all->items[i]->has_inputs;

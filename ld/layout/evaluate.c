@@ -37,6 +37,10 @@ static bool absolutes_are_numbers(const struct link *link) {
   return link->layout->current || link->script.has_sane_expressions;
 }
 
+static struct value literal(const struct link *link, uint64_t value) {
+  return absolutes_are_numbers(link) ? number(value) : absolute(value);
+}
+
 static struct value symbol_value(struct link *link, const struct expression *expression) {
   const struct symbol *symbol = find_named_symbol(link, expression->name);
   if (!symbol || symbol->state != SYMBOL_DEFINED) {
@@ -91,7 +95,9 @@ static struct value section_value(struct link *link, const struct expression *ex
     return number(output->is_in_use ? output->alignment : 0);
   if (operation == OP_SIZEOF)
     return number(output->size);
-  if (operation == OP_LOADADDR && output->description.load_address)
+  const struct section_description *description = &output->description;
+  bool follows_in_overlay = description->overlay && description->overlay != output;
+  if (operation == OP_LOADADDR && description->load_address && !follows_in_overlay)
     link->layout->has_read_dot = false;
   return operation == OP_ADDR ? relative(output, 0) : absolute(output->load_address);
 }
@@ -251,7 +257,7 @@ static struct value function_value(struct link *link, const struct expression *e
 struct value evaluate(struct link *link, const struct expression *expression) {
   enum operation operation = expression->operation;
   if (operation == OP_NUMBER)
-    return (struct value){expression->number, .is_address = !absolutes_are_numbers(link)};
+    return literal(link, expression->number);
   if (operation == OP_SYMBOL)
     return symbol_value(link, expression);
   if (operation == OP_DOT)
@@ -260,7 +266,8 @@ struct value evaluate(struct link *link, const struct expression *expression) {
     return number(headers_size(link));
   if (operation < OP_ABSOLUTE)
     return name_value(link, expression);
-  if (operation == OP_ALIGN && expression->operands[1])
-    return binary_value(link, expression);
-  return operation < OP_MAX ? function_value(link, expression) : binary_value(link, expression);
+  bool is_binary = operation >= OP_MAX || (operation == OP_ALIGN && expression->operands[1]);
+  struct value value =
+      is_binary ? binary_value(link, expression) : function_value(link, expression);
+  return expression->is_constant && !value.is_address ? literal(link, value.number) : value;
 }

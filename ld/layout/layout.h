@@ -58,7 +58,7 @@ static inline uint64_t offset_in_segment(const struct segment *segment,
                                          const struct output_section *output) {
   const struct output_section *first = segment->sections.items[0];
   uint64_t lead = first->address - segment->header.address;
-  if (output->type == SHT_NOBITS)
+  if (output->type == SHT_NOBITS && output->address >= first->address)
     return lead + (output->address - first->address);
   return lead + (output->load_address - first->load_address);
 }

@@ -39,7 +39,7 @@ static void survey_body(const struct link *link, struct output_section *output) 
 void apply_traits(struct link *link, struct output_section *output) {
   const struct section_description *description = &output->description;
   unsigned traits = output->traits = output_traits(output);
-  uint32_t named_type = output->has_inputs ? SHT_NULL : standard_type(output->name);
+  uint32_t named_type = output->has_inputs ? SHT_NULL : standard_section(output->name).type;
   bool has_own_type = output->has_inputs && !description->is_unallocated;
   if (!(traits & TRAIT_CONTENTS) && (traits & TRAIT_ALLOCATED || has_own_type))
     output->type = SHT_NOBITS;
@@ -68,6 +68,8 @@ static void settle_attributes(struct link *link, struct output_section *output) 
   apply_traits(link, output);
   output->traits &= ~(unsigned)TRAIT_WRITABLE;
   output->traits |= output->flags & SHF_WRITE ? TRAIT_WRITABLE : 0;
+  if (!output->has_inputs && !output->description.is_read_only)
+    output->flags |= standard_section(output->name).permissions;
 }
 
 /* A section that names no load region has that of the one before, if they name the same region. */

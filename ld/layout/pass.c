@@ -1,6 +1,7 @@
 /* One pass over the script, which gives every section and every assigned symbol an address. */
 #include "ld/layout/state.h"
 #include "ld/report/messages.h"
+#include "ld/sections/sections.h"
 #include "ld/symbols/symbols.h"
 #include "ld/symbols/versions.h"
 
@@ -13,7 +14,7 @@ static void remember(struct layout *layout, uint64_t decided) {
 /* The gap that a move of `.` leaves is filled apart from any padding after it. */
 static void restart_fill(struct output_section *output, uint64_t offset) {
   const struct fill *fill = output->fills.count ? VECTOR_LAST(&output->fills).fill : NULL;
-  if (fill || output->flags & SHF_EXECINSTR)
+  if (fill || output->traits & TRAIT_CODE)
     VECTOR_PUSH(&output->fills, (struct fill_change){offset, fill});
 }
 
@@ -218,6 +219,11 @@ struct start {
   uint64_t padding;         /* What alignment has added. */
 };
 
+/* DWARF's sections refer to each other by offset, so any other address would break them. */
+static bool starts_at_zero(const struct output_section *output) {
+  return !is_loaded(output) && (output->is_orphan || is_debug_name(output->name));
+}
+
 static void choose_address(struct link *link, struct output_section *output, struct start *start) {
   const struct section_description *description = &output->description;
   uint64_t address = 0;
@@ -226,7 +232,7 @@ static void choose_address(struct link *link, struct output_section *output, str
     address = *output->given_address;
   } else if (description->address) {
     address = evaluate_number(link, description->address);
-  } else if (!is_relocatable(link) && (is_loaded(output) || !output->is_orphan)) {
+  } else if (!is_relocatable(link) && !starts_at_zero(output)) {
     start->is_given = false;
     choose_region(link, output);
     address = region_of(link->layout, output)->current;
@@ -377,12 +383,13 @@ static void link_neighbours(struct layout *layout) {
 /* Every thread's copy of the TLS block has the alignment of its strictest part. */
 static void find_thread_alignment(struct layout *layout) {
   layout->thread_alignment = 1;
-  for (size_t i = layout->order.count; i-- > 0;) {
+  layout->first_thread_section = NULL;
+  for (size_t i = 0; i < layout->order.count; i++) {
     const struct output_section *output = layout->order.items[i];
-    if (output->flags & SHF_TLS) {
+    if (output->flags & SHF_TLS && !layout->first_thread_section)
       layout->first_thread_section = output;
+    else if (output->flags & SHF_TLS)
       layout->thread_alignment = max_u64(layout->thread_alignment, output->alignment);
-    }
   }
 }
 

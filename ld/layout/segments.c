@@ -49,7 +49,7 @@ static bool can_join(const struct link *link, const struct segment *segment,
   uint64_t page = link->max_page_size;
   uint64_t end = last->load_address + occupied_size(last);
   if (last->load_address - last->address != output->load_address - output->address ||
-      output->load_address < end)
+      output->load_address < end || output->region != last->region)
     return false;
   if (is_paged(link) && align_down(end - 1, page) == align_down(output->load_address, page))
     return true;
@@ -67,7 +67,8 @@ static bool loads_headers(const struct link *link, const struct output_section *
   uint64_t size = headers_size(link);
   if (!is_paged(link) || first->load_address < size || first->address < size)
     return false;
-  return link->script.uses_header_size || first->load_address % link->max_page_size >= size;
+  return link->script.uses_header_size ||
+         first->load_address % link->max_page_size >= size % link->max_page_size;
 }
 
 /* Code that must have its pages to itself leaves the headers a segment of their own. */
@@ -214,7 +215,7 @@ static const struct string_list *first_segment_names(const struct link *link) {
   return NULL;
 }
 
-/* A section that names no segment is in those of the section before it. */
+/* A section that names no segment is in those of the section before it, unless it is NOLOAD. */
 static void make_listed_segments(struct link *link, bool is_final) {
   const struct segment_description_list *listed = &link->script.segments;
   for (size_t i = 0; i < listed->count; i++) {
@@ -229,7 +230,8 @@ static void make_listed_segments(struct link *link, bool is_final) {
     struct output_section *output = link->layout->order.items[i];
     if (output->description.segment_names.count)
       names = &output->description.segment_names;
-    if (!output->is_present || !is_loaded(output))
+    if (!output->is_present || !is_loaded(output) ||
+        (output->description.is_noload && !output->description.segment_names.count))
       continue;
     if (!names && listed->count && is_final)
       fatal("no sections assigned to phdrs: name a segment after `%s'", output->name);
@@ -250,8 +252,9 @@ static void measure(struct link *link, struct segment *segment) {
       header->address = output->address;
       header->load_address = output->load_address;
     }
-    uint64_t size = header->type == PT_TLS ? output->size : occupied_size(output);
-    uint64_t end = offset_in_segment(segment, output) + size;
+    if (is_thread_zeros(output) && header->type != PT_TLS)
+      continue;
+    uint64_t end = offset_in_segment(segment, output) + output->size;
     header->memory_size = max_u64(header->memory_size, end);
     if (output->type != SHT_NOBITS)
       header->file_size = max_u64(header->file_size, end);

@@ -62,7 +62,7 @@ static void fill_gap(const struct link *link, const struct output_section *outpu
     if (fill && fill->size) {
       for (size_t i = 0; i < size; i++)
         out[i] = fill->bytes[i % fill->size];
-    } else if (output->flags & SHF_EXECINSTR && link->target->fill_code) {
+    } else if (output->traits & TRAIT_CODE && link->target->fill_code) {
       link->target->fill_code(out, size);
     } else {
       memset(out, 0, size);

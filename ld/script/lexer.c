@@ -28,7 +28,7 @@ static void skip_to(struct parser *parser, const char *end) {
     parser->location.line += *parser->pos == '\n';
 }
 
-char peek(struct parser *parser) {
+char skip_blanks(struct parser *parser) {
   for (;;) {
     const char *at = parser->pos;
     if (*at == ' ' || (*at >= '\t' && *at <= '\r')) {

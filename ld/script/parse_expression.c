@@ -75,6 +75,8 @@ static void check_depth(const struct parser *parser, unsigned depth) {
 static void set_operand(struct parser *parser, struct expression *expression, size_t index,
                         struct expression *operand) {
   expression->operands[index] = operand;
+  if (operand && !operand->is_constant)
+    expression->is_constant = false;
   if (operand && operand->depth >= expression->depth)
     expression->depth = operand->depth + 1;
   check_depth(parser, expression->depth);
@@ -84,6 +86,7 @@ struct expression *new_expression(struct parser *parser, enum operation operatio
                                   struct expression *left, struct expression *right) {
   struct expression *expression = ARENA_NEW(parser->arena, struct expression);
   expression->operation = operation;
+  expression->is_constant = operation == OP_NUMBER || operation >= OP_ABSOLUTE;
   expression->location = parser->location;
   set_operand(parser, expression, 0, left);
   set_operand(parser, expression, 1, right);
@@ -139,6 +142,8 @@ static struct expression *parse_arguments(struct parser *parser, const struct fu
       set_operand(parser, call, operand_count++, parse_expression(parser));
   }
   expect(parser, ")");
+  if ((call->operation == OP_ALIGN && !call->operands[1]) || call->operation == OP_NEXT)
+    call->is_constant = false;
   if (call->operation == OP_DEFINED)
     VECTOR_PUSH(&parser->link->script.uses, (struct name_use){call->name, NAME_TESTED, NULL});
   if (call->operation >= OP_ADDR && call->operation <= OP_SIZEOF)

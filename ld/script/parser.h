@@ -31,8 +31,13 @@ enum word_class {
 /* Reports that WHAT was expected, and shows what came instead. */
 _Noreturn void syntax_error(struct parser *parser, const char *what);
 
+char skip_blanks(struct parser *parser);
+
 /* Skips white space and comments, and returns the next character. */
-char peek(struct parser *parser);
+static inline char peek(struct parser *parser) {
+  char next = *parser->pos;
+  return next > '#' && next != '/' ? next : skip_blanks(parser);
+}
 
 /* Each takes the next token if it is the given one. */
 bool accept(struct parser *parser, const char *punctuation);

@@ -67,6 +67,7 @@ enum operation {
 struct expression {
   enum operation operation;
   unsigned depth;
+  bool is_constant; /* It is made of literals, and counts as one. */
   uint64_t number;  /* Also the last value of an ASSERT statement, for the map. */
   const char *name; /* Of a symbol, section, region or segment; or an assertion's message. */
   struct expression *operands[3];

@@ -10,24 +10,27 @@ static uint32_t combined_type(uint32_t old, uint32_t added) {
   return old == added ? old : SHT_PROGBITS;
 }
 
-uint32_t standard_type(const char *name) {
-  static const struct named_value types[] = {
-      {SHT_PROGBITS, ".text"},
-      {SHT_PROGBITS, ".rodata"},
-      {SHT_PROGBITS, ".data"},
-      {SHT_PROGBITS, ".tdata"},
-      {SHT_NOBITS, ".tbss"},
-      {SHT_NOBITS, ".bss"},
-      {SHT_NOBITS, ".noinit"},
-      {SHT_NOTE, ".note"},
-      {SHT_INIT_ARRAY, ".init_array"},
-      {SHT_FINI_ARRAY, ".fini_array"},
-      {SHT_PREINIT_ARRAY, ".preinit_array"},
+struct standard_section standard_section(const char *name) {
+  static const struct {
+    const char *name;
+    struct standard_section section;
+  } known[] = {
+      {".text", {SHT_PROGBITS, SHF_EXECINSTR}},
+      {".rodata", {SHT_PROGBITS, 0}},
+      {".data", {SHT_PROGBITS, SHF_WRITE}},
+      {".tdata", {SHT_PROGBITS, SHF_WRITE}},
+      {".tbss", {SHT_NOBITS, SHF_WRITE}},
+      {".bss", {SHT_NOBITS, SHF_WRITE}},
+      {".noinit", {SHT_NOBITS, SHF_WRITE}},
+      {".note", {SHT_NOTE, 0}},
+      {".init_array", {SHT_INIT_ARRAY, SHF_WRITE}},
+      {".fini_array", {SHT_FINI_ARRAY, SHF_WRITE}},
+      {".preinit_array", {SHT_PREINIT_ARRAY, SHF_WRITE}},
   };
-  for (size_t i = 0; i < COUNT_OF(types); i++)
-    if (starts_with(name, types[i].name) && strchr(".", name[strlen(types[i].name)]))
-      return (uint32_t)types[i].value;
-  return SHT_NULL;
+  for (size_t i = 0; i < COUNT_OF(known); i++)
+    if (starts_with(name, known[i].name) && strchr(".", name[strlen(known[i].name)]))
+      return known[i].section;
+  return (struct standard_section){SHT_NULL, 0};
 }
 
 unsigned input_traits(const struct input_section *section) {
@@ -172,15 +175,18 @@ static bool is_taken_by_any(const struct input_rule *rule,
   return false;
 }
 
-/* The first pattern that sorts gives the rule its keys. A section that only an unsorted pattern
-   takes goes after all that came before it, so it ranks with the greatest of those. */
+/* The first of the patterns with the most keys gives the rule its order. A section that only an
+   unsorted pattern takes goes after all that came before it, so it ranks with the greatest of
+   those. */
 static void sort_rule(struct link *link, struct input_rule *rule) {
   struct section_pattern_list sorting = {0};
   for (size_t i = 0; i < rule->patterns.count; i++)
     if (order_of(link, rule, &rule->patterns.items[i]).keys[0] > SORT_NEVER)
       VECTOR_PUSH(&sorting, rule->patterns.items[i]);
-  struct order order =
-      sorting.count ? order_of(link, rule, sorting.items) : (struct order){.rule = rule};
+  struct order order = {.rule = rule};
+  for (size_t i = 0; i < sorting.count; i++)
+    if (!i || (!order.keys[1] && sorting.items[i].sorting[1]))
+      order = order_of(link, rule, &sorting.items[i]);
   if (!sorting.count && !rule->sorts_files)
     return;
   size_t count = rule->sections.count;

@@ -24,8 +24,7 @@ bool is_mergeable(const struct link *link, const struct input_section *section) 
   size_t unit = section->entry_size;
   if (is_relocatable(link) || section->form != FORM_PLAIN || !section->data || !unit ||
       !section->size || section->size % unit || section->size > INT32_MAX ||
-      section->relocation_count || section->flags & SHF_WRITE ||
-      (section->rule && section->rule->output->description.is_noload))
+      section->relocation_count || section->flags & SHF_WRITE)
     return false;
   if (section->flags & SHF_STRINGS)
     return is_zero(section->data + section->size - unit, unit);

@@ -100,7 +100,7 @@ static unsigned assumed_traits(const struct output_section *output) {
   const struct section_description *description = &output->description;
   if (output->is_in_use)
     return output_traits(output);
-  bool is_usual = !description->is_noload && !description->is_read_only && !output->is_disabled;
+  bool is_usual = !description->is_noload && !output->is_disabled;
   for (size_t i = 0; i < COUNT_OF(usual_sections) && is_usual; i++)
     if (same_text(output->name, usual_sections[i].name))
       return usual_sections[i].traits;
@@ -128,7 +128,7 @@ static bool may_have_type(const struct link *link, const struct output_section *
     if (at->kind == STATEMENT_RULE && at->rule->sections.count)
       return type_from_input(link, output, at->rule->sections.items[0], has_data) == type;
   }
-  return !output->is_in_use || standard_type(output->name) == type;
+  return !output->is_in_use || standard_section(output->name).type == type;
 }
 
 /* The last section that agrees with ORPHAN in the traits of MASK, and perhaps in its type. */
@@ -184,9 +184,14 @@ static struct output_section *find_leader(struct placer *placer, const struct or
   if (!place->leader)
     place->leader = find_output_section(link, usual_sections[sort].name);
   struct output_section *leader = place->leader;
-  for (int by_type = 1; !leader && by_type >= 0; by_type--)
-    if (!(leader = place->leader = last_alike(link, orphan, EVERY_TRAIT, by_type)))
+  for (int by_type = 1; !leader && by_type >= 0; by_type--) {
+    leader = last_alike(link, orphan, EVERY_TRAIT, by_type);
+    /* A note may borrow the place of another sort, but does not choose that sort's leader. */
+    if (orphan->type != SHT_NOTE)
+      place->leader = leader;
+    if (!leader)
       leader = last_similar(link, orphan, by_type);
+  }
   return leader;
 }
 

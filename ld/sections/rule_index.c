@@ -112,8 +112,8 @@ static size_t search_by_file(const struct pattern_index *index, const struct inp
 
 /* A pattern without a colon also stands for the members of an archive: in a rule if it spells out
    the archive's name, and in an exclusion if it matches that name. */
-static bool file_matches(const struct file_pattern *pattern, const struct input *file,
-                         bool is_exclusion) {
+static inline bool file_matches(const struct file_pattern *pattern, const struct input *file,
+                                bool is_exclusion) {
   if (pattern->forbids_archive && file->member)
     return false;
   if (pattern->archive.text && !(file->member && pattern_matches(&pattern->archive, file->path)))
@@ -179,10 +179,11 @@ static struct input_rule *find_later_rule(const struct rule_query *query) {
 
 struct input_rule *find_rule(const struct link *link, const struct rule_index *index,
                              const struct input_section *section) {
-  uint64_t head = head_of(section->name);
-  const struct choice_list *listed = &index->by_second_byte[(uint8_t)(head >> 8)];
+  const char *name = section->name;
+  const struct choice_list *listed = &index->by_second_byte[name[0] ? (uint8_t)name[1] : 0];
   if (!listed->count)
     listed = &index->for_any;
+  uint64_t head = listed->count ? head_of(name) : 0;
   for (size_t i = 0; i < listed->count; i++) {
     const struct choice_of_rule *choice = &listed->items[i];
     if ((head & choice->head_mask) == choice->head && choice_takes(link, choice, section))

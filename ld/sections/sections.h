@@ -40,8 +40,13 @@ void list_under_rule(struct input_section *section);
 /* Lets OUTPUT take on the type, the flags and the alignment that it needs to hold SECTION. */
 void absorb_attributes(struct output_section *output, const struct input_section *section);
 
-/* The type that the ELF standard gives to sections of that name, or SHT_NULL. */
-uint32_t standard_type(const char *name);
+struct standard_section {
+  uint32_t type;
+  uint64_t permissions; /* SHF_WRITE and SHF_EXECINSTR. */
+};
+
+/* What the ELF standard gives to sections of that name. The type is SHT_NULL for any other. */
+struct standard_section standard_section(const char *name);
 
 /* Each gives a set of enum trait. Those of an output also follow from its data and its type. */
 unsigned input_traits(const struct input_section *section);

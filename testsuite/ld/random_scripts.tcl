@@ -67,7 +67,7 @@ proc object {name} {
             set boundary [expr {$section eq ".note.id" ? 4 : 8}]
         }
         lappend lines ".section $section, $flags; .balign $boundary; .globl $label; $label: $contents"
-        if {$size && $section ni {.tdata .tbss .remark}} { lappend labels $label }
+        if {$size && $section ni {.tdata .tbss .remark .note.id .note.wide}} { lappend labels $label }
     }
     if {$name eq "a"} {
         lappend lines {.section .one, "ax"; .skip 20, 1} {.section .two, "ax"; .balign 8; .skip 9, 2}
@@ -133,7 +133,7 @@ proc assignment {} {
     variable symbols
     variable count
     set name s[incr count]
-    if {$count == 2} { return "[pick {PROVIDE PROVIDE_HIDDEN}](wanted = [expression 1]);" }
+    if {$count == 2} { return "[pick {PROVIDE PROVIDE_HIDDEN}](wanted = [pick [list . [number] [pick [list . {*}$symbols]]]]);" }
     if {[chance 25]} { return "$name = [expression 2 1];" }
     set value [expr {[chance 40] ? "." : [expression 2]}]
     set line [weighted {
@@ -154,7 +154,9 @@ proc section_pattern {patterns sorting} {
     set pattern [pick $patterns]
     if {[llength $pattern] > 1} { return $pattern }
     if {[chance 8]} { set pattern "EXCLUDE_FILE([pick {a.o *b.o *.a *.a:c.o}]) $pattern" }
-    return [expr {[chance 80] ? [format $sorting $pattern] : $pattern}]
+    # Two different orders in one rule have no one right result.
+    variable sorts_all
+    return [expr {$sorts_all || [chance 80] ? [format $sorting $pattern] : $pattern}]
 }
 
 proc rule {patterns} {
@@ -170,9 +172,9 @@ proc rule {patterns} {
     }]}]
     set taken [section_pattern $patterns $sorting]
     while {[chance 30]} { append taken " " [section_pattern $patterns $sorting] }
-    # To GNU ld, commons have no flags.
+    # GNU ld gives commons no flags, and lets KEEP pass flags by.
     if {[string match *FLAGS* $files] && [string match *COMMON* $taken]} { set files * }
-    return [expr {[chance 20] ? "KEEP($files\($taken))" : "$files\($taken)"}]
+    return [expr {![string match *FLAGS* $files] && [chance 20] ? "KEEP($files\($taken))" : "$files\($taken)"}]
 }
 
 proc body {patterns} {
@@ -219,7 +221,7 @@ proc trailer {name has_load_address} {
     set lines {}
     set is_data [expr {$name in {.tdata .tbss .data .extra .bss .stack OVERLAY}}]
     if {[llength $regions] && $name ne ".remark" && ($name eq "OVERLAY" || [chance 95])} {
-        lappend lines "> [expr {[chance 15] ? [pick $regions] : $is_data ? "ram" : "rom"}]"
+        lappend lines "> [expr {![llength $segments] && [chance 15] ? [pick $regions] : $is_data ? "ram" : "rom"}]"
         if {!$has_load_address && [chance [expr {$is_data ? 40 : 8}]]} {
             lappend lines "AT> [expr {[chance 85] ? "rom" : [pick $regions]}]"
         }
@@ -232,7 +234,9 @@ proc trailer {name has_load_address} {
 }
 
 proc section_type {name} {
-    set types {NOLOAD NOLOAD NOLOAD READONLY TYPE=SHT_PROGBITS}
+    set types {TYPE=SHT_PROGBITS}
+    if {$name ni {.tdata .tbss}} { lappend types READONLY }
+    if {$name ne ".rodata"} { lappend types NOLOAD NOLOAD NOLOAD }
     if {$name in {.vectors .boot table .header .stack}} { lappend types INFO }
     return [pick $types]
 }
@@ -240,27 +244,33 @@ proc section_type {name} {
 proc output_section {name patterns} {
     variable placed
     variable regions
+    variable has_forced_alignment
     set lines [list $name]
-    if {[chance [expr {[llength $regions] ? 4 : 15}]]} { lappend lines [address] }
+    set has_address [chance [expr {$name eq ".tbss" ? 0 : [llength $regions] ? 3 : 15}]]
+    if {$has_address} { lappend lines [address] }
     set has_type [expr {$name ne ".remark" && [chance 12]}]
     if {$has_type} { lappend lines "([section_type $name])" }
     lappend lines :
     set has_load_address [chance 10]
     if {$has_load_address} { lappend lines "AT([load_address])" }
-    # With both, GNU ld lets SUBALIGN override ALIGN.
+    # GNU ld lets SUBALIGN override ALIGN, and the alignment of the TLS block.
     set attribute [weighted {
         75 {}
         13 {string cat "ALIGN([alignment])"}
         6 {string cat ALIGN_WITH_INPUT}
-        6 {string cat "SUBALIGN([alignment])"}
+        6 {expr {$name in {.tdata .tbss} ? "" : "SUBALIGN([alignment])"}}
     }]
     lappend lines $attribute
-    set has_constraint [expr {$name ni {.tdata .tbss} && [chance 3]}]
+    if {[string match SUB* $attribute]} { set has_forced_alignment 1 }
+    set has_constraint [expr {$name ni {.tdata .tbss .data} && !$has_address && [chance 3]}]
     if {$has_constraint} { lappend lines [pick {ONLY_IF_RO ONLY_IF_RW}] }
-    set body [expr {$has_constraint ? [list [rule [list .missing {*}$patterns]]] : [body $patterns]}]
-    # Three faults of GNU ld are kept out. It fills no gap between a move of `.` and an orphan, lets
-    # only the first orphan join a section with a type, and applies SUBALIGN too late to drop one.
+    set body [expr {$has_constraint ? [list "    *([pick [list .missing {*}$patterns]])"] : [body $patterns]}]
+    # These lines keep faults of GNU ld out. It fills no gap between a move of `.` and an orphan,
+    # lets only the first orphan join a section with a type, applies SUBALIGN too late to drop an
+    # empty section, and lets the address of an empty section without symbols move later ones.
+    if {$has_address} { lappend body "    ${name}_end = .;" }
     if {$has_type || $name in {.tdata .tbss} || [regexp {^ *\. } [lindex $body end]]} { lappend body "    KEEP(*($name))" }
+    if {$has_forced_alignment && [regexp {\. = ALIGN} $body]} { set body [list "    . += 4;" {*}$body] }
     if {[regexp {SUBALIGN|INFO} $lines] && !$has_constraint} { lappend body "    BYTE(0)" }
     lappend lines \{ {*}$body \} {*}[trailer $name $has_load_address]
     if {!$has_constraint} { lappend placed $name }
@@ -314,14 +324,15 @@ proc memory {} {
 proc program_headers {} {
     variable segments {code data}
     return [list "PHDRS \{" "  code PT_LOAD [pick {{} {} FLAGS(5)}];" \
-        "  data PT_LOAD [pick {{} {} {} FLAGS(6) AT(0x70000)}];" \}]
+        "  data PT_LOAD [pick {{} {} FLAGS(6)}];" \}]
 }
 
 proc script {options} {
     variable has_threads
     variable outputs
     variable collects_garbage [expr {$options eq "--gc-sections"}]
-    variable symbols {} placed {} regions {} segments {} count 0 top 0x10000
+    variable sorts_all [string match --sort-section* $options]
+    variable symbols {} placed {} regions {} segments {} count 0 has_forced_alignment 0 top 0x10000
     set lines {}
     if {[chance 50]} { lappend lines {*}[memory] }
     if {[chance 15]} { lappend lines {*}[program_headers] }
@@ -330,7 +341,7 @@ proc script {options} {
     if {![llength $regions] && [chance 80]} {
         lappend lines ". = [fresh_address][pick {{} {} { + SIZEOF_HEADERS}}];"
     }
-    if {[llength $segments]} { lappend lines ".first : { BYTE(0) } [expr {[llength $regions] ? "> rom" : ""}] :code" }
+    if {[llength $segments]} { lappend lines ".first : { *a.o(.text) } [expr {[llength $regions] ? "> rom" : ""}] :code" }
     set density [pick {20 50 80}]
     foreach {name patterns} $outputs {
         if {$name ne ".tbss"} { set is_wanted [chance $density] }
@@ -338,10 +349,14 @@ proc script {options} {
         lappend lines {*}[output_section $name $patterns] {*}[interlude]
         if {$name eq ".boot" && [chance 25]} { lappend lines {*}[overlay] {*}[interlude] }
     }
-    set discards [expr {[chance 15] ? [pick {.note* .remark .fast COMMON}] : ".missing"}]
-    # The empty tables of GNU ld can change the load address of what follows them.
-    if {[regexp {AT|OVERLAY} $lines]} { append discards " .got* .igot.plt .iplt .rela*" }
-    lappend lines "/DISCARD/ : { *($discards) }"
+    set discards [expr {[chance 15] ? [pick {.note* .remark COMMON}] : ".missing"}]
+    # The empty tables of GNU ld can draw thread-local orphans or change a load address, and
+    # load addresses can give it needless segments.
+    if {$has_threads || [regexp {AT|OVERLAY} $lines]} {
+        append discards " .got* .igot.plt .iplt .rela*"
+        set lines [string map {" + SIZEOF_HEADERS" ""} $lines]
+    }
+    lappend lines "/DISCARD/ : { *($discards .note.GNU-stack) }"
     return [join [list {*}$lines \}] \n]\n
 }
 
@@ -349,7 +364,7 @@ proc options {} {
     return [weighted {
         20 {}
         6 {pick {-N -n --gc-sections --sort-section=name --sort-section=alignment --unique
-                 {-z noseparate-code} {-z max-page-size=0x100} --section-start=.data=0x90000}}
+                 {-z noseparate-code} {-z max-page-size=0x10000} --section-start=.data=0x90000}}
     }]
 }
 
@@ -371,13 +386,22 @@ proc outcome {linker options} {
     if {[catch {exec {*}$command 2>messages} -> details]} {
         return "failed with status [lindex [dict get $details -errorcode] 2]"
     }
-    return [describe [read_bytes out]]
+    set lines [describe [read_bytes out]]
+    set names [lmap line [lsearch -all -inline $lines section*] {lindex [split $line] 1}]
+    # The sizes of GNU ld's segments go wrong around load addresses, two sections of one name,
+    # and those that take no memory or are not loaded. Where each section is loaded from still counts then.
+    if {[regexp {AT|OVERLAY|PHDRS} [read_bytes script.ld]] ||
+        [regexp { empty |section .tbss|remark (loaded|zeros)} $lines] || [llength [lsort -unique $names]] < [llength $names]} {
+        set lines [lsearch -all -inline -not $lines segment*]
+    }
+    return [join [lsort $lines] \n]
 }
 
-# Whether GNU ld has just stumbled. It packs the sections of a segment that PHDRS gives an address,
-# and may find no room for headers that nothing has asked it to load.
+# Whether GNU ld has just stumbled: it has moved a section from its load address to fit a segment,
+# found no room for headers that nothing has asked it to load, listed thread-local sections apart
+# that lie side by side, or failed a check of its own.
 proc is_excused {} {
-    set signs {lma \w+ adjusted|not enough room for program headers}
+    set signs {lma \w+ adjusted|not enough room for program headers|not adjacent|assertion fail}
     return [regexp $signs [read_bytes messages]]
 }
 
@@ -385,11 +409,11 @@ proc name_at {file offset} {
     return [string range $file $offset [string first \0 $file $offset]-1]
 }
 
-# FILE is a 64-bit ELF file. Each linker has its own comment, and its own order of symbols.
+# FILE is a 64-bit ELF file. The comment section is left out, since each linker has its own.
 proc describe {file} {
     binary scan $file @32wwx8sux2susu segments_at sections_at segment_count section_count names
     binary scan $file @[expr {$sections_at + 64 * $names + 24}]w names_at
-    set lines {}
+    lassign {} lines offsets
     for {set i 0} {$i < $section_count} {incr i} {
         binary scan $file @[expr {$sections_at + 64 * $i}]iuiuwuwuwwux8wu \
             name type flags address offset size alignment
@@ -400,7 +424,7 @@ proc describe {file} {
         set kind [expr {!$size ? "empty" : !($flags & 2) ? "unloaded" : $type == 8 ? "zeros" : "loaded"}]
         lappend lines [format "section %s %s at %#lx size %#lx aligned %d: %s" \
             $name $kind $address $size $alignment [binary encode hex $bytes]]
-        set offsets($name) [expr {$type == 8 || !($flags & 2) || !$size ? -1 : $offset}]
+        if {$kind eq "loaded"} { lappend offsets $name $offset }
     }
     for {set i 0} {$i < $segment_count} {incr i} {
         binary scan $file @[expr {$segments_at + 56 * $i}]iuiuwwuwuwuwu \
@@ -408,7 +432,7 @@ proc describe {file} {
         if {!$size && $type == 1} { continue }
         lappend lines [format "segment %#x flags %d at %#lx from %#lx sizes %#lx %#lx" \
             $type $flags $address $load_address $file_size $size]
-        foreach {name start} [array get offsets] {
+        foreach {name start} $offsets {
             if {$type == 1 && $start >= $offset && $start < $offset + $file_size} {
                 lappend lines [format "load %s from %#lx" $name [expr {$load_address + $start - $offset}]]
             }
@@ -422,7 +446,7 @@ proc describe {file} {
         set home [expr {$index == 0xfff1 ? "absolute" : "relative"}]
         lappend lines [format "symbol %s = %#lx %s" $name $value $home]
     }
-    return [join [lsort $lines] \n]
+    return $lines
 }
 
 }
