@@ -73,10 +73,15 @@ struct region *find_region(const struct link *link, const char *name, struct loc
   return entry->pointer;
 }
 
-static struct output_section *next_section(const struct layout *layout) {
-  for (size_t i = layout->next; i < layout->order.count; i++)
-    if (layout->order.items[i]->is_in_use)
-      return layout->order.items[i];
+/* A section that is there only for the linker's name does not count. */
+static struct output_section *next_section(const struct link *link) {
+  const struct output_list *order = &link->layout->order;
+  const struct input_section *signature = link->synthetic.signature;
+  for (size_t i = link->layout->next; i < order->count; i++) {
+    struct output_section *output = order->items[i];
+    if (output->is_in_use && !(output->is_orphan && signature && signature->output == output))
+      return output;
+  }
   return NULL;
 }
 
@@ -85,7 +90,7 @@ static struct value section_value(struct link *link, const struct expression *ex
   bool is_measure = operation == OP_SIZEOF || operation == OP_ALIGNOF;
   bool wants_next = is_measure && same_text(expression->name, "NEXT_SECTION");
   struct output_section *output =
-      wants_next ? next_section(link->layout) : find_output_section(link, expression->name);
+      wants_next ? next_section(link) : find_output_section(link, expression->name);
   if (!output && !wants_next && link->layout->is_final)
     script_error(expression->location, "undefined section `%s' referenced in expression",
                  expression->name);

@@ -80,7 +80,7 @@ static struct segment *add_first_load(struct link *link, struct output_section *
   bool shares_page = align_down(load_start + headers_size(link) - 1, page) ==
                      align_down(output->load_address, page);
   bool is_apart = has_headers && !link->settings->joins_constants && separates_code(link) &&
-                  output->flags & SHF_EXECINSTR && (load_start || !shares_page);
+                  output->traits & TRAIT_CODE && (load_start || !shares_page);
   struct segment *segment = add_segment(link, PT_LOAD, PF_R, is_apart ? NULL : output);
   segment->has_file_header = segment->has_program_headers = has_headers;
   if (!is_apart)

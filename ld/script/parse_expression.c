@@ -146,8 +146,8 @@ static struct expression *parse_arguments(struct parser *parser, const struct fu
     call->is_constant = false;
   if (call->operation == OP_DEFINED)
     VECTOR_PUSH(&parser->link->script.uses, (struct name_use){call->name, NAME_TESTED, NULL});
-  if (call->operation >= OP_ADDR && call->operation <= OP_SIZEOF)
-    VECTOR_PUSH(&parser->link->script.measured_sections, call->name);
+  if (call->operation == OP_ADDR || call->operation == OP_LOADADDR)
+    VECTOR_PUSH(&parser->link->script.located_sections, call->name);
   return call;
 }
 

@@ -110,7 +110,7 @@ static struct expression *function_of(struct parser *parser, enum operation oper
                                       const struct output_section *output) {
   struct expression *call = new_expression(parser, operation, NULL, NULL);
   call->name = output->name;
-  VECTOR_PUSH(&parser->link->script.measured_sections, call->name);
+  VECTOR_PUSH(&parser->link->script.located_sections, call->name);
   return call;
 }
 

@@ -325,8 +325,8 @@ struct script {
   struct VECTOR(struct name_use) uses;
   struct VECTOR(struct assignment *) assignments; /* Those to symbols. */
   struct string_list files, search_folders, externs;
-  struct string_list named_files;       /* Those that rules spell out, without a wildcard. */
-  struct string_list measured_sections; /* Those that ADDR, LOADADDR or SIZEOF names. */
+  struct string_list named_files;      /* Those that rules spell out, without a wildcard. */
+  struct string_list located_sections; /* Those that ADDR or LOADADDR names. */
   const char *entry, *output, *output_format, *architecture, *startup;
   const char *default_text; /* The built-in script, if it is in use. */
   bool has_segments, uses_header_size, has_sane_expressions;

@@ -271,9 +271,9 @@ void gather_sections(struct link *link) {
     }
   }
   visit_statements(link, order_rule, NULL);
-  for (size_t i = 0; i < link->script.measured_sections.count; i++) {
+  for (size_t i = 0; i < link->script.located_sections.count; i++) {
     struct output_section *output =
-        find_output_section(link, link->script.measured_sections.items[i]);
+        find_output_section(link, link->script.located_sections.items[i]);
     if (output)
       output->is_in_use = true;
   }

@@ -159,6 +159,13 @@ static struct output_section *thread_leader(const struct link *link, const struc
   return last;
 }
 
+/* Relocations follow whatever is last among the read-only sections, or else among all. */
+static struct output_section *relocations_leader(const struct link *link,
+                                                 const struct orphan *orphan) {
+  struct output_section *leader = last_alike(link, orphan, TRAIT_ALLOCATED | TRAIT_WRITABLE, false);
+  return leader ? leader : last_alike(link, orphan, TRAIT_ALLOCATED, false);
+}
+
 /* What an orphan still asks of its leader, if no section is just like it. */
 static struct output_section *last_similar(const struct link *link, const struct orphan *orphan,
                                            bool by_type) {
@@ -184,6 +191,8 @@ static struct output_section *find_leader(struct placer *placer, const struct or
   if (!place->leader)
     place->leader = find_output_section(link, usual_sections[sort].name);
   struct output_section *leader = place->leader;
+  if (!leader && sort == RELOCATIONS)
+    leader = place->leader = relocations_leader(link, orphan);
   for (int by_type = 1; !leader && by_type >= 0; by_type--) {
     leader = last_alike(link, orphan, EVERY_TRAIT, by_type);
     /* A note may borrow the place of another sort, but does not choose that sort's leader. */
@@ -242,16 +251,15 @@ static struct output_section *add_output(struct placer *placer, const struct orp
   enum sort_of_section sort = sort_of(orphan);
   if (sort == DEBUG || orphan->is_signature)
     return add_orphan_after(link, link->script.statements.last, orphan);
-  struct output_section *leader = NULL;
+  struct output_section *note_leader = NULL;
   bool is_a_note = sort == NOTES;
-  bool joins_notes = is_a_note && find_note_leader(placer, orphan, &leader);
+  bool joins_notes = is_a_note && find_note_leader(placer, orphan, &note_leader);
   if (is_a_note && !find_output_section(link, usual_sections[NOTES].name))
     sort = find_output_section(link, usual_sections[CONSTANTS].name) ? CONSTANTS : CODE;
   struct place *place = &placer->places[sort];
-  if (!joins_notes)
-    leader = find_leader(placer, orphan, sort);
+  struct output_section *leader = find_leader(placer, orphan, sort);
   struct statement *previous =
-      joins_notes ? place_after(link, leader) : next_in_place(link, place, leader);
+      joins_notes ? place_after(link, note_leader) : next_in_place(link, place, leader);
   struct output_section *output = place->last = add_orphan_after(link, previous, orphan);
   if (is_a_note)
     placer->last_notes[orphan->alignment_log] = output;

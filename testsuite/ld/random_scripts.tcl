@@ -350,9 +350,9 @@ proc script {options} {
         if {$name eq ".boot" && [chance 25]} { lappend lines {*}[overlay] {*}[interlude] }
     }
     set discards [expr {[chance 15] ? [pick {.note* .remark COMMON}] : ".missing"}]
-    # The empty tables of GNU ld can draw thread-local orphans or change a load address, and
-    # load addresses can give it needless segments.
-    if {$has_threads || [regexp {AT|OVERLAY} $lines]} {
+    # The empty tables of GNU ld can draw orphans, be the next section or change a load address,
+    # and load addresses can give it needless segments.
+    if {$has_threads || [regexp {AT|OVERLAY|NEXT_SECTION} $lines]} {
         append discards " .got* .igot.plt .iplt .rela*"
         set lines [string map {" + SIZEOF_HEADERS" ""} $lines]
     }
