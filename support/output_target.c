@@ -73,9 +73,13 @@ static bool open_for_rewrite(struct output_file *file, const struct stat *old) {
   return true;
 }
 
-/* Such as /dev/stdout, which may lead to a regular file that must not be renamed over. */
-static bool names_a_descriptor(const char *path) {
+static bool names_own_descriptor(const char *path) {
   return starts_with(path, "/dev/fd/") || starts_with(path, "/proc/self/fd/");
+}
+
+/* As /dev/stdout does. It may lead to a regular file, which must not be renamed over. */
+static bool names_a_descriptor(const char *path) {
+  return names_own_descriptor(path) || (starts_with(path, "/proc/") && strstr(path, "/fd/"));
 }
 
 static bool open_directly(struct output_file *file, const char *path, int flags) {
@@ -90,7 +94,8 @@ static bool open_descriptor(struct output_file *file, const char *path, const st
     return create_elsewhere(file);
   }
   uint64_t number;
-  int flags = parse_number(path_base_name(path), 10, &number) ? fcntl((int)number, F_GETFL) : 0;
+  bool is_own = names_own_descriptor(path) && parse_number(path_base_name(path), 10, &number);
+  int flags = is_own ? fcntl((int)number, F_GETFL) : 0;
   return flags >= 0 && open_directly(file, path, flags & O_APPEND ? O_APPEND : O_TRUNC);
 }
 
