@@ -58,8 +58,7 @@ static ALWAYS_INLINE bool decode_operand(const struct aarch64_operand *operand, 
   }
   argument->is_fraction = operand->flags & AARCH64_IS_FRACTION;
   if (operand->codec == AARCH64_CODEC_LINEAR) {
-    /* A constant has a field of no bits, which has no sign. */
-    bool is_signed = operand->flags & AARCH64_IS_SIGNED && field;
+    bool is_signed = operand->flags & AARCH64_IS_SIGNED;
     int64_t number = is_signed ? sign_extend(field, aarch64_width(&operand->field)) : field;
     argument->value = number * operand->scale + operand->bias;
     argument->number = operand->size; /* Only a slice's is looked at. */

@@ -259,6 +259,8 @@ struct aarch64_operand operand_read(const char *text, const struct pattern *patt
   operand.type |= take_sign(&at, ']') ? AARCH64_CLOSES : 0;
   operand.type |= take_sign(&at, '}') ? AARCH64_CLOSES_LIST : 0;
   operand.type |= take_sign(&at, '!') ? AARCH64_WRITES_BACK : 0;
+  if (!aarch64_bits_mask(&operand.field)) /* A constant has no field, and so no sign bit. */
+    operand.flags &= (uint8_t)~AARCH64_IS_SIGNED;
   if (is_plain_register(&operand))
     operand.codec = AARCH64_CODEC_PLAIN_REGISTER;
   if (*at)
