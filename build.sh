@@ -17,7 +17,7 @@ case $target in
 esac
 # shellcheck disable=SC2086 # Each word is a package.
 scripts/install-packages $packages
-[ "$target" != check ] || scripts/install-references
+case $target in check | bench) scripts/install-references ;; esac
 
 [ -f configure ] || autoreconf -i
 mkdir -p build

@@ -6,13 +6,15 @@ microseconds_per_command=2000000
 
 # The commands that do TOOL's job for TRIPLE, one to a line, whether or not they are installed.
 peers_of() {
-  local tool=$1 triple=$2
+  local tool=$1 triple=$2 gnu
+  gnu=$references/${triple%%-*}-conda-linux-gnu
+  [[ -x $gnu-$tool ]] || gnu=$triple
   case $tool in
     cc) printf '%s\n' "gcc -O0" tcc ;;
-    as) printf '%s\n' "$triple-as" "llvm-mc --filetype=obj -triple=$triple $llvm_mc_features" ;;
-    ld) printf '%s\n' "$triple-ld.bfd" "$triple-ld.gold" ld.lld mold ;;
-    c++filt) printf '%s\n' "$triple-c++filt" llvm-cxxfilt ;;
-    *) printf '%s\n' "$triple-$tool" "llvm-$tool" "eu-$tool" ;;
+    as) printf '%s\n' "$gnu-as" "llvm-mc --filetype=obj -triple=$triple $llvm_mc_features" ;;
+    ld) printf '%s\n' "$gnu-ld.bfd" "$triple-ld.gold" ld.lld mold ;;
+    c++filt) printf '%s\n' "$gnu-c++filt" llvm-cxxfilt ;;
+    *) printf '%s\n' "$gnu-$tool" "llvm-$tool" "eu-$tool" ;;
   esac
 }
 
