@@ -3,6 +3,7 @@
 #include "support/buffer.h"
 #include "support/cleanup.h"
 #include "support/descriptor.h"
+#include "support/diagnostics.h"
 #include "support/memory.h"
 #include "support/program.h"
 
@@ -148,14 +149,23 @@ static bool load(struct input_file *file, int descriptor, size_t padding, struct
   return is_mapped || read_file(file, descriptor, padding, error);
 }
 
+/* A caller that asks for no error goes on without the file. That must not happen, and change the
+   answer, only because the system is short of something. */
+static void refuse_shortage(const char *path, const struct error *error) {
+  if (!error && (errno == EMFILE || errno == ENFILE || errno == ENOMEM))
+    fatal("%s: %s", path, strerror(errno));
+}
+
 static bool open_padded(struct input_file *file, const char *path, size_t padding,
                         struct error *error) {
   *file = (struct input_file){0};
   if (!path)
     return load(file, STDIN_FILENO, padding, error);
   int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0)
+  if (descriptor < 0) {
+    refuse_shortage(path, error);
     return FAIL_WITH_ERRNO(error);
+  }
   bool loaded = load(file, descriptor, padding, error);
   int cause = errno;
   close(descriptor);

@@ -16,7 +16,8 @@ struct input_file {
   size_t mapped_size; /* Zero for a heap block. */
 };
 
-/* A null PATH is standard input. On failure, ERROR has the cause and errno is kept. */
+/* A null PATH is standard input. On failure, ERROR has the cause and errno is kept. If ERROR is
+   null, a lack of descriptors ends the program. */
 bool input_open(struct input_file *file, const char *path, struct error *error);
 
 /* For a file that will be read whole: maps all its pages with one call, on this thread. */
