@@ -170,6 +170,9 @@ proc rule {patterns} {
         SORT(%s) SORT_BY_NAME(%s) SORT_BY_ALIGNMENT(%s) SORT_NONE(%s) REVERSE(%s)
         SORT_BY_ALIGNMENT(SORT_BY_NAME(%s)) SORT_BY_NAME(SORT_BY_ALIGNMENT(%s)) SORT(REVERSE(%s))
     }]}]
+    # Commons stay unsorted, since GNU ld lets no orphan join a .bss that starts with them.
+    variable sorts_all
+    if {$sorts_all && [string match *COMMON* $patterns]} { set sorting %s }
     set taken [section_pattern $patterns $sorting]
     while {[chance 30]} { append taken " " [section_pattern $patterns $sorting] }
     # GNU ld gives commons no flags, and lets KEEP pass flags by.
@@ -253,10 +256,10 @@ proc output_section {name patterns} {
     lappend lines :
     set has_load_address [chance 10]
     if {$has_load_address} { lappend lines "AT([load_address])" }
-    # GNU ld lets SUBALIGN override ALIGN, and the alignment of the TLS block.
+    # GNU ld lets SUBALIGN override ALIGN, and aligns the TLS block for neither.
     set attribute [weighted {
         75 {}
-        13 {string cat "ALIGN([alignment])"}
+        13 {expr {$name eq ".tbss" ? "" : "ALIGN([alignment])"}}
         6 {string cat ALIGN_WITH_INPUT}
         6 {expr {$name in {.tdata .tbss} ? "" : "SUBALIGN([alignment])"}}
     }]
@@ -270,7 +273,10 @@ proc output_section {name patterns} {
     # empty section, and lets the address of an empty section without symbols move later ones.
     if {$has_address} { lappend body "    ${name}_end = .;" }
     if {$has_type || $name in {.tdata .tbss} || [regexp {^ *\. } [lindex $body end]]} { lappend body "    KEEP(*($name))" }
-    if {$has_forced_alignment && [regexp {\. = ALIGN} $body]} { set body [list "    . += 4;" {*}$body] }
+    # It also allocates a section if ALIGN moves `.` in any of its passes, and not just in the last.
+    if {($has_forced_alignment || $name eq ".remark") && [regexp {\. = ALIGN} $body]} {
+        set body [list "    . += 4;" {*}$body]
+    }
     if {[regexp {SUBALIGN|INFO} $lines] && !$has_constraint} { lappend body "    BYTE(0)" }
     lappend lines \{ {*}$body \} {*}[trailer $name $has_load_address]
     if {!$has_constraint} { lappend placed $name }
