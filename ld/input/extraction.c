@@ -74,36 +74,46 @@ static bool visit_entry(struct link *link, struct collection *collection, size_t
   return true;
 }
 
-/* Links the entries of one name in the order of the index. */
-static void index_by_name(struct collection *collection) {
-  name_map_reserve(&collection->entries_by_name, collection->lazy_symbols.count);
-  for (size_t i = collection->lazy_symbols.count; i-- > 0;) {
+static uint32_t *bucket_of(const struct collection *collection, uint32_t hash) {
+  return &collection->buckets[(uint64_t)hash * collection->lazy_symbols.count >> 32];
+}
+
+/* There are as many buckets as entries. A name_map would take several times the pages. */
+static void fill_buckets(struct link *link, struct collection *collection) {
+  collection->buckets = ARENA_ARRAY(link_arena(link), uint32_t, collection->lazy_symbols.count);
+  for (uint32_t i = 0; i < collection->lazy_symbols.count; i++) {
     struct lazy_symbol *lazy = &collection->lazy_symbols.items[i];
-    struct name_entry *entry = name_map_insert_hashed(
-        &collection->entries_by_name, (struct string){lazy->name, lazy->length}, lazy->hash);
-    lazy->next_with_name = (uint32_t)entry->number;
-    entry->number = i + 1;
+    uint32_t *bucket = bucket_of(collection, lazy->hash);
+    lazy->next_in_bucket = *bucket;
+    *bucket = i + 1;
   }
 }
 
-/* Queues the entries of the symbols that have been demanded since the last call. NOW is the next
-   visit in order: an entry before it waits for the next pass. */
-static void queue_demands(const struct link *link, struct collection *collection, uint64_t now,
+/* NOW is the next visit in order: an entry before it waits for the next pass. */
+static void queue_entries(const struct collection *collection, struct string name, uint64_t now,
+                          struct visit_queue *queue) {
+  uint32_t hash = (uint32_t)hash_string(name);
+  for (uint32_t next = *bucket_of(collection, hash); next;) {
+    uint32_t index = next - 1;
+    const struct lazy_symbol *lazy = &collection->lazy_symbols.items[index];
+    uint64_t pass = (now >> PASS_SHIFT) + (index < (uint32_t)now);
+    if (lazy->hash == hash)
+      push_visit(queue, pass << PASS_SHIFT | index);
+    next = lazy->next_in_bucket;
+  }
+}
+
+/* Queues the entries of the symbols that have been demanded since the last call. */
+static void queue_demands(struct link *link, struct collection *collection, uint64_t now,
                           struct visit_queue *queue) {
   const struct symbol_list *demanded = &link->resolution.demanded;
   for (; collection->seen_demands < demanded->count; collection->seen_demands++) {
     const struct symbol *symbol = demanded->items[collection->seen_demands];
-    if (!may_take_member(symbol))
+    if (!may_take_member(symbol) || !collection->lazy_symbols.count)
       continue;
-    if (!collection->entries_by_name.count)
-      index_by_name(collection);
-    const struct name_entry *entry =
-        name_map_find(&collection->entries_by_name, symbol_name(symbol));
-    for (uint32_t next = entry ? (uint32_t)entry->number : 0; next;
-         next = collection->lazy_symbols.items[next - 1].next_with_name) {
-      uint64_t pass = (now >> PASS_SHIFT) + (next - 1 < (uint32_t)now);
-      push_visit(queue, pass << PASS_SHIFT | (next - 1));
-    }
+    if (!collection->buckets)
+      fill_buckets(link, collection);
+    queue_entries(collection, symbol_name(symbol), now, queue);
   }
 }
 

@@ -11,7 +11,7 @@ struct lazy_symbol {
   const char *name;
   uint32_t length, hash;
   uint64_t member;         /* Its offset in the archive, or its index among `objects`. */
-  uint32_t next_with_name; /* One more than the index of the next entry for this name, or zero. */
+  uint32_t next_in_bucket; /* One more than the index of the next entry there, or zero. */
 };
 
 /* An archive, or the objects between --start-lib and --end-lib. */
@@ -20,8 +20,8 @@ struct collection {
   struct input_list objects; /* Used if there is no index. */
   struct name_map members;   /* Those that have been opened, by their offset. */
   struct VECTOR(struct lazy_symbol) lazy_symbols;
-  struct name_map entries_by_name; /* To one more than the index of the first lazy symbol. */
-  size_t seen_demands;             /* How many of the link's demanded symbols it has answered. */
+  uint32_t *buckets; /* By the hash of a name: one more than the index of a lazy symbol, or zero. */
+  size_t seen_demands; /* How many of the link's demanded symbols it has answered. */
   bool is_indexed, is_searched, is_excluded;
 };
 
