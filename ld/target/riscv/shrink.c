@@ -32,6 +32,7 @@ static void list_symbol(const struct shrinkable_list *list, struct symbol *symbo
 struct preparation {
   struct link *link;
   const struct shrinkable_list *list;
+  bool *has_strays; /* By object: one of its local symbols has followed code into another file. */
 };
 
 static size_t table_size(const struct link *link, const struct input_section *section) {
@@ -57,14 +58,38 @@ static void make_copies(void *context, size_t index) {
   }
 }
 
+static bool is_stray(const struct input *input, const struct symbol *symbol) {
+  return symbol->section && symbol->section->file != input;
+}
+
+/* Only an object's own sections are its thread's to change. */
+static void list_locals(void *context, size_t index) {
+  const struct preparation *preparation = context;
+  const struct input *input = preparation->link->objects.items[index];
+  for (uint32_t i = 1; i < input->first_global; i++) {
+    struct symbol *symbol = input->symbols[i];
+    if (is_stray(input, symbol))
+      preparation->has_strays[index] = true;
+    else
+      list_symbol(preparation->list, symbol);
+  }
+}
+
+static void list_strays(const struct shrinkable_list *list, const struct input *input) {
+  for (uint32_t i = 1; i < input->first_global; i++)
+    if (is_stray(input, input->symbols[i]))
+      list_symbol(list, input->symbols[i]);
+}
+
 void find_shrinkables(struct link *link, struct shrinkable_list *list) {
   visit_statements(link, list_rule, list);
-  parallel_for(list->count, make_copies, &(struct preparation){link, list});
-  for (size_t i = 0; i < link->objects.count; i++) {
-    const struct input *input = link->objects.items[i];
-    for (uint32_t j = 1; j < input->first_global; j++)
-      list_symbol(list, input->symbols[j]);
-  }
+  struct preparation preparation = {link, list,
+                                    ARENA_ARRAY(link_arena(link), bool, link->objects.count)};
+  parallel_for(list->count, make_copies, &preparation);
+  parallel_for(link->objects.count, list_locals, &preparation);
+  for (size_t i = 0; i < link->objects.count; i++)
+    if (preparation.has_strays[i])
+      list_strays(list, link->objects.items[i]);
   for (size_t i = 0; i < link->symbols.count; i++)
     list_symbol(list, link->symbols.items[i]);
 }
