@@ -240,7 +240,7 @@ growing_jobs() {
   grow provides 2000 ld -e f0 in.o in.ld -o out
   grow members 1000 nm in.a
   grow members 1000 strip -g in.a -o out
-  grow namesakes 1000 ar rT in.a @in.list
+  edited=in.a grow namesakes 1000 ar rT out @in.list
   stdin=in.mri grow mri_lines 1000 ar -M
   for what in symbol_patterns section_rules added_sections updated_sections placed_symbols; do
     grow $what 2000 objcopy -w @in.options in.o out
