@@ -109,20 +109,24 @@ static void append_header(struct elf_encoding encoding, enum elf_compression com
   }
 }
 
-bool elf_pack_section(struct elf_encoding encoding, enum elf_compression compression,
-                      struct span contents, uint64_t alignment, struct buffer *out) {
+static bool pack_section(struct elf_encoding encoding, enum elf_compression compression,
+                         struct span contents, uint64_t alignment,
+                         void (*zlib_compressor)(struct span, struct buffer *),
+                         struct buffer *out) {
   size_t start = out->size;
   append_header(encoding, compression, contents, alignment, out);
-  (compression == ELF_COMPRESSION_ZSTD ? zstd_compress : zlib_compress)(contents, out);
+  (compression == ELF_COMPRESSION_ZSTD ? zstd_compress : zlib_compressor)(contents, out);
   return out->size - start < contents.size;
+}
+
+bool elf_pack_section(struct elf_encoding encoding, enum elf_compression compression,
+                      struct span contents, uint64_t alignment, struct buffer *out) {
+  return pack_section(encoding, compression, contents, alignment, zlib_compress, out);
 }
 
 bool elf_pack_section_quickly(struct elf_encoding encoding, enum elf_compression compression,
                               struct span contents, uint64_t alignment, struct buffer *out) {
-  size_t start = out->size;
-  append_header(encoding, compression, contents, alignment, out);
-  (compression == ELF_COMPRESSION_ZSTD ? zstd_compress : zlib_compress_quickly)(contents, out);
-  return out->size - start < contents.size;
+  return pack_section(encoding, compression, contents, alignment, zlib_compress_quickly, out);
 }
 
 bool elf_parse_compression(const char *name, enum elf_compression *compression) {
