@@ -47,6 +47,7 @@ include bfdlite/demangle/local.mk
 include opcodes/local.mk
 include opcodes/x86/local.mk
 include opcodes/aarch64/local.mk
+include opcodes/arm/local.mk
 include opcodes/riscv/local.mk
 include binutils/addr2line/local.mk
 include binutils/ar/local.mk

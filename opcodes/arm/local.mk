@@ -1,0 +1,3 @@
+libopcodes_a_SOURCES += \
+  opcodes/arm/encoder.h \
+  opcodes/arm/instruction.h
