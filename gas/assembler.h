@@ -7,6 +7,7 @@
 #include "bfdlite/target/target.h"
 #include "gas/directives/conditionals.h"
 #include "gas/expression.h"
+#include "gas/format/format.h"
 #include "gas/macros/macros.h"
 #include "gas/section.h"
 #include "gas/source.h"
@@ -46,6 +47,7 @@ struct literal_line {
 
 struct assembler {
   const struct assembler_target *target;
+  const struct assembler_format *format;
   const struct target *machine;
   void *target_state;
   uint32_t elf_flags; /* For the header's e_flags. */

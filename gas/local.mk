@@ -19,9 +19,6 @@ bin_as_SOURCES = \
   gas/directives/data.c \
   gas/directives/directives.c \
   gas/directives/directives.h \
-  gas/directives/notes.c \
-  gas/directives/section_request.c \
-  gas/directives/section_request.h \
   gas/directives/sections.c \
   gas/directives/space.c \
   gas/directives/symbols.c \
@@ -33,6 +30,15 @@ bin_as_SOURCES = \
   gas/fixup.c \
   gas/fixup.h \
   gas/float.c \
+  gas/format/elf/elf.c \
+  gas/format/elf/elf.h \
+  gas/format/elf/notes.c \
+  gas/format/elf/section_request.c \
+  gas/format/elf/sections.c \
+  gas/format/elf/symbol_directives.c \
+  gas/format/elf/symbols.c \
+  gas/format/format.c \
+  gas/format/format.h \
   gas/layout.c \
   gas/layout.h \
   gas/lexer.c \
@@ -58,9 +64,8 @@ bin_as_SOURCES = \
   gas/options.c \
   gas/options.h \
   gas/output/files.c \
+  gas/output/image.c \
   gas/output/output.h \
-  gas/output/sections.c \
-  gas/output/symbols.c \
   gas/passes.c \
   gas/passes.h \
   gas/pool.h \

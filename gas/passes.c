@@ -12,7 +12,6 @@
 #include "gas/macros/macros.h"
 #include "gas/mapping.h"
 #include "gas/options.h"
-#include "gas/output/output.h"
 #include "gas/statement.h"
 
 static void read_inputs(struct assembler *as) {
@@ -26,6 +25,7 @@ static void read_inputs(struct assembler *as) {
 static void start(struct assembler *as, const struct target *machine) {
   as->machine = machine;
   as->target = assembler_target_for(machine);
+  as->format = assembler_format_for(machine);
   as->expressions.modifier = NO_MODIFIER_ALLOWED;
   as->macros.is_alternate = options.alternate_macros;
   lexer_init(as);
@@ -43,15 +43,16 @@ static void finish(struct assembler *as) {
     listing_end_statement(as);
   if (as->target->finish)
     as->target->finish(as);
-  write_gnu_attributes(as);
   finish_stabs(as);
+  as->format->finish(as);
   finish_sections(as);
   settle_symbols(as); /* Aliases are now labels, which branches can be sized for. */
 
   lay_out_sections(as); /* Every label has its address. */
   settle_symbols(as);
   check_assertions(as);
-  write_build_notes(as);
+  if (as->format->after_layout)
+    as->format->after_layout(as);
   write_line_table(as);
   write_call_frames(as);
   place_requested_relocations(as);
@@ -59,7 +60,7 @@ static void finish(struct assembler *as) {
   fill_sections(as); /* Nothing grows after this. */
   resolve_fixups(as);
   settle_mapping_symbols(as);
-  build_image(as);
+  as->format->build_image(as);
 }
 
 bool assemble(struct assembler *as, const struct target *machine) {

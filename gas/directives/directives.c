@@ -11,18 +11,24 @@
 
 enum { LONGEST_NAME = 32, EXPECTED_COUNT = 400 };
 
+/* A later table's rows replace those of an earlier one. */
+static void add_directives(struct assembler *as, const struct directive *table) {
+  for (const struct directive *row = table; row && row->name; row++)
+    name_map_insert(&as->directives, string_of(row->name))->pointer = (void *)row;
+}
+
 void directives_init(struct assembler *as) {
-  /* A later table's rows replace those of an earlier one. */
-  const struct directive *const tables[] = {
-      conditional_directives, control_directives, data_directives,   note_directives,
-      section_directives,     space_directives,   symbol_directives, macro_directives,
-      call_frame_directives,  line_directives,    stabs_directives,  listing_directives,
-      as->target->directives,
+  static const struct directive *const generic[] = {
+      conditional_directives, control_directives, data_directives,    section_directives,
+      space_directives,       symbol_directives,  macro_directives,   call_frame_directives,
+      line_directives,        stabs_directives,   listing_directives,
   };
   name_map_reserve(&as->directives, EXPECTED_COUNT);
-  for (size_t i = 0; i < COUNT_OF(tables); i++)
-    for (const struct directive *row = tables[i]; row && row->name; row++)
-      name_map_insert(&as->directives, string_of(row->name))->pointer = (void *)row;
+  for (size_t i = 0; i < COUNT_OF(generic); i++)
+    add_directives(as, generic[i]);
+  for (const struct directive *const *table = as->format->directives; *table; table++)
+    add_directives(as, *table);
+  add_directives(as, as->target->directives);
 }
 
 const struct directive *find_directive(struct assembler *as, struct string name) {

@@ -1,11 +1,12 @@
-/* The directives that every target has. Each file of this folder has a table of its own. */
+/* The directives that every target and format has. Each file of this folder has a table of its own.
+ */
 #ifndef BINLITE_GAS_DIRECTIVES_DIRECTIVES_H
 #define BINLITE_GAS_DIRECTIVES_DIRECTIVES_H
 
 #include "gas/assembler.h"
 
 extern const struct directive conditional_directives[], control_directives[], data_directives[],
-    note_directives[], section_directives[], space_directives[], symbol_directives[];
+    section_directives[], space_directives[], symbol_directives[];
 
 void directives_init(struct assembler *as);
 
@@ -30,10 +31,17 @@ void reject_directive(struct assembler *as, struct string name);
 
 bool is_conditional_directive(const struct directive *directive);
 
-/* Handlers that a target may give other names. */
+/* Handlers that a target or a format may give other names. */
 void directive_integers(struct assembler *as, int size);
 void directive_floats(struct assembler *as, int format); /* enum float_format */
 void directive_ignore(struct assembler *as, int unused);
+void directive_binding(struct assembler *as, int binding);
+
+/* Reads a symbol's name. Null after an error. */
+struct symbol *expect_symbol(struct assembler *as);
+
+/* Reads the symbols of a list in turn, and then gives null. A comma may end the list. */
+struct symbol *next_listed_symbol(struct assembler *as, const struct symbol *previous);
 
 /* Reads the operands of .comm. Returns the symbol if it has become a common one. A local symbol
    gets its room in LOCAL_HOME. */
@@ -50,16 +58,10 @@ void move_origin(struct assembler *as, const struct expression *destination, uin
 void bundle_open(struct assembler *as);
 void bundle_close(struct assembler *as);
 
-/* Once all is read, does what the command line asks of sections. */
+/* Once all is read: puts subsections in order, and reports a bundle that is still open. */
 void finish_sections(struct assembler *as);
-
-/* Once all is read: the section of .gnu_attribute. */
-void write_gnu_attributes(struct assembler *as);
 
 /* After layout: reports each .errif and .warnif whose expression is true. */
 void check_assertions(struct assembler *as);
-
-/* After layout: the notes of --generate-missing-build-notes. */
-void write_build_notes(struct assembler *as);
 
 #endif

@@ -1,6 +1,5 @@
 /* Directives that say where the following bytes go. */
 #include "gas/directives/directives.h"
-#include "gas/directives/section_request.h"
 #include "gas/emit.h"
 #include "gas/lexer.h"
 #include "gas/messages.h"
@@ -15,7 +14,7 @@ static void switch_to(struct assembler *as, struct subsection *subsection) {
 }
 
 static void directive_section(struct assembler *as, int pushes) {
-  struct subsection *chosen = read_section_request(as, pushes);
+  struct subsection *chosen = as->format->read_section(as, pushes);
   if (chosen && chosen->section == as->sections.data && options.folds_data)
     chosen = subsection_of(as, as->sections.text, wrapping_add(chosen->number, FOLDED_DATA_START));
   if (pushes)
@@ -68,35 +67,10 @@ static void directive_struct(struct assembler *as, int unused) {
   emit_absolute_origin(as, (uint64_t)address);
 }
 
-static void directive_attach_to_group(struct assembler *as, int unused) {
-  (void)unused;
-  struct string group;
-  struct section_identity *identity = &current_section(as)->identity;
-  if (!expect_loose_name(as, &group))
-    return;
-  if (identity->group.length) {
-    warn_in_statement(as, "the section already has a group");
-    return;
-  }
-  identity->group = group;
-  section_register(as, current_section(as));
-}
-
-static void directive_linkonce(struct assembler *as, int unused) {
-  (void)unused;
-  warn_in_statement(as, ".linkonce is not supported for ELF: use a COMDAT group");
-  skip_statement(as);
-}
-
 void finish_sections(struct assembler *as) {
   order_subsections(as);
   if (as->bundle.depth)
     error_at(as, as->bundle.padding->location, ".bundle_lock with no matching .bundle_unlock");
-  if (options.stack == STACK_UNSTATED)
-    return;
-  struct section *note = section_named(as, ".note.GNU-stack", SHT_PROGBITS, 0);
-  if (options.stack == STACK_EXECUTABLE)
-    note->flags |= SHF_EXECINSTR;
 }
 
 const struct directive section_directives[] = {
@@ -113,7 +87,5 @@ const struct directive section_directives[] = {
     {".subsection", directive_subsection, CURRENT},
     {".struct", directive_struct, 0},
     {".offset", directive_struct, 0},
-    {".attach_to_group", directive_attach_to_group, 0},
-    {".linkonce", directive_linkonce, 0},
     {0},
 };

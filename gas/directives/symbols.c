@@ -7,8 +7,7 @@
 #include "support/bits.h"
 #include "support/diagnostics.h"
 
-/* Null after an error. */
-static struct symbol *expect_symbol(struct assembler *as) {
+struct symbol *expect_symbol(struct assembler *as) {
   struct string name;
   if (!expect_name(as, &name))
     return NULL;
@@ -17,13 +16,12 @@ static struct symbol *expect_symbol(struct assembler *as) {
   return symbol;
 }
 
-/* Gives the symbols of a list in turn, and then null. A comma may end the list. */
-static struct symbol *next_in_list(struct assembler *as, const struct symbol *previous) {
+struct symbol *next_listed_symbol(struct assembler *as, const struct symbol *previous) {
   return !previous || (take(as, ',') && !at_statement_end(as)) ? expect_symbol(as) : NULL;
 }
 
-static void directive_binding(struct assembler *as, int binding) {
-  for (struct symbol *symbol = NULL; (symbol = next_in_list(as, symbol));) {
+void directive_binding(struct assembler *as, int binding) {
+  for (struct symbol *symbol = NULL; (symbol = next_listed_symbol(as, symbol));) {
     if (symbol->binding != STB_WEAK && symbol->binding != STB_GNU_UNIQUE)
       symbol->binding = (uint8_t)binding;
     if (binding == STB_LOCAL)
@@ -31,71 +29,6 @@ static void directive_binding(struct assembler *as, int binding) {
     else
       symbol_list(as, symbol);
   }
-}
-
-static void directive_visibility(struct assembler *as, int visibility) {
-  for (struct symbol *symbol = NULL; (symbol = next_in_list(as, symbol));)
-    symbol->other = (uint8_t)(symbol->other - ELF64_ST_VISIBILITY(symbol->other) + visibility);
-}
-
-static const struct symbol_type {
-  const char *word, *constant, *number;
-  uint8_t type;
-  bool is_unique;
-} symbol_types[] = {
-    {"function", "STT_FUNC", "2", STT_FUNC, false},
-    {"object", "STT_OBJECT", "1", STT_OBJECT, false},
-    {"tls_object", "STT_TLS", "6", STT_TLS, false},
-    {"notype", "STT_NOTYPE", "0", STT_NOTYPE, false},
-    {"common", "STT_COMMON", "5", STT_OBJECT, false},
-    {"gnu_indirect_function", "STT_GNU_IFUNC", "10", STT_GNU_IFUNC, false},
-    {"gnu_unique_object", "gnu_unique_object", "gnu_unique_object", STT_OBJECT, true},
-};
-
-static void set_type(struct assembler *as, struct symbol *symbol, uint8_t type) {
-  /* An indirect function is a function, and a thread's variable is an object. */
-  if ((symbol->type == STT_GNU_IFUNC && type == STT_FUNC) ||
-      (symbol->type == STT_TLS && type == STT_OBJECT))
-    return;
-  bool was_code = symbol->type == STT_FUNC || symbol->type == STT_GNU_IFUNC;
-  bool is_code = type == STT_FUNC || type == STT_GNU_IFUNC;
-  if (symbol->type != STT_NOTYPE && type != STT_NOTYPE && was_code != is_code)
-    warn_in_statement(as, "symbol `%.*s' already has its type set", STRING_ARGUMENTS(symbol->name));
-  symbol->type = type;
-}
-
-/* .type NAME[,] [@%#"]TYPE */
-static void directive_type(struct assembler *as, int unused) {
-  (void)unused;
-  struct symbol *symbol = expect_symbol(as);
-  if (!symbol)
-    return;
-  take(as, ',');
-  bool is_quoted = take(as, '"');
-  if (!is_quoted && !take(as, '@') && !take(as, '%') && !at_statement_end(as))
-    take(as, '#');
-  struct string word = take_word(as);
-  if (is_quoted)
-    expect(as, '"');
-  for (const struct symbol_type *row = symbol_types; row < symbol_types + COUNT_OF(symbol_types);
-       row++) {
-    if (!string_is(word, row->word) && !string_is(word, row->constant) &&
-        !string_is(word, row->number))
-      continue;
-    set_type(as, symbol, row->type);
-    if (row->is_unique)
-      symbol->binding = STB_GNU_UNIQUE;
-    return;
-  }
-  error_at_text(as, word.data, "unrecognized symbol type \"%.*s\"", STRING_ARGUMENTS(word));
-}
-
-static void directive_size(struct assembler *as, int unused) {
-  (void)unused;
-  struct symbol *symbol = expect_symbol(as);
-  struct expression size;
-  if (symbol && expect(as, ',') && parse_expression(as, &size))
-    symbol->size = symbol_for_expression(as, &size);
 }
 
 enum assignment { REDEFINABLE, ONCE, FORMULA };
@@ -223,10 +156,9 @@ struct symbol *read_common(struct assembler *as, struct section *local_home) {
   return symbol;
 }
 
-static void directive_common(struct assembler *as, int type) {
-  struct symbol *symbol = read_common(as, as->sections.bss);
-  if (symbol && type == STT_TLS)
-    symbol->type = STT_TLS;
+static void directive_common(struct assembler *as, int unused) {
+  (void)unused;
+  read_common(as, as->sections.bss);
 }
 
 static void directive_lcomm(struct assembler *as, int unused) {
@@ -259,54 +191,23 @@ static void directive_weakref(struct assembler *as, int unused) {
   symbol_assign(as, alias, &target);
 }
 
-/* .symver NAME, NAME@VERSION[, local | hidden | remove] */
-static void directive_symver(struct assembler *as, int unused) {
-  (void)unused;
-  struct symbol_version version = {.symbol = expect_symbol(as), .location = statement_location(as)};
-  if (!version.symbol || !expect(as, ','))
-    return;
-  /* The preprocessor may have put blanks around the @. */
-  const char *rest = take_tidied_text(as);
-  size_t is_quoted = *rest == '"';
-  struct string name = {rest + is_quoted, strcspn(rest + is_quoted, is_quoted ? "\"" : ",")};
-  version.name = string_of(arena_copy_string(&as->arena, name));
-  rest = strchrnul(name.data + name.length, ',');
-  static const char *const endings[] = {"", ",local", ",hidden", ",remove"};
-  while (version.original < ORIGINAL_REMOVED && !same_text(rest, endings[version.original]))
-    version.original++;
-  if (!same_text(rest, endings[version.original]))
-    error_in_statement(as, "expected local, hidden or remove after the version");
-  else if (!strchr(version.name.data, '@'))
-    error_in_statement(as, "missing version name in `%s'", version.name.data);
-  else
-    VECTOR_PUSH(&as->symbols.versions, version);
-}
-
 const struct directive symbol_directives[] = {
     {".globl", directive_binding, STB_GLOBAL},
     {".global", directive_binding, STB_GLOBAL},
     {".xdef", directive_binding, STB_GLOBAL},
     {".weak", directive_binding, STB_WEAK},
-    {".local", directive_binding, STB_LOCAL},
     /* Whatever is not defined is external. */
     {".extern", directive_ignore, 0},
     {".xref", directive_ignore, 0},
-    {".hidden", directive_visibility, STV_HIDDEN},
-    {".internal", directive_visibility, STV_INTERNAL},
-    {".protected", directive_visibility, STV_PROTECTED},
-    {".type", directive_type, 0},
-    {".size", directive_size, 0},
     {".set", directive_set, REDEFINABLE},
     {".equ", directive_set, REDEFINABLE},
     {".lsym", directive_set, REDEFINABLE},
     {".equiv", directive_set, ONCE},
     {".eqv", directive_set, FORMULA},
-    {".comm", directive_common, STT_OBJECT},
-    {".common", directive_common, STT_OBJECT},
-    {".common.s", directive_common, STT_OBJECT},
-    {".tls_common", directive_common, STT_TLS},
+    {".comm", directive_common, 0},
+    {".common", directive_common, 0},
+    {".common.s", directive_common, 0},
     {".lcomm", directive_lcomm, 0},
     {".weakref", directive_weakref, 0},
-    {".symver", directive_symver, 0},
     {0},
 };

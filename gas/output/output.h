@@ -1,14 +1,17 @@
-/* Describing the object to the ELF writer, and saving what a run has made. */
+/* Helping a format to describe the object as an image, and saving what a run has made. */
 #ifndef BINLITE_GAS_OUTPUT_OUTPUT_H
 #define BINLITE_GAS_OUTPUT_OUTPUT_H
 
 #include "gas/assembler.h"
 
-/* Fills in `as->image`. */
-void build_image(struct assembler *as);
+/* Whether a listed symbol is to be written. Reports an equate that has no value. */
+bool is_output_symbol(struct assembler *as, const struct symbol *symbol);
 
-/* Part of that: adds the symbols that are to be written, and gives each its `output_index`. */
-void add_output_symbols(struct assembler *as);
+/* The name under which SYMBOL is written. */
+const char *output_name(struct assembler *as, const struct symbol *symbol);
+
+/* Once SECTION and all symbols have their `output_index`, gives the image its relocations. */
+void add_output_relocations(struct assembler *as, const struct section *section);
 
 /* These report a failure. */
 bool save_object(struct assembler *as);

@@ -1,7 +1,7 @@
 /* Directives that record facts about the object in sections of their own. */
 #include "gas/debug/line_table.h"
-#include "gas/directives/directives.h"
 #include "gas/emit.h"
+#include "gas/format/elf/elf.h"
 #include "gas/lexer.h"
 #include "gas/messages.h"
 #include "gas/options.h"
@@ -55,12 +55,25 @@ static void directive_gnu_attribute(struct assembler *as, int unused) {
         (struct elf_attribute){(uint64_t)tag, (uint64_t)number, text.data};
 }
 
-void write_gnu_attributes(struct assembler *as) {
+static void write_gnu_attributes(struct assembler *as) {
   if (as->gnu_attributes.count == 0)
     return;
   section_append_to(as, section_named(as, ".gnu.attributes", SHT_GNU_ATTRIBUTES, 0));
   elf_write_attributes(&as->subsection->bytes, as->machine->encoding.big_endian,
                        &(struct attribute_vendor){.name = "gnu"}, &as->gnu_attributes);
+}
+
+static void write_stack_note(struct assembler *as) {
+  if (options.stack == STACK_UNSTATED)
+    return;
+  struct section *note = section_named(as, ".note.GNU-stack", SHT_PROGBITS, 0);
+  if (options.stack == STACK_EXECUTABLE)
+    note->flags |= SHF_EXECINSTR;
+}
+
+void write_closing_notes(struct assembler *as) {
+  write_gnu_attributes(as);
+  write_stack_note(as);
 }
 
 /* Says, in annobin's terms, that an assembler made the code of SECTION. */
@@ -91,7 +104,7 @@ void write_build_notes(struct assembler *as) {
   }
 }
 
-const struct directive note_directives[] = {
+const struct directive elf_note_directives[] = {
     {".ident", directive_ident, 0},
     {".version", directive_version, 0},
     {".gnu_attribute", directive_gnu_attribute, 0},

@@ -1,4 +1,5 @@
-/* Which symbols are written, and as what. */
+/* An ELF object's symbols, with their versions. */
+#include "gas/format/elf/elf.h"
 #include "gas/messages.h"
 #include "gas/options.h"
 #include "gas/output/output.h"
@@ -11,19 +12,9 @@ static void describe_common(const struct assembler *as, const struct symbol *sym
     entry->type = STT_COMMON;
 }
 
-/* A numbered label, or one of the assembler's own, gets a name that no source can have. */
-static const char *written_name(struct assembler *as, const struct symbol *symbol) {
-  if (symbol->flags & SYMBOL_NUMBERED)
-    return arena_printf(&as->arena, ".L%.*s\002%u", STRING_ARGUMENTS(symbol->name),
-                        (unsigned)((const struct numbered_symbol *)symbol)->instance);
-  if (symbol->name.length || symbol->type == STT_FILE)
-    return arena_copy_string(&as->arena, symbol->name);
-  return ".L0 ";
-}
-
 static struct image_symbol describe(struct assembler *as, const struct symbol *symbol) {
   struct image_symbol entry = {
-      .name = written_name(as, symbol),
+      .name = output_name(as, symbol),
       .value = (uint64_t)symbol->value,
       .size = symbol_size(as, symbol),
       .binding = symbol->binding,
@@ -43,32 +34,6 @@ static struct image_symbol describe(struct assembler *as, const struct symbol *s
     entry.binding = symbol->flags & SYMBOL_WEAK_TARGET ? STB_WEAK : STB_GLOBAL;
   }
   return entry;
-}
-
-/* An equate that is left stands for something that another file defines, and is not written. */
-static void check_equate(struct assembler *as, const struct symbol *symbol) {
-  struct value value;
-  uint32_t location = symbol->equate->location;
-  if (!evaluate(as, &symbol->equate->expression, &value))
-    error_at(as, location, "can't resolve value for symbol `%.*s': %s",
-             STRING_ARGUMENTS(symbol->name), as->expressions.problem);
-  else if (symbol->binding != STB_LOCAL && value.plus && value.plus->kind == SYMBOL_COMMON)
-    error_at(as, location, "`%.*s' can't be equated to a common symbol",
-             STRING_ARGUMENTS(symbol->name));
-  else if (symbol->binding != STB_LOCAL && value.minus)
-    error_at(as, location, "can't resolve value for symbol `%.*s'", STRING_ARGUMENTS(symbol->name));
-}
-
-static bool is_written(const struct symbol *symbol) {
-  if (symbol->flags & SYMBOL_RELOCATED)
-    return true;
-  if (symbol->flags & (SYMBOL_OMITTED | SYMBOL_WEAK_TARGET))
-    return symbol->kind != SYMBOL_UNDEFINED && !(symbol->flags & SYMBOL_OMITTED);
-  if (symbol->kind == SYMBOL_UNDEFINED)
-    return symbol->binding != STB_WEAK || (symbol->flags & SYMBOL_CAPTURED);
-  if (symbol->kind == SYMBOL_CONSTANT)
-    return symbol->binding != STB_LOCAL || !options.strips_local_constants;
-  return symbol->kind == SYMBOL_LABEL || symbol->kind == SYMBOL_COMMON;
 }
 
 /* "name@@@version" is the default version of a definition, and a plain one of a reference. */
@@ -127,25 +92,14 @@ static void change_original(const struct symbol_version *version) {
     symbol->flags |= SYMBOL_OMITTED;
 }
 
-static void check_for_multibyte_name(struct assembler *as, const char *name) {
-  for (const char *text = name; *text; text++) {
-    if ((unsigned char)*text > SCHAR_MAX) {
-      warn_at(as, NO_LOCATION, "symbol '%s' contains multibyte characters", name);
-      return;
-    }
-  }
-}
-
 static void add_symbol(struct assembler *as, struct symbol *symbol) {
   struct image_symbol entry = describe(as, symbol);
   if (entry.type == STT_GNU_IFUNC || entry.binding == STB_GNU_UNIQUE)
     as->image.header.ident[EI_OSABI] = ELFOSABI_GNU;
-  if (options.multibyte == MULTIBYTE_WARNS_IN_SYMBOLS)
-    check_for_multibyte_name(as, entry.name);
   symbol->output_index = image_add_symbol(&as->image, &entry);
 }
 
-void add_output_symbols(struct assembler *as) {
+void add_elf_symbols(struct assembler *as) {
   const struct symbol_table *table = &as->symbols;
   for (size_t i = 0; i < table->versions.count; i++)
     apply_version(as, &table->versions.items[i]);
@@ -163,9 +117,7 @@ void add_output_symbols(struct assembler *as) {
   }
   for (size_t i = 0; i < table->listed.count; i++) {
     struct symbol *symbol = table->listed.items[i];
-    if (symbol->kind == SYMBOL_EQUATE)
-      check_equate(as, symbol);
-    else if (!symbol->output_index && is_written(symbol))
+    if (!symbol->output_index && is_output_symbol(as, symbol))
       add_symbol(as, symbol);
   }
 }

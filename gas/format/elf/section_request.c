@@ -1,7 +1,6 @@
 /* Section flags and types: as they are written, and as they follow from a name. */
-#include "gas/directives/section_request.h"
-
 #include "gas/emit.h"
+#include "gas/format/elf/elf.h"
 #include "gas/lexer.h"
 #include "gas/messages.h"
 #include "gas/options.h"

@@ -1,4 +1,5 @@
-/* The image's sections, with their groups, links and relocations. */
+/* An ELF object's sections, with their groups, links and relocations. */
+#include "gas/format/elf/elf.h"
 #include "gas/messages.h"
 #include "gas/options.h"
 #include "gas/output/output.h"
@@ -88,35 +89,20 @@ static uint32_t link_of(struct assembler *as, const struct section *section) {
   return 0;
 }
 
-static void add_relocations(struct assembler *as, const struct section *section) {
-  size_t count = section->relocations.count;
-  if (count == 0)
-    return;
-  struct elf_relocation *entries = ARENA_ARRAY(&as->arena, struct elf_relocation, count);
-  for (size_t i = 0; i < count; i++) {
-    const struct relocation *relocation = &section->relocations.items[i];
-    entries[i] = (struct elf_relocation){relocation->offset, relocation->type,
-                                         relocation->symbol ? relocation->symbol->output_index : 0,
-                                         relocation->addend};
-  }
-  as->image.sections.items[section->output_index].relocations = entries;
-  as->image.sections.items[section->output_index].relocation_count = count;
-}
-
-void build_image(struct assembler *as) {
+void build_elf_image(struct assembler *as) {
   const struct target *machine = as->machine;
   image_init(&as->image, machine->encoding, ET_REL, machine->machine, machine->uses_addends);
   as->image.header.flags = as->elf_flags;
   for (size_t i = 0; i < as->sections.all.count; i++)
     add_section(as, as->sections.all.items[i]);
-  add_output_symbols(as);
+  add_elf_symbols(as);
   struct name_map groups = {0};
   for (size_t i = 0; i < as->sections.all.count; i++) {
     const struct section *section = as->sections.all.items[i];
     if (section->identity.group.length)
       join_group(as, &groups, section);
     as->image.sections.items[section->output_index].link = link_of(as, section);
-    add_relocations(as, section);
+    add_output_relocations(as, section);
   }
   name_map_release(&groups);
 }
