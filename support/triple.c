@@ -42,6 +42,13 @@ static struct string prefix_of(const char *program_name) {
   return string_between(program_name, end);
 }
 
+/* Windows has targets of its own, since its file format is another. */
+static const char *windows_machine(const char *machine) {
+  return starts_with(machine, "x86_64-") ? WINDOWS_TRIPLE
+         : starts_with(machine, "i686-") ? WINDOWS_32_BIT_TRIPLE
+                                         : NULL;
+}
+
 struct triple triple_of_program(const char *program_name) {
   const struct triple native = {.machine = machines[0].machine, .system = SYSTEM_LINUX};
   struct triple triple = {.name = prefix_of(program_name), .system = SYSTEM_OTHER};
@@ -64,5 +71,7 @@ struct triple triple_of_program(const char *program_name) {
     triple.machine = "x86_64-linux-gnux32";
   else if (has_field(rest, "gnu_ilp32"))
     triple.machine = NULL;
+  if (triple.machine && triple.system == SYSTEM_WINDOWS)
+    triple.machine = windows_machine(triple.machine);
   return is_triple || triple.machine ? triple : native;
 }

@@ -4,6 +4,9 @@
 
 #include "support/string.h"
 
+#define WINDOWS_TRIPLE "x86_64-w64-mingw32"
+#define WINDOWS_32_BIT_TRIPLE "i686-w64-mingw32"
+
 enum triple_system { SYSTEM_LINUX, SYSTEM_BARE_METAL, SYSTEM_WINDOWS, SYSTEM_OTHER };
 
 struct triple {
@@ -18,6 +21,8 @@ struct triple triple_of_program(const char *program_name);
 
 /* Whether as and ld make files for it. */
 static inline bool triple_is_target(const struct triple *triple) {
+  if (triple->machine && triple->system == SYSTEM_WINDOWS)
+    return same_text(triple->machine, WINDOWS_TRIPLE);
   return triple->machine && (triple->system == SYSTEM_LINUX || triple->system == SYSTEM_BARE_METAL);
 }
 

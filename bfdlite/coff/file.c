@@ -8,7 +8,6 @@ static const uint8_t big_object_class[16] = {0xc7, 0xa1, 0xba, 0xd1, 0xee, 0xba,
                                              0xaf, 0x20, 0xfa, 0xf6, 0x6a, 0xa4, 0xdc, 0xb8};
 
 enum { BIG_MACHINE_OFFSET = 6, BIG_CLASS_OFFSET = 12, BIG_COUNTS_OFFSET = 44 };
-enum { LAST_SMALL_SECTION = 0xfeff };
 
 /* Where the header says that the tables are. */
 struct layout {
@@ -18,19 +17,19 @@ struct layout {
 
 static bool read_big_header(struct coff_file *file, struct layout *layout) {
   struct cursor cursor = cursor_at(file->bytes, BIG_MACHINE_OFFSET, false);
-  file->machine = coff_machine(cursor_u16(&cursor));
+  file->target = coff_target_for_machine(cursor_u16(&cursor));
   file->time = cursor_u32(&cursor);
   cursor = cursor_at(file->bytes, BIG_COUNTS_OFFSET, false);
   file->section_count = cursor_u32(&cursor);
   layout->symbols_offset = cursor_u32(&cursor);
   file->symbol_count = cursor_u32(&cursor);
   layout->sections_offset = COFF_BIG_HEADER_SIZE;
-  return file->machine && !cursor.failed;
+  return file->target && coff_target_has_objects(file->target) && !cursor.failed;
 }
 
 static bool read_small_header(struct coff_file *file, uint64_t offset, struct layout *layout) {
   struct cursor cursor = cursor_at(file->bytes, offset, false);
-  file->machine = coff_machine(cursor_u16(&cursor));
+  file->target = coff_target_for_machine(cursor_u16(&cursor));
   file->section_count = cursor_u16(&cursor);
   file->time = cursor_u32(&cursor);
   layout->symbols_offset = cursor_u32(&cursor);
@@ -39,7 +38,8 @@ static bool read_small_header(struct coff_file *file, uint64_t offset, struct la
   file->flags = cursor_u16(&cursor);
   layout->sections_offset = offset + COFF_HEADER_SIZE + optional_size;
   /* An object has no magic number, so its header has to look right in other ways. */
-  return file->machine && !cursor.failed && (file->is_image || optional_size == 0) &&
+  return file->target && !cursor.failed &&
+         (file->is_image || (optional_size == 0 && coff_target_has_objects(file->target))) &&
          span_slice(file->bytes, offset + COFF_HEADER_SIZE, optional_size,
                     &layout->optional_header);
 }
@@ -109,7 +109,8 @@ bool coff_open(struct coff_file *file, struct span bytes, struct error *error) {
   if (!read_header(file, bytes, &layout))
     return FAIL(error, "file format not recognized");
   if (file->is_image)
-    read_optional_header(&file->header, layout.optional_header, file->machine->is_64 ? 8 : 4);
+    read_optional_header(&file->header, layout.optional_header,
+                         file->target->encoding.is_64 ? 8 : 4);
   if (!span_table(bytes, layout.sections_offset, file->section_count, COFF_SECTION_SIZE,
                   &file->sections))
     return FAIL(error, "file truncated: the section table runs past its end");
@@ -179,7 +180,7 @@ struct coff_symbol coff_symbol_at(const struct coff_file *file, uint32_t index) 
   struct coff_symbol symbol = {
       .value = (uint32_t)load_uint(at + 8, 4, false),
       .section =
-          !file->is_big && section > LAST_SMALL_SECTION ? (int16_t)section : (int32_t)section,
+          !file->is_big && section > COFF_MOST_SMALL_SECTIONS ? (int16_t)section : (int32_t)section,
       .type = (uint16_t)load_uint(at + size - 4, 2, false),
       .storage_class = at[size - 2],
       .extra_count = (uint8_t)min_u64(at[size - 1], file->symbol_count - index - 1),
@@ -200,6 +201,9 @@ struct coff_section_definition coff_decode_section_definition(struct span record
   definition.checksum = cursor_u32(&cursor);
   definition.associate = cursor_u16(&cursor);
   definition.selection = cursor_u8(&cursor);
+  cursor_u8(&cursor);
+  if (record.size % COFF_BIG_SYMBOL_SIZE == 0)
+    definition.associate |= (uint32_t)cursor_u16(&cursor) << 16;
   return definition;
 }
 

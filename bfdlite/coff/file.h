@@ -3,7 +3,7 @@
 #define BINLITE_BFDLITE_COFF_FILE_H
 
 #include "bfdlite/coff/format.h"
-#include "bfdlite/coff/machine.h"
+#include "bfdlite/target/windows.h"
 #include "support/error.h"
 #include "support/span.h"
 #include "support/string.h"
@@ -31,7 +31,7 @@ struct pe_header {
 
 struct coff_file {
   struct span bytes;
-  const struct coff_machine *machine;
+  const struct target *target;
   bool is_image, is_big;
   uint16_t flags;
   uint32_t time;
@@ -68,6 +68,10 @@ bool coff_open(struct coff_file *file, struct span bytes, struct error *error);
 /* INDEX counts from 0 and is below the file's count. */
 struct coff_section coff_section_at(const struct coff_file *file, uint32_t index);
 struct coff_symbol coff_symbol_at(const struct coff_file *file, uint32_t index);
+
+static inline enum coff_kind coff_kind_of(const struct coff_file *file) {
+  return file->is_image ? COFF_IMAGE : file->is_big ? COFF_BIG_OBJECT : COFF_OBJECT;
+}
 
 static inline size_t coff_symbol_size(const struct coff_file *file) {
   return file->is_big ? COFF_BIG_SYMBOL_SIZE : COFF_SYMBOL_SIZE;

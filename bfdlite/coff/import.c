@@ -8,14 +8,15 @@ enum { KIND_CODE = 0, KIND_MASK = 3, NAMING_SHIFT = 2, NAMING_MASK = 7 };
 /* How the name that the library exports follows from the symbol. */
 enum naming { BY_ORDINAL, BY_SYMBOL, WITHOUT_PREFIX, WITHOUT_DECORATION, BY_THIRD_STRING };
 
-static const struct coff_machine *machine_of(struct span bytes) {
+static const struct target *target_of(struct span bytes) {
   struct cursor cursor = cursor_at(bytes, MACHINE_OFFSET, false);
-  return coff_machine(cursor_u16(&cursor));
+  const struct target *target = coff_target_for_machine(cursor_u16(&cursor));
+  return target && coff_target_has_objects(target) ? target : NULL;
 }
 
 bool coff_is_import(struct span bytes) {
   static const uint8_t start[] = {0, 0, 0xff, 0xff, 0, 0};
-  return span_starts_with(bytes, start, sizeof start) && machine_of(bytes);
+  return span_starts_with(bytes, start, sizeof start) && target_of(bytes);
 }
 
 static struct string exported_name(const struct coff_import *import, enum naming naming) {
@@ -23,14 +24,14 @@ static struct string exported_name(const struct coff_import *import, enum naming
   if (naming == BY_ORDINAL)
     return (struct string){0};
   if (naming != BY_SYMBOL && *name &&
-      (strchr("?@", *name) || *name == *import->machine->symbol_prefix))
+      (strchr("?@", *name) || *name == import->target->coff.symbol_prefix))
     name++;
   return (struct string){name, naming == WITHOUT_DECORATION ? strcspn(name, "@") : strlen(name)};
 }
 
 bool coff_read_import(struct coff_import *import, struct span bytes, struct error *error) {
   struct cursor cursor = cursor_at(bytes, ORDINAL_OFFSET, false);
-  import->machine = machine_of(bytes);
+  import->target = target_of(bytes);
   import->ordinal = cursor_u16(&cursor);
   uint16_t type = cursor_u16(&cursor);
   import->is_code = (type & KIND_MASK) == KIND_CODE;
@@ -38,7 +39,7 @@ bool coff_read_import(struct coff_import *import, struct span bytes, struct erro
   import->symbol = cursor_string(&cursor);
   import->library = cursor_string(&cursor);
   const char *third = naming == BY_THIRD_STRING ? cursor_string(&cursor) : NULL;
-  if (cursor.failed || !import->machine)
+  if (cursor.failed || !import->target)
     return FAIL(error, "file truncated: an import has no name");
   import->exported_name = third ? string_of(third) : exported_name(import, naming);
   return true;

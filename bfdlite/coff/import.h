@@ -5,7 +5,7 @@
 #include "bfdlite/coff/file.h"
 
 struct coff_import {
-  const struct coff_machine *machine;
+  const struct target *target;
   const char *symbol, *library;
   bool is_code;
   struct string exported_name; /* Null data for an import by ordinal. */

@@ -1,6 +1,8 @@
 /* Making an image and adding to it. */
 #include "bfdlite/image/image.h"
 
+#include "bfdlite/target/target.h"
+
 void image_init(struct image *image, struct elf_encoding encoding, uint16_t type, uint16_t machine,
                 bool uses_addends) {
   *image = (struct image){
@@ -13,7 +15,13 @@ void image_init(struct image *image, struct elf_encoding encoding, uint16_t type
   image_add_symbol(image, &(struct image_symbol){.name = ""});
 }
 
+void image_init_object(struct image *image, const struct target *target) {
+  image_init(image, target->encoding, ET_REL, target->machine, target->uses_addends);
+  image->coff.target = target->format == FORMAT_COFF ? target : NULL;
+}
+
 void image_release(struct image *image) {
+  VECTOR_RELEASE(&image->coff.auxiliaries);
   VECTOR_RELEASE(&image->sections);
   VECTOR_RELEASE(&image->symbols);
   VECTOR_RELEASE(&image->segments);

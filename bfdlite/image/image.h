@@ -1,19 +1,33 @@
-/* An ELF file as something to build or edit: sections, symbols and relocations that refer to each
-   other by their index in the image. An index never changes, since nothing is taken out of the
-   lists: an entry is only marked as removed. The writer numbers what is left.
+/* An object file or a program as something to build or edit: sections, symbols and relocations that
+   refer to each other by their index in the image. An index never changes, since nothing is taken
+   out of the lists: an entry is only marked as removed. The writer numbers what is left.
 
    The image holds no section for what the writer makes by itself: the symbol table, the string
    tables, and the relocation section that follows each section with relocations.
+   ELF's types and flags are the vocabulary for every format. What only COFF can say is in the
+   fields called `coff`, where zero asks for what follows from the rest.
    Names and contents are not copied, and must stay valid until the image has been written. */
 #ifndef BINLITE_BFDLITE_IMAGE_IMAGE_H
 #define BINLITE_BFDLITE_IMAGE_IMAGE_H
 
+#include "bfdlite/coff/format.h"
 #include "bfdlite/elf/tables.h"
 #include "support/arena.h"
 #include "support/vector.h"
 
 /* As a section's `link`, the symbol table that the writer makes. */
 #define IMAGE_LINK_TO_SYMBOLS UINT32_MAX
+
+/* As a symbol's `special_section`, COFF's stand-in for a symbol that only debuggers read. */
+enum { IMAGE_SECTION_DEBUG = SHN_LOOS };
+
+struct image_coff_section {
+  /* COFF_SECTION_ flags. The writer sets those for the alignment, COMDAT and many relocations. */
+  uint32_t characteristics;
+  uint32_t associate; /* With COFF_SELECT_ASSOCIATED, the section that decides whether it stays. */
+  uint32_t checksum;
+  uint8_t selection; /* An enum coff_selection, or 0 for a section that is not COMDAT. */
+};
 
 struct image_section {
   const char *name;
@@ -43,6 +57,8 @@ struct image_section {
   bool relocations_have_addends;
   bool relocations_are_compact; /* They are written as SHT_CREL. */
 
+  struct image_coff_section coff;
+
   uint32_t symbol; /* Its STT_SECTION symbol, or 0. */
   bool is_removed;
   bool is_not_loaded; /* Allocated, yet left out of a raw memory image. */
@@ -60,6 +76,32 @@ struct image_symbol {
   uint16_t special_section; /* SHN_UNDEF, SHN_ABS, SHN_COMMON, or one of the machine's. */
   uint8_t binding, type, other;
   bool is_removed;
+
+  uint8_t coff_class;      /* Its storage class. */
+  uint32_t coff_auxiliary; /* From image_add_auxiliary. */
+};
+
+/* The rest of a COFF symbol. One that has none of these gets what is usual: an STT_FILE symbol its
+   name in auxiliary records, an STT_SECTION symbol the section's definition, any other no records.
+ */
+struct image_auxiliary {
+  uint16_t symbol_type; /* COFF's own type, if it says more than STT_FUNC does. */
+  uint8_t count;        /* Of the records. */
+  /* Symbols that the first record names, or 0: a weak external's default or a function's tag, and
+     the symbol that follows a function or a block. */
+  uint32_t tag, next;
+  uint8_t weak_search; /* An enum coff_weak_search. */
+  struct span records; /* As a file stored them. If this is empty, the rest of them is zeros. */
+};
+
+struct image_auxiliary_list VECTOR(struct image_auxiliary);
+
+struct image_coff {
+  const struct target *target; /* Null in an ELF image. */
+  enum coff_kind kind; /* An object with too many sections for COFF_OBJECT is written as big. */
+  uint16_t flags;      /* COFF_FILE_ flags. */
+  uint32_t time;
+  struct image_auxiliary_list auxiliaries;
 };
 
 struct image_section_list VECTOR(struct image_section);
@@ -78,6 +120,8 @@ struct image {
   struct image_symbol_list symbols;
   struct image_segment_list segments; /* Written as they are. */
 
+  struct image_coff coff;
+
   bool keeps_empty_symbol_table;
   bool omits_section_table; /* Then the file has only what its segments hold. */
 
@@ -85,12 +129,16 @@ struct image {
   struct elf_encoding stored_encoding;
   struct span stored_symbol_names;
   bool swaps_relocation_fields;
-  struct arena expanded_relocations; /* Those that were stored as SHT_CREL. */
+  struct arena expanded_relocations; /* Those that were stored as SHT_CREL, or in COFF. */
 };
 
 /* An image with only the null section and the null symbol. TYPE is ET_REL or another. */
 void image_init(struct image *image, struct elf_encoding encoding, uint16_t type, uint16_t machine,
                 bool uses_addends);
+
+/* The same for an object in TARGET's format, whichever that is. */
+void image_init_object(struct image *image, const struct target *target);
+
 void image_release(struct image *image);
 
 /* These return the new index. They may move the list, and so spoil pointers into it. */
@@ -99,6 +147,19 @@ uint32_t image_add_section(struct image *image, const struct image_section *sect
 static inline uint32_t image_add_symbol(struct image *image, const struct image_symbol *symbol) {
   VECTOR_PUSH(&image->symbols, *symbol);
   return (uint32_t)image->symbols.count - 1;
+}
+
+/* Returns the value for a symbol's `coff_auxiliary`. */
+static inline uint32_t image_add_auxiliary(struct image *image,
+                                           const struct image_auxiliary *auxiliary) {
+  VECTOR_PUSH(&image->coff.auxiliaries, *auxiliary);
+  return (uint32_t)image->coff.auxiliaries.count;
+}
+
+/* Null for a symbol that has none. */
+static inline const struct image_auxiliary *image_auxiliary_of(const struct image *image,
+                                                               const struct image_symbol *symbol) {
+  return symbol->coff_auxiliary ? &image->coff.auxiliaries.items[symbol->coff_auxiliary - 1] : NULL;
 }
 
 /* The index of the section's STT_SECTION symbol, which is added on first use. */

@@ -1,16 +1,18 @@
 libbfdlite_a_SOURCES += \
+  bfdlite/image/elf/load.c \
+  bfdlite/image/elf/load.h \
+  bfdlite/image/elf/plan.h \
+  bfdlite/image/elf/segments.c \
+  bfdlite/image/elf/write.c \
+  bfdlite/image/elf/write.h \
+  bfdlite/image/elf/write_layout.c \
+  bfdlite/image/elf/write_symbols.c \
   bfdlite/image/image.c \
   bfdlite/image/image.h \
-  bfdlite/image/load.c \
-  bfdlite/image/load.h \
   bfdlite/image/pe.c \
   bfdlite/image/pe.h \
   bfdlite/image/pieces.h \
-  bfdlite/image/plan.h \
-  bfdlite/image/segments.c \
   bfdlite/image/string_table.c \
   bfdlite/image/string_table.h \
   bfdlite/image/write.c \
-  bfdlite/image/write.h \
-  bfdlite/image/write_layout.c \
-  bfdlite/image/write_symbols.c
+  bfdlite/image/write.h

@@ -1,5 +1,4 @@
-/* The one ELF writer: it numbers an image's sections and symbols, makes its tables and lays out
-   the file. */
+/* Writing an image in its own format: an ELF file or a COFF object. */
 #ifndef BINLITE_BFDLITE_IMAGE_WRITE_H
 #define BINLITE_BFDLITE_IMAGE_WRITE_H
 

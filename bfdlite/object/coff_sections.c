@@ -52,7 +52,7 @@ static uint8_t alignment_power_of(const struct coff_file *file, const struct cof
     return (uint8_t)(stated - 1);
   if (starts_with(name, ".debug") || starts_with(name, ".zdebug") || same_text(name, ".stabstr"))
     return 0;
-  return starts_with_any(name, like_code) ? file->machine->code_alignment_power
+  return starts_with_any(name, like_code) ? file->target->coff.code_alignment_power
                                           : USUAL_ALIGNMENT_POWER;
 }
 
@@ -69,7 +69,7 @@ static void add_section(struct object *object, uint32_t index) {
   struct coff_section section = coff_section_at(file, index);
   const char *name = arena_copy_string(object->arena, section.name);
   uint64_t address = section.address ? section.address + file->header.image_base : 0;
-  address &= file->machine->is_64 ? UINT64_MAX : UINT32_MAX;
+  address &= file->target->encoding.is_64 ? UINT64_MAX : UINT32_MAX;
   object->sections[object->section_count++] = (struct object_section){
       .name = name,
       .flags = flags_of(&section, name),
@@ -143,7 +143,7 @@ static void note_comdat_symbol(struct object *object, const struct coff_symbol *
   }
   const char *suffix = strchr(section->name, '$');
   struct string name = symbol->name;
-  if (suffix && name.length && *object->coff->machine->symbol_prefix)
+  if (suffix && name.length && object->symbol_prefix)
     name = (struct string){name.data + 1, name.length - 1};
   if (!comdat->name.data && (!suffix || string_is(name, suffix + 1)))
     *comdat = (struct coff_comdat){symbol->name, index};

@@ -4,18 +4,18 @@
 #include "bfdlite/object/format.h"
 
 static const char *name_at(size_t index) {
-  const struct coff_machine *machine = coff_machine_at(index / 3);
-  if (!machine)
-    return NULL;
-  const char *names[] = {machine->object_format, machine->big_object_format, machine->image_format};
-  return names[index % 3];
+  for (size_t i = 0; coff_target_at(i / COFF_KIND_COUNT); i++) {
+    const char *name = coff_format_name(coff_target_at(i / COFF_KIND_COUNT), i % COFF_KIND_COUNT);
+    if (name && index-- == 0)
+      return name;
+  }
+  return NULL;
 }
 
-void coff_view_machine(struct object *object, const struct coff_machine *machine) {
-  object->target =
-      target_for_machine(machine->elf_number, (struct elf_encoding){.is_64 = machine->is_64});
-  object->address_bits = machine->is_64 ? 64 : 32;
-  object->symbol_prefix = *machine->symbol_prefix;
+void coff_view_target(struct object *object, const struct target *target) {
+  object->target = target;
+  object->address_bits = target->encoding.is_64 ? 64 : 32;
+  object->symbol_prefix = target->coff.symbol_prefix;
 }
 
 static uint32_t flags_of(const struct coff_file *file) {
@@ -35,12 +35,10 @@ static bool open_coff(struct object *object, const char *format_name, struct err
     return false;
   object->format_data = view;
   object->coff = file;
-  object->format_name = file->is_image ? file->machine->image_format
-                        : file->is_big ? file->machine->big_object_format
-                                       : file->machine->object_format;
+  object->format_name = coff_format_name(file->target, coff_kind_of(file));
   object->flags = flags_of(file);
   object->entry = file->header.entry ? file->header.image_base + file->header.entry : 0;
-  coff_view_machine(object, file->machine);
+  coff_view_target(object, file->target);
   coff_view_sections(object);
   return true;
 }
@@ -109,10 +107,11 @@ static bool read_symbols(struct object *object, enum object_table table,
 /* The true addend is in the section's bytes. This one, as GNU shows it, undoes the symbol's value
    and, in a relative field, the section's address. */
 static int64_t addend_of(const struct object_symbol *symbol, const struct object_section *section,
-                         const struct coff_relocation_type *type) {
+                         const struct relocation_type *type) {
   if (!symbol)
     return 0;
-  return (int64_t)((type && type->is_pc_relative ? section->address : 0) - symbol->address);
+  return (int64_t)((type && type->kind == RELOCATION_PC_RELATIVE ? section->address : 0) -
+                   symbol->address);
 }
 
 static bool read_relocations(struct object *object, const struct object_section *section,
@@ -127,7 +126,7 @@ static bool read_relocations(struct object *object, const struct object_section 
   relocations->items = ARENA_ARRAY(object->arena, struct object_relocation, relocations->count);
   for (size_t i = 0; i < relocations->count; i++) {
     struct coff_relocation record = coff_relocation_at(table, i);
-    const struct coff_relocation_type *type = coff_relocation_type(file->machine, record.type);
+    const struct relocation_type *type = target_relocation(file->target, record.type);
     const struct object_symbol *symbol = record.symbol < file->symbol_count
                                              ? coff_view_of(object)->by_native_index[record.symbol]
                                              : NULL;

@@ -28,7 +28,7 @@ void coff_view_sections(struct object *object);
    refers to a section by name, becomes a plain static symbol in that section. */
 struct coff_symbol coff_view_symbol(const struct object *object, uint32_t index);
 
-/* The machine's facts and its address size. */
-void coff_view_machine(struct object *object, const struct coff_machine *machine);
+/* Sets the object's target, and what follows from it. */
+void coff_view_target(struct object *object, const struct target *target);
 
 #endif

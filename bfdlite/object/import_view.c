@@ -41,7 +41,7 @@ static const struct object_symbol *add_section(struct object *object, const char
 static void add_relocation(struct object *object, const struct object_section *section,
                            struct object_relocation relocation) {
   struct import_view *view = object->format_data;
-  relocation.type_name = coff_relocation_type(view->import.machine, relocation.type)->name;
+  relocation.type_name = target_relocation(view->import.target, relocation.type)->name;
   view->relocations[section->index] = relocation;
   object->sections[section->index].flags |= OBJECT_SECTION_RELOCATED;
 }
@@ -71,7 +71,7 @@ static void expand(struct object *object, const struct coff_import *import) {
   if (import->exported_name.data) {
     struct object_relocation to_name = {
         .symbol = add_section(object, ".idata$6", hint_and_name(object, import), 0),
-        .type = import->machine->image_address_type};
+        .type = import->target->coff.image_address_type};
     add_relocation(object, lookups, to_name);
     add_relocation(object, addresses, to_name);
   }
@@ -84,7 +84,7 @@ static void expand(struct object *object, const struct coff_import *import) {
         add_section(object, ".text", code, OBJECT_SECTION_CODE)->section;
     add_relocation(
         object, text,
-        (struct object_relocation){2, .symbol = slot, .type = import->machine->jump_type});
+        (struct object_relocation){2, .symbol = slot, .type = import->target->coff.jump_type});
     add_symbol(object, import->symbol, text, OBJECT_SYMBOL_GLOBAL | OBJECT_SYMBOL_FUNCTION);
   }
   const char *dot = strrchr(import->library, '.');
@@ -100,12 +100,12 @@ static bool open_import(struct object *object, const char *format_name, struct e
   if (!coff_read_import(&view->import, object->bytes, error))
     return false;
   object->format_data = view;
-  object->format_name = view->import.machine->image_format;
+  object->format_name = view->import.target->coff.image_format;
   object->flags = OBJECT_HAS_DEBUG | OBJECT_HAS_SYMBOLS;
   object->sections = ARENA_ARRAY(object->arena, struct object_section, MOST_SECTIONS);
   object->symbols[OBJECT_SYMBOL_TABLE].items =
       ARENA_ARRAY(object->arena, struct object_symbol, MOST_SYMBOLS);
-  coff_view_machine(object, view->import.machine);
+  coff_view_target(object, view->import.target);
   expand(object, &view->import);
   return true;
 }

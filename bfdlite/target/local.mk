@@ -14,5 +14,7 @@ libbfdlite_a_SOURCES += \
   bfdlite/target/riscv_code.c \
   bfdlite/target/target.c \
   bfdlite/target/target.h \
+  bfdlite/target/windows.c \
+  bfdlite/target/windows.h \
   bfdlite/target/x86_64.c \
   bfdlite/target/x86_plt.c

@@ -1,5 +1,6 @@
 #include "bfdlite/target/machines.h"
 
+#include "bfdlite/target/windows.h"
 #include "support/triple.h"
 
 #define GENERIC_TARGET(name, ...)                                                                  \
@@ -47,7 +48,7 @@ const struct target *target_for_format(const char *format_name) {
   for (size_t index = 0; target_at(index); index++)
     if (same_text(target_at(index)->format_name, format_name))
       return target_at(index);
-  return NULL;
+  return coff_target_for_format(format_name, &(enum coff_kind){0});
 }
 
 const struct target *target_for_architecture(const char *architecture) {
@@ -62,6 +63,9 @@ const struct target *target_for_program(const char *program_name) {
   for (size_t index = 0; triple && index < COUNT_OF(machine_targets); index++)
     if (same_text(machine_targets[index]->triple, triple))
       return machine_targets[index];
+  for (size_t index = 0; triple && coff_target_at(index); index++)
+    if (same_text(coff_target_at(index)->triple, triple))
+      return coff_target_at(index);
   return machine_targets[0];
 }
 

@@ -1,4 +1,4 @@
-/* What is known about each machine: its names, its ELF conventions and its relocation types.
+/* What is known about each machine: its names, its file format and its relocation types.
    Generic code asks a target, and never tests for a machine. */
 #ifndef BINLITE_BFDLITE_TARGET_TARGET_H
 #define BINLITE_BFDLITE_TARGET_TARGET_H
@@ -29,6 +29,10 @@ enum relocation_kind {
   RELOCATION_TLS_DESC_CALL,
   RELOCATION_DYNAMIC, /* only the loader applies it */
   RELOCATION_MARKER,  /* a hint that changes no bytes */
+
+  RELOCATION_IMAGE_RELATIVE,   /* S + A - the image's base */
+  RELOCATION_SECTION_RELATIVE, /* S + A - the start of the symbol's output section */
+  RELOCATION_SECTION_INDEX,    /* the number of the symbol's output section + A */
 };
 
 static inline bool relocation_is_thread_local(enum relocation_kind kind) {
@@ -65,11 +69,25 @@ enum mapping { MAPPING_NONE, MAPPING_CODE, MAPPING_DATA };
 struct elf_file;
 struct plt_entries;
 
+enum target_format { FORMAT_ELF, FORMAT_COFF };
+
+/* What only a COFF target has. */
+struct coff_traits {
+  uint16_t machine;                             /* COFF's number for it. */
+  const char *big_object_format, *image_format; /* "pe-bigobj-x86-64", "pei-x86-64". */
+  const char *efi_machine;                      /* How format names such as "efi-app-ia32" end. */
+  char symbol_prefix;                           /* What goes before every C name, or 0. */
+  uint8_t code_alignment_power;                 /* Where a section states none. */
+  /* The relocation types in an import's stub: for a name's address, and for the jump. */
+  uint16_t image_address_type, jump_type;
+};
+
 struct target {
+  enum target_format format;
   const char *format_name;  /* "elf64-x86-64". */
   const char *architecture; /* "i386:x86-64". */
   const char *triple;       /* "x86_64-linux-gnu". */
-  uint16_t machine;
+  uint16_t machine;         /* ELF's number for it, in every format. */
   struct elf_encoding encoding;
   bool uses_addends; /* Its objects have SHT_RELA sections. */
   uint64_t max_page_size;
@@ -85,6 +103,8 @@ struct target {
   bool lists_header_flags;       /* Among the private headers, as objdump shows them. */
   uint16_t large_common_section; /* The section field of a large common symbol, or 0. */
 
+  struct coff_traits coff;
+
   const struct attribute_scheme *attributes; /* Its build attributes, or null. */
 
   /* Any hook may be null. The first appends the entries of a linked file's procedure linkage
@@ -97,7 +117,7 @@ struct target {
   enum mapping (*symbol_mapping)(const char *name);
 };
 
-/* The target for a file. A machine that binlite does not know gets a generic one, such as
+/* The target for an ELF file. A machine that binlite does not know gets a generic one, such as
    "elf32-little", with machine EM_NONE and no relocation types. Never null. */
 const struct target *target_for_machine(uint16_t machine, struct elf_encoding encoding);
 
@@ -108,7 +128,7 @@ const struct target *target_for_architecture(const char *architecture);
 /* The target of the triple that starts PROGRAM_NAME, as in "i686-linux-gnu-as", or else x86-64. */
 const struct target *target_for_program(const char *program_name);
 
-/* Every target in turn, then null. */
+/* Every ELF target in turn, then null. */
 const struct target *target_at(size_t index);
 
 /* Null for a type that the target does not have. */

@@ -2,7 +2,7 @@
 #include "binutils/edit/edit.h"
 
 #include "bfdlite/coff/format.h"
-#include "bfdlite/image/load.h"
+#include "bfdlite/image/elf/load.h"
 #include "bfdlite/image/write.h"
 #include "support/diagnostics.h"
 #include "support/program.h"
@@ -26,7 +26,7 @@ static bool load_elf(struct edit *edit) {
   if (file->section_count <= 1)
     return FAIL(edit->error, "the input file has no sections");
   edit->input_format.target = target;
-  return image_load(&edit->image, file, edit->error);
+  return image_load_elf(&edit->image, file, edit->error);
 }
 
 static void add_binary_symbols(struct edit *edit) {

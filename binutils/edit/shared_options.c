@@ -43,6 +43,8 @@ static void read_format(const struct option_row *row, const char *argument) {
   uint16_t subsystem;
   struct file_format format = {target_for_format(argument), raw_format_named(argument),
                                pe_format_named(argument, &subsystem)};
+  if (format.target && format.target->format == FORMAT_COFF)
+    format.target = NULL;
   if (!format.target && !format.raw && !format.pe && !same_text(argument, "default"))
     fatal("format '%s' is not supported; --info lists those that are", argument);
   if (format.pe && row->code == FOR_INPUT)

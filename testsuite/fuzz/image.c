@@ -1,6 +1,6 @@
 /* Loads the input as an editable image, moves or removes a section that its size picks, and writes
    it as PE and as ELF. The ELF file must open. */
-#include "bfdlite/image/load.h"
+#include "bfdlite/image/elf/load.h"
 #include "bfdlite/image/pe.h"
 #include "bfdlite/image/write.h"
 #include "testsuite/fuzz/joined.h"
@@ -36,7 +36,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   if (!elf_open(&file, (struct span){data, size}, NULL))
     return 0;
   struct image image;
-  if (image_load(&image, &file, NULL)) {
+  if (image_load_elf(&image, &file, NULL)) {
     change_a_section(&image, size);
     write_both(&image, &file);
   }

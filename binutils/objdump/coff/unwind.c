@@ -245,7 +245,7 @@ static void show_function_table(const struct view *view, const struct object_sec
 
 void show_unwind_tables(const struct view *view) {
   const struct object *object = view->object;
-  if (object->coff->machine->number != COFF_MACHINE_AMD64)
+  if (object->target->coff.machine != COFF_MACHINE_AMD64)
     return;
   const struct object_section *only = object_find_section(object, ".pdata");
   for (uint32_t i = 0; i < object->section_count; i++)

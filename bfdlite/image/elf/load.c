@@ -1,5 +1,5 @@
 /* Loading an ELF file into an image. Section contents and relocations are not touched. */
-#include "bfdlite/image/load.h"
+#include "bfdlite/image/elf/load.h"
 
 #include "bfdlite/elf/section_places.h"
 #include "bfdlite/target/target.h"
@@ -177,7 +177,7 @@ static bool connect_sections(const struct loader *loader) {
   return true;
 }
 
-bool image_load(struct image *image, const struct elf_file *file, struct error *error) {
+bool image_load_elf(struct image *image, const struct elf_file *file, struct error *error) {
   uint16_t machine = file->header.machine;
   image_init(image, file->encoding, file->header.type, machine,
              target_for_machine(machine, file->encoding)->uses_addends);

@@ -1,5 +1,5 @@
 /* The ELF writer's last step: where everything goes in the file, and the file as pieces. */
-#include "bfdlite/image/plan.h"
+#include "bfdlite/image/elf/plan.h"
 
 #include "support/bits.h"
 #include "support/memory.h"

@@ -3,7 +3,7 @@
    Each old segment becomes one or more parts, which know their sections. The loadable parts get
    their file offsets first, and so do their sections. The other parts then follow their sections.
  */
-#include "bfdlite/image/load.h"
+#include "bfdlite/image/elf/load.h"
 
 #include "bfdlite/elf/section_places.h"
 #include "support/bits.h"

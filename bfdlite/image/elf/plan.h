@@ -1,7 +1,7 @@
 /* What the steps of the ELF writer share: the file's section table as it takes shape, and the
    numbers that the image's sections and symbols get in the file. */
-#ifndef BINLITE_BFDLITE_IMAGE_PLAN_H
-#define BINLITE_BFDLITE_IMAGE_PLAN_H
+#ifndef BINLITE_BFDLITE_IMAGE_ELF_PLAN_H
+#define BINLITE_BFDLITE_IMAGE_ELF_PLAN_H
 
 #include "bfdlite/image/image.h"
 #include "bfdlite/image/pieces.h"

@@ -1,5 +1,5 @@
 /* The ELF writer's symbol table, and the relocations that refer to it. */
-#include "bfdlite/image/plan.h"
+#include "bfdlite/image/elf/plan.h"
 
 #include "bfdlite/image/string_table.h"
 #include "support/bits.h"
