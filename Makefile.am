@@ -72,7 +72,8 @@ include bench/local.mk
 include testsuite/local.mk
 
 TRIPLES = x86_64-linux-gnu i686-linux-gnu aarch64-linux-gnu riscv64-linux-gnu \
-  aarch64-none-elf riscv64-unknown-elf riscv32-unknown-elf x86_64-w64-mingw32
+  aarch64-none-elf riscv64-unknown-elf riscv32-unknown-elf x86_64-w64-mingw32 \
+  arm-linux-gnueabihf arm-none-eabi
 TOOLS = $(notdir $(tool_PROGRAMS))
 ALL_TOOL_LINKS = $(TOOL_LINKS) $(foreach triple,$(TRIPLES), \
   $(foreach tool,$(TOOLS),$(triple)-$(tool)=$(tool)) $(addprefix $(triple)-,$(TOOL_LINKS)))

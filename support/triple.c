@@ -13,7 +13,7 @@ static const struct {
 };
 
 /* How the names of other processors start. Some are a whole triple, as in "avr-as". */
-static const char other_processors[][10] = {"arm",     "avr", "bpf", "m68k", "mips",  "msp430",
+static const char other_processors[][10] = {"arm64",   "avr", "bpf", "m68k", "mips",  "msp430",
                                             "powerpc", "ppc", "pru", "s390", "sparc", "xtensa"};
 
 /* How a later field starts. The first row that fits any field counts. */
@@ -31,6 +31,16 @@ static bool has_field(struct string fields, const char *start) {
     if (string_starts_with(field, start))
       return true;
   return false;
+}
+
+/* Arm's processors have many names, such as arm, armv7l, thumbv7em and the big-endian armeb. */
+static const char *arm_machine(struct string processor) {
+  if (string_starts_with(processor, "arm64") ||
+      !(string_starts_with(processor, "arm") || string_starts_with(processor, "thumb")))
+    return NULL;
+  bool is_big_endian = string_starts_with(processor, "armeb") ||
+                       string_starts_with(processor, "thumbeb") || string_is(processor, "armv7b");
+  return is_big_endian ? "armeb-linux-gnueabihf" : "arm-linux-gnueabihf";
 }
 
 /* All before the tool's own name. A version may follow that, as in "x86_64-linux-gnu-as-2.46". */
@@ -64,6 +74,7 @@ struct triple triple_of_program(const char *program_name) {
   }
   for (size_t i = 0; i < COUNT_OF(other_processors); i++)
     is_triple |= string_starts_with(processor, other_processors[i]);
+  triple.machine = arm_machine(processor);
   for (size_t i = 0; i < COUNT_OF(machines); i++)
     if (string_is(processor, machines[i].processor))
       triple.machine = machines[i].machine;

@@ -20,9 +20,6 @@ static const struct {
   uint16_t machine, number;
   struct relocation_type type;
 } foreign_types[] = {
-    {EM_ARM, R_ARM_ABS32, {.size = 4, .kind = RELOCATION_ABSOLUTE}},
-    {EM_ARM, R_ARM_REL32, {.size = 4, .kind = RELOCATION_PC_RELATIVE}},
-    {EM_ARM, R_ARM_TLS_LDO32, {.size = 4, .kind = RELOCATION_TLS_OFFSET}},
     {EM_PPC, R_PPC_ADDR32, {.size = 4, .kind = RELOCATION_ABSOLUTE}},
     {EM_PPC, R_PPC_REL32, {.size = 4, .kind = RELOCATION_PC_RELATIVE}},
     {EM_PPC, R_PPC_DTPREL32, {.size = 4, .kind = RELOCATION_TLS_OFFSET}},

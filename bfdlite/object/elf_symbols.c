@@ -84,6 +84,11 @@ static struct object_symbol read_symbol(const struct object *object,
   } else if (!(object->flags & (OBJECT_EXECUTABLE | OBJECT_DYNAMIC))) {
     symbol.address += symbol.section->address;
   }
+  if (object->target->has_mode_bit && native.value & 1 &&
+      symbol.flags & (OBJECT_SYMBOL_FUNCTION | OBJECT_SYMBOL_INDIRECT_FUNCTION)) {
+    symbol.address--;
+    symbol.flags |= OBJECT_SYMBOL_MODE_BIT;
+  }
   if (object->target->is_special_symbol && object->target->is_special_symbol(symbol.name))
     symbol.flags |= OBJECT_SYMBOL_SPECIAL;
   return symbol;

@@ -67,6 +67,7 @@ enum object_symbol_flag {
   OBJECT_SYMBOL_SYNTHETIC = 1 << 12, /* Made up, as "puts@plt" is. */
   OBJECT_SYMBOL_SPECIAL = 1 << 13,   /* A machine's own marker, such as a mapping symbol. */
   OBJECT_SYMBOL_BORROWED = 1 << 14,  /* From another file, so the object's versions do not apply. */
+  OBJECT_SYMBOL_MODE_BIT = 1 << 15,  /* A Thumb function. Its address here lacks the Thumb bit. */
 };
 
 struct object_symbol {

@@ -3,7 +3,11 @@ libbfdlite_a_SOURCES += \
   bfdlite/target/aarch64.h \
   bfdlite/target/aarch64_code.c \
   bfdlite/target/aarch64_ilp32.c \
+  bfdlite/target/arm.c \
+  bfdlite/target/arm.h \
   bfdlite/target/arm_attributes.c \
+  bfdlite/target/arm_fields.c \
+  bfdlite/target/arm_plt.c \
   bfdlite/target/attributes.c \
   bfdlite/target/attributes.h \
   bfdlite/target/i386.c \

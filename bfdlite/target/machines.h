@@ -8,6 +8,7 @@
 extern const struct target x86_64_target, x32_target, i386_target;
 extern const struct target aarch64_target, aarch64_big_target;
 extern const struct target aarch64_ilp32_target, aarch64_ilp32_big_target;
+extern const struct target arm_target, arm_big_target;
 extern const struct target riscv64_target, riscv32_target, riscv64_big_target, riscv32_big_target;
 
 /* A row of a relocation table: RELOCATION(R_X86_64_PC32, 4, PC_RELATIVE, SIGNED). */

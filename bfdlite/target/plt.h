@@ -17,6 +17,7 @@ struct plt_entries VECTOR(struct plt_entry);
 void x86_64_find_plt_entries(const struct elf_file *file, struct plt_entries *entries);
 void i386_find_plt_entries(const struct elf_file *file, struct plt_entries *entries);
 void aarch64_find_plt_entries(const struct elf_file *file, struct plt_entries *entries);
+void arm_find_plt_entries(const struct elf_file *file, struct plt_entries *entries);
 void riscv_find_plt_entries(const struct elf_file *file, struct plt_entries *entries);
 
 #endif

@@ -1,6 +1,8 @@
 #include "bfdlite/target/machines.h"
 
 #include "bfdlite/target/windows.h"
+#include "support/bits.h"
+#include "support/byte_order.h"
 #include "support/triple.h"
 
 #define GENERIC_TARGET(name, ...)                                                                  \
@@ -21,6 +23,8 @@ static const struct target *const machine_targets[] = {&x86_64_target,
                                                        &aarch64_big_target,
                                                        &aarch64_ilp32_target,
                                                        &aarch64_ilp32_big_target,
+                                                       &arm_target,
+                                                       &arm_big_target,
                                                        &riscv64_target,
                                                        &riscv32_target,
                                                        &riscv64_big_target,
@@ -74,4 +78,21 @@ bool target_find_relocation(const struct target *target, const char *name, uint3
     if (target->relocations[*type].name[0] && same_text(target->relocations[*type].name, name))
       return true;
   return false;
+}
+
+int64_t target_read_addend(const struct target *target, const struct relocation_type *type,
+                           const uint8_t *place) {
+  bool big_endian = target->encoding.big_endian;
+  if (type->field && target->read_addend)
+    return target->read_addend(type, place, big_endian);
+  return type->size ? sign_extend(load_uint(place, type->size, big_endian), 8U * type->size) : 0;
+}
+
+bool target_write_addend(const struct target *target, const struct relocation_type *type,
+                         uint8_t *place, int64_t addend) {
+  bool big_endian = target->encoding.big_endian;
+  if (type->field && target->write_addend)
+    return target->write_addend(type, place, big_endian, addend);
+  store_uint(place, (uint64_t)addend, type->size, big_endian);
+  return true;
 }

@@ -107,14 +107,27 @@ struct target {
 
   const struct attribute_scheme *attributes; /* Its build attributes, or null. */
 
-  /* Any hook may be null. The first appends the entries of a linked file's procedure linkage
-     tables. The second knows the machine's own markers, such as mapping symbols, which listings
-     leave out. The third picks out those that a disassembly shows even so. The fourth reads
-     those that tell code from data. */
+  /* The lowest bit of a function symbol's value is not a part of its address. It selects the
+     machine's second instruction set, such as Thumb. */
+  bool has_mode_bit;
+
+  /* Any hook may be null. */
+
+  /* Appends the entries of a linked file's procedure linkage tables. */
   void (*find_plt_entries)(const struct elf_file *file, struct plt_entries *entries);
+  /* Whether it is one of the machine's own markers, which listings of symbols leave out. */
   bool (*is_special_symbol)(const char *name);
+  /* Whether a disassembly shows that special symbol as a label even so. */
   bool (*is_code_label)(const char *name);
+  /* What a mapping symbol starts. Where code has several modes, the name also tells which. */
   enum mapping (*symbol_mapping)(const char *name);
+  /* The variant of `architecture` that a file was built for. */
+  const char *(*file_architecture)(const struct elf_file *file);
+  /* For the REL addends of types that have a `field`. Call target_read_addend and
+     target_write_addend instead. */
+  int64_t (*read_addend)(const struct relocation_type *type, const uint8_t *place, bool big_endian);
+  bool (*write_addend)(const struct relocation_type *type, uint8_t *place, bool big_endian,
+                       int64_t addend);
 };
 
 /* The target for an ELF file. A machine that binlite does not know gets a generic one, such as
@@ -140,5 +153,13 @@ static inline const struct relocation_type *target_relocation(const struct targe
 }
 
 bool target_find_relocation(const struct target *target, const char *name, uint32_t *type);
+
+/* The addend that a REL relocation of TYPE keeps in its field, which starts at PLACE. */
+int64_t target_read_addend(const struct target *target, const struct relocation_type *type,
+                           const uint8_t *place);
+
+/* Fails if the field is part of an instruction that cannot hold ADDEND. A plain number wraps. */
+bool target_write_addend(const struct target *target, const struct relocation_type *type,
+                         uint8_t *place, int64_t addend);
 
 #endif

@@ -11,22 +11,23 @@
 /* The type in TARGET that computes the same plain value into a field of the same size. */
 static bool find_equivalent(const struct target *target, const struct relocation_type *wanted,
                             uint32_t *type) {
-  if (!wanted || !relocation_is_plain(wanted->kind))
+  if (!wanted || wanted->field || !relocation_is_plain(wanted->kind))
     return false;
   for (*type = 0; *type < target->relocation_count; ++*type) {
     const struct relocation_type *candidate = target_relocation(target, *type);
-    if (candidate && candidate->kind == wanted->kind && candidate->size == wanted->size)
+    if (candidate && !candidate->field && candidate->kind == wanted->kind &&
+        candidate->size == wanted->size)
       return true;
   }
   return false;
 }
 
 /* Moves the addend between the relocation and its field, to where the target wants it. */
-static void move_addend(struct elf_relocation *relocation, uint8_t *field, unsigned size,
+static void move_addend(struct elf_relocation *relocation, uint8_t *field,
                         const struct target *target) {
-  bool big_endian = target->encoding.big_endian;
-  int64_t stored = sign_extend(load_uint(field, size, big_endian), 8 * size);
-  store_uint(field, target->uses_addends ? 0 : (uint64_t)relocation->addend, size, big_endian);
+  const struct relocation_type *type = target_relocation(target, relocation->type);
+  int64_t stored = target_read_addend(target, type, field);
+  target_write_addend(target, type, field, target->uses_addends ? 0 : relocation->addend);
   relocation->addend = target->uses_addends ? stored : 0;
 }
 
@@ -45,7 +46,7 @@ static bool translate_relocations(struct edit *edit, struct image_section *secti
                   to->format_name, type ? type->name : "one", relocation->offset, section->name);
     if (contents && type->size &&
         span_holds(contents_of_section(section), relocation->offset, type->size))
-      move_addend(relocation, contents + relocation->offset, type->size, to);
+      move_addend(relocation, contents + relocation->offset, to);
   }
   if (contents) {
     section->data = contents;

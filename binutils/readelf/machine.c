@@ -116,7 +116,6 @@ static const struct machine arm_machine = {
     .section_flag_words = NAMES({0x10000000, "ENTRYSECT"}, {0x20000000, "ARM_PURECODE"}),
     .segment_types = NAMES({PT_LOPROC, "ARM_ARCHEXT"}, {PT_ARM_EXIDX, "ARM_EXIDX"}),
     .symbol_types = NAMES({STT_ARM_TFUNC, "THUMB_FUNC"}),
-    .relocations = arm_relocations,
     .section_flag = {0x20000000, 'y', "purecode"},
     .attributes = &arm_attributes,
 };

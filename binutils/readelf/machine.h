@@ -1,5 +1,5 @@
 /* The words that readelf has for each machine. Most machines have only a name; common ones that
-   binlite cannot assemble for, such as Arm, have enough for their files to be read. */
+   binlite cannot assemble for, such as PowerPC, have enough for their files to be read. */
 #ifndef BINLITE_BINUTILS_READELF_MACHINE_H
 #define BINLITE_BINUTILS_READELF_MACHINE_H
 
@@ -49,7 +49,6 @@ const struct machine *machine_for(uint16_t number);
 struct label;
 const char *machine_name(uint16_t number, struct label *label);
 
-extern const struct named_value arm_relocations[], powerpc_relocations[];
-extern const struct named_value powerpc64_relocations[], s390_relocations[];
+extern const struct named_value powerpc_relocations[], powerpc64_relocations[], s390_relocations[];
 
 #endif
