@@ -3,6 +3,7 @@
 #define BINLITE_LD_LINK_H
 
 #include "bfdlite/raw/raw.h"
+#include "ld/format.h"
 #include "ld/script/script.h"
 #include "ld/symbols/symbol.h"
 #include "ld/target/target.h"
@@ -74,7 +75,8 @@ struct scan_findings {
   atomic_bool uses_tls_module, uses_got_base, uses_static_tls, has_text_relocations;
 };
 
-/* What create_tables and size_tables put in the GOT, the PLT and the loader's relocations. */
+/* What create_synthetic_sections and size_synthetic_sections put in the GOT, the PLT and the
+ * loader's relocations. */
 struct linkage_tables {
   struct slot_list slots;
   struct symbol_list plt_symbols;
@@ -94,6 +96,7 @@ struct key_addresses {
 struct file_plan {
   uint64_t section_table_offset, size;
   struct output_section *symbol_table, *section_names;
+  struct output_list loose_parts;  /* Headers and tables that are no sections. */
   atomic_bool uses_gnu_extensions; /* Indirect functions, unique symbols or retained sections. */
 };
 
@@ -105,6 +108,7 @@ struct thread_arena {
 
 struct link {
   const struct settings *settings;
+  const struct link_format *format;
   const struct link_target *target;
   const struct target *machine;
   struct elf_encoding encoding;

@@ -1,6 +1,34 @@
 tool_PROGRAMS += bin/ld
 TOOL_LINKS += ld.bfd=ld
 bin_ld_SOURCES = \
+  ld/elf/copies.c \
+  ld/elf/dynamic.c \
+  ld/elf/dynamic_symbols.c \
+  ld/elf/file_plan.c \
+  ld/elf/format.c \
+  ld/elf/got.c \
+  ld/elf/groups.c \
+  ld/elf/hashes.c \
+  ld/elf/headers.c \
+  ld/elf/import_library.c \
+  ld/elf/notes.c \
+  ld/elf/output.h \
+  ld/elf/parts.h \
+  ld/elf/plt.c \
+  ld/elf/properties.c \
+  ld/elf/relocations.c \
+  ld/elf/script.c \
+  ld/elf/segments.c \
+  ld/elf/sframe.c \
+  ld/elf/sframe.h \
+  ld/elf/slots.c \
+  ld/elf/symbol_entry.c \
+  ld/elf/symbol_table.c \
+  ld/elf/synthetic.c \
+  ld/elf/synthetic.h \
+  ld/elf/unwinding.c \
+  ld/elf/versions.c \
+  ld/format.h \
   ld/input/archives.c \
   ld/input/attributes.c \
   ld/input/attributes.h \
@@ -23,11 +51,9 @@ bin_ld_SOURCES = \
   ld/layout/addresses.c \
   ld/layout/check.c \
   ld/layout/evaluate.c \
-  ld/layout/file.c \
   ld/layout/layout.h \
   ld/layout/outputs.c \
   ld/layout/pass.c \
-  ld/layout/segments.c \
   ld/layout/state.h \
   ld/link.c \
   ld/link.h \
@@ -42,14 +68,10 @@ bin_ld_SOURCES = \
   ld/options/tables.h \
   ld/output/claim.c \
   ld/output/compress.c \
-  ld/output/groups.c \
-  ld/output/headers.c \
-  ld/output/import_library.c \
+  ld/output/entry.c \
   ld/output/output.h \
   ld/output/render.c \
   ld/output/render.h \
-  ld/output/symbol_entry.c \
-  ld/output/symbol_table.c \
   ld/output/write.c \
   ld/relocate/address.h \
   ld/relocate/apply.c \
@@ -76,7 +98,6 @@ bin_ld_SOURCES = \
   ld/report/statistics.c \
   ld/report/statistics.h \
   ld/report/why.c \
-  ld/script/default.c \
   ld/script/lexer.c \
   ld/script/parse_commands.c \
   ld/script/parse_expression.c \
@@ -121,23 +142,6 @@ bin_ld_SOURCES = \
   ld/symbols/synthetic.c \
   ld/symbols/versions.c \
   ld/symbols/versions.h \
-  ld/tables/copies.c \
-  ld/tables/create.c \
-  ld/tables/dynamic.c \
-  ld/tables/dynamic_symbols.c \
-  ld/tables/got.c \
-  ld/tables/hashes.c \
-  ld/tables/notes.c \
-  ld/tables/parts.h \
-  ld/tables/plt.c \
-  ld/tables/properties.c \
-  ld/tables/relocations.c \
-  ld/tables/sframe.c \
-  ld/tables/sframe.h \
-  ld/tables/slots.c \
-  ld/tables/tables.h \
-  ld/tables/unwinding.c \
-  ld/tables/versions.c \
   ld/target/aarch64/aarch64.c \
   ld/target/aarch64/aarch64.h \
   ld/target/aarch64/erratum.c \

@@ -2,15 +2,12 @@
 #include "ld/input/inputs.h"
 #include "ld/layout/layout.h"
 #include "ld/output/output.h"
-#include "ld/relocate/relocate.h"
 #include "ld/report/messages.h"
 #include "ld/report/reports.h"
 #include "ld/report/statistics.h"
 #include "ld/sections/sections.h"
 #include "ld/symbols/symbols.h"
 #include "ld/symbols/versions.h"
-#include "ld/tables/sframe.h"
-#include "ld/tables/tables.h"
 #include "support/program.h"
 
 static bool collects_garbage(const struct link *link) { return link->settings->collects_garbage; }
@@ -24,7 +21,7 @@ static void write_outputs(struct link *link) {
     write_dependency_file(link);
   write_output(link);
   if (link->settings->import_library)
-    write_import_library(link);
+    link->format->write_import_library(link);
   release_output();
 }
 
@@ -34,10 +31,12 @@ static void finish_reports(struct link *link) {
 }
 
 #define PASS(function) .name = #function, .run = function
+#define FORMAT_PASS(hook) .name = #hook, .hook_offset = offsetof(struct link_format, hook)
 
 static const struct pass {
   const char *name;
-  void (*run)(struct link *link);
+  link_pass *run; /* Null for a pass that the format has its own hook for. */
+  size_t hook_offset;
   bool (*is_wanted)(const struct link *link); /* Null for a pass that always runs. */
 } passes[] = {
     {PASS(load_inputs)},
@@ -48,12 +47,12 @@ static const struct pass {
     {PASS(limit_threads)},
     {PASS(read_sections)},
     {PASS(allocate_commons)},
-    {PASS(create_tables)},
+    {FORMAT_PASS(create_synthetic_sections)},
     {PASS(match_sections)},
     {PASS(define_assigned_symbols)},
-    {PASS(define_linker_symbols)},
+    {FORMAT_PASS(define_linker_symbols)},
     {PASS(join_versions)},
-    {PASS(choose_exports)},
+    {FORMAT_PASS(choose_exports)},
     /* Each symbol has its definition, and is exported or not. */
     {PASS(collect_garbage), .is_wanted = collects_garbage},
     {PASS(explain_live_symbols)},
@@ -65,19 +64,23 @@ static const struct pass {
     {PASS(choose_frames)},
     /* Each input section has its output section and its size. */
     {PASS(preview_layout)},
-    {PASS(scan_relocations)},
+    {FORMAT_PASS(scan_relocations)},
     {PASS(report_references)},
-    {PASS(size_tables)},
-    {PASS(size_sframe)},
+    {FORMAT_PASS(size_synthetic_sections)},
     {PASS(report_orphans)},
     {PASS(assign_addresses)},
     /* Nothing that is loaded moves or grows after this. */
     {PASS(check_layout)},
     {PASS(choose_entry)},
     {PASS(finish_reports)},
-    {PASS(plan_file)},
+    {FORMAT_PASS(plan_file)},
     {PASS(write_outputs)},
 };
+
+static link_pass *function_of(const struct link *link, const struct pass *pass) {
+  return pass->run ? pass->run
+                   : *(link_pass *const *)((const char *)link->format + pass->hook_offset);
+}
 
 static void run_passes(struct link *link) {
   if (link->settings->statistics_file)
@@ -85,7 +88,7 @@ static void run_passes(struct link *link) {
   for (const struct pass *pass = passes; pass < passes + COUNT_OF(passes); pass++) {
     if (pass->is_wanted && !pass->is_wanted(link))
       continue;
-    pass->run(link);
+    function_of(link, pass)(link);
     if (link->statistics)
       record_pass(link->statistics, pass->name);
   }

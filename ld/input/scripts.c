@@ -77,7 +77,7 @@ static bool has_given_script(const struct settings *settings) {
 static void read_built_in_script(struct link *link) {
   struct script *script = &link->script;
   const char *given_entry = script->entry;
-  script->default_text = default_script_text(link);
+  script->default_text = link->format->default_script_text(link);
   read_script_text(link, "built-in script", script->default_text, &link->requests);
   if (given_entry)
     script->entry = given_entry;
@@ -88,7 +88,7 @@ void read_default_script(struct link *link) {
   const struct settings *settings = link->settings;
   size_t insertion_count = link->script.insertions.count;
   bool lacks_layout = !has_given_script(settings) || insertion_count;
-  list_default_folders(link);
+  link->format->list_default_folders(link);
   if (lacks_layout && settings->default_script) {
     read_script_file(link, find_script(link, settings->default_script), (struct input_mode){0},
                      &link->requests);

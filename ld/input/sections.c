@@ -1,10 +1,10 @@
 /* Reading the rest of each object, once it is known which groups and definitions win. */
 #include "ld/sections/sections.h"
 #include "bfdlite/elf/compression.h"
+#include "ld/elf/sframe.h"
 #include "ld/input/inputs.h"
 #include "ld/report/messages.h"
 #include "ld/symbols/symbols.h"
-#include "ld/tables/sframe.h"
 #include "support/memory.h"
 #include "support/sort.h"
 

@@ -1,15 +1,9 @@
 /* Repeating the script's passes until the addresses settle. */
 #include "ld/layout/state.h"
 #include "ld/symbols/symbols.h"
-#include "ld/tables/tables.h"
 #include "support/sort.h"
 
 enum { PASS_LIMIT = 64, ADJUSTMENT_LIMIT = 256, FREE_TRIES = 4, USUAL_SEGMENT_COUNT = 3 };
-
-uint64_t headers_size(const struct link *link) {
-  return elf_header_size(link->encoding) +
-         link->layout->segment_room * elf_segment_entry_size(link->encoding);
-}
 
 /* A symbol taken from `.` between sections is absolute within expressions, but moves with the
    program. */
@@ -91,7 +85,7 @@ static void locate_segments(struct link *link, bool is_final) {
   link->addresses.relro_start = data->has_relro ? data->start : 0;
   link->addresses.relro_end = data->has_relro ? data->relro_end : 0;
   list_outputs(link);
-  make_segments(link, is_final);
+  link->format->make_segments(link, is_final);
   visit_statements(link, attach_to_home, NULL);
   update_linker_symbols(link);
 }
@@ -148,7 +142,7 @@ static bool adjust(struct link *link) {
     visit_statements(link, forget_offsets, NULL);
     return true;
   }
-  return pack_relative_relocations(link);
+  return link->format->pack_relocations(link);
 }
 
 static void list_members(struct link *link, struct statement *statement, void *context) {

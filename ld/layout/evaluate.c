@@ -268,7 +268,7 @@ struct value evaluate(struct link *link, const struct expression *expression) {
   if (operation == OP_DOT)
     return here(link->layout, link->layout->dot);
   if (operation == OP_SIZEOF_HEADERS)
-    return number(headers_size(link));
+    return number(link->format->headers_size(link));
   if (operation < OP_ABSOLUTE)
     return name_value(link, expression);
   bool is_binary = operation >= OP_MAX || (operation == OP_ALIGN && expression->operands[1]);

@@ -12,23 +12,8 @@ void preview_layout(struct link *link);
 /* Runs the script until nothing moves, and makes the segments. All sizes must be known. */
 void assign_addresses(struct link *link);
 
-/* Adds the sections that describe the others, numbers them all, and gives them file offsets. */
-void plan_file(struct link *link);
-
-/* Makes the segments from the addresses as they stand. Only the final call reports anything. */
-void make_segments(struct link *link, bool is_final);
-
-/* Adds a segment that covers OUTPUT, for a target's add_segments. OUTPUT may be null. */
-struct segment *add_segment(struct link *link, uint32_t type, uint32_t flags,
-                            struct output_section *output);
-
-void assign_file_offsets(struct link *link);
-
 /* Reports sections that overlap, regions that overflow, and references that a script bans. */
 void check_layout(struct link *link);
-
-/* The size of the file's header and its segment table. */
-uint64_t headers_size(const struct link *link);
 
 /* An output section that no script knows of, and that is not loaded. */
 struct output_section *new_table(struct link *link, const char *name, uint32_t type,

@@ -1,11 +1,11 @@
 /* Writing the file. Each thread renders a stretch into a buffer of its own, digests it for the
    build ID and writes it out, so the output is never in memory as a whole. */
+#include "ld/elf/synthetic.h"
 #include "ld/input/inputs.h"
 #include "ld/layout/layout.h"
 #include "ld/output/output.h"
 #include "ld/output/render.h"
 #include "ld/report/messages.h"
-#include "ld/tables/tables.h"
 #include "support/digest/digest.h"
 #include "support/memory.h"
 #include "support/output_file.h"
@@ -45,22 +45,20 @@ static int compare_offsets(const void *a, const void *b, void *context) {
   return compare_u64(offset_of(a), offset_of(b));
 }
 
-static void add_header(struct writing *writing, section_writer *write, uint64_t offset,
-                       uint64_t size) {
-  struct output_section *header = new_table(writing->link, "", SHT_PROGBITS, 0);
+void add_file_part(struct link *link, section_writer *write, uint64_t offset, uint64_t size) {
+  struct output_section *header = new_table(link, "", SHT_PROGBITS, 0);
   header->file_offset = offset;
-  append_member(header, new_generated_section(writing->link, write, NULL, size));
-  cut_into_parts(header, &writing->parts);
+  append_member(header, new_generated_section(link, write, NULL, size));
+  VECTOR_PUSH(&link->file.loose_parts, header);
 }
 
 static void plan_stretches(struct writing *writing) {
   struct link *link = writing->link;
   struct part_list *parts = &writing->parts;
-  add_header(writing, write_file_header, 0, headers_size(link));
+  for (size_t i = 0; i < link->file.loose_parts.count; i++)
+    cut_into_parts(link->file.loose_parts.items[i], parts);
   for (size_t i = 0; i < link->outputs.count; i++)
     cut_into_parts(link->outputs.items[i], parts);
-  add_header(writing, write_section_table, link->file.section_table_offset,
-             link->file.size - link->file.section_table_offset);
   sort_stable(parts->items, parts->count, sizeof *parts->items, compare_offsets, NULL);
   for (size_t i = 0; i < parts->count; i++) {
     uint64_t start = offset_of(&parts->items[i]);
@@ -122,7 +120,7 @@ static void write_build_id(struct writing *writing) {
         &error);
 }
 
-static void write_elf(struct writing *writing) {
+static void write_stretches(struct writing *writing) {
   struct link *link = writing->link;
   struct error error;
   plan_stretches(writing);
@@ -161,7 +159,7 @@ static void write_file(struct link *link, const char *path) {
   if (!output_open(&writing->file, path, is_relocatable(link) ? OUTPUT_DATA : OUTPUT_EXECUTABLE,
                    &error))
     fatal("cannot open output file %s: %s", path, error.message);
-  (link->raw_format ? write_raw : write_elf)(writing);
+  (link->raw_format ? write_raw : write_stretches)(writing);
   exit_if_errors(link);
   check(link, output_commit(&writing->file, &error), &error);
 }

@@ -1,10 +1,10 @@
 /* The relocations that -r and --emit-relocs pass on to the output. */
+#include "ld/elf/sframe.h"
 #include "ld/input/inputs.h"
 #include "ld/layout/layout.h"
 #include "ld/relocate/address.h"
 #include "ld/relocate/relocate.h"
 #include "ld/relocate/site.h"
-#include "ld/tables/sframe.h"
 
 void mark_relocated_locals(struct link *link, struct input *input) {
   for (uint32_t i = 1; i < input->section_count; i++) {

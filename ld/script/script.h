@@ -351,12 +351,6 @@ bool looks_like_script(struct span bytes);
 /* A version script, or a dynamic list, which is one with a single anonymous version. */
 void read_version_file(struct link *link, const char *path, struct version_node_list *nodes);
 
-/* The text of the built-in script for this link's target and settings. */
-const char *default_script_text(struct link *link);
-
-/* Lists the system's library folders for the link's target. */
-void list_default_folders(struct link *link);
-
 /* A new output section, with its statement, which is not yet in any list. */
 struct output_section *new_output_section(struct link *link, const char *name, bool is_apart);
 

@@ -91,6 +91,7 @@ void choose_target(struct link *link) {
   link->raw_format = format ? raw_format_named(format) : RAW_NONE;
   link->target = find_target(link, format);
   link->machine = target_for_format(link->target->format_name);
+  link->format = &elf_format;
   check_architecture(link);
   link->encoding = link->machine->encoding;
   link->word_size = elf_word_size(link->encoding);

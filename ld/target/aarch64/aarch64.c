@@ -1,7 +1,7 @@
 /* AArch64: its facts and options, and the filling in of its instructions. */
 #include "ld/target/aarch64/aarch64.h"
 
-#include "ld/tables/tables.h"
+#include "ld/elf/synthetic.h"
 #include "ld/target/targets.h"
 
 enum { THREAD_BLOCK_SIZE = 16 };

@@ -1,8 +1,8 @@
 /* The features that all of the code supports, such as BTI. An object states them in a program
    property, in build attributes, or in both, and the output's two agree. */
 #include "bfdlite/target/attributes.h"
+#include "ld/elf/synthetic.h"
 #include "ld/input/attributes.h"
-#include "ld/tables/tables.h"
 #include "ld/target/aarch64/aarch64.h"
 
 static const struct attribute_vendor *feature_subsection(void) {

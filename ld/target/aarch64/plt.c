@@ -1,5 +1,5 @@
 /* The PLT of AArch64. Its entries may have a landing pad, and may authenticate their address. */
-#include "ld/tables/tables.h"
+#include "ld/elf/synthetic.h"
 #include "ld/target/aarch64/aarch64.h"
 
 #define SAVE_X16_X30 0xa9bf7bf0U

@@ -1,7 +1,7 @@
 /* Checking that the inputs suit each other, and merging their header flags and attributes. */
+#include "ld/elf/output.h"
 #include "ld/input/attributes.h"
 #include "ld/input/inputs.h"
-#include "ld/layout/layout.h"
 #include "ld/target/riscv/riscv.h"
 #include "opcodes/riscv/isa.h"
 

@@ -1,9 +1,9 @@
 /* RISC-V: its facts, and the filling in of its instructions. */
 #include "ld/target/riscv/riscv.h"
 
+#include "ld/elf/synthetic.h"
 #include "ld/relocate/address.h"
 #include "ld/symbols/symbols.h"
-#include "ld/tables/tables.h"
 #include "ld/target/targets.h"
 
 #define GLOBAL_POINTER "__global_pointer$"

@@ -1,6 +1,6 @@
 /* The program properties of x86, and the -z keywords that set or check them. */
+#include "ld/elf/synthetic.h"
 #include "ld/symbols/symbols.h"
-#include "ld/tables/tables.h"
 #include "ld/target/x86/x86.h"
 
 #define FEATURES GNU_PROPERTY_X86_FEATURE_1_AND

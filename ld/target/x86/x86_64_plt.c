@@ -1,6 +1,6 @@
 /* The PLT of x86-64, in its plain form and in that for indirect branch tracking. */
+#include "ld/elf/synthetic.h"
 #include "ld/relocate/address.h"
-#include "ld/tables/tables.h"
 #include "ld/target/x86/x86.h"
 
 enum { TAG_PLT = DT_LOPROC, TAG_PLT_SIZE, TAG_PLT_ENTRY_SIZE = DT_LOPROC + 3, ENDBR_SIZE = 4 };

@@ -1,4 +1,4 @@
-#include "ld/tables/sframe.h"
+#include "ld/elf/sframe.h"
 
 #include "bfdlite/sframe/sframe.h"
 #include "ld/input/inputs.h"

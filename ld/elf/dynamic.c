@@ -1,8 +1,8 @@
 /* The dynamic section, which tells the loader what to load and where the other tables are. */
+#include "ld/elf/parts.h"
 #include "ld/relocate/address.h"
 #include "ld/symbols/symbols.h"
 #include "ld/symbols/versions.h"
-#include "ld/tables/parts.h"
 #include "support/writer.h"
 
 enum { GNU_FLAG_UNIQUE = 1 };

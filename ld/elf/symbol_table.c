@@ -1,8 +1,8 @@
 /* .symtab and its names. The symbols come in blocks, which are chosen and written on all cores:
    the sections' own, each object's locals, the globals that have become local, and the rest. */
+#include "ld/elf/output.h"
 #include "ld/input/inputs.h"
 #include "ld/layout/layout.h"
-#include "ld/output/output.h"
 #include "ld/relocate/relocate.h"
 
 #include <inttypes.h>

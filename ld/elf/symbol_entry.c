@@ -1,6 +1,6 @@
 /* What the output's symbol tables say of one symbol. */
+#include "ld/elf/output.h"
 #include "ld/layout/layout.h"
-#include "ld/output/output.h"
 #include "ld/relocate/address.h"
 
 uint32_t output_section_index(const struct symbol *symbol) {

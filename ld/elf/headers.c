@@ -1,14 +1,8 @@
 /* The file's header, the segment table, and the section table with its names. */
+#include "ld/elf/output.h"
+#include "ld/elf/parts.h"
 #include "ld/input/inputs.h"
 #include "ld/layout/layout.h"
-#include "ld/output/output.h"
-#include "ld/relocate/address.h"
-#include "ld/report/messages.h"
-#include "ld/symbols/symbols.h"
-#include "ld/symbols/versions.h"
-#include "ld/tables/parts.h"
-
-#include <inttypes.h>
 
 void append_output(struct link *link, struct output_section *table) {
   VECTOR_PUSH(&link->outputs, table);
@@ -29,22 +23,6 @@ void plan_section_names(struct link *link) {
   struct input_section *contents = new_generated_section(link, NULL, NULL, 0);
   set_contents(contents, string_table_bytes(&names));
   append_member(table, contents);
-}
-
-void choose_entry(struct link *link) {
-  const char *name = entry_name(link);
-  if (!name && !is_executable(link))
-    return;
-  const struct symbol *symbol = find_named_symbol(link, name ? name : "start");
-  if (symbol && symbol->state == SYMBOL_DEFINED) {
-    link->addresses.entry = pointer_to(link, symbol, 0);
-  } else if (!name || !parse_number(name, 0, &link->addresses.entry)) {
-    const struct output_section *text = find_output_section(link, ".text");
-    link->addresses.entry = text && text->is_present && is_executable(link) ? text->address : 0;
-    if ((name && is_executable(link) && !link->raw_format) || link->settings->entry)
-      link_warning(link, "cannot find entry symbol %s; defaulting to %0*" PRIx64, name,
-                   (int)link->word_size * 2, link->addresses.entry);
-  }
 }
 
 static struct elf_header make_header(const struct link *link, struct elf_section *null_section) {

@@ -1,7 +1,7 @@
 /* .sframe, the table from which a kernel or a profiler walks the stack. Those of the inputs are
    taken apart, and the output gets one, which lists the functions that it has in address order. */
-#ifndef BINLITE_LD_TABLES_SFRAME_H
-#define BINLITE_LD_TABLES_SFRAME_H
+#ifndef BINLITE_LD_ELF_SFRAME_H
+#define BINLITE_LD_ELF_SFRAME_H
 
 #include "ld/link.h"
 

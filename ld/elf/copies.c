@@ -1,6 +1,6 @@
 /* Code that expects a library's variable at a fixed place gets a copy of it in the program. */
+#include "ld/elf/parts.h"
 #include "ld/report/messages.h"
-#include "ld/tables/parts.h"
 
 static bool is_read_only(const struct elf_file *library, uint64_t address) {
   for (uint32_t i = 0; i < library->segment_count; i++) {

@@ -1,5 +1,5 @@
 /* The built-in script, put together from the parts that this link's settings call for. */
-#include "ld/link.h"
+#include "ld/elf/output.h"
 #include "support/program.h"
 
 #include <inttypes.h>
@@ -195,7 +195,7 @@ static void write_relocatable_part(struct writer *out) {
   write_text(out, "  .bss 0 : { *(.bss) *(COMMON) }\n");
 }
 
-const char *default_script_text(struct link *link) {
+const char *elf_script_text(struct link *link) {
   struct writer out = {0};
   write_format(&out, "OUTPUT_FORMAT(\"%s\")\nOUTPUT_ARCH(%s)\n", link->machine->format_name,
                link->machine->architecture);
@@ -218,7 +218,7 @@ const char *default_script_text(struct link *link) {
   return writer_c_string(&out);
 }
 
-void list_default_folders(struct link *link) {
+void list_elf_folders(struct link *link) {
   static const char *const prefixes[] = {"/usr/local/lib", "/lib", "/usr/lib"};
   struct arena *arena = link_arena(link);
   struct string_list *folders = &link->default_folders;

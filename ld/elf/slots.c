@@ -1,5 +1,5 @@
 /* Listing the symbols that have a place in any of the linker's tables. */
-#include "ld/tables/parts.h"
+#include "ld/elf/parts.h"
 
 static void give_slots(struct link *link, struct symbol *symbol) {
   VECTOR_PUSH(&link->tables.slots, (struct symbol_slots){.symbol = symbol});

@@ -1,8 +1,8 @@
 /* The sections that say something about the output as a whole: its build ID, its package, its
    linker and its stack. */
+#include "ld/elf/parts.h"
 #include "ld/input/inputs.h"
 #include "ld/report/messages.h"
-#include "ld/tables/parts.h"
 #include "support/digest/digest.h"
 #include "support/program.h"
 

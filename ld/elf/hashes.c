@@ -1,6 +1,6 @@
 /* The two kinds of hash table through which the loader finds a symbol. */
 #include "bfdlite/elf/lookup.h"
-#include "ld/tables/parts.h"
+#include "ld/elf/parts.h"
 
 enum { ENTRY_SIZE = 4, GNU_HEADER_SIZE = 16, SYSV_HEADER_SIZE = 8 };
 enum { FILTER_BITS_PER_SYMBOL = 12, FILTER_SHIFT = 26 };

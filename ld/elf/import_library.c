@@ -1,6 +1,6 @@
 /* --out-implib: an object with nothing but the addresses of the output's global symbols. */
+#include "ld/elf/output.h"
 #include "ld/input/loader.h"
-#include "ld/output/output.h"
 #include "ld/relocate/address.h"
 #include "support/output_file.h"
 

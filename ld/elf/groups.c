@@ -1,6 +1,6 @@
 /* Under -r, section groups pass on to the output, where their members have new indexes. */
+#include "ld/elf/output.h"
 #include "ld/input/inputs.h"
-#include "ld/output/output.h"
 #include "ld/report/messages.h"
 
 struct symbol *group_signature(const struct output_section *output) {

@@ -1,7 +1,7 @@
 /* The relocations that are left for the loader, in their plain and their packed form. */
+#include "ld/elf/parts.h"
 #include "ld/relocate/address.h"
 #include "ld/report/messages.h"
-#include "ld/tables/parts.h"
 #include "support/memory.h"
 #include "support/sort.h"
 

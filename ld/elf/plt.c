@@ -1,7 +1,7 @@
 /* The procedure linkage table: a stub for each function whose address only the loader or a
    resolver knows, and the slot in .got.plt that it jumps through. */
+#include "ld/elf/parts.h"
 #include "ld/relocate/address.h"
-#include "ld/tables/parts.h"
 
 static uint64_t header_size(const struct link *link) {
   return link->is_dynamic ? link->tables.plt_form->header_size : 0;

@@ -1,9 +1,15 @@
 /* The segments: those that PHDRS lists, or else the ones that GNU ld would make. */
+#include "ld/elf/output.h"
 #include "ld/layout/state.h"
 #include "ld/report/messages.h"
 #include "support/sort.h"
 
 enum { STACK_ALIGNMENT = 16 };
+
+uint64_t headers_size(const struct link *link) {
+  return elf_header_size(link->encoding) +
+         link->layout->segment_room * elf_segment_entry_size(link->encoding);
+}
 
 struct segment *add_segment(struct link *link, uint32_t type, uint32_t flags,
                             struct output_section *output) {

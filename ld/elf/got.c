@@ -1,6 +1,6 @@
 /* The global offset table: one slot for each address or TLS offset that code loads from it. */
+#include "ld/elf/parts.h"
 #include "ld/relocate/address.h"
-#include "ld/tables/parts.h"
 
 enum { PROGRAM_TLS_MODULE = 1 };
 

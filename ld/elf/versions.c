@@ -1,7 +1,7 @@
 /* The versions that the output defines, those that it needs, and the one of each symbol. */
 #include "bfdlite/elf/lookup.h"
+#include "ld/elf/parts.h"
 #include "ld/symbols/symbols.h"
-#include "ld/tables/parts.h"
 
 /* A glibc that cannot read DT_RELR lacks this version, and so refuses to load the file. */
 #define PACKED_RELOCATIONS_VERSION "GLIBC_ABI_DT_RELR"

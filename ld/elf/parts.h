@@ -1,9 +1,9 @@
 /* What the files that make the linker's tables offer each other. */
-#ifndef BINLITE_LD_TABLES_PARTS_H
-#define BINLITE_LD_TABLES_PARTS_H
+#ifndef BINLITE_LD_ELF_PARTS_H
+#define BINLITE_LD_ELF_PARTS_H
 
 #include "bfdlite/image/string_table.h"
-#include "ld/tables/tables.h"
+#include "ld/elf/synthetic.h"
 
 struct dynamic_symbol {
   struct symbol *symbol;

@@ -1,8 +1,8 @@
 /* The symbols that the loader sees, and their names. */
-#include "ld/output/output.h"
+#include "ld/elf/output.h"
+#include "ld/elf/parts.h"
 #include "ld/relocate/address.h"
 #include "ld/symbols/versions.h"
-#include "ld/tables/parts.h"
 #include "support/memory.h"
 #include "support/sort.h"
 

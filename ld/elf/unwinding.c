@@ -1,7 +1,7 @@
 /* The unwind record of the PLT, and .eh_frame_hdr, in which the unwinder searches for a record. */
+#include "ld/elf/parts.h"
 #include "ld/relocate/address.h"
 #include "ld/relocate/site.h"
-#include "ld/tables/parts.h"
 #include "support/memory.h"
 #include "support/sort.h"
 

@@ -1,9 +1,10 @@
 /* The order of the section table, and where each section lies in the file. */
+#include "ld/elf/output.h"
+#include "ld/elf/synthetic.h"
 #include "ld/input/inputs.h"
 #include "ld/layout/layout.h"
 #include "ld/output/output.h"
 #include "ld/relocate/relocate.h"
-#include "ld/tables/tables.h"
 
 static void place_load(struct segment *segment, uint64_t *end) {
   struct elf_segment *header = &segment->header;
@@ -47,7 +48,7 @@ static void place_thread_zeros(const struct link *link, struct output_section *o
   }
 }
 
-void assign_file_offsets(struct link *link) {
+static void assign_file_offsets(struct link *link) {
   uint64_t end = headers_size(link);
   for (size_t i = 0; i < link->segments.count; i++)
     if (link->segments.items[i].header.type == PT_LOAD)
@@ -111,4 +112,7 @@ void plan_file(struct link *link) {
   if (!link->settings->omits_section_table)
     plan_section_names(link);
   assign_file_offsets(link);
+  add_file_part(link, write_file_header, 0, headers_size(link));
+  add_file_part(link, write_section_table, link->file.section_table_offset,
+                link->file.size - link->file.section_table_offset);
 }

@@ -1,14 +1,14 @@
 /* The tables and notes that the linker makes: their sizes before layout, and their bytes after. */
-#ifndef BINLITE_LD_TABLES_TABLES_H
-#define BINLITE_LD_TABLES_TABLES_H
+#ifndef BINLITE_LD_ELF_SYNTHETIC_H
+#define BINLITE_LD_ELF_SYNTHETIC_H
 
 #include "ld/link.h"
 
 /* Makes every section that the link may need, so that the script can place it. */
-void create_tables(struct link *link);
+void create_synthetic_sections(struct link *link);
 
 /* Once relocations are scanned: gives each table its final size. */
-void size_tables(struct link *link);
+void size_synthetic_sections(struct link *link);
 
 /* For DT_RELR, whose size depends on addresses. Returns whether it has grown. */
 bool pack_relative_relocations(struct link *link);

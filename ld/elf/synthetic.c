@@ -1,7 +1,7 @@
 /* Which sections the linker makes, and the order in which their sizes are found. */
+#include "ld/elf/parts.h"
+#include "ld/elf/sframe.h"
 #include "ld/input/inputs.h"
-#include "ld/tables/parts.h"
-#include "ld/tables/sframe.h"
 
 enum { PLT_ALIGNMENT = 16, FRAME_INDEX_ALIGNMENT = 4 };
 
@@ -88,7 +88,7 @@ static void create_unwind_tables(struct link *link) {
                                               FRAME_INDEX_ALIGNMENT, write_frame_index);
 }
 
-void create_tables(struct link *link) {
+void create_synthetic_sections(struct link *link) {
   choose_stack(link);
   merge_properties(link);
   if (link->target->prepare)
@@ -114,9 +114,7 @@ static void check_discards(const struct link *link) {
       fatal("discarded output section: `%s'", vital[i]->name);
 }
 
-void size_tables(struct link *link) {
-  if (is_relocatable(link))
-    return;
+static void size_loader_tables(struct link *link) {
   if (link->is_dynamic)
     define_version_symbols(link);
   assign_slots(link);
@@ -132,4 +130,10 @@ void size_tables(struct link *link) {
     make_dynamic_section(link);
   }
   check_discards(link);
+}
+
+void size_synthetic_sections(struct link *link) {
+  if (!is_relocatable(link))
+    size_loader_tables(link);
+  size_sframe(link);
 }

@@ -1,7 +1,7 @@
 /* Program properties: what all of the code supports, and what any of it needs. */
 #include "bfdlite/elf/notes.h"
+#include "ld/elf/parts.h"
 #include "ld/input/inputs.h"
-#include "ld/tables/parts.h"
 #include "support/sort.h"
 
 #define FIRST_AND_PROPERTY 0xb0000000U
