@@ -154,19 +154,32 @@ bool elf_read_attributes(struct span section, bool big_endian,
   return !parts.failed;
 }
 
+static void write_value(struct buffer *out, enum attribute_form form,
+                        const struct elf_attribute *attribute) {
+  buffer_append_uleb(out, attribute->tag);
+  if (has_number(form))
+    buffer_append_uleb(out, attribute->number);
+  if (has_string(form))
+    buffer_append_string(out, attribute->text ? attribute->text : "");
+}
+
+static bool is_worth_writing(const struct attribute_vendor *vendor, const struct attribute_tag *row,
+                             const struct elf_attribute *attribute) {
+  return vendor->layout != ATTRIBUTES_IN_SCOPES || attribute->number ||
+         (attribute->text && attribute->text[0]) || (row && row->is_flag);
+}
+
+/* Tags that come first do so from the highest down: Arm's Tag_conformance, then Tag_nodefaults. */
 static void write_values(struct buffer *out, const struct attribute_vendor *vendor,
                          const struct elf_attributes *attributes) {
-  for (size_t i = 0; i < attributes->count; i++) {
-    const struct elf_attribute *attribute = &attributes->items[i];
-    const char *text = attribute->text ? attribute->text : "";
-    if (vendor->layout == ATTRIBUTES_IN_SCOPES && !attribute->number && !text[0])
-      continue;
-    enum attribute_form form = form_of(vendor->layout, vendor, attribute->tag);
-    buffer_append_uleb(out, attribute->tag);
-    if (has_number(form))
-      buffer_append_uleb(out, attribute->number);
-    if (has_string(form))
-      buffer_append_string(out, text);
+  size_t count = attributes->count;
+  for (size_t turn = 0; turn < 2 * count; turn++) {
+    bool is_early = turn < count;
+    const struct elf_attribute *attribute =
+        &attributes->items[is_early ? count - 1 - turn : turn - count];
+    const struct attribute_tag *row = attribute_tag_numbered(vendor, attribute->tag);
+    if (is_early == (row && row->is_written_first) && is_worth_writing(vendor, row, attribute))
+      write_value(out, form_of(vendor->layout, vendor, attribute->tag), attribute);
   }
 }
 

@@ -35,6 +35,8 @@ struct attribute_tag {
   enum attribute_merge merge;
   uint64_t neutral;
   bool is_listed_by_number; /* GNU readelf has no name for it. */
+  bool is_written_first;    /* It says how to read the others. */
+  bool is_flag;             /* It counts by being there, whatever its value. */
 };
 
 /* What follows the name in a vendor's part. */

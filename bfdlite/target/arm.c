@@ -4,9 +4,9 @@
 #include "bfdlite/target/attributes.h"
 #include "bfdlite/target/machines.h"
 
-/* A relocation of an instruction. See enum arm_field for what SHIFT means to each FIELD. */
+/* A relocation of an instruction. See enum arm_place for what SHIFT means to each FIELD. */
 #define IN_CODE(name, size, kind, range, field, shift)                                             \
-  [R_ARM_##name] = {"R_ARM_" #name, size, RELOCATION_##kind, RANGE_##range, ARM_FIELD_##field,     \
+  [R_ARM_##name] = {"R_ARM_" #name, size, RELOCATION_##kind, RANGE_##range, ARM_PLACE_##field,     \
                     shift,          0}
 
 /* A type that can be listed but not linked: it is obsolete, or for another ABI such as FDPIC. */

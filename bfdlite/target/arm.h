@@ -24,32 +24,32 @@
 /* The `field` of a relocation type. For MOVE, THUMB_MOVE and THUMB_BYTE, the type's `shift` is the
    lowest bit of the value that goes in. For ALU, LDR, LDRS and LDC it is the group: how many
    instructions before this one have each taken the top 8 bits of what was left. */
-enum arm_field {
-  ARM_FIELD_DATA,           /* A plain number. */
-  ARM_FIELD_PREL31,         /* The low 31 bits of a word. */
-  ARM_FIELD_BRANCH,         /* b, bl and blx. */
-  ARM_FIELD_MOVE,           /* movw and movt. */
-  ARM_FIELD_ALU,            /* add or sub, as the sign says, of a rotated byte. */
-  ARM_FIELD_LDR,            /* The 12-bit offset of ldr, ldrb, str and strb. */
-  ARM_FIELD_LDRS,           /* The 8-bit offset of ldrd, ldrh, ldrsb and the like. */
-  ARM_FIELD_LDC,            /* The offset in words of ldc and vldr. */
-  ARM_FIELD_THUMB_BRANCH24, /* b.w, bl and blx. */
-  ARM_FIELD_THUMB_BRANCH19, /* A wide conditional branch. */
-  ARM_FIELD_THUMB_BRANCH11, /* b.n. */
-  ARM_FIELD_THUMB_BRANCH8,  /* A narrow conditional branch. */
-  ARM_FIELD_THUMB_CBZ,
-  ARM_FIELD_THUMB_MOVE,
-  ARM_FIELD_THUMB_BYTE,  /* movs and adds. */
-  ARM_FIELD_THUMB_ADR,   /* addw or subw, as the sign says. */
-  ARM_FIELD_THUMB_LDR12, /* A wide load of a literal. */
-  ARM_FIELD_THUMB_LDR8,  /* A narrow one, and adr. */
-  ARM_FIELD_THUMB_LDR5,  /* A narrow load of a word from a register. */
-  ARM_FIELD_THUMB_BF12,  /* bfcsel. */
-  ARM_FIELD_THUMB_BF16,  /* bf. */
-  ARM_FIELD_THUMB_BF18,  /* bfl. */
+enum arm_place {
+  ARM_PLACE_DATA,           /* A plain number. */
+  ARM_PLACE_PREL31,         /* The low 31 bits of a word. */
+  ARM_PLACE_BRANCH,         /* b, bl and blx. */
+  ARM_PLACE_MOVE,           /* movw and movt. */
+  ARM_PLACE_ALU,            /* add or sub, as the sign says, of a rotated byte. */
+  ARM_PLACE_LDR,            /* The 12-bit offset of ldr, ldrb, str and strb. */
+  ARM_PLACE_LDRS,           /* The 8-bit offset of ldrd, ldrh, ldrsb and the like. */
+  ARM_PLACE_LDC,            /* The offset in words of ldc and vldr. */
+  ARM_PLACE_THUMB_BRANCH24, /* b.w, bl and blx. */
+  ARM_PLACE_THUMB_BRANCH19, /* A wide conditional branch. */
+  ARM_PLACE_THUMB_BRANCH11, /* b.n. */
+  ARM_PLACE_THUMB_BRANCH8,  /* A narrow conditional branch. */
+  ARM_PLACE_THUMB_CBZ,
+  ARM_PLACE_THUMB_MOVE,
+  ARM_PLACE_THUMB_BYTE,  /* movs and adds. */
+  ARM_PLACE_THUMB_ADR,   /* addw or subw, as the sign says. */
+  ARM_PLACE_THUMB_LDR12, /* A wide load of a literal. */
+  ARM_PLACE_THUMB_LDR8,  /* A narrow one, and adr. */
+  ARM_PLACE_THUMB_LDR5,  /* A narrow load of a word from a register. */
+  ARM_PLACE_THUMB_BF12,  /* bfcsel. */
+  ARM_PLACE_THUMB_BF16,  /* bf. */
+  ARM_PLACE_THUMB_BF18,  /* bfl. */
 };
 
-bool arm_field_is_thumb(enum arm_field field);
+bool arm_place_is_thumb(enum arm_place field);
 
 /* The instruction or number that TYPE applies to. A 32-bit Thumb instruction has its first
    halfword on top. In an object, BIG_ENDIAN is the file's byte order, for code too. */

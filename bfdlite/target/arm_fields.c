@@ -31,40 +31,40 @@ static const struct field {
   struct piece pieces[5];
   uint32_t positive, negative;
 } fields[] = {
-    [ARM_FIELD_DATA] = {false, SIGNED, 32, 0, .pieces = {{0, 32, 0}}},
-    [ARM_FIELD_PREL31] = {false, SIGNED, 31, 0, .pieces = {{0, 31, 0}}},
-    [ARM_FIELD_BRANCH] = {false, SIGNED, 26, 2, .pieces = {{2, 24, 0}}},
-    [ARM_FIELD_MOVE] = {false, SIGNED, 16, 0, .pieces = {{0, 12, 0}, {12, 4, 16}}},
-    [ARM_FIELD_ALU] = {false, MAGNITUDE, 12, 0, .pieces = {{0, 12, 0}}, ALU_ADD, ALU_SUB},
-    [ARM_FIELD_LDR] = {false, MAGNITUDE, 12, 0, .pieces = {{0, 12, 0}}, UP_BIT},
-    [ARM_FIELD_LDRS] = {false, MAGNITUDE, 8, 0, .pieces = {{0, 4, 0}, {4, 4, 8}}, UP_BIT},
-    [ARM_FIELD_LDC] = {false, MAGNITUDE, 10, 2, .pieces = {{2, 8, 0}}, UP_BIT},
-    [ARM_FIELD_THUMB_BRANCH24] =
+    [ARM_PLACE_DATA] = {false, SIGNED, 32, 0, .pieces = {{0, 32, 0}}},
+    [ARM_PLACE_PREL31] = {false, SIGNED, 31, 0, .pieces = {{0, 31, 0}}},
+    [ARM_PLACE_BRANCH] = {false, SIGNED, 26, 2, .pieces = {{2, 24, 0}}},
+    [ARM_PLACE_MOVE] = {false, SIGNED, 16, 0, .pieces = {{0, 12, 0}, {12, 4, 16}}},
+    [ARM_PLACE_ALU] = {false, MAGNITUDE, 12, 0, .pieces = {{0, 12, 0}}, ALU_ADD, ALU_SUB},
+    [ARM_PLACE_LDR] = {false, MAGNITUDE, 12, 0, .pieces = {{0, 12, 0}}, UP_BIT},
+    [ARM_PLACE_LDRS] = {false, MAGNITUDE, 8, 0, .pieces = {{0, 4, 0}, {4, 4, 8}}, UP_BIT},
+    [ARM_PLACE_LDC] = {false, MAGNITUDE, 10, 2, .pieces = {{2, 8, 0}}, UP_BIT},
+    [ARM_PLACE_THUMB_BRANCH24] =
         {true, SIGNED, 25, 1,
          .pieces = {{1, 11, 0}, {12, 10, 16}, {22, 1, 11}, {23, 1, 13}, {24, 1, 26}}},
-    [ARM_FIELD_THUMB_BRANCH19] =
+    [ARM_PLACE_THUMB_BRANCH19] =
         {true, SIGNED, 21, 1,
          .pieces = {{1, 11, 0}, {12, 6, 16}, {18, 1, 13}, {19, 1, 11}, {20, 1, 26}}},
-    [ARM_FIELD_THUMB_BRANCH11] = {true, SIGNED, 12, 1, .pieces = {{1, 11, 0}}},
-    [ARM_FIELD_THUMB_BRANCH8] = {true, SIGNED, 9, 1, .pieces = {{1, 8, 0}}},
-    [ARM_FIELD_THUMB_CBZ] = {true, FORWARD, 7, 1, .pieces = {{1, 5, 3}, {6, 1, 9}}},
-    [ARM_FIELD_THUMB_MOVE] = {true, SIGNED, 16, 0,
+    [ARM_PLACE_THUMB_BRANCH11] = {true, SIGNED, 12, 1, .pieces = {{1, 11, 0}}},
+    [ARM_PLACE_THUMB_BRANCH8] = {true, SIGNED, 9, 1, .pieces = {{1, 8, 0}}},
+    [ARM_PLACE_THUMB_CBZ] = {true, FORWARD, 7, 1, .pieces = {{1, 5, 3}, {6, 1, 9}}},
+    [ARM_PLACE_THUMB_MOVE] = {true, SIGNED, 16, 0,
                               .pieces = {{0, 8, 0}, {8, 3, 12}, {11, 1, 26}, {12, 4, 16}}},
-    [ARM_FIELD_THUMB_BYTE] = {true, UNSIGNED, 8, 0, .pieces = {{0, 8, 0}}},
-    [ARM_FIELD_THUMB_ADR] = {true, MAGNITUDE, 12, 0, .pieces = {{0, 8, 0}, {8, 3, 12}, {11, 1, 26}},
+    [ARM_PLACE_THUMB_BYTE] = {true, UNSIGNED, 8, 0, .pieces = {{0, 8, 0}}},
+    [ARM_PLACE_THUMB_ADR] = {true, MAGNITUDE, 12, 0, .pieces = {{0, 8, 0}, {8, 3, 12}, {11, 1, 26}},
                              0, THUMB_SUBW},
-    [ARM_FIELD_THUMB_LDR12] = {true, MAGNITUDE, 12, 0, .pieces = {{0, 12, 0}}, UP_BIT},
-    [ARM_FIELD_THUMB_LDR8] = {true, FORWARD, 10, 2, .pieces = {{2, 8, 0}}},
-    [ARM_FIELD_THUMB_LDR5] = {true, UNSIGNED, 7, 2, .pieces = {{2, 5, 6}}},
-    [ARM_FIELD_THUMB_BF12] = {true, SIGNED, 13, 1, .pieces = {{1, 1, 11}, {2, 10, 1}, {12, 1, 16}}},
-    [ARM_FIELD_THUMB_BF16] = {true, SIGNED, 17, 1, .pieces = {{1, 1, 11}, {2, 10, 1}, {12, 5, 16}}},
-    [ARM_FIELD_THUMB_BF18] = {true, SIGNED, 19, 1, .pieces = {{1, 1, 11}, {2, 10, 1}, {12, 7, 16}}},
+    [ARM_PLACE_THUMB_LDR12] = {true, MAGNITUDE, 12, 0, .pieces = {{0, 12, 0}}, UP_BIT},
+    [ARM_PLACE_THUMB_LDR8] = {true, FORWARD, 10, 2, .pieces = {{2, 8, 0}}},
+    [ARM_PLACE_THUMB_LDR5] = {true, UNSIGNED, 7, 2, .pieces = {{2, 5, 6}}},
+    [ARM_PLACE_THUMB_BF12] = {true, SIGNED, 13, 1, .pieces = {{1, 1, 11}, {2, 10, 1}, {12, 1, 16}}},
+    [ARM_PLACE_THUMB_BF16] = {true, SIGNED, 17, 1, .pieces = {{1, 1, 11}, {2, 10, 1}, {12, 5, 16}}},
+    [ARM_PLACE_THUMB_BF18] = {true, SIGNED, 19, 1, .pieces = {{1, 1, 11}, {2, 10, 1}, {12, 7, 16}}},
 };
 
 /* Arm's blx goes to Thumb code, so it has one more bit of offset than bl. */
 static const struct field blx_field = {false, SIGNED, 26, 1, .pieces = {{2, 24, 0}, {1, 1, 24}}};
 
-bool arm_field_is_thumb(enum arm_field field) { return fields[field].is_thumb; }
+bool arm_place_is_thumb(enum arm_place field) { return fields[field].is_thumb; }
 
 static uint32_t rotate_right(uint32_t bits, unsigned count) {
   return count % 32 ? bits >> count % 32 | bits << (32 - count % 32) : bits;
@@ -87,14 +87,14 @@ void arm_store_place(const struct relocation_type *type, uint8_t *place, bool bi
 }
 
 static const struct field *field_of(const struct relocation_type *type, uint32_t instruction) {
-  bool is_blx = type->field == ARM_FIELD_BRANCH && instruction >> 28 == 0xf;
+  bool is_blx = type->field == ARM_PLACE_BRANCH && instruction >> 28 == 0xf;
   return is_blx ? &blx_field : &fields[type->field];
 }
 
 /* Thumb's longest branches invert bits 22 and 23 of a positive offset, so that the older encoding,
    which has both set, keeps its meaning. This converts in either direction. */
 static uint32_t flip_j_bits(const struct relocation_type *type, uint32_t number) {
-  return type->field == ARM_FIELD_THUMB_BRANCH24 && !(number >> 24 & 1) ? number ^ 3U << 22
+  return type->field == ARM_PLACE_THUMB_BRANCH24 && !(number >> 24 & 1) ? number ^ 3U << 22
                                                                         : number;
 }
 
@@ -105,7 +105,7 @@ int64_t arm_read_addend(const struct relocation_type *type, const uint8_t *place
     struct piece piece = field->pieces[i];
     number |= (uint32_t)(instruction >> piece.to & low_bits(piece.width)) << piece.from;
   }
-  if (type->field == ARM_FIELD_ALU)
+  if (type->field == ARM_PLACE_ALU)
     number = rotate_right(number & 0xff, 2 * (number >> 8));
   switch (field->form) {
   case SIGNED:
@@ -158,7 +158,7 @@ static enum arm_fit write_number(const struct relocation_type *type, uint8_t *pl
     instruction |= value < 0 ? field->negative : field->positive;
     value = value < 0 ? -value : value;
   }
-  if (type->field == ARM_FIELD_ALU)
+  if (type->field == ARM_PLACE_ALU)
     value = rotated_byte((uint32_t)value);
   uint32_t number = flip_j_bits(type, (uint32_t)value);
   for (size_t i = 0; i < COUNT_OF(field->pieces) && field->pieces[i].width; i++) {
@@ -188,16 +188,16 @@ enum arm_fit arm_relocate(const struct relocation_type *type, uint8_t *place, bo
                           int64_t value) {
   value = sign_extend((uint64_t)value, 32); /* Addresses wrap around. */
   switch (type->field) {
-  case ARM_FIELD_MOVE:
-  case ARM_FIELD_THUMB_MOVE:
-  case ARM_FIELD_THUMB_BYTE:
+  case ARM_PLACE_MOVE:
+  case ARM_PLACE_THUMB_MOVE:
+  case ARM_PLACE_THUMB_BYTE:
     write_number(type, place, big_endian, (uint32_t)value >> type->shift);
     return type->range == RANGE_ANY || fits_unsigned((uint64_t)value, 16) ? ARM_FITS
                                                                           : ARM_OUT_OF_RANGE;
-  case ARM_FIELD_ALU:
-  case ARM_FIELD_LDR:
-  case ARM_FIELD_LDRS:
-  case ARM_FIELD_LDC:
+  case ARM_PLACE_ALU:
+  case ARM_PLACE_LDR:
+  case ARM_PLACE_LDRS:
+  case ARM_PLACE_LDC:
     return write_number(type, place, big_endian, own_groups(type, value));
   default:
     return write_number(type, place, big_endian, value);
