@@ -3,11 +3,31 @@
 #ifndef BINLITE_LD_FORMAT_H
 #define BINLITE_LD_FORMAT_H
 
+#include "bfdlite/target/target.h"
 #include "ld/input/input.h"
+
+struct output_file;
 
 typedef void link_pass(struct link *link);
 
+/* One way to spell the file that -lNAME means. */
+struct library_name {
+  const char *prefix, *suffix;
+  bool is_shared;
+};
+
 struct link_format {
+  const char *default_output;
+  bool has_symbol_versions;     /* An @ in a symbol's name starts a version. */
+  bool binds_names_at_run_time; /* A shared library may leave symbols undefined. */
+  bool groups_by_dollar; /* An orphan NAME$SUFFIX goes to NAME, in the order of the suffixes. */
+
+  /* The machine of the object or the library in BYTES. Null if it is not of this format. */
+  const struct target *(*machine_of)(struct span bytes);
+
+  /* The names to try for -l in each folder, up to one with a null suffix. */
+  const struct library_name *(*library_names)(struct link *link);
+
   /* The text of the built-in script for this link's target and settings. */
   const char *(*default_script_text)(struct link *link);
 
@@ -38,8 +58,35 @@ struct link_format {
 
   /* Sizes the relocations whose packed size depends on addresses. Returns whether they grew. */
   bool (*pack_relocations)(struct link *link);
+
+  /* The rest may be null. */
+
+  /* Called once the scripts are read, and before any input is. */
+  link_pass *start;
+
+  /* Takes an input that is neither an object nor an archive. Returns false if it is a script. */
+  bool (*load_other_file)(struct link *link, const char *path, struct span bytes);
+
+  /* The linker reads every object in ELF's terms. These give those terms to an object of another
+     format, on any thread: first its section headers, symbols and groups, and then, once the
+     sections that stay are made, their relocations. */
+  void (*describe_object)(struct link *link, struct input *input);
+  void (*attach_relocations)(struct link *link, struct input *input);
+
+  /* Called after the last input of each round of resolution. It may demand symbols. */
+  link_pass *finish_loading;
+
+  /* Passes: the last chance to add files, and to change output sections before layout. */
+  link_pass *complete_inputs, *adjust_outputs;
+
+  /* Sees each piece of the output as it is written, on any thread, and then the whole file. */
+  void (*observe_output)(struct link *link, uint64_t offset, struct span bytes);
+  bool (*finish_output)(struct link *link, struct output_file *file, struct error *error);
 };
 
 extern const struct link_format elf_format;
+
+/* The machine of the object or the library in BYTES, or null if it is neither. */
+const struct target *machine_in_any_format(struct span bytes);
 
 #endif

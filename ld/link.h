@@ -134,6 +134,7 @@ struct link {
   struct name_map symbols_by_name;
   struct symbol_list symbols; /* The global ones, in order of first mention. */
   struct arena symbol_arena;
+  const char *import_prefix; /* "__imp_" if a DLL's variable may be used by its plain name. */
   struct resolution resolution;
   struct symbol_list commons;
   struct linker_symbols linker_symbols;
@@ -159,6 +160,7 @@ struct link {
   struct linkage_tables tables;
   bool has_executable_stack, has_stack_segment;
   struct dynamic_tables *dynamic;
+  struct pe_link *pe; /* Null unless the output is a Windows image. */
 
   /* Layout. */
   struct layout *layout;

@@ -66,6 +66,7 @@ bin_ld_SOURCES = \
   ld/options/settings.h \
   ld/options/symbols.c \
   ld/options/tables.h \
+  ld/output/build_id.c \
   ld/output/claim.c \
   ld/output/compress.c \
   ld/output/entry.c \

@@ -42,6 +42,7 @@ static const struct pass {
     {PASS(load_inputs)},
     {PASS(load_dependencies)},
     {PASS(compile_claimed_inputs)},
+    {FORMAT_PASS(complete_inputs)},
     {PASS(check_named_files)},
     /* The set of files is now final. */
     {PASS(limit_threads)},
@@ -58,6 +59,7 @@ static const struct pass {
     {PASS(explain_live_symbols)},
     {PASS(fold_identical_code), .is_wanted = folds_code},
     {PASS(gather_sections)},
+    {FORMAT_PASS(adjust_outputs)},
     {PASS(bind_boundaries)},
     {PASS(follow_sections)},
     {PASS(merge_sections)},
@@ -86,9 +88,10 @@ static void run_passes(struct link *link) {
   if (link->settings->statistics_file)
     link->statistics = start_timing(link);
   for (const struct pass *pass = passes; pass < passes + COUNT_OF(passes); pass++) {
-    if (pass->is_wanted && !pass->is_wanted(link))
+    link_pass *run = function_of(link, pass);
+    if (!run || (pass->is_wanted && !pass->is_wanted(link)))
       continue;
-    function_of(link, pass)(link);
+    run(link);
     if (link->statistics)
       record_pass(link->statistics, pass->name);
   }
@@ -107,6 +110,8 @@ int main(int argc, char **argv) {
   if (answer_questions(&link))
     return program_finish();
   claim_output(&link);
+  if (link.format->start)
+    link.format->start(&link);
   run_passes(&link);
   return link.settings->keeps_failed_output ? (flush_standard_output(), EXIT_SUCCESS)
                                             : program_finish();

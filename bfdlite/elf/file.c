@@ -48,6 +48,7 @@ bool elf_locate_sections(struct elf_file *file, struct error *error) {
   uint64_t count = header->section_count ? header->section_count : first.size;
   if (!check_table(file, "section headers", header->sections_offset, count, entry_size, error))
     return false;
+  file->section_table = file->bytes.data + header->sections_offset;
   file->section_count = (uint32_t)count;
   file->section_names_index =
       header->section_names_index == SHN_XINDEX ? first.link : header->section_names_index;
@@ -81,9 +82,8 @@ bool elf_open(struct elf_file *file, struct span bytes, struct error *error) {
 struct elf_section elf_section_at(const struct elf_file *file, uint32_t index) {
   if (index >= file->section_count)
     return (struct elf_section){0};
-  const uint8_t *table = file->bytes.data + file->header.sections_offset;
   return elf_decode_section(file->encoding,
-                            table + (size_t)index * file->header.section_entry_size);
+                            file->section_table + (size_t)index * file->header.section_entry_size);
 }
 
 struct elf_segment elf_segment_at(const struct elf_file *file, uint32_t index) {

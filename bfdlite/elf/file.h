@@ -15,6 +15,7 @@ struct elf_file {
   uint32_t section_count, segment_count, section_names_index;
   struct span section_names; /* Empty if the file has none, or none that is sound. */
   bool has_large_indexes;    /* Some section has type SHT_SYMTAB_SHNDX. */
+  const uint8_t *section_table;
 };
 
 bool elf_has_magic(struct span bytes);
@@ -35,8 +36,8 @@ struct elf_segment elf_segment_at(const struct elf_file *file, uint32_t index);
 /* A field of four bytes in the header of section INDEX, which is below the section count. */
 static inline uint32_t elf_section_field_at(const struct elf_file *file, uint32_t index,
                                             size_t field_offset) {
-  size_t offset = file->header.sections_offset + (size_t)index * file->header.section_entry_size;
-  return (uint32_t)load_uint(file->bytes.data + offset + field_offset, 4,
+  size_t offset = (size_t)index * file->header.section_entry_size;
+  return (uint32_t)load_uint(file->section_table + offset + field_offset, 4,
                              file->encoding.big_endian);
 }
 

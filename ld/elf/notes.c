@@ -2,16 +2,13 @@
    linker and its stack. */
 #include "ld/elf/parts.h"
 #include "ld/input/inputs.h"
+#include "ld/output/output.h"
 #include "ld/report/messages.h"
-#include "support/digest/digest.h"
 #include "support/program.h"
-
-#include <errno.h>
-#include <sys/random.h>
 
 #define NOTE_PACKAGING_METADATA 0xcafe1a7eU
 
-enum { NOTE_ALIGNMENT = 4, RANDOM_ID_SIZE = 16 };
+enum { NOTE_ALIGNMENT = 4 };
 
 void add_note(struct link *link, struct input_section *section, const char *owner, uint32_t type,
               struct span description) {
@@ -32,29 +29,8 @@ static struct input_section *add_note_section(struct link *link, const char *nam
   return add_synthetic_section(link, name, SHT_NOTE, SHF_ALLOC, NOTE_ALIGNMENT, NULL);
 }
 
-size_t build_id_size(const struct link *link) {
-  int style = link->settings->build_id;
-  return style == BUILD_ID_MD5 || style == BUILD_ID_SHORT ? MD5_SIZE : SHA1_SIZE;
-}
-
-/* Dashes and colons may stand between the bytes. */
-static void parse_build_id(const char *digits, struct buffer *id) {
-  for (const char *at = digits; *(at += strspn(at, "-:")); at += 2) {
-    if (digit_value(at[0]) >= 16 || digit_value(at[1]) >= 16)
-      fatal("invalid build ID '0x%s': it takes two hex digits for each byte", digits);
-    buffer_append_byte(id, (uint8_t)(digit_value(at[0]) << 4 | digit_value(at[1])));
-  }
-}
-
-/* An ID that is a digest of the output stays zero until that has been written. */
 static void add_build_id(struct link *link) {
-  struct buffer id = {0};
-  if (link->settings->build_id == BUILD_ID_GIVEN)
-    parse_build_id(link->settings->build_id_digits, &id);
-  else if (link->settings->build_id != BUILD_ID_RANDOM)
-    buffer_fill(&id, 0, build_id_size(link));
-  else if (getrandom(buffer_extend(&id, RANDOM_ID_SIZE), RANDOM_ID_SIZE, 0) != RANDOM_ID_SIZE)
-    fatal("cannot make a random build ID: %s", strerror(errno));
+  struct buffer id = initial_build_id(link);
   link->synthetic.build_id = add_note_section(link, ".note.gnu.build-id");
   add_note(link, link->synthetic.build_id, "GNU", NT_GNU_BUILD_ID, buffer_span(&id));
   buffer_release(&id);

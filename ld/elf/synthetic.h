@@ -36,7 +36,4 @@ bool need_glibc_version(struct link *link, const char *name, bool insists);
    registers than lazy binding does. */
 void mark_variant_calls(struct link *link, uint8_t flag, uint64_t tag);
 
-/* How many bytes at the end of its note the build ID takes. */
-size_t build_id_size(const struct link *link);
-
 #endif

@@ -76,15 +76,11 @@ void take_member(struct link *link, struct input *input) {
     write_format(standard_output(), "(%s)%s\n", input->path, input->member);
 }
 
-static bool is_linkable(const struct input *input) {
-  return elf_has_magic(input->elf.bytes) || is_bitcode(input->elf.bytes);
-}
-
 void queue_all_members(struct link *link, struct collection *collection) {
   const struct archive *archive = &collection->archive;
   for (uint64_t offset = archive->first_offset; !archive_ends_at(archive, offset);) {
     struct input *input = cached_member(link, collection, &offset);
-    if (!is_linkable(input))
+    if (!is_object(input->elf.bytes))
       bad_input(link, input, "file format not recognized: the member is not an object");
     if (!input->is_taken) {
       take_member(link, input);
@@ -99,15 +95,17 @@ static void add_entry(struct collection *collection, struct string name, uint64_
                                    member, 0});
 }
 
-/* "f@@V" answers to "f" and to "f@V". */
+/* "f@@V" answers to "f" and to "f@V", and a DLL's "__imp_f" to "f". */
 static void add_lazy_symbol(struct link *link, struct collection *collection, const char *text,
                             uint64_t member) {
-  struct versioned_name name = parse_versioned_name(text);
+  struct versioned_name name = parse_symbol_name(link, text);
   add_entry(collection, name.is_default ? name.base : table_name(link, name), member);
   if (name.version)
     start_using_versions(link);
   if (name.is_default)
     add_entry(collection, explicit_name(link, name), member);
+  if (link->import_prefix && starts_with(text, link->import_prefix))
+    add_entry(collection, string_of(text + strlen(link->import_prefix)), member);
 }
 
 static void read_index(struct link *link, struct collection *collection) {
@@ -124,7 +122,7 @@ static void make_index(struct link *link, struct collection *collection) {
   const struct archive *archive = &collection->archive;
   for (uint64_t offset = archive->first_offset; !archive_ends_at(archive, offset);) {
     struct input *input = cached_member(link, collection, &offset);
-    if (is_linkable(input))
+    if (is_object(input->elf.bytes))
       VECTOR_PUSH(&collection->objects, input);
   }
   for (size_t i = 0; i < collection->objects.count; i++) {

@@ -171,6 +171,7 @@ struct input {
 
   bool is_symbols_only, is_excluded; /* --just-symbols, --exclude-libs */
   bool is_taken;                     /* An archive has given this member up. */
+  bool is_made_as_elf; /* The linker has made it, in ELF whatever the format of the link. */
   bool is_resolved, has_versioned_names;
   bool is_parsed, has_ir, has_stack_note, wants_executable_stack, has_warnings;
   bool drops_ir; /* Its intermediate code, and any mark of that, is not passed on. */
@@ -184,6 +185,7 @@ struct input {
   struct name_map *variables; /* Of a member, once a common symbol has asked for it. */
 
   struct library *library;
+  struct coff_input *coff; /* Null unless `elf` and `table` are a view of a Windows file. */
   struct dynamic_relocation_list relative_relocations, other_relocations;
   struct name_map slot_aliases; /* See ld/relocate/slot_aliases.c. */
   struct VECTOR(struct symbol *) alias_symbols;
@@ -222,8 +224,7 @@ static ALWAYS_INLINE struct elf_section section_header(const struct input *input
   const struct elf_file *elf = &input->elf;
   if (!elf->encoding.is_64)
     return elf_section_at(elf, index);
-  const uint8_t *at = elf->bytes.data + elf->header.sections_offset +
-                      (size_t)index * elf->header.section_entry_size;
+  const uint8_t *at = elf->section_table + (size_t)index * elf->header.section_entry_size;
   return (struct elf_section){load_le32(at),      load_le32(at + 4),  load_le64(at + 8),
                               load_le64(at + 16), load_le64(at + 24), load_le64(at + 32),
                               load_le32(at + 40), load_le32(at + 44), load_le64(at + 48),

@@ -33,6 +33,9 @@ void limit_threads(struct link *link);
 /* Makes each object's sections and local symbols, and gives global symbols their places. */
 void read_sections(struct link *link);
 
+/* Ties SECTION to the one that it is `linked_to`, so that it goes when that one does. */
+void attach_dependent(struct input *input, struct input_section *section);
+
 /* Adds an empty section to FILE. Call this before sections are matched to the script. */
 struct input_section *add_section(struct link *link, struct input *file, const char *name,
                                   uint32_t type, uint64_t flags, uint64_t alignment);

@@ -67,10 +67,15 @@ static void load_object(struct link *link, const struct request *request, const 
                         struct span bytes) {
   struct input *input = new_input(link, INPUT_OBJECT, path, bytes);
   input->is_symbols_only = request->kind == REQUEST_SYMBOLS_ONLY;
+  input->is_made_as_elf = request->mode.is_binary;
   if (link->loader->open_collection && !request->mode.whole_archive)
     VECTOR_PUSH(&link->loader->open_collection->objects, input);
   else
     queue_object(link, input);
+}
+
+void load_archive(struct link *link, const char *path, struct span bytes) {
+  add_candidate(link, (struct candidate){.collection = open_archive(link, path, bytes)});
 }
 
 static void load_library(struct link *link, const struct request *request,
@@ -115,15 +120,17 @@ static void load_file(struct link *link, const struct request *request) {
   if (request->mode.is_binary) {
     load_object(link, request, found.path, object_from_binary(link, found.path, bytes));
   } else if (archive_has_magic(bytes)) {
-    struct collection *collection = open_archive(link, found.path, bytes);
     if (request->mode.whole_archive)
-      queue_all_members(link, collection);
+      queue_all_members(link, open_archive(link, found.path, bytes));
     else
-      add_candidate(link, (struct candidate){.collection = collection});
+      load_archive(link, found.path, bytes);
   } else if (is_shared_library(bytes) && request->kind != REQUEST_SYMBOLS_ONLY) {
     load_library(link, request, &found);
-  } else if (elf_has_magic(bytes) || is_bitcode(bytes)) {
+  } else if (is_object(bytes)) {
     load_object(link, request, found.path, bytes);
+  } else if (link->format->load_other_file &&
+             link->format->load_other_file(link, found.path, bytes)) {
+    return;
   } else if (looks_like_script(bytes)) {
     load_script(link, request, found.path);
   } else {
@@ -171,13 +178,9 @@ void load_requests(struct link *link, const struct request *requests, size_t cou
   }
 }
 
-/* Whether a PROVIDE is needed is known only once all inputs are read. */
-static void load_provided_operands(struct link *link) {
-  struct loader *loader = link->loader;
-  size_t known = link->resolution.demanded.count;
-  enter_provided_names(link);
+void answer_demands_since(struct link *link, size_t known) {
+  const struct loader *loader = link->loader;
   while (known < link->resolution.demanded.count) {
-    /* Only the new demands are answered, so that a library named too early stays an error. */
     for (size_t i = 0; i < loader->candidates.count; i++)
       if (loader->candidates.items[i].collection)
         loader->candidates.items[i].collection->seen_demands = known;
@@ -185,12 +188,23 @@ static void load_provided_operands(struct link *link) {
     for (size_t i = 0; i < loader->candidates.count; i++)
       if (loader->candidates.items[i].collection)
         answer_new_demands(link, loader->candidates.items[i].collection);
-    enter_provided_names(link);
   }
+}
+
+/* Whether a PROVIDE is needed is known only once all inputs are read. */
+static void load_provided_operands(struct link *link) {
+  size_t known;
+  do {
+    known = link->resolution.demanded.count;
+    enter_provided_names(link);
+    answer_demands_since(link, known);
+  } while (known < link->resolution.demanded.count);
 }
 
 void finish_loading(struct link *link) {
   flush_queue(link);
+  if (link->format->finish_loading)
+    link->format->finish_loading(link);
   load_provided_operands(link);
   copy_needed_libraries(link);
   if (is_relocatable(link))

@@ -60,6 +60,13 @@ void load_requests(struct link *link, const struct request *requests, size_t cou
 /* Resolves the symbols of the objects that are queued. */
 void flush_queue(struct link *link);
 
+/* Asks every archive for the symbols that were demanded after the first KNOWN. The earlier demands
+   are not answered, so that a library named too early stays an error. */
+void answer_demands_since(struct link *link, size_t known);
+
+/* Searches an archive, here and at the end of any group that is open. */
+void load_archive(struct link *link, const char *path, struct span bytes);
+
 /* What follows the last input of a round of resolution. */
 void finish_loading(struct link *link);
 
@@ -72,7 +79,7 @@ void search_candidates(struct link *link, size_t first);
 struct input *new_input(struct link *link, enum input_kind kind, const char *path,
                         struct span bytes);
 
-/* Whether BYTES are an object or a library for the link's machine, or are not ELF at all. */
+/* Whether BYTES are an object or a library for the link's machine, or are no object at all. */
 bool suits_target(const struct link *link, struct span bytes);
 
 /* Opens the file and its symbol table, of type TABLE_TYPE. */
@@ -90,6 +97,8 @@ struct span object_from_image(struct link *link, struct image *image);
 /* An object that holds the bytes of the file at PATH, for -b binary. */
 struct span object_from_binary(struct link *link, const char *path, struct span bytes);
 
+/* Whether BYTES are an object or a library in any format, or bitcode. */
+bool is_object(struct span bytes);
 bool is_bitcode(struct span bytes);
 
 /* Offers INPUT to the plugins. If one claims it, it becomes a stand-in with the same symbols. */

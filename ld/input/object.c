@@ -15,13 +15,27 @@ struct input *new_input(struct link *link, enum input_kind kind, const char *pat
   return input;
 }
 
-static const struct target *machine_of(const struct elf_file *elf) {
-  return target_for_machine(elf->header.machine, elf->encoding);
+bool suits_target(const struct link *link, struct span bytes) {
+  const struct target *machine = machine_in_any_format(bytes);
+  return !machine || machine == link->machine;
 }
 
-bool suits_target(const struct link *link, struct span bytes) {
-  struct elf_file elf;
-  return !elf_read_header(&elf, bytes, NULL) || machine_of(&elf) == link->machine;
+bool is_object(struct span bytes) {
+  return elf_has_magic(bytes) || is_bitcode(bytes) || machine_in_any_format(bytes);
+}
+
+static void check_machine(struct link *link, const struct input *input) {
+  const struct target *machine = machine_in_any_format(input->elf.bytes);
+  if (machine && machine != link->machine && !input->is_made_as_elf)
+    bad_input(link, input, "file in wrong format: %s (%s) is incompatible with %s (%s) output",
+              machine->format_name, machine->architecture, link->machine->format_name,
+              link->machine->architecture);
+}
+
+static void count_symbols(struct link *link, struct input *input) {
+  input->symbol_count = (uint32_t)max_u64(input->table.count, 1);
+  input->first_global = (uint32_t)max_u64(input->table.first_global, 1);
+  input->symbols = ARENA_ARRAY(link_arena(link), struct symbol *, input->symbol_count);
 }
 
 bool is_bitcode(struct span bytes) { return span_starts_with(bytes, "BC\xc0\xde", 4); }
@@ -37,17 +51,12 @@ static uint32_t find_last_of_type(const struct elf_file *elf, uint32_t type) {
 void open_elf_input(struct link *link, struct input *input, uint32_t table_type) {
   struct elf_file *elf = &input->elf;
   struct error error;
+  check_machine(link, input);
   if (!elf_open(elf, elf->bytes, &error))
     bad_input(link, input, "%s", error.message);
-  if (machine_of(elf) != link->machine)
-    bad_input(link, input, "file in wrong format: %s (%s) is incompatible with %s (%s) output",
-              machine_of(elf)->format_name, machine_of(elf)->architecture,
-              link->machine->format_name, link->machine->architecture);
   if (!elf_open_symbols(elf, find_last_of_type(elf, table_type), &input->table, &error))
     bad_input(link, input, "%s", error.message);
-  input->symbol_count = (uint32_t)max_u64(input->table.count, 1);
-  input->first_global = (uint32_t)max_u64(input->table.first_global, 1);
-  input->symbols = ARENA_ARRAY(link_arena(link), struct symbol *, input->symbol_count);
+  count_symbols(link, input);
 }
 
 static void read_group(struct link *link, struct input *input, struct group *group) {
@@ -139,7 +148,7 @@ static struct symbol_key make_key(struct link *link, struct input *input, uint32
   uint32_t section = elf_symbol_section(&input->table, index, &symbol);
   if (!text || section >= input->elf.section_count)
     bad_input(link, input, "symbol %u has a name or a section that is out of range", index);
-  struct versioned_name name = parse_versioned_name(text);
+  struct versioned_name name = parse_symbol_name(link, text);
   struct string key = table_name(link, name);
   uint32_t group = input->group_of_section && section ? input->group_of_section[section] : 0;
   if (group)
@@ -157,6 +166,21 @@ static struct symbol_key make_key(struct link *link, struct input *input, uint32
   };
 }
 
+static void open_elf_object(struct link *link, struct input *input) {
+  open_elf_input(link, input, SHT_SYMTAB);
+  if (input->elf.header.type != ET_REL && !input->is_symbols_only)
+    bad_input(link, input, "cannot use %s as input to a link",
+              input->elf.header.type == ET_EXEC ? "an executable file" : "this kind of ELF file");
+  if (!input->is_symbols_only)
+    read_groups(link, input);
+}
+
+static void open_other_object(struct link *link, struct input *input) {
+  check_machine(link, input);
+  link->format->describe_object(link, input);
+  count_symbols(link, input);
+}
+
 void parse_object(struct link *link, struct input *input) {
   if (input->is_parsed)
     return;
@@ -164,12 +188,10 @@ void parse_object(struct link *link, struct input *input) {
   input->has_ir = is_bitcode(input->elf.bytes);
   if (input->has_ir)
     return;
-  open_elf_input(link, input, SHT_SYMTAB);
-  if (input->elf.header.type != ET_REL && !input->is_symbols_only)
-    bad_input(link, input, "cannot use %s as input to a link",
-              input->elf.header.type == ET_EXEC ? "an executable file" : "this kind of ELF file");
-  if (!input->is_symbols_only)
-    read_groups(link, input);
+  if (link->format->describe_object && !elf_has_magic(input->elf.bytes))
+    open_other_object(link, input);
+  else
+    open_elf_object(link, input);
   input->keys =
       ARENA_ARRAY(link_arena(link), struct symbol_key, input->symbol_count - input->first_global);
   for (uint32_t i = input->first_global; i < input->symbol_count; i++)

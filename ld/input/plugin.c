@@ -308,6 +308,8 @@ void offer_to_plugins(struct link *link, struct input *input) {
   }
   input->kind = INPUT_IR;
   input->elf.bytes = object_from_image(link, &claim->stand_in);
+  input->is_made_as_elf = true;
+  input->coff = NULL;
   input->is_parsed = false;
   input->group_count = 0;
   input->group_of_section = NULL;

@@ -81,15 +81,17 @@ static bool search_for_name(struct link *link, const struct request *request, co
 
 static bool search_for_library(struct link *link, const struct request *request,
                                struct found_file *found) {
-  static const char *const suffixes[] = {"so", "a"};
   if (request->name[0] == ':')
     return search_for_name(link, request, request->name + 1, found);
-  size_t first_suffix = request->mode.is_static || is_relocatable(link);
+  bool is_static = request->mode.is_static || is_relocatable(link);
+  const struct library_name *names = link->format->library_names(link);
   const char *folder;
   for (size_t i = 0; (folder = search_folder(link, i)); i++) {
-    for (size_t j = first_suffix; j < COUNT_OF(suffixes); j++) {
-      const char *path =
-          arena_printf(link_arena(link), "%s/lib%s.%s", folder, request->name, suffixes[j]);
+    for (const struct library_name *name = names; name->suffix; name++) {
+      if (is_static && name->is_shared)
+        continue;
+      const char *path = arena_printf(link_arena(link), "%s/%s%s%s", folder, name->prefix,
+                                      request->name, name->suffix);
       if (try_candidate(link, request, path, found))
         return true;
     }
@@ -130,12 +132,17 @@ static bool search_for_scripted(struct link *link, const struct request *request
          search_for_name(link, request, name, found);
 }
 
+bool look_for_input(struct link *link, const struct request *request, struct found_file *found) {
+  if (request->kind == REQUEST_LIBRARY)
+    return search_for_library(link, request, found);
+  return request->script ? search_for_scripted(link, request, found)
+                         : try_path(link, expand_sysroot(link, request->name), found);
+}
+
 bool find_input(struct link *link, const struct request *request, struct found_file *found) {
-  bool is_library = request->kind == REQUEST_LIBRARY;
-  if (is_library        ? search_for_library(link, request, found)
-      : request->script ? search_for_scripted(link, request, found)
-                        : try_path(link, expand_sysroot(link, request->name), found))
+  if (look_for_input(link, request, found))
     return true;
+  bool is_library = request->kind == REQUEST_LIBRARY;
   report_error("cannot find %s%s: %s", is_library ? "-l" : "", request->name, strerror(errno));
   if (is_library)
     run_error_script(link, "missing-lib", request->name);

@@ -16,6 +16,9 @@ const char *expand_sysroot(struct link *link, const char *path);
 /* Opens the file that REQUEST names, or reports why it cannot. */
 bool find_input(struct link *link, const struct request *request, struct found_file *found);
 
+/* The same for an input that may be missing: it reports nothing. */
+bool look_for_input(struct link *link, const struct request *request, struct found_file *found);
+
 /* The path of a script. If there is none, NAME itself, which then fails to open. */
 const char *find_script(struct link *link, const char *name);
 

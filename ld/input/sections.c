@@ -185,8 +185,7 @@ static void attach_relocations(struct link *link, struct input *input,
     sort_relocations(link, section);
 }
 
-/* A section that describes another goes when that one does. */
-static void attach_dependent(struct input *input, struct input_section *section) {
+void attach_dependent(struct input *input, struct input_section *section) {
   struct input_section *described = input->sections[section->linked_to];
   if (!described) {
     set_live(section, false);
@@ -264,6 +263,8 @@ static void read_object(struct link *link, struct input *input) {
       input->is_symbols_only ? 1 : (uint32_t)max_u64(input->elf.section_count, 1);
   input->sections = ARENA_ARRAY(link_arena(link), struct input_section *, input->section_count);
   make_sections(link, input);
+  if (link->format->attach_relocations)
+    link->format->attach_relocations(link, input);
   read_symbols(link, input);
   read_frames(link, input);
   read_sframe(link, input);

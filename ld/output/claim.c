@@ -42,7 +42,7 @@ void claim_output(struct link *link) {
   const char *scripted = link->script.output;
   link->output_path = link->settings->output ? link->settings->output
                       : scripted             ? scripted
-                                             : "a.out";
+                                             : link->format->default_output;
   struct stat old;
   if (!stat_if_present(link->output_path, &old) || !S_ISREG(old.st_mode) ||
       !is_requested(link, &old))

@@ -6,8 +6,7 @@
 #include "ld/output/render.h"
 #include "support/memory.h"
 
-static void replace_contents(struct link *link, struct output_section *output,
-                             struct span contents) {
+void replace_contents(struct link *link, struct output_section *output, struct span contents) {
   struct input_section *section = new_generated_section(link, NULL, NULL, 0);
   set_contents(section, contents);
   output->members.count = output->fills.count = output->size = 0;

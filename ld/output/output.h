@@ -12,6 +12,16 @@ void release_output(void);
 /* Finds the address where the program starts. */
 void choose_entry(struct link *link);
 
+/* How many bytes at the end of its note the build ID takes. */
+size_t build_id_size(const struct link *link);
+
+/* The ID that is given or random. One that is a digest of the output is zeros until that has been
+   written. The caller releases it. */
+struct buffer initial_build_id(const struct link *link);
+
+/* Makes CONTENTS all that OUTPUT holds. */
+void replace_contents(struct link *link, struct output_section *output, struct span contents);
+
 /* For --compress-debug-sections, while the file is being planned. */
 void compress_debug_sections(struct link *link);
 

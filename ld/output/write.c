@@ -1,6 +1,5 @@
 /* Writing the file. Each thread renders a stretch into a buffer of its own, digests it for the
    build ID and writes it out, so the output is never in memory as a whole. */
-#include "ld/elf/synthetic.h"
 #include "ld/input/inputs.h"
 #include "ld/layout/layout.h"
 #include "ld/output/output.h"
@@ -72,6 +71,14 @@ static void plan_stretches(struct writing *writing) {
   }
 }
 
+static void write_at(struct writing *writing, uint64_t offset, struct span bytes) {
+  struct link *link = writing->link;
+  if (link->format->observe_output)
+    link->format->observe_output(link, offset, bytes);
+  struct error error;
+  check(link, output_write_at(&writing->file, offset, bytes, &error), &error);
+}
+
 static void write_stretch(void *context, size_t index) {
   struct writing *writing = context;
   const struct stretch *stretch = &writing->stretches.items[index];
@@ -91,8 +98,7 @@ static void write_stretch(void *context, size_t index) {
     store_le64(writing->digests[index].offset, stretch->start);
     writing->digest(bytes, writing->digests[index].digest);
   }
-  struct error error;
-  check(writing->link, output_write_at(&writing->file, stretch->start, bytes, &error), &error);
+  write_at(writing, stretch->start, bytes);
 }
 
 static digest_function *choose_digest(const struct link *link) {
@@ -113,11 +119,9 @@ static void write_build_id(struct writing *writing) {
   writing->digest((struct span){(const uint8_t *)writing->digests,
                                 writing->stretches.count * sizeof *writing->digests},
                   id);
-  size_t size = build_id_size(writing->link);
+  size_t size = min_u64(build_id_size(writing->link), note->size);
   uint64_t offset = note->output->file_offset + note->offset + note->size - size;
-  struct error error;
-  check(writing->link, output_write_at(&writing->file, offset, (struct span){id, size}, &error),
-        &error);
+  write_at(writing, offset, (struct span){id, size});
 }
 
 static void write_stretches(struct writing *writing) {
@@ -130,6 +134,8 @@ static void write_stretches(struct writing *writing) {
   parallel_for(writing->stretches.count, write_stretch, writing);
   if (writing->digest)
     write_build_id(writing);
+  if (link->format->finish_output)
+    check(link, link->format->finish_output(link, &writing->file, &error), &error);
 }
 
 static void write_raw(struct writing *writing) {

@@ -4,7 +4,7 @@
 /* What each kind subtracts, and how it uses its symbol, unless the target says otherwise. */
 static const struct {
   uint8_t base, use;
-} kinds[RELOCATION_MARKER + 1] = {
+} kinds[RELOCATION_SECTION_INDEX + 1] = {
     [RELOCATION_ABSOLUTE] = {BASE_NONE, USE_ADDRESS_BITS},
     [RELOCATION_PC_RELATIVE] = {BASE_PLACE, USE_DISTANCE},
     [RELOCATION_PLT] = {BASE_PLACE, USE_CALL},

@@ -12,7 +12,8 @@ bool is_missing(const struct link *link, const struct symbol *symbol) {
       symbol->may_stay_undefined)
     return false;
   return symbol_visibility(symbol) != STV_DEFAULT || symbol->has_version_suffix ||
-         (choice == CHOICE_DEFAULT ? is_executable(link) : choice == CHOICE_YES);
+         (choice == CHOICE_DEFAULT ? is_executable(link) || !link->format->binds_names_at_run_time
+                                   : choice == CHOICE_YES);
 }
 
 /* The tables of a function that is kept may still mention one that is not. */

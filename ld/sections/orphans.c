@@ -316,6 +316,9 @@ static struct input_rule *rule_for(struct placer *placer, const struct input_sec
                           section->alignment_log,
                           .is_signature = section == link->synthetic.signature};
   bool is_common = orphan.name != section->name;
+  const char *dollar = link->format->groups_by_dollar ? strchr(orphan.name, '$') : NULL;
+  if (dollar)
+    orphan.name = arena_copy_string(link_arena(link), string_between(orphan.name, dollar));
   orphan.is_apart = !is_common && (stays_apart(link, section) || link->settings->unique_orphans);
   struct output_section *output = orphan.is_apart ? NULL : find_host(link, &orphan, is_common);
   if (!output) {

@@ -5,7 +5,7 @@
 #include "support/input_file.h"
 
 static struct symbol *named(struct link *link, const char *text) {
-  struct versioned_name name = parse_versioned_name(text);
+  struct versioned_name name = parse_symbol_name(link, text);
   if (name.version)
     start_using_versions(link);
   struct symbol *symbol = intern_symbol(link, table_name(link, name));
@@ -13,8 +13,7 @@ static struct symbol *named(struct link *link, const char *text) {
   return symbol;
 }
 
-/* A root survives garbage collection and link-time optimisation. */
-static struct symbol *add_root(struct link *link, const char *name) {
+struct symbol *add_root(struct link *link, const char *name) {
   struct symbol *symbol = named(link, name);
   symbol->is_seen_outside_ir = true;
   VECTOR_PUSH(&link->roots, symbol);
@@ -179,7 +178,7 @@ static void define_assigned(struct link *link, struct statement *statement, void
   keep_overridden(link, assignment, symbol);
   define_in_linker(link, symbol, assignment->is_provided ? RANK_PROVIDED : RANK_ASSIGNED,
                    assignment->is_hidden ? STV_HIDDEN : STV_DEFAULT);
-  if (parse_versioned_name(assignment->name).is_default) {
+  if (parse_symbol_name(link, assignment->name).is_default) {
     symbol->name = assignment->name;
     symbol->has_version_suffix = true;
   }

@@ -137,9 +137,13 @@ static bool meet_common_and_shared(struct link *link, struct symbol *symbol,
   return is_common;
 }
 
-void withdraw_common(struct symbol *symbol) {
+void withdraw_definition(struct symbol *symbol) {
   symbol->state = SYMBOL_UNDEFINED;
   symbol->rank = RANK_NONE;
+}
+
+void withdraw_common(struct symbol *symbol) {
+  withdraw_definition(symbol);
   symbol->is_referenced = symbol->is_strongly_referenced = true;
   symbol->value = 0;
 }

@@ -51,6 +51,9 @@ void report_duplicate(struct link *link, const struct symbol *symbol, struct inp
 /* Makes a common symbol a mere reference. */
 void withdraw_common(struct symbol *symbol);
 
+/* Makes a defined symbol undefined again. What refers to it stays on record. */
+void withdraw_definition(struct symbol *symbol);
+
 /* Entry INDEX of an object refers to SYMBOL. */
 void add_reference(struct link *link, struct symbol *symbol, struct input *input, uint32_t index,
                    bool is_strong);
@@ -96,6 +99,9 @@ bool libraries_may_use(const struct symbol *symbol);
 bool is_met_by_libraries(const struct link *link, const struct input *library, uint32_t index);
 
 /* ---- given.c: the names that the command line and the scripts use and assign. */
+
+/* Makes NAME a root, which survives garbage collection and link-time optimisation. */
+struct symbol *add_root(struct link *link, const char *name);
 
 /* Marks the symbols that --wrap, --trace-symbol and their like name. */
 void mark_given_symbols(struct link *link);

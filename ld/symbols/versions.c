@@ -49,7 +49,7 @@ struct symbol *intern_versioned_symbol(struct link *link, struct versioned_name 
 }
 
 struct symbol *find_named_symbol(const struct link *link, const char *text) {
-  return find_symbol(link, table_name(link, parse_versioned_name(text)));
+  return find_symbol(link, table_name(link, parse_symbol_name(link, text)));
 }
 
 void start_using_versions(struct link *link) {
@@ -159,6 +159,16 @@ static void join_with_plain_name(struct link *link, struct symbol *versioned) {
   }
 }
 
+void replace_aliases(struct link *link) {
+  for_each_object(link, follow_aliases);
+  for (size_t i = 0; i < link->libraries.count; i++)
+    follow_aliases(link, link->libraries.items[i]);
+  for (size_t i = 0; i < link->dependencies.count; i++)
+    follow_aliases(link, link->dependencies.items[i]);
+  for (size_t i = 0; i < link->roots.count; i++)
+    link->roots.items[i] = unaliased(link->roots.items[i]);
+}
+
 void join_versions(struct link *link) {
   if (!link->resolution.uses_versions)
     return;
@@ -167,11 +177,5 @@ void join_versions(struct link *link) {
     if (symbol->has_version_suffix && !symbol_versioned_name(symbol).is_default)
       join_with_plain_name(link, symbol);
   }
-  for_each_object(link, follow_aliases);
-  for (size_t i = 0; i < link->libraries.count; i++)
-    follow_aliases(link, link->libraries.items[i]);
-  for (size_t i = 0; i < link->dependencies.count; i++)
-    follow_aliases(link, link->dependencies.items[i]);
-  for (size_t i = 0; i < link->roots.count; i++)
-    link->roots.items[i] = unaliased(link->roots.items[i]);
+  replace_aliases(link);
 }

@@ -22,6 +22,12 @@ static inline struct versioned_name parse_versioned_name(const char *text) {
                                  is_default};
 }
 
+/* The same for a name that has no version in some formats: Visual C++'s names are full of @. */
+static inline struct versioned_name parse_symbol_name(const struct link *link, const char *text) {
+  return link->format->has_symbol_versions ? parse_versioned_name(text)
+                                           : (struct versioned_name){string_of(text), NULL, false};
+}
+
 /* The name under which the symbol table holds NAME, which was parsed from one text. */
 static inline struct string table_name(const struct link *link, struct versioned_name name) {
   if (!name.version || (name.is_default && !is_relocatable(link)))
@@ -60,6 +66,9 @@ bool is_defined_as_default(const struct symbol *symbol);
 /* Most links spell out no version, and so need none of their libraries' "f@V" symbols. This enters
    those from now on. Call it before an input's first versioned name is resolved. */
 void start_using_versions(struct link *link);
+
+/* Points every use of an alias at its target. */
+void replace_aliases(struct link *link);
 
 /* Once every definition is known: makes one symbol of each pair of names that mean the same. */
 void join_versions(struct link *link);

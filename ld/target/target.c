@@ -15,6 +15,15 @@ const struct link_target *link_target_at(size_t index) {
   return index < COUNT_OF(targets) ? targets[index] : NULL;
 }
 
+static const struct link_format *const formats[] = {[FORMAT_ELF] = &elf_format};
+
+const struct target *machine_in_any_format(struct span bytes) {
+  const struct target *machine = NULL;
+  for (size_t i = 0; !machine && i < COUNT_OF(formats); i++)
+    machine = formats[i]->machine_of(bytes);
+  return machine;
+}
+
 /* MACHINE may be null. */
 static const struct link_target *target_with_machine(const struct target *machine) {
   for (size_t i = 0; machine && i < COUNT_OF(targets); i++)
@@ -40,11 +49,10 @@ static const struct target *machine_of_first_input(const struct link *link) {
         !stat_if_present(request->name, &status) || !S_ISREG(status.st_mode) ||
         !input_open_if_present(&file, request->name))
       continue;
-    struct elf_file elf;
-    bool is_elf = elf_read_header(&elf, file.bytes, NULL);
+    const struct target *machine = machine_in_any_format(file.bytes);
     input_close(&file);
-    if (is_elf)
-      return target_for_machine(elf.header.machine, elf.encoding);
+    if (machine)
+      return machine;
   }
   return NULL;
 }
@@ -91,7 +99,7 @@ void choose_target(struct link *link) {
   link->raw_format = format ? raw_format_named(format) : RAW_NONE;
   link->target = find_target(link, format);
   link->machine = target_for_format(link->target->format_name);
-  link->format = &elf_format;
+  link->format = formats[link->machine->format];
   check_architecture(link);
   link->encoding = link->machine->encoding;
   link->word_size = elf_word_size(link->encoding);
