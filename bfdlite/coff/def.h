@@ -7,6 +7,8 @@
 #include "support/vector.h"
 #include "support/writer.h"
 
+#include <strings.h>
+
 /* NAME [= INTERNAL] [@ORDINAL] [NONAME] [DATA] [CONSTANT] [PRIVATE] [== TABLE_NAME] */
 struct def_export {
   const char *name;       /* The symbol that a program imports. */
@@ -59,8 +61,13 @@ bool def_parse(struct def_file *def, struct span text, struct arena *arena, stru
 
 void def_release(struct def_file *def);
 
+static inline bool string_is_any_case(struct string text, const char *word) {
+  return text.length == strlen(word) && strncasecmp(text.data, word, text.length) == 0;
+}
+
 /* Takes the next "-name:argument" or "/name:argument" from the text of a .drectve section.
-   ARGUMENT keeps its quotes. Returns false at the end. */
+   NAME has no dash, and may be in either case. ARGUMENT keeps its quotes. Returns false at the end.
+ */
 bool def_next_directive(struct string *text, struct string *name, struct string *argument);
 
 /* Adds the export that the argument of an "-export:" directive describes. */
@@ -75,6 +82,10 @@ void def_write(const struct def_file *def, struct writer *out);
 
 static inline const char *def_table_name(const struct def_export *export) {
   return export->table_name ? export->table_name : export->name;
+}
+
+static inline const char *def_internal_name(const struct def_export *export) {
+  return export->internal ? export->internal : export->name;
 }
 
 /* Whether the export stands for one of another DLL. */

@@ -26,16 +26,24 @@ struct span pe_usual_dos_program(void);
 /* The size of all that precedes the section table of an image. */
 size_t pe_headers_size(const struct target *target, struct span dos_program);
 
+/* The same for an image that may have fewer directories than PE_DIRECTORY_COUNT. */
+size_t pe_section_table_offset(const struct target *target, struct span dos_program,
+                               const struct pe_header *optional);
+
 /* The DOS program, the signature and both headers. The magic number follows from the target, and
-   there are always PE_DIRECTORY_COUNT directories. */
+   a `directory_count` of zero stands for PE_DIRECTORY_COUNT. */
 void pe_encode_headers(struct span dos_program, const struct coff_header *header,
                        const struct pe_header *optional, uint8_t *at);
 
-/* Sums the whole file, and stores the result in HEADERS: the start of the first piece, where the
-   checksum is still zero. A piece with null data stands for zeros. */
-void pe_set_checksum(uint8_t *headers, const struct span *pieces, size_t count);
+/* What BYTES, at OFFSET in a file, add to its checksum. The parts may be summed in any order, while
+   the checksum's own field is zero. */
+uint64_t pe_checksum_part(struct span bytes, uint64_t offset);
+
+/* Stores the checksum in HEADERS, the start of a file of SIZE bytes whose parts add up to SUM. */
+void pe_set_checksum(uint8_t *headers, uint64_t sum, uint64_t size);
 
 /* The string table starts with its own size. A zeroed buffer is an empty table. */
+void coff_start_strings(struct buffer *strings);
 uint32_t coff_add_string(struct buffer *strings, struct string text);
 struct span coff_finish_strings(struct buffer *strings);
 
@@ -46,6 +54,13 @@ void coff_encode_section(const struct coff_section *section, struct buffer *stri
 /* Only the symbol's own record: `extra` is left to the caller. */
 void coff_encode_symbol(const struct coff_symbol *symbol, enum coff_kind kind,
                         struct buffer *strings, uint8_t *at);
+
+/* These make the record at AT refer to a name that is in the string table already. */
+void coff_encode_long_section_name(uint32_t offset, uint8_t *at);
+
+static inline void coff_encode_long_symbol_name(uint32_t offset, uint8_t *at) {
+  store_le64(at, (uint64_t)offset << 32);
+}
 
 /* AT has room for a symbol, and is zeroed. */
 void coff_encode_section_definition(const struct coff_section_definition *definition, uint8_t *at);

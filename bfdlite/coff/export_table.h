@@ -7,7 +7,8 @@
 struct export_table {
   uint8_t *bytes;
   size_t size;
-  /* For each export, the offset of the 32 bits that take its address. Zero for a forwarder. */
+  /* For each export, the offset of the 32 bits that take its address. Zero for a forwarder,
+     and for an export that shares the ordinal of an earlier one. */
   uint32_t *address_fields;
   /* The offsets of the 32-bit fields that hold an offset in the table: add the table's address. */
   uint32_t *own_fields;

@@ -3,9 +3,8 @@
 #include "support/bits.h"
 #include "support/cursor.h"
 
-/* What sets a big object apart from the other files that start with machine 0. */
-static const uint8_t big_object_class[16] = {0xc7, 0xa1, 0xba, 0xd1, 0xee, 0xba, 0xa9, 0x4b,
-                                             0xaf, 0x20, 0xfa, 0xf6, 0x6a, 0xa4, 0xdc, 0xb8};
+const uint8_t coff_big_object_class[16] = {0xc7, 0xa1, 0xba, 0xd1, 0xee, 0xba, 0xa9, 0x4b,
+                                           0xaf, 0x20, 0xfa, 0xf6, 0x6a, 0xa4, 0xdc, 0xb8};
 
 enum { BIG_MACHINE_OFFSET = 6, BIG_CLASS_OFFSET = 12, BIG_COUNTS_OFFSET = 44 };
 
@@ -48,8 +47,8 @@ static bool read_header(struct coff_file *file, struct span bytes, struct layout
   *file = (struct coff_file){.bytes = bytes};
   *layout = (struct layout){0};
   file->is_image = span_starts_with(bytes, PE_DOS_MAGIC, strlen(PE_DOS_MAGIC));
-  file->is_big = span_starts_with(span_from(bytes, BIG_CLASS_OFFSET), big_object_class,
-                                  sizeof big_object_class);
+  file->is_big = span_starts_with(span_from(bytes, BIG_CLASS_OFFSET), coff_big_object_class,
+                                  sizeof coff_big_object_class);
   if (!file->is_image)
     return file->is_big ? read_big_header(file, layout) : read_small_header(file, 0, layout);
   struct cursor cursor = cursor_at(bytes, PE_DOS_HEADER_SIZE - 4, false);
@@ -135,12 +134,11 @@ static struct string long_name(const struct coff_file *file, uint64_t offset) {
 
 /* A long name is "/" and its offset in decimal, or "//" and its offset in base 64. */
 static struct string section_name(const struct coff_file *file, const uint8_t *field) {
-  static const char base_64[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   struct string name = string_in_field(field, COFF_SHORT_NAME_SIZE);
   if (name.length < 2 || name.data[0] != '/')
     return name;
   bool is_base_64 = name.data[1] == '/';
-  const char *digits = is_base_64 ? base_64 : "0123456789";
+  const char *digits = is_base_64 ? COFF_BASE_64_DIGITS : "0123456789";
   uint64_t offset = 0;
   for (size_t i = is_base_64 ? 2 : 1; i < name.length; i++) {
     const char *digit = strchr(digits, name.data[i]);
@@ -162,8 +160,29 @@ struct coff_section coff_section_at(const struct coff_file *file, uint32_t index
       .offset = (uint32_t)load_uint(at + 20, 4, false),
       .relocations_offset = (uint32_t)load_uint(at + 24, 4, false),
       .relocation_count = (uint32_t)load_uint(at + 32, 2, false),
-      .flags = (uint32_t)load_uint(at + 36, 4, false),
+      .flags = coff_section_flags(file, index),
   };
+}
+
+uint32_t coff_section_flags(const struct coff_file *file, uint32_t index) {
+  return load_le32(file->sections.data + (size_t)index * COFF_SECTION_SIZE + 36);
+}
+
+/* An image stores nothing for a section that is all zeros. */
+uint32_t coff_section_size(const struct coff_file *file, const struct coff_section *section) {
+  bool is_unstored = section->flags & COFF_SECTION_ZEROS && !(file->is_image && section->file_size);
+  bool is_padded = file->is_image && section->file_size > section->memory_size;
+  return section->memory_size && (is_unstored || is_padded) ? section->memory_size
+                                                            : section->file_size;
+}
+
+bool coff_section_is_debugging(const char *name) {
+  static const char *const prefixes[] = {".debug", ".zdebug", ".gnu.linkonce.w", ".gnu_debug",
+                                         ".stab"};
+  for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+    if (starts_with(name, prefixes[i]))
+      return true;
+  return false;
 }
 
 /* A long name is four zeros and its offset. */

@@ -60,6 +60,9 @@ struct coff_relocation {
   uint16_t type;
 };
 
+/* What sets a big object apart from the other files that start with machine 0. */
+extern const uint8_t coff_big_object_class[16];
+
 bool coff_is_recognised(struct span bytes);
 
 /* Reads the headers and checks the extent of the tables. */
@@ -68,6 +71,15 @@ bool coff_open(struct coff_file *file, struct span bytes, struct error *error);
 /* INDEX counts from 0 and is below the file's count. */
 struct coff_section coff_section_at(const struct coff_file *file, uint32_t index);
 struct coff_symbol coff_symbol_at(const struct coff_file *file, uint32_t index);
+
+/* Only the section's flags, which is quicker. */
+uint32_t coff_section_flags(const struct coff_file *file, uint32_t index);
+
+/* Without the padding that an image gives it in the file. */
+uint32_t coff_section_size(const struct coff_file *file, const struct coff_section *section);
+
+/* Whether a section with this name holds debugging information. */
+bool coff_section_is_debugging(const char *name);
 
 static inline enum coff_kind coff_kind_of(const struct coff_file *file) {
   return file->is_image ? COFF_IMAGE : file->is_big ? COFF_BIG_OBJECT : COFF_OBJECT;

@@ -7,6 +7,9 @@
 #define PE_DOS_MAGIC "MZ"
 #define PE_SIGNATURE "PE\0"
 
+/* For the offset of a section's long name, if it is too large for decimal digits. */
+#define COFF_BASE_64_DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+
 enum {
   PE_DOS_HEADER_SIZE = 64, /* Its last four bytes give the offset of the signature. */
   COFF_HEADER_SIZE = 20,
@@ -75,6 +78,12 @@ enum {
   COFF_CLASS_SECTION = 104,
   COFF_CLASS_WEAK = 105,
 };
+
+/* In place of a symbol's number. */
+#define COFF_NO_SYMBOL UINT32_MAX
+
+/* The offsets of fields in the auxiliary record of a weak external, a function or a block. */
+enum { COFF_AUXILIARY_TAG = 0, COFF_AUXILIARY_SEARCH = 4, COFF_AUXILIARY_NEXT = 12 };
 
 enum { COFF_TYPE_FUNCTION = 0x20, COFF_TYPE_DERIVED_MASK = 0x30 };
 

@@ -10,7 +10,8 @@ struct import_library {
   const char *path;    /* Of the archive. Its last part goes into the head's symbol. */
   const char *library; /* The DLL's file name. */
   const struct def_export_list *exports; /* They have been through def_number_exports. */
-  bool is_delayed;                       /* The DLL is loaded at the first call. */
+  const char *alias_prefix; /* Each symbol is also defined with this before it. May be null. */
+  bool is_delayed;          /* The DLL is loaded at the first call. */
   /* Data also gets "__nm_NAME", by which GNU ld imports it for a program that does not say so. */
   bool names_data;
 };

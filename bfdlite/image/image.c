@@ -25,7 +25,7 @@ void image_release(struct image *image) {
   VECTOR_RELEASE(&image->sections);
   VECTOR_RELEASE(&image->symbols);
   VECTOR_RELEASE(&image->segments);
-  arena_release(&image->expanded_relocations);
+  arena_release(&image->arena);
 }
 
 uint32_t image_add_section(struct image *image, const struct image_section *section) {

@@ -26,7 +26,10 @@ struct image_coff_section {
   uint32_t characteristics;
   uint32_t associate; /* With COFF_SELECT_ASSOCIATED, the section that decides whether it stays. */
   uint32_t checksum;
+  uint32_t padding;  /* How many of its last bytes the size in its definition leaves out. */
   uint8_t selection; /* An enum coff_selection, or 0 for a section that is not COMDAT. */
+  /* Its relocations are not written. Each marks 32 bits that take its symbol's number. */
+  bool lists_symbols;
 };
 
 struct image_section {
@@ -102,6 +105,8 @@ struct image_coff {
   uint16_t flags;      /* COFF_FILE_ flags. */
   uint32_t time;
   struct image_auxiliary_list auxiliaries;
+  /* For each record of the file that was loaded, its symbol. Zero for an auxiliary record. */
+  const uint32_t *indexes_of_records;
 };
 
 struct image_section_list VECTOR(struct image_section);
@@ -129,7 +134,7 @@ struct image {
   struct elf_encoding stored_encoding;
   struct span stored_symbol_names;
   bool swaps_relocation_fields;
-  struct arena expanded_relocations; /* Those that were stored as SHT_CREL, or in COFF. */
+  struct arena arena; /* For names and relocations that could not be used as they were stored. */
 };
 
 /* An image with only the null section and the null symbol. TYPE is ET_REL or another. */

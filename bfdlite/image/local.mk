@@ -1,4 +1,12 @@
 libbfdlite_a_SOURCES += \
+  bfdlite/image/coff/load.c \
+  bfdlite/image/coff/load.h \
+  bfdlite/image/coff/sections.c \
+  bfdlite/image/coff/sections.h \
+  bfdlite/image/coff/tables.c \
+  bfdlite/image/coff/tables.h \
+  bfdlite/image/coff/write.c \
+  bfdlite/image/coff/write.h \
   bfdlite/image/elf/load.c \
   bfdlite/image/elf/load.h \
   bfdlite/image/elf/plan.h \

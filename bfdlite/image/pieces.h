@@ -3,6 +3,7 @@
 #ifndef BINLITE_BFDLITE_IMAGE_PIECES_H
 #define BINLITE_BFDLITE_IMAGE_PIECES_H
 
+#include "support/arena.h"
 #include "support/span.h"
 #include "support/vector.h"
 
@@ -23,6 +24,15 @@ static inline void pieces_append(struct piece_list *list, const void *data, size
     last->size += size;
   else
     VECTOR_PUSH(list, (struct span){data, size});
+}
+
+/* A copy of all the bytes, in ARENA. */
+static inline struct span pieces_join(const struct piece_list *list, struct arena *arena) {
+  uint8_t *whole = arena_allocate(arena, list->size);
+  for (size_t i = 0, offset = 0; i < list->count; offset += list->items[i++].size)
+    if (list->items[i].data)
+      memcpy(whole + offset, list->items[i].data, list->items[i].size);
+  return (struct span){whole, list->size};
 }
 
 /* Adds zeros until the list has SIZE bytes. */

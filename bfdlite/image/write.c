@@ -1,10 +1,11 @@
 #include "bfdlite/image/write.h"
 
+#include "bfdlite/image/coff/write.h"
 #include "bfdlite/image/elf/write.h"
 
 bool image_write(const struct image *image, struct arena *arena, struct piece_list *pieces,
                  struct error *error) {
-  return image_write_elf(image, arena, pieces, error);
+  return (image->coff.target ? image_write_coff : image_write_elf)(image, arena, pieces, error);
 }
 
 bool image_save(const struct image *image, const char *path, enum output_kind kind,

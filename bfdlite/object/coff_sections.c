@@ -1,7 +1,7 @@
 /* COFF's sections in the neutral view. */
 #include "bfdlite/object/coff_view.h"
 
-enum { ALIGNMENT_SHIFT = 20, ALIGNMENT_MASK = 15, USUAL_ALIGNMENT_POWER = 2 };
+enum { ALIGNMENT_MASK = 15, USUAL_ALIGNMENT_POWER = 2 };
 
 /* An import library refers to a few sections that it does not have. */
 enum { MOST_IMPLIED_SECTIONS = 16 };
@@ -13,15 +13,9 @@ static bool starts_with_any(const char *name, const char *const *prefixes) {
   return false;
 }
 
-static bool is_debugging(const char *name) {
-  static const char *const prefixes[] = {".debug",     ".zdebug", ".gnu.linkonce.w",
-                                         ".gnu_debug", ".stab",   NULL};
-  return starts_with_any(name, prefixes);
-}
-
 static uint32_t flags_of(const struct coff_section *section, const char *name) {
   enum { LOADED = OBJECT_SECTION_ALLOC | OBJECT_SECTION_LOAD };
-  bool is_debug = is_debugging(name);
+  bool is_debug = coff_section_is_debugging(name);
   const struct {
     uint32_t native, if_set, if_clear;
   } meanings[] = {
@@ -47,21 +41,13 @@ static uint32_t flags_of(const struct coff_section *section, const char *name) {
 static uint8_t alignment_power_of(const struct coff_file *file, const struct coff_section *section,
                                   const char *name) {
   static const char *const like_code[] = {".text", ".data", ".rdata", ".bss", NULL};
-  unsigned stated = section->flags >> ALIGNMENT_SHIFT & ALIGNMENT_MASK;
+  unsigned stated = section->flags >> COFF_ALIGNMENT_SHIFT & ALIGNMENT_MASK;
   if (stated && stated != ALIGNMENT_MASK)
     return (uint8_t)(stated - 1);
   if (starts_with(name, ".debug") || starts_with(name, ".zdebug") || same_text(name, ".stabstr"))
     return 0;
   return starts_with_any(name, like_code) ? file->target->coff.code_alignment_power
                                           : USUAL_ALIGNMENT_POWER;
-}
-
-/* An image pads its sections in the file, and stores nothing for one that is all zeros. */
-static uint32_t size_of(const struct coff_file *file, const struct coff_section *section) {
-  bool is_unstored = section->flags & COFF_SECTION_ZEROS && !(file->is_image && section->file_size);
-  bool is_padded = file->is_image && section->file_size > section->memory_size;
-  return section->memory_size && (is_unstored || is_padded) ? section->memory_size
-                                                            : section->file_size;
 }
 
 static void add_section(struct object *object, uint32_t index) {
@@ -79,7 +65,7 @@ static void add_section(struct object *object, uint32_t index) {
       .address = address,
       .load_address = address,
       .file_offset = section.offset,
-      .size = size_of(file, &section),
+      .size = coff_section_size(file, &section),
   };
 }
 

@@ -65,8 +65,7 @@ static bool attach_relocations(const struct loader *loader, uint32_t index) {
   struct image_section *section = &sections->items[index];
   struct elf_section header = elf_section_at(loader->file, index);
   struct elf_relocation_table table;
-  if (!elf_read_relocations(loader->file, &header, &loader->image->expanded_relocations, &table,
-                            loader->error))
+  if (!elf_read_relocations(loader->file, &header, &loader->image->arena, &table, loader->error))
     return false;
   section->is_removed = true;
   if (table.count == 0)

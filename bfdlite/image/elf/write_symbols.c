@@ -4,7 +4,6 @@
 #include "bfdlite/image/string_table.h"
 #include "support/bits.h"
 #include "support/memory.h"
-#include "support/sort.h"
 
 #include <inttypes.h>
 
@@ -37,42 +36,13 @@ void plan_number_symbols(struct file_plan *plan) {
   plan->symbols_keep_their_numbers &= plan->symbol_count == count;
 }
 
-/* Copies names out of the table that they were loaded from. KEYS pair an offset there with a
-   symbol. Taken in rising order, names that shared their bytes still do, at no cost in hashing. */
-static void copy_stored_names(struct span stored, struct sort_key *keys, size_t count,
-                              struct string_table *names, uint32_t *offsets) {
-  sort_keys(keys, count);
-  uint64_t copied_start = 0;
-  uint64_t copied_end = 0;
-  uint32_t copy = 0;
-  for (size_t i = 0; i < count; i++) {
-    if (keys[i].key >= copied_end) {
-      struct string name = string_of((const char *)stored.data + keys[i].key);
-      copied_start = keys[i].key;
-      copied_end = copied_start + name.length;
-      copy = string_table_append(names, name);
-    }
-    offsets[keys[i].item] = copy + (uint32_t)(keys[i].key - copied_start);
-  }
-}
-
 /* Fills OFFSETS, by the symbols' indexes in the image. */
-static void name_symbols(const struct image *image, struct string_table *names, uint32_t *offsets) {
-  struct span stored = image->stored_symbol_names;
-  struct sort_key *keys = allocate(stored.size ? image->symbols.count : 1, sizeof *keys);
-  size_t key_count = 0;
-  for (size_t i = 1; i < image->symbols.count; i++) {
-    const struct image_symbol *symbol = &image->symbols.items[i];
-    if (symbol->is_removed)
-      continue;
-    uintptr_t stored_offset = (uintptr_t)symbol->name - (uintptr_t)stored.data;
-    if (stored_offset < stored.size)
-      keys[key_count++] = (struct sort_key){stored_offset, i};
-    else
-      offsets[i] = string_table_append(names, string_of(symbol->name));
-  }
-  copy_stored_names(stored, keys, key_count, names, offsets);
-  free(keys);
+static void name_symbols(const struct image *image, struct string_table *table, uint32_t *offsets) {
+  const char **names = allocate(image->symbols.count, sizeof *names);
+  for (size_t i = 0; i < image->symbols.count; i++)
+    names[i] = image->symbols.items[i].is_removed ? NULL : image->symbols.items[i].name;
+  string_table_append_all(table, names, image->symbols.count, image->stored_symbol_names, offsets);
+  free((void *)names);
 }
 
 static uint8_t *allocate_entries(const struct file_plan *plan, struct planned_section *section,
