@@ -19,6 +19,10 @@ check_PROGRAMS =
 noinst_PROGRAMS =
 EXTRA_PROGRAMS =
 
+# Programs whose plain names would displace parts of the user's compiler when that folder is put on
+# PATH. They are installed there as bl-NAME.
+COMPILER_TOOLS = cc gcov
+
 # Other names for a program, as LINK=PROGRAM.
 TOOL_LINKS =
 
@@ -56,6 +60,7 @@ include binutils/demangling/local.mk
 include binutils/dwarf_dump/local.mk
 include binutils/edit/local.mk
 include binutils/elfedit/local.mk
+include binutils/gcov/local.mk
 include binutils/gprof/local.mk
 include binutils/inspect/local.mk
 include binutils/ldd/local.mk
@@ -91,7 +96,17 @@ clean-local:
 
 # The links are relative, so that an installed tree can be moved.
 tooldir_from_bindir = $(shell realpath -m -s --relative-to="$(bindir)" "$(tooldir)")
-PREFIXED_LINKS = $(foreach tool,$(TOOLS),bl-$(tool)=$(tooldir_from_bindir)/$(tool))
+PREFIXED_LINKS = $(foreach tool,$(TOOLS),bl-$(tool)=$(tooldir_from_bindir)/$(tool)) \
+  $(foreach tool,$(COMPILER_TOOLS),bl-$(tool)=$(tooldir_from_bindir)/bl-$(tool)) \
+  bl-cpp=$(tooldir_from_bindir)/bl-cc
+
+install-exec-local: $(COMPILER_TOOLS:%=bin/%)
+	$(MKDIR_P) "$(DESTDIR)$(tooldir)"
+	for tool in $(COMPILER_TOOLS); do \
+	  $(INSTALL_PROGRAM_ENV) $(INSTALL_PROGRAM) bin/$$tool "$(DESTDIR)$(tooldir)/bl-$$tool" || exit; done
+
+uninstall-local:
+	rm -f $(COMPILER_TOOLS:%="$(DESTDIR)$(tooldir)/bl-%")
 
 install-data-hook:
 	$(MKDIR_P) "$(DESTDIR)$(bindir)"

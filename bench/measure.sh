@@ -13,6 +13,8 @@ peers_of() {
     cc) printf '%s\n' "gcc -O0" tcc ;;
     as) printf '%s\n' "$gnu-as" "llvm-mc --filetype=obj -triple=$triple $llvm_mc_features" ;;
     ld) printf '%s\n' "$gnu-ld.bfd" "$triple-ld.gold" ld.lld mold ;;
+    gcov) echo gcov ;;
+    dwp) printf '%s\n' "$triple-dwp" llvm-dwp ;;
     c++filt) printf '%s\n' "$gnu-c++filt" llvm-cxxfilt ;;
     *) printf '%s\n' "$gnu-$tool" "llvm-$tool" "eu-$tool" ;;
   esac
@@ -71,7 +73,7 @@ print_comparison_heading() {
 
 print_comparison() {
   local name=$1 best=1 gnu=0 i
-  [[ ${commands[1]} != @(gcc|*-linux-gnu-)* ]] || gnu=${medians[1]}
+  [[ ${commands[1]} != @(gcc|gcov|*-linux-gnu-)* ]] || gnu=${medians[1]}
   for i in "${!commands[@]}"; do
     if ((i > 0 && medians[i] < medians[best])); then best=$i; fi
   done
@@ -95,7 +97,7 @@ compare() {
       echo "$name: binlite failed" >&2
       return 1
     fi
-  done < <(if [[ $tool == cc ]]; then echo "$bin/cc"; else echo "$bin/$triple-$tool"; fi; peers_of "$tool" "$triple")
+  done < <(if [[ $tool == @(cc|gcov) ]]; then echo "$bin/$tool"; else echo "$bin/$triple-$tool"; fi; peers_of "$tool" "$triple")
   ((${#commands[@]} > 1)) || return 0
   time_in_turn "$@"
   print_comparison "$name"

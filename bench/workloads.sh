@@ -49,6 +49,23 @@ llvm_objects() {
   find "$inputs/llvm" -type f | sort
 }
 
+# Builds and runs googletest's samples with coverage, and lists their notes.
+covered_samples() (
+  mkdir -p "$inputs/covered"
+  cd "$inputs/covered" || exit
+  g++ --coverage -I"$gtest" -I"$gtest/include" -c "$gtest"/src/{gtest-all,gtest_main}.cc \
+    "$gtest"/samples/sample{1,2,4}.cc "$gtest"/samples/sample[1-8]_unittest.cc
+  g++ --coverage ./*.o -o samples && ./samples >/dev/null && realpath ./*.gcno
+)
+
+coverage_jobs() {
+  local notes
+  is_wanted "gcov -b, googletest" || is_wanted "gcov -jb, googletest" || return 0
+  mapfile -t notes <"$(input notes covered_samples)"
+  job "gcov -b, googletest" gcov -b "${notes[@]}"
+  job "gcov -jb, googletest" gcov -jb "${notes[@]}"
+}
+
 # job NAME TOOL ARGUMENT... and link_job NAME DRIVER ARGUMENT...
 job() { if is_wanted "$1"; then compare "$@"; fi; }
 
@@ -110,6 +127,7 @@ cross_jobs() {
 large_jobs() {
   inspecting_jobs
   building_jobs
+  coverage_jobs
   cross_jobs aarch64
   cross_jobs riscv64 -mattr=+m,+a,+f,+d,+c
 }

@@ -1,5 +1,3 @@
-# A plain cc among the other programs would displace the user's compiler when their folder is put
-# on PATH, so it is installed there as bl-cc.
 noinst_PROGRAMS += bin/cc
 bin_cc_SOURCES = \
   cc/debug/entry.c \
@@ -127,13 +125,3 @@ bin/cc-headers/%.h: cc/include/%.h
 	$(AM_V_at)$(MKDIR_P) $(@D) && cp -f $< $@
 bin/cpp: | bin/cc
 	$(AM_V_at)$(call link_all,bin,cpp=cc)
-
-CC_LINKS = bl-cc=$(tooldir_from_bindir)/bl-cc bl-cpp=$(tooldir_from_bindir)/bl-cc
-
-install-exec-local: bin/cc
-	$(MKDIR_P) "$(DESTDIR)$(tooldir)" "$(DESTDIR)$(bindir)"
-	$(INSTALL_PROGRAM_ENV) $(INSTALL_PROGRAM) bin/cc "$(DESTDIR)$(tooldir)/bl-cc"
-	$(AM_V_at)$(call link_all,$(DESTDIR)$(bindir),$(CC_LINKS))
-
-uninstall-local:
-	rm -f "$(DESTDIR)$(tooldir)/bl-cc" $(call link_names,$(DESTDIR)$(bindir),$(CC_LINKS))

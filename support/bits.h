@@ -28,6 +28,13 @@ static inline uint64_t low_bits(unsigned width) {
   return width < 64 ? (UINT64_C(1) << width) - 1 : UINT64_MAX;
 }
 
+static inline unsigned count_set_bits(uint64_t value) {
+  unsigned count = 0;
+  for (; value; value &= value - 1)
+    count++;
+  return count;
+}
+
 /* Reads the lowest WIDTH bits as a signed number, for a width from 1 to 64. */
 static inline int64_t sign_extend(uint64_t value, unsigned width) {
   uint64_t sign = UINT64_C(1) << (width - 1);

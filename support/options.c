@@ -114,6 +114,8 @@ static _Noreturn void reject_unknown(const struct parser *parser, const char *wo
 static void run_builtin(const struct command *command, enum option_builtin builtin) {
   if (builtin == OPTION_HELP)
     write_help(standard_output(), command);
+  else if (command->write_version)
+    command->write_version(standard_output());
   else
     write_version(standard_output(),
                   command->version_name ? command->version_name : program_name());

@@ -61,6 +61,7 @@ struct command {
   /* Where order matters, this gets each operand in its turn among the options. */
   void (*handle_operand)(const char *operand);
   void (*write_help_footer)(struct writer *out);
+  void (*write_version)(struct writer *out); /* For a program that is not one of binutils. */
 };
 
 /* The words after the program's name, with each @FILE replaced by the words in FILE. */

@@ -14,4 +14,7 @@ void zlib_compress(struct span data, struct buffer *out);
 /* The same in less time and more bytes: it stands to the other as zlib's level 1 does to 6. */
 void zlib_compress_quickly(struct span data, struct buffer *out);
 
+/* The same deflate stream as a gzip file (RFC 1952), with no name or date. */
+void gzip_compress_quickly(struct span data, struct buffer *out);
+
 #endif

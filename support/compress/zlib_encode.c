@@ -3,6 +3,7 @@
 
 #include "support/compress/bit_stream.h"
 #include "support/compress/checksums.h"
+#include "support/compress/crc32.h"
 #include "support/compress/deflate_format.h"
 #include "support/compress/huffman.h"
 #include "support/compress/matcher.h"
@@ -235,4 +236,13 @@ void zlib_compress(struct span data, struct buffer *out) {
 
 void zlib_compress_quickly(struct span data, struct buffer *out) {
   compress(COMPRESS_QUICKLY, data, out);
+}
+
+void gzip_compress_quickly(struct span data, struct buffer *out) {
+  enum { METHOD_DEFLATE = 8, SYSTEM_UNIX = 3 };
+  static const uint8_t header[] = {0x1f, 0x8b, METHOD_DEFLATE, 0, 0, 0, 0, 0, 0, SYSTEM_UNIX};
+  buffer_append(out, header, sizeof header);
+  encode_parts(&deflate_matches, COMPRESS_QUICKLY, data, out);
+  buffer_append_uint(out, crc32_of(data), 4, false);
+  buffer_append_uint(out, (uint32_t)data.size, 4, false);
 }

@@ -1,7 +1,7 @@
 /* Makes any of the programs a libFuzzer target. A program keeps its state in globals and exits on
    a fatal error, so each input runs the real main in a child, which hands its coverage back.
    Link with --wrap=main,--wrap=_exit. FUZZ_ARGUMENTS holds the program's arguments, among which
-   `in` is the fuzzed file. */
+   `in`, with any extension, is the fuzzed file. */
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -28,6 +28,7 @@ int LLVMFuzzerRunDriver(int *argc, char ***argv, int (*run)(const uint8_t *data,
 
 static char *arguments[MOST_ARGUMENTS + 1];
 static int argument_count;
+static const char *fuzzed_name = "in";
 static uint8_t *shared_counters;
 
 static size_t counter_count(void) { return (uintptr_t)counters_end - (uintptr_t)counters; }
@@ -65,7 +66,7 @@ static _Noreturn void run_in_child(void) {
 }
 
 static int run_input(const uint8_t *data, size_t size) {
-  FILE *file = fopen("in", "wb");
+  FILE *file = fopen(fuzzed_name, "wb");
   if (!file || fwrite(data, 1, size, file) != size || fclose(file) != 0)
     abort();
   pid_t child = fork();
@@ -92,7 +93,10 @@ int start_fuzzer(int argc, char **argv) {
   if (!words || shared_counters == MAP_FAILED)
     abort();
   for (char *word = strtok(words, " "); word && argument_count < MOST_ARGUMENTS;
-       word = strtok(NULL, " "))
+       word = strtok(NULL, " ")) {
     arguments[argument_count++] = word;
+    if (strncmp(word, "in.", strlen("in.")) == 0)
+      fuzzed_name = word;
+  }
   return LLVMFuzzerRunDriver(&argc, &argv, run_input);
 }

@@ -1,0 +1,13 @@
+/* The two ways through a run, each of which loads the units and writes everything. */
+#ifndef BINLITE_BINUTILS_GCOV_REPORTS_H
+#define BINLITE_BINUTILS_GCOV_REPORTS_H
+
+#include "binutils/gcov/unit.h"
+
+/* One listing for each source file, with the counts of all units summed. */
+void report_as_text(struct unit *units, size_t count);
+
+/* One document for each unit. */
+void report_as_json(struct unit *units, size_t count);
+
+#endif
