@@ -30,6 +30,8 @@ bin_as_SOURCES = \
   gas/fixup.c \
   gas/fixup.h \
   gas/float.c \
+  gas/format/elf/attributes.c \
+  gas/format/elf/attributes.h \
   gas/format/elf/elf.c \
   gas/format/elf/elf.h \
   gas/format/elf/notes.c \
@@ -47,6 +49,8 @@ bin_as_SOURCES = \
   gas/listing/notes.c \
   gas/listing/print.c \
   gas/literal_lines.h \
+  gas/literal_pool.c \
+  gas/literal_pool.h \
   gas/location.c \
   gas/location.h \
   gas/macros/arguments.c \
@@ -57,6 +61,7 @@ bin_as_SOURCES = \
   gas/main.c \
   gas/mapping.c \
   gas/mapping.h \
+  gas/memo.h \
   gas/messages.c \
   gas/messages.h \
   gas/number.c \
@@ -88,8 +93,6 @@ bin_as_SOURCES = \
   gas/target/aarch64/attributes.h \
   gas/target/aarch64/hazards.c \
   gas/target/aarch64/instruction.c \
-  gas/target/aarch64/literals.c \
-  gas/target/aarch64/literals.h \
   gas/target/aarch64/processors.c \
   gas/target/aarch64/processors.h \
   gas/target/aarch64/refusals.c \
@@ -125,8 +128,6 @@ bin_as_SOURCES = \
   gas/target/x86/intel.c \
   gas/target/x86/jumps.c \
   gas/target/x86/jumps.h \
-  gas/target/x86/memo.c \
-  gas/target/x86/memo.h \
   gas/target/x86/nops.c \
   gas/target/x86/operands.c \
   gas/target/x86/operands.h \

@@ -84,6 +84,7 @@ struct subsection {
 
   struct call_frame *open_frame;
   struct line_sequence *lines;
+  struct literal_pool *literals;
   void *target_state;
 };
 

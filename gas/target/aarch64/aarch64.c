@@ -5,10 +5,10 @@
 #include "gas/debug/line_table.h"
 #include "gas/directives/directives.h"
 #include "gas/lexer.h"
+#include "gas/literal_pool.h"
 #include "gas/mapping.h"
 #include "gas/number.h"
 #include "gas/target/aarch64/attributes.h"
-#include "gas/target/aarch64/literals.h"
 #include "gas/target/aarch64/registers.h"
 #include "gas/target/aarch64/relocations.h"
 
@@ -19,7 +19,7 @@ static void start(struct assembler *as) {
 
 static void finish(struct assembler *as) {
   aarch64_end_sequence(as);
-  aarch64_emit_all_literals(as);
+  emit_remaining_literals(as, directive_ltorg);
   aarch64_emit_attributes(as);
 }
 
@@ -60,8 +60,8 @@ static const struct directive directives[] = {
     {".aeabi_subsection", aarch64_directive_subsection, 0},
     {".aeabi_attribute", aarch64_directive_attribute, 0},
     {".inst", directive_inst, 0},
-    {".ltorg", aarch64_directive_ltorg, 0},
-    {".pool", aarch64_directive_ltorg, 0},
+    {".ltorg", directive_ltorg, 0},
+    {".pool", directive_ltorg, 0},
     {".unreq", aarch64_directive_unreq, 0},
     {".even", directive_even, 0},
     {".xword", directive_integers, 8},

@@ -25,7 +25,6 @@ struct aarch64_state {
   struct aarch64_sequence sequence;
   struct aarch64_attribute_state attributes;
   struct name_map register_aliases;
-  struct VECTOR(struct subsection *) pooling; /* Those that have had literals. */
   struct VECTOR(struct aarch64_unfinished *) unfinished;
 };
 

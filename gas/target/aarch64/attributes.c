@@ -1,6 +1,6 @@
 #include "gas/target/aarch64/attributes.h"
 
-#include "bfdlite/elf/attributes.h"
+#include "gas/format/elf/attributes.h"
 #include "gas/lexer.h"
 #include "gas/messages.h"
 
@@ -60,25 +60,6 @@ void aarch64_directive_subsection(struct assembler *as, int unused) {
   state->current = entry->pointer;
 }
 
-static bool parse_tag(struct assembler *as, const struct attribute_vendor *vendor, uint64_t *tag) {
-  static const char prefix[] = "Tag_";
-  peek(as);
-  if (!starts_with(as->pos, prefix)) {
-    int64_t number = 0;
-    bool is_read = parse_constant(as, &number);
-    *tag = (uint64_t)number;
-    return is_read && (number >= 0 || REJECT(as, "a tag cannot be negative"));
-  }
-  const char *end = end_of_name(as, as->pos);
-  const struct attribute_tag *row =
-      attribute_tag_named(vendor, string_between(as->pos + strlen(prefix), end));
-  if (!row)
-    return REJECT(as, "the subsection %s has no such tag", vendor->name);
-  *tag = row->tag;
-  as->pos = end;
-  return true;
-}
-
 static bool parse_value(struct assembler *as, const struct attribute_vendor *vendor,
                         struct elf_attribute *attribute) {
   if (vendor->layout == ATTRIBUTES_ALL_STRINGS) {
@@ -105,7 +86,7 @@ void aarch64_directive_attribute(struct assembler *as, int unused) {
     error_in_statement(as, "an attribute needs an .aeabi_subsection before it");
     return;
   }
-  if (!parse_tag(as, &subsection->vendor, &stated.tag) || !expect(as, ',') ||
+  if (!parse_attribute_tag(as, &subsection->vendor, &stated.tag) || !expect(as, ',') ||
       !parse_value(as, &subsection->vendor, &stated))
     return;
   size_t count = subsection->attributes.count;
@@ -121,13 +102,7 @@ void aarch64_directive_attribute(struct assembler *as, int unused) {
 
 void aarch64_emit_attributes(struct assembler *as) {
   const struct aarch64_attribute_state *state = &aarch64_state(as)->attributes;
-  const struct attribute_scheme *scheme = as->machine->attributes;
-  if (!state->subsections.count)
-    return;
-  section_append_to(as, section_named(as, scheme->section_name, scheme->section_type, 0));
-  for (size_t i = 0; i < state->subsections.count; i++) {
-    const struct aarch64_subsection *subsection = state->subsections.items[i];
-    elf_write_attributes(&as->subsection->bytes, as->machine->encoding.big_endian,
-                         &subsection->vendor, &subsection->attributes);
-  }
+  for (size_t i = 0; i < state->subsections.count; i++)
+    emit_attributes(as, &state->subsections.items[i]->vendor,
+                    &state->subsections.items[i]->attributes);
 }

@@ -1,9 +1,9 @@
 /* From the text of one instruction to its word and its fixup. */
 #include "gas/lexer.h"
+#include "gas/literal_pool.h"
 #include "gas/mapping.h"
 #include "gas/messages.h"
 #include "gas/target/aarch64/arguments.h"
-#include "gas/target/aarch64/literals.h"
 #include "gas/target/aarch64/registers.h"
 #include "gas/target/aarch64/relocations.h"
 
@@ -96,8 +96,7 @@ static void add_reference(struct assembler *as, struct aarch64_statement *statem
                          : "only ldr and ldrsw can load from a literal pool");
       return;
     }
-    reference->expression =
-        symbol_expression(aarch64_pool_literal(as, &reference->expression, size), 0);
+    reference->expression = symbol_expression(pool_literal(as, &reference->expression, size), 0);
   }
   aarch64_add_fixup(as, &statement->instruction, reference->position, reference->prefix,
                     value_of(as, &reference->expression));

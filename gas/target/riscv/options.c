@@ -1,6 +1,7 @@
 /* Choosing the architecture and the ABI, from the command line and the source, and recording the
    choice in the header's flags and in .riscv.attributes. */
 #include "bfdlite/target/riscv.h"
+#include "gas/format/elf/attributes.h"
 #include "gas/lexer.h"
 #include "gas/messages.h"
 #include "gas/target/riscv/riscv.h"
@@ -308,8 +309,5 @@ void riscv_emit_attributes(struct assembler *as) {
   elf_attribute_for(&state->attributes, RISCV_TAG_ARCH)->text = isa_name(state->file_architecture);
   if (state->uses_privileges)
     add_privileges(as);
-  section_append_to(as, section_named(as, as->machine->attributes->section_name,
-                                      as->machine->attributes->section_type, 0));
-  elf_write_attributes(&as->subsection->bytes, given.is_big_endian,
-                       as->machine->attributes->vendors, &state->attributes);
+  emit_attributes(as, as->machine->attributes->vendors, &state->attributes);
 }

@@ -1,8 +1,8 @@
 #include "gas/target/x86/architecture.h"
 
 #include "gas/lexer.h"
+#include "gas/memo.h"
 #include "gas/messages.h"
-#include "gas/target/x86/memo.h"
 #include "opcodes/x86/feature_numbers.h"
 
 struct x86_saved_processor {
@@ -136,6 +136,6 @@ void x86_directive_arch(struct assembler *as, int unused) {
                                     : parse_choice(as, name, &choice)) {
     settings->processor = choice;
     tell_encoder(settings);
-    x86_forget_lines(as);
+    memo_forget_all(x86_settings(as)->memos);
   }
 }

@@ -2,11 +2,11 @@
 #include "gas/target/x86/instruction.h"
 
 #include "gas/emit.h"
+#include "gas/memo.h"
 #include "gas/messages.h"
 #include "gas/target/x86/branch_padding.h"
 #include "gas/target/x86/hardening.h"
 #include "gas/target/x86/jumps.h"
-#include "gas/target/x86/memo.h"
 #include "gas/target/x86/properties.h"
 #include "gas/target/x86/relocations.h"
 #include "gas/target/x86/rewrite.h"
@@ -239,11 +239,29 @@ static NEVER_INLINE void emit_with_extra_steps(struct assembler *as,
   x86_harden_after(as, statement, encoding->form);
 }
 
+/* The settings that sources switch often. A change to any other forgets every line. */
+static uint8_t dialect_code(const struct x86_settings *settings) {
+  const struct x86_dialect *dialect = &settings->encoder.dialect;
+  return (uint8_t)(dialect->mode / 32 | dialect->syntax << 2 | dialect->intel_mnemonics << 3 |
+                   settings->encoder.code16gcc << 4 | settings->has_naked_registers << 5 |
+                   settings->allows_no_index << 6);
+}
+
+static void emit_recalled(struct assembler *as, const struct memo *memo) {
+  struct buffer *bytes = &as->subsection->bytes;
+  memcpy(buffer_reserve(bytes, sizeof memo->bytes), memo->bytes, sizeof memo->bytes);
+  bytes->size += memo->size;
+  x86_set_follows_data(as, false);
+}
+
 void x86_assemble(struct assembler *as, struct string word) {
   const struct x86_settings *settings = x86_settings(as);
-  struct x86_memo_key key;
-  if (x86_recall(as, &key))
+  struct memo_key key;
+  const struct memo *memo = memo_recall(as, settings->memos, dialect_code(settings), &key);
+  if (memo) {
+    emit_recalled(as, memo);
     return;
+  }
   struct x86_statement statement;
   struct x86_instruction *instruction = &statement.instruction;
   memset(instruction, 0, offsetof(struct x86_instruction, operands));
@@ -266,5 +284,6 @@ void x86_assemble(struct assembler *as, struct string word) {
     emit_with_extra_steps(as, &statement, &encoding);
   else
     emit_encoding(as, &statement, &encoding);
-  x86_remember(as, &key, &encoding);
+  if (encoding.form && !encoding.field_count && !encoding.warning)
+    memo_remember(as, &key, encoding.bytes, encoding.length);
 }

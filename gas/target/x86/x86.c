@@ -2,13 +2,13 @@
 #include "gas/target/x86/x86.h"
 
 #include "gas/directives/directives.h"
+#include "gas/memo.h"
 #include "gas/messages.h"
 #include "gas/number.h"
 #include "gas/target/x86/architecture.h"
 #include "gas/target/x86/hardening.h"
 #include "gas/target/x86/instruction.h"
 #include "gas/target/x86/jumps.h"
-#include "gas/target/x86/memo.h"
 #include "gas/target/x86/properties.h"
 #include "gas/target/x86/relocations.h"
 
@@ -30,7 +30,7 @@ static void start(struct assembler *as) {
   x86_start_architecture(as);
   bool depends_on_place = settings->branch_padding.power || x86_hardens(&settings->hardening);
   if (!depends_on_place)
-    settings->memos = ARENA_ARRAY(&as->arena, struct x86_memo, MEMO_SLOTS);
+    settings->memos = ARENA_ARRAY(&as->arena, struct memo, MEMO_SLOTS);
   settings->has_extra_steps = depends_on_place || settings->prefers_avx ||
                               settings->prefers_unaligned || settings->locks_for_fences ||
                               settings->adds_bnd || settings->sse_check || settings->optimization ||
@@ -90,7 +90,7 @@ static void directive_check(struct assembler *as, int check) {
     if (take_keyword(as, levels[level])) {
       *(check == SSE_CHECK ? &settings->sse_check : &settings->operand_check) = (int)level;
       settings->has_extra_steps |= settings->sse_check != X86_CHECK_NONE;
-      x86_forget_lines(as);
+      memo_forget_all(x86_settings(as)->memos);
       return;
     }
   }
@@ -100,7 +100,7 @@ static void directive_check(struct assembler *as, int check) {
 static void directive_no_optimization(struct assembler *as, int unused) {
   (void)unused;
   x86_settings(as)->optimization = X86_AS_WRITTEN;
-  x86_forget_lines(as);
+  memo_forget_all(x86_settings(as)->memos);
   skip_statement(as);
 }
 

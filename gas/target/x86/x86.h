@@ -64,7 +64,7 @@ struct x86_settings {
   int operand_check; /* enum x86_check_level */
   struct x86_processor_choice processor;
   struct x86_saved_processor *saved_processors;
-  struct x86_memo *memos; /* Null if an instruction may depend on its place. */
+  struct memo *memos; /* Null if an instruction may depend on its place. */
 
   /* Set if any of the rest is in use, so that a usual run tests only this. */
   bool has_extra_steps;

@@ -1,4 +1,4 @@
-#include "gas/target/aarch64/literals.h"
+#include "gas/literal_pool.h"
 
 #include "gas/emit.h"
 
@@ -21,17 +21,11 @@ struct literal_pool {
   struct VECTOR(struct literal *) literals;
 };
 
-static struct literal_pool *current_pool(struct assembler *as) {
-  if (!as->subsection->target_state) {
-    as->subsection->target_state = ARENA_NEW(&as->arena, struct literal_pool);
-    VECTOR_PUSH(&aarch64_state(as)->pooling, as->subsection);
-  }
-  return as->subsection->target_state;
-}
-
-struct symbol *aarch64_pool_literal(struct assembler *as, const struct expression *expression,
-                                    unsigned size) {
-  struct literal_pool *pool = current_pool(as);
+struct symbol *pool_literal(struct assembler *as, const struct expression *expression,
+                            unsigned size) {
+  if (!as->subsection->literals)
+    as->subsection->literals = ARENA_NEW(&as->arena, struct literal_pool);
+  struct literal_pool *pool = as->subsection->literals;
   struct literal *literal = ARENA_NEW(&as->arena, struct literal);
   bool is_wide = expression->kind == EXPRESSION_WIDE;
   literal->value.low =
@@ -48,6 +42,12 @@ struct symbol *aarch64_pool_literal(struct assembler *as, const struct expressio
   return entry->pointer;
 }
 
+static bool has_literals(const struct subsection *subsection) {
+  return subsection->literals && subsection->literals->literals.count;
+}
+
+bool has_pooled_literals(const struct assembler *as) { return has_literals(as->subsection); }
+
 static void emit_literal(struct assembler *as, const struct literal *literal) {
   const struct literal_value *value = &literal->value;
   symbol_place_here(as, literal->label);
@@ -58,9 +58,11 @@ static void emit_literal(struct assembler *as, const struct literal *literal) {
 }
 
 /* The literals go in order of size, so that each size is aligned once. */
-void aarch64_directive_ltorg(struct assembler *as, int unused) {
+void directive_ltorg(struct assembler *as, int unused) {
   (void)unused;
-  struct literal_pool *pool = current_pool(as);
+  struct literal_pool *pool = as->subsection->literals;
+  if (!pool)
+    return;
   for (unsigned power = SMALLEST_POWER; power <= LARGEST_POWER; power++) {
     bool is_aligned = false;
     for (size_t i = 0; i < pool->literals.count; i++) {
@@ -76,10 +78,15 @@ void aarch64_directive_ltorg(struct assembler *as, int unused) {
   VECTOR_RELEASE(&pool->literals);
 }
 
-void aarch64_emit_all_literals(struct assembler *as) {
-  const struct aarch64_state *state = aarch64_state(as);
-  for (size_t i = 0; i < state->pooling.count; i++) {
-    subsection_enter(as, state->pooling.items[i]);
-    aarch64_directive_ltorg(as, 0);
+void emit_remaining_literals(struct assembler *as,
+                             void (*ltorg)(struct assembler *as, int unused)) {
+  for (size_t i = 0; i < as->sections.all.count; i++) {
+    for (struct subsection *part = as->sections.all.items[i]->subsections; part;
+         part = part->next) {
+      if (has_literals(part)) {
+        subsection_enter(as, part);
+        ltorg(as, 0);
+      }
+    }
   }
 }
