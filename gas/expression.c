@@ -55,7 +55,8 @@ static void subtract_symbols(const struct assembler *as, struct expression *left
   int64_t addend = wrapping_subtract(left->addend, right->addend);
   int64_t distance;
   if (symbol_distance(as, right->left, left->left, &distance) &&
-      (left->left == right->left || !left->left->fragment->section->is_elastic)) {
+      (left->left == right->left ||
+       (!left->left->fragment->section->is_elastic && !has_mode_bit(left->left)))) {
     set_expression(left, EXPRESSION_CONSTANT, NULL, wrapping_add(distance, addend));
     return;
   }
@@ -265,14 +266,16 @@ struct binary_operator peek_operator(struct assembler *as) {
 }
 
 bool parse_modifier(struct assembler *as) {
-  if (peek(as) != '@' || !as->target->find_modifier)
+  bool is_bracketed = as->target->has_bracketed_modifiers;
+  if (peek(as) != (is_bracketed ? '(' : '@') || !as->target->find_modifier)
     return true;
   const char *start = as->pos++;
-  struct string name = take_word(as);
-  unsigned modifier = as->target->find_modifier(as, name);
+  unsigned modifier = as->target->find_modifier(as, take_word(as));
+  if (is_bracketed && !expect(as, ')'))
+    return false;
   if (!modifier || as->expressions.modifier) {
-    error_at_text(as, start, "`@%.*s' is not a relocation that can be used here",
-                  STRING_ARGUMENTS(name));
+    error_at_text(as, start, "`%.*s' is not a relocation that can be used here",
+                  STRING_ARGUMENTS(string_between(start, as->pos)));
     return false;
   }
   as->expressions.modifier = modifier;

@@ -20,6 +20,17 @@ static void store_field(struct assembler *as, const struct fixup *fixup, int64_t
   store_uint(at, (uint64_t)value, fixup->size, as->machine->encoding.big_endian);
 }
 
+/* A relocation without an addend of its own finds that in its field. */
+static void store_addend(struct assembler *as, const struct fixup *fixup,
+                         const struct relocation_type *facts, int64_t addend) {
+  uint8_t *at = fixup->fragment->section->contents + fixup_address(fixup);
+  if (!facts || !as->machine->write_addend || fixup->type == FIXUP_DATA)
+    store_field(as, fixup, addend);
+  else if (!target_write_addend(as->machine, facts, at, addend))
+    error_at(as, fixup->location, "the instruction cannot hold the addend %lld of %s",
+             (long long)addend, facts->name);
+}
+
 static bool is_thread_local(enum relocation_kind kind) { return relocation_is_thread_local(kind); }
 
 static void add_relocation(struct assembler *as, const struct fixup *fixup, uint32_t type,
@@ -38,7 +49,7 @@ static void add_relocation(struct assembler *as, const struct fixup *fixup, uint
   if (address_size(as) == 4) /* Addresses wrap around. */
     addend = sign_extend((uint64_t)addend, 32);
   if (!as->machine->uses_addends && fixup->size && (addend || !(fixup->flags & FIXUP_EXPLICIT)))
-    store_field(as, fixup, addend);
+    store_addend(as, fixup, facts, addend);
   VECTOR_PUSH(&fixup->fragment->section->relocations,
               (struct relocation){fixup_address(fixup), symbol, addend, type});
 }
@@ -63,8 +74,19 @@ static bool can_use_section_symbol(struct assembler *as, const struct fixup *fix
   return !as->target->needs_symbol || !as->target->needs_symbol(as, fixup);
 }
 
+static void reject_relocation(struct assembler *as, const struct fixup *fixup,
+                              const struct symbol *symbol) {
+  const char *hint = "";
+  if (symbol && symbol->name.length && !is_label_in(symbol, fixup->fragment->section))
+    hint = arena_printf(&as->arena, ", and `%.*s' is %s", STRING_ARGUMENTS(symbol->name),
+                        symbol->kind == SYMBOL_LABEL ? "in another section" : "not defined here");
+  error_at(as, fixup->location, "cannot represent this %s%u-byte field as a relocation%s",
+           fixup->flags & FIXUP_PC_RELATIVE ? "pc-relative " : "", fixup->size, hint);
+}
+
 static void relocate(struct assembler *as, struct fixup *fixup) {
   struct value *value = &fixup->value;
+  const struct symbol *named = value->plus;
   if (can_use_section_symbol(as, fixup)) {
     value->addend = wrapping_add(value->addend, (int64_t)label_address(value->plus));
     value->plus = value->plus->fragment->section->symbol;
@@ -74,8 +96,7 @@ static void relocate(struct assembler *as, struct fixup *fixup) {
   if (type || is_explicit)
     add_relocation(as, fixup, type, value->plus, value->addend);
   else
-    error_at(as, fixup->location, "cannot represent this %s%u-byte field as a relocation",
-             fixup->flags & FIXUP_PC_RELATIVE ? "pc-relative " : "", fixup->size);
+    reject_relocation(as, fixup, named);
 }
 
 /* Leaves both sides of a difference to the linker, if the target has relocations for that. */
@@ -132,7 +153,8 @@ static bool is_resolved(struct assembler *as, const struct fixup *fixup, int64_t
   }
   if (!(fixup->flags & FIXUP_PC_RELATIVE))
     return !symbol && !is_kept(as, fixup);
-  if (!is_label_in(symbol, fixup->fragment->section) || may_be_replaced(symbol))
+  if (!is_label_in(symbol, fixup->fragment->section) ||
+      (may_be_replaced(symbol) && !(fixup->flags & FIXUP_BINDS_LOCALLY)))
     return false;
   *result = wrapping_add(*result, (int64_t)(label_address(symbol) - fixup_address(fixup)));
   return !is_kept(as, fixup);
@@ -166,6 +188,9 @@ static bool is_slot_of_constant(const struct assembler *as, const struct fixup *
 
 static void resolve_fixup(struct assembler *as, struct fixup *fixup) {
   struct value *value = &fixup->value;
+  /* Evaluation would fold the distance to a function nearby, and lose its mode bit. */
+  if (value->minus && value->plus && has_mode_bit(value->plus) && fixup->size == address_size(as))
+    make_pc_relative(fixup);
   if (needs_evaluation(value) && !is_slot_of_constant(as, fixup) && !evaluate_value(as, value)) {
     error_at(as, fixup->location, "can't resolve the expression: %s", as->expressions.problem);
     return;

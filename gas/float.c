@@ -13,7 +13,7 @@ static const struct float_layout {
 } layouts[] = {
     [FLOAT_HALF] = {2, 5, 10, false},      [FLOAT_BRAIN] = {2, 8, 7, false},
     [FLOAT_SINGLE] = {4, 8, 23, false},    [FLOAT_DOUBLE] = {8, 11, 52, false},
-    [FLOAT_EXTENDED] = {10, 15, 63, true},
+    [FLOAT_EXTENDED] = {10, 15, 63, true}, [FLOAT_FINITE_HALF] = {2, 5, 10, false},
 };
 
 struct float_parts {
@@ -65,8 +65,9 @@ static bool parse_magnitude(struct assembler *as, enum float_format format,
                             struct float_parts *parts) {
   const struct float_layout *layout = &layouts[format];
   char first = peek(as);
+  bool has_specials = format != FLOAT_FINITE_HALF;
   if (!is_digit(first) && first != '.')
-    return parse_special(as, layout, parts);
+    return has_specials ? parse_special(as, layout, parts) : REJECT(as, "expected a finite number");
   char *end;
   long double magnitude = format == FLOAT_SINGLE   ? strtof(as->pos, &end)
                           : format == FLOAT_DOUBLE ? strtod(as->pos, &end)
@@ -75,7 +76,7 @@ static bool parse_magnitude(struct assembler *as, enum float_format format,
     return REJECT(as, "bad floating-point constant");
   if (magnitude <= LDBL_MAX)
     *parts = split(magnitude, layout);
-  if (magnitude > LDBL_MAX || parts->exponent >= low_bits(layout->exponent_bits))
+  if (magnitude > LDBL_MAX || parts->exponent + has_specials > low_bits(layout->exponent_bits))
     return REJECT(as, "the floating-point constant is too large");
   as->pos = end;
   return true;

@@ -114,6 +114,8 @@ static uint64_t computed_size(struct assembler *as, struct fragment *fragment, b
 static ALWAYS_INLINE uint64_t branch_size(struct assembler *as, const struct piece *piece,
                                           int64_t stretch) {
   struct fragment *fragment = piece->fragment;
+  if (UNLIKELY(as->target->measure_branch))
+    return as->target->measure_branch(as, fragment, stretch);
   const struct fragment *goal = piece->goal;
   int64_t distance =
       wrapping_add((int64_t)(goal->address - tail_address(fragment)), piece->offset_in_goal);
@@ -139,7 +141,7 @@ static uint64_t start_branch(struct assembler *as, struct fragment *fragment) {
   }
   unsigned size = as->target->start_branch(as, fragment, is_near);
   if (!is_near)
-    fragment->is_final = true;
+    fragment->is_final |= !as->target->measure_branch;
   else if (!fragment->is_final)
     fragment->operand = value;
   return size;
@@ -199,7 +201,8 @@ static void list_pieces(const struct section *section, struct piece_array *piece
   for (struct fragment *fragment = section->subsections->first; fragment;
        fragment = fragment->next) {
     const struct symbol *label = fragment->operand.plus;
-    bool may_grow = fragment->kind == TAIL_BRANCH && !fragment->is_final;
+    bool may_grow =
+        fragment->kind == TAIL_BRANCH && !fragment->is_final && is_label_in(label, section);
     VECTOR_PUSH(pieces, (struct piece){
                             fragment, may_grow ? label->fragment : NULL,
                             may_grow ? wrapping_add(label->value, fragment->operand.addend) : 0});
@@ -298,8 +301,8 @@ static void report_faulty_tails(struct assembler *as, const struct section *sect
 /* A section of entries ends on a whole one, and on some machines code ends aligned. */
 static void pad_section_end(struct assembler *as, struct section *section) {
   uint64_t boundary = section->flags & SHF_MERGE ? section->entry_size & -section->entry_size : 1;
-  if ((section->flags & SHF_EXECINSTR) && as->target->pads_code_sections && !options.no_padding)
-    boundary = section->alignment;
+  if ((section->flags & SHF_EXECINSTR) && as->target->code_section_boundary && !options.no_padding)
+    boundary = min_u64(section->alignment, as->target->code_section_boundary);
   if (boundary <= 1)
     return;
   uint64_t alignment = section->alignment;

@@ -15,7 +15,8 @@ void lexer_init(struct assembler *as) {
       as->character_classes[code] = CLASS_NAME | (is_digit((char)code) ? 0 : CLASS_NAME_START);
   add_class(as, " \t\r\f\v", CLASS_BLANK);
   add_class(as, "\n;", CLASS_SEPARATOR | end);
-  add_class(as, "+-*/%<>=!&|^@", CLASS_OPERATOR);
+  add_class(as, "+-*/%<>=!&|^", CLASS_OPERATOR);
+  add_class(as, as->target->has_bracketed_modifiers ? "(" : "@", CLASS_OPERATOR);
   add_class(as, "\"'/", CLASS_SPECIAL);
   add_class(as, as->target->comment_characters, CLASS_LINE_COMMENT | end);
   add_class(as, as->target->line_comment_characters, CLASS_LINE_COMMENT);
@@ -201,7 +202,9 @@ void skip_statement(struct assembler *as) {
     while (!has_class(as, *as->pos, CLASS_SPECIAL))
       as->pos++;
     char next = peek(as);
-    if (has_class(as, next, CLASS_STATEMENT_END))
+    /* In the body of a macro, \@ is its counter even where @ starts a comment. */
+    bool is_counter = next == '@' && as->pos > as->input.frame.start && as->pos[-1] == '\\';
+    if (has_class(as, next, CLASS_STATEMENT_END) && !is_counter)
       return;
     if (next == '"')
       as->pos = end_of_string(as->pos);

@@ -1,7 +1,5 @@
 #include "gas/mapping.h"
 
-#include "support/bits.h"
-
 static void add_mark(struct assembler *as, struct fragment *fragment, uint64_t offset,
                      const char *name) {
   struct symbol *symbol = symbol_new(as, string_of(name));
@@ -22,6 +20,7 @@ void add_mapping_symbol(struct assembler *as, enum mapping mapping, const char *
     add_mark(as, first, 0, "$d");
   add_mark(as, as->fragment, offset_in_fragment(as), name);
   section->mapping = mapping;
+  section->mapping_name = name;
 }
 
 /* Padding in code starts with zeros, up to where an instruction can be. Returns their number. */
@@ -30,8 +29,7 @@ static uint64_t odd_bytes_at(const struct assembler *as, const struct symbol *sy
   if (symbol->name.data[1] == 'd' || symbol->value != fragment->fixed_size ||
       fragment->kind != TAIL_ALIGN || fragment->pattern_size)
     return 0;
-  /* RISC-V's line tables count in bytes, but its instructions are made of halfwords. */
-  return fragment->tail_size % max_u64(as->target->minimum_instruction_size, 2);
+  return fragment->tail_size % as->target->smallest_nop(fragment);
 }
 
 static void settle_section(struct assembler *as, struct section *section) {

@@ -14,6 +14,13 @@ static inline void set_mapping(struct assembler *as, enum mapping mapping) {
     add_mapping_symbol(as, mapping, mapping == MAPPING_CODE ? "$x" : "$d");
 }
 
+/* Starts a run of code in the mode that NAME stands for, such as "$t", unless one is under way. A
+   target keeps one copy of each name. */
+static inline void set_code_mode(struct assembler *as, const char *name) {
+  if (UNLIKELY(current_section(as)->mapping_name != name))
+    add_mapping_symbol(as, MAPPING_CODE, name);
+}
+
 /* After layout: drops the symbols that cover no bytes, and keeps code off odd addresses. */
 void settle_mapping_symbols(struct assembler *as);
 

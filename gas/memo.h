@@ -27,12 +27,10 @@ struct memo_key {
 static ALWAYS_INLINE const struct memo *memo_recall(struct assembler *as, struct memo *memos,
                                                     uint8_t mode, struct memo_key *key) {
   const char *line_end = memchr(as->pos, '\n', MEMO_TEXT_ROOM);
-  key->slot = NULL;
+  *key = (struct memo_key){.mode = mode, .reference_count = as->expressions.reference_count};
   if (!line_end || !memos)
     return NULL;
   key->text = string_between(as->pos, line_end);
-  key->mode = mode;
-  key->reference_count = as->expressions.reference_count;
   const struct memo *memo = key->slot = &memos[(hash_string(key->text) + mode) % MEMO_SLOTS];
   if (memo->text_length != key->text.length || memo->mode != mode ||
       memcmp(memo->text, key->text.data, key->text.length) != 0)

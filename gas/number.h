@@ -35,7 +35,14 @@ bool parse_number_operand(struct assembler *as, struct expression *result);
 /* All the bits of a constant, or of the wide literal that was read last. */
 struct wide_number exact_number(const struct assembler *as, const struct expression *number);
 
-enum float_format { FLOAT_HALF, FLOAT_BRAIN, FLOAT_SINGLE, FLOAT_DOUBLE, FLOAT_EXTENDED };
+enum float_format {
+  FLOAT_HALF,
+  FLOAT_FINITE_HALF, /* Arm's alternative format, whose largest exponent is an ordinary one. */
+  FLOAT_BRAIN,
+  FLOAT_SINGLE,
+  FLOAT_DOUBLE,
+  FLOAT_EXTENDED,
+};
 
 enum { FLOAT_MAX_SIZE = 10 };
 

@@ -59,6 +59,7 @@ enum fixup_flag {
   FIXUP_BRANCH = 1 << 2,         /* The value is where a jump or a call goes. */
   FIXUP_EXPLICIT = 1 << 3,       /* Always a relocation of this very type, as from .reloc. */
   FIXUP_WAS_DIFFERENCE = 1 << 4, /* It became pc-relative by subtracting a nearby label. */
+  FIXUP_BINDS_LOCALLY = 1 << 6,  /* A label in the field's section counts even if it is global. */
 };
 
 /* A field whose value is not known yet. It is either filled in after layout or left to the linker
@@ -69,7 +70,8 @@ struct fixup {
   struct value value;
   uint32_t offset; /* In the fragment. */
   uint32_t location;
-  uint16_t type; /* FIXUP_DATA, a relocation type, or a number that only the target knows. */
+  uint32_t detail; /* The target's. */
+  uint16_t type;   /* FIXUP_DATA, a relocation type, or a number that only the target knows. */
   uint8_t size;
   uint8_t flags;
 };
@@ -121,7 +123,8 @@ struct section {
   bool is_elastic;        /* The linker may change the distances in it. */
   bool has_computed_tail; /* Some tail's size depends on addresses, maybe in other sections. */
   uint32_t target_state;
-  enum mapping mapping; /* What the last of its mapping symbols says. */
+  enum mapping mapping;     /* What the last of its mapping symbols says. */
+  const char *mapping_name; /* Its name, which tells the modes of code apart. */
   struct symbol_list mapping_symbols;
 
   /* During layout. */

@@ -82,6 +82,7 @@ static void inherit_attributes(struct symbol *alias, const struct expression *ex
     alias->type = expression->left->type;
   if (!alias->size)
     alias->size = expression->left->size;
+  alias->flags |= expression->left->flags & SYMBOL_SECOND_MODE;
 }
 
 static void make_equate(struct assembler *as, struct symbol *symbol,
@@ -158,12 +159,18 @@ struct symbol *symbol_to_define(struct assembler *as, struct string name) {
   return symbol;
 }
 
+static void place_label(struct assembler *as, struct symbol *symbol) {
+  symbol_place_here(as, symbol);
+  if (UNLIKELY(as->target->after_label))
+    as->target->after_label(as, symbol);
+}
+
 void define_label(struct assembler *as, struct string name) {
   struct symbol *symbol = symbol_in_source(as, name);
   if (UNLIKELY(symbol->kind != SYMBOL_UNDEFINED) && !is_label_here(as, symbol))
     symbol = symbol_to_define(as, name);
   if (symbol)
-    symbol_place_here(as, symbol);
+    place_label(as, symbol);
 }
 
 static struct numbered_labels *labels_numbered(struct assembler *as, struct string digits) {
@@ -195,7 +202,7 @@ struct symbol *numbered_label(struct assembler *as, struct string digits, bool i
 
 void define_numbered_label(struct assembler *as, struct string digits) {
   struct symbol *symbol = numbered_label(as, digits, true);
-  symbol_place_here(as, symbol);
+  place_label(as, symbol);
   *labels_numbered(as, digits) = (struct numbered_labels){.previous = symbol};
 }
 

@@ -7,6 +7,8 @@
 #include "gas/pool.h"
 #include "gas/symbol_names.h"
 
+#include <elf.h>
+
 enum symbol_kind {
   SYMBOL_UNDEFINED,
   SYMBOL_LABEL,    /* `value` bytes into `fragment`. */
@@ -30,6 +32,7 @@ enum symbol_flag {
   SYMBOL_WEAK_REFERENCE = 1 << 9, /* It is an alias from .weakref, and never becomes a label. */
   SYMBOL_EVALUATED = 1 << 10,     /* The value of some equate rests on what it is now. */
   SYMBOL_SECTION_NAME = 1 << 11,  /* It stands for the start of the section with its name. */
+  SYMBOL_SECOND_MODE = 1 << 14,   /* It labels code of a second instruction set, such as Thumb. */
 };
 
 struct equate {
@@ -99,6 +102,13 @@ static inline bool is_temporary_name(struct string name) {
   if (name.length >= 2 && name.data[0] == '.')
     return name.data[1] == 'L' || name.data[1] == '.';
   return string_starts_with(name, "_.L_");
+}
+
+/* Whether the symbol is written with its lowest bit set, as a Thumb function is. That bit is no
+   part of its value in expressions, so only a relocation can bring it into an address. */
+static inline bool has_mode_bit(const struct symbol *symbol) {
+  return (symbol->flags & SYMBOL_SECOND_MODE) &&
+         (symbol->type == STT_FUNC || symbol->type == STT_GNU_IFUNC);
 }
 
 /* Makes SYMBOL a label at the current place. */

@@ -138,6 +138,8 @@ static void directive_align(struct assembler *as, int variant) {
     }
     power = lowest_set_bit(power);
   }
+  if (!power && (variant & AS_IS_USUAL))
+    power = as->target->default_alignment_power;
   unsigned largest = address_size(as) * 8 - 1;
   if (power > largest)
     warn_in_statement(as, "alignment too large: %u assumed", largest);

@@ -56,8 +56,9 @@ struct assembler_target {
   bool has_double_slash_comments;
   /* Beside those of names, the characters between which a blank separates a macro's arguments. */
   const char *word_characters;
-  bool aligns_by_power; /* `.align 3` means 8 bytes. */
-  unsigned word_size;   /* Of .word. */
+  bool aligns_by_power;             /* `.align 3` means 8 bytes. */
+  unsigned default_alignment_power; /* What `.align` and `.align 0` mean. */
+  unsigned word_size;               /* Of .word. */
   /* These come before the generic ones of the same name. */
   const struct directive *directives;
   const struct known_section *known_sections;
@@ -72,11 +73,13 @@ struct assembler_target {
   bool (*parse_operand)(struct assembler *as, struct expression *result);
   /* The code for the suffix @NAME, or 0. */
   unsigned (*find_modifier)(struct assembler *as, struct string name);
+  bool has_bracketed_modifiers; /* The suffix is written (NAME). */
   /* Needed with find_modifier: stores data whose expression had a suffix. */
   void (*emit_modified)(struct assembler *as, const struct expression *expression, unsigned size,
                         unsigned modifier);
   /* For mapping symbols. */
   void (*before_content)(struct assembler *as, enum content content);
+  void (*after_label)(struct assembler *as, struct symbol *label);
 
   /* Padding in code. The first two are needed: what is to be remembered of the current mode, and
      SIZE bytes of instructions that do nothing, for the tail of FRAGMENT. */
@@ -85,7 +88,10 @@ struct assembler_target {
                      uint64_t size);
   /* Returns true if the target has aligned the code itself, as with a relocation. */
   bool (*align_code)(struct assembler *as, unsigned power);
-  bool pads_code_sections; /* They end on a multiple of their alignment. */
+  /* Needed with mapping symbols: the size of the smallest instruction that can pad FRAGMENT. */
+  unsigned (*smallest_nop)(const struct fragment *fragment);
+  /* A section of code ends on a multiple of its alignment, or of this if that is less. */
+  uint64_t code_section_boundary;
 
   /* Needed by a target that makes TAIL_BRANCH. The first two return the tail's size. start_branch
      sets `is_final` unless the operand is a label that the branch may count on, in its own section;
@@ -93,6 +99,10 @@ struct assembler_target {
      must stop shrinking after a few calls. write_branch may add fixups. */
   unsigned (*start_branch)(struct assembler *as, struct fragment *fragment, bool is_near);
   unsigned (*relax_branch)(struct assembler *as, struct fragment *fragment, int64_t distance);
+  /* In place of relax_branch, for a target that measures the distance itself. It also gets the
+     branches that are not near, and must make those final. STRETCH is how far this sweep has moved
+     the branch; it has yet to move the fragments that follow. */
+  unsigned (*measure_branch)(struct assembler *as, struct fragment *fragment, int64_t stretch);
   void (*write_branch)(struct assembler *as, struct fragment *fragment, uint8_t *at);
 
   /* Fixups, whose values have been worked out as far as they can be. */

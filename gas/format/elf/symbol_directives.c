@@ -75,8 +75,11 @@ static void directive_symver(struct assembler *as, int unused) {
   struct symbol_version version = {.symbol = expect_symbol(as), .location = statement_location(as)};
   if (!version.symbol || !expect(as, ','))
     return;
-  /* The preprocessor may have put blanks around the @. */
+  /* Here @ starts no comment, and the preprocessor may have put blanks around it. */
+  uint8_t classes = as->character_classes['@'];
+  as->character_classes['@'] = 0;
   const char *rest = take_tidied_text(as);
+  as->character_classes['@'] = classes;
   size_t is_quoted = *rest == '"';
   struct string name = {rest + is_quoted, strcspn(rest + is_quoted, is_quoted ? "\"" : ",")};
   version.name = string_of(arena_copy_string(&as->arena, name));

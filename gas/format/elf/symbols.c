@@ -33,6 +33,7 @@ static struct image_symbol describe(struct assembler *as, const struct symbol *s
   } else if (entry.binding == STB_LOCAL) {
     entry.binding = symbol->flags & SYMBOL_WEAK_TARGET ? STB_WEAK : STB_GLOBAL;
   }
+  entry.value |= has_mode_bit(symbol);
   return entry;
 }
 

@@ -99,6 +99,11 @@ static void write_nops(struct assembler *as, const struct fragment *fragment, ui
     store_le32(at + done, nop);
 }
 
+static unsigned smallest_nop(const struct fragment *fragment) {
+  (void)fragment;
+  return AARCH64_INSTRUCTION_SIZE;
+}
+
 static struct call_frame_facts call_frame_facts(struct assembler *as) {
   enum { LR = 30, SP = 31 };
   (void)as;
@@ -129,6 +134,7 @@ const struct assembler_target aarch64_assembler_target = {
 
     .code_variant = code_variant,
     .write_nops = write_nops,
+    .smallest_nop = smallest_nop,
 
     .choose_relocation = aarch64_choose_relocation,
     .keeps_relocation = aarch64_keeps_relocation,

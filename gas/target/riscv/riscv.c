@@ -115,6 +115,11 @@ static void write_nops(struct assembler *as, const struct fragment *fragment, ui
   riscv_write_nops(at, size);
 }
 
+static unsigned smallest_nop(const struct fragment *fragment) {
+  (void)fragment;
+  return sizeof(uint16_t);
+}
+
 static struct call_frame_facts call_frame_facts(struct assembler *as) {
   (void)as;
   return (struct call_frame_facts){.cie_version = 3,
@@ -166,7 +171,8 @@ const struct assembler_target riscv_assembler_target = {
     .code_variant = code_variant,
     .write_nops = write_nops,
     .align_code = align_code,
-    .pads_code_sections = true,
+    .smallest_nop = smallest_nop,
+    .code_section_boundary = UINT64_MAX,
 
     .start_branch = riscv_start_branch,
     .relax_branch = riscv_relax_branch,
