@@ -129,6 +129,8 @@ bin_ld_SOURCES = \
   ld/sections/rule_index.c \
   ld/sections/rule_index.h \
   ld/sections/sections.h \
+  ld/sections/tails.c \
+  ld/sections/tails.h \
   ld/symbols/commons.c \
   ld/symbols/exports.c \
   ld/symbols/follow.c \

@@ -85,7 +85,7 @@ static void *run_worker(void *unused) {
     work_on(job);
     pthread_mutex_lock(&pool.lock);
     if (--pool.workers_busy == 0)
-      pthread_cond_signal(&pool.job_left);
+      pthread_cond_broadcast(&pool.job_left);
   }
   return unused;
 }

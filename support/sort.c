@@ -1,12 +1,15 @@
 #include "support/sort.h"
 
+#include "support/bits.h"
 #include "support/memory.h"
+#include "support/parallel.h"
 
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { INSERTION_SORT_LIMIT = 48, DIGIT_BITS = 8, DIGIT_VALUES = 1 << DIGIT_BITS };
+enum { SMALLEST_SHARED_SORT = 32 << 10 };
 
 static void insertion_sort(struct sort_key *keys, size_t count) {
   for (size_t i = 1; i < count; i++) {
@@ -18,46 +21,87 @@ static void insertion_sort(struct sort_key *keys, size_t count) {
   }
 }
 
+static unsigned digit_at(uint64_t key, unsigned shift) { return key >> shift & (DIGIT_VALUES - 1); }
+
+/* Leaves in ENDS where the keys with each value of the digit end. */
 static void sort_by_digit(const struct sort_key *from, struct sort_key *to, size_t count,
-                          unsigned shift) {
-  size_t places[DIGIT_VALUES] = {0};
+                          unsigned shift, size_t ends[DIGIT_VALUES]) {
+  memset(ends, 0, DIGIT_VALUES * sizeof *ends);
   for (size_t i = 0; i < count; i++)
-    places[from[i].key >> shift & (DIGIT_VALUES - 1)]++;
+    ends[digit_at(from[i].key, shift)]++;
   size_t total = 0;
   for (unsigned digit = 0; digit < DIGIT_VALUES; digit++) {
-    total += places[digit];
-    places[digit] = total - places[digit];
+    total += ends[digit];
+    ends[digit] = total - ends[digit];
   }
   for (size_t i = 0; i < count; i++)
-    to[places[from[i].key >> shift & (DIGIT_VALUES - 1)]++] = from[i];
+    to[ends[digit_at(from[i].key, shift)]++] = from[i];
 }
 
-/* A radix sort that skips the digits in which all keys agree, as most digits of addresses do. */
+/* The bits in which the keys differ, or zero if they are in order already. */
+static uint64_t bits_to_sort(const struct sort_key *keys, size_t count) {
+  uint64_t varying_bits = 0;
+  bool is_sorted = true;
+  for (size_t i = 1; i < count; i++) {
+    varying_bits |= keys[i].key ^ keys[0].key;
+    is_sorted &= keys[i - 1].key <= keys[i].key;
+  }
+  return is_sorted ? 0 : varying_bits;
+}
+
+/* A radix sort that skips the digits in which all keys agree, as most digits of addresses do.
+   Returns whichever of KEYS and SPARE holds the result. */
+static struct sort_key *sort_from_lowest_digit(struct sort_key *keys, struct sort_key *spare,
+                                               size_t count, uint64_t varying_bits) {
+  struct sort_key *sides[2] = {keys, spare};
+  unsigned current = 0;
+  size_t ends[DIGIT_VALUES];
+  for (unsigned shift = 0; shift < 64; shift += DIGIT_BITS) {
+    if (digit_at(varying_bits, shift)) {
+      sort_by_digit(sides[current], sides[!current], count, shift, ends);
+      current = !current;
+    }
+  }
+  return sides[current];
+}
+
+/* Keys that have been dealt into SPARE by their highest digit. */
+struct buckets {
+  struct sort_key *keys, *spare;
+  size_t ends[DIGIT_VALUES];
+};
+
+static void sort_bucket(void *context, size_t digit) {
+  const struct buckets *buckets = context;
+  size_t start = digit ? buckets->ends[digit - 1] : 0;
+  size_t count = buckets->ends[digit] - start;
+  struct sort_key *sorted = buckets->spare + start;
+  if (count <= INSERTION_SORT_LIMIT)
+    insertion_sort(sorted, count);
+  else
+    sorted =
+        sort_from_lowest_digit(sorted, buckets->keys + start, count, bits_to_sort(sorted, count));
+  memmove(buckets->keys + start, sorted, count * sizeof *sorted);
+}
+
+/* Many keys are first dealt into buckets, which fit in the cache and can go to any core. */
 void sort_keys(struct sort_key *keys, size_t count) {
   if (count <= INSERTION_SORT_LIMIT) {
     insertion_sort(keys, count);
     return;
   }
-  uint64_t varying_bits = 0;
-  bool sorted = true;
-  for (size_t i = 1; i < count; i++) {
-    varying_bits |= keys[i].key ^ keys[0].key;
-    sorted &= keys[i - 1].key <= keys[i].key;
-  }
-  if (sorted)
+  uint64_t varying_bits = bits_to_sort(keys, count);
+  if (!varying_bits)
     return;
-
-  struct sort_key *sides[2] = {keys, allocate(count, sizeof *keys)};
-  unsigned current = 0;
-  for (unsigned shift = 0; shift < 64; shift += DIGIT_BITS) {
-    if (varying_bits >> shift & (DIGIT_VALUES - 1)) {
-      sort_by_digit(sides[current], sides[!current], count, shift);
-      current = !current;
-    }
+  struct sort_key *spare = allocate(count, sizeof *keys);
+  if (count >= SMALLEST_SHARED_SORT && bit_width(varying_bits) > DIGIT_BITS) {
+    struct buckets buckets = {.keys = keys, .spare = spare};
+    sort_by_digit(keys, spare, count, bit_width(varying_bits) - DIGIT_BITS, buckets.ends);
+    parallel_for(DIGIT_VALUES, sort_bucket, &buckets);
+  } else if (sort_from_lowest_digit(keys, spare, count, varying_bits) == spare) {
+    memcpy(keys, spare, count * sizeof *keys);
   }
-  if (current)
-    memcpy(keys, sides[1], count * sizeof *keys);
-  free(sides[1]);
+  free(spare);
 }
 
 struct merge_sort {

@@ -10,7 +10,7 @@ struct sort_key {
   uint64_t key, item;
 };
 
-/* Sorts by rising key in linear time. */
+/* Sorts by rising key in linear time, and many keys on all cores. */
 void sort_keys(struct sort_key *keys, size_t count);
 
 /* In sorted KEYS, how many are below KEY, which is also where the first with KEY would be. */

@@ -1,17 +1,24 @@
+/* Each step runs for all of a pool's sections at once, on all cores: cutting them into pieces,
+   finding the first copy of each piece, giving those copies places, and pointing the rest there. */
 #include "ld/sections/merge.h"
 
 #include "ld/sections/sections.h"
+#include "ld/sections/tails.h"
 #include "support/memory.h"
-#include "support/sort.h"
 
-enum { PREFETCH_DISTANCE = 8, SMALLEST_SHARED_POOL = 256 << 10 };
+enum { PREFETCH_DISTANCE = 8, SMALLEST_SHARED_POOL = 256 << 10, PIECE_LIMIT = 1 << 30 };
 
 struct pool {
   struct link *link;
   struct section_list sections;
   uint64_t input_size;
-  bool is_gathered;       /* Its first section holds every piece that is kept. */
-  struct name_map copies; /* From contents to the piece that is kept. */
+  bool is_gathered; /* Its first section holds every piece that is kept. */
+
+  /* A hash table of contents, which all threads fill without a lock. A slot ends up with the first
+     piece that has them, and with the largest alignment of any, whichever thread came first. */
+  _Atomic(struct piece *) *first_copies;
+  atomic_uchar *alignment_logs; /* Null if the sections need no alignment. */
+  uint32_t slot_count;
 };
 
 static bool is_zero(const uint8_t *bytes, size_t size) {
@@ -68,139 +75,168 @@ static void split_section(void *context, size_t index) {
   struct merge_table *table = ARENA_NEW(arena, struct merge_table);
   table->pool = pool->sections.items;
   table->pieces = ARENA_ARRAY(arena, struct piece, count_pieces(section) + 1);
-  table->first_of_block = ARENA_ARRAY(arena, uint32_t, section->size / MERGE_BLOCK_SIZE + 1);
-  size_t block = 0;
-  for (size_t start = 0; start < section->size; table->count++) {
-    size_t size = piece_size_at(section, start);
-    table->pieces[table->count] = (struct piece){
-        .start = (uint32_t)start, .hash = (uint32_t)hash_bytes(section->data + start, size)};
-    for (start += size; block * MERGE_BLOCK_SIZE < start; block++)
-      table->first_of_block[block] = table->count;
+  table->blocks = ARENA_ARRAY(arena, struct merge_block, section->size / MERGE_BLOCK_SIZE + 1);
+  uint32_t count = 0;
+  for (size_t start = 0, size; start < section->size; start += size) {
+    size = piece_size_at(section, start);
+    table->pieces[count++] =
+        (struct piece){.start = (uint32_t)start,
+                       .owner = (uint32_t)index,
+                       .hash = (uint32_t)hash_bytes(section->data + start, size)};
+    table->blocks[start / MERGE_BLOCK_SIZE].starts |= UINT32_C(1) << start % MERGE_BLOCK_SIZE;
   }
-  table->pieces[table->count].start = (uint32_t)section->size;
+  for (struct merge_block *at = table->blocks;
+       at < table->blocks + section->size / MERGE_BLOCK_SIZE; at++)
+    at[1].earlier_pieces = at->earlier_pieces + count_set_bits(at->starts);
+  table->pieces[table->count = count].start = (uint32_t)section->size;
   section->form = FORM_MERGED;
   section->pieces = table;
 }
 
-static struct string piece_bytes(const struct input_section *section, const struct piece *piece) {
-  return (struct string){(const char *)section->data + piece->start, piece[1].start - piece->start};
+/* Most pieces are duplicates, so the table is seldom near to being as full as it could get. */
+static void make_table(struct pool *pool) {
+  uint64_t count = 0;
+  for (size_t i = 0; i < pool->sections.count; i++)
+    count += pool->sections.items[i]->pieces->count;
+  if (count > PIECE_LIMIT)
+    fatal("section `%s' has more than the limit of %d pieces to merge",
+          pool->sections.items[0]->name, PIECE_LIMIT);
+  pool->slot_count = (uint32_t)(count + count / 3 + 1);
+  struct arena *arena = link_arena(pool->link);
+  pool->first_copies = arena_allocate_array(arena, pool->slot_count, sizeof *pool->first_copies);
+  if (pool->sections.items[0]->alignment_log)
+    pool->alignment_logs = ARENA_ARRAY(arena, atomic_uchar, pool->slot_count);
 }
 
-/* A piece is as well aligned as it was in its input. */
-static uint32_t piece_alignment(const struct input_section *section, const struct piece *piece) {
-  uint64_t both = piece->start | section_alignment(section);
-  return (uint32_t)(both & (0 - both));
+static uint32_t home_slot(const struct pool *pool, const struct piece *piece) {
+  return (uint32_t)((uint64_t)piece->hash * pool->slot_count >> 32);
 }
 
-static void keep_piece(struct pool *pool, size_t index, struct piece *piece, uint32_t alignment) {
+static struct piece *first_copy(const struct pool *pool, uint32_t slot) {
+  return atomic_load_explicit(&pool->first_copies[slot], memory_order_acquire);
+}
+
+static bool comes_before(const struct piece *a, const struct piece *b) {
+  return a->owner != b->owner ? a->owner < b->owner : a->start < b->start;
+}
+
+/* Returns the slot for the contents of PIECE, which are BYTES. */
+static uint32_t enter_piece(const struct pool *pool, struct piece *piece, struct string bytes) {
+  for (uint32_t slot = home_slot(pool, piece);; slot = slot + 1 < pool->slot_count ? slot + 1 : 0) {
+    struct piece *held = first_copy(pool, slot);
+    if (!held && atomic_compare_exchange_strong(&pool->first_copies[slot], &held, piece))
+      return slot;
+    if (held->hash != piece->hash ||
+        !string_equal(bytes, piece_bytes(pool->sections.items[held->owner], held)))
+      continue;
+    while (comes_before(piece, held) &&
+           !atomic_compare_exchange_strong(&pool->first_copies[slot], &held, piece))
+      continue;
+    return slot;
+  }
+}
+
+/* A piece stays as well aligned as it was in its input. */
+static void note_alignment(const struct pool *pool, const struct input_section *section,
+                           const struct piece *piece) {
+  atomic_uchar *largest = &pool->alignment_logs[piece->slot];
+  unsigned char needed = (unsigned char)lowest_set_bit(piece->start | section_alignment(section));
+  for (unsigned char known = atomic_load(largest);
+       known < needed && !atomic_compare_exchange_strong(largest, &known, needed);)
+    continue;
+}
+
+static uint64_t alignment_of(const struct pool *pool, const struct piece *piece) {
+  return pool->alignment_logs ? UINT64_C(1) << atomic_load(&pool->alignment_logs[piece->slot]) : 1;
+}
+
+static void enter_pieces(void *context, size_t index) {
+  const struct pool *pool = context;
   const struct input_section *section = pool->sections.items[index];
-  piece->is_kept = true;
-  piece->owner = pool->is_gathered ? 0 : (uint32_t)index;
-  struct input_section *owner = pool->sections.items[piece->owner];
-  piece->offset = (uint32_t)align_up(owner->size, alignment);
-  owner->size = piece->offset + piece_bytes(section, piece).length;
+  struct piece *end = section->pieces->pieces + section->pieces->count;
+  for (struct piece *piece = section->pieces->pieces; piece < end; piece++) {
+    if (end - piece > PREFETCH_DISTANCE)
+      PREFETCH(&pool->first_copies[home_slot(pool, piece + PREFETCH_DISTANCE)]);
+    piece->slot = enter_piece(pool, piece, piece_bytes(section, piece));
+    piece->is_kept = first_copy(pool, piece->slot) == piece;
+    if (pool->alignment_logs)
+      note_alignment(pool, section, piece);
+  }
 }
 
-static void look_up_pieces(void *context, size_t index) {
-  struct pool *pool = context;
+/* A piece that was first when it was entered may have lost its slot since. */
+static bool is_first_copy(const struct pool *pool, const struct piece *piece) {
+  return piece->is_kept && first_copy(pool, piece->slot) == piece;
+}
+
+static void place_pieces(void *context, size_t index) {
+  const struct pool *pool = context;
   struct input_section *section = pool->sections.items[index];
-  const struct merge_table *table = section->pieces;
-  name_map_reserve(&pool->copies, pool->copies.count + table->count);
+  uint32_t owner = pool->is_gathered ? 0 : (uint32_t)index;
   section->size = 0;
-  for (uint32_t i = 0; i < table->count; i++) {
-    struct piece *piece = &table->pieces[i];
-    if (i + PREFETCH_DISTANCE < table->count)
-      name_map_prefetch(&pool->copies, piece[PREFETCH_DISTANCE].hash);
-    struct name_entry *entry =
-        name_map_insert_hashed(&pool->copies, piece_bytes(section, piece), piece->hash);
-    uint32_t offset = (uint32_t)entry->number;
-    if (entry->number && !(offset & (piece_alignment(section, piece) - 1))) {
-      piece->owner = (uint32_t)(entry->number >> 32) - 1;
-      piece->offset = offset;
-    } else {
-      keep_piece(pool, index, piece, piece_alignment(section, piece));
-      entry->number = (uint64_t)(piece->owner + 1) << 32 | piece->offset;
-    }
+  uint64_t size = pool->sections.items[owner]->size;
+  struct piece *end = section->pieces->pieces + section->pieces->count;
+  for (struct piece *piece = section->pieces->pieces; piece < end; piece++) {
+    piece->is_kept = is_first_copy(pool, piece);
+    if (!piece->is_kept)
+      continue;
+    piece->owner = owner;
+    piece->offset = (uint32_t)align_up(size, alignment_of(pool, piece));
+    size = piece->offset + piece_bytes(section, piece).length;
   }
+  pool->sections.items[owner]->size = size;
 }
 
-struct tail {
-  struct string text;
-  struct piece *piece;
-  const struct piece *host; /* The piece that ends with this one, or null. */
-  uint32_t alignment;
-};
-
-/* From the last byte back, so that each string comes just after those that end with it, among
-   those whose lengths leave it aligned there. */
-static int compare_tails(const void *a, const void *b, void *context) {
-  uint64_t mask = section_alignment(context) - 1;
-  const struct tail *left = a;
-  const struct tail *right = b;
-  if ((left->text.length ^ right->text.length) & mask)
-    return compare_u64(left->text.length & mask, right->text.length & mask);
-  size_t shared = min_u64(left->text.length, right->text.length);
-  for (size_t i = 1; i <= shared; i++) {
-    int order = (uint8_t)right->text.data[right->text.length - i] -
-                (uint8_t)left->text.data[left->text.length - i];
-    if (order)
-      return order;
-  }
-  return compare_u64(right->text.length, left->text.length);
+static void place_first_copies(struct pool *pool) {
+  if (!pool->is_gathered)
+    parallel_for(pool->sections.count, place_pieces, pool);
+  for (size_t i = 0; pool->is_gathered && i < pool->sections.count; i++)
+    place_pieces(pool, i);
 }
 
-static bool can_host(const struct tail *host, const struct tail *guest) {
-  size_t lead = host->text.length - guest->text.length;
-  return host->text.length >= guest->text.length && host->alignment >= guest->alignment &&
-         lead % guest->alignment == 0 &&
-         memcmp(host->text.data + lead, guest->text.data, guest->text.length) == 0;
-}
+struct tail_list VECTOR(struct tail);
 
-/* The first copy of a string is the one that may be kept, as well aligned as any copy. */
-static void choose_hosts(struct tail *tails, size_t count) {
-  for (size_t i = count; i-- > 1;)
-    if (string_equal(tails[i - 1].text, tails[i].text))
-      tails[i - 1].alignment = (uint32_t)max_u64(tails[i - 1].alignment, tails[i].alignment);
-  for (size_t i = 0, host = 0; i < count; i++) {
-    if (i && can_host(&tails[host], &tails[i])) {
-      tails[i].host = tails[host].piece;
-    } else {
-      tails[host = i].piece->is_kept = true;
-      tails[i].piece->alignment = tails[i].alignment;
-    }
-  }
-}
-
-/* Like look_up_pieces for the whole pool, but a string may also be the end of a longer one. */
-static void share_tails(struct pool *pool) {
-  struct VECTOR(struct tail) tails = {0};
+static struct tail_list list_first_copies(const struct pool *pool) {
+  struct tail_list tails = {0};
   for (size_t i = 0; i < pool->sections.count; i++) {
     const struct input_section *section = pool->sections.items[i];
-    for (uint32_t j = 0; j < section->pieces->count; j++) {
-      struct piece *piece = &section->pieces->pieces[j];
-      VECTOR_PUSH(&tails, (struct tail){piece_bytes(section, piece), piece, NULL,
-                                        piece_alignment(section, piece)});
-    }
+    struct piece *end = section->pieces->pieces + section->pieces->count;
+    for (struct piece *piece = section->pieces->pieces; piece < end; piece++)
+      if (is_first_copy(pool, piece))
+        VECTOR_PUSH(&tails, (struct tail){piece_bytes(section, piece), piece, NULL,
+                                          alignment_of(pool, piece)});
   }
-  sort_stable(tails.items, tails.count, sizeof *tails.items, compare_tails,
-              pool->sections.items[0]);
-  choose_hosts(tails.items, tails.count);
-  for (size_t i = 0; i < pool->sections.count; i++) {
-    struct input_section *section = pool->sections.items[i];
-    section->size = 0;
-    for (uint32_t j = 0; j < section->pieces->count; j++)
-      if (section->pieces->pieces[j].is_kept)
-        keep_piece(pool, i, &section->pieces->pieces[j], section->pieces->pieces[j].alignment);
-  }
-  for (size_t i = 0; i < tails.count; i++) {
-    const struct tail *tail = &tails.items[i];
+  return tails;
+}
+
+/* Like place_first_copies, but a string may also be the end of a longer one. */
+static void place_with_shared_tails(struct pool *pool) {
+  struct tail_list tails = list_first_copies(pool);
+  choose_hosts(pool->sections.items[0], tails.items, tails.count);
+  for (const struct tail *tail = tails.items; tail < VECTOR_END(&tails); tail++)
+    if (tail->host)
+      tail->piece->is_kept = false;
+  place_first_copies(pool);
+  for (const struct tail *tail = tails.items; tail < VECTOR_END(&tails); tail++) {
     if (!tail->host)
       continue;
+    uint32_t host_end = tail->host->offset + (tail->host[1].start - tail->host->start);
     tail->piece->owner = tail->host->owner;
-    tail->piece->offset = tail->host->offset + (tail->host[1].start - tail->host->start) -
-                          (uint32_t)tail->text.length;
+    tail->piece->offset = host_end - (uint32_t)tail->text.length;
   }
   VECTOR_RELEASE(&tails);
+}
+
+static void point_to_first_copies(void *context, size_t index) {
+  const struct pool *pool = context;
+  const struct merge_table *table = pool->sections.items[index]->pieces;
+  for (struct piece *piece = table->pieces; piece < table->pieces + table->count; piece++) {
+    const struct piece *first = first_copy(pool, piece->slot);
+    if (first == piece)
+      continue;
+    piece->owner = first->owner;
+    piece->offset = first->offset;
+  }
 }
 
 /* Under a user's script, what is loaded must have the same addresses as with GNU ld, which shares
@@ -210,13 +246,14 @@ static void merge_pool(struct pool *pool) {
   struct input_section *first = pool->sections.items[0];
   bool follows_gnu = first->flags & SHF_ALLOC && !link->script.default_text;
   pool->is_gathered = follows_gnu && pool->input_size <= INT32_MAX;
-  if (first->flags & SHF_STRINGS && (follows_gnu || link->settings->optimization >= 2)) {
-    parallel_for(pool->sections.count, split_section, pool);
-    share_tails(pool);
-  } else {
-    for_each_in_turn(pool->sections.count, split_section, look_up_pieces, pool);
-    name_map_release(&pool->copies);
-  }
+  parallel_for(pool->sections.count, split_section, pool);
+  make_table(pool);
+  parallel_for(pool->sections.count, enter_pieces, pool);
+  if (first->flags & SHF_STRINGS && (follows_gnu || link->settings->optimization >= 2))
+    place_with_shared_tails(pool);
+  else
+    place_first_copies(pool);
+  parallel_for(pool->sections.count, point_to_first_copies, pool);
   first->pieces->guest_count = pool->is_gathered ? (uint32_t)pool->sections.count - 1 : 0;
 }
 
