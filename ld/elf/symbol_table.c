@@ -31,10 +31,6 @@ struct listing {
   struct symbol_list made;
 };
 
-static bool is_temporary(const char *name) {
-  return name[0] == '.' && (name[1] == 'L' || name[1] == '.');
-}
-
 static bool lists_local(const struct link *link, const struct symbol *symbol) {
   const struct settings *settings = link->settings;
   if (symbol->state != SYMBOL_DEFINED || symbol->type == STT_SECTION)
@@ -48,7 +44,7 @@ static bool lists_local(const struct link *link, const struct symbol *symbol) {
       settings->discard == DISCARD_TEMPORARIES ||
       (settings->discard == DISCARD_MERGED_TEMPORARIES && !is_relocatable(link) &&
        (link->target->relaxes_code || (symbol->section && symbol->section->flags & SHF_MERGE)));
-  return !drops_temporaries || !is_temporary(symbol->name);
+  return !drops_temporaries || !is_temporary_name(symbol->name);
 }
 
 static bool lists_global(const struct link *link, const struct symbol *symbol) {

@@ -76,17 +76,42 @@ void take_member(struct link *link, struct input *input) {
     write_format(standard_output(), "(%s)%s\n", input->path, input->member);
 }
 
-void queue_all_members(struct link *link, struct collection *collection) {
+static void open_all_members(void *context, size_t index) {
+  struct link *link = context;
+  struct collection *collection = link->loader->whole_archives.items[index];
   const struct archive *archive = &collection->archive;
   for (uint64_t offset = archive->first_offset; !archive_ends_at(archive, offset);) {
     struct input *input = cached_member(link, collection, &offset);
     if (!is_object(input->elf.bytes))
       bad_input(link, input, "file format not recognized: the member is not an object");
-    if (!input->is_taken) {
-      take_member(link, input);
-      queue_object(link, input);
+    VECTOR_PUSH(&collection->all_members, input);
+  }
+}
+
+/* Each member's header costs a page fault, so neighbouring archives are read side by side. */
+void queue_whole_archives(struct link *link) {
+  struct collection_list *list = &link->loader->whole_archives;
+  size_t count = list->count;
+  parallel_for(count, open_all_members, link);
+  list->count = 0;
+  for (size_t i = 0; i < count; i++) {
+    const struct input_list *members = &list->items[i]->all_members;
+    for (size_t j = 0; j < members->count; j++) {
+      if (!members->items[j]->is_taken) {
+        take_member(link, members->items[j]);
+        queue_object(link, members->items[j]);
+      }
     }
   }
+}
+
+void take_whole_archive(struct link *link, struct collection *collection) {
+  if (!collection->is_taken_whole)
+    VECTOR_PUSH(&link->loader->whole_archives, collection);
+  collection->is_taken_whole = true;
+  if (link->settings->trace_level || link->loader->queued_size + collection->archive.bytes.size <
+                                         SMALLEST_SHARED_WORK)
+    queue_whole_archives(link);
 }
 
 static void add_entry(struct collection *collection, struct string name, uint64_t member) {

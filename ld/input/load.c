@@ -8,10 +8,8 @@
 #include "support/input_search.h"
 #include "support/program.h"
 
-/* Below this many bytes of objects, a second thread costs more than it saves. */
-enum { SMALLEST_SHARED_WORK = 1 << 20 };
-
 void queue_object(struct link *link, struct input *input) {
+  queue_whole_archives(link);
   VECTOR_PUSH(&link->loader->queue, input);
   link->loader->queued_size += input->elf.bytes.size;
 }
@@ -28,6 +26,7 @@ static void add_queued(void *context, size_t index) {
 
 void flush_queue(struct link *link) {
   struct loader *loader = link->loader;
+  queue_whole_archives(link);
   if (loader->queued_size >= SMALLEST_SHARED_WORK) {
     for_each_in_turn(loader->queue.count, parse_queued, add_queued, link);
   } else {
@@ -121,7 +120,7 @@ static void load_file(struct link *link, const struct request *request) {
     load_object(link, request, found.path, object_from_binary(link, found.path, bytes));
   } else if (archive_has_magic(bytes)) {
     if (request->mode.whole_archive)
-      queue_all_members(link, open_archive(link, found.path, bytes));
+      take_whole_archive(link, open_archive(link, found.path, bytes));
     else
       load_archive(link, found.path, bytes);
   } else if (is_shared_library(bytes) && request->kind != REQUEST_SYMBOLS_ONLY) {

@@ -6,6 +6,9 @@
 #include "bfdlite/image/image.h"
 #include "ld/input/inputs.h"
 
+/* Below this many bytes of objects, a second thread costs more than it saves. */
+enum { SMALLEST_SHARED_WORK = 1 << 20 };
+
 /* An entry of an archive's index: a name that a member would define. */
 struct lazy_symbol {
   const char *name;
@@ -18,12 +21,15 @@ struct lazy_symbol {
 struct collection {
   struct archive archive;
   struct input_list objects; /* Used if there is no index. */
+  struct input_list all_members; /* For --whole-archive. */
   struct name_map members;   /* Those that have been opened, by their offset. */
   struct VECTOR(struct lazy_symbol) lazy_symbols;
   uint32_t *buckets; /* By the hash of a name: one more than the index of a lazy symbol, or zero. */
   size_t seen_demands; /* How many of the link's demanded symbols it has answered. */
-  bool is_indexed, is_searched, is_excluded;
+  bool is_indexed, is_searched, is_excluded, is_taken_whole;
 };
+
+struct collection_list VECTOR(struct collection *);
 
 /* What a group looks through again. One of the two is null. */
 struct candidate {
@@ -40,6 +46,7 @@ struct step {
 struct loader {
   struct input_list queue; /* Objects that are sure to be linked, and wait to be parsed together. */
   uint64_t queued_size;
+  struct collection_list whole_archives; /* Their members are next to join the queue. */
   struct VECTOR(struct candidate) candidates;
   struct VECTOR(size_t) group_starts;
   struct VECTOR(struct step) steps;   /* To be repeated after link-time optimisation. */
@@ -127,7 +134,10 @@ const struct request_list *run_plugins(struct link *link);
 void finish_plugins(void);
 
 struct collection *open_archive(struct link *link, const char *path, struct span bytes);
-void queue_all_members(struct link *link, struct collection *collection);
+void take_whole_archive(struct link *link, struct collection *collection);
+
+/* Opens the members of the archives that have been taken whole, and queues them. */
+void queue_whole_archives(struct link *link);
 void queue_object(struct link *link, struct input *input);
 
 /* Reads the index, or makes one. A second call does nothing. */

@@ -232,12 +232,34 @@ static void place_symbol(struct link *link, const struct input *input, struct sy
     symbol->state = SYMBOL_DISCARDED;
 }
 
-static void read_symbols(struct link *link, struct input *input) {
-  struct symbol *locals = ARENA_ARRAY(link_arena(link), struct symbol, input->first_global);
+/* Where code is relaxed, the assembler leaves every label in the object, and `strip -g` then leaves
+   most with no use. Returns which locals a relocation uses, or null if all are to be read. */
+static const bool *find_used_locals(struct link *link, const struct input *input) {
+  if (!link->target->relaxes_code || keeps_relocations(link) ||
+      link->settings->discard == DISCARD_NOTHING || link->settings->retained_symbols_file)
+    return NULL;
+  bool *is_used = ARENA_ARRAY(link_arena(link), bool, input->first_global);
+  for (uint32_t i = 1; i < input->section_count; i++) {
+    const struct input_section *section = input->sections[i];
+    for (uint32_t j = 0; section && j < section->relocation_count; j++)
+      if (relocation_of(section, j).symbol < input->first_global)
+        is_used[relocation_of(section, j).symbol] = true;
+  }
+  return is_used;
+}
+
+static void read_locals(struct link *link, struct input *input) {
+  static struct symbol unused_label = {.name = "", .state = SYMBOL_DISCARDED};
+  const bool *is_used = find_used_locals(link, input);
+  struct arena *arena = link_arena(link);
   for (uint32_t i = 0; i < input->first_global; i++) {
     struct elf_symbol stored = i ? stored_symbol(input, i) : (struct elf_symbol){0};
     const char *name = elf_symbol_name(&input->table, &stored);
-    struct symbol *symbol = input->symbols[i] = &locals[i];
+    if (is_used && !is_used[i] && name && is_temporary_name(name)) {
+      input->symbols[i] = &unused_label;
+      continue;
+    }
+    struct symbol *symbol = input->symbols[i] = ARENA_NEW(arena, struct symbol);
     symbol->name = name ? name : "";
     symbol->file = input;
     symbol->index = i;
@@ -245,6 +267,9 @@ static void read_symbols(struct link *link, struct input *input) {
     symbol->other = stored.other;
     place_symbol(link, input, symbol, &stored);
   }
+}
+
+static void place_globals(struct link *link, struct input *input) {
   for (uint32_t i = input->first_global; i < input->symbol_count; i++) {
     const struct symbol_key *key = &input->keys[i - input->first_global];
     if (key->rank == RANK_NONE || key->rank == RANK_COMMON || group_has_lost(input, key->group))
@@ -265,7 +290,8 @@ static void read_object(struct link *link, struct input *input) {
   make_sections(link, input);
   if (link->format->attach_relocations)
     link->format->attach_relocations(link, input);
-  read_symbols(link, input);
+  read_locals(link, input);
+  place_globals(link, input);
   read_frames(link, input);
   read_sframe(link, input);
 }

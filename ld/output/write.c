@@ -79,8 +79,11 @@ static void write_at(struct writing *writing, uint64_t offset, struct span bytes
   check(link, output_write_at(&writing->file, offset, bytes, &error), &error);
 }
 
-static void write_stretch(void *context, size_t index) {
+/* A file takes one writer at a time. Going through its two halves by turns mixes stretches that
+   are mostly writing, as read-only data is, with those that are mostly relocating. */
+static void write_stretch(void *context, size_t turn) {
   struct writing *writing = context;
+  size_t index = turn / 2 + turn % 2 * ((writing->stretches.count + 1) / 2);
   const struct stretch *stretch = &writing->stretches.items[index];
   size_t size = stretch->end - stretch->start;
   uint8_t *out = buffer_reserve(&writing->buffers[parallel_thread_index()], size);

@@ -105,6 +105,11 @@ static inline struct string symbol_name(const struct symbol *symbol) {
                              : string_of(symbol->name);
 }
 
+/* Whether it is the name of one of a compiler's own labels. */
+static inline bool is_temporary_name(const char *name) {
+  return name[0] == '.' && (name[1] == 'L' || name[1] == '.');
+}
+
 static inline unsigned symbol_visibility(const struct symbol *symbol) {
   return ELF64_ST_VISIBILITY(symbol->other);
 }
