@@ -70,6 +70,8 @@ libsupport_a_SOURCES += \
   support/span.h \
   support/spelling.c \
   support/spelling.h \
+  support/staged_write.c \
+  support/staged_write.h \
   support/string.c \
   support/string.h \
   support/temporary_file.c \

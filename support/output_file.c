@@ -3,6 +3,7 @@
 
 #include "support/bits.h"
 #include "support/memory.h"
+#include "support/staged_write.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -69,26 +70,38 @@ void output_reserve(struct output_file *file, uint64_t size) {
               (off_t)size);
 }
 
-/* Claims the room for the pieces that come before any hole. */
-static void preallocate(struct output_file *file, const struct span *pieces, size_t count) {
-  uint64_t size = 0;
-  for (size_t i = 0; i < count && !is_hole(file, pieces[i]); i++)
-    size += pieces[i].size;
-  if (size > file->reserved)
-    output_reserve(file, size - file->reserved);
+/* How many of the pieces come before any hole, and in *SIZE their bytes. */
+static size_t count_solid_pieces(const struct output_file *file, const struct span *pieces,
+                                 size_t count, uint64_t *size) {
+  size_t solid = 0;
+  for (*size = 0; solid < count && !is_hole(file, pieces[solid]); solid++)
+    *size += pieces[solid].size;
+  return solid;
 }
 
-bool output_write(struct output_file *file, const struct span *pieces, size_t count,
-                  struct error *error) {
-  preallocate(file, pieces, count);
+static bool write_in_batches(const struct output_file *file, const struct span *pieces,
+                             size_t count) {
   struct batch batch;
   batch.descriptor = file->descriptor;
   batch.count = 0;
   for (size_t i = 0; i < count; i++)
     if (!(is_hole(file, pieces[i]) ? add_hole(&batch, pieces[i].size)
                                    : add_to_batch(&batch, pieces[i])))
-      return FAIL_WITH_ERRNO(error);
-  return write_batch(&batch) || FAIL_WITH_ERRNO(error);
+      return false;
+  return write_batch(&batch);
+}
+
+bool output_write(struct output_file *file, const struct span *pieces, size_t count,
+                  struct error *error) {
+  uint64_t size;
+  size_t solid = count_solid_pieces(file, pieces, count, &size);
+  if (size > file->reserved)
+    output_reserve(file, size - file->reserved);
+  if (!file->temporary.path || !is_worth_staging(size))
+    return write_in_batches(file, pieces, count) || FAIL_WITH_ERRNO(error);
+  return (write_staged(file->descriptor, pieces, solid) &&
+          write_in_batches(file, pieces + solid, count - solid)) ||
+         FAIL_WITH_ERRNO(error);
 }
 
 /* Memory that is written out at the commit, and not a map of the file: huge pages make it the

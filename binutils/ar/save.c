@@ -39,9 +39,6 @@ static void prepare_entry(const struct saving *saving, struct source *source,
     report_error("%s: %s", member->path, error.message);
     return;
   }
-  /* Otherwise the one thread that writes would take every page fault. */
-  if (!library->is_thin)
-    input_prefault(&source->file);
   *entry = (struct archive_entry){
       .name = string_of(member->name),
       .attributes = member->attributes,

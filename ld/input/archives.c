@@ -109,8 +109,8 @@ void take_whole_archive(struct link *link, struct collection *collection) {
   if (!collection->is_taken_whole)
     VECTOR_PUSH(&link->loader->whole_archives, collection);
   collection->is_taken_whole = true;
-  if (link->settings->trace_level || link->loader->queued_size + collection->archive.bytes.size <
-                                         SMALLEST_SHARED_WORK)
+  if (link->settings->trace_level ||
+      link->loader->queued_size + collection->archive.bytes.size < SMALLEST_SHARED_WORK)
     queue_whole_archives(link);
 }
 

@@ -20,9 +20,9 @@ struct lazy_symbol {
 /* An archive, or the objects between --start-lib and --end-lib. */
 struct collection {
   struct archive archive;
-  struct input_list objects; /* Used if there is no index. */
+  struct input_list objects;     /* Used if there is no index. */
   struct input_list all_members; /* For --whole-archive. */
-  struct name_map members;   /* Those that have been opened, by their offset. */
+  struct name_map members;       /* Those that have been opened, by their offset. */
   struct VECTOR(struct lazy_symbol) lazy_symbols;
   uint32_t *buckets; /* By the hash of a name: one more than the index of a lazy symbol, or zero. */
   size_t seen_demands; /* How many of the link's demanded symbols it has answered. */
