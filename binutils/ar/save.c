@@ -9,6 +9,7 @@
 #include "support/parallel.h"
 #include "support/program.h"
 
+#include <fcntl.h>
 #include <time.h>
 
 enum { MEMBERS_PER_TASK = 32 };
@@ -74,6 +75,36 @@ static void prepare_entries(void *context, size_t task, struct writer *out) {
     output_reserve(&saving->output, size);
 }
 
+/* Whether PIECES make up BYTES. Those that are views of their own place need no comparing. */
+static bool is_made_of(struct span bytes, const struct piece_list *pieces) {
+  if (pieces->size != bytes.size)
+    return false;
+  const uint8_t *at = bytes.data;
+  for (const struct span *piece = pieces->items; piece != VECTOR_END(pieces); at += piece++->size) {
+    bool is_same = piece->data ? piece->data == at || memcmp(piece->data, at, piece->size) == 0
+                               : *at == 0 && memcmp(at, at + 1, piece->size - 1) == 0;
+    if (!is_same)
+      return false;
+  }
+  return true;
+}
+
+/* ranlib mostly follows an ar that has written the index already. Then only the date is new. As
+   with GNU's, an archive that could not be written again is an error, whatever state its index is
+   in. */
+static bool write_pieces(struct saving *saving, const struct piece_list *pieces,
+                         struct error *error) {
+  const struct library *library = saving->library;
+  if (is_made_of(library->file.bytes, pieces)) {
+    if (!output_set_size(&saving->output, pieces->size, error))
+      return false;
+    if (utimensat(AT_FDCWD, library->path, NULL, 0) == 0)
+      return true;
+  }
+  return output_write(&saving->output, pieces->items, pieces->count, error) &&
+         output_commit(&saving->output, error);
+}
+
 static bool write_library(struct saving *saving) {
   const struct library *library = saving->library;
   struct archive_description description = {
@@ -86,8 +117,7 @@ static bool write_library(struct saving *saving) {
   struct piece_list pieces = {0};
   struct error error;
   bool written = archive_write(&description, &saving->arenas[0], &pieces, &error) &&
-                 output_write(&saving->output, pieces.items, pieces.count, &error) &&
-                 output_commit(&saving->output, &error);
+                 write_pieces(saving, &pieces, &error);
   output_discard(&saving->output);
   if (!written)
     report_error("%s: %s", library->path, error.message);
