@@ -104,6 +104,29 @@ uint64_t elf_dynamic_value(const struct elf_dynamic *dynamic, uint64_t tag) {
   return 0;
 }
 
+const char *elf_dynamic_string(const struct elf_dynamic *dynamic, uint64_t tag) {
+  for (size_t index = dynamic->count; index-- > 0;) {
+    struct elf_dynamic_entry entry = elf_dynamic_at(dynamic, index);
+    if (entry.tag == tag)
+      return span_string(dynamic->strings, entry.value);
+  }
+  return NULL;
+}
+
+const char *elf_run_path(const struct elf_dynamic *dynamic) {
+  const char *run_path = elf_dynamic_string(dynamic, DT_RUNPATH);
+  return run_path ? run_path : elf_dynamic_string(dynamic, DT_RPATH);
+}
+
+const char *elf_interpreter(const struct elf_file *file) {
+  struct elf_segment segment;
+  struct span bytes;
+  if (!elf_find_segment(file, PT_INTERP, &segment) ||
+      !elf_segment_bytes(file, &segment, &bytes, NULL))
+    return NULL;
+  return span_string(bytes, 0);
+}
+
 struct span elf_dynamic_table(const struct elf_file *file, const struct elf_dynamic *dynamic,
                               uint64_t address_tag, uint64_t size) {
   uint64_t address = elf_dynamic_value(dynamic, address_tag);

@@ -21,6 +21,15 @@ struct elf_dynamic_entry elf_dynamic_at(const struct elf_dynamic *dynamic, size_
 /* The value of the last entry with TAG, which is the one that the loader uses, or 0. */
 uint64_t elf_dynamic_value(const struct elf_dynamic *dynamic, uint64_t tag);
 
+/* The string that the last entry with TAG names. Null if there is none, or it is out of bounds. */
+const char *elf_dynamic_string(const struct elf_dynamic *dynamic, uint64_t tag);
+
+/* That of DT_RUNPATH or, if there is none, that of DT_RPATH. */
+const char *elf_run_path(const struct elf_dynamic *dynamic);
+
+/* The path of the program's loader, or null. */
+const char *elf_interpreter(const struct elf_file *file);
+
 /* The bytes that the entry with ADDRESS_TAG points to: at most SIZE, and fewer if their segment
    ends first. Empty if there is no such entry. */
 struct span elf_dynamic_table(const struct elf_file *file, const struct elf_dynamic *dynamic,

@@ -112,6 +112,22 @@ struct elf_symbol_table elf_hashed_symbols(const struct elf_file *file,
   return table.symbols;
 }
 
+bool elf_open_dynamic_symbols(const struct elf_file *file, const struct elf_dynamic *dynamic,
+                              struct elf_symbol_table *table, struct error *error) {
+  uint32_t index = elf_find_section_of_type(file, SHT_DYNSYM);
+  if (index || !dynamic->count)
+    return elf_open_symbols(file, index, table, error);
+  uint64_t count = elf_hashed_symbols(file, dynamic).count;
+  for (size_t i = 0; i < ELF_LOADER_TABLE_COUNT; i++) {
+    struct elf_relocation_table relocations = elf_loader_relocations(file, dynamic, i);
+    for (size_t j = 0; j < relocations.count; j++)
+      count = max_u64(count, (uint64_t)elf_relocation_at(&relocations, j).symbol + 1);
+  }
+  *table = dynamic_symbols(file, dynamic);
+  table->count = (uint32_t)min_u64(table->count, count);
+  return true;
+}
+
 struct elf_lookup elf_start_lookup(const struct elf_lookup_table *table, const char *name) {
   uint32_t hash = table->is_gnu ? elf_gnu_hash(name) : elf_sysv_hash(name);
   uint32_t first =

@@ -30,6 +30,11 @@ size_t elf_hash_chain_length(const struct elf_lookup_table *table, uint32_t buck
 struct elf_symbol_table elf_hashed_symbols(const struct elf_file *file,
                                            const struct elf_dynamic *dynamic);
 
+/* All the dynamic symbols: those of their section or, in a file without one, those that a hash
+   table covers or a relocation uses. */
+bool elf_open_dynamic_symbols(const struct elf_file *file, const struct elf_dynamic *dynamic,
+                              struct elf_symbol_table *table, struct error *error);
+
 /* The state of a search. A name can have several symbols, one for each version. */
 struct elf_lookup {
   const struct elf_lookup_table *table;

@@ -36,28 +36,59 @@ bool elf_next_property(struct cursor *properties, struct elf_encoding encoding,
   return !properties->failed;
 }
 
-static struct span build_id_in(const struct elf_file *file, uint64_t offset, uint64_t size,
-                               uint64_t alignment) {
+/* Gives what is sought in one of GNU's notes, or nothing. KEY says what that is. */
+typedef struct span note_search(const struct elf_file *file, const struct elf_note *note,
+                                uint32_t key);
+
+static struct span search_range(const struct elf_file *file, uint64_t offset, uint64_t size,
+                                uint64_t alignment, note_search *search, uint32_t key) {
   struct span bytes;
+  struct span found = {0};
   span_slice(file->bytes, offset, size, &bytes);
   struct cursor notes = cursor_over(bytes, file->encoding.big_endian);
-  for (struct elf_note note; elf_next_note(&notes, alignment, &note);)
-    if (note.type == NT_GNU_BUILD_ID && string_is(note.owner, ELF_NOTE_GNU))
-      return note.description;
+  for (struct elf_note note; !found.size && elf_next_note(&notes, alignment, &note);)
+    if (string_is(note.owner, ELF_NOTE_GNU))
+      found = search(file, &note, key);
+  return found;
+}
+
+/* A program may lack sections, and an object has no segments. */
+static struct span search_notes(const struct elf_file *file, note_search *search, uint32_t key) {
+  struct span found = {0};
+  for (uint32_t index = 1; index < file->section_count && !found.size; index++) {
+    struct elf_section section = elf_section_at(file, index);
+    if (section.type == SHT_NOTE)
+      found = search_range(file, section.offset, section.size, section.alignment, search, key);
+  }
+  for (uint32_t index = 0; index < file->segment_count && !found.size; index++) {
+    struct elf_segment segment = elf_segment_at(file, index);
+    if (segment.type == PT_NOTE)
+      found = search_range(file, segment.offset, segment.file_size, segment.alignment, search, key);
+  }
+  return found;
+}
+
+static struct span property_in(const struct elf_file *file, const struct elf_note *note,
+                               uint32_t type) {
+  struct cursor properties = cursor_over(note->description, file->encoding.big_endian);
+  struct elf_property property;
+  while (note->type == NT_GNU_PROPERTY_TYPE_0 &&
+         elf_next_property(&properties, file->encoding, &property))
+    if (property.type == type)
+      return property.data;
   return (struct span){0};
 }
 
+struct span elf_find_property(const struct elf_file *file, uint32_t type) {
+  return search_notes(file, property_in, type);
+}
+
+static struct span description_of(const struct elf_file *file, const struct elf_note *note,
+                                  uint32_t type) {
+  (void)file;
+  return note->type == type ? note->description : (struct span){0};
+}
+
 struct span elf_build_id(const struct elf_file *file) {
-  struct span id = {0};
-  for (uint32_t index = 1; index < file->section_count && id.size == 0; index++) {
-    struct elf_section section = elf_section_at(file, index);
-    if (section.type == SHT_NOTE)
-      id = build_id_in(file, section.offset, section.size, section.alignment);
-  }
-  for (uint32_t index = 0; index < file->segment_count && id.size == 0; index++) {
-    struct elf_segment segment = elf_segment_at(file, index);
-    if (segment.type == PT_NOTE)
-      id = build_id_in(file, segment.offset, segment.file_size, segment.alignment);
-  }
-  return id;
+  return search_notes(file, description_of, NT_GNU_BUILD_ID);
 }

@@ -25,6 +25,9 @@ struct elf_property {
 bool elf_next_property(struct cursor *properties, struct elf_encoding encoding,
                        struct elf_property *property);
 
+/* The data of the file's program property TYPE. Empty if it has none. */
+struct span elf_find_property(const struct elf_file *file, uint32_t type);
+
 /* Empty if the file has none. */
 struct span elf_build_id(const struct elf_file *file);
 

@@ -97,9 +97,9 @@ static struct version_tables tables_from_sections(const struct elf_file *file) {
   return tables;
 }
 
-static struct elf_version_chain dynamic_chain(const struct elf_file *file,
-                                              const struct elf_dynamic *dynamic,
-                                              uint64_t address_tag, uint64_t count_tag) {
+struct elf_version_chain elf_dynamic_version_chain(const struct elf_file *file,
+                                                   const struct elf_dynamic *dynamic,
+                                                   uint64_t address_tag, uint64_t count_tag) {
   return (struct elf_version_chain){elf_dynamic_table(file, dynamic, address_tag, UINT64_MAX),
                                     file->encoding.big_endian,
                                     .remaining = (uint32_t)elf_dynamic_value(dynamic, count_tag)};
@@ -109,8 +109,8 @@ static struct version_tables tables_from_dynamic(const struct elf_file *file) {
   struct elf_dynamic dynamic;
   elf_open_dynamic(file, &dynamic, NULL);
   return (struct version_tables){
-      .definitions = dynamic_chain(file, &dynamic, DT_VERDEF, DT_VERDEFNUM),
-      .libraries = dynamic_chain(file, &dynamic, DT_VERNEED, DT_VERNEEDNUM),
+      .definitions = elf_dynamic_version_chain(file, &dynamic, DT_VERDEF, DT_VERDEFNUM),
+      .libraries = elf_dynamic_version_chain(file, &dynamic, DT_VERNEED, DT_VERNEEDNUM),
       .symbol_versions = elf_dynamic_table(file, &dynamic, DT_VERSYM, UINT64_MAX),
       .definition_names = dynamic.strings,
       .library_names = dynamic.strings,

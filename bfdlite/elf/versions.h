@@ -46,6 +46,12 @@ struct elf_version_need {
 struct elf_version_chain elf_version_chain(const struct elf_file *file,
                                            const struct elf_section *section);
 
+/* The same as the loader finds it, by DT_VERDEF and DT_VERDEFNUM or their like for needs. */
+struct elf_dynamic;
+struct elf_version_chain elf_dynamic_version_chain(const struct elf_file *file,
+                                                   const struct elf_dynamic *dynamic,
+                                                   uint64_t address_tag, uint64_t count_tag);
+
 /* Each returns false at the end of its chain, which has failed if a record was out of bounds. */
 bool elf_next_version_definition(struct elf_version_chain *chain,
                                  struct elf_version_definition *definition);
