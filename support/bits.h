@@ -28,11 +28,12 @@ static inline uint64_t low_bits(unsigned width) {
   return width < 64 ? (UINT64_C(1) << width) - 1 : UINT64_MAX;
 }
 
+/* Adds up pairs of bits, then fours, then bytes. Not every processor has an instruction for it. */
 static inline unsigned count_set_bits(uint64_t value) {
-  unsigned count = 0;
-  for (; value; value &= value - 1)
-    count++;
-  return count;
+  value -= value >> 1 & UINT64_C(0x5555555555555555);
+  value = (value & UINT64_C(0x3333333333333333)) + (value >> 2 & UINT64_C(0x3333333333333333));
+  value = (value + (value >> 4)) & UINT64_C(0x0f0f0f0f0f0f0f0f);
+  return (unsigned)(value * UINT64_C(0x0101010101010101) >> 56);
 }
 
 /* Reads the lowest WIDTH bits as a signed number, for a width from 1 to 64. */

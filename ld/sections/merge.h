@@ -32,13 +32,6 @@ struct merge_table {
   struct input_section **pool; /* The sections that share their pieces. */
 };
 
-/* Adds up pairs of bits, then fours, then bytes. Not every processor has an instruction for it. */
-static inline unsigned count_set_bits(uint32_t bits) {
-  bits -= bits >> 1 & 0x55555555;
-  bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
-  return ((bits + (bits >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24;
-}
-
 /* The address of what was at OFFSET in SECTION. */
 static inline uint64_t merged_address(const struct input_section *section, uint64_t offset) {
   const struct merge_table *table = section->pieces;
