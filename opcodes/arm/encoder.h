@@ -25,7 +25,6 @@ struct arm_mnemonic {
   uint8_t width;                /* An enum arm_width, from ".n" or ".w". A caller may change it. */
   uint8_t types[ARM_MAX_TYPES]; /* Each an enum arm_type. */
   uint16_t classes;             /* A bit for each enum arm_class that some form takes. */
-  uint32_t name_sets;           /* For arm_takes_name. */
 };
 
 /* TEXT is the whole of "addseq.w" or "vcvt.s32.f32", in either case. The spellings of divided
@@ -55,17 +54,6 @@ struct arm_context {
   bool is_in_vpt_block; /* This only chooses among the readings. */
 };
 
-/* What an assembler has to know of an instruction, to check IT and VPT blocks. */
-enum arm_trait {
-  ARM_HOLDS_CONDITION = 1 << 0, /* The condition is in the bits, and needs no IT block. */
-  ARM_NOT_IN_IT = 1 << 1,       /* An IT block may not hold it. */
-  ARM_LAST_IN_IT = 1 << 2,      /* It changes the PC, so it must end an IT block. */
-  ARM_IGNORES_IT = 1 << 3,      /* It takes a place in an IT block, but has no condition: bkpt. */
-  ARM_OPENS_IT = 1 << 4,        /* The low byte has the block's first condition and its mask. */
-  ARM_OPENS_VPT = 1 << 5,       /* arm_vpt_mask describes the block. */
-  ARM_PREDICABLE = 1 << 6,      /* A VPT block may hold it. */
-};
-
 struct arm_code {
   /* In Thumb code of four bytes, the halfword that comes first is the upper one. */
   uint32_t word;
@@ -76,10 +64,6 @@ struct arm_code {
   uint8_t predicate;
   uint8_t traits; /* Of enum arm_trait. */
 };
-
-/* The lowest set bit of these four ends the block. Each bit above it, from the top, is set if the
-   next instruction has the opposite predicate to the one before it. The first has ARM_THEN. */
-static inline unsigned arm_vpt_mask(uint32_t word) { return (word >> 19 & 8) | (word >> 13 & 7); }
 
 enum { ARM_MESSAGE_ROOM = 200 };
 
@@ -99,31 +83,6 @@ bool arm_encode(const struct arm_context *context, const struct arm_mnemonic *mn
 
 /* What CODE needs of the processor, for an assembler that records what was used. */
 const struct feature_requirement *arm_requirement_of(const struct arm_code *code);
-
-/* The kinds of field that an unknown argument can have, as far as relocations tell them apart.
-   Whether the code is A32 or Thumb, and its size, say the rest. */
-enum arm_field {
-  ARM_FIELD_NUMBER,        /* No relocation fits it. */
-  ARM_FIELD_ALU,           /* The constant of add, mov and their kin. */
-  ARM_FIELD_MOVW,          /* The value is the 16 bits that the instruction is to hold. */
-  ARM_FIELD_MOVT,          /* Likewise. */
-  ARM_FIELD_OFFSET,        /* The offset in "[r0, #4]". */
-  ARM_FIELD_LITERAL,       /* The first of the labels: that of a load or a store. */
-  ARM_FIELD_ADR,           /* That of adr. */
-  ARM_FIELD_JUMP,          /* b. In Thumb code, the form that holds no condition. */
-  ARM_FIELD_BRANCH,        /* A Thumb b that holds its condition. */
-  ARM_FIELD_CALL,          /* bl */
-  ARM_FIELD_CALL_EXCHANGE, /* blx */
-  ARM_FIELD_CBZ,           /* cbz and cbnz. */
-  ARM_FIELD_LOOP,          /* wls and le. */
-  ARM_FIELD_BRANCH_POINT,  /* The first label of bf and its kin. */
-  ARM_FIELD_BF,            /* The targets of bf, bfl and bfcsel. */
-  ARM_FIELD_BFL,
-  ARM_FIELD_BFCSEL,
-  ARM_FIELD_BFCSEL_ELSE, /* Fill the branch point before this. */
-};
-
-static inline bool arm_field_is_label(enum arm_field field) { return field >= ARM_FIELD_LITERAL; }
 
 /* POSITION counts the arguments that arm_encode was given, from zero. */
 enum arm_field arm_field_of(const struct arm_code *code, unsigned position);

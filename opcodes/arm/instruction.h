@@ -73,6 +73,7 @@ enum arm_mark {
   ARM_NEGATED = 1 << 9,
   /* The value of an IMMEDIATE or a SHIFT comes later, from arm_fill. A label is always unknown. */
   ARM_UNKNOWN = 1 << 10,
+  ARM_STRADDLES = 1 << 11, /* Only from the decoder: a QUAD starts at an odd double register. */
 };
 
 struct arm_argument {
@@ -101,6 +102,65 @@ enum arm_type {
 struct arm_instruction {
   unsigned argument_count;
   struct arm_argument arguments[ARM_MAX_ARGUMENTS];
+};
+
+/* What an assembler has to know of an instruction, to check IT and VPT blocks. */
+enum arm_trait {
+  ARM_HOLDS_CONDITION = 1 << 0, /* The condition is in the bits, and needs no IT block. */
+  ARM_NOT_IN_IT = 1 << 1,       /* An IT block may not hold it. */
+  ARM_LAST_IN_IT = 1 << 2,      /* It changes the PC, so it must end an IT block. */
+  ARM_IGNORES_IT = 1 << 3,      /* It takes a place in an IT block, but has no condition: bkpt. */
+  ARM_OPENS_IT = 1 << 4,        /* The low byte has the block's first condition and its mask. */
+  ARM_OPENS_VPT = 1 << 5,       /* arm_vpt_mask describes the block. */
+  ARM_PREDICABLE = 1 << 6,      /* A VPT block may hold it. */
+};
+
+/* The lowest set bit of these four ends the block. Each bit above it, from the top, is set if the
+   next instruction has the opposite predicate to the one before it. The first has ARM_THEN. */
+static inline unsigned arm_vpt_mask(uint32_t word) { return (word >> 19 & 8) | (word >> 13 & 7); }
+
+/* The kinds of field that an unknown argument can have, as far as relocations tell them apart.
+   Whether the code is A32 or Thumb, and its size, say the rest. */
+enum arm_field {
+  ARM_FIELD_NUMBER,        /* No relocation fits it. */
+  ARM_FIELD_ALU,           /* The constant of add, mov and their kin. */
+  ARM_FIELD_MOVW,          /* The value is the 16 bits that the instruction is to hold. */
+  ARM_FIELD_MOVT,          /* Likewise. */
+  ARM_FIELD_OFFSET,        /* The offset in "[r0, #4]". */
+  ARM_FIELD_LITERAL,       /* The first of the labels: that of a load or a store. */
+  ARM_FIELD_ADR,           /* That of adr. */
+  ARM_FIELD_JUMP,          /* b. In Thumb code, the form that holds no condition. */
+  ARM_FIELD_BRANCH,        /* A Thumb b that holds its condition. */
+  ARM_FIELD_CALL,          /* bl */
+  ARM_FIELD_CALL_EXCHANGE, /* blx */
+  ARM_FIELD_CBZ,           /* cbz and cbnz. */
+  ARM_FIELD_LOOP,          /* wls and le. */
+  ARM_FIELD_BRANCH_POINT,  /* The first label of bf and its kin. */
+  ARM_FIELD_BF,            /* The targets of bf, bfl and bfcsel. */
+  ARM_FIELD_BFL,
+  ARM_FIELD_BFCSEL,
+  ARM_FIELD_BFCSEL_ELSE, /* Fill the branch point before this. */
+};
+
+static inline bool arm_field_is_label(enum arm_field field) { return field >= ARM_FIELD_LITERAL; }
+
+/* What the decoder makes of some bytes. */
+struct arm_decoded {
+  const struct arm_form *form; /* Null if they are no instruction. */
+  uint32_t word;
+  uint8_t omitted;   /* A bit for each of the form's operands that has no argument. */
+  uint8_t condition; /* Its own, or that of its place in an IT block. */
+  uint8_t predicate;
+  bool is_thumb;
+  bool is_in_it_block, ends_it_block;
+  struct arm_instruction instruction;
+};
+
+struct arm_dialect {
+  bool is_thumb;
+  bool forces_thumb;     /* Whatever the symbols say. */
+  bool has_helium;       /* The code is for Armv8.1-M. */
+  uint8_t register_names; /* Which of the conventions that -M reg-names offers. */
 };
 
 #endif

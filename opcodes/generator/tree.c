@@ -1,6 +1,7 @@
 #include "opcodes/generator/tree.h"
 
 #include "opcodes/generator/table.h"
+#include "support/byte_order.h"
 
 #include <stdio.h>
 
@@ -31,6 +32,17 @@ static uint32_t add_branch(struct tree *tree, struct tree_field field, const uin
   return tree_branch(tree->cell_count - count, field.shift, field.width);
 }
 
+/* The lowest value of FIELD that rules out the same candidates as VALUE. */
+static unsigned first_equal_value(const struct tree_candidate *const *candidates, size_t count,
+                                  size_t field, unsigned value) {
+  unsigned equal = UINT16_MAX;
+  for (size_t i = 0; i < count; i++) {
+    unsigned refused = candidates[i]->refused[field];
+    equal &= refused >> value & 1 ? refused : ~refused;
+  }
+  return lowest_set_bit(equal);
+}
+
 static uint32_t build(struct tree *tree, const struct tree_candidate *const *candidates,
                       size_t count, unsigned tested) {
   if (count == 0)
@@ -41,6 +53,11 @@ static uint32_t build(struct tree *tree, const struct tree_candidate *const *can
 
   uint32_t children[1 << TREE_MAX_FIELD_WIDTH];
   for (unsigned value = 0; value < 1U << tree->fields[field].width; value++) {
+    unsigned twin = first_equal_value(candidates, count, field, value);
+    if (twin < value) {
+      children[value] = children[twin];
+      continue;
+    }
     const struct tree_candidate *remaining[TREE_MAX_CANDIDATES];
     size_t remaining_count = 0;
     for (size_t i = 0; i < count; i++)

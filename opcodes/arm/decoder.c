@@ -1,0 +1,229 @@
+#include "opcodes/arm/decoder.h"
+
+#include "opcodes/arm/immediates.h"
+#include "opcodes/decision_tree.h"
+#include "support/bits.h"
+
+static int64_t decode_number(const struct arm_operand *operand, uint32_t bits, uint32_t word,
+                             struct arm_argument *argument) {
+  unsigned width = operand->bits.width;
+  if (operand->flags & ARM_FLIPS_J && !(bits >> (width - 1)))
+    bits ^= 3U << (width - 3);
+  int64_t value = operand->flags & ARM_IS_SIGNED ? sign_extend(bits, width) : bits;
+  if (operand->flags & ARM_WRAPS && !bits)
+    value = INT64_C(1) << width;
+  value = operand->bias + (operand->flags & ARM_COUNTS_DOWN ? -value : value);
+  if (operand->extra.width && !arm_gather(&operand->extra, word)) {
+    argument->marks |= ARM_NEGATED;
+    return -value;
+  }
+  return value;
+}
+
+static void decode_shift(uint32_t kind, uint32_t amount, struct arm_argument *argument) {
+  bool is_special = !amount && !(argument->marks & ARM_BY_REGISTER);
+  argument->number = is_special && kind == ARM_ROR ? ARM_RRX : (uint8_t)kind;
+  argument->value = is_special && (kind == ARM_LSR || kind == ARM_ASR) ? 32 : amount;
+}
+
+static bool decode_name(const struct arm_operand *operand, uint32_t bits,
+                        struct arm_argument *argument) {
+  for (unsigned i = operand->first_name; i < operand->first_name + operand->name_count; i++) {
+    if (arm_words[i].value == bits) {
+      argument->name = pooled_name(arm_name_pool, arm_words[i].name);
+      return true;
+    }
+  }
+  return false;
+}
+
+/* An operand that follows another may have no bits of its own. */
+static bool decode_register(const struct arm_operand *operand, uint32_t bits, uint32_t word,
+                            const struct arm_argument *before, struct arm_argument *argument) {
+  argument->number = (uint8_t)bits;
+  if (UNLIKELY(!operand->bits.width))
+    argument->number = before->number + 1;
+  return !operand->extra.width || arm_gather(&operand->extra, word) == bits;
+}
+
+/* ARGUMENTS has those of the earlier operands, and gains that of number INDEX. */
+static ALWAYS_INLINE bool decode_operand(const struct arm_operand *operand, uint32_t word,
+                                         struct arm_argument *arguments, unsigned index) {
+  struct arm_argument *argument = &arguments[index];
+  const struct arm_argument *before = argument - (index > 0);
+  uint32_t bits = arm_gather(&operand->bits, word);
+  *argument = (struct arm_argument){.class = operand->class, .marks = operand->marks};
+  switch ((enum arm_codec)operand->codec) {
+  case ARM_CODEC_REGISTER:
+    return decode_register(operand, bits, word, before, argument);
+  case ARM_CODEC_QUAD:
+    argument->number = (uint8_t)(bits / 2);
+    argument->marks |= bits % 2 ? ARM_STRADDLES : 0;
+    return !operand->extra.width || arm_gather(&operand->extra, word) == bits;
+  case ARM_CODEC_OR_ZERO:
+    argument->number = (uint8_t)bits;
+    if (bits == ARM_PC)
+      *argument = (struct arm_argument){.class = ARM_NAME, .name = string_of("zr")};
+    return true;
+  case ARM_CODEC_INDEX:
+    argument->number = (uint8_t)bits;
+    argument->marks |= arm_gather(&operand->extra, word) ? 0 : ARM_NEGATED;
+    return true;
+  case ARM_CODEC_ALIGNED_BASE:
+    argument->number = (uint8_t)bits;
+    argument->value = operand->alignments[arm_gather(&operand->extra, word)];
+    return argument->value != ARM_BAD_ALIGNMENT;
+  case ARM_CODEC_VECTORS:
+    argument->number = (uint8_t)bits;
+    argument->count = operand->count;
+    argument->stride = operand->stride;
+    argument->value = arm_gather(&operand->extra, word);
+    return true;
+  case ARM_CODEC_RANGE:
+    argument->number = (uint8_t)bits;
+    argument->count = (uint8_t)arm_gather(&operand->extra, word);
+    argument->stride = 1;
+    return true;
+  case ARM_CODEC_CORE_LIST:
+    argument->value = bits;
+    return arm_list_fits(operand, bits, before->number);
+  case ARM_CODEC_LONE_LIST:
+    argument->value = 1 << bits;
+    return true;
+  case ARM_CODEC_NUMBER:
+    argument->number = operand->class == ARM_SHIFT ? operand->count : 0;
+    argument->value = decode_number(operand, bits, word, argument);
+    return bits || !(operand->flags & ARM_NOT_ZERO);
+  case ARM_CODEC_A32_CONSTANT: {
+    /* Where a smaller rotation would do, a later form shows the rotation. */
+    uint32_t value = arm_expand_a32_constant(bits), usual;
+    argument->value = (int32_t)value;
+    return arm_pack_a32_constant(value, &usual) && usual == bits;
+  }
+  case ARM_CODEC_T32_CONSTANT:
+    argument->value = arm_expand_t32_constant(bits);
+    return true;
+  case ARM_CODEC_BIT_COUNT:
+    argument->value = bits + 1 - before->value;
+    return true;
+  case ARM_CODEC_BYTE_MASK:
+    argument->value = (int64_t)arm_expand_byte_mask(bits);
+    return true;
+  case ARM_CODEC_FLOAT:
+    argument->value = (int64_t)arm_expand_float(bits);
+    return true;
+  case ARM_CODEC_ELSE_LABEL:
+    argument->value = arguments[0].value + (bits ? 4 : 2);
+    return true;
+  case ARM_CODEC_SHIFT:
+    decode_shift(bits, arm_gather(&operand->extra, word), argument);
+    return true;
+  case ARM_CODEC_NAME:
+    return decode_name(operand, bits, argument);
+  }
+  return false;
+}
+
+/* Whether an assembler would supply ARGUMENT if it were left out. */
+static bool is_implied(const struct arm_operand *operand, const struct arm_argument *argument) {
+  if (operand->class == ARM_SHIFT)
+    return !argument->value && argument->number != ARM_RRX;
+  if (operand->class == ARM_IMMEDIATE)
+    return !argument->value && !(argument->marks & ARM_NEGATED);
+  return argument->number == argument[-1].number + !!(operand->flags & ARM_FOLLOWS);
+}
+
+/* The bracket after an argument that is left out goes to the one before it. */
+static void leave_out(struct arm_argument *argument) {
+  argument[-1].marks |= argument->marks & (ARM_CLOSES | ARM_WRITES_BACK);
+}
+
+/* Undoes what an alias does to its constant. */
+static void restore_value(const struct arm_operand *operand, struct arm_argument *argument) {
+  if (operand->flags & ARM_NEGATES)
+    argument->value = -argument->value;
+  if (operand->flags & ARM_INVERTS)
+    argument->value ^= (int64_t)low_bits(operand->flags & ARM_SPLATS ? operand->count : 32);
+}
+
+void arm_decode_arguments(const struct arm_form *form, uint32_t word, unsigned omitted,
+                          struct arm_instruction *instruction) {
+  unsigned count = 0;
+  for (unsigned i = 0; i < form->operand_count; i++) {
+    const struct arm_operand *operand = arm_operand_of(form, i);
+    decode_operand(operand, word, instruction->arguments, count);
+    restore_value(operand, &instruction->arguments[count]);
+    if (omitted >> i & 1)
+      leave_out(&instruction->arguments[count]);
+    else
+      count++;
+  }
+  instruction->argument_count = count;
+}
+
+static bool decode_as(const struct arm_form *form, struct arm_decoded *decoded) {
+  struct arm_argument *arguments = decoded->instruction.arguments;
+  decoded->condition = ARM_NO_CONDITION;
+  if (form->flags & ARM_HOLDS_CONDITION) {
+    decoded->condition = decoded->word >> form->condition_shift & ARM_NO_CONDITION;
+    if (decoded->condition >= (form->flags & ARM_IS_THUMB ? ARM_AL : ARM_NO_CONDITION))
+      return false;
+  }
+  unsigned count = 0, omitted = 0;
+  for (unsigned i = 0; i < form->operand_count; i++) {
+    const struct arm_operand *operand = arm_operand_of(form, i);
+    if (!decode_operand(operand, decoded->word, arguments, count))
+      return false;
+    if (operand->flags & ARM_HIDDEN && is_implied(operand, &arguments[count])) {
+      leave_out(&arguments[count]);
+      omitted |= 1U << i;
+    } else {
+      count++;
+    }
+  }
+  decoded->instruction.argument_count = count;
+  decoded->omitted = (uint8_t)omitted;
+  return true;
+}
+
+/* The tree knows only the fixed bits of forms. Where an operand has a reserved value, the search
+   goes on through the later forms. */
+void arm_decode(enum arm_root root, uint32_t word, struct arm_decoded *decoded) {
+  decoded->word = word;
+  decoded->is_thumb = root != ARM_ROOT_A32;
+  decoded->is_in_it_block = decoded->ends_it_block = false;
+  decoded->predicate = ARM_NO_PREDICATE;
+  uint32_t cell =
+      arm_tree[root * ARM_TREES_PER_ROOT + (word >> arm_root_shift(root)) % ARM_TREES_PER_ROOT];
+  while (tree_is_branch(cell))
+    cell = tree_follow(arm_tree, cell, word);
+  const struct arm_form *form = &arm_forms[tree_result(cell)];
+  bool has_candidate = form != arm_forms && !((word ^ form->value) & form->mask);
+  for (; has_candidate && form < arm_forms + arm_form_count; form++) {
+    if (!((word ^ form->value) & form->mask) && form->roots >> root & 1 &&
+        decode_as(form, decoded)) {
+      decoded->form = form;
+      return;
+    }
+  }
+  decoded->form = NULL;
+}
+
+const struct arm_operand *arm_find_target(const struct arm_decoded *decoded, int64_t *distance) {
+  const struct arm_form *form = decoded->form;
+  if (!form || !form->operand_count)
+    return NULL;
+  const struct arm_operand *operand = arm_operand_of(form, form->operand_count - 1);
+  bool is_omitted = decoded->omitted >> (form->operand_count - 1);
+  const struct arm_argument *last =
+      &decoded->instruction.arguments[decoded->instruction.argument_count - 1];
+  *distance = is_omitted ? 0 : last->value;
+  if (arm_field_is_label(operand->field))
+    return operand;
+  if (!(operand->flags & ARM_LOCATES))
+    return NULL;
+  const struct arm_argument *base = is_omitted ? last : last - 1;
+  if (base->marks & ARM_CLOSES)
+    *distance = 0; /* The offset is added afterwards. */
+  return base->number == ARM_PC ? operand : NULL;
+}

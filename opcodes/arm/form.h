@@ -1,0 +1,190 @@
+/* The arrays that the generator makes of opcodes/arm/table. A form is one encoding of one mnemonic
+   with one set of data types, and has an operand for each argument. */
+#ifndef BINLITE_OPCODES_ARM_FORM_H
+#define BINLITE_OPCODES_ARM_FORM_H
+
+#include "opcodes/arm/instruction.h"
+#include "opcodes/name_index.h"
+
+enum { ARM_MAX_PIECES = 6 };
+
+/* A number that is spread over an instruction. Some of its bits may be constant. */
+struct arm_bits {
+  uint32_t constant;
+  uint32_t variable; /* Which of the number's bits are in the instruction. */
+  uint32_t place;    /* Where in the instruction they are. */
+  uint8_t width, piece_count;
+  struct {
+    uint8_t in_word, in_number;
+    uint32_t mask;
+  } pieces[ARM_MAX_PIECES];
+};
+
+static inline uint32_t arm_gather(const struct arm_bits *bits, uint32_t word) {
+  uint32_t number = bits->constant;
+  for (unsigned i = 0; i < bits->piece_count; i++)
+    number |= (word >> bits->pieces[i].in_word & bits->pieces[i].mask) << bits->pieces[i].in_number;
+  return number;
+}
+
+static inline uint32_t arm_scatter(const struct arm_bits *bits, uint32_t number) {
+  uint32_t word = 0;
+  for (unsigned i = 0; i < bits->piece_count; i++)
+    word |= (number >> bits->pieces[i].in_number & bits->pieces[i].mask) << bits->pieces[i].in_word;
+  return word;
+}
+
+/* How an operand's two numbers, `bits` and `extra`, stand for an argument. */
+enum arm_codec {
+  ARM_CODEC_REGISTER,     /* Any extra bits hold the same number again. */
+  ARM_CODEC_QUAD,         /* The same, by the number of its first double register. */
+  ARM_CODEC_OR_ZERO,      /* A core register, where 15 is zr. */
+  ARM_CODEC_INDEX,        /* A core register, which is negated unless the extra bit is set. */
+  ARM_CODEC_ALIGNED_BASE, /* The extra bits choose among `alignments`. */
+  ARM_CODEC_VECTORS,      /* `count` registers in a list, or a lane. The extra bits are its index. */
+  ARM_CODEC_RANGE,        /* A list whose length is in the extra bits. */
+  ARM_CODEC_CORE_LIST,
+  ARM_CODEC_LONE_LIST, /* A list of one core register, whose number the bits are. */
+  ARM_CODEC_NUMBER, /* `bias` plus the bits. With an extra bit, it is negative unless that is set. */
+  ARM_CODEC_A32_CONSTANT,
+  ARM_CODEC_T32_CONSTANT,
+  ARM_CODEC_BIT_COUNT, /* The bits hold the last bit of a field that the argument before starts. */
+  ARM_CODEC_BYTE_MASK, /* Each bit is a byte of 64 bits. */
+  ARM_CODEC_FLOAT,
+  ARM_CODEC_ELSE_LABEL, /* The bit is the size of the instruction at the first argument's label. */
+  ARM_CODEC_SHIFT,      /* The kind, and the amount or the register in the extra bits. */
+  ARM_CODEC_NAME,       /* One of `name_count` entries of arm_words. */
+};
+
+enum arm_operand_flag {
+  ARM_OPTIONAL = 1 << 0,    /* If left out, it is zero, or the register before it. */
+  ARM_HIDDEN = 1 << 1,      /* A listing leaves it out where it can. */
+  ARM_FOLLOWS = 1 << 2,     /* Its usual register is the one after that before it. */
+  ARM_NOT_PC = 1 << 3,      /* The assembler refuses these. */
+  ARM_NOT_SP = 1 << 4,      /* Armv8-A allows it after all. */
+  ARM_NOTES_PC = 1 << 5,    /* A listing calls the PC unpredictable here. */
+  ARM_IS_SIGNED = 1 << 6,   /* Two's complement. */
+  ARM_COUNTS_DOWN = 1 << 7, /* `bias` less the bits. */
+  ARM_WRAPS = 1 << 8,       /* Zero stands for the power of two that does not fit. */
+  ARM_FLIPS_J = 1 << 9,     /* The two bits under the sign are inverted if that is clear. */
+  ARM_NEGATES = 1 << 10,    /* The bits are for the opposite of the argument. */
+  ARM_INVERTS = 1 << 11,    /* They are for its complement. */
+  ARM_SPLATS = 1 << 12,     /* It fills each element of a vector. `count` is their size in bits. */
+  ARM_ALIGNS_PC = 1 << 13,  /* A label counts from a multiple of four. */
+  ARM_ANY_ORDER = 1 << 14,  /* The letters of a name, after any "_", may come in any order. */
+  ARM_IS_BARE = 1 << 15,    /* A listing has no "#" before it. */
+  ARM_IS_HEX = 1 << 16,     /* A listing has it in hex, with `digits` digits. */
+  ARM_HAS_HEX_COMMENT = 1 << 17,   /* A comment has it in hex, with `digits` digits. */
+  ARM_HAS_LARGE_COMMENT = 1 << 18, /* Likewise, but only if it is not small. */
+  ARM_LOCATES = 1 << 19,           /* After the PC, a comment has the address that it gives. */
+  ARM_ROTATES = 1 << 20,           /* It rotates the argument before, and a comment has the result. */
+  ARM_SEVERAL = 1 << 22,           /* A list has more than one register. */
+  ARM_WITH_BASE = 1 << 23,         /* A list holds the register before it. */
+  ARM_WITHOUT_BASE = 1 << 24,      /* It does not. */
+  ARM_NOT_ZERO = 1 << 21,          /* Zero bits are another instruction. */
+};
+
+enum { ARM_ALIGNMENT_CHOICES = 4, ARM_BAD_ALIGNMENT = 1 };
+
+struct arm_operand {
+  uint8_t codec, class;
+  uint8_t field;         /* An enum arm_field. */
+  uint8_t count, stride; /* Of a list. The count of a NUMBER that is a shift is its kind. */
+  uint8_t digits;
+  uint16_t marks; /* Those of enum arm_mark that the argument must have. */
+  uint32_t flags;
+  int16_t bias;
+  uint16_t first_name, name_count;
+  uint16_t alignments[ARM_ALIGNMENT_CHOICES]; /* In bits. */
+  struct arm_bits bits, extra;
+};
+
+/* Whether the flags of OPERAND allow a LIST of core registers that comes after BASE. */
+static inline bool arm_list_fits(const struct arm_operand *operand, uint32_t list, unsigned base) {
+  if (operand->flags & ARM_SEVERAL)
+    return !list || list & (list - 1);
+  return !(operand->flags & (list >> base % 32 & 1 ? ARM_WITHOUT_BASE : ARM_WITH_BASE));
+}
+
+/* The low byte has the enum arm_trait. */
+enum arm_form_flag {
+  ARM_TRAIT_MASK = 0xff,
+  ARM_ONLY_IN_IT = 1 << 8,
+  ARM_ONLY_OUTSIDE_IT = 1 << 9, /* The next form is the same bits inside an IT block. */
+  ARM_ONLY_DIVIDED = 1 << 10,
+  ARM_ONLY_UNIFIED = 1 << 11,
+  ARM_IS_ALIAS = 1 << 12,       /* Only the assembler knows it. */
+  ARM_ONLY_DECODED = 1 << 13,   /* Only the disassembler does. */
+  ARM_ANY_TYPES = 1 << 14,      /* Data types may be written, and mean nothing. */
+  ARM_OPTIONAL_TYPES = 1 << 15, /* They may be left out. */
+  ARM_LOADS = 1 << 16,          /* It writes its first register, or those of its list. */
+  ARM_DISTINCT = 1 << 17,       /* Its first two registers must differ. */
+  ARM_IS_THUMB = 1 << 18,
+  ARM_IS_NARROW = 1 << 19,
+  ARM_IS_UNPREDICTABLE = 1 << 20,
+  ARM_HAS_NO_SUFFIX = 1 << 21, /* A listing shows no condition in an IT block. */
+  ARM_STORES_STATUS = 1 << 22, /* Its first register must differ from all the others. */
+};
+
+/* Which instructions a decoder knows. Helium has encodings that are coprocessors' elsewhere. */
+enum arm_root { ARM_ROOT_A32, ARM_ROOT_T16, ARM_ROOT_T32, ARM_ROOT_HELIUM, ARM_ROOT_COUNT };
+
+/* Each root has a tree for each value of four bits of the instruction. */
+enum { ARM_TREES_PER_ROOT = 16 };
+
+static inline unsigned arm_root_shift(enum arm_root root) { return root == ARM_ROOT_T16 ? 12 : 24; }
+
+struct arm_form {
+  uint32_t mask, value; /* The encoder also sets those bits of `value` that `mask` ignores. */
+  uint32_t flags;
+  uint16_t name, suffix; /* In arm_name_pool. A condition goes between them. */
+  uint16_t comment;      /* Likewise. In it, "%" is the first register and "&" is the target. */
+  uint16_t stem, requirement;
+  uint8_t roots;           /* A bit for each enum arm_root that decodes it. */
+  uint8_t condition_shift; /* With ARM_HOLDS_CONDITION. */
+  uint8_t types[ARM_MAX_TYPES];
+  uint8_t operand_count, required_count;
+  uint16_t operands[ARM_MAX_ARGUMENTS];
+};
+
+/* A mnemonic without its suffixes. Its forms for A32 and for Thumb are ranges of arm_form_order. */
+struct arm_stem {
+  uint16_t name, classes;
+  uint16_t first[2], count[2];
+  uint8_t types[ARM_MAX_TYPES]; /* Those that an old name implies, as "faddd" does. */
+};
+
+struct arm_word {
+  uint16_t name, value;
+};
+
+enum { ARM_STEM_SLOTS = 4096 };
+
+/* Form zero and stem zero stand for none. */
+extern const struct arm_form arm_forms[];
+extern const size_t arm_form_count;
+extern const struct arm_operand arm_operands[];
+extern const struct arm_stem arm_stems[];
+extern const struct name_slot arm_stem_index[ARM_STEM_SLOTS];
+extern const uint16_t arm_form_order[];
+extern const struct arm_word arm_words[];
+extern const char arm_name_pool[];
+extern const uint32_t arm_tree[];
+
+static inline const struct arm_operand *arm_operand_of(const struct arm_form *form,
+                                                       unsigned index) {
+  return &arm_operands[form->operands[index]];
+}
+
+/* The PC as OPERAND of an instruction at ADDRESS sees it. */
+static inline uint64_t arm_pc_for(const struct arm_form *form, const struct arm_operand *operand,
+                                  uint64_t address) {
+  if (!(form->flags & ARM_IS_THUMB))
+    return address + 8;
+  return (address + 4) & ~(uint64_t)(operand->flags & (ARM_ALIGNS_PC | ARM_LOCATES) ? 3 : 0);
+}
+
+/* Reads the name of a data type, such as "s16", in either case. Gives ARM_NO_TYPE for no such. */
+enum arm_type arm_parse_type(struct string text);
+
+#endif
