@@ -246,8 +246,4 @@ typedef void symbol_task(struct link *link, struct symbol *symbol, void *context
 void for_each_symbol(struct link *link, const struct symbol_list *list, symbol_task *task,
                      void *context);
 
-/* For work with a part that any thread can do ahead, and a part that must be done in order.
-   FINISH runs for one index at a time, in rising order, each after its PREPARE. */
-void for_each_in_turn(size_t count, parallel_task *prepare, parallel_task *finish, void *context);
-
 #endif

@@ -200,6 +200,11 @@ void input_prefault(const struct input_file *file) {
     madvise(file->storage, file->bytes.size, POPULATE_READ);
 }
 
+void input_drop_pages(const struct input_file *file) {
+  if (file->mapped_size)
+    madvise(file->storage, file->bytes.size, MADV_DONTNEED);
+}
+
 void input_close(struct input_file *file) {
   if (file->mapped_size) {
     munmap(file->storage, file->mapped_size);

@@ -23,6 +23,10 @@ bool input_open(struct input_file *file, const char *path, struct error *error);
 /* For a file that will be read whole: maps all its pages with one call, on this thread. */
 void input_prefault(const struct input_file *file);
 
+/* Undoes that, which is most of the cost of closing a large file. Unlike closing, it can be done
+   for several files at once. The bytes can still be read. */
+void input_drop_pages(const struct input_file *file);
+
 /* Only for a program that opens many files in turn: nothing needs closing before exit. */
 void input_close(struct input_file *file);
 

@@ -3,6 +3,7 @@
 
 #include "support/bits.h"
 #include "support/cpu_quota.h"
+#include "support/memory.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -137,4 +138,36 @@ void parallel_for(size_t count, parallel_task *task, void *context) {
   while (pool.workers_busy)
     pthread_cond_wait(&pool.job_left, &pool.lock);
   pthread_mutex_unlock(&pool.lock);
+}
+
+struct relay {
+  parallel_task *prepare, *finish;
+  void *context;
+  atomic_bool *is_ready; /* With one more at the end, which never is. */
+  atomic_size_t next;
+  atomic_bool is_finishing;
+};
+
+/* The load is spelled out, since gcc reads an atomic subscript as a plain number. */
+static bool next_is_ready(struct relay *relay) {
+  return relay->is_ready[atomic_load(&relay->next)];
+}
+
+/* No thread waits: one that finds another finishing goes on to prepare more. */
+static void run_relay_task(void *context, size_t index) {
+  struct relay *relay = context;
+  relay->prepare(relay->context, index);
+  relay->is_ready[index] = true;
+  while (next_is_ready(relay) && !atomic_exchange(&relay->is_finishing, true)) {
+    for (; next_is_ready(relay); relay->next++)
+      relay->finish(relay->context, relay->next);
+    relay->is_finishing = false;
+  }
+}
+
+void parallel_in_turn(size_t count, parallel_task *prepare, parallel_task *finish, void *context) {
+  struct relay relay = {.prepare = prepare, .finish = finish, .context = context};
+  relay.is_ready = allocate_zeroed(count + 1, sizeof *relay.is_ready);
+  parallel_for(count, run_relay_task, &relay);
+  free((void *)relay.is_ready);
 }

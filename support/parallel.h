@@ -27,6 +27,10 @@ typedef void parallel_task(void *context, size_t index);
    at a time in rising order, so make each worth a microsecond or more. */
 void parallel_for(size_t count, parallel_task *task, void *context);
 
+/* For work with a part that any thread can do ahead, and a part that must be done in order.
+   FINISH runs for one index at a time, in rising order, each after its PREPARE. */
+void parallel_in_turn(size_t count, parallel_task *prepare, parallel_task *finish, void *context);
+
 typedef void parallel_writing_task(void *context, size_t index, struct writer *out);
 
 /* Like parallel_for, but what the tasks write reaches OUT in index order. Memory is bounded: a

@@ -42,6 +42,7 @@ struct walk {
   struct job *running; /* The first job of those that run together. */
   struct arena arenas[PARALLEL_MAX_THREADS];
   struct inspection_failures failures;
+  bool is_shared; /* The batch is large enough for threads. */
 };
 
 static void open_file(const struct inspector *inspector, struct open_file *file) {
@@ -183,13 +184,20 @@ static void open_batch(struct walk *walk, const char *const *paths, size_t count
     open_file(walk->inspector, file);
     size += file->state == FILE_UNREADABLE ? 0 : file->input.bytes.size;
   }
-  if (size >= THREAD_WORTHY_BYTES && !walk->inspector->one_at_a_time)
+  walk->is_shared = size >= THREAD_WORTHY_BYTES && !walk->inspector->one_at_a_time;
+  if (walk->is_shared)
     parallel_for(walk->files.count, list_members, walk);
   else
     for (size_t i = 0; i < walk->files.count; i++)
       list_members(walk, i);
   for (size_t i = 0; i < walk->files.count; i++)
     plan_jobs(walk, &walk->files.items[i]);
+}
+
+static void drop_pages(void *context, size_t index) {
+  const struct open_file *file = &((struct walk *)context)->files.items[index];
+  if (file->state != FILE_UNREADABLE)
+    input_drop_pages(&file->input);
 }
 
 static void close_batch(struct walk *walk) {
@@ -213,6 +221,8 @@ struct inspection_failures inspect_files(const struct inspector *inspector,
     open_batch(&walk, paths.items + done, paths.count - done);
     run_jobs(&walk);
     count_failures(&walk);
+    if (walk.is_shared)
+      parallel_for(walk.files.count, drop_pages, &walk);
   }
   return walk.failures;
 }

@@ -28,7 +28,7 @@ void flush_queue(struct link *link) {
   struct loader *loader = link->loader;
   queue_whole_archives(link);
   if (loader->queued_size >= SMALLEST_SHARED_WORK) {
-    for_each_in_turn(loader->queue.count, parse_queued, add_queued, link);
+    parallel_in_turn(loader->queue.count, parse_queued, add_queued, link);
   } else {
     for (size_t i = 0; i < loader->queue.count; i++) {
       parse_queued(link, i);

@@ -1,4 +1,6 @@
-/* The zstd decoder: frames, blocks and sequences. */
+/* The zstd decoder. A block is read in three steps. Its headers say which tables it uses, and are
+   read in order. Its literals and sequences are then decoded on any core, which is most of the
+   work. Last, the sequences are run in order, since they copy from what came before. */
 #include "support/compress/zstd.h"
 
 #include "support/compress/checksums.h"
@@ -6,6 +8,8 @@
 #include "support/compress/zstd_format.h"
 #include "support/compress/zstd_literals.h"
 #include "support/memory.h"
+#include "support/parallel.h"
+#include "support/vector.h"
 
 #include <stdlib.h>
 
@@ -20,18 +24,39 @@ struct field_state {
 };
 
 struct field_table {
-  bool defined;
   unsigned log;
   struct field_state states[FSE_MAX_STATES];
+};
+
+enum { BLOCKS_PER_THREAD = 4, MOST_BLOCKS_AT_ONCE = 32 };
+
+/* What a block's headers say. The next block may use its Huffman code and distributions again. */
+struct block_header {
+  enum zstd_block_type type;
+  size_t size;          /* Of a raw block or a run. */
+  struct span contents; /* Their bytes, or the stream of sequences. */
+  struct literals_section literals;
+  unsigned sequence_count;
+  struct fse_distribution distributions[FIELD_COUNT]; /* One with no symbols is not defined. */
+};
+
+struct coded_sequence {
+  uint32_t run_length, match_length, offset_value;
+};
+
+struct block {
+  struct block_header header;
+  struct VECTOR(uint8_t) literals;
+  struct VECTOR(struct coded_sequence) sequences;
+  bool is_sound;
 };
 
 struct decoder {
   struct window out;
   struct recent_distances recent;
-  struct field_table fields[FIELD_COUNT];
-  struct literal_table literal_table;
-  size_t literal_count;
-  uint8_t literals[ZSTD_MAX_BLOCK_SIZE + COPY_STEP];
+  bool has_failed;
+  struct block_header latest;
+  struct block blocks[MOST_BLOCKS_AT_ONCE];
 };
 
 static void build_field_table(struct field_table *table, const struct field_format *field,
@@ -40,29 +65,61 @@ static void build_field_table(struct field_table *table, const struct field_form
   uint32_t bases[FSE_MAX_SYMBOLS];
   fse_build_states(distribution, states);
   zstd_field_bases(field, bases);
-  table->defined = true;
   table->log = distribution->log;
   for (unsigned i = 0; i < 1U << table->log; i++)
     table->states[i] = (struct field_state){bases[states[i].symbol], states[i].base,
                                             states[i].width, field->extra_bits[states[i].symbol]};
 }
 
-static bool read_field_table(struct cursor *in, enum table_mode mode,
-                             const struct field_format *field, struct field_table *table) {
-  struct fse_distribution distribution = field->predefined;
+static bool read_distribution(struct cursor *in, enum table_mode mode,
+                              const struct field_format *field,
+                              struct fse_distribution *distribution) {
   if (mode == TABLE_REPEATED)
-    return table->defined;
-  if (mode == TABLE_DESCRIBED &&
-      !fse_read_distribution(in, field->max_log, field->symbols, &distribution))
-    return false;
-  if (mode == TABLE_SINGLE_SYMBOL) {
-    unsigned symbol = cursor_u8(in);
-    if (symbol >= field->symbols)
-      return false;
-    distribution = fse_single_symbol(symbol);
+    return distribution->symbols != 0;
+  if (mode == TABLE_DESCRIBED)
+    return fse_read_distribution(in, field->max_log, field->symbols, distribution);
+  if (mode != TABLE_SINGLE_SYMBOL) {
+    *distribution = field->predefined;
+    return true;
   }
-  build_field_table(table, field, &distribution);
-  return true;
+  unsigned symbol = cursor_u8(in);
+  if (symbol < field->symbols)
+    *distribution = fse_single_symbol(symbol);
+  return symbol < field->symbols;
+}
+
+static unsigned read_sequence_count(struct cursor *in) {
+  unsigned first = cursor_u8(in);
+  if (first == THREE_BYTE_COUNT)
+    return THREE_BYTE_COUNT_BASE + cursor_u16(in);
+  return first < TWO_BYTE_COUNT ? first : (first - TWO_BYTE_COUNT) << 8 | cursor_u8(in);
+}
+
+static bool read_compressed_header(struct cursor in, struct block_header *header) {
+  if (!zstd_next_literals(&in, &header->literals))
+    return false;
+  header->sequence_count = read_sequence_count(&in);
+  if (!header->sequence_count)
+    return !in.failed;
+  unsigned modes = cursor_u8(&in);
+  for (unsigned field = 0; field < FIELD_COUNT; field++)
+    if (!read_distribution(&in, modes >> table_mode_shift(field) & 3, &zstd_fields[field],
+                           &header->distributions[field]))
+      return false;
+  header->contents = cursor_span(&in, cursor_remaining(&in));
+  return !in.failed;
+}
+
+/* HEADER is that of the frame's previous block, or zeros. This moves it on to the block at IN. */
+static bool read_block_header(struct cursor *in, struct block_header *header, bool *is_last) {
+  uint32_t word = (uint32_t)cursor_uint(in, BLOCK_HEADER_SIZE);
+  *is_last = word & 1;
+  header->type = word >> 1 & 3;
+  header->size = word >> 3;
+  if (header->type == BLOCK_COMPRESSED)
+    return read_compressed_header(cursor_split(in, header->size), header);
+  header->contents = cursor_span(in, header->type == BLOCK_RUN ? 1 : header->size);
+  return !in->failed && (header->type == BLOCK_RAW || header->type == BLOCK_RUN);
 }
 
 static ALWAYS_INLINE const struct field_state *take_state(struct backward_reader *in,
@@ -74,6 +131,46 @@ static ALWAYS_INLINE const struct field_state *take_state(struct backward_reader
 static ALWAYS_INLINE uint32_t take_field(struct backward_reader *in,
                                          const struct field_state *state) {
   return state->least + backward_take(in, state->extra_bits);
+}
+
+static bool decode_sequences(const struct block_header *header, struct coded_sequence *out) {
+  struct field_table tables[FIELD_COUNT];
+  for (unsigned field = 0; field < FIELD_COUNT; field++)
+    build_field_table(&tables[field], &zstd_fields[field], &header->distributions[field]);
+  const struct field_table *runs = &tables[FIELD_LITERALS];
+  const struct field_table *offsets = &tables[FIELD_OFFSET];
+  const struct field_table *lengths = &tables[FIELD_LENGTH];
+  struct backward_reader in = backward_reader_over(header->contents);
+  backward_refill(&in);
+  const struct field_state *run = take_state(&in, runs, 0, runs->log);
+  const struct field_state *offset = take_state(&in, offsets, 0, offsets->log);
+  const struct field_state *length = take_state(&in, lengths, 0, lengths->log);
+  for (unsigned count = header->sequence_count; count--; out++) {
+    backward_refill(&in);
+    out->offset_value = take_field(&in, offset);
+    out->match_length = take_field(&in, length);
+    if (UNLIKELY(offset->extra_bits + length->extra_bits + run->extra_bits >
+                 MOST_BITS_PER_FLUSH - 3 * FSE_MAX_LOG))
+      backward_refill(&in);
+    out->run_length = take_field(&in, run);
+    if (LIKELY(count)) {
+      run = take_state(&in, runs, run->next_base, run->next_width);
+      length = take_state(&in, lengths, length->next_base, length->next_width);
+      offset = take_state(&in, offsets, offset->next_base, offset->next_width);
+    }
+  }
+  return in.remaining == 0;
+}
+
+static void decode_block(void *context, size_t index) {
+  struct block *block = &((struct decoder *)context)->blocks[index];
+  const struct block_header *header = &block->header;
+  if (header->type != BLOCK_COMPRESSED)
+    return;
+  VECTOR_RESERVE(&block->literals, header->literals.count + COPY_STEP);
+  VECTOR_RESERVE(&block->sequences, header->sequence_count);
+  block->is_sound = zstd_decode_literals(&header->literals, block->literals.items) &&
+                    (!header->sequence_count || decode_sequences(header, block->sequences.items));
 }
 
 static ALWAYS_INLINE bool copy_literals(struct window *out, struct span *literals, size_t count) {
@@ -88,61 +185,22 @@ static ALWAYS_INLINE bool copy_literals(struct window *out, struct span *literal
   return true;
 }
 
-/* The hot loop. It works on copies of the decoder's state, which then stay in registers. */
-static bool run_sequences(struct decoder *decoder, struct span stream, unsigned count) {
-  const struct field_table *runs = &decoder->fields[FIELD_LITERALS];
-  const struct field_table *offsets = &decoder->fields[FIELD_OFFSET];
-  const struct field_table *lengths = &decoder->fields[FIELD_LENGTH];
-  struct backward_reader in = backward_reader_over(stream);
+/* It works on copies of the decoder's state, which then stay in registers. */
+static bool run_sequences(struct decoder *decoder, const struct block *block) {
   struct window out = decoder->out;
   struct recent_distances recent = decoder->recent;
-  struct span literals = {decoder->literals, decoder->literal_count};
-  backward_refill(&in);
-  const struct field_state *run = take_state(&in, runs, 0, runs->log);
-  const struct field_state *offset = take_state(&in, offsets, 0, offsets->log);
-  const struct field_state *length = take_state(&in, lengths, 0, lengths->log);
-  while (count--) {
-    backward_refill(&in);
-    uint32_t offset_value = take_field(&in, offset);
-    uint32_t match_length = take_field(&in, length);
-    if (UNLIKELY(offset->extra_bits + length->extra_bits + run->extra_bits >
-                 MOST_BITS_PER_FLUSH - 3 * FSE_MAX_LOG))
-      backward_refill(&in);
-    uint32_t run_length = take_field(&in, run);
-    if (LIKELY(count)) {
-      run = take_state(&in, runs, run->next_base, run->next_width);
-      length = take_state(&in, lengths, length->next_base, length->next_width);
-      offset = take_state(&in, offsets, offset->next_base, offset->next_width);
-    }
-    uint32_t distance = resolve_offset(&recent, offset_value, run_length != 0);
-    if (!copy_literals(&out, &literals, run_length) || !window_repeat(&out, distance, match_length))
+  struct span literals = {block->literals.items, block->header.literals.count};
+  const struct coded_sequence *next = block->sequences.items;
+  for (unsigned count = block->header.sequence_count; count--;) {
+    struct coded_sequence sequence = *next++;
+    uint32_t distance = resolve_offset(&recent, sequence.offset_value, sequence.run_length != 0);
+    if (!copy_literals(&out, &literals, sequence.run_length) ||
+        !window_repeat(&out, distance, sequence.match_length))
       return false;
   }
   decoder->out = out;
   decoder->recent = recent;
-  return in.remaining == 0 && window_append(&decoder->out, literals);
-}
-
-static unsigned read_sequence_count(struct cursor *in) {
-  unsigned first = cursor_u8(in);
-  if (first == THREE_BYTE_COUNT)
-    return THREE_BYTE_COUNT_BASE + cursor_u16(in);
-  return first < TWO_BYTE_COUNT ? first : (first - TWO_BYTE_COUNT) << 8 | cursor_u8(in);
-}
-
-static bool decode_compressed_block(struct decoder *decoder, struct cursor in) {
-  if (!zstd_read_literals(&in, &decoder->literal_table, decoder->literals, &decoder->literal_count))
-    return false;
-  unsigned count = read_sequence_count(&in);
-  if (!count)
-    return !in.failed &&
-           window_append(&decoder->out, (struct span){decoder->literals, decoder->literal_count});
-  unsigned modes = cursor_u8(&in);
-  for (unsigned field = 0; field < FIELD_COUNT; field++)
-    if (!read_field_table(&in, modes >> table_mode_shift(field) & 3, &zstd_fields[field],
-                          &decoder->fields[field]))
-      return false;
-  return run_sequences(decoder, cursor_span(&in, cursor_remaining(&in)), count);
+  return window_append(&decoder->out, literals);
 }
 
 static bool append_run(struct window *out, uint8_t byte, size_t count) {
@@ -153,18 +211,41 @@ static bool append_run(struct window *out, uint8_t byte, size_t count) {
   return true;
 }
 
-static bool decode_block(struct decoder *decoder, struct cursor *in, enum zstd_block_type type,
-                         size_t size) {
-  switch (type) {
-  case BLOCK_RAW:
-    return window_append(&decoder->out, cursor_span(in, size));
-  case BLOCK_RUN:
-    return append_run(&decoder->out, cursor_u8(in), size);
-  case BLOCK_COMPRESSED:
-    return decode_compressed_block(decoder, cursor_split(in, size));
-  default:
-    return false;
+static bool append_block(struct decoder *decoder, const struct block *block) {
+  const struct block_header *header = &block->header;
+  if (header->type == BLOCK_RAW)
+    return window_append(&decoder->out, header->contents);
+  if (header->type == BLOCK_RUN)
+    return append_run(&decoder->out, header->contents.data[0], header->size);
+  return block->is_sound && run_sequences(decoder, block);
+}
+
+static void finish_block(void *context, size_t index) {
+  struct decoder *decoder = context;
+  decoder->has_failed = decoder->has_failed || !append_block(decoder, &decoder->blocks[index]);
+}
+
+/* How many blocks to take at a time. A short stream is not worth a thread. */
+static size_t batch_size(const struct decoder *decoder) {
+  if (window_contents(&decoder->out).size + window_room(&decoder->out) <
+          (size_t)BLOCKS_PER_THREAD * ZSTD_MAX_BLOCK_SIZE ||
+      !parallel_would_share(MOST_BLOCKS_AT_ONCE))
+    return 1;
+  return min_u64((size_t)BLOCKS_PER_THREAD * parallel_thread_count(), MOST_BLOCKS_AT_ONCE);
+}
+
+static bool decode_blocks(struct decoder *decoder, struct cursor *in) {
+  size_t most = batch_size(decoder);
+  for (bool is_last = false; !is_last && !decoder->has_failed;) {
+    size_t count = 0;
+    while (count < most && !is_last) {
+      if (!read_block_header(in, &decoder->latest, &is_last))
+        return false;
+      decoder->blocks[count++].header = decoder->latest;
+    }
+    parallel_in_turn(count, decode_block, finish_block, decoder);
   }
+  return !decoder->has_failed;
 }
 
 /* The sizes of the window and the contents are skipped, since the whole output is at hand. */
@@ -182,9 +263,7 @@ static bool read_frame_header(struct cursor *in, unsigned flags, struct error *e
 static void start_frame(struct decoder *decoder) {
   decoder->out.start = decoder->out.pos;
   decoder->recent = (struct recent_distances){1, 4, 8};
-  decoder->literal_table.defined = false;
-  for (unsigned field = 0; field < FIELD_COUNT; field++)
-    decoder->fields[field].defined = false;
+  decoder->latest = (struct block_header){0};
 }
 
 static bool decode_frame(struct decoder *decoder, struct cursor *in, struct error *error) {
@@ -192,15 +271,9 @@ static bool decode_frame(struct decoder *decoder, struct cursor *in, struct erro
   if (!read_frame_header(in, flags, error))
     return false;
   start_frame(decoder);
-  for (bool last = false; !last;) {
-    uint32_t header = (uint32_t)cursor_uint(in, BLOCK_HEADER_SIZE);
-    bool decoded = decode_block(decoder, in, header >> 1 & 3, header >> 3);
-    if (in->failed)
-      return FAIL(error, "zstd data is cut short");
-    if (!decoded)
-      return FAIL(error, "zstd data is damaged, or longer than its stated size");
-    last = header & 1;
-  }
+  if (!decode_blocks(decoder, in))
+    return FAIL(error, in->failed ? "zstd data is cut short"
+                                  : "zstd data is damaged, or longer than its stated size");
   return !(flags & FRAME_HAS_CHECKSUM) ||
          cursor_u32(in) == (uint32_t)xxh64_of(window_contents(&decoder->out)) ||
          FAIL(error, "zstd data fails its checksum");
@@ -220,11 +293,15 @@ static bool decode_frames(struct decoder *decoder, struct cursor *in, struct err
 }
 
 bool zstd_decompress(struct span stream, uint8_t *out, size_t size, struct error *error) {
-  struct decoder *decoder = allocate(1, sizeof *decoder);
+  struct decoder *decoder = allocate_zeroed(1, sizeof *decoder);
   struct cursor in = cursor_over(stream, false);
   decoder->out.pos = out;
   decoder->out.end = out + size;
   bool decoded = decode_frames(decoder, &in, error);
+  for (size_t i = 0; i < MOST_BLOCKS_AT_ONCE; i++) {
+    VECTOR_RELEASE(&decoder->blocks[i].literals);
+    VECTOR_RELEASE(&decoder->blocks[i].sequences);
+  }
   free(decoder);
   return decoded;
 }

@@ -9,12 +9,20 @@ enum literals_type { LITERALS_RAW, LITERALS_RUN, LITERALS_CODED, LITERALS_CODED_
 
 enum {
   BYTE_VALUES = 256,
+  LITERAL_MAX_CODE_LENGTH = 11,
   WEIGHTS_MAX_LOG = 6,
   DIRECT_WEIGHTS = 128, /* From here on, a description's first byte counts four-bit weights. */
   STREAMS = 4,
   JUMP_TABLE_SIZE = 2 * (STREAMS - 1),
   CODES_PER_REFILL = 5,
   FEWEST_WORTH_CODING = 32,
+};
+
+/* Indexed by the next bits of a stream. */
+struct literal_table {
+  struct literal_entry {
+    uint8_t byte, length;
+  } entries[1 << LITERAL_MAX_CODE_LENGTH];
 };
 
 /* A section starts with two bits of type and two of format, which select one of these. */
@@ -98,7 +106,6 @@ static bool read_table(struct cursor *in, struct literal_table *table) {
     for (unsigned i = 0; i < (1U << weights[byte] >> 1) << scale; i++)
       table->entries[(places[byte] << scale) + i] = entry;
   }
-  table->defined = true;
   return true;
 }
 
@@ -150,32 +157,41 @@ static bool read_four_streams(struct cursor *in, const struct literal_table *tab
          finish_stream(last, table, out + 3 * each + done, count - 3 * each - done);
 }
 
-bool zstd_read_literals(struct cursor *in, struct literal_table *table, uint8_t *out,
-                        size_t *count) {
+bool zstd_next_literals(struct cursor *in, struct literals_section *section) {
   uint64_t header = cursor_u8(in);
-  enum literals_type type = header & 3;
-  unsigned format = header >> 2 & 3;
-  struct header_layout layout = (type < LITERALS_CODED ? plain_layouts : coded_layouts)[format];
+  section->type = header & 3;
+  section->format = header >> 2 & 3;
+  bool is_coded = section->type >= LITERALS_CODED;
+  struct header_layout layout = (is_coded ? coded_layouts : plain_layouts)[section->format];
   header = (header | cursor_uint(in, layout.size - 1U) << 8) >> layout.count_shift;
-  *count = header & low_bits(layout.count_bits);
-  if (*count > ZSTD_MAX_BLOCK_SIZE)
+  section->count = header & low_bits(layout.count_bits);
+  uint64_t plain_size = section->type == LITERALS_RUN ? 1 : section->count;
+  section->body = cursor_split(in, is_coded ? header >> layout.count_bits : plain_size);
+  if (section->type == LITERALS_CODED)
+    section->code = section->body;
+  return !in->failed && section->count <= ZSTD_MAX_BLOCK_SIZE && (!is_coded || section->code.pos);
+}
+
+static bool decode_coded_literals(const struct literals_section *section, uint8_t *out) {
+  struct literal_table table;
+  struct cursor code = section->code;
+  if (!read_table(&code, &table))
     return false;
-  if (type == LITERALS_RUN) {
-    memset(out, cursor_u8(in), *count);
-    return !in->failed;
-  }
-  if (type == LITERALS_RAW) {
-    struct span raw = cursor_span(in, *count);
-    memcpy(out, raw.data, raw.size);
-    return !in->failed;
-  }
-  struct cursor coded = cursor_split(in, header >> layout.count_bits);
-  if (type == LITERALS_CODED ? !read_table(&coded, table) : !table->defined)
-    return false;
-  if (format != 0)
-    return read_four_streams(&coded, table, out, *count);
-  struct span stream = cursor_span(&coded, cursor_remaining(&coded));
-  return finish_stream(backward_reader_over(stream), table, out, *count);
+  struct cursor streams = section->type == LITERALS_CODED ? code : section->body;
+  if (section->format != 0)
+    return read_four_streams(&streams, &table, out, section->count);
+  struct span stream = cursor_span(&streams, cursor_remaining(&streams));
+  return finish_stream(backward_reader_over(stream), &table, out, section->count);
+}
+
+bool zstd_decode_literals(const struct literals_section *section, uint8_t *out) {
+  if (section->type >= LITERALS_CODED)
+    return decode_coded_literals(section, out);
+  if (section->type == LITERALS_RUN)
+    memset(out, *section->body.pos, section->count);
+  else
+    memcpy(out, section->body.pos, section->count);
+  return true;
 }
 
 struct literal_code {

@@ -5,19 +5,18 @@
 #include "support/buffer.h"
 #include "support/cursor.h"
 
-enum { LITERAL_MAX_CODE_LENGTH = 11 };
-
-/* Indexed by the next bits of a stream. A later block of the frame may use it again. */
-struct literal_table {
-  bool defined;
-  struct literal_entry {
-    uint8_t byte, length;
-  } entries[1 << LITERAL_MAX_CODE_LENGTH];
+/* A section whose header has been read. */
+struct literals_section {
+  uint8_t type, format;
+  size_t count; /* At most a block. */
+  struct cursor body;
+  struct cursor code; /* The body of the last section that has described a Huffman code. */
 };
 
-/* Decodes the section into OUT, which has room for a whole block, and sets COUNT. */
-bool zstd_read_literals(struct cursor *in, struct literal_table *table, uint8_t *out,
-                        size_t *count);
+/* SECTION is that of the frame's previous block, or zeros. This moves it on to the one at IN. */
+bool zstd_next_literals(struct cursor *in, struct literals_section *section);
+
+bool zstd_decode_literals(const struct literals_section *section, uint8_t *out);
 
 void zstd_write_literals(struct buffer *out, struct span literals);
 
