@@ -100,6 +100,25 @@ bin_as_SOURCES = \
   gas/target/aarch64/registers.h \
   gas/target/aarch64/relocations.c \
   gas/target/aarch64/relocations.h \
+  gas/target/arm/arguments.c \
+  gas/target/arm/arguments.h \
+  gas/target/arm/arm.c \
+  gas/target/arm/arm.h \
+  gas/target/arm/attributes.c \
+  gas/target/arm/blocks.c \
+  gas/target/arm/blocks.h \
+  gas/target/arm/instruction.c \
+  gas/target/arm/options.c \
+  gas/target/arm/processors.c \
+  gas/target/arm/processors.h \
+  gas/target/arm/registers.c \
+  gas/target/arm/registers.h \
+  gas/target/arm/relaxation.c \
+  gas/target/arm/relaxation.h \
+  gas/target/arm/relocations.c \
+  gas/target/arm/relocations.h \
+  gas/target/arm/unwind.c \
+  gas/target/arm/unwind.h \
   gas/target/riscv/arguments.c \
   gas/target/riscv/arguments.h \
   gas/target/riscv/branches.c \

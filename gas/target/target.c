@@ -2,12 +2,14 @@
 #include "gas/target/target.h"
 
 #include "gas/target/aarch64/aarch64.h"
+#include "gas/target/arm/arm.h"
 #include "gas/target/riscv/riscv.h"
 #include "gas/target/x86/x86.h"
 
 static const struct assembler_target *const targets[] = {
     &x86_assembler_target,
     &aarch64_assembler_target,
+    &arm_assembler_target,
     &riscv_assembler_target,
 };
 

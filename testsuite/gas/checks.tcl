@@ -24,7 +24,7 @@ proc check_text {name source text} {
 proc check_relocations {name source relocations {flags ""}} {
     check_output $name "
         [assemble_script $source $flags]
-        \$OBJDUMP -r t.o | sed -nE 's/^0*(\[0-9a-f\]+) R_(X86_64|386|AARCH64|RISCV)_(\\w+) +/\\1 \\3 /p' |
+        \$OBJDUMP -r t.o | sed -nE 's/^0*(\[0-9a-f\]+) R_(X86_64|386|AARCH64|ARM|RISCV)_(\\w+) +/\\1 \\3 /p' |
             sed -E 's/0x0+//'
     " $relocations
 }
