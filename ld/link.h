@@ -216,6 +216,20 @@ static inline bool keeps_groups(const struct link *link) {
          !link->script.dissolves_groups;
 }
 
+/* A 32-bit number in the byte order of the link. */
+static inline uint32_t load_u32(const struct link *link, const uint8_t *at) {
+  return (uint32_t)load_uint(at, sizeof(uint32_t), link->encoding.big_endian);
+}
+
+static inline void store_u32(const struct link *link, uint8_t *at, uint32_t value) {
+  store_uint(at, value, sizeof value, link->encoding.big_endian);
+}
+
+/* 1 for a Thumb function, whose value is its address plus that. Otherwise 0. */
+static inline unsigned mode_bit_of(const struct link *link, const struct symbol *symbol) {
+  return link->machine->has_mode_bit && symbol_is_function(symbol) && symbol->value & 1;
+}
+
 static inline struct symbol_slots *slots_of(const struct link *link, const struct symbol *symbol) {
   return &link->tables.slots.items[symbol->slots - 1];
 }

@@ -41,6 +41,8 @@ bin_ld_SOURCES = \
   ld/input/load.c \
   ld/input/loader.h \
   ld/input/lto.c \
+  ld/input/mappings.c \
+  ld/input/mappings.h \
   ld/input/mixed.c \
   ld/input/object.c \
   ld/input/plugin.c \
@@ -55,6 +57,8 @@ bin_ld_SOURCES = \
   ld/layout/outputs.c \
   ld/layout/pass.c \
   ld/layout/state.h \
+  ld/layout/veneers.c \
+  ld/layout/veneers.h \
   ld/link.c \
   ld/link.h \
   ld/main.c \
@@ -152,6 +156,16 @@ bin_ld_SOURCES = \
   ld/target/aarch64/plt.c \
   ld/target/aarch64/tls.c \
   ld/target/aarch64/veneers.c \
+  ld/target/arm/arm.c \
+  ld/target/arm/arm.h \
+  ld/target/arm/branches.c \
+  ld/target/arm/code.c \
+  ld/target/arm/cortex_a8.c \
+  ld/target/arm/gateways.c \
+  ld/target/arm/merge.c \
+  ld/target/arm/plt.c \
+  ld/target/arm/tls.c \
+  ld/target/arm/unwind_index.c \
   ld/target/riscv/merge.c \
   ld/target/riscv/plt.c \
   ld/target/riscv/relax.c \

@@ -22,6 +22,9 @@ enum attribute_merge {
   ATTRIBUTE_MERGED_BY_TARGET,
   ATTRIBUTE_GREATEST,
   ATTRIBUTE_LEAST,
+  ATTRIBUTE_FIRST,      /* The first file that has attributes decides. */
+  ATTRIBUTE_ANY_BITS,   /* A bit is set if any file has it. */
+  ATTRIBUTE_IF_SAME,    /* It is left out unless all files agree. */
   ATTRIBUTE_MUST_AGREE, /* Zero agrees with anything, and so does the tag's `neutral` value. */
   ATTRIBUTE_CONTINUES,  /* It is a less significant part of the value of the row before. */
 };

@@ -103,7 +103,7 @@ static void fill_slots(const struct link *link, const struct symbol_slots *slots
   if (needs & NEEDS_NEGATED_GOTTP)
     fill_slot(link, out, slots->negated_gottp, 0 - tpoff);
   if (needs & NEEDS_TLSDESC && !link->machine->uses_addends)
-    fill_slot(link, out, slots->tlsdesc + 1, in_block);
+    fill_slot(link, out, slots->tlsdesc + !link->target->tlsdesc_starts_with_argument, in_block);
 }
 
 void write_got(struct link *link, const struct input_section *section, uint8_t *out) {

@@ -9,9 +9,10 @@ struct symbol *group_signature(const struct output_section *output) {
   return input->symbols[section_header(input, group->index).info];
 }
 
-static void append_index(struct buffer *words, const struct output_section *output) {
+static void append_index(const struct link *link, struct buffer *words,
+                         const struct output_section *output) {
   if (output && output->is_present)
-    buffer_append_uint(words, output->index, sizeof output->index, false);
+    buffer_append_uint(words, output->index, sizeof output->index, link->encoding.big_endian);
 }
 
 static void renumber_members(struct link *link, struct output_section *output) {
@@ -20,10 +21,10 @@ static void renumber_members(struct link *link, struct output_section *output) {
   struct buffer words = {0};
   buffer_append(&words, group->data, sizeof(uint32_t));
   for (size_t at = sizeof(uint32_t); at + sizeof(uint32_t) <= group->size; at += sizeof(uint32_t)) {
-    const struct input_section *member = all[load_le32(group->data + at)];
+    const struct input_section *member = all[load_u32(link, group->data + at)];
     if (member && member->output) {
-      append_index(&words, member->output);
-      append_index(&words, member->output->relocations);
+      append_index(link, &words, member->output);
+      append_index(link, &words, member->output->relocations);
     }
   }
   set_contents(group,

@@ -34,7 +34,7 @@ static void add_to_filter(const struct link *link, uint8_t *filter, size_t words
   uint8_t *word = filter + (hash / word_bits & (words - 1)) * link->word_size;
   uint64_t bits = UINT64_C(1) << hash % word_bits | UINT64_C(1)
                                                         << (hash >> FILTER_SHIFT) % word_bits;
-  store_word(link, word, load_uint(word, link->word_size, false) | bits);
+  store_word(link, word, load_uint(word, link->word_size, link->encoding.big_endian) | bits);
 }
 
 /* The chains hold the hashes, whose lowest bit marks the last symbol of a bucket. */
@@ -45,7 +45,7 @@ void write_gnu_hash(struct link *link, const struct input_section *section, uint
   uint32_t first_index = (uint32_t)tables->first_hashed + 1;
   const uint32_t header[] = {tables->bucket_count, first_index, (uint32_t)words, FILTER_SHIFT};
   for (size_t i = 0; i < COUNT_OF(header); i++)
-    store_le32(out + i * ENTRY_SIZE, header[i]);
+    store_u32(link, out + i * ENTRY_SIZE, header[i]);
   uint8_t *filter = out + GNU_HEADER_SIZE;
   uint8_t *buckets = filter + words * link->word_size;
   uint8_t *chains = buckets + (size_t)tables->bucket_count * ENTRY_SIZE;
@@ -53,8 +53,8 @@ void write_gnu_hash(struct link *link, const struct input_section *section, uint
     uint32_t hash = tables->symbols.items[tables->first_hashed + i].hash;
     uint8_t *bucket = buckets + (size_t)(hash % tables->bucket_count) * ENTRY_SIZE;
     add_to_filter(link, filter, words, hash);
-    store_le32(chains + i * ENTRY_SIZE, (hash & ~1U) | !load_le32(bucket));
-    store_le32(bucket, first_index + (uint32_t)i);
+    store_u32(link, chains + i * ENTRY_SIZE, (hash & ~1U) | !load_u32(link, bucket));
+    store_u32(link, bucket, first_index + (uint32_t)i);
   }
 }
 
@@ -63,8 +63,8 @@ void write_sysv_hash(struct link *link, const struct input_section *section, uin
   const struct dynamic_tables *tables = link->dynamic;
   struct writer name = {0};
   size_t bucket_count = sysv_bucket_count(tables);
-  store_le32(out, (uint32_t)bucket_count);
-  store_le32(out + ENTRY_SIZE, (uint32_t)tables->symbols.count + 1);
+  store_u32(link, out, (uint32_t)bucket_count);
+  store_u32(link, out + ENTRY_SIZE, (uint32_t)tables->symbols.count + 1);
   uint8_t *buckets = out + SYSV_HEADER_SIZE;
   uint8_t *chains = buckets + bucket_count * ENTRY_SIZE;
   for (size_t index = 1; index <= tables->symbols.count; index++) {
@@ -73,8 +73,8 @@ void write_sysv_hash(struct link *link, const struct input_section *section, uin
     write_string(&name, (struct string){entry->name, entry->name_length});
     uint32_t hash = elf_sysv_hash(writer_c_string(&name));
     uint8_t *bucket = buckets + hash % bucket_count * ENTRY_SIZE;
-    store_le32(chains + index * ENTRY_SIZE, load_le32(bucket));
-    store_le32(bucket, (uint32_t)index);
+    store_u32(link, chains + index * ENTRY_SIZE, load_u32(link, bucket));
+    store_u32(link, bucket, (uint32_t)index);
   }
   writer_release(&name);
 }

@@ -5,12 +5,15 @@
 #include "support/output_file.h"
 
 void write_import_library(struct link *link) {
+  const struct link_target *target = link->target;
   struct image image;
   image_init(&image, link->encoding, ET_REL, link->machine->machine, link->machine->uses_addends);
+  image.header.flags = target->header_flags ? target->header_flags(link) : 0;
   for (size_t i = 0; i < link->symbols.count; i++) {
     const struct symbol *symbol = link->symbols.items[i];
     if (symbol->state != SYMBOL_DEFINED || symbol->is_forced_local ||
-        symbol->file == link->internal)
+        symbol->file == link->internal ||
+        (target->is_for_import_library && !target->is_for_import_library(link, symbol)))
       continue;
     image_add_symbol(&image, &(struct image_symbol){.name = symbol->name,
                                                     .value = symbol_address(symbol),

@@ -13,9 +13,9 @@ enum { NOTE_ALIGNMENT = 4 };
 void add_note(struct link *link, struct input_section *section, const char *owner, uint32_t type,
               struct span description) {
   struct buffer note = {0};
-  buffer_append_uint(&note, strlen(owner) + 1, sizeof(uint32_t), false);
-  buffer_append_uint(&note, description.size, sizeof(uint32_t), false);
-  buffer_append_uint(&note, type, sizeof(uint32_t), false);
+  buffer_append_uint(&note, strlen(owner) + 1, sizeof(uint32_t), link->encoding.big_endian);
+  buffer_append_uint(&note, description.size, sizeof(uint32_t), link->encoding.big_endian);
+  buffer_append_uint(&note, type, sizeof(uint32_t), link->encoding.big_endian);
   buffer_append_string(&note, owner);
   buffer_align(&note, NOTE_ALIGNMENT);
   buffer_append(&note, description.data, description.size);

@@ -37,7 +37,7 @@ static inline uint32_t add_dynamic_name(struct link *link, const char *name) {
 }
 
 static inline void store_word(const struct link *link, uint8_t *at, uint64_t value) {
-  store_uint(at, value, link->word_size, false);
+  store_uint(at, value, link->word_size, link->encoding.big_endian);
 }
 
 static inline size_t dynamic_relocation_size(const struct link *link) {

@@ -17,6 +17,10 @@ static uint64_t slot_offset(const struct link *link, uint32_t index) {
 
 static void add_entries(struct link *link, bool are_indirect) {
   uint32_t type = are_indirect ? link->machine->dynamic.indirect : link->machine->dynamic.jump_slot;
+  struct dynamic_relocation_list *relocations =
+      are_indirect && link->is_dynamic && link->target->keeps_irelative_out_of_plt
+          ? &link->internal->other_relocations
+          : &link->tables.plt_relocations;
   for (size_t i = 0; i < link->tables.slots.count; i++) {
     struct symbol_slots *slots = &link->tables.slots.items[i];
     struct symbol *symbol = slots->symbol;
@@ -24,10 +28,9 @@ static void add_entries(struct link *link, bool are_indirect) {
       continue;
     slots->plt = (uint32_t)link->tables.plt_symbols.count;
     VECTOR_PUSH(&link->tables.plt_symbols, symbol);
-    VECTOR_PUSH(&link->tables.plt_relocations,
-                (struct dynamic_relocation){link->synthetic.plt_got, slot_offset(link, slots->plt),
-                                            symbol, 0, type,
-                                            are_indirect ? DYNAMIC_RESOLVER : DYNAMIC_BY_NAME});
+    VECTOR_PUSH(relocations, (struct dynamic_relocation){
+                                 link->synthetic.plt_got, slot_offset(link, slots->plt), symbol, 0,
+                                 type, are_indirect ? DYNAMIC_RESOLVER : DYNAMIC_BY_NAME});
   }
 }
 
@@ -50,7 +53,8 @@ uint64_t plt_address(const struct link *link, const struct symbol *symbol) {
   if (link->synthetic.second_plt)
     return table_address(link->synthetic.second_plt) +
            (uint64_t)index * link->tables.plt_form->second_entry_size;
-  return table_address(link->synthetic.plt) + entry_offset(link, index);
+  return table_address(link->synthetic.plt) + entry_offset(link, index) +
+         link->tables.plt_form->mode_bit;
 }
 
 static struct plt_entry describe_entry(const struct link *link, uint32_t index, uint64_t address) {
@@ -79,7 +83,7 @@ void write_second_plt(struct link *link, const struct input_section *section, ui
 
 static uint64_t first_slot_value(const struct link *link, uint32_t index) {
   const struct symbol *symbol = link->tables.plt_symbols.items[index];
-  uint64_t header = table_address(link->synthetic.plt);
+  uint64_t header = table_address(link->synthetic.plt) + link->tables.plt_form->mode_bit;
   if (symbol_is_indirect(symbol) && !link->machine->uses_addends)
     return symbol_address(symbol);
   return link->tables.plt_form->starts_at_header

@@ -51,16 +51,17 @@ static void read_properties(const struct link *link, const struct input *input,
   list->count = 0;
   if (!input->properties.size)
     return;
-  struct cursor notes = cursor_over(input->properties, false);
+  struct cursor notes = cursor_over(input->properties, link->encoding.big_endian);
   for (struct elf_note note; elf_next_note(&notes, link->word_size, &note);) {
     if (note.type != NT_GNU_PROPERTY_TYPE_0 || !string_is(note.owner, "GNU"))
       continue;
-    struct cursor entries = cursor_over(note.description, false);
+    struct cursor entries = cursor_over(note.description, link->encoding.big_endian);
     for (struct elf_property entry; elf_next_property(&entries, link->encoding, &entry);)
       if (entry.data.size == data_size(link, entry.type) &&
           merge_of(link, entry.type) != PROPERTY_DROP)
         add_value(list, entry.type,
-                  entry.data.size ? load_uint(entry.data.data, (unsigned)entry.data.size, false)
+                  entry.data.size ? load_uint(entry.data.data, (unsigned)entry.data.size,
+                                              link->encoding.big_endian)
                                   : 1);
   }
 }
@@ -148,11 +149,11 @@ void add_property_note(struct link *link) {
   for (const struct property *at = list->items; at < VECTOR_END(list); at++) {
     if (!at->value && merge_of(link, at->type) != PROPERTY_OR_IF_ALL)
       continue;
-    buffer_append_uint(&entries, at->type, sizeof at->type, false);
+    buffer_append_uint(&entries, at->type, sizeof at->type, link->encoding.big_endian);
     unsigned size = data_size(link, at->type);
-    buffer_append_uint(&entries, size, sizeof(uint32_t), false);
+    buffer_append_uint(&entries, size, sizeof(uint32_t), link->encoding.big_endian);
     if (size)
-      buffer_append_uint(&entries, at->value, size, false);
+      buffer_append_uint(&entries, at->value, size, link->encoding.big_endian);
     buffer_align(&entries, link->word_size);
   }
   if (entries.size) {

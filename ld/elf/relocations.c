@@ -29,7 +29,8 @@ static void collect_others(struct link *link, struct input *input,
       relocation.type = link->machine->dynamic.relative;
       relocation.value = DYNAMIC_ADDRESS;
       VECTOR_PUSH(&input->relative_relocations, relocation);
-    } else if (relocation.value == DYNAMIC_RESOLVER && link->tables.plt_symbols.count) {
+    } else if (relocation.value == DYNAMIC_RESOLVER && link->tables.plt_symbols.count &&
+               !link->target->keeps_irelative_out_of_plt) {
       VECTOR_PUSH(&link->tables.plt_relocations, relocation);
     } else {
       VECTOR_PUSH(all, relocation);
@@ -162,14 +163,15 @@ static void pack(struct link *link, const struct key_list *places) {
   uint64_t reach = (8 * word - 1) * word;
   for (size_t i = 0; i < places->count;) {
     buffer_append_uint(&link->tables.packed_relocations, places->items[i].key, link->word_size,
-                       false);
+                       link->encoding.big_endian);
     for (uint64_t base = places->items[i++].key + word;; base += reach) {
       uint64_t bitmap = 0;
       for (; i < places->count && places->items[i].key - base < reach; i++)
         bitmap |= UINT64_C(1) << (places->items[i].key - base) / word;
       if (!bitmap)
         break;
-      buffer_append_uint(&link->tables.packed_relocations, bitmap << 1 | 1, link->word_size, false);
+      buffer_append_uint(&link->tables.packed_relocations, bitmap << 1 | 1, link->word_size,
+                         link->encoding.big_endian);
     }
   }
 }

@@ -89,6 +89,10 @@ static void write_addition(struct writer *out, const char *lines) {
   write_text(out, lines ? lines : "");
 }
 
+static bool is_bare_program(const struct link *link) {
+  return !is_position_independent(link) && is_for_bare_metal(link);
+}
+
 static void write_relocation_tables(const struct link *link, struct writer *out) {
   const char *kind = link->machine->uses_addends ? "rela" : "rel";
   write_format(out, "  .%s.dyn : { *(.%s.dyn) }\n  .%s.plt :\n  {\n    *(.%s.plt)\n", kind, kind,
@@ -109,14 +113,15 @@ static void write_loader_tables(const struct link *link, struct writer *out) {
 
 /* The build ID comes first, since a core file holds only the first page of each mapped file. */
 static void write_read_only_part(const struct link *link, struct writer *out) {
-  uint64_t base = is_position_independent(link) ? 0 : link->target->base_address;
+  uint64_t bare_base = is_bare_program(link) ? link->target->script.bare_metal_address : 0;
+  uint64_t base = is_position_independent(link) ? 0
+                  : bare_base                   ? bare_base
+                                                : link->target->base_address;
   bool joins_constants = separates_code(link) && link->settings->joins_constants;
-  bool omits_headers =
-      base && link->target->script.bare_metal_omits_headers && is_for_bare_metal(link);
   write_format(out, "  %s = SEGMENT_START(\"text-segment\", %#" PRIx64 "));\n",
                "PROVIDE (__executable_start", base);
   write_format(out, "  . = SEGMENT_START(\"text-segment\", %#" PRIx64 ")%s;\n", base,
-               omits_headers ? "" : " + SIZEOF_HEADERS");
+               bare_base ? "" : " + SIZEOF_HEADERS");
   write_text(out, "  .note.gnu.build-id : { *(.note.gnu.build-id) }\n");
   if (!joins_constants)
     write_loader_tables(link, out);
@@ -141,6 +146,11 @@ static bool has_data_segment(const struct link *link) {
 /* With lazy binding, the loader goes on writing to .got.plt, all but its header. */
 static void write_offset_tables(const struct link *link, struct writer *out) {
   bool is_merged = link->settings->binds_now && link->settings->relro;
+  if (!is_merged && link->target->has_one_got) {
+    write_text(out, has_data_segment(link) ? "  . = DATA_SEGMENT_RELRO_END (0, .);\n" : "");
+    write_text(out, "  .got : { *(.got.plt) *(.got) }\n");
+    return;
+  }
   unsigned header = is_merged ? 0 : link->target->plt_got_header_words * link->word_size;
   write_format(out, "  .got : { %s*(.got) }\n", is_merged ? "*(.got.plt) " : "");
   if (has_data_segment(link))
@@ -167,7 +177,10 @@ static void write_writable_part(const struct link *link, struct writer *out) {
   write_text(out, "*(.data .data.* .gnu.linkonce.d.*) }\n  .data1 : { *(.data1) }\n");
   write_addition(out, additions->after_data);
   write_marker(link, out, "_edata");
-  write_text(out, "  PROVIDE (edata = .);\n  . = ALIGN(ALIGNOF(NEXT_SECTION));\n");
+  write_text(out, "  PROVIDE (edata = .);\n");
+  if (is_bare_program(link))
+    write_addition(out, additions->bare_metal_data);
+  write_text(out, "  . = ALIGN(ALIGNOF(NEXT_SECTION));\n");
   write_marker(link, out, "__bss_start");
   write_addition(out, additions->before_bss);
   write_format(out,
@@ -175,6 +188,8 @@ static void write_writable_part(const struct link *link, struct writer *out) {
                "    *(COMMON)\n    . = ALIGN(. != 0 ? %u : 1);\n  }\n",
                link->word_size);
   write_addition(out, additions->after_bss);
+  if (is_bare_program(link))
+    write_addition(out, additions->bare_metal_bss);
   write_format(out, "  . = ALIGN(%u);\n", link->word_size);
   if (!is_shared(link))
     write_addition(out, additions->end_symbols);
@@ -182,7 +197,7 @@ static void write_writable_part(const struct link *link, struct writer *out) {
   write_text(out, "  PROVIDE (end = .);\n");
   if (has_data_segment(link))
     write_text(out, "  . = DATA_SEGMENT_END (.);\n");
-  if (!is_position_independent(link) && is_for_bare_metal(link))
+  if (is_bare_program(link))
     write_addition(out, additions->bare_metal_end);
 }
 

@@ -125,11 +125,10 @@ static void write_names(struct link *link, const struct input_section *section, 
 
 static void write_large_indexes(struct link *link, const struct input_section *section,
                                 uint8_t *out) {
-  (void)link;
   const struct block *block = section->subject;
   for (size_t i = 0; i < block->count; i++) {
     uint32_t index = output_section_index(block->symbols[i].symbol);
-    store_le32(out + i * sizeof index, index >= SHN_LORESERVE ? index : 0);
+    store_u32(link, out + i * sizeof index, index >= SHN_LORESERVE ? index : 0);
   }
 }
 

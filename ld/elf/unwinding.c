@@ -47,14 +47,14 @@ void write_plt_frames(struct link *link, const struct input_section *section, ui
   struct span prologue = link->target->frame_prologue;
   struct span program = link->tables.plt_form->frame_program;
   uint64_t start = common_record_size(link);
-  store_le32(out, (uint32_t)start - FIELD_SIZE);
+  store_u32(link, out, (uint32_t)start - FIELD_SIZE);
   memcpy(out + FRAME_CODE_OFFSET, prologue.data, prologue.size);
   uint8_t *record = out + start;
-  store_le32(record, (uint32_t)(section->size - start - FIELD_SIZE));
-  store_le32(record + FRAME_POINTER_OFFSET, (uint32_t)start + FRAME_POINTER_OFFSET);
-  store_le32(record + FRAME_CODE_OFFSET,
-             (uint32_t)(table_address(plt) - section_address(section) - start - FRAME_CODE_OFFSET));
-  store_le32(record + FDE_SIZE_OFFSET, (uint32_t)plt->size);
+  store_u32(link, record, (uint32_t)(section->size - start - FIELD_SIZE));
+  store_u32(link, record + FRAME_POINTER_OFFSET, (uint32_t)start + FRAME_POINTER_OFFSET);
+  store_u32(link, record + FRAME_CODE_OFFSET,
+            (uint32_t)(table_address(plt) - section_address(section) - start - FRAME_CODE_OFFSET));
+  store_u32(link, record + FDE_SIZE_OFFSET, (uint32_t)plt->size);
   memcpy(record + FDE_PROGRAM_OFFSET, program.data, program.size);
 }
 
@@ -96,13 +96,13 @@ static bool write_search_table(struct link *link, uint64_t base, uint8_t *out) {
     for (const struct frame_table *at = link->objects.items[i]->frames; at; at = at->next)
       next = list_records(link, at, next);
   sort_keys(keys, count);
-  store_le32(out, (uint32_t)count);
+  store_u32(link, out, (uint32_t)count);
   bool fits = true;
   for (size_t i = 0; i < count; i++) {
     uint8_t *entry = out + FIELD_SIZE + i * INDEX_ENTRY_SIZE;
     fits &= is_in_reach(link, keys[i].key, base) && is_in_reach(link, keys[i].item, base);
-    store_le32(entry, (uint32_t)(keys[i].key - base));
-    store_le32(entry + FIELD_SIZE, (uint32_t)(keys[i].item - base));
+    store_u32(link, entry, (uint32_t)(keys[i].key - base));
+    store_u32(link, entry + FIELD_SIZE, (uint32_t)(keys[i].item - base));
   }
   free(keys);
   return fits;
@@ -119,5 +119,5 @@ void write_frame_index(struct link *link, const struct input_section *section, u
   out[1] = FROM_PLACE | SIGNED_4;
   out[2] = has_table ? UNSIGNED_4 : OMITTED;
   out[3] = has_table ? FROM_INDEX | SIGNED_4 : OMITTED;
-  store_le32(out + FIELD_SIZE, (uint32_t)(frames - base - FIELD_SIZE));
+  store_u32(link, out + FIELD_SIZE, (uint32_t)(frames - base - FIELD_SIZE));
 }

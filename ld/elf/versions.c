@@ -19,28 +19,28 @@ void define_version_symbols(struct link *link) {
   }
 }
 
-static void append_half(struct buffer *out, uint64_t value) {
-  buffer_append_uint(out, value, sizeof(uint16_t), false);
+static void append_half(const struct link *link, struct buffer *out, uint64_t value) {
+  buffer_append_uint(out, value, sizeof(uint16_t), link->encoding.big_endian);
 }
 
-static void append_word(struct buffer *out, uint64_t value) {
-  buffer_append_uint(out, value, sizeof(uint32_t), false);
+static void append_word(const struct link *link, struct buffer *out, uint64_t value) {
+  buffer_append_uint(out, value, sizeof(uint32_t), link->encoding.big_endian);
 }
 
 static void append_definition(struct link *link, struct buffer *out,
                               const struct version_node *node, size_t index) {
   size_t name_count = node->parents.count + 1;
   bool is_last = index == link->dynamic->definition_count;
-  append_half(out, VER_DEF_CURRENT);
-  append_half(out, index == VER_NDX_GLOBAL ? VER_FLG_BASE : 0);
-  append_half(out, index);
-  append_half(out, name_count);
-  append_word(out, elf_sysv_hash(node->name));
-  append_word(out, sizeof(Elf64_Verdef));
-  append_word(out, is_last ? 0 : sizeof(Elf64_Verdef) + name_count * sizeof(Elf64_Verdaux));
+  append_half(link, out, VER_DEF_CURRENT);
+  append_half(link, out, index == VER_NDX_GLOBAL ? VER_FLG_BASE : 0);
+  append_half(link, out, index);
+  append_half(link, out, name_count);
+  append_word(link, out, elf_sysv_hash(node->name));
+  append_word(link, out, sizeof(Elf64_Verdef));
+  append_word(link, out, is_last ? 0 : sizeof(Elf64_Verdef) + name_count * sizeof(Elf64_Verdaux));
   for (size_t i = 0; i < name_count; i++) {
-    append_word(out, add_dynamic_name(link, i ? node->parents.items[i - 1] : node->name));
-    append_word(out, i + 1 < name_count ? sizeof(Elf64_Verdaux) : 0);
+    append_word(link, out, add_dynamic_name(link, i ? node->parents.items[i - 1] : node->name));
+    append_word(link, out, i + 1 < name_count ? sizeof(Elf64_Verdaux) : 0);
   }
 }
 
@@ -141,20 +141,20 @@ static void append_needs(struct link *link, struct buffer *out, const struct lib
   size_t count = 0;
   for (uint32_t i = 0; i < library->versions.count; i++)
     count += library->output_versions[i] != 0;
-  append_half(out, VER_NEED_CURRENT);
-  append_half(out, count);
-  append_word(out, add_dynamic_name(link, library->soname));
-  append_word(out, sizeof(Elf64_Verneed));
-  append_word(out, is_last ? 0 : sizeof(Elf64_Verneed) + count * sizeof(Elf64_Vernaux));
+  append_half(link, out, VER_NEED_CURRENT);
+  append_half(link, out, count);
+  append_word(link, out, add_dynamic_name(link, library->soname));
+  append_word(link, out, sizeof(Elf64_Verneed));
+  append_word(link, out, is_last ? 0 : sizeof(Elf64_Verneed) + count * sizeof(Elf64_Vernaux));
   for (uint32_t i = 0; i < library->versions.count; i++) {
     if (!library->output_versions[i])
       continue;
     const char *name = library->versions.by_index[i].name;
-    append_word(out, elf_sysv_hash(name));
-    append_half(out, 0);
-    append_half(out, library->output_versions[i]);
-    append_word(out, add_dynamic_name(link, name));
-    append_word(out, --count ? sizeof(Elf64_Vernaux) : 0);
+    append_word(link, out, elf_sysv_hash(name));
+    append_half(link, out, 0);
+    append_half(link, out, library->output_versions[i]);
+    append_word(link, out, add_dynamic_name(link, name));
+    append_word(link, out, --count ? sizeof(Elf64_Vernaux) : 0);
   }
 }
 
@@ -176,6 +176,7 @@ void write_symbol_versions(struct link *link, const struct input_section *sectio
   const struct dynamic_tables *tables = link->dynamic;
   for (size_t i = 0; i < tables->symbols.count; i++) {
     uint16_t version = tables->symbols.items[i].symbol->version;
-    store_le16(out + (i + 1) * section->entry_size, version ? version : VER_NDX_GLOBAL);
+    store_uint(out + (i + 1) * section->entry_size, version ? version : VER_NDX_GLOBAL,
+               sizeof version, link->encoding.big_endian);
   }
 }

@@ -82,14 +82,21 @@ static void merge_row(const struct merge *merge, const struct attribute_tag *row
   int order = compare_values(row, merge->own, merge->merged);
   if (!order)
     return;
-  if (row->merge == ATTRIBUTE_MUST_AGREE) {
+  uint64_t own = elf_attribute_value(merge->own, row->tag).number;
+  switch (row->merge) {
+  case ATTRIBUTE_MUST_AGREE:
     merge_agreeing(merge, row);
-  } else if (row->merge != ATTRIBUTE_MERGED_BY_TARGET) {
-    if (merge->is_first || (order > 0) == (row->merge == ATTRIBUTE_GREATEST))
+    break;
+  case ATTRIBUTE_ANY_BITS:
+    elf_attribute_for(merge->merged, row->tag)->number |= own;
+    break;
+  case ATTRIBUTE_MERGED_BY_TARGET:
+    break;
+  default:
+    if (merge->is_first || row->merge == (order > 0 ? ATTRIBUTE_GREATEST : ATTRIBUTE_LEAST))
       adopt(merge, row);
-  } else if (merge->by_target && !is_unstated(row, merge->own)) {
-    struct elf_attribute own = elf_attribute_value(merge->own, row->tag);
-    merge->by_target(merge->link, merge->input, &own);
+    else if (row->merge == ATTRIBUTE_IF_SAME)
+      *elf_attribute_for(merge->merged, row->tag) = (struct elf_attribute){.tag = row->tag};
   }
 }
 
@@ -110,6 +117,8 @@ static void merge_unknown(const struct merge *merge, const struct elf_attribute 
 }
 
 static void merge_vendor(const struct merge *merge) {
+  if (merge->by_target)
+    merge->by_target(merge->link, merge->input, merge->own, merge->merged);
   for (const struct attribute_tag *row = merge->vendor->tags; row->name; row += part_count(row))
     merge_row(merge, row);
   for (size_t i = 0; i < merge->own->count; i++)
@@ -179,6 +188,9 @@ void merge_attributes(struct link *link, attribute_merger *merge_by_target,
       continue;
     struct input_section *section = find_section(link, merge.input);
     struct span bytes = contents_of(section);
+    /* Without the section a file says nothing, except that it lacks AArch64's features. */
+    if (!section && !link->machine->attributes->has_subsections)
+      continue;
     /* Most files of a program have the very same attributes. */
     if (bytes.size != last.size || (bytes.size && memcmp(bytes.data, last.data, bytes.size) != 0))
       merge_input(merge, bytes, merged);

@@ -13,9 +13,11 @@ struct link_attributes {
   struct elf_attributes of_vendor[MAX_ATTRIBUTE_VENDORS];
 };
 
-/* Is given each value of a tag that is ATTRIBUTE_MERGED_BY_TARGET. */
+/* Merges the tags that are ATTRIBUTE_MERGED_BY_TARGET, from an input's OWN attributes into MERGED,
+   which is empty for the first. It is called before the table's rules are applied, but not for a
+   file with the same attributes as the one before. */
 typedef void attribute_merger(struct link *link, const struct input *input,
-                              const struct elf_attribute *attribute);
+                              const struct elf_attributes *own, struct elf_attributes *merged);
 
 /* Reports those that clash, and discards the inputs' own sections. MERGE_BY_TARGET may be null. */
 void merge_attributes(struct link *link, attribute_merger *merge_by_target,

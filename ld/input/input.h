@@ -184,6 +184,8 @@ struct input {
 
   struct name_map *variables; /* Of a member, once a common symbol has asked for it. */
 
+  struct key_list mappings; /* See ld/input/mappings.h. Only kept where code is rewritten. */
+
   struct library *library;
   struct coff_input *coff; /* Null unless `elf` and `table` are a view of a Windows file. */
   struct dynamic_relocation_list relative_relocations, other_relocations;
@@ -231,8 +233,15 @@ static ALWAYS_INLINE struct elf_section section_header(const struct input *input
                               load_le64(at + 56)};
 }
 
+/* Every 64-bit target of the linker is little-endian, so those test nothing else. */
+static ALWAYS_INLINE struct elf_encoding input_encoding(const struct input *input) {
+  return LIKELY(input->elf.encoding.is_64)
+             ? (struct elf_encoding){.is_64 = true}
+             : (struct elf_encoding){.big_endian = input->elf.encoding.big_endian};
+}
+
 static ALWAYS_INLINE struct elf_symbol stored_symbol(const struct input *input, uint32_t index) {
-  struct elf_encoding encoding = {.is_64 = input->elf.encoding.is_64};
+  struct elf_encoding encoding = input_encoding(input);
   return elf_decode_symbol(encoding,
                            input->table.entries + index * elf_symbol_entry_size(encoding));
 }
@@ -246,10 +255,10 @@ static inline uint64_t library_alignment(const struct input *library,
   return bits & (0 - bits);
 }
 
-/* INDEX is below the count. Every target of the linker is little-endian. */
+/* INDEX is below the count. */
 static ALWAYS_INLINE struct elf_relocation relocation_of(const struct input_section *section,
                                                          size_t index) {
-  struct elf_encoding encoding = {.is_64 = section->file->elf.encoding.is_64};
+  struct elf_encoding encoding = input_encoding(section->file);
   size_t size = elf_relocation_entry_size(encoding, section->has_addends);
   return elf_decode_relocation(encoding, section->has_addends, section->relocations + index * size);
 }

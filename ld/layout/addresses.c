@@ -113,28 +113,51 @@ static uint64_t described_address(const struct input_section *section) {
   return described && described->output ? section_address(described) : 0;
 }
 
-static int compare_described(const void *a, const void *b, void *context) {
-  (void)context;
-  return compare_u64(described_address(*(struct input_section *const *)a),
-                     described_address(*(struct input_section *const *)b));
-}
-
-/* Sections with SHF_LINK_ORDER are in the order of those that they describe. */
-static void order_linked(struct link *link, struct statement *statement, void *context) {
-  (void)link;
-  if (statement->kind != STATEMENT_RULE || !(statement->rule->output->flags & SHF_LINK_ORDER))
-    return;
-  struct section_list *sections = &statement->rule->sections;
-  sort_stable((void *)sections->items, sections->count, sizeof *sections->items, compare_described,
-              NULL);
-  statement->rule->placed.is_valid = false;
-  *(bool *)context = true;
+/* Sections with SHF_LINK_ORDER trade places, whichever rules took them, until they are in the order
+   of those that they describe. Returns whether any has moved. */
+static bool order_linked(struct output_section *output) {
+  struct VECTOR(struct input_section **) places = {0};
+  struct section_list linked = {0};
+  struct key_list keys = {0};
+  for (struct statement *at = output->body.first; at; at = at->next) {
+    for (size_t i = 0; at->kind == STATEMENT_RULE && i < at->rule->sections.count; i++) {
+      struct input_section **place = &at->rule->sections.items[i];
+      if (!(*place)->linked_to)
+        continue;
+      VECTOR_PUSH(&keys, (struct sort_key){described_address(*place), linked.count});
+      VECTOR_PUSH(&linked, *place);
+      VECTOR_PUSH(&places, place);
+    }
+  }
+  sort_keys(keys.items, keys.count);
+  bool has_moved = false;
+  for (size_t i = 0; i < keys.count; i++) {
+    has_moved |= keys.items[i].item != i;
+    *places.items[i] = linked.items[keys.items[i].item];
+  }
+  VECTOR_RELEASE(&places);
+  VECTOR_RELEASE(&linked);
+  VECTOR_RELEASE(&keys);
+  return has_moved;
 }
 
 static void forget_offsets(struct link *link, struct statement *statement, void *context) {
   (void)link, (void)context;
   if (statement->kind == STATEMENT_RULE)
     statement->rule->placed.is_valid = false;
+}
+
+static void finish_sections(struct link *link) {
+  bool has_changed = false;
+  for (size_t i = 0; i < link->outputs.count; i++)
+    if (link->outputs.items[i]->has_linked_inputs)
+      has_changed |= order_linked(link->outputs.items[i]);
+  if (link->target->finish_sections)
+    has_changed |= link->target->finish_sections(link);
+  if (has_changed) {
+    visit_statements(link, forget_offsets, NULL);
+    settle(link);
+  }
 }
 
 static bool adjust(struct link *link) {
@@ -163,10 +186,7 @@ void assign_addresses(struct link *link) {
   prepare_outputs(link);
   link->layout->segment_room = USUAL_SEGMENT_COUNT;
   settle(link);
-  bool has_reordered = false;
-  visit_statements(link, order_linked, &has_reordered);
-  if (has_reordered)
-    settle(link);
+  finish_sections(link);
   for (unsigned count = 0; adjust(link); count++) {
     if (count == ADJUSTMENT_LIMIT)
       fatal("the layout does not settle within the limit of %d rounds", ADJUSTMENT_LIMIT);

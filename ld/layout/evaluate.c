@@ -51,12 +51,17 @@ static struct value symbol_value(struct link *link, const struct expression *exp
     return number(0);
   }
   const struct assignment *assignment = symbol->is_assigned ? symbol->assignment : NULL;
+  link->layout->symbols_read++;
+  link->layout->last_read = symbol;
   if (assignment && assignment->home)
     return (struct value){assignment->result, NULL, !absolutes_are_numbers(link), assignment->home};
   struct output_section *output = symbol->section ? symbol->section->output : NULL;
+  /* A script sees the address of a Thumb function, without the bit. */
+  uint64_t address =
+      assignment && mode_bit_of(link, symbol) ? assignment->result : code_address(link, symbol);
   if (output)
-    return relative(output, symbol_address(symbol) - output->address);
-  return (struct value){symbol->value, NULL, !absolutes_are_numbers(link), NULL};
+    return relative(output, address - output->address);
+  return (struct value){address, NULL, !absolutes_are_numbers(link), NULL};
 }
 
 /* A script's own symbol counts only once its assignment has been passed. */

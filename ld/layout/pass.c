@@ -56,6 +56,8 @@ static void assign_symbol(struct link *link, struct assignment *assignment, stru
   struct symbol *symbol = assignment->symbol;
   if (!value.is_address && layout->current)
     value.section = layout->current;
+  /* As in GNU ld, what is computed from one Thumb function alone is a Thumb function too. */
+  bool is_thumb = layout->symbols_read == 1 && mode_bit_of(link, layout->last_read);
   symbol->section = value.section ? &value.section->anchor : NULL;
   symbol->value = value.number;
   symbol->index = layout->pass;
@@ -68,12 +70,17 @@ static void assign_symbol(struct link *link, struct assignment *assignment, stru
       source->operation == OP_SYMBOL ? find_named_symbol(link, source->name) : NULL;
   if (original)
     symbol->type = original->type;
+  if (is_thumb) {
+    symbol->type = layout->last_read->type;
+    symbol->value |= 1;
+  }
 }
 
 static void assign(struct link *link, struct assignment *assignment) {
   struct layout *layout = link->layout;
   const char *name = assignment->name;
   layout->has_read_dot = false;
+  layout->symbols_read = 0;
   if (!name)
     move_dot(link, assignment, evaluate(link, assignment->value));
   else if (assignment->symbol)
@@ -119,7 +126,7 @@ static void place_data(struct link *link, const struct statement *statement) {
   layout->current = NULL;
   if (statement->data.value)
     store_uint((uint8_t *)section->data, evaluate_number(link, statement->data.value),
-               (unsigned)section->size, false);
+               (unsigned)section->size, link->encoding.big_endian);
   layout->current = section->output;
   layout->dot += section->size;
 }

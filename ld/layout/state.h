@@ -23,6 +23,8 @@ struct layout {
   bool has_moved_dot;                /* Since `previous`. */
   bool has_passed_end;               /* The symbol `end` or `_end` has been assigned. */
   bool has_read_dot;                 /* In the expression of the current assignment. */
+  unsigned symbols_read;             /* The same: how many, */
+  const struct symbol *last_read;    /* and the last of them. */
 
   const struct output_section *first_thread_section;
   uint64_t thread_alignment;

@@ -113,7 +113,6 @@ const struct option_row inert_options[] = {
     {NULL, "no-ctf-variables|enable-non-contiguous-regions-warnings", NULL,
      NO_EFFECT("About what is not supported")},
 
-    {NULL, "EB", NULL, NULL, .refusal = "every target is little-endian"},
     {"c", "mri-script", "FILE", NULL, .refusal = "write the script in the usual language, for -T"},
     {NULL, "accept-unknown-input-arch", NULL, NULL, .refusal = "use -b binary for raw data"},
     {NULL, "no-strip-discarded", NULL, NULL, .refusal = "a discarded symbol has no address"},

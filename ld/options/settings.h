@@ -88,8 +88,8 @@ struct settings {
   struct plugin_request_list plugins;
   struct remapping_list remappings;
   const char *sysroot, *emulation, *default_script, *ordering_file;
-  bool keeps_plugin_files, is_little_endian, only_given_folders, quiet_search_mismatch,
-      allows_mismatch;
+  bool keeps_plugin_files, is_little_endian, is_big_endian, only_given_folders,
+      quiet_search_mismatch, allows_mismatch;
 
   /* The output. */
   const char *output, *output_format, *entry, *import_library;

@@ -20,12 +20,19 @@ static ALWAYS_INLINE uint64_t symbol_address(const struct symbol *symbol) {
   return section && section->output ? address_in(section, symbol->value) : symbol->value;
 }
 
+/* The same without any Thumb bit, as scripts and maps see it. */
+static inline uint64_t code_address(const struct link *link, const struct symbol *symbol) {
+  return symbol_address(symbol) - mode_bit_of(link, symbol);
+}
+
 /* Where calls go. The symbol must have an entry. */
 uint64_t plt_address(const struct link *link, const struct symbol *symbol);
 
-/* What _GLOBAL_OFFSET_TABLE_ marks. */
+/* What offsets into the GOT count from. */
 static inline uint64_t got_base(const struct link *link) {
   const struct synthetic_sections *made = &link->synthetic;
+  if (link->target->has_one_got)
+    return made->got->output ? made->got->output->address : 0;
   return table_address(link->target->got_base_is_plt_got ? made->plt_got : made->got);
 }
 

@@ -35,6 +35,17 @@ void report_overflow(struct link *link, const struct site *site) {
                  type_name(link, site), shown_name(link, site->symbol));
 }
 
+void absorb_mode_bit(const struct link *link, struct site *site) {
+  if (!is_relocatable(link) && !site->symbol->is_preemptible)
+    site->addend -= mode_bit_of(link, site->symbol);
+}
+
+static void write_addend(struct link *link, const struct site *site, uint8_t *field,
+                         int64_t addend) {
+  if (!target_write_addend(link->machine, &link->machine->relocations[site->type], field, addend))
+    report_site(link, site, "needs an addend that its instruction can not hold");
+}
+
 static uint64_t table_destination(const struct link *link, const struct site *site) {
   const struct symbol *symbol = site->symbol;
   switch ((enum relocation_kind)site->rule.kind) {
@@ -112,25 +123,27 @@ bool is_call_to_nothing(const struct link *link, const struct site *site) {
 }
 
 static ALWAYS_INLINE void store_number(struct link *link, const struct site *site, uint8_t *field,
-                                       uint64_t value) {
+                                       uint64_t value, bool big_endian) {
   if (UNLIKELY(!fits(link, site->rule, value)) && !is_call_to_nothing(link, site))
     report_overflow(link, site);
-  store_uint(field, value, site->rule.size, false);
+  store_uint(field, value, site->rule.size, big_endian);
 }
 
 void store_plain_field(struct link *link, const struct site *site, uint8_t *field, uint64_t place,
                        uint64_t destination) {
-  uint64_t old = load_uint(field, site->rule.size, false);
+  bool big_endian = link->encoding.big_endian;
+  uint64_t old = load_uint(field, site->rule.size, big_endian);
   if (site->rule.kind == RELOCATION_ADD || site->rule.kind == RELOCATION_SUBTRACT)
     destination = site->rule.kind == RELOCATION_ADD ? old + destination : old - destination;
   if (site->rule.size)
-    store_number(link, site, field, site_value(link, site, place, destination));
+    store_number(link, site, field, site_value(link, site, place, destination), big_endian);
 }
 
 static ALWAYS_INLINE void store_site(struct link *link, const struct site *site, uint8_t *field,
                                      uint64_t place, uint64_t destination) {
   if (LIKELY(site->rule.is_simple))
-    store_number(link, site, field, destination - (site->rule.base == BASE_PLACE ? place : 0));
+    store_number(link, site, field, destination - (site->rule.base == BASE_PLACE ? place : 0),
+                 false);
   else if (site->rule.is_special && link->target->store)
     link->target->store(link, site, field, place, destination);
   else
@@ -163,7 +176,7 @@ static void apply_loaded(struct link *link, const struct input_section *section,
     if (LIKELY(!site.symbol->is_preemptible) || settle_preemptible(link, &site))
       store_site(link, &site, out + offset, address + offset, destination_of(link, &site));
     else if (!link->machine->uses_addends) /* The loader looks in the field, unlike CREL. */
-      store_uint(out + offset, (uint64_t)site.addend, site.rule.size, false);
+      write_addend(link, &site, out + offset, site.addend);
   }
 }
 
@@ -199,7 +212,7 @@ static void apply_relocatable(struct link *link, const struct input_section *sec
   for (uint32_t i = first; i < end && !link->machine->uses_addends; i++) {
     read_site(link, section, i, &site);
     if (site.rule.size && site.offset - shift + site.rule.size <= section->size)
-      store_uint(out + (site.offset - shift), (uint64_t)kept_addend(&site), site.rule.size, false);
+      write_addend(link, &site, out + (site.offset - shift), kept_addend(&site));
   }
 }
 

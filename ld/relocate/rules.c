@@ -47,7 +47,8 @@ void make_relocation_rules(struct link *link) {
     *rule = plain_rule(link, type);
     if (rule->is_known)
       link->target->adjust_rule(link, type, rule);
-    rule->is_simple = !rule->is_special && rule->base <= BASE_PLACE &&
+    rule->is_number = !link->machine->relocations[type].field && !link->encoding.big_endian;
+    rule->is_simple = rule->is_number && !rule->is_special && rule->base <= BASE_PLACE &&
                       rule->kind != RELOCATION_ADD && rule->kind != RELOCATION_SUBTRACT;
   }
 }

@@ -22,6 +22,21 @@ symbol_of_relocation(struct link *link, const struct input_section *section, uin
   return section->file->symbols[symbol];
 }
 
+/* The ABI sets the Thumb bit of a sum, and does not add it. So `f + 1` means the same as `f`. */
+void absorb_mode_bit(const struct link *link, struct site *site);
+
+/* A REL relocation has its addend in its field. */
+static ALWAYS_INLINE void read_stored_addend(const struct link *link, struct site *site) {
+  const uint8_t *field = site->section->data + site->offset;
+  if (site->rule.is_number)
+    site->addend = sign_extend(load_uint(field, site->rule.size, false), 8U * site->rule.size);
+  else
+    site->addend =
+        target_read_addend(link->machine, &link->machine->relocations[site->type], field);
+  if (UNLIKELY(site->addend & 1) && link->machine->has_mode_bit)
+    absorb_mode_bit(link, site);
+}
+
 /* Fills SITE from relocation INDEX, which it checks. */
 static ALWAYS_INLINE void read_site(struct link *link, const struct input_section *section,
                                     uint32_t index, struct site *site) {
@@ -42,8 +57,7 @@ static ALWAYS_INLINE void read_site(struct link *link, const struct input_sectio
   site->rule = rule;
   site->absorbed = site->patch_size = 0;
   if (!section->has_addends && rule.size)
-    site->addend =
-        sign_extend(load_uint(section->data + site->offset, rule.size, false), 8U * rule.size);
+    read_stored_addend(link, site);
 }
 
 /* The same, for a section that is loaded. The caller skips the `absorbed` ones that follow. */
@@ -109,7 +123,7 @@ bool is_call_to_nothing(const struct link *link, const struct site *site);
 uint64_t site_value(const struct link *link, const struct site *site, uint64_t place,
                     uint64_t destination);
 
-/* Stores that value as a little-endian number, and checks its range. */
+/* Stores that value as a number, and checks its range. */
 void store_plain_field(struct link *link, const struct site *site, uint8_t *field, uint64_t place,
                        uint64_t destination);
 

@@ -197,7 +197,8 @@ static void write_data(struct map *map, const struct statement *statement) {
     write_spaces(map->out, NAME_WIDTH);
     write_extent(map, map->end, unit);
     write_char(map->out, ' ');
-    print_data(map->out, (struct span){section->data + at, unit}, statement->data.value);
+    print_data(map->out, (struct span){section->data + at, unit}, map->link->encoding.big_endian,
+               statement->data.value);
     write_char(map->out, '\n');
   }
 }
@@ -221,7 +222,7 @@ static void write_input(struct map *map, const struct input_section *section) {
   struct symbol_list symbols = symbols_in(&map->symbols, section);
   for (size_t i = 0; i < symbols.count; i++) {
     write_spaces(map->out, NAME_WIDTH);
-    write_address(map, symbol_address(symbols.items[i]));
+    write_address(map, code_address(map->link, symbols.items[i]));
     write_text(map->out, symbols.items[i]->name_length ? "                " : "        (local) ");
     write_line(map->out, shown_name(map->link, symbols.items[i]));
   }

@@ -72,7 +72,7 @@ static void write_regions(struct json *json, const struct region_list *regions) 
 static void write_symbol(struct map *map, const struct symbol *symbol) {
   json_begin_object(&map->json, NULL);
   write_name(map, symbol);
-  json_hex(&map->json, "address", symbol_address(symbol));
+  json_hex(&map->json, "address", code_address(map->link, symbol));
   json_number(&map->json, "size", symbol->size);
   json_end_object(&map->json);
 }

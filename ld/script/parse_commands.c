@@ -170,9 +170,10 @@ static void parse_output_format(struct parser *parser) {
   parse_names(parser, &formats);
   if (formats.count != 1 && formats.count != 3)
     script_error(parser->location, "OUTPUT_FORMAT takes one name or three");
+  const struct settings *settings = parser->link->settings;
+  size_t choice = settings->is_big_endian ? 1 : settings->is_little_endian ? 2 : 0;
   if (!parser->link->script.output_format)
-    parser->link->script.output_format =
-        formats.items[parser->link->settings->is_little_endian ? formats.count - 1 : 0];
+    parser->link->script.output_format = formats.items[choice % formats.count];
 }
 
 static void parse_feature(struct parser *parser) {

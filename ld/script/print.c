@@ -98,9 +98,10 @@ void print_rule(struct writer *out, const struct input_rule *rule) {
   write_char(out, ')');
 }
 
-void print_data(struct writer *out, struct span bytes, const struct expression *value) {
+void print_data(struct writer *out, struct span bytes, bool big_endian,
+                const struct expression *value) {
   write_format(out, "%s ", name_of_value(data_sizes, bytes.size));
-  print_number(out, load_uint(bytes.data, (unsigned)bytes.size, false));
+  print_number(out, load_uint(bytes.data, (unsigned)bytes.size, big_endian));
   if (value && value->operation != OP_NUMBER) {
     write_char(out, ' ');
     print_expression(out, value);

@@ -10,7 +10,8 @@ void print_assignment(struct writer *out, const struct assignment *assignment);
 void print_rule(struct writer *out, const struct input_rule *rule);
 
 /* A command such as LONG, with the value that it has come to. VALUE may be null. */
-void print_data(struct writer *out, struct span bytes, const struct expression *value);
+void print_data(struct writer *out, struct span bytes, bool big_endian,
+                const struct expression *value);
 
 /* As hexadecimal digits. */
 void print_fill(struct writer *out, const struct fill *fill);

@@ -236,11 +236,12 @@ struct output_section {
   bool is_disabled;                /* Its constraint does not hold. */
   bool is_orphan, is_apart;        /* One that is apart holds a single input section. */
   bool has_inputs, has_data, has_frames, defines_symbols, has_file_offset;
-  bool is_in_use;    /* It has inputs, data or assignments, or an expression names it. */
-  bool follows_end;  /* The symbol `end` or `_end` is assigned before it. */
-  atomic_uint taken; /* For its constraint: a set of enum taken_kind. */
-  bool is_present;   /* It is in the output file. */
-  unsigned traits;   /* A set of enum trait. */
+  bool has_linked_inputs; /* Some have SHF_LINK_ORDER. */
+  bool is_in_use;         /* It has inputs, data or assignments, or an expression names it. */
+  bool follows_end;       /* The symbol `end` or `_end` is assigned before it. */
+  atomic_uint taken;      /* For its constraint: a set of enum taken_kind. */
+  bool is_present;        /* It is in the output file. */
+  unsigned traits;        /* A set of enum trait. */
 
   uint32_t type;
   uint64_t flags, alignment, entry_size, file_offset;

@@ -24,21 +24,29 @@ struct edge_list {
   struct VECTOR(uint32_t) targets;
 };
 
+/* Unwind indexes can be compared along with their code. Nothing is known of other descriptions. */
+static bool has_other_dependents(const struct link *link, const struct input_section *section) {
+  struct input_section *const *all = section->file->sections;
+  for (uint32_t i = section->first_dependent; i; i = all[i]->next_dependent)
+    if (all[i]->type != link->target->unwind_index_type)
+      return true;
+  return false;
+}
+
 /* Start-up code runs on from one piece into the next, and a name without a dot has symbols that
    mark its ends. */
-static bool could_fold(const struct input_section *section) {
+static bool could_fold(const struct link *link, const struct input_section *section) {
   return section_is_live(section) && section->form == FORM_PLAIN && section->data &&
          (section->flags & (SHF_ALLOC | SHF_EXECINSTR | SHF_WRITE | SHF_GNU_RETAIN)) ==
              (SHF_ALLOC | SHF_EXECINSTR) &&
-         section->size && !section->is_kept && !section->first_dependent &&
+         section->size && !section->is_kept && !has_other_dependents(link, section) &&
          section->name[0] == '.' && !same_text(section->name, ".init") &&
          !same_text(section->name, ".fini");
 }
 
 static void mark_candidates(struct link *link, struct input *input) {
-  (void)link;
   for (uint32_t i = 1; i < input->section_count; i++)
-    if (could_fold(input->sections[i]))
+    if (could_fold(link, input->sections[i]))
       input->sections[i]->fold_class = 1;
 }
 
@@ -100,7 +108,8 @@ static void protect_significant(struct link *link) {
       continue;
     for (uint32_t j = 1; j < input->section_count; j++) {
       const struct input_section *section = input->sections[j];
-      if (section_is_live(section) && section->flags & SHF_ALLOC && section->form == FORM_PLAIN)
+      if (section_is_live(section) && section->flags & SHF_ALLOC && section->form == FORM_PLAIN &&
+          section->type != link->target->unwind_index_type)
         protect_pointed_to(link, section);
     }
   }
@@ -161,6 +170,11 @@ static struct graph_node describe(struct edge_list *edges, const struct input_se
     hash = hash_combine(hash, hash_record(edges, at));
     hash = hash_combine(hash, hash_record(edges, at->common));
   }
+  struct input_section *const *all = section->file->sections;
+  for (uint32_t i = section->first_dependent; i; i = all[i]->next_dependent) {
+    hash = hash_combine(hash, hash_bytes(all[i]->data, all[i]->size));
+    hash = hash_combine(hash, hash_relocations(edges, all[i], 0, all[i]->relocation_count, 0));
+  }
   size_t count = edges->targets.count;
   const uint32_t *targets =
       count ? arena_copy(link_arena(edges->link), edges->targets.items, count * sizeof *targets)
@@ -189,6 +203,9 @@ static void fold_classes(const struct section_list *candidates, const uint32_t *
       twin->folded_into = kept;
       raise_alignment(kept, section_alignment(twin));
       set_live(twin, false);
+      struct input_section *const *all = twin->file->sections;
+      for (uint32_t j = twin->first_dependent; j; j = all[j]->next_dependent)
+        set_live(all[j], false);
     }
   }
   free((void *)firsts);

@@ -5,13 +5,22 @@
 
 enum { LENGTH_SIZE = 4 };
 
+static uint32_t load_field(const struct input_section *section, uint64_t offset) {
+  return (uint32_t)load_uint(section->data + offset, LENGTH_SIZE,
+                             section->file->elf.encoding.big_endian);
+}
+
+static void store_field(const struct input_section *section, uint8_t *at, uint64_t value) {
+  store_uint(at, value, LENGTH_SIZE, section->file->elf.encoding.big_endian);
+}
+
 /* Zero if the section is not a series of whole records. */
 static uint32_t count_records(const struct input_section *section) {
   uint32_t count = 0;
   for (uint64_t at = 0; at < section->size; count++) {
     if (section->size - at < LENGTH_SIZE)
       return 0;
-    uint32_t length = load_le32(section->data + at);
+    uint32_t length = load_field(section, at);
     at += LENGTH_SIZE + (uint64_t)length;
     if (at > section->size || (length && length < LENGTH_SIZE))
       return 0;
@@ -96,14 +105,14 @@ static bool split_records(struct frame_table *table) {
     struct frame_record *record = &table->records[i];
     record->table = table;
     record->start = start;
-    record->size = LENGTH_SIZE + load_le32(section->data + start);
+    record->size = LENGTH_SIZE + load_field(section, start);
     if (!take_relocations(record, &next_relocation))
       return false;
     if (record->size == LENGTH_SIZE) {
       record->kind = FRAME_END;
       continue;
     }
-    uint32_t distance = load_le32(section->data + start + FRAME_POINTER_OFFSET);
+    uint32_t distance = load_field(section, start + FRAME_POINTER_OFFSET);
     record->kind = distance ? FRAME_FUNCTION : FRAME_COMMON;
     if (!distance)
       continue;
@@ -274,10 +283,10 @@ void copy_frames(const struct input_section *section, uint8_t *out) {
     const struct frame_record *common =
         record->common->is_kept ? record->common : record->common->common;
     uint64_t pointer = section->offset + record->offset + FRAME_POINTER_OFFSET;
-    store_le32(out + record->offset + FRAME_POINTER_OFFSET,
-               (uint32_t)(pointer - common->table->section->offset - common->offset));
+    store_field(section, out + record->offset + FRAME_POINTER_OFFSET,
+                pointer - common->table->section->offset - common->offset);
     last = record;
   }
   if (last)
-    store_le32(out + last->offset, (uint32_t)(end - last->offset - LENGTH_SIZE));
+    store_field(section, out + last->offset, end - last->offset - LENGTH_SIZE);
 }

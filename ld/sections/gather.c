@@ -73,6 +73,7 @@ void absorb_attributes(struct output_section *output, const struct input_section
   uint64_t flags = section->flags;
   output->alignment = max_u64(output->alignment, section_alignment(section));
   output->input_size += section->size + section_alignment(section) - 1;
+  output->has_linked_inputs |= section->linked_to != 0;
   if (!output->has_inputs) {
     output->has_inputs = true;
     output->type = section->type;

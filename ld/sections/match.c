@@ -3,7 +3,9 @@
 #include "ld/sections/sections.h"
 
 bool stays_apart(const struct link *link, const struct input_section *section) {
-  if (is_relocatable(link) && (section->linked_to || section->type == SHT_GROUP ||
+  /* A module's loader wants one unwind index for each section of code, so those are joined. */
+  bool is_linked = section->linked_to && section->type != link->target->unwind_index_type;
+  if (is_relocatable(link) && (is_linked || section->type == SHT_GROUP ||
                                (section->flags & SHF_GROUP && keeps_groups(link))))
     return true;
   const struct pattern_list *unique = &link->unique_sections;

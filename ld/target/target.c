@@ -7,8 +7,8 @@
 #include "support/program.h"
 
 static const struct link_target *const targets[] = {
-    &x86_64_link_target,  &i386_link_target,    &aarch64_link_target,
-    &riscv64_link_target, &riscv32_link_target,
+    &x86_64_link_target,  &i386_link_target,    &aarch64_link_target, &arm_link_target,
+    &arm_big_link_target, &riscv64_link_target, &riscv32_link_target,
 };
 
 const struct link_target *link_target_at(size_t index) {
@@ -62,8 +62,9 @@ static const char *given_emulation(const struct link *link) {
 }
 
 bool is_for_bare_metal(const struct link *link) {
-  const char *given = given_emulation(link), *own = link->target->bare_metal_emulation;
-  return given && own ? same_text(given, own) : program_triple().system == SYSTEM_BARE_METAL;
+  const char *given = given_emulation(link);
+  const char *own = given ? target_with_emulation(given)->bare_metal_emulation : NULL;
+  return own ? same_text(given, own) : program_triple().system == SYSTEM_BARE_METAL;
 }
 
 static const struct link_target *find_target(const struct link *link, const char *format) {
@@ -84,6 +85,19 @@ static const struct link_target *find_target(const struct link *link, const char
   return given;
 }
 
+/* -EB and -EL overrule the emulation and the format. */
+static const struct link_target *in_asked_order(const struct link *link,
+                                                const struct link_target *target) {
+  const struct target *machine = target_for_format(target->format_name);
+  struct elf_encoding other = {machine->encoding.is_64, !machine->encoding.big_endian};
+  if (!(other.big_endian ? link->settings->is_big_endian : link->settings->is_little_endian))
+    return target;
+  const struct link_target *twin = target_with_machine(target_for_machine(machine->machine, other));
+  if (!twin)
+    fatal("-EB is not supported: %s is linked only as little-endian", machine->architecture);
+  return twin;
+}
+
 /* Only the family counts, which is what comes before any colon. */
 static void check_architecture(const struct link *link) {
   const char *named = link->script.architecture, *own = link->machine->architecture;
@@ -97,7 +111,7 @@ void choose_target(struct link *link) {
   const char *format =
       settings->output_format ? settings->output_format : link->script.output_format;
   link->raw_format = format ? raw_format_named(format) : RAW_NONE;
-  link->target = find_target(link, format);
+  link->target = in_asked_order(link, find_target(link, format));
   link->machine = target_for_format(link->target->format_name);
   link->format = formats[link->machine->format];
   check_architecture(link);

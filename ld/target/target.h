@@ -54,7 +54,8 @@ struct relocation_rule {
   uint8_t range; /* enum relocation_range */
   uint8_t size;
   bool is_known, is_special;
-  bool is_simple; /* A plain number, from which nothing or the place is subtracted. */
+  bool is_number : 1; /* The field is a plain little-endian number. */
+  bool is_simple : 1; /* That, and it is not special, and nothing or the place is subtracted. */
 };
 
 enum { LONGEST_PATCH = 24 };
@@ -94,6 +95,7 @@ struct plt_form {
   /* Where a slot points until it is bound: this far into its entry, or at the header. */
   unsigned lazy_offset;
   bool starts_at_header;
+  uint8_t mode_bit; /* 1 if it is Thumb code. */
   /* The call frame instructions of a .plt with a header, for after `frame_prologue`. */
   struct span frame_program;
   /* For SFrame: where the push ends in the header and in an entry. Zero if there is none. */
@@ -113,10 +115,11 @@ enum property_merge {
 struct script_additions {
   const char *after_constants, *in_data, *after_data, *before_bss, *after_bss;
   const char *end_symbols; /* Not for libraries. */
-  /* Only for bare metal: lines after all that is loaded, and whether code starts at the base
-     address itself, so that the file's headers are not loaded. */
-  const char *bare_metal_end;
-  bool bare_metal_omits_headers;
+  /* Only for bare metal: lines after the data, after the zeros and after all that is loaded. */
+  const char *bare_metal_data, *bare_metal_bss, *bare_metal_end;
+  /* Where a program starts there. Its code comes first, so the file's headers are not loaded. Zero
+     if it is laid out as for Linux. */
+  uint64_t bare_metal_address;
 };
 
 struct link_target {
@@ -135,6 +138,14 @@ struct link_target {
   unsigned got_header_words; /* The first holds the address of _DYNAMIC. */
   unsigned plt_got_header_words;
   bool got_base_is_plt_got; /* _GLOBAL_OFFSET_TABLE_ marks .got.plt, and not .got. */
+  /* .got.plt is the first part of the output's .got, and offsets count from that section's start.
+   */
+  bool has_one_got;
+  /* Its loader takes no IRELATIVE relocation among those of the PLT. */
+  bool keeps_irelative_out_of_plt;
+  bool tlsdesc_starts_with_argument; /* The word for the resolver's address comes second. */
+  /* The type of sections that index the unwind tables of the code that they are linked to, or 0. */
+  uint32_t unwind_index_type;
   uint64_t tls_offset_bias; /* Subtracted from offsets within a TLS block. */
   /* In a program, `relax_tls` turns offsets within the TLS block into ones from the thread pointer.
    */
@@ -197,6 +208,10 @@ struct link_target {
      attributes, to add properties, and to make sections with add_synthetic_section. */
   void (*prepare)(struct link *link);
 
+  /* Called once, after the first layout has put the sections in their final order, even for -r. If
+     it changes a size it returns true. */
+  bool (*finish_sections)(struct link *link);
+
   /* Called each time that layout has settled. It may shrink sections, by giving them private
      copies of their data and relocations and moving their symbols, or add and grow veneers, with
      insert_section_after. If it changes a size it returns true, and layout runs again. */
@@ -208,6 +223,9 @@ struct link_target {
 
   /* The e_flags of the output. The default is zero. */
   uint32_t (*header_flags)(const struct link *link);
+
+  /* Whether a defined global SYMBOL belongs in --out-implib. By default all do. */
+  bool (*is_for_import_library)(const struct link *link, const struct symbol *symbol);
 
   /* An entry of .dynamic, or a segment, that only this machine has. */
   void (*add_dynamic_entries)(struct link *link);

@@ -21,10 +21,8 @@ static const struct option_row options[] = {
      .set = &aarch64_settings.leaves_dynamic_fields},
     {NULL, "apply-dynamic-relocs", NULL, "AArch64: fill those fields in",
      .clear = &aarch64_settings.leaves_dynamic_fields},
-    {NULL, "pic-veneer", NULL, "AArch64: every veneer is position-independent", .no_effect = true},
-    {NULL, "stub-group-size", "SIZE", "AArch64: veneers are shared as far as they reach",
+    {NULL, "stub-group-size", "SIZE", "Arm, AArch64: veneers are shared as far as they reach",
      .no_effect = true},
-    {NULL, "no-enum-size-warning|no-wchar-size-warning", NULL, "For 32-bit Arm", .no_effect = true},
     {NULL, "fix-cortex-a53-835769", NULL, "AArch64: avoid that erratum too",
      .set = &aarch64_settings.fixes_835769},
     {0},
@@ -136,7 +134,7 @@ static bool cure_erratum(struct link *link, const struct site *site, uint8_t *fi
                          uint64_t destination) {
   if (!aarch64_settings.erratum_cures || !starts_erratum_sequence(site->section, site->offset))
     return false;
-  uint64_t veneer = aarch64_veneer_for(site);
+  uint64_t veneer = aarch64_veneer_for(link, site);
   if (adr_cures(place, destination))
     put_instruction(link, field, A64_ADR | (load_le32(field) & A64_REGISTER_MASK),
                     R_AARCH64_ADR_PREL_LO21, align_down(destination, A64_PAGE_SIZE) - place);
@@ -182,7 +180,7 @@ static void store(struct link *link, const struct site *site, uint8_t *field, ui
     aarch64_relocate(type, field, 0); /* The ABI has it mean the place itself. */
     return;
   }
-  uint64_t veneer = type->field == AARCH64_FIELD_OFFSET26 ? aarch64_veneer_for(site) : 0;
+  uint64_t veneer = type->field == AARCH64_FIELD_OFFSET26 ? aarch64_veneer_for(link, site) : 0;
   if (fit == AARCH64_MISALIGNED)
     report_site(link, site, "is not aligned as the instruction requires");
   else if (veneer)
@@ -222,7 +220,7 @@ const struct link_target aarch64_link_target = {
                .after_bss = "  PROVIDE (_bss_end__ = .);\n  PROVIDE (__bss_end__ = .);\n",
                .end_symbols = "  PROVIDE (__end__ = .);\n",
                .bare_metal_end = "  .stack 0x80000 : { _stack = .; *(.stack) }\n",
-               .bare_metal_omits_headers = true},
+               .bare_metal_address = 0x400000},
     .options = options,
     .keywords = keywords,
     .thread_pointer = thread_pointer,

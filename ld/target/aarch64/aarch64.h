@@ -3,6 +3,7 @@
 #define BINLITE_LD_TARGET_AARCH64_AARCH64_H
 
 #include "bfdlite/target/aarch64.h"
+#include "ld/layout/veneers.h"
 #include "ld/relocate/site.h"
 
 enum { A64_INSTRUCTION_SIZE = 4, A64_PAGE_SIZE = 0x1000, A64_REGISTER_MASK = 31 };
@@ -85,12 +86,7 @@ bool aarch64_add_veneers(struct link *link);
 void aarch64_branch_to_moved(struct link *link, const struct input_section *section, uint8_t *out);
 
 /* The address of the veneer that stands in for SITE, or zero. */
-uint64_t aarch64_veneer_for(const struct site *site);
-
-static inline bool is_placed_code(const struct input_section *section) {
-  return section && section->output && section->form == FORM_PLAIN && section->data &&
-         (section->flags & (SHF_ALLOC | SHF_EXECINSTR)) == (SHF_ALLOC | SHF_EXECINSTR);
-}
+uint64_t aarch64_veneer_for(const struct link *link, const struct site *site);
 
 /* Whether an adr at PLACE can do the work of an adrp. */
 static inline bool adr_cures(uint64_t place, uint64_t destination) {

@@ -1,7 +1,7 @@
 /* Finding the sequences that meet two errata of the Cortex-A53. Both searches err on the side of
    finding too many. */
+#include "ld/input/mappings.h"
 #include "ld/target/aarch64/aarch64.h"
-#include "support/sort.h"
 
 static bool is_adrp(uint32_t word) { return (word & 0x9f000000) == A64_ADRP; }
 
@@ -65,39 +65,11 @@ static bool feeds(uint32_t access, uint32_t multiply) {
          reads_register(multiply, register_at(access, 0));
 }
 
-static uint64_t place_key(uint32_t section, uint64_t offset) {
-  return (uint64_t)section << 32 | offset;
-}
-
-/* The places of the file's mapping symbols, in order. Each item is an enum mapping. */
-static struct key_list list_mappings(const struct link *link, const struct input *input) {
-  struct key_list mappings = {0};
-  for (uint32_t i = 1; i < input->first_global; i++) {
-    const struct symbol *symbol = input->symbols[i];
-    enum mapping mapping = link->machine->symbol_mapping(symbol->name);
-    if (mapping != MAPPING_NONE && symbol->section && symbol->section->file == input)
-      VECTOR_PUSH(&mappings,
-                  (struct sort_key){place_key(symbol->section->index, symbol->value), mapping});
-  }
-  sort_keys(mappings.items, mappings.count);
-  return mappings;
-}
-
-/* NEXT is the first mapping that the walk has not passed. A section with none holds code. */
-static bool is_data_at(const struct key_list *mappings, size_t *next, uint32_t section,
-                       uint64_t offset) {
-  while (*next < mappings->count && mappings->items[*next].key <= place_key(section, offset))
-    ++*next;
-  const struct sort_key *last = *next ? &mappings->items[*next - 1] : NULL;
-  return last && last->key >= place_key(section, 0) && last->item == MAPPING_DATA;
-}
-
 /* 835769: a multiply-accumulate may give a wrong result right after a load, a store or a prefetch,
    unless it has to wait for what was loaded. */
 void find_erratum_835769(const struct link *link, const struct input *input,
                          struct site_list *found) {
   struct key_list mappings = list_mappings(link, input);
-  size_t next_mapping = 0;
   for (uint32_t i = 1; i < input->section_count; i++) {
     const struct input_section *section = input->sections[i];
     for (uint64_t at = A64_INSTRUCTION_SIZE;
@@ -106,7 +78,8 @@ void find_erratum_835769(const struct link *link, const struct input *input,
       uint32_t access = load_le32(section->data + at - A64_INSTRUCTION_SIZE);
       uint32_t multiply = load_le32(section->data + at);
       if (is_multiply_accumulate(multiply) && is_load_or_store(access) &&
-          !feeds(access, multiply) && !is_data_at(&mappings, &next_mapping, i, at))
+          !feeds(access, multiply) &&
+          link->machine->symbol_mapping(mapped_run_at(&mappings, section, at).name) != MAPPING_DATA)
         VECTOR_PUSH(found, (struct site){.section = section, .offset = at});
     }
   }

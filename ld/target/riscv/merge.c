@@ -48,9 +48,13 @@ static void merge_flags(struct link *link, const struct input *input) {
 }
 
 static void merge_architecture(struct link *link, const struct input *input,
-                               const struct elf_attribute *attribute) {
+                               const struct elf_attributes *attributes,
+                               struct elf_attributes *so_far) {
+  (void)so_far;
   static struct riscv_isa own;
-  const char *name = attribute->text;
+  const char *name = elf_attribute_value(attributes, RISCV_TAG_ARCH).text;
+  if (!name || !*name)
+    return;
   struct riscv_isa *read = merged.isa.count ? &own : &merged.isa;
   struct error error;
   if (!riscv_isa_parse(read, string_of(name), RISCV_EDITION_20191213, &error) ||
