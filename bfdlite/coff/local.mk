@@ -12,4 +12,7 @@ libbfdlite_a_SOURCES += \
   bfdlite/coff/import.c \
   bfdlite/coff/import.h \
   bfdlite/coff/import_library.c \
-  bfdlite/coff/import_library.h
+  bfdlite/coff/import_library.h \
+  bfdlite/coff/resource.c \
+  bfdlite/coff/resource.h \
+  bfdlite/coff/resource_tree.c
