@@ -49,7 +49,7 @@ struct assembler {
   const struct assembler_target *target;
   const struct assembler_format *format;
   const struct target *machine;
-  void *target_state;
+  void *target_state, *format_state;
   uint32_t elf_flags; /* For the header's e_flags. */
   uint8_t nop_byte;   /* If not zero, asking to pad code with this byte asks for instructions. */
   struct arena arena;

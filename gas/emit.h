@@ -123,10 +123,11 @@ static inline void end_length(struct assembler *as, size_t start) {
   store_uint(bytes->data + start - 4, bytes->size - start, 4, as->machine->encoding.big_endian);
 }
 
-/* SIZE bytes with the address of what is OFFSET bytes into SECTION. */
+/* SIZE bytes with the place of what is OFFSET bytes into SECTION, once that is linked. */
 static inline void emit_section_offset(struct assembler *as, const struct section *section,
                                        uint64_t offset, unsigned size) {
-  emit_field(as, (struct value){.plus = symbol_at(as, section->subsections->first, offset)}, size);
+  struct symbol *place = symbol_at(as, section->subsections->first, offset);
+  emit_field(as, (struct value){.plus = place}, size)->flags = FIXUP_SECTION_OFFSET;
 }
 
 /* In the absolute section, goes on from ADDRESS. */

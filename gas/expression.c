@@ -176,7 +176,7 @@ static NEVER_INLINE bool parse_dotted_name(struct assembler *as, struct string n
 }
 
 static bool parse_name(struct assembler *as, struct expression *result) {
-  struct string name = string_between(as->pos, skip_symbol_characters(as->pos));
+  struct string name = string_between(as->pos, skip_symbol_name(as, as->pos));
   as->pos += name.length;
   if (UNLIKELY(as->pos[-1] == '.'))
     return parse_dotted_name(as, name, result);

@@ -55,13 +55,17 @@ static void add_relocation(struct assembler *as, const struct fixup *fixup, uint
 }
 
 /* Whether the symbol that the linker finds may not be this definition. */
-static bool may_be_replaced(const struct symbol *symbol) {
+static bool may_be_replaced(const struct assembler *as, const struct symbol *symbol) {
+  if (symbol->binding == STB_GLOBAL && as->format->binds_globals_early)
+    return false;
   return symbol->binding != STB_LOCAL || symbol->type == STT_GNU_IFUNC;
 }
 
 static bool can_use_section_symbol(struct assembler *as, const struct fixup *fixup) {
   const struct symbol *symbol = fixup->value.plus;
-  if (!symbol || symbol->kind != SYMBOL_LABEL || may_be_replaced(symbol))
+  if (!symbol || symbol->kind != SYMBOL_LABEL || may_be_replaced(as, symbol))
+    return false;
+  if (symbol->binding != STB_LOCAL && symbol->fragment->section->is_comdat)
     return false;
   if ((fixup->flags & FIXUP_EXPLICIT) && (symbol->flags & SYMBOL_LISTED) &&
       !(symbol->flags & SYMBOL_OMITTED))
@@ -154,7 +158,7 @@ static bool is_resolved(struct assembler *as, const struct fixup *fixup, int64_t
   if (!(fixup->flags & FIXUP_PC_RELATIVE))
     return !symbol && !is_kept(as, fixup);
   if (!is_label_in(symbol, fixup->fragment->section) ||
-      (may_be_replaced(symbol) && !(fixup->flags & FIXUP_BINDS_LOCALLY)))
+      (may_be_replaced(as, symbol) && !(fixup->flags & FIXUP_BINDS_LOCALLY)))
     return false;
   *result = wrapping_add(*result, (int64_t)(label_address(symbol) - fixup_address(fixup)));
   return !is_kept(as, fixup);
@@ -248,8 +252,7 @@ static int compare_offsets(const void *a, const void *b, void *context) {
                      ((const struct relocation *)b)->offset);
 }
 
-/* Those of branches were made last, and a linker that shrinks code goes through it in order. */
-static void order_relocations(struct section *section) {
+void order_relocations(struct section *section) {
   sort_stable(section->relocations.items, section->relocations.count, sizeof(struct relocation),
               compare_offsets, NULL);
 }
@@ -266,6 +269,7 @@ void resolve_fixups(struct assembler *as) {
       else if (section->type != SHT_NOBITS && (fixup->flags & FIXUP_EXPLICIT))
         error_at(as, fixup->location, "the relocation is outside its section");
     }
+    /* Those of branches were made last, and a linker that shrinks code goes through it in order. */
     if (section->is_elastic && section->has_branches)
       order_relocations(section);
   }

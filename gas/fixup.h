@@ -9,6 +9,9 @@ void place_requested_relocations(struct assembler *as);
 
 void resolve_fixups(struct assembler *as);
 
+/* Sorts the relocations by offset. They are otherwise in the order of their fixups. */
+void order_relocations(struct section *section);
+
 /* After layout: whether the linker may change the distance between two labels of one section. */
 static inline bool may_change_at_link(const struct symbol *from, const struct symbol *to) {
   return from->fragment->section->is_elastic && from->fragment != to->fragment;

@@ -20,7 +20,20 @@ void lexer_init(struct assembler *as) {
   add_class(as, "\"'/", CLASS_SPECIAL);
   add_class(as, as->target->comment_characters, CLASS_LINE_COMMENT | end);
   add_class(as, as->target->line_comment_characters, CLASS_LINE_COMMENT);
+  if (as->format->has_at_signs_in_names)
+    add_class(as, "@", CLASS_NAME_START);
   as->character_classes[0] = end;
+}
+
+const char *skip_at_signs(struct assembler *as, const char *text) {
+  while (*text == '@' && as->format->has_at_signs_in_names) {
+    const char *end = skip_symbol_characters(text + 1);
+    /* A name that starts with `@' is never empty, whatever follows. */
+    if (text != as->pos && as->target->find_modifier(as, string_between(text + 1, end)))
+      break;
+    text = end;
+  }
+  return text;
 }
 
 bool is_word(struct string text, const char *word) {
@@ -118,7 +131,8 @@ bool expect_name(struct assembler *as, struct string *name) {
     return expect_quoted_name(as, name);
   if (!has_class(as, first, CLASS_NAME_START))
     return REJECT(as, "expected symbol name");
-  *name = take_word(as);
+  *name = string_between(as->pos, skip_symbol_name(as, as->pos));
+  as->pos += name->length;
   return true;
 }
 

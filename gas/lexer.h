@@ -73,6 +73,14 @@ static ALWAYS_INLINE struct string take_word(struct assembler *as) {
   return string_between(start, as->pos);
 }
 
+const char *skip_at_signs(struct assembler *as, const char *text);
+
+/* The end of the symbol's name at TEXT. Only in some formats can a name hold `@'. */
+static ALWAYS_INLINE const char *skip_symbol_name(struct assembler *as, const char *text) {
+  text = skip_symbol_characters(text);
+  return UNLIKELY(*text == '@') ? skip_at_signs(as, text) : text;
+}
+
 /* Takes the next word if it is WORD. */
 bool take_keyword(struct assembler *as, const char *word);
 

@@ -30,6 +30,13 @@ bin_as_SOURCES = \
   gas/fixup.c \
   gas/fixup.h \
   gas/float.c \
+  gas/format/coff/coff.c \
+  gas/format/coff/coff.h \
+  gas/format/coff/section_directives.c \
+  gas/format/coff/sections.c \
+  gas/format/coff/seh.c \
+  gas/format/coff/symbol_directives.c \
+  gas/format/coff/symbols.c \
   gas/format/elf/attributes.c \
   gas/format/elf/attributes.h \
   gas/format/elf/elf.c \

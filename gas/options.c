@@ -125,6 +125,7 @@ static const struct option_row debugging_options[] = {
      .choice = &options.sframe, .code = SFRAME_ALWAYS},
     {NULL, "generate-missing-build-notes", "yes|no", "Add GNU build notes if there are none",
      .handle = choose_build_notes},
+    {NULL, "gcodeview", NULL, NULL, .refusal = "CodeView is not written; use -g, for DWARF"},
     {NULL, "scfi", "MODE", NULL,
      .refusal = "call frames are not inferred from instructions; use the .cfi_ directives"},
     {0},
@@ -166,6 +167,8 @@ static const struct option_row general_options[] = {
     {NULL, "sectname-subst", NULL, "Read %S in a section's name as the current section's",
      .set = &options.substitutes_section_names},
     {NULL, "no-pad-sections", NULL, "Do not pad the ends of sections", .set = &options.no_padding},
+    {NULL, "mbig-obj", NULL, "Write a big COFF object, even if the sections are few",
+     .set = &options.writes_big_object},
     {"R", NULL, NULL, "Put .data at the end of .text", .set = &options.folds_data},
     {"W", "no-warn", NULL, "Hide warnings", .choice = &options.warnings, .code = WARNINGS_HIDDEN},
     {NULL, "warn", NULL, "Show warnings", .choice = &options.warnings, .code = WARNINGS_SHOWN},
@@ -196,7 +199,7 @@ void read_options(const struct assembler_target *target, int argc, char **argv) 
       {.include = general_options}, {.include = target->options}, {0}};
   const struct command command = {
       .usage = "[OPTION]... [FILE]...",
-      .summary = "Assemble the FILEs, or standard input, into one ELF object.",
+      .summary = "Assemble the FILEs, or standard input, into one object.",
       .options = rows,
       .style = OPTION_STYLE_LONG_ONLY,
       .version_name = "assembler",

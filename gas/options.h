@@ -45,7 +45,7 @@ struct options {
   int dwarf_version;
   int cie_version; /* Zero for the target's own. */
 
-  bool alternate_macros, substitutes_section_names, folds_data, no_padding;
+  bool alternate_macros, substitutes_section_names, folds_data, no_padding, writes_big_object;
   bool keeps_locals, strips_local_constants, types_commons, tolerates_bad_sizes;
   bool writes_despite_errors, prints_statistics, hides_context;
   struct listing_options listing;

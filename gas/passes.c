@@ -28,6 +28,8 @@ static void start(struct assembler *as, const struct target *machine) {
   as->format = assembler_format_for(machine);
   as->expressions.modifier = NO_MODIFIER_ALLOWED;
   as->macros.is_alternate = options.alternate_macros;
+  if (as->format->start)
+    as->format->start(as);
   lexer_init(as);
   directives_init(as);
   sections_init(as);
@@ -51,8 +53,7 @@ static void finish(struct assembler *as) {
   lay_out_sections(as); /* Every label has its address. */
   settle_symbols(as);
   check_assertions(as);
-  if (as->format->after_layout)
-    as->format->after_layout(as);
+  as->format->after_layout(as);
   write_line_table(as);
   write_call_frames(as);
   place_requested_relocations(as);

@@ -60,6 +60,8 @@ void section_register(struct assembler *as, struct section *section) {
 struct section *section_new(struct assembler *as, const struct section_identity *identity,
                             uint32_t type, uint64_t flags) {
   struct section *section = allocate_section(as, *identity, type, flags);
+  if (as->format->start_section)
+    as->format->start_section(section);
   section_register(as, section);
   VECTOR_PUSH(&as->sections.all, section);
   section->is_elastic = as->target->differences && flags & SHF_EXECINSTR;

@@ -5,6 +5,7 @@
 #ifndef BINLITE_GAS_SECTION_H
 #define BINLITE_GAS_SECTION_H
 
+#include "bfdlite/image/image.h"
 #include "bfdlite/target/target.h"
 #include "gas/symbol.h"
 #include "support/buffer.h"
@@ -60,6 +61,7 @@ enum fixup_flag {
   FIXUP_EXPLICIT = 1 << 3,       /* Always a relocation of this very type, as from .reloc. */
   FIXUP_WAS_DIFFERENCE = 1 << 4, /* It became pc-relative by subtracting a nearby label. */
   FIXUP_BINDS_LOCALLY = 1 << 6,  /* A label in the field's section counts even if it is global. */
+  FIXUP_SECTION_OFFSET = 1 << 7, /* Debuggers read it as an offset into the label's section. */
 };
 
 /* A field whose value is not known yet. It is either filled in after layout or left to the linker
@@ -110,6 +112,7 @@ struct section {
   uint32_t type;
   uint64_t flags, entry_size, alignment;
   bool is_comdat;
+  struct image_coff_section coff;
   const struct section *linked_section; /* For sh_link, unless `linked_symbol` gives that. */
   uint32_t location;                    /* Where it was first named. */
   struct symbol *symbol;                /* At its start. */

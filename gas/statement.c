@@ -126,7 +126,7 @@ void read_statements(struct assembler *as) {
       listing_note_statement(as);
     if (*text == '.' && LIKELY(!as->skipping) && (as->pos = recall_literal_line(as, text)))
       continue;
-    as->pos = skip_symbol_characters(text);
+    as->pos = skip_symbol_name(as, text);
     if (LIKELY(as->pos != text))
       read_after_name(as, string_between(text, as->pos), false);
     else

@@ -57,6 +57,8 @@ struct symbol {
   uint16_t flags;
   uint8_t kind;                 /* enum symbol_kind */
   uint8_t binding, type, other; /* As in ELF. */
+  uint8_t coff_class;           /* These two are from .def, or 0. */
+  uint16_t coff_type;
 };
 
 /* A symbol with SYMBOL_NUMBERED is the start of one of these. */

@@ -13,6 +13,9 @@ enum {
 };
 
 struct frame_table {
+  const char *name;
+  uint64_t flags;
+  struct section *section; /* Null if the format chooses one for each function. */
   bool is_for_exceptions;
   struct name_map cies; /* From all that a CIE holds, to a label at its start. */
 };
@@ -146,6 +149,7 @@ static struct symbol *choose_cie(struct assembler *as, struct frame_table *table
                                  const struct call_frame *frame, const struct frame_step **rest) {
   struct writer *key = &as->scratch;
   writer_clear(key);
+  write_bytes(key, &as->subsection, sizeof(struct subsection *)); /* A CIE serves one section. */
   if (table->is_for_exceptions) {
     write_char(key, (char)frame->personality.encoding);
     write_char(key, (char)frame->language_data.encoding);
@@ -179,8 +183,19 @@ static struct symbol *choose_cie(struct assembler *as, struct frame_table *table
   return found;
 }
 
+/* The section that the frame's entry goes in. */
+static struct section *section_for(struct assembler *as, const struct frame_table *table,
+                                   const struct call_frame *frame) {
+  if (table->section)
+    return table->section;
+  return as->format->frame_section(as, table->name, table->flags, frame->start->fragment->section);
+}
+
 static void emit_fde(struct assembler *as, struct frame_table *table,
                      const struct call_frame *frame) {
+  struct section *section = section_for(as, table, frame);
+  section_raise_alignment(section, address_size(as));
+  section_append_to(as, section);
   const struct frame_step *steps = NULL;
   struct symbol *cie = choose_cie(as, table, frame, &steps);
   size_t start = begin_length(as);
@@ -194,20 +209,22 @@ static void emit_fde(struct assembler *as, struct frame_table *table,
     if (pointer_size(as, data))
       emit_pointer(as, data->value, data->encoding, pointer_size(as, data));
   } else {
-    emit_field(as, (struct value){.plus = cie}, 4);
+    emit_section_offset(as, current_section(as), label_address(cie), 4);
     emit_field(as, address, address_size(as));
     emit_distance(as, frame->start, frame->end, address_size(as));
   }
   emit_steps(as, table, frame, steps);
-  emit_zeros_to_align(as, table->is_for_exceptions && frame->next ? EH_ENTRY_ALIGNMENT
-                                                                  : address_size(as));
+  bool is_last = !frame->next || section_for(as, table, frame->next) != section;
+  emit_zeros_to_align(as,
+                      table->is_for_exceptions && !is_last ? EH_ENTRY_ALIGNMENT : address_size(as));
   end_length(as, start);
 }
 
-static void write_table(struct assembler *as, struct section *section, enum frame_table_kind kind) {
-  struct frame_table table = {.is_for_exceptions = kind == TABLE_EH_FRAME};
-  section_raise_alignment(section, address_size(as));
-  section_append_to(as, section);
+static void write_table(struct assembler *as, const char *name, uint64_t flags,
+                        enum frame_table_kind kind) {
+  struct frame_table table = {name, flags, .is_for_exceptions = kind == TABLE_EH_FRAME};
+  if (!as->format->frame_section)
+    table.section = section_named(as, name, SHT_PROGBITS, flags);
   for (const struct call_frame *frame = as->call_frames->first; frame; frame = frame->next)
     if (frame->tables & kind)
       emit_fde(as, &table, frame);
@@ -226,9 +243,9 @@ void write_call_frames(struct assembler *as) {
   }
   uint8_t tables = frames->last->tables;
   if (tables & TABLE_EH_FRAME)
-    write_table(as, section_named(as, ".eh_frame", SHT_PROGBITS, SHF_ALLOC), TABLE_EH_FRAME);
+    write_table(as, ".eh_frame", SHF_ALLOC, TABLE_EH_FRAME);
   if (tables & TABLE_SFRAME)
     write_sframe(as);
   if (tables & TABLE_DEBUG_FRAME)
-    write_table(as, section_named(as, ".debug_frame", SHT_PROGBITS, 0), TABLE_DEBUG_FRAME);
+    write_table(as, ".debug_frame", 0, TABLE_DEBUG_FRAME);
 }

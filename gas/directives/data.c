@@ -145,6 +145,15 @@ static void directive_strings(struct assembler *as, int terminator_size) {
   }
 }
 
+void read_identification(struct assembler *as, struct section *section) {
+  struct buffer *bytes = &section->subsections->bytes;
+  while (expect_string_bytes(as, bytes)) {
+    buffer_append_byte(bytes, 0);
+    if (!take(as, ','))
+      return;
+  }
+}
+
 enum { NOT_BASE64 = 64 };
 
 /* The six bits that each character stands for, or NOT_BASE64. */

@@ -43,6 +43,21 @@ struct symbol *expect_symbol(struct assembler *as);
 /* Reads the symbols of a list in turn, and then gives null. A comma may end the list. */
 struct symbol *next_listed_symbol(struct assembler *as, const struct symbol *previous);
 
+/* The operands of .comm and .lcomm. */
+struct storage {
+  struct symbol *symbol;
+  int64_t size, alignment; /* The alignment is 0 if none was given. */
+};
+
+enum alignment_unit { ALIGNMENT_IN_BYTES, ALIGNMENT_AS_POWER };
+
+/* Reads `NAME, SIZE[, ALIGNMENT]`. */
+bool read_storage(struct assembler *as, struct storage *storage, enum alignment_unit unit);
+void declare_common(struct assembler *as, const struct storage *storage);
+
+/* Reads the strings of .ident into SECTION. */
+void read_identification(struct assembler *as, struct section *section);
+
 /* Reads the operands of .comm. Returns the symbol if it has become a common one. A local symbol
    gets its room in LOCAL_HOME. */
 struct symbol *read_common(struct assembler *as, struct section *local_home);

@@ -85,21 +85,21 @@ void define_command_line_symbols(struct assembler *as) {
   }
 }
 
-struct storage {
-  struct symbol *symbol;
-  int64_t size, alignment; /* The alignment is 0 if none was given. */
-};
-
-/* NAME, SIZE[, ALIGNMENT] */
-static bool read_storage(struct assembler *as, struct storage *storage) {
+bool read_storage(struct assembler *as, struct storage *storage, enum alignment_unit unit) {
+  enum { LARGEST_POWER = 31 };
   *storage = (struct storage){.symbol = expect_symbol(as)};
   take(as, ',');
   if (!storage->symbol || !parse_constant(as, &storage->size) ||
       (take(as, ',') && !parse_constant(as, &storage->alignment)))
     return false;
   struct symbol *symbol = storage->symbol;
+  bool is_too_aligned = unit == ALIGNMENT_AS_POWER && (uint64_t)storage->alignment > LARGEST_POWER;
+  if (unit == ALIGNMENT_AS_POWER && !is_too_aligned)
+    storage->alignment = INT64_C(1) << storage->alignment;
   if (storage->size < 0)
     error_in_statement(as, "the size is negative");
+  else if (is_too_aligned)
+    error_in_statement(as, "the alignment is a power of two, from 0 to %d", LARGEST_POWER);
   else if (storage->alignment && !is_power_of_two((uint64_t)storage->alignment))
     error_in_statement(as, "alignment not a power of 2");
   else if (symbol->kind != SYMBOL_COMMON)
@@ -132,27 +132,32 @@ static void reserve(struct assembler *as, const struct storage *storage, struct 
   subsection_enter(as, home);
 }
 
-struct symbol *read_common(struct assembler *as, struct section *local_home) {
+void declare_common(struct assembler *as, const struct storage *storage) {
   enum { LARGEST_NATURAL_ALIGNMENT = 16 };
+  struct symbol *symbol = storage->symbol;
+  int64_t natural = 1;
+  while (natural < storage->size && natural < LARGEST_NATURAL_ALIGNMENT)
+    natural *= 2;
+  if (symbol->binding == STB_WEAK)
+    error_in_statement(as, "symbol `%.*s' can not be both weak and common",
+                       STRING_ARGUMENTS(symbol->name));
+  symbol->kind = SYMBOL_COMMON;
+  symbol->value = storage->alignment ? storage->alignment : natural;
+  if (symbol->binding == STB_LOCAL)
+    symbol->binding = STB_GLOBAL;
+  symbol_list(as, symbol);
+}
+
+struct symbol *read_common(struct assembler *as, struct section *local_home) {
   struct storage storage;
-  if (!read_storage(as, &storage))
+  if (!read_storage(as, &storage, ALIGNMENT_IN_BYTES))
     return NULL;
   struct symbol *symbol = storage.symbol;
   if ((symbol->flags & SYMBOL_DECLARED_LOCAL) && symbol->binding == STB_LOCAL) {
     reserve(as, &storage, local_home);
     return NULL;
   }
-  int64_t natural = 1;
-  while (natural < storage.size && natural < LARGEST_NATURAL_ALIGNMENT)
-    natural *= 2;
-  if (symbol->binding == STB_WEAK)
-    error_in_statement(as, "symbol `%.*s' can not be both weak and common",
-                       STRING_ARGUMENTS(symbol->name));
-  symbol->kind = SYMBOL_COMMON;
-  symbol->value = storage.alignment ? storage.alignment : natural;
-  if (symbol->binding == STB_LOCAL)
-    symbol->binding = STB_GLOBAL;
-  symbol_list(as, symbol);
+  declare_common(as, &storage);
   return symbol;
 }
 
@@ -165,7 +170,7 @@ static void directive_lcomm(struct assembler *as, int unused) {
   enum { LARGEST_NATURAL_ALIGNMENT = 8 };
   (void)unused;
   struct storage storage;
-  if (!read_storage(as, &storage))
+  if (!read_storage(as, &storage, ALIGNMENT_IN_BYTES))
     return;
   if (!storage.alignment && storage.size)
     storage.alignment = (int64_t)min_u64(UINT64_C(1) << (bit_width((uint64_t)storage.size) - 1),

@@ -1,5 +1,6 @@
 /* What the assembler needs from an object format: one table of facts and hooks. Generic code never
-   tests for a format. Sections and symbols are described in ELF's terms for every format. */
+   tests for a format. Sections and symbols are described in ELF's terms for every format. A hook
+   may be null unless its comment says that it is needed. */
 #ifndef BINLITE_GAS_FORMAT_FORMAT_H
 #define BINLITE_GAS_FORMAT_FORMAT_H
 
@@ -9,15 +10,28 @@ struct assembler_format {
   /* Tables of directives, and then null. They replace the generic ones of the same name. */
   const struct directive *const *directives;
 
-  /* Reads the operands of .section, and finds or makes the section. Only .pushsection allows a
-     subsection's number. Null after an error. */
+  bool has_at_signs_in_names; /* Unless a modifier such as @SECREL32 follows. */
+  /* No other object can replace a global definition, unless it is weak or in a COMDAT section. */
+  bool binds_globals_early;
+
+  /* Options have been read, and no section has been made. */
+  void (*start)(struct assembler *as);
+  /* Gives a new section what follows from its name. */
+  void (*start_section)(struct section *section);
+  /* Needed. Reads the operands of .section, and finds or makes the section. Only .pushsection
+     allows a subsection's number. Null after an error. */
   struct subsection *(*read_section)(struct assembler *as, bool allows_subsection);
 
-  /* All is read, and layout is next. */
+  /* Where the table of call frames called NAME goes for functions in CODE, if not in one section.
+   */
+  struct section *(*frame_section)(struct assembler *as, const char *name, uint64_t flags,
+                                   const struct section *code);
+
+  /* Needed. All is read, and layout is next. */
   void (*finish)(struct assembler *as);
-  /* Every label has its address, and sections may still be added. May be null. */
+  /* Needed. Every label has its address, and sections may still be added. */
   void (*after_layout)(struct assembler *as);
-  /* Fills in `as->image`. */
+  /* Needed. Fills in `as->image`. */
   void (*build_image)(struct assembler *as);
 };
 

@@ -3,6 +3,40 @@
 #include "gas/options.h"
 #include "gas/output/output.h"
 
+struct image_section describe_section(struct assembler *as, const struct section *section) {
+  return (struct image_section){
+      .name = arena_copy_string(&as->arena, section->identity.name),
+      .type = section->type,
+      .flags = section->flags,
+      .alignment = section->alignment,
+      .entry_size = section->entry_size,
+      .size = section->size,
+      .data = section->contents,
+      .info = section->identity.info,
+      .relocations_have_addends = as->machine->uses_addends,
+  };
+}
+
+void compress_section(struct assembler *as, struct image_section *entry,
+                      enum elf_compression method) {
+  enum { SMALLEST_WORTH_PACKING = 32 };
+  if (!starts_with(entry->name, ".debug_") || !entry->data || entry->size < SMALLEST_WORTH_PACKING)
+    return;
+  struct buffer packed = {0};
+  if (elf_pack_section(as->machine->encoding, method, (struct span){entry->data, entry->size},
+                       entry->alignment, &packed)) {
+    entry->data = arena_copy(&as->arena, packed.data, packed.size);
+    entry->size = packed.size;
+    if (method == ELF_COMPRESSION_ZDEBUG) {
+      entry->name = arena_printf(&as->arena, ".z%s", entry->name + 1);
+    } else {
+      entry->flags |= SHF_COMPRESSED;
+      entry->alignment = address_size(as);
+    }
+  }
+  buffer_release(&packed);
+}
+
 /* A numbered label, or one of the assembler's own, gets a name that no source can have. */
 static const char *written_name(struct assembler *as, const struct symbol *symbol) {
   if (symbol->flags & SYMBOL_NUMBERED)

@@ -2,7 +2,15 @@
 #ifndef BINLITE_GAS_OUTPUT_OUTPUT_H
 #define BINLITE_GAS_OUTPUT_OUTPUT_H
 
+#include "bfdlite/elf/compression.h"
 #include "gas/assembler.h"
+
+/* SECTION as an entry for the image, with no links and no relocations yet. */
+struct image_section describe_section(struct assembler *as, const struct section *section);
+
+/* Compresses ENTRY if it is debugging information that gets smaller that way. */
+void compress_section(struct assembler *as, struct image_section *entry,
+                      enum elf_compression method);
 
 /* Whether a listed symbol is to be written. Reports an equate that has no value. */
 bool is_output_symbol(struct assembler *as, const struct symbol *symbol);

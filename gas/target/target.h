@@ -92,6 +92,7 @@ struct assembler_target {
   unsigned (*smallest_nop)(const struct fragment *fragment);
   /* A section of code ends on a multiple of its alignment, or of this if that is less. */
   uint64_t code_section_boundary;
+  uint8_t padding_byte; /* A nop, for the end of a code section in COFF. */
 
   /* Needed by a target that makes TAIL_BRANCH. The first two return the tail's size. start_branch
      sets `is_final` unless the operand is a label that the branch may count on, in its own section;

@@ -1,5 +1,6 @@
 /* Directives that record facts about the object in sections of their own. */
 #include "gas/debug/line_table.h"
+#include "gas/directives/directives.h"
 #include "gas/emit.h"
 #include "gas/format/elf/elf.h"
 #include "gas/lexer.h"
@@ -8,20 +9,13 @@
 
 static void directive_ident(struct assembler *as, int unused) {
   (void)unused;
-  struct subsection *home = as->subsection;
   bool is_first = !section_has_contents(as, ".comment");
   struct section *comment = section_named(as, ".comment", SHT_PROGBITS, 0);
   comment->flags |= SHF_MERGE | SHF_STRINGS;
   comment->entry_size = 1;
-  subsection_enter(as, comment->subsections);
   if (is_first)
-    emit_byte(as, 0);
-  while (expect_string_bytes(as, &as->subsection->bytes)) {
-    emit_byte(as, 0);
-    if (!take(as, ','))
-      break;
-  }
-  subsection_enter(as, home);
+    buffer_append_byte(&comment->subsections->bytes, 0);
+  read_identification(as, comment);
 }
 
 static void directive_version(struct assembler *as, int unused) {

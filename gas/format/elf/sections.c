@@ -6,40 +6,10 @@
 
 #define SHF_GNU_EXTENSIONS (SHF_GNU_RETAIN | SHF_GNU_MBIND)
 
-static void compress(struct assembler *as, struct image_section *entry) {
-  enum { SMALLEST_WORTH_PACKING = 32 };
-  if (!starts_with(entry->name, ".debug_") || !entry->data || (entry->flags & SHF_ALLOC) ||
-      entry->size < SMALLEST_WORTH_PACKING)
-    return;
-  struct buffer packed = {0};
-  if (elf_pack_section(as->machine->encoding, options.compression,
-                       (struct span){entry->data, entry->size}, entry->alignment, &packed)) {
-    entry->data = arena_copy(&as->arena, packed.data, packed.size);
-    entry->size = packed.size;
-    if (options.compression == ELF_COMPRESSION_ZDEBUG) {
-      entry->name = arena_printf(&as->arena, ".z%s", entry->name + 1);
-    } else {
-      entry->flags |= SHF_COMPRESSED;
-      entry->alignment = address_size(as);
-    }
-  }
-  buffer_release(&packed);
-}
-
 static void add_section(struct assembler *as, struct section *section) {
-  struct image_section entry = {
-      .name = arena_copy_string(&as->arena, section->identity.name),
-      .type = section->type,
-      .flags = section->flags,
-      .alignment = section->alignment,
-      .entry_size = section->entry_size,
-      .size = section->size,
-      .data = section->contents,
-      .info = section->identity.info,
-      .relocations_have_addends = as->machine->uses_addends,
-  };
-  if (options.compression != ELF_COMPRESSION_NONE)
-    compress(as, &entry);
+  struct image_section entry = describe_section(as, section);
+  if (options.compression != ELF_COMPRESSION_NONE && !(entry.flags & SHF_ALLOC))
+    compress_section(as, &entry, options.compression);
   if (section->flags & SHF_GNU_EXTENSIONS)
     as->image.header.ident[EI_OSABI] = ELFOSABI_GNU;
   section->output_index = image_add_section(&as->image, &entry);

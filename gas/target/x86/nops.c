@@ -70,10 +70,9 @@ static unsigned write_jump_over(enum style style, uint8_t *at, uint64_t size) {
   return length + 4;
 }
 
-/* The one nop that is shorter than the rest comes first. */
+/* The one nop that is shorter than the rest comes first, but last in the objects of MinGW. */
 void x86_write_nops(struct assembler *as, const struct fragment *fragment, uint8_t *at,
                     uint64_t size) {
-  (void)as;
   enum style style = fragment->variant % STYLE_COUNT;
   const struct nop_set *set = &sets[style];
   uint64_t longest = set->longest;
@@ -84,6 +83,8 @@ void x86_write_nops(struct assembler *as, const struct fragment *fragment, uint8
     *at++ = NOP;
   if (end - at >= set->jump_threshold)
     at += write_jump_over(style, at, (uint64_t)(end - at));
+  for (; x86_is_for_windows(as) && (uint64_t)(end - at) >= longest; at += longest)
+    memcpy(at, set->by_size[longest], longest);
   for (uint64_t step = (uint64_t)(end - at) % longest; at < end; at += step, step = longest)
     memcpy(at, set->by_size[step], step);
 }

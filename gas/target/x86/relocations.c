@@ -2,6 +2,7 @@
    unresolved after layout. */
 #include "gas/target/x86/relocations.h"
 
+#include "bfdlite/target/windows.h"
 #include "gas/emit.h"
 #include "gas/messages.h"
 #include "opcodes/x86/form.h"
@@ -12,33 +13,37 @@
 /* A modifier's code is its index here. A type of zero means that there is no such relocation. */
 static const struct modifier {
   const char *name;
-  uint8_t i386, x86_64_of_4, x86_64_of_8;
+  uint8_t i386, x86_64_of_4, x86_64_of_8, windows;
 } modifiers[] = {
-    {"", 0, 0, 0},
-    {"plt", R_386_PLT32, R_X86_64_PLT32, 0},
-    {"gotpcrel", 0, R_X86_64_GOTPCREL, R_X86_64_GOTPCREL64},
-    {"got", R_386_GOT32, R_X86_64_GOT32, R_X86_64_GOT64},
-    {"gotoff", R_386_GOTOFF, 0, R_X86_64_GOTOFF64},
-    {"gotplt", 0, 0, R_X86_64_GOTPLT64},
-    {"pltoff", 0, 0, R_X86_64_PLTOFF64},
-    {"size", R_386_SIZE32, R_X86_64_SIZE32, R_X86_64_SIZE64},
-    {"tlsgd", R_386_TLS_GD, R_X86_64_TLSGD, 0},
-    {"tlsld", 0, R_X86_64_TLSLD, 0},
-    {"tlsldm", R_386_TLS_LDM, 0, 0},
-    {"dtpoff", R_386_TLS_LDO_32, R_X86_64_DTPOFF32, R_X86_64_DTPOFF64},
-    {"gottpoff", R_386_TLS_IE_32, R_X86_64_GOTTPOFF, 0},
-    {"gotntpoff", R_386_TLS_GOTIE, 0, 0},
-    {"indntpoff", R_386_TLS_IE, 0, 0},
-    {"tpoff", R_386_TLS_LE_32, R_X86_64_TPOFF32, R_X86_64_TPOFF64},
-    {"ntpoff", R_386_TLS_LE, 0, 0},
-    {"tlsdesc", R_386_TLS_GOTDESC, R_X86_64_GOTPC32_TLSDESC, 0},
-    {"tlscall", R_386_TLS_DESC_CALL, R_X86_64_TLSDESC_CALL, 0},
+    {"", 0, 0, 0, 0},
+    {"plt", R_386_PLT32, R_X86_64_PLT32, 0, 0},
+    {"gotpcrel", 0, R_X86_64_GOTPCREL, R_X86_64_GOTPCREL64, 0},
+    {"got", R_386_GOT32, R_X86_64_GOT32, R_X86_64_GOT64, 0},
+    {"gotoff", R_386_GOTOFF, 0, R_X86_64_GOTOFF64, 0},
+    {"gotplt", 0, 0, R_X86_64_GOTPLT64, 0},
+    {"pltoff", 0, 0, R_X86_64_PLTOFF64, 0},
+    {"size", R_386_SIZE32, R_X86_64_SIZE32, R_X86_64_SIZE64, 0},
+    {"tlsgd", R_386_TLS_GD, R_X86_64_TLSGD, 0, 0},
+    {"tlsld", 0, R_X86_64_TLSLD, 0, 0},
+    {"tlsldm", R_386_TLS_LDM, 0, 0, 0},
+    {"dtpoff", R_386_TLS_LDO_32, R_X86_64_DTPOFF32, R_X86_64_DTPOFF64, 0},
+    {"gottpoff", R_386_TLS_IE_32, R_X86_64_GOTTPOFF, 0, 0},
+    {"gotntpoff", R_386_TLS_GOTIE, 0, 0, 0},
+    {"indntpoff", R_386_TLS_IE, 0, 0, 0},
+    {"tpoff", R_386_TLS_LE_32, R_X86_64_TPOFF32, R_X86_64_TPOFF64, 0},
+    {"ntpoff", R_386_TLS_LE, 0, 0, 0},
+    {"tlsdesc", R_386_TLS_GOTDESC, R_X86_64_GOTPC32_TLSDESC, 0, 0},
+    {"tlscall", R_386_TLS_DESC_CALL, R_X86_64_TLSDESC_CALL, 0, 0},
+    {"secrel32", 0, 0, 0, COFF_AMD64_SECREL},
+    {"imgrel", 0, 0, 0, COFF_AMD64_ADDR32NB},
 };
 
 static bool is_x86_64(const struct assembler *as) { return as->machine->machine == EM_X86_64; }
 
 static uint8_t modified_type(const struct assembler *as, unsigned modifier, unsigned size) {
   const struct modifier *row = &modifiers[modifier];
+  if (x86_is_for_windows(as))
+    return size == 4 ? row->windows : 0;
   if (size == 4)
     return is_x86_64(as) ? row->x86_64_of_4 : row->i386;
   return size == 8 && is_x86_64(as) ? row->x86_64_of_8 : 0;
@@ -60,7 +65,7 @@ unsigned x86_find_modifier(struct assembler *as, struct string name) {
     enum relocation_kind kind = kind_of_modifier(as, code);
     if (kind == RELOCATION_NONE)
       return 0;
-    if (kind != RELOCATION_PLT && kind != RELOCATION_SIZE)
+    if (kind != RELOCATION_PLT && kind != RELOCATION_SIZE && !x86_is_for_windows(as))
       symbol_named(as, string_of(GOT_NAME));
     return code;
   }
@@ -127,7 +132,7 @@ void x86_make_branch_fixup(struct assembler *as, struct fixup *fixup, unsigned m
   if (modifier)
     apply_modifier(as, fixup, modifier);
   else if (is_64_bit_code && is_x86_64(as) && fixup->size == 4 && value->plus && !value->minus &&
-           !value->addend)
+           !value->addend && !x86_is_for_windows(as))
     fixup->type = R_X86_64_PLT32;
   /* A 16-bit branch wraps round its segment, so it reaches any distance. */
   fixup->flags = FIXUP_PC_RELATIVE | (fixup->size == 2 ? 0 : FIXUP_BRANCH);
@@ -206,8 +211,8 @@ static void refine_got_use(const struct assembler *as, struct fixup *fixup,
     fixup->type = R_386_GOT32X;
 }
 
-static bool is_got(const struct symbol *symbol) {
-  return symbol && string_is(symbol->name, GOT_NAME);
+static bool is_got(const struct assembler *as, const struct symbol *symbol) {
+  return symbol && string_is(symbol->name, GOT_NAME) && !x86_is_for_windows(as);
 }
 
 void x86_add_field(struct assembler *as, const struct x86_encoding *encoding,
@@ -230,7 +235,7 @@ void x86_add_field(struct assembler *as, const struct x86_encoding *encoding,
     if (fixup->type != FIXUP_DATA)
       refine_got_use(as, fixup, encoding, field);
   } else if (field->kind != X86_FIELD_RIP_RELATIVE && expression->kind != EXPRESSION_SUBTRACT &&
-             is_got(expression->left)) {
+             is_got(as, expression->left)) {
     /* The GOT's name stands for its distance from the start of the instruction. */
     *addend = wrapping_add(*addend, field->offset);
   }
@@ -251,15 +256,39 @@ static uint32_t plain_type(const struct assembler *as, const struct fixup *fixup
       },
   };
   unsigned use = fixup->flags & FIXUP_PC_RELATIVE ? PC_RELATIVE : ABSOLUTE;
-  if (is_got(fixup->value.plus))
+  if (is_got(as, fixup->value.plus))
     use = TO_GOT;
   if (is_x86_64(as) && use == ABSOLUTE && fixup->size == 4 && (fixup->flags & FIXUP_SIGNED))
     return R_X86_64_32S;
   return types[is_x86_64(as)][use][fixup->size];
 }
 
+/* In COFF, a distance counts from the end of its field. */
+static uint32_t windows_type(const struct assembler *as, struct fixup *fixup) {
+  static const uint8_t addresses[] = {
+      [1] = COFF_AMD64_8, [2] = COFF_AMD64_16, [4] = COFF_AMD64_ADDR32, [8] = COFF_AMD64_ADDR64};
+  static const uint8_t distances[] = {
+      [1] = COFF_AMD64_PC8, [2] = COFF_AMD64_PC16, [4] = COFF_AMD64_REL32, [8] = COFF_AMD64_PC64};
+  bool is_distance = fixup->flags & FIXUP_PC_RELATIVE;
+  if (fixup->type == COFF_AMD64_SECTION) /* All of a section has one index. */
+    fixup->value.addend = 0;
+  if (fixup->type != FIXUP_DATA)
+    return is_distance ? 0 : fixup->type;
+  if (fixup->flags & FIXUP_SECTION_OFFSET)
+    return COFF_AMD64_SECREL;
+  if (!is_distance)
+    return fixup->size == 4 && (fixup->flags & FIXUP_SIGNED) ? COFF_AMD64_32S
+                                                             : addresses[fixup->size];
+  uint32_t type = distances[fixup->size];
+  fixup->value.addend =
+      wrapping_add(fixup->value.addend, coff_relocation_bias(&as->machine->relocations[type]));
+  return type;
+}
+
 /* A place in a section has no PLT entry. */
 uint32_t x86_choose_relocation(struct assembler *as, struct fixup *fixup) {
+  if (x86_is_for_windows(as))
+    return windows_type(as, fixup);
   if (fixup->type == FIXUP_DATA)
     return plain_type(as, fixup);
   const struct symbol *symbol = fixup->value.plus;
@@ -283,6 +312,9 @@ bool x86_needs_symbol(struct assembler *as, const struct fixup *fixup) {
   case RELOCATION_ABSOLUTE:
   case RELOCATION_PC_RELATIVE:
   case RELOCATION_PLT_OFFSET:
+  case RELOCATION_IMAGE_RELATIVE:
+  case RELOCATION_SECTION_RELATIVE:
+  case RELOCATION_SECTION_INDEX:
     return false;
   case RELOCATION_PLT:
     return !is_relative;

@@ -11,6 +11,9 @@
 #include "gas/target/x86/jumps.h"
 #include "gas/target/x86/properties.h"
 #include "gas/target/x86/relocations.h"
+#include "support/diagnostics.h"
+
+enum { NOP = 0x90 };
 
 static void tell_parser_of_syntax(struct assembler *as) {
   const struct x86_settings *settings = x86_settings(as);
@@ -21,11 +24,16 @@ static void tell_parser_of_syntax(struct assembler *as) {
 }
 
 static void start(struct assembler *as) {
-  enum { NOP = 0x90 };
   as->target_state = arena_copy(&as->arena, &x86_command_line, sizeof x86_command_line);
   struct x86_settings *settings = x86_settings(as);
-  if (settings->format_name)
-    as->machine = target_for_format(settings->format_name);
+  const struct target *asked =
+      target_for_format(settings->format_name ? settings->format_name : as->machine->format_name);
+  if (!x86_is_for_windows(as))
+    as->machine = asked;
+  else if (!asked->encoding.is_64)
+    fatal("32-bit Windows objects are not supported");
+  else if (settings->notes_used_features)
+    fatal("-mx86-used-note is for ELF objects only");
   settings->encoder.dialect.mode = as->machine->machine == EM_X86_64 ? 64 : 32;
   x86_start_architecture(as);
   bool depends_on_place = settings->branch_padding.power || x86_hardens(&settings->hardening);
@@ -157,12 +165,14 @@ static const struct named_value section_flags[] = {{SHF_X86_64_LARGE_SECTION, "l
 static const struct named_value section_types[] = {{SHT_X86_64_UNWIND, "unwind"}, {0}};
 
 static struct call_frame_facts call_frame_facts(struct assembler *as) {
-  enum { ESP = 4, EIP = 8, RSP = 7, RIP = 16 };
+  enum { ESP = 4, EIP = 8, RSP = 7, RIP = 16, WINDOWS_RIP = 32 };
   bool is_64 = as->machine->machine == EM_X86_64;
   return (struct call_frame_facts){.cie_version = 1,
                                    .code_alignment = 1,
                                    .data_alignment = is_64 ? -8 : -4,
-                                   .return_column = is_64 ? RIP : EIP,
+                                   .return_column = x86_is_for_windows(as) ? WINDOWS_RIP
+                                                    : is_64                ? RIP
+                                                                           : EIP,
                                    .stack_pointer = is_64 ? RSP : ESP,
                                    .entry_offset = is_64 ? 8 : 4,
                                    .return_address_is_pushed = true};
@@ -191,6 +201,7 @@ const struct assembler_target x86_assembler_target = {
 
     .code_variant = x86_code_variant,
     .write_nops = x86_write_nops,
+    .padding_byte = NOP,
     .start_branch = x86_start_jump,
     .relax_branch = x86_relax_jump,
     .write_branch = x86_write_jump,

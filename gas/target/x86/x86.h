@@ -85,6 +85,10 @@ static inline struct x86_settings *x86_settings(const struct assembler *as) {
   return as->target_state;
 }
 
+static inline bool x86_is_for_windows(const struct assembler *as) {
+  return as->machine->format == FORMAT_COFF;
+}
+
 static inline unsigned x86_mode(const struct assembler *as) {
   return x86_settings(as)->encoder.dialect.mode;
 }
