@@ -65,42 +65,55 @@ static struct sort_key *sort_from_lowest_digit(struct sort_key *keys, struct sor
   return sides[current];
 }
 
-/* Keys that have been dealt into SPARE by their highest digit. */
+/* Keys that have been dealt into buckets by their highest digit. */
 struct buckets {
   struct sort_key *keys, *spare;
   size_t ends[DIGIT_VALUES];
 };
 
+static void radix_sort(struct sort_key *keys, struct sort_key *spare, size_t count);
+
 static void sort_bucket(void *context, size_t digit) {
   const struct buckets *buckets = context;
   size_t start = digit ? buckets->ends[digit - 1] : 0;
   size_t count = buckets->ends[digit] - start;
-  struct sort_key *sorted = buckets->spare + start;
   if (count <= INSERTION_SORT_LIMIT)
-    insertion_sort(sorted, count);
+    insertion_sort(buckets->keys + start, count);
   else
-    sorted =
-        sort_from_lowest_digit(sorted, buckets->keys + start, count, bits_to_sort(sorted, count));
-  memmove(buckets->keys + start, sorted, count * sizeof *sorted);
+    radix_sort(buckets->keys + start, buckets->spare + start, count);
 }
 
-/* Many keys are first dealt into buckets, which fit in the cache and can go to any core. */
+/* Buckets fit in the cache and can go to any core, and most need no look at their lower digits. */
+static void sort_from_highest_digit(struct sort_key *keys, struct sort_key *spare, size_t count,
+                                    uint64_t varying_bits) {
+  struct buckets buckets = {.keys = keys, .spare = spare};
+  sort_by_digit(keys, spare, count, bit_width(varying_bits) - DIGIT_BITS, buckets.ends);
+  memcpy(keys, spare, count * sizeof *keys);
+  if (count >= SMALLEST_SHARED_SORT)
+    parallel_for(DIGIT_VALUES, sort_bucket, &buckets);
+  else
+    for (size_t digit = 0; digit < DIGIT_VALUES; digit++)
+      sort_bucket(&buckets, digit);
+}
+
+static void radix_sort(struct sort_key *keys, struct sort_key *spare, size_t count) {
+  uint64_t varying_bits = bits_to_sort(keys, count);
+  if (!varying_bits)
+    return;
+  unsigned width = bit_width(varying_bits) - lowest_set_bit(varying_bits);
+  if (width > (count >= SMALLEST_SHARED_SORT ? DIGIT_BITS : 3 * DIGIT_BITS))
+    sort_from_highest_digit(keys, spare, count, varying_bits);
+  else if (sort_from_lowest_digit(keys, spare, count, varying_bits) == spare)
+    memcpy(keys, spare, count * sizeof *keys);
+}
+
 void sort_keys(struct sort_key *keys, size_t count) {
   if (count <= INSERTION_SORT_LIMIT) {
     insertion_sort(keys, count);
     return;
   }
-  uint64_t varying_bits = bits_to_sort(keys, count);
-  if (!varying_bits)
-    return;
   struct sort_key *spare = allocate(count, sizeof *keys);
-  if (count >= SMALLEST_SHARED_SORT && bit_width(varying_bits) > DIGIT_BITS) {
-    struct buckets buckets = {.keys = keys, .spare = spare};
-    sort_by_digit(keys, spare, count, bit_width(varying_bits) - DIGIT_BITS, buckets.ends);
-    parallel_for(DIGIT_VALUES, sort_bucket, &buckets);
-  } else if (sort_from_lowest_digit(keys, spare, count, varying_bits) == spare) {
-    memcpy(keys, spare, count * sizeof *keys);
-  }
+  radix_sort(keys, spare, count);
   free(spare);
 }
 

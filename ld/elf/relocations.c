@@ -60,6 +60,10 @@ static void order_others(struct link *link, const struct dynamic_relocation_list
 }
 
 static void count_relative(struct link *link, const struct input *input) {
+  if (!link->settings->packs_relative && !link->settings->prints_relative) {
+    link->tables.relative_count += input->relative_relocations.count;
+    return;
+  }
   for (size_t i = 0; i < input->relative_relocations.count; i++) {
     const struct dynamic_relocation *relocation = &input->relative_relocations.items[i];
     if (is_packed(link, relocation))

@@ -6,6 +6,7 @@
 #include "ld/script/parser.h"
 #include "ld/symbols/symbols.h"
 #include "support/input_search.h"
+#include "support/memory.h"
 #include "support/program.h"
 
 void queue_object(struct link *link, struct input *input) {
@@ -228,7 +229,10 @@ void load_inputs(struct link *link) {
   finish_loading(link);
 }
 
-void limit_threads(struct link *link) {
+void fit_to_input_size(struct link *link) {
+  enum { LARGE_LINK = 16 << 20, INPUT_PER_HEAP_BYTE = 8 };
   if (link->input_size < SMALLEST_SHARED_WORK)
     parallel_limit(1);
+  if (link->input_size >= LARGE_LINK)
+    expect_large_heap(link->input_size / INPUT_PER_HEAP_BYTE);
 }

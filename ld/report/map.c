@@ -1,6 +1,7 @@
 /* The link map in GNU ld's layout, which tools parse by its headings and its columns. */
 #include "ld/report/map.h"
 
+#include "bfdlite/demangle/demangle.h"
 #include "ld/layout/layout.h"
 #include "ld/relocate/address.h"
 #include "ld/report/messages.h"
@@ -16,13 +17,17 @@ enum {
   SYMBOL_WIDTH = 50
 };
 
+enum { SECTIONS_PER_TASK = 256, OBJECTS_PER_TASK = 16 };
+
 struct map {
   struct link *link;
   struct writer *out;
-  struct symbol_list symbols;
+  struct map_index symbols;
   const struct output_section *output; /* The one whose statements are being shown. */
   uint64_t end;                        /* Of what has been shown of it. */
   const struct fill *fill;             /* For its gaps, or null. */
+  const struct input_rule *rule;       /* The one whose sections are being shown. */
+  struct writer name;                  /* Room to demangle in. */
   bool has_heading;
 };
 
@@ -116,12 +121,47 @@ static void start_input_line(const struct map *map, const char *name, uint64_t a
   write_char(map->out, ' ');
 }
 
-static void write_discarded(void *context, const char *name, uint64_t size,
-                            const struct input *input) {
-  struct map *map = context;
-  write_heading_once(map, "\nDiscarded input sections\n\n");
+static void end_input_line(struct writer *out, const struct input *input) {
+  write_printable(out, string_of(input->path));
+  if (input->member) {
+    write_char(out, '(');
+    write_printable(out, string_of(input->member));
+    write_char(out, ')');
+  }
+  write_char(out, '\n');
+}
+
+static void write_discarded_section(void *context, const char *name, uint64_t size,
+                                    const struct input *input) {
+  const struct map *map = context;
   start_input_line(map, name, 0, size);
-  write_line(map->out, input_name(map->link, input));
+  end_input_line(map->out, input);
+}
+
+static void write_discarded_of_objects(void *context, size_t task, struct writer *out) {
+  struct map map = *(const struct map *)context;
+  map.out = out;
+  const struct input_list *objects = &map.link->objects;
+  size_t end = min_u64((task + 1) * OBJECTS_PER_TASK, objects->count);
+  for (size_t i = task * OBJECTS_PER_TASK; i < end; i++)
+    visit_discarded(objects->items[i], write_discarded_section, &map);
+}
+
+static void note_discarded(void *context, const char *name, uint64_t size,
+                           const struct input *input) {
+  (void)name, (void)size, (void)input;
+  *(bool *)context = true;
+}
+
+static void write_discarded(struct map *map) {
+  const struct input_list *objects = &map->link->objects;
+  bool has_any = false;
+  for (size_t i = 0; i < objects->count && !has_any; i++)
+    visit_discarded(objects->items[i], note_discarded, &has_any);
+  write_text(map->out, has_any ? "\nDiscarded input sections\n\n"
+                               : "\nThere are no discarded input sections\n");
+  parallel_write(map->out, (objects->count + OBJECTS_PER_TASK - 1) / OBJECTS_PER_TASK,
+                 write_discarded_of_objects, map);
 }
 
 /* GNU ld shows the letters in an order of its own. */
@@ -209,12 +249,16 @@ static void write_fill(struct map *map, const struct fill *fill) {
   write_char(map->out, '\n');
 }
 
+static bool is_shown(const struct map *map, const struct input_section *section) {
+  return section->size || (section->form != FORM_GENERATED && map->output->is_present);
+}
+
 static void write_input(struct map *map, const struct input_section *section) {
-  if (!section->size && (section->form == FORM_GENERATED || !map->output->is_present))
+  if (!is_shown(map, section))
     return;
   write_gap(map, section_address(section));
   start_input_line(map, section->name, map->end, section->size);
-  write_line(map->out, input_name(map->link, section->file));
+  end_input_line(map->out, section->file);
   map->end += section->size;
   if (section->form != FORM_GENERATED && section->size != section->input_size)
     write_format(map->out, "%*s%#10zx (size before relaxing)\n",
@@ -224,8 +268,33 @@ static void write_input(struct map *map, const struct input_section *section) {
     write_spaces(map->out, NAME_WIDTH);
     write_address(map, code_address(map->link, symbols.items[i]));
     write_text(map->out, symbols.items[i]->name_length ? "                " : "        (local) ");
-    write_line(map->out, shown_name(map->link, symbols.items[i]));
+    writer_clear(&map->name);
+    write_demangled(&map->name, symbol_name(symbols.items[i]),
+                    &(struct demangle_options){.style = map->link->settings->demangling});
+    write_printable(map->out, writer_text(&map->name));
+    write_char(map->out, '\n');
   }
+}
+
+/* Where the map stands once the first COUNT sections of its rule have been shown. */
+static uint64_t end_after(const struct map *map, size_t count) {
+  while (count--) {
+    const struct input_section *section = map->rule->sections.items[count];
+    if (is_shown(map, section))
+      return section_address(section) + section->size;
+  }
+  return map->end;
+}
+
+static void write_inputs(void *context, size_t task, struct writer *out) {
+  struct map map = *(const struct map *)context;
+  const struct section_list *sections = &map.rule->sections;
+  size_t first = task * SECTIONS_PER_TASK;
+  map.out = out;
+  map.end = end_after(&map, first);
+  for (size_t i = first; i < min_u64(first + SECTIONS_PER_TASK, sections->count); i++)
+    write_input(&map, sections->items[i]);
+  writer_release(&map.name);
 }
 
 static void write_rule(struct map *map, const struct input_rule *rule) {
@@ -234,8 +303,10 @@ static void write_rule(struct map *map, const struct input_rule *rule) {
     print_rule(map->out, rule);
     write_char(map->out, '\n');
   }
-  for (size_t i = 0; i < rule->sections.count; i++)
-    write_input(map, rule->sections.items[i]);
+  map->rule = rule;
+  parallel_write(map->out, (rule->sections.count + SECTIONS_PER_TASK - 1) / SECTIONS_PER_TASK,
+                 write_inputs, map);
+  map->end = end_after(map, rule->sections.count);
 }
 
 static void write_output_line(struct map *map, const struct output_section *output) {
@@ -301,10 +372,8 @@ void write_map(struct link *link, struct writer *out) {
   write_text(out, "\nMerging object attributes\n\n");
   write_commons(&map);
   write_remappings(&map);
-  map.has_heading = false;
-  visit_discarded(link, write_discarded, &map);
-  if (!map.has_heading && link->settings->maps_discarded)
-    write_text(out, "\nThere are no discarded input sections\n");
+  if (link->settings->maps_discarded)
+    write_discarded(&map);
   write_regions(&map);
   write_text(out, "\nLinker script and memory map\n\n");
   for (size_t i = 0; i < link->opened_files.count; i++)
@@ -314,5 +383,4 @@ void write_map(struct link *link, struct writer *out) {
                link->raw_format ? raw_format_name(link->raw_format) : link->machine->format_name);
   if (link->settings->cross_references)
     write_cross_references(link, out);
-  VECTOR_RELEASE(&map.symbols);
 }

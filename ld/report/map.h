@@ -11,16 +11,22 @@ void write_cross_references(struct link *link, struct writer *out);
 
 /* The global symbols that lie in input sections, by section and then by address. Under
    --print-map-locals, the local ones follow those of their section. */
-struct symbol_list index_map_symbols(const struct link *link);
+struct map_index {
+  struct sort_key *keys; /* The address of each one's struct input_section. */
+  struct symbol **symbols;
+  size_t count;
+};
+
+struct map_index index_map_symbols(struct link *link);
 
 /* The run of INDEX that is in SECTION. Its items belong to the index. */
-struct symbol_list symbols_in(const struct symbol_list *index, const struct input_section *section);
+struct symbol_list symbols_in(const struct map_index *index, const struct input_section *section);
 
 typedef void discard_visitor(void *context, const char *name, uint64_t size,
                              const struct input *input);
 
-/* Visits the input sections that could have been in the output, and are not. */
-void visit_discarded(const struct link *link, discard_visitor *visit, void *context);
+/* Visits the sections of INPUT that could have been in the output, and are not. */
+void visit_discarded(const struct input *input, discard_visitor *visit, void *context);
 
 /* One file's use of a global symbol. */
 struct symbol_use {

@@ -3,12 +3,12 @@
 #include "ld/report/map.h"
 #include "support/sort.h"
 
+/* Of two symbols in one section. */
 static int compare_places(const void *a, const void *b, void *context) {
-  (void)context;
-  const struct symbol *left = *(struct symbol *const *)a;
-  const struct symbol *right = *(struct symbol *const *)b;
-  int order = compare_u64((uintptr_t)left->section, (uintptr_t)right->section);
-  order = order ? order : !left->name_length - !right->name_length;
+  struct symbol *const *symbols = context;
+  const struct symbol *left = symbols[((const struct sort_key *)a)->item];
+  const struct symbol *right = symbols[((const struct sort_key *)b)->item];
+  int order = !left->name_length - !right->name_length;
   return order ? order : compare_u64(symbol_address(left), symbol_address(right));
 }
 
@@ -21,31 +21,44 @@ static void add_locals(struct symbol_list *index, const struct input *input) {
   }
 }
 
-struct symbol_list index_map_symbols(const struct link *link) {
+static struct symbol_list list_map_symbols(const struct link *link) {
   struct symbol_list index = {0};
   for (size_t i = 0; i < link->symbols.count; i++)
     if (link->symbols.items[i]->section && !link->symbols.items[i]->is_assigned)
       VECTOR_PUSH(&index, link->symbols.items[i]);
   for (size_t i = 0; link->settings->maps_locals && i < link->objects.count; i++)
     add_locals(&index, link->objects.items[i]);
-  sort_stable((void *)index.items, index.count, sizeof *index.items, compare_places, NULL);
   return index;
 }
 
-struct symbol_list symbols_in(const struct symbol_list *index,
-                              const struct input_section *section) {
-  size_t first = 0;
-  for (size_t end = index->count; first < end;) {
-    size_t middle = first + (end - first) / 2;
-    if ((uintptr_t)index->items[middle]->section < (uintptr_t)section)
-      first = middle + 1;
-    else
-      end = middle;
+static size_t end_of_run(const struct map_index *index, size_t first, uint64_t key) {
+  while (first < index->count && index->keys[first].key == key)
+    first++;
+  return first;
+}
+
+struct map_index index_map_symbols(struct link *link) {
+  struct symbol_list all = list_map_symbols(link);
+  struct map_index index = {ARENA_ARRAY(link_arena(link), struct sort_key, all.count),
+                            ARENA_ARRAY(link_arena(link), struct symbol *, all.count), all.count};
+  for (size_t i = 0; i < all.count; i++)
+    index.keys[i] = (struct sort_key){(uintptr_t)all.items[i]->section, i};
+  sort_keys(index.keys, index.count);
+  for (size_t first = 0, end; first < index.count; first = end) {
+    end = end_of_run(&index, first, index.keys[first].key);
+    sort_stable(index.keys + first, end - first, sizeof *index.keys, compare_places,
+                (void *)all.items);
   }
-  size_t count = 0;
-  while (first + count < index->count && index->items[first + count]->section == section)
-    count++;
-  return (struct symbol_list){count ? index->items + first : NULL, count, 0};
+  for (size_t i = 0; i < all.count; i++)
+    index.symbols[i] = all.items[index.keys[i].item];
+  VECTOR_RELEASE(&all);
+  return index;
+}
+
+struct symbol_list symbols_in(const struct map_index *index, const struct input_section *section) {
+  size_t first = count_keys_below(index->keys, index->count, (uintptr_t)section);
+  return (struct symbol_list){index->symbols + first,
+                              end_of_run(index, first, (uintptr_t)section) - first, 0};
 }
 
 static bool holds_contents(const struct elf_section *header) {
@@ -53,15 +66,12 @@ static bool holds_contents(const struct elf_section *header) {
          header->flags & SHF_ALLOC;
 }
 
-void visit_discarded(const struct link *link, discard_visitor *visit, void *context) {
-  for (size_t i = 0; link->settings->maps_discarded && i < link->objects.count; i++) {
-    const struct input *input = link->objects.items[i];
-    for (uint32_t j = 1; j < min_u64(input->elf.section_count, input->section_count); j++) {
-      struct elf_section header = section_header(input, j);
-      const char *name = elf_section_name(&input->elf, &header);
-      if (name && holds_contents(&header) && !(input->sections[j] && input->sections[j]->output))
-        visit(context, name, header.size, input);
-    }
+void visit_discarded(const struct input *input, discard_visitor *visit, void *context) {
+  for (uint32_t i = 1; i < min_u64(input->elf.section_count, input->section_count); i++) {
+    struct elf_section header = section_header(input, i);
+    const char *name = elf_section_name(&input->elf, &header);
+    if (name && holds_contents(&header) && !(input->sections[i] && input->sections[i]->output))
+      visit(context, name, header.size, input);
   }
 }
 

@@ -7,7 +7,7 @@
 struct map {
   struct link *link;
   struct json json;
-  struct symbol_list symbols;
+  struct map_index symbols;
 };
 
 static void write_file(struct json *json, const struct input *input) {
@@ -144,7 +144,8 @@ void write_json_map(struct link *link, struct writer *out) {
   write_inputs(&map, "objects", &link->objects);
   write_inputs(&map, "libraries", &link->libraries);
   json_begin_array(json, "discarded");
-  visit_discarded(link, write_discarded, json);
+  for (size_t i = 0; link->settings->maps_discarded && i < link->objects.count; i++)
+    visit_discarded(link->objects.items[i], write_discarded, json);
   json_end_array(json);
   write_regions(json, &link->script.regions);
   write_sections(&map);
@@ -156,5 +157,4 @@ void write_json_map(struct link *link, struct writer *out) {
   if (link->settings->cross_references)
     write_uses(&map);
   json_end_line(json);
-  VECTOR_RELEASE(&map.symbols);
 }

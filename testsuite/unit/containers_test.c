@@ -5,7 +5,7 @@
 #include "support/sort.h"
 #include "testsuite/unit/unit.h"
 
-enum { COUNT = 20000 };
+enum { COUNT = 70000 };
 
 static bool arena_gives_zeroed_aligned_blocks(void) {
   struct arena arena = {0};
