@@ -58,6 +58,7 @@ include binutils/ar/local.mk
 include binutils/cxxfilt/local.mk
 include binutils/demangling/local.mk
 include binutils/dwarf_dump/local.mk
+include binutils/dwp/local.mk
 include binutils/edit/local.mk
 include binutils/elfedit/local.mk
 include binutils/gcov/local.mk

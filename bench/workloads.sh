@@ -58,6 +58,21 @@ covered_samples() (
   g++ --coverage ./*.o -o samples && ./samples >/dev/null && realpath ./*.gcno
 )
 
+# Compiles googletest with split DWARF 4, which every dwp reads, and lists the .dwo files.
+split_objects() (
+  mkdir -p "$inputs/split"
+  cd "$inputs/split" || exit
+  g++ -gdwarf-4 -gsplit-dwarf -I"$gtest" -I"$gtest/include" -c "$gtest"/src/gtest-*[^l].cc \
+    "$gtest"/samples/*.cc && realpath ./*.dwo
+)
+
+packaging_job() {
+  local files
+  is_wanted "dwp, googletest" || return 0
+  mapfile -t files <"$(input split.list split_objects)"
+  job "dwp, googletest" dwp -o out "${files[@]}"
+}
+
 coverage_jobs() {
   local notes
   is_wanted "gcov -b, googletest" || is_wanted "gcov -jb, googletest" || return 0
@@ -128,6 +143,7 @@ large_jobs() {
   inspecting_jobs
   building_jobs
   coverage_jobs
+  packaging_job
   cross_jobs aarch64
   cross_jobs riscv64 -mattr=+m,+a,+f,+d,+c
 }

@@ -41,6 +41,8 @@ libsupport_a_SOURCES += \
   support/make_rule.h \
   support/memory.c \
   support/memory.h \
+  support/name_groups.c \
+  support/name_groups.h \
   support/name_map.c \
   support/name_map.h \
   support/new_file.c \
