@@ -84,7 +84,7 @@ struct link_format {
   bool (*finish_output)(struct link *link, struct output_file *file, struct error *error);
 };
 
-extern const struct link_format elf_format;
+extern const struct link_format elf_format, pe_format;
 
 /* The machine of the object or the library in BYTES, or null if it is neither. */
 const struct target *machine_in_any_format(struct span bytes);

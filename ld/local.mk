@@ -78,6 +78,25 @@ bin_ld_SOURCES = \
   ld/output/render.c \
   ld/output/render.h \
   ld/output/write.c \
+  ld/pe/comdat.c \
+  ld/pe/directives.c \
+  ld/pe/exports.c \
+  ld/pe/file_plan.c \
+  ld/pe/fixups.c \
+  ld/pe/format.c \
+  ld/pe/headers.c \
+  ld/pe/imports.c \
+  ld/pe/object.c \
+  ld/pe/options.c \
+  ld/pe/options.h \
+  ld/pe/pe.h \
+  ld/pe/relocations.c \
+  ld/pe/resources.c \
+  ld/pe/script.c \
+  ld/pe/symbol_table.c \
+  ld/pe/synthetic.c \
+  ld/pe/view.c \
+  ld/pe/view.h \
   ld/relocate/address.h \
   ld/relocate/apply.c \
   ld/relocate/keep.c \

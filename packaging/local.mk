@@ -1,10 +1,12 @@
-# What is installed beside the programs: man pages, completions, the manual, and the headers and
-# pkg-config files of the libraries.
+# What is installed beside the programs: man pages, completions, the manual, the specs for MinGW's
+# gcc, and the headers and pkg-config files of the libraries.
 
 bashcompletiondir = $(datadir)/bash-completion/completions
 zshcompletiondir = $(datadir)/zsh/site-functions
 
 nobase_dist_doc_DATA = README.md CHANGELOG.md $(wildcard $(srcdir)/docs/*)
+
+dist_tool_DATA = packaging/mingw.specs
 
 # Each program writes its own, so a cross build has none.
 if !CROSS_COMPILING

@@ -57,9 +57,12 @@ static bool read_header(struct coff_file *file, struct span bytes, struct layout
          read_small_header(file, offset + sizeof PE_SIGNATURE, layout);
 }
 
-bool coff_is_recognised(struct span bytes) {
-  return read_header(&(struct coff_file){0}, bytes, &(struct layout){0});
+const struct target *coff_target_of(struct span bytes) {
+  struct coff_file file;
+  return read_header(&file, bytes, &(struct layout){0}) ? file.target : NULL;
 }
+
+bool coff_is_recognised(struct span bytes) { return coff_target_of(bytes); }
 
 static struct pe_version read_version(struct cursor *cursor, unsigned part_size) {
   struct pe_version version;
@@ -150,10 +153,9 @@ static struct string section_name(const struct coff_file *file, const uint8_t *f
   return found.data ? found : name;
 }
 
-struct coff_section coff_section_at(const struct coff_file *file, uint32_t index) {
+struct coff_section coff_nameless_section_at(const struct coff_file *file, uint32_t index) {
   const uint8_t *at = file->sections.data + (size_t)index * COFF_SECTION_SIZE;
   return (struct coff_section){
-      .name = section_name(file, at),
       .memory_size = (uint32_t)load_uint(at + 8, 4, false),
       .address = (uint32_t)load_uint(at + 12, 4, false),
       .file_size = (uint32_t)load_uint(at + 16, 4, false),
@@ -162,6 +164,12 @@ struct coff_section coff_section_at(const struct coff_file *file, uint32_t index
       .relocation_count = (uint32_t)load_uint(at + 32, 2, false),
       .flags = coff_section_flags(file, index),
   };
+}
+
+struct coff_section coff_section_at(const struct coff_file *file, uint32_t index) {
+  struct coff_section section = coff_nameless_section_at(file, index);
+  section.name = section_name(file, file->sections.data + (size_t)index * COFF_SECTION_SIZE);
+  return section;
 }
 
 uint32_t coff_section_flags(const struct coff_file *file, uint32_t index) {

@@ -65,11 +65,15 @@ extern const uint8_t coff_big_object_class[16];
 
 bool coff_is_recognised(struct span bytes);
 
+/* Null if BYTES are not recognised. */
+const struct target *coff_target_of(struct span bytes);
+
 /* Reads the headers and checks the extent of the tables. */
 bool coff_open(struct coff_file *file, struct span bytes, struct error *error);
 
 /* INDEX counts from 0 and is below the file's count. */
 struct coff_section coff_section_at(const struct coff_file *file, uint32_t index);
+struct coff_section coff_nameless_section_at(const struct coff_file *file, uint32_t index);
 struct coff_symbol coff_symbol_at(const struct coff_file *file, uint32_t index);
 
 /* Only the section's flags, which is quicker. */

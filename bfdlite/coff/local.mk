@@ -9,6 +9,8 @@ libbfdlite_a_SOURCES += \
   bfdlite/coff/file.c \
   bfdlite/coff/file.h \
   bfdlite/coff/format.h \
+  bfdlite/coff/header_options.c \
+  bfdlite/coff/header_options.h \
   bfdlite/coff/import.c \
   bfdlite/coff/import.h \
   bfdlite/coff/import_library.c \

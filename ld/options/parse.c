@@ -1,9 +1,11 @@
 /* The command line as a whole, and the options that name inputs. */
 #include "bfdlite/demangle/demangle.h"
 #include "ld/options/tables.h"
+#include "ld/pe/options.h"
 #include "ld/target/target.h"
 #include "support/diagnostics.h"
 #include "support/input_file.h"
+#include "support/program.h"
 
 struct settings given = {
     .hash_style = HASH_STYLE_SYSV | HASH_STYLE_GNU,
@@ -153,18 +155,43 @@ static void write_footer(struct writer *out) {
   for (size_t i = 0; link_target_at(i); previous = link_target_at(i++)->format_name)
     if (!same_text(previous, link_target_at(i)->format_name))
       write_format(out, " %s", link_target_at(i)->format_name);
-  write_text(out, " binary ihex srec\nld: supported emulations:");
+  write_text(out, " pei-x86-64 pe-bigobj-x86-64 binary ihex srec\nld: supported emulations:");
   for (size_t i = 0; link_target_at(i); i++)
     for (const char *const *name = link_target_at(i)->emulations; *name; name++)
       write_format(out, " %s", *name);
   write_char(out, '\n');
 }
 
-static const struct option_row *all_options(void) {
+/* The emulation that WORDS or the environment choose, or else Windows's under its triple. */
+static const char *foresee_emulation(const struct string_list *words) {
+  const char *emulation = getenv("LDEMULATION");
+  if (!emulation && program_triple().system == SYSTEM_WINDOWS)
+    emulation = WINDOWS_EMULATION;
+  for (size_t i = 0; i < words->count; i++) {
+    if (same_text(words->items[i], "-m") && i + 1 < words->count)
+      emulation = words->items[++i];
+    else if (same_text(words->items[i], "-m" WINDOWS_EMULATION))
+      emulation = WINDOWS_EMULATION;
+  }
+  return emulation;
+}
+
+static bool asks_for_help(const struct string_list *words) {
+  for (size_t i = 0; i < words->count; i++)
+    if (starts_with(words->items[i], "--help") || same_text(words->items[i], "--target-help"))
+      return true;
+  return false;
+}
+
+/* Builds probe for options such as --nxcompat, so only a link for Windows takes those. */
+static const struct option_row *all_options(const struct string_list *words) {
   static const struct option_row *const generic[] = {
       input_options,  output_options, symbol_options, dynamic_options,
       layout_options, report_options, inert_options};
   static struct VECTOR(struct option_row) rows;
+  bool is_for_windows = given.emulation && same_text(given.emulation, WINDOWS_EMULATION);
+  if (is_for_windows)
+    VECTOR_PUSH(&rows, (struct option_row){.include = pe_overriding_options});
   for (size_t i = 0; i < COUNT_OF(generic); i++)
     VECTOR_PUSH(&rows, (struct option_row){.include = generic[i]});
   for (size_t i = 0; link_target_at(i); i++) {
@@ -172,6 +199,8 @@ static const struct option_row *all_options(void) {
     if (own && own != VECTOR_LAST(&rows).include)
       VECTOR_PUSH(&rows, (struct option_row){.include = own});
   }
+  if (is_for_windows || asks_for_help(words))
+    VECTOR_PUSH(&rows, (struct option_row){.include = pe_options});
   VECTOR_PUSH(&rows, (struct option_row){0});
   return rows.items;
 }
@@ -202,15 +231,19 @@ const struct settings *parse_settings(int argc, char **argv) {
   if (getenv("COLLECT_NO_DEMANGLE"))
     given.demangling = DEMANGLE_NONE;
   given.statistics_file = getenv("LD_STATS");
+  struct string_list words = expand_arguments(argc, argv);
+  given.emulation = foresee_emulation(&words);
   struct command command = {
       .usage = "[OPTION | FILE]...",
       .summary = "Link objects, archives and shared libraries into a program or a library.",
-      .options = all_options(),
+      .options = all_options(&words),
       .style = OPTION_STYLE_LONG_ONLY,
       .handle_operand = handle_operand,
       .write_help_footer = write_footer,
   };
-  parse_command_line(&command, argc, argv);
+  struct string_list operands = parse_words(&command, words);
+  VECTOR_RELEASE(&operands);
+  VECTOR_RELEASE(&words);
   check_combinations();
   return &given;
 }

@@ -103,7 +103,7 @@ const struct option_row report_options[] = {
 
 const struct option_row inert_options[] = {
     {"g", "Qy|qmagic|map-whole-files|no-map-whole-files", NULL, NO_EFFECT("From other linkers")},
-    {NULL, "flto|flto-partition|fuse-ld", "[VALUE]", NO_EFFECT("Meant for the compiler")},
+    {NULL, "flto|fno-lto|flto-partition|fuse-ld", "[VALUE]", NO_EFFECT("Meant for the compiler")},
     {"AG", "assert|architecture|gpsize", "VALUE", NO_EFFECT("For other machines")},
     {NULL, "warn-multiple-gp|warn-alternate-em|warn-constructors", NULL,
      NO_EFFECT("For other machines")},

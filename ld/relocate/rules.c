@@ -33,6 +33,7 @@ static struct relocation_rule plain_rule(const struct link *link, uint32_t numbe
       .range = (uint8_t)type->range,
       .size = type->size,
       .is_known = type->name[0] && type->kind != RELOCATION_DYNAMIC,
+      .is_number = !type->field && !link->encoding.big_endian,
   };
   if (number == link->machine->dynamic.word)
     rule.use = USE_POINTER;
@@ -47,7 +48,6 @@ void make_relocation_rules(struct link *link) {
     *rule = plain_rule(link, type);
     if (rule->is_known)
       link->target->adjust_rule(link, type, rule);
-    rule->is_number = !link->machine->relocations[type].field && !link->encoding.big_endian;
     rule->is_simple = rule->is_number && !rule->is_special && rule->base <= BASE_PLACE &&
                       rule->kind != RELOCATION_ADD && rule->kind != RELOCATION_SUBTRACT;
   }

@@ -133,6 +133,9 @@ bool define_in_linker(struct link *link, struct symbol *symbol, enum rank rank,
 /* Defines those that are in use, such as _GLOBAL_OFFSET_TABLE_. */
 void define_linker_symbols(struct link *link);
 
+/* Lists the uses of __start_NAME and __stop_NAME that nothing defines. */
+void find_boundaries(struct link *link);
+
 /* Defines NAME, hidden, at OFFSET in SECTION, if it is used and has no definition yet. */
 struct symbol *provide_symbol(struct link *link, const char *name, struct input_section *section,
                               uint64_t offset);

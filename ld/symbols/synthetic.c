@@ -38,7 +38,7 @@ struct symbol *provide_symbol(struct link *link, const char *name, struct input_
   return symbol;
 }
 
-static void find_boundaries(struct link *link) {
+void find_boundaries(struct link *link) {
   for (size_t i = 0; i < link->symbols.count; i++) {
     struct symbol *symbol = link->symbols.items[i];
     /* A library's own boundaries mark its own section, and do not stand in for the output's. */

@@ -8,14 +8,15 @@
 
 static const struct link_target *const targets[] = {
     &x86_64_link_target,  &i386_link_target,    &aarch64_link_target, &arm_link_target,
-    &arm_big_link_target, &riscv64_link_target, &riscv32_link_target,
+    &arm_big_link_target, &riscv64_link_target, &riscv32_link_target, &windows_x86_64_link_target,
 };
 
 const struct link_target *link_target_at(size_t index) {
   return index < COUNT_OF(targets) ? targets[index] : NULL;
 }
 
-static const struct link_format *const formats[] = {[FORMAT_ELF] = &elf_format};
+static const struct link_format *const formats[] = {
+    [FORMAT_ELF] = &elf_format, [FORMAT_COFF] = &pe_format};
 
 const struct target *machine_in_any_format(struct span bytes) {
   const struct target *machine = NULL;
@@ -37,6 +38,11 @@ static const struct link_target *target_with_emulation(const char *emulation) {
     for (const char *const *name = targets[i]->emulations; *name; name++)
       if (same_text(*name, emulation))
         return targets[i];
+  if (same_text(emulation, "i386pe") || same_text(emulation, "arm64pe") ||
+      same_text(emulation, "thumb2pe"))
+    fatal(
+        "emulation %s is not supported: of Windows, binlite links only for x86-64, and not for 32 bits or Arm",
+        emulation);
   fatal("unrecognised emulation mode: %s; -V lists the supported ones", emulation);
 }
 
@@ -57,18 +63,14 @@ static const struct target *machine_of_first_input(const struct link *link) {
   return NULL;
 }
 
-static const char *given_emulation(const struct link *link) {
-  return link->settings->emulation ? link->settings->emulation : getenv("LDEMULATION");
-}
-
 bool is_for_bare_metal(const struct link *link) {
-  const char *given = given_emulation(link);
+  const char *given = link->settings->emulation;
   const char *own = given ? target_with_emulation(given)->bare_metal_emulation : NULL;
   return own ? same_text(given, own) : program_triple().system == SYSTEM_BARE_METAL;
 }
 
 static const struct link_target *find_target(const struct link *link, const char *format) {
-  const char *emulation = given_emulation(link);
+  const char *emulation = link->settings->emulation;
   const struct link_target *given = emulation ? target_with_emulation(emulation) : NULL;
   if (format && !link->raw_format) {
     const struct link_target *named = target_with_machine(target_for_format(format));

@@ -7,5 +7,6 @@
 extern const struct link_target x86_64_link_target, i386_link_target;
 extern const struct link_target aarch64_link_target, arm_link_target, arm_big_link_target;
 extern const struct link_target riscv64_link_target, riscv32_link_target;
+extern const struct link_target windows_x86_64_link_target;
 
 #endif

@@ -1,0 +1,31 @@
+/* The options that only a link for Windows has. */
+#ifndef BINLITE_LD_PE_OPTIONS_H
+#define BINLITE_LD_PE_OPTIONS_H
+
+#include "bfdlite/coff/file.h"
+#include "support/options.h"
+
+#define WINDOWS_EMULATION "i386pep"
+
+struct pe_settings {
+  struct pe_header header; /* The defaults, and what the options have changed. */
+  /* What an option has set, no .def file and no directive changes. */
+  bool has_image_base, has_subsystem, has_stack, has_heap;
+  bool spreads_image_base, inserts_timestamp, omits_base_relocations;
+  int long_section_names; /* enum choice */
+
+  bool exports_all, excludes_all, warns_of_duplicate_exports;
+  struct string_list excluded_symbols; /* Each is a list, with commas or colons. */
+  const char *def_output;
+
+  bool forbids_auto_import, forbids_pseudo_relocations;
+  const char *dll_prefix;
+  struct string_list delayed_libraries;
+};
+
+extern struct pe_settings pe_settings;
+
+/* Its own options, and the rows that override generic ones. */
+extern const struct option_row pe_options[], pe_overriding_options[];
+
+#endif
