@@ -77,7 +77,7 @@ static void apply_version(struct assembler *as, const struct symbol_version *ver
     struct symbol *alias = symbol_named(as, name);
     *alias = *symbol;
     alias->name = name;
-    alias->flags = SYMBOL_LISTED;
+    alias->flags = SYMBOL_LISTED | (symbol->flags & SYMBOL_SECOND_MODE);
   }
 }
 

@@ -58,7 +58,7 @@ static void finish(struct assembler *as) {
   arm_state(as)->is_finished = true;
 }
 
-static void enter_mode(struct assembler *as, bool is_thumb) {
+void arm_enter_mode(struct assembler *as, bool is_thumb) {
   struct arm_state *state = arm_state(as);
   if (is_thumb == state->is_thumb)
     return;
@@ -74,12 +74,12 @@ static void directive_mode(struct assembler *as, int is_thumb) {
       !feature_set_has(&state->features, is_thumb ? ARM_FEATURE_THUMB : ARM_FEATURE_A32))
     error_in_statement(as, "selected processor does not support %s opcodes",
                        is_thumb ? "THUMB" : "ARM");
-  enter_mode(as, is_thumb);
+  arm_enter_mode(as, is_thumb);
 }
 
 static void directive_force_thumb(struct assembler *as, int unused) {
   (void)unused;
-  enter_mode(as, true);
+  arm_enter_mode(as, true);
 }
 
 static void directive_code(struct assembler *as, int unused) {

@@ -38,7 +38,7 @@ struct arm_state {
 
   /* For the build attributes. */
   struct elf_attributes stated_attributes;
-  bool has_implicit_blocks;
+  bool has_thumb_code, has_implicit_blocks, has_bx;
   struct feature_set ever_allowed;
   uint64_t used_forms[(UINT16_MAX + 1) / 64]; /* A bit for each. */
 };
@@ -57,7 +57,10 @@ static inline uint32_t arm_in_stored_order(const struct assembler *as, uint32_t 
   return swaps ? word << 16 | word >> 16 : word;
 }
 
-/* arm.c. Marks what follows as code in the current mode. */
+/* arm.c */
+void arm_enter_mode(struct assembler *as, bool is_thumb);
+
+/* Marks what follows as code in the current mode. */
 void arm_begin_code(struct assembler *as);
 
 /* options.c */

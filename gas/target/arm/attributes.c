@@ -78,7 +78,7 @@ static void add_needed_features(struct feature_set *set, const struct feature_se
   }
 }
 
-/* For a source that names no architecture: the first that has all its instructions. */
+/* The first architecture that has all the USED instructions. */
 static const struct arm_architecture *least_architecture(const struct requirement_list *used) {
   static const struct arm_architecture steps[] = {
       {.features = "a32 ar-profile", .tag = ARM_CPU_ARCH_PRE_V4},
@@ -177,28 +177,44 @@ static struct feature_set features_to_record(const struct arm_state *state,
   feature_set_add_all(&features, &state->processor.fpu);
   for (size_t i = 0; i < used->count; i++)
     add_needed_features(&features, &state->ever_allowed, used->items[i]);
-  if (state->has_implicit_blocks)
-    feature_set_add(&features, ARM_FEATURE_THUMB2);
-  if (state->processor.architecture)
-    return features;
-  /* A file without code suits either mode, and one that returns with bx may be called from Thumb.
-   */
-  if (!used->count)
-    feature_set_add(&features, ARM_FEATURE_A32);
-  if (!used->count || ARM_HAS(&features, V4T))
-    feature_set_add(&features, ARM_FEATURE_THUMB);
   return features;
+}
+
+/* For a source that names no architecture: finds one, and adds its instruction sets to FEATURES.
+   A file without code suits either mode, and Thumb code may call one that returns with bx. */
+static const struct arm_architecture *infer_architecture(const struct arm_state *state,
+                                                         struct requirement_list *used,
+                                                         struct feature_set *features) {
+  static const struct feature_requirement bx = {1, {ARM_FEATURE_V4T | FEATURE_ENDS_CLAUSE}};
+  static const struct feature_requirement it = {1, {ARM_FEATURE_THUMB2 | FEATURE_ENDS_CLAUSE}};
+  if (!used->count)
+    feature_set_add(features, ARM_FEATURE_A32);
+  if (!used->count || state->has_bx)
+    feature_set_add(features, ARM_FEATURE_THUMB);
+  if (state->has_bx)
+    VECTOR_PUSH(used, &bx);
+  if (state->has_implicit_blocks)
+    VECTOR_PUSH(used, &it);
+  const struct arm_architecture *architecture = least_architecture(used);
+  struct feature_set whole = {0};
+  arm_enable_features(&whole, architecture->features ? architecture->features : "thumb2");
+  static const uint16_t thumb_sets[] = {ARM_FEATURE_THUMB, ARM_FEATURE_THUMB2, ARM_FEATURE_V8M};
+  for (size_t i = 0; state->has_thumb_code && i < COUNT_OF(thumb_sets); i++)
+    if (feature_set_has(&whole, thumb_sets[i]))
+      feature_set_add(features, thumb_sets[i]);
+  return architecture;
 }
 
 void arm_emit_attributes(struct assembler *as) {
   const struct arm_state *state = arm_state(as);
   struct requirement_list used = requirements_of_used_forms(state);
-  const struct feature_set features = features_to_record(state, &used);
-  const struct arm_architecture *architecture =
-      state->object_architecture ? state->object_architecture : state->processor.architecture;
+  struct feature_set features = features_to_record(state, &used);
+  const struct arm_architecture *architecture = state->processor.architecture;
+  if (!architecture)
+    architecture = infer_architecture(state, &used, &features);
   struct elf_attributes attributes = {0};
   derive_attributes(&attributes, &features,
-                    architecture ? architecture : least_architecture(&used));
+                    state->object_architecture ? state->object_architecture : architecture);
   elf_attribute_for(&attributes, ARM_TAG_CPU_NAME)->text = state->processor.title;
   elf_attribute_for(&attributes, ARM_TAG_ABI_FP_16BIT_FORMAT)->number =
       (uint64_t)state->half_format;

@@ -42,6 +42,7 @@ static struct arm_context context_of(struct assembler *as, const struct arm_stat
 
 static void note_use(struct arm_state *state, const struct arm_code *code) {
   state->used_forms[code->form / 64] |= UINT64_C(1) << code->form % 64;
+  state->has_thumb_code |= state->is_thumb;
 }
 
 /* Does all that comes before an instruction's bytes. */
@@ -60,9 +61,11 @@ static bool is_v4_bx(const struct arm_state *state, const struct arm_code *code)
 }
 
 static ALWAYS_INLINE void emit_code(struct assembler *as, const struct arm_code *code) {
-  const struct arm_state *state = arm_state(as);
-  if (UNLIKELY(is_v4_bx(state, code)))
+  struct arm_state *state = arm_state(as);
+  if (UNLIKELY(is_v4_bx(state, code))) {
     arm_add_marker(as, R_ARM_V4BX, NULL);
+    state->has_bx = true;
+  }
   emit_uint(as, arm_in_stored_order(as, code->word, code->size, state->is_thumb), code->size);
 }
 

@@ -100,7 +100,9 @@ void arm_apply_options(struct assembler *as) {
   choose_by_option(as, ARM_CPU, given.cpu);
   state->fixes_v4bx = given.fixes_v4bx;
   update_features(state);
-  state->is_thumb = given.is_thumb || !ARM_HAS(&state->features, A32);
+  state->is_thumb = given.is_thumb;
+  if (!ARM_HAS(&state->features, A32))
+    arm_enter_mode(as, true);
   state->interworks = given.interworks;
   state->implicit_it = given.implicit_it;
   state->half_format = given.half_format;
