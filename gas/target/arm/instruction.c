@@ -148,11 +148,22 @@ static bool encode_with_address(const struct arm_context *context, struct arm_st
   return true;
 }
 
-/* Until an architecture is chosen, a nop is the move that every processor has. */
-static bool is_portable_nop(const struct arm_state *state, const struct arm_statement *statement) {
-  return !state->processor.architecture && !statement->instruction.argument_count &&
-         statement->mnemonic.width != ARM_WIDE &&
-         string_is(arm_stem_name(&statement->mnemonic), "nop");
+/* Until an architecture is chosen, GNU as avoids two encodings that early processors lack: the hint
+   for a nop, and the narrow add of two low registers that keeps the flags. */
+static void avoid_late_encodings(struct arm_context context, struct arm_statement *statement,
+                                 struct arm_encoding *encoding) {
+  const struct arm_code *code = &encoding->code;
+  bool is_narrow = code->size == 2;
+  if (!statement->instruction.argument_count &&
+      string_is(arm_stem_name(&statement->mnemonic), "nop"))
+    context.features = &arm_features[ARM_FEATURE_ARMV4T].closure;
+  else if (is_narrow && (code->word & 0xffc0) == 0x4400 && !statement->mnemonic.width)
+    statement->mnemonic.width = ARM_WIDE;
+  else
+    return;
+  struct arm_encoding early;
+  if (arm_encode(&context, &statement->mnemonic, &statement->instruction, &early))
+    *encoding = early;
 }
 
 static void reject_instruction(struct assembler *as, const char *reason) {
@@ -166,16 +177,18 @@ static void reject_instruction(struct assembler *as, const char *reason) {
 
 static bool encode(struct assembler *as, struct arm_statement *statement,
                    struct arm_encoding *encoding) {
-  struct arm_context context = context_of(as, statement);
-  if (UNLIKELY(is_portable_nop(arm_state(as), statement)))
-    context.features = &arm_features[ARM_FEATURE_ARMV4T].closure;
-  if (UNLIKELY(statement->last_type) && !statement->mnemonic.types[0]
-          ? encode_with_register_types(&context, statement, encoding)
-          : arm_encode(&context, &statement->mnemonic, &statement->instruction, encoding) ||
-                encode_with_address(&context, statement, encoding))
-    return true;
-  reject_instruction(as, encoding->error);
-  return false;
+  const struct arm_context context = context_of(as, statement);
+  bool has_typed_registers = statement->last_type && !statement->mnemonic.types[0];
+  if (UNLIKELY(has_typed_registers)
+          ? !encode_with_register_types(&context, statement, encoding)
+          : !arm_encode(&context, &statement->mnemonic, &statement->instruction, encoding) &&
+                !encode_with_address(&context, statement, encoding)) {
+    reject_instruction(as, encoding->error);
+    return false;
+  }
+  if (!arm_state(as)->processor.architecture)
+    avoid_late_encodings(context, statement, encoding);
+  return true;
 }
 
 /* Encodes STATEMENT's arguments and condition under another NAME, in unified syntax. */
