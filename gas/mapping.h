@@ -14,11 +14,13 @@ static inline void set_mapping(struct assembler *as, enum mapping mapping) {
     add_mapping_symbol(as, mapping, mapping == MAPPING_CODE ? "$x" : "$d");
 }
 
-/* Starts a run of code in the mode that NAME stands for, such as "$t", unless one is under way. A
-   target keeps one copy of each name. */
-static inline void set_code_mode(struct assembler *as, const char *name) {
-  if (UNLIKELY(current_section(as)->mapping_name != name))
-    add_mapping_symbol(as, MAPPING_CODE, name);
+void start_mapping_run(struct assembler *as, enum mapping mapping, const char *name);
+
+/* For a machine whose code has modes: starts a run of what NAME stands for, such as "$t", unless
+   one is under way. A target keeps one copy of each name. */
+static inline void set_mapping_run(struct assembler *as, enum mapping mapping, const char *name) {
+  if (UNLIKELY(current_section(as)->mapping_name != name || as->subsection->mapping_name != name))
+    start_mapping_run(as, mapping, name);
 }
 
 /* After layout: drops the symbols that cover no bytes, and keeps code off odd addresses. */

@@ -89,6 +89,7 @@ struct subsection {
   struct call_frame *open_frame;
   struct line_sequence *lines;
   struct literal_pool *literals;
+  const char *mapping_name; /* Of the run of code or data that it ends in. */
   void *target_state;
 };
 

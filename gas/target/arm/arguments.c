@@ -82,8 +82,8 @@ static bool parse_value(struct assembler *as, struct arm_statement *statement,
 static bool parse_immediate(struct assembler *as, struct arm_statement *statement,
                             struct arm_argument *argument) {
   argument->class = ARM_IMMEDIATE;
-  if (!take_immediate_sign(as, &statement->mnemonic))
-    statement->bare_numbers |= 1U << current_position(statement);
+  bool has_sign = take_immediate_sign(as, &statement->mnemonic);
+  statement->ends_in_bare_number = !has_sign || !arm_takes_class(&statement->mnemonic, ARM_CORE);
   peek(as);
   return (UNLIKELY(arm_takes_class(&statement->mnemonic, ARM_FLOAT)) && take_float(as, argument)) ||
          parse_value(as, statement, argument);
@@ -142,6 +142,8 @@ static bool is_register(struct assembler *as, struct arm_statement *statement, s
     *argument = (struct arm_argument){.marks = marks};
     return false;
   }
+  if (argument->class != ARM_NAME)
+    argument->name = word;
   note_type(statement, type);
   return true;
 }
@@ -245,9 +247,9 @@ static bool parse_argument(struct assembler *as, struct arm_statement *statement
 
 bool arm_parse_arguments(struct assembler *as, struct arm_statement *statement) {
   statement->instruction.argument_count = 0;
-  statement->unknowns = statement->bare_numbers = 0;
+  statement->unknowns = 0;
   statement->first_type = statement->last_type = ARM_NO_TYPE;
-  statement->has_literal = false;
+  statement->has_literal = statement->ends_in_bare_number = false;
   if (at_statement_end(as))
     return true;
   do {

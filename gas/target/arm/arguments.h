@@ -10,7 +10,7 @@ struct arm_statement {
   /* For each argument that is ARM_UNKNOWN, which `unknowns` has a bit for. */
   struct arm_reference references[ARM_MAX_ARGUMENTS];
   uint8_t unknowns;
-  uint8_t bare_numbers;          /* A bit for each number without "#", which may be an address. */
+  bool ends_in_bare_number;      /* The last immediate has no "#", so it may be an address. */
   uint8_t first_type, last_type; /* Those written on registers, or ARM_NO_TYPE. */
   bool has_literal;              /* The last argument is `=literal`, and has yet to be filled in. */
   struct expression literal;

@@ -13,8 +13,11 @@
 #include "gas/target/arm/relaxation.h"
 #include "gas/target/arm/relocations.h"
 #include "gas/target/arm/unwind.h"
+#include "support/bits.h"
 
 #define SHF_ARM_PURECODE 0x20000000U
+
+static const char data_mapping_name[] = "$d";
 
 static const char *mapping_name(bool is_thumb) {
   static const char names[][3] = {"$a", "$t"};
@@ -27,7 +30,7 @@ void arm_begin_code(struct assembler *as) {
   flow->has_code = true;
   flow->ends_in_thumb = is_thumb;
   section_raise_alignment(current_section(as), is_thumb ? 2 : 4);
-  set_code_mode(as, mapping_name(is_thumb));
+  set_mapping_run(as, MAPPING_CODE, mapping_name(is_thumb));
 }
 
 static void align_with_zeros(struct assembler *as, int power) {
@@ -39,7 +42,7 @@ static void directive_pool(struct assembler *as, int unused) {
   if (!has_pooled_literals(as))
     return;
   align_with_zeros(as, 2);
-  add_mapping_symbol(as, MAPPING_DATA, "$d");
+  add_mapping_symbol(as, MAPPING_DATA, data_mapping_name);
   directive_ltorg(as, unused);
 }
 
@@ -62,9 +65,11 @@ void arm_enter_mode(struct assembler *as, bool is_thumb) {
   struct arm_state *state = arm_state(as);
   if (is_thumb == state->is_thumb)
     return;
+  /* The section needs the alignment of Arm code only once it has some. */
+  uint64_t alignment = max_u64(current_section(as)->alignment, 2);
   if (!is_thumb)
     align_with_zeros(as, 2);
-  section_raise_alignment(current_section(as), 2);
+  current_section(as)->alignment = alignment;
   state->is_thumb = is_thumb;
 }
 
@@ -236,15 +241,15 @@ static bool pads_thumb(struct assembler *as) {
 static void before_content(struct assembler *as, enum content content) {
   const struct section *section = current_section(as);
   if (content == CONTENT_DATA && section->mapping != MAPPING_CODE &&
-      (section->mapping || !(section->flags & SHF_EXECINSTR)))
+      !(section->flags & SHF_EXECINSTR))
     return;
   if (as->has_addresses && !(section->flags & SHF_ALLOC)) /* One of the assembler's own tables. */
     return;
   arm_end_implicit_block(as);
   if (content == CONTENT_CODE_PADDING)
-    set_code_mode(as, mapping_name(pads_thumb(as)));
+    set_mapping_run(as, MAPPING_CODE, mapping_name(pads_thumb(as)));
   else
-    set_mapping(as, MAPPING_DATA);
+    set_mapping_run(as, MAPPING_DATA, data_mapping_name);
 }
 
 static uint8_t code_variant(struct assembler *as) {

@@ -69,18 +69,21 @@ static ALWAYS_INLINE void emit_code(struct assembler *as, const struct arm_code 
   emit_uint(as, arm_in_stored_order(as, code->word, code->size, state->is_thumb), code->size);
 }
 
-/* As in GNU as, -mthumb-interwork affects an adr only if its function is known to be one by then.
+/* As in GNU as, an adr of fixed size sets the mode bit only if LABEL is known to have one by now.
  */
 static struct arm_site current_site(struct assembler *as, const struct arm_code *code,
                                     const struct symbol *label) {
   const struct arm_state *state = arm_state(as);
-  return (struct arm_site){.fragment = as->fragment,
-                           .offset = offset_in_fragment(as),
-                           .location = statement_location(as),
-                           .is_thumb = state->is_thumb,
-                           .has_blx = arm_has_blx(state),
-                           .adds_mode_bit = state->interworks && code->size == 4 && label &&
-                                            has_mode_bit(label)};
+  bool may_add_bit = (state->interworks || state->is_thumb) && code->size == 4;
+  return (struct arm_site){
+      .fragment = as->fragment,
+      .offset = offset_in_fragment(as),
+      .location = statement_location(as),
+      .is_thumb = state->is_thumb,
+      .has_blx = arm_has_blx(state),
+      .has_short_calls = !ARM_HAS(&state->features, THUMB2) && ARM_HAS(&state->features, A32),
+      .adds_mode_bit = may_add_bit && label && has_mode_bit(label),
+  };
 }
 
 /* Of two forms, a label's distance chooses. Any other unknown value gets the one with more room. */
@@ -131,21 +134,47 @@ static bool encode_with_register_types(const struct arm_context *context,
   return arm_encode(context, &statement->mnemonic, &statement->instruction, encoding);
 }
 
-/* A plain number where a label belongs is an address, as in `bl 0x1000`. */
-static bool encode_with_address(const struct arm_context *context, struct arm_statement *statement,
-                                struct arm_encoding *encoding) {
+/* A label may have the name of a register, as in `ldr r0, a1`. */
+static bool encode_with_label(struct assembler *as, const struct arm_context *context,
+                              struct arm_statement *statement, struct arm_encoding *encoding) {
   unsigned last = statement->instruction.argument_count - 1;
+  struct arm_argument *argument = &statement->instruction.arguments[last];
   struct arm_encoding second;
-  if (!statement->instruction.argument_count || statement->unknowns ||
-      !(statement->bare_numbers >> last & 1))
+  if (argument->class > ARM_QUAD || argument->marks)
     return false;
-  arm_make_unknown(statement, last,
-                   (struct value){.addend = statement->instruction.arguments[last].value});
+  *argument = (struct arm_argument){ARM_IMMEDIATE, .marks = ARM_UNKNOWN, .name = argument->name};
   if (!arm_encode(context, &statement->mnemonic, &statement->instruction, &second) ||
       !arm_field_is_label(arm_field_of(&second.code, last)))
     return false;
+  arm_make_unknown(statement, last, (struct value){.plus = symbol_named(as, argument->name)});
   *encoding = second;
   return true;
+}
+
+/* A number where a label belongs is an address, as in `bl 0x1000`, and not a distance. */
+static bool encode_with_address(const struct arm_context *context, struct arm_statement *statement,
+                                struct arm_encoding *encoding) {
+  unsigned last = statement->instruction.argument_count - 1;
+  const struct arm_argument number = statement->instruction.arguments[last];
+  if (number.class != ARM_IMMEDIATE || number.marks || !statement->ends_in_bare_number)
+    return false;
+  arm_make_unknown(statement, last, (struct value){.addend = number.value});
+  if (arm_encode(context, &statement->mnemonic, &statement->instruction, encoding) &&
+      arm_field_is_label(arm_field_of(&encoding->code, last)))
+    return true;
+  statement->instruction.arguments[last] = number;
+  statement->unknowns &= ~(1U << last);
+  return false;
+}
+
+static bool find_encoding(struct assembler *as, const struct arm_context *context,
+                          struct arm_statement *statement, struct arm_encoding *encoding) {
+  bool has_arguments = statement->instruction.argument_count;
+  if (UNLIKELY(statement->last_type) && !statement->mnemonic.types[0])
+    return encode_with_register_types(context, statement, encoding);
+  return (has_arguments && encode_with_address(context, statement, encoding)) ||
+         arm_encode(context, &statement->mnemonic, &statement->instruction, encoding) ||
+         (has_arguments && encode_with_label(as, context, statement, encoding));
 }
 
 /* Until an architecture is chosen, GNU as avoids two encodings that early processors lack: the hint
@@ -178,11 +207,7 @@ static void reject_instruction(struct assembler *as, const char *reason) {
 static bool encode(struct assembler *as, struct arm_statement *statement,
                    struct arm_encoding *encoding) {
   const struct arm_context context = context_of(as, statement);
-  bool has_typed_registers = statement->last_type && !statement->mnemonic.types[0];
-  if (UNLIKELY(has_typed_registers)
-          ? !encode_with_register_types(&context, statement, encoding)
-          : !arm_encode(&context, &statement->mnemonic, &statement->instruction, encoding) &&
-                !encode_with_address(&context, statement, encoding)) {
+  if (!find_encoding(as, &context, statement, encoding)) {
     reject_instruction(as, encoding->error);
     return false;
   }
@@ -259,15 +284,14 @@ static bool encode_literal_load(struct assembler *as, struct arm_statement *stat
     return false;
   }
   if (literal->kind == EXPRESSION_CONSTANT) {
-    if (size == 4 && fits_field(literal->addend, size))
-      literal->addend = (uint32_t)literal->addend;
-    arguments[1].value = literal->addend;
+    arguments[1].value = size == 4 ? (uint32_t)literal->addend : literal->addend;
     if (arguments[0].class == ARM_CORE ? encode_as_core_move(as, statement, encoding)
                                        : encode_as_vector_move(as, statement, encoding))
       return true;
   }
   arguments[1].class = ARM_IMMEDIATE;
   arm_make_unknown(statement, 1, (struct value){.plus = pool_literal(as, literal, size)});
+  statement->references[1].is_pooled = arguments[0].class == ARM_CORE;
   return encode(as, statement, encoding);
 }
 

@@ -13,7 +13,7 @@ union detail {
   uint32_t bits;
   struct {
     unsigned form : 16, omitted : 8, position : 3;
-    bool is_thumb : 1, has_blx : 1, adds_mode_bit : 1;
+    bool is_thumb : 1, has_blx : 1, has_short_calls : 1, adds_mode_bit : 1, is_pooled : 1;
   };
 };
 
@@ -140,7 +140,7 @@ static void describe_label(struct fixup *fixup, const struct arm_code *code, enu
   fixup->flags = FIXUP_PC_RELATIVE;
   fixup->value.addend = wrapping_subtract(fixup->value.addend, pc_offset(is_thumb));
   /* A short reach leaves no room for a PLT entry, or for another definition. */
-  if (fixup->type == FIXUP_ARGUMENT || code->size == 2)
+  if (fixup->type == FIXUP_ARGUMENT || fixup->type == R_ARM_THM_JUMP11)
     fixup->flags |= FIXUP_BINDS_LOCALLY;
   /* These count from the PC rounded down, which the linker must not shift by half a word. */
   if (is_thumb && (field == ARM_FIELD_LITERAL || field == ARM_FIELD_ADR))
@@ -170,6 +170,8 @@ struct fixup *arm_add_fixup(struct assembler *as, const struct arm_site *site,
                                .position = position,
                                .is_thumb = site->is_thumb,
                                .has_blx = site->has_blx,
+                               .has_short_calls = site->has_short_calls,
+                               .is_pooled = reference->is_pooled,
                                .adds_mode_bit = site->adds_mode_bit && field == ARM_FIELD_ADR};
   fixup->detail = detail.bits;
   fixup->location = site->location;
@@ -283,6 +285,17 @@ static uint32_t data_relocation(const struct fixup *fixup) {
   return by_size[fixup->size];
 }
 
+/* A branch's field cannot hold a whole address as its addend, so the address gets a symbol. */
+static void name_address(struct assembler *as, struct fixup *fixup) {
+  int64_t offset = pc_offset(detail_of(fixup).is_thumb);
+  uint32_t address = (uint32_t)wrapping_add(fixup->value.addend, offset);
+  struct symbol *symbol =
+      symbol_named(as, string_of(arena_printf(&as->arena, "*ABS*%#x", address)));
+  symbol->kind = SYMBOL_CONSTANT;
+  symbol->value = address;
+  fixup->value = (struct value){.plus = symbol, .addend = -offset};
+}
+
 uint32_t arm_choose_relocation(struct assembler *as, struct fixup *fixup) {
   static const uint8_t differences[UINT8_MAX + 1] = {
       [R_ARM_MOVW_ABS_NC] = R_ARM_MOVW_PREL_NC,
@@ -290,11 +303,13 @@ uint32_t arm_choose_relocation(struct assembler *as, struct fixup *fixup) {
       [R_ARM_THM_MOVW_ABS_NC] = R_ARM_THM_MOVW_PREL_NC,
       [R_ARM_THM_MOVT_ABS] = R_ARM_THM_MOVT_PREL,
   };
-  (void)as;
-  if (fixup->type == FIXUP_DATA)
+  enum role role = role_of(fixup);
+  if (role == ROLE_DATA)
     return data_relocation(fixup);
-  if (role_of(fixup) == ROLE_UNRELOCATABLE)
+  if (role == ROLE_UNRELOCATABLE)
     return 0;
+  if ((role == ROLE_JUMP || role == ROLE_CALL) && !fixup->value.plus)
+    name_address(as, fixup);
   return fixup->flags & FIXUP_WAS_DIFFERENCE ? differences[fixup->type] : fixup->type;
 }
 
@@ -339,6 +354,8 @@ static void patch_as_linker_would(struct assembler *as, const struct fixup *fixu
     value = wrapping_add(value, (int64_t)(fixup_address(fixup) & 2));
   enum arm_fit fit = arm_relocate(target_relocation(as->machine, fixup->type), at,
                                   as->machine->encoding.big_endian, value);
+  if (fixup->type == R_ARM_THM_CALL && detail_of(fixup).has_short_calls && !fits_signed(value, 23))
+    fit = ARM_OUT_OF_RANGE;
   if (fit != ARM_FITS)
     error_at(as, fixup->location,
              fit == ARM_MISALIGNED ? "misaligned branch destination" : "branch out of range");
@@ -377,6 +394,7 @@ static void patch_adrl(struct assembler *as, const struct fixup *fixup, int64_t 
 static void patch_argument(struct assembler *as, const struct fixup *fixup, int64_t value,
                            uint8_t *at) {
   const uint32_t thumb_nop = 0xbf00;
+  const uint32_t adds_offset = 1 << 23;
   const union detail detail = detail_of(fixup);
   struct arm_code code = load_code(as, detail, fixup->size, at);
   enum arm_field field = arm_field_of(&code, detail.position);
@@ -390,7 +408,10 @@ static void patch_argument(struct assembler *as, const struct fixup *fixup, int6
       value == -2) /* It cannot reach the next instruction, nor need it. */
     code.word = thumb_nop;
   else if (!arm_fill(&code, detail.position, value, error))
-    error_at(as, fixup->location, "%s", error);
+    error_at(as, fixup->location, "%s%s", error,
+             detail.is_pooled ? "; the literal pool needs an .ltorg nearer to here" : "");
+  if (detail.is_pooled && !detail.is_thumb && value == 0) /* GNU as writes [pc, #-0]. */
+    code.word &= ~adds_offset;
   store_code(as, &code, detail.is_thumb, at);
 }
 

@@ -9,6 +9,7 @@ struct arm_reference {
   struct value value;
   const struct arm_operator *prefix; /* Such as :lower16:, or null. */
   unsigned suffix;                   /* The relocation that a suffix such as (PLT) names, or 0. */
+  bool is_pooled; /* It is the label of a literal that goes to a core register. */
 };
 
 /* Takes `:NAME:` if that is next and is an operator. Otherwise returns null. */
@@ -26,7 +27,8 @@ struct arm_site {
   uint32_t offset;
   uint32_t location;
   bool is_thumb, has_blx;
-  bool adds_mode_bit; /* An adr of a Thumb function gives the address that bx needs. */
+  bool has_short_calls; /* Before Thumb-2, a Thumb bl reaches 4 MiB. */
+  bool adds_mode_bit;   /* An adr of a Thumb function gives the address that bx needs. */
 };
 
 /* Adds the fixup for the argument of CODE at POSITION. */
