@@ -49,6 +49,18 @@ static const char *first_flag_name(const struct flag_name *names, uint32_t flags
   return names->name;
 }
 
+const char *symbol_type_name(const struct object_symbol *symbol) {
+  return first_flag_name(symbol_types, symbol->flags);
+}
+
+const char *symbol_binding_name(const struct object_symbol *symbol) {
+  return first_flag_name(symbol_bindings, symbol->flags);
+}
+
+const char *symbol_visibility_name(const struct object_symbol *symbol) {
+  return visibilities[ELF64_ST_VISIBILITY(symbol->native_other)];
+}
+
 void json_flags(struct json *json, const char *key, const struct flag_name *names, uint32_t flags) {
   json_begin_array(json, key);
   for (; names->flag; names++)
@@ -88,9 +100,9 @@ void json_symbol_fields(struct json *json, const struct name_style *style,
     json_hex(json, "address", symbol->address);
     json_number(json, "size", symbol->size);
   }
-  json_text(json, "type", first_flag_name(symbol_types, symbol->flags));
-  json_text(json, "binding", first_flag_name(symbol_bindings, symbol->flags));
-  json_text(json, "visibility", visibilities[ELF64_ST_VISIBILITY(symbol->native_other)]);
+  json_text(json, "type", symbol_type_name(symbol));
+  json_text(json, "binding", symbol_binding_name(symbol));
+  json_text(json, "visibility", symbol_visibility_name(symbol));
   json_text(json, "section", symbol->section->name);
 }
 

@@ -15,6 +15,11 @@ struct flag_name {
 
 extern const struct flag_name section_flag_names[];
 
+/* "FUNC", "WEAK" and "PROTECTED", for example. */
+const char *symbol_type_name(const struct object_symbol *symbol);
+const char *symbol_binding_name(const struct object_symbol *symbol);
+const char *symbol_visibility_name(const struct object_symbol *symbol);
+
 void json_flags(struct json *json, const char *key, const struct flag_name *names, uint32_t flags);
 
 /* NAME is demangled if STYLE says so. */

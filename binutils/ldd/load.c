@@ -17,7 +17,7 @@ static void add_name(struct process *process, const char *name, struct module *m
 static void add_names(struct process *process, struct module *module) {
   add_name(process, module->name, module);
   add_name(process, module->path, module);
-  add_name(process, module_string(module, DT_SONAME), module);
+  add_name(process, elf_dynamic_string(&module->dynamic, DT_SONAME), module);
 }
 
 static struct module *new_module(struct process *process, const char *name,
@@ -202,8 +202,9 @@ static const char *origin_path(struct process *process, const struct module *pro
   const char *root = process->system->root;
   struct elf_segment segment;
   struct stat status;
-  if (!elf_find_segment(&program->elf, PT_INTERP, &segment) || module_string(program, DT_SONAME) ||
-      lstat(program->path, &status) != 0 || !S_ISLNK(status.st_mode))
+  if (!elf_find_segment(&program->elf, PT_INTERP, &segment) ||
+      elf_dynamic_string(&program->dynamic, DT_SONAME) || lstat(program->path, &status) != 0 ||
+      !S_ISLNK(status.st_mode))
     return program->path;
   if (*root)
     return follow_links_in_sysroot(root, program->path, &process->arena);

@@ -2,15 +2,6 @@
 #include "binutils/ldd/process.h"
 #include "binutils/ldd/sysroot.h"
 
-const char *module_string(const struct module *module, uint64_t tag) {
-  for (size_t i = 0; i < module->dynamic.count; i++) {
-    struct elf_dynamic_entry entry = elf_dynamic_at(&module->dynamic, i);
-    if ((uint64_t)entry.tag == tag)
-      return span_string(module->dynamic.strings, entry.value);
-  }
-  return NULL;
-}
-
 static bool suits_process(const struct process *process, const struct elf_file *file) {
   if (process->modules.count == 0)
     return true;
@@ -36,8 +27,8 @@ static bool is_library(const struct process *process, const struct module *modul
 }
 
 static void read_tables(struct process *process, struct module *module) {
-  module->runpath = module_string(module, DT_RUNPATH);
-  module->rpath = module->runpath ? NULL : module_string(module, DT_RPATH);
+  module->runpath = elf_dynamic_string(&module->dynamic, DT_RUNPATH);
+  module->rpath = module->runpath ? NULL : elf_dynamic_string(&module->dynamic, DT_RPATH);
   module->shuns_default_folders = elf_dynamic_value(&module->dynamic, DT_FLAGS_1) & DF_1_NODEFLIB;
   module->lookup = elf_open_lookup_table(&module->elf, &module->dynamic);
   module->versions = elf_read_versions(&module->elf, &process->arena);

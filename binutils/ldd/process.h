@@ -76,9 +76,6 @@ static inline struct module *program_of(const struct process *process) {
   return process->modules.items[0];
 }
 
-/* The string of the dynamic entry with TAG, or null. */
-const char *module_string(const struct module *module, uint64_t tag);
-
 /* module.c */
 
 enum module_verdict {

@@ -118,6 +118,10 @@ static void start_archive(void *context, const struct archive *archive, struct w
 int main(int argc, char **argv) {
   program_start("nm", argv);
   struct string_list paths = parse_options(argc, argv);
+  if (options.diff) {
+    bool is_compatible = diff_libraries(paths.items[0], paths.items[1]);
+    return program_finish() || !is_compatible;
+  }
   if (options.order == ORDER_BY_SIZE && options.undefined_only) {
     report_note("--size-sort with --undefined-only lists nothing: undefined symbols have no size");
     return program_finish();

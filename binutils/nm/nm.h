@@ -9,7 +9,7 @@ enum listing_format { FORMAT_BSD, FORMAT_SYSV, FORMAT_POSIX, FORMAT_JUST_SYMBOLS
 enum listing_order { ORDER_BY_NAME, ORDER_BY_ADDRESS, ORDER_BY_SIZE, ORDER_AS_STORED };
 
 struct nm_options {
-  bool dynamic, synthetic, debugging, special, no_weak;
+  bool dynamic, synthetic, debugging, special, no_weak, diff;
   bool external_only, undefined_only, defined_only;
   int order; /* enum listing_order */
   bool reverse;
@@ -55,6 +55,9 @@ char letter_of(const struct object_symbol *symbol);
 void json_listed_symbol(struct json *json, const struct listing *listing,
                         const struct listed_symbol *listed);
 void json_index_entry(struct json *json, const struct archive_symbol *symbol, const char *member);
+
+/* Lists how the exports changed. Returns false if a program linked to the old ones could break. */
+bool diff_libraries(const char *old_path, const char *new_path);
 
 /* Where each symbol is defined or, if it is undefined, first used. */
 struct symbol_lines *symbol_lines_open(const struct listing *listing);

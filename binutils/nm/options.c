@@ -45,6 +45,9 @@ static const struct option_row option_rows[] = {
     {NULL, "synthetic", NULL, "Also list made-up symbols, such as puts@plt",
      .set = &options.synthetic},
     {"s", "print-armap", NULL, "Also list an archive's index", .set = &options.print_index},
+    {NULL, "diff", NULL,
+     "Compare the exports of two libraries, and fail if a program linked to the first could break",
+     .set = &options.diff},
 
     {"nv", "numeric-sort", NULL, "Sort by address", .choice = &options.order,
      .code = ORDER_BY_ADDRESS},
@@ -105,6 +108,12 @@ static bool adopt_collation(void) {
 
 struct string_list parse_options(int argc, char **argv) {
   struct string_list paths = parse_command_line(&command, argc, argv);
+  if (options.diff && paths.count != 2)
+    usage_error("--diff takes two files, the old and the new");
+  if (options.diff &&
+      (options.undefined_only || options.no_weak || options.line_numbers ||
+       options.order != ORDER_BY_NAME || options.reverse || options.format != FORMAT_BSD))
+    usage_error("the options that choose, sort and lay out symbols do not apply to --diff");
   options.file_name_per_file = paths.count > 1;
   options.names.shows_controls = output_is_terminal();
   options.locale_collates = options.order != ORDER_AS_STORED && adopt_collation();

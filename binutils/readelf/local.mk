@@ -2,6 +2,10 @@ tool_PROGRAMS += bin/readelf
 bin_readelf_SOURCES = \
   binutils/readelf/archive_index.c \
   binutils/readelf/attributes.c \
+  binutils/readelf/audit/audit.h \
+  binutils/readelf/audit/facts.c \
+  binutils/readelf/audit/report.c \
+  binutils/readelf/audit/require.c \
   binutils/readelf/build_notes.c \
   binutils/readelf/contents.c \
   binutils/readelf/dynamic.c \

@@ -54,11 +54,9 @@ static const struct part tables[] = {
 };
 
 static const struct part remarks[] = {
-    {NULL, show_sframe},
-    {NULL, show_got},
-    {&options.notes, show_notes},
-    {&options.attributes, show_attributes},
-    {0},
+    {NULL, show_sframe},          {NULL, show_got},
+    {&options.notes, show_notes}, {&options.attributes, show_attributes},
+    {NULL, show_audit},           {0},
 };
 
 static void show_parts(const struct view *view, const struct part *parts) {
@@ -125,14 +123,15 @@ static bool visit(void *context, const struct inspected_file *file, struct write
   const struct string_list *paths = context;
   if (options.archive_index && !file->archive)
     report_warning("%s: not an archive, so it has no index to show", file->name);
-  if (!shows_objects() && file->archive)
+  if (!shows_objects() && !options.requirements.count && file->archive)
     return true;
 
   struct json json = {.out = out};
   struct view view = {.name = file->name, .arena = file->arena, .out = out};
   if (file->archive)
     view.name = member_title(file->archive, file->member->offset, file->arena);
-  if (!options.json && (file->archive || paths->count > 1)) {
+  bool only_checks = options.requirements.count && !shows_objects();
+  if (!options.json && !only_checks && (file->archive || paths->count > 1)) {
     write_text(out, "\nFile: ");
     write_visible_name(out, view.name);
     write_char(out, '\n');

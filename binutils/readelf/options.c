@@ -53,6 +53,10 @@ static const struct option_row rows[] = {
     {"A", "arch-specific", NULL, "Show the build attributes", .set = &options.attributes},
     {"I", "histogram", NULL, "Show the lengths of the hash chains", .set = &options.histogram},
     {NULL, "got-contents", NULL, "Show each slot of the global offset table", .set = &options.got},
+    {NULL, "audit", NULL, "Show how the file is hardened, and the newest versions that it needs",
+     .set = &options.audit},
+    {NULL, "require", "WORD,...", "Fail unless the file meets each WORD: " REQUIREMENT_WORDS,
+     .handle = add_requirements},
     {"c", "archive-index", NULL, "Show an archive's index", .set = &options.archive_index},
     {"x", "hex-dump", "SECTION", "Show the bytes of SECTION, a name or a number",
      .list = &options.dumps[DUMP_HEX]},
@@ -109,14 +113,14 @@ bool shows_objects(void) {
   return dumps_sections() || options.header || options.sections || options.groups ||
          options.segments || options.dynamic || options.relocations || options.unwind ||
          options.symbols || options.dynamic_symbols || options.lto_symbols || options.histogram ||
-         options.versions || options.notes || options.attributes || options.got ||
+         options.versions || options.notes || options.attributes || options.got || options.audit ||
          options.sframe_section || options.process_links || dwarf_dump_requested();
 }
 
 struct string_list parse_options(int argc, char **argv) {
   struct string_list files = parse_command_line(&command, argc, argv);
   options.sections |= options.section_details;
-  if (!shows_objects() && !options.archive_index) {
+  if (!shows_objects() && !options.archive_index && !options.requirements.count) {
     if (!options.checks)
       usage_error("nothing to do: name a part to show, or -a for all");
     choose_all(NULL, NULL);

@@ -17,7 +17,8 @@ enum dump_kind { DUMP_BY_TYPE, DUMP_HEX, DUMP_RELOCATED, DUMP_STRINGS, DUMP_KIND
 struct readelf_options {
   bool header, sections, section_details, groups, segments, dynamic, relocations, unwind;
   bool symbols, dynamic_symbols, lto_symbols, histogram, versions, notes, attributes;
-  bool archive_index, checks, got, all;
+  bool archive_index, checks, got, audit, all;
+  struct string_list requirements;           /* The words of --require. */
   struct string_list dumps[DUMP_KIND_COUNT]; /* Section names and numbers. */
   const char *sframe_section;
 
@@ -30,6 +31,13 @@ extern struct readelf_options options;
 
 /* Sets the options, and returns the files. */
 struct string_list parse_options(int argc, char **argv);
+
+#define REQUIREMENT_WORDS                                                                          \
+  "pie, relro, full-relro, now, nx, no-rwx, no-textrel, protector, fortify, no-rpath, cet, ibt, "  \
+  "shstk, bti, pac, gcs, or the newest version allowed, such as GLIBC_2.28"
+
+/* The handler of --require. */
+void add_requirements(const struct option_row *row, const char *argument);
 
 /* Whether any of `options.dumps` has a section. */
 bool dumps_sections(void);
@@ -76,6 +84,7 @@ void show_versions(const struct view *view);
 void show_notes(const struct view *view);
 void show_got(const struct view *view);
 void show_attributes(const struct view *view);
+void show_audit(const struct view *view); /* It also checks the requirements. */
 void check_sections(const struct view *view);
 
 /* Each shows one section as its part does. */
