@@ -127,10 +127,10 @@ building_jobs() {
   job "cc -c, a JavaScript engine" cc -w -c "$duktape" -o out
 }
 
-# cross_jobs MACHINE [FEATURES]: FEATURES are what llvm-mc needs to be told and GNU as does not.
+# cross_jobs TRIPLE [FEATURES]: FEATURES are what llvm-mc needs to be told and GNU as does not.
 cross_jobs() {
-  local machine=$1 llvm_mc_features=${2:-}
-  local triple=$machine-linux-gnu
+  local triple=$1 llvm_mc_features=${2:-}
+  local machine=${triple%%-*}
   [[ -e $bin/$triple-as ]] || return 0
   job "objdump -d, $machine libc.so" objdump -d "/usr/$triple/lib/libc.so.6"
   job "as, $machine C at -O2 -g" as -o out \
@@ -144,8 +144,9 @@ large_jobs() {
   building_jobs
   coverage_jobs
   packaging_job
-  cross_jobs aarch64
-  cross_jobs riscv64 -mattr=+m,+a,+f,+d,+c
+  cross_jobs aarch64-linux-gnu
+  cross_jobs arm-linux-gnueabihf
+  cross_jobs riscv64-linux-gnu -mattr=+m,+a,+f,+d,+c
 }
 
 # A build runs these thousands of times, and a profiler waits for each small answer.

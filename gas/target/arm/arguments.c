@@ -85,8 +85,12 @@ static bool parse_immediate(struct assembler *as, struct arm_statement *statemen
   bool has_sign = take_immediate_sign(as, &statement->mnemonic);
   statement->ends_in_bare_number = !has_sign || !arm_takes_class(&statement->mnemonic, ARM_CORE);
   peek(as);
-  return (UNLIKELY(arm_takes_class(&statement->mnemonic, ARM_FLOAT)) && take_float(as, argument)) ||
-         parse_value(as, statement, argument);
+  bool takes_floats = arm_takes_class(&statement->mnemonic, ARM_FLOAT);
+  if (!(takes_floats || starts_with(as->pos, "0.")) || !take_float(as, argument))
+    return parse_value(as, statement, argument);
+  if (!takes_floats && !argument->value) /* The zero of a comparison may be written 0.0. */
+    argument->class = ARM_IMMEDIATE;
+  return true;
 }
 
 static bool find_shift(struct string word, uint8_t *shift) {
