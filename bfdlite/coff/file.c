@@ -135,19 +135,25 @@ static struct string long_name(const struct coff_file *file, uint64_t offset) {
   return name ? string_of(name) : (struct string){0};
 }
 
+/* 64 if it is no digit. */
+static unsigned base_64_digit(char character) {
+  static const char digits[] = COFF_BASE_64_DIGITS;
+  return (unsigned)(strchrnul(digits, character) - digits);
+}
+
 /* A long name is "/" and its offset in decimal, or "//" and its offset in base 64. */
 static struct string section_name(const struct coff_file *file, const uint8_t *field) {
   struct string name = string_in_field(field, COFF_SHORT_NAME_SIZE);
   if (name.length < 2 || name.data[0] != '/')
     return name;
   bool is_base_64 = name.data[1] == '/';
-  const char *digits = is_base_64 ? COFF_BASE_64_DIGITS : "0123456789";
+  unsigned base = is_base_64 ? 64 : 10;
   uint64_t offset = 0;
   for (size_t i = is_base_64 ? 2 : 1; i < name.length; i++) {
-    const char *digit = strchr(digits, name.data[i]);
-    if (!digit)
+    unsigned digit = is_base_64 ? base_64_digit(name.data[i]) : digit_value(name.data[i]);
+    if (digit >= base)
       return name;
-    offset = offset * strlen(digits) + (uint64_t)(digit - digits);
+    offset = offset * base + digit;
   }
   struct string found = long_name(file, offset);
   return found.data ? found : name;
@@ -246,11 +252,4 @@ bool coff_relocation_table(const struct coff_file *file, const struct coff_secti
   return span_table(file->bytes, offset, count, COFF_RELOCATION_SIZE, table) ||
          FAIL(error, "file truncated: the relocations of %.*s run past its end",
               STRING_ARGUMENTS(section->name));
-}
-
-struct coff_relocation coff_relocation_at(struct span table, size_t index) {
-  const uint8_t *at = table.data + index * COFF_RELOCATION_SIZE;
-  return (struct coff_relocation){(uint32_t)load_uint(at, 4, false),
-                                  (uint32_t)load_uint(at + 4, 4, false),
-                                  (uint16_t)load_uint(at + 8, 2, false)};
 }

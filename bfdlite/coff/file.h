@@ -4,6 +4,7 @@
 
 #include "bfdlite/coff/format.h"
 #include "bfdlite/target/windows.h"
+#include "support/byte_order.h"
 #include "support/error.h"
 #include "support/span.h"
 #include "support/string.h"
@@ -109,6 +110,12 @@ struct coff_section_definition coff_decode_section_definition(struct span record
 /* The table of a section's relocations, each of COFF_RELOCATION_SIZE bytes. */
 bool coff_relocation_table(const struct coff_file *file, const struct coff_section *section,
                            struct span *table, struct error *error);
-struct coff_relocation coff_relocation_at(struct span table, size_t index);
+
+static inline struct coff_relocation coff_relocation_at(struct span table, size_t index) {
+  const uint8_t *at = table.data + index * COFF_RELOCATION_SIZE;
+  return (struct coff_relocation){(uint32_t)load_uint(at, 4, false),
+                                  (uint32_t)load_uint(at + 4, 4, false),
+                                  (uint16_t)load_uint(at + 8, 2, false)};
+}
 
 #endif

@@ -120,6 +120,16 @@ static void add_entry(struct collection *collection, struct string name, uint64_
                                    member, 0});
 }
 
+/* An imported function has that name already, most often in the entry before its "__imp_" one. */
+static void add_plain_import_name(struct collection *collection, struct string name,
+                                  uint64_t member) {
+  size_t count = collection->lazy_symbols.count;
+  const struct lazy_symbol *before = count > 1 ? &collection->lazy_symbols.items[count - 2] : NULL;
+  if (!before || before->member != member ||
+      !string_equal(name, (struct string){before->name, before->length}))
+    add_entry(collection, name, member);
+}
+
 /* "f@@V" answers to "f" and to "f@V", and a DLL's "__imp_f" to "f". */
 static void add_lazy_symbol(struct link *link, struct collection *collection, const char *text,
                             uint64_t member) {
@@ -129,8 +139,8 @@ static void add_lazy_symbol(struct link *link, struct collection *collection, co
     start_using_versions(link);
   if (name.is_default)
     add_entry(collection, explicit_name(link, name), member);
-  if (link->import_prefix && starts_with(text, link->import_prefix))
-    add_entry(collection, string_of(text + strlen(link->import_prefix)), member);
+  if (link->import_prefix && string_starts_with(name.base, link->import_prefix))
+    add_plain_import_name(collection, string_of(text + strlen(link->import_prefix)), member);
 }
 
 static void read_index(struct link *link, struct collection *collection) {

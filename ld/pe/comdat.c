@@ -71,7 +71,8 @@ static uint32_t add_group(const struct grouping *grouping, uint32_t section) {
     group->signature_symbol = (uint32_t)grouping->view->locals.count + facts->leader - 1;
     group->is_comdat = facts->is_comdat && facts->definition.selection != COFF_SELECT_ONLY;
   } else {
-    group->signature = string_of(name_of(grouping, section));
+    group->signature = string_of(
+        arena_copy_string(link_arena(grouping->view->link), string_of(name_of(grouping, section))));
     group->is_comdat = facts->is_comdat && !facts->has_named_local;
   }
   input->coff->comdat_rules[input->group_count] =

@@ -14,21 +14,6 @@ enum { USUAL_ALIGNMENT = 16 };
   (COFF_SECTION_DISCARDABLE | COFF_SECTION_NOT_CACHED | COFF_SECTION_NOT_PAGED |                   \
    COFF_SECTION_SHARED)
 
-/* Windows maps every section, but debug information takes no part in the script's addresses. */
-static uint64_t flags_of(const struct coff_section *section, const char *name) {
-  uint32_t stored = section->flags;
-  bool is_for_linker =
-      stored & (COFF_SECTION_REMOVE | COFF_SECTION_INFO) || same_text(name, ".drectve");
-  bool is_for_other_tools = starts_with(name, ".debug$") || starts_with(name, ".gnu.lto_");
-  if (is_for_linker || is_for_other_tools)
-    return SHF_EXCLUDE;
-  if (is_debug_name(name))
-    return 0;
-  return SHF_ALLOC | (stored & COFF_SECTION_WRITE ? SHF_WRITE : 0) |
-         (stored & (COFF_SECTION_CODE | COFF_SECTION_EXECUTE) ? SHF_EXECINSTR : 0) |
-         (uint64_t)(stored & MEMORY_CHARACTERISTICS) << CHARACTERISTICS_SHIFT;
-}
-
 static void note_directives(struct view *view, const struct coff_section *section) {
   struct span bytes;
   if (!span_slice(view->input->elf.bytes, section->offset, section->file_size, &bytes))
@@ -39,6 +24,15 @@ static void note_directives(struct view *view, const struct coff_section *sectio
     if (!text[i])
       text[i] = ' ';
   VECTOR_PUSH(&view->input->coff->directives, text);
+}
+
+/* Nearly all sections are of these kinds, which mean nothing special to the linker. */
+static bool is_ordinary(struct string name) {
+  static const char *const kinds[] = {".text", ".xdat", ".pdat", ".rdat", ".data"};
+  for (size_t i = 0; name.length >= strlen(".text") && i < COUNT_OF(kinds); i++)
+    if (memcmp(name.data, kinds[i], strlen(".text")) == 0)
+      return true;
+  return false;
 }
 
 static void note_special_section(struct view *view, const struct coff_section *section,
@@ -53,17 +47,37 @@ static void note_special_section(struct view *view, const struct coff_section *s
     note_directives(view, section);
 }
 
+static uint64_t flags_of(uint32_t stored) {
+  if (stored & (COFF_SECTION_REMOVE | COFF_SECTION_INFO))
+    return SHF_EXCLUDE;
+  return SHF_ALLOC | (stored & COFF_SECTION_WRITE ? SHF_WRITE : 0) |
+         (stored & (COFF_SECTION_CODE | COFF_SECTION_EXECUTE) ? SHF_EXECINSTR : 0) |
+         (uint64_t)(stored & MEMORY_CHARACTERISTICS) << CHARACTERISTICS_SHIFT;
+}
+
+/* Windows maps every section, but debug information takes no part in the script's addresses.
+   CodeView's is only for a PDB file. */
+static uint64_t flags_by_name(const char *name, uint64_t flags) {
+  if (same_text(name, ".drectve") || starts_with(name, ".debug$") || starts_with(name, ".gnu.lto_"))
+    return SHF_EXCLUDE;
+  return is_debug_name(name) ? flags & SHF_EXCLUDE : flags;
+}
+
 static void add_section_header(struct view *view, const struct coff_section *section) {
   uint32_t name_offset = add_view_name(view, "", section->name);
   const char *name = view_name(view, name_offset);
   unsigned power = (section->flags & COFF_SECTION_ALIGNMENT) >> COFF_ALIGNMENT_SHIFT;
   bool is_zeros = section->flags & COFF_SECTION_ZEROS || (!section->offset && section->file_size);
-  note_special_section(view, section, name);
+  uint64_t flags = flags_of(section->flags);
+  if (!is_ordinary(section->name)) {
+    note_special_section(view, section, name);
+    flags = flags_by_name(name, flags);
+  }
   VECTOR_PUSH(&view->sections,
               (struct elf_section){
                   .name_offset = name_offset,
                   .type = is_zeros ? SHT_NOBITS : SHT_PROGBITS,
-                  .flags = flags_of(section, name),
+                  .flags = flags,
                   .address = section->address,
                   .offset = section->offset,
                   .size = section->file_size,
@@ -217,6 +231,7 @@ static void describe_object(struct link *link, struct input *input) {
   struct view view = start_view(link, input, file->strings);
   struct section_facts *facts = allocate_zeroed((size_t)file->section_count + 1, sizeof *facts);
   VECTOR_RESERVE(&view.sections, file->section_count);
+  VECTOR_RESERVE(&view.locals, file->section_count);
   for (uint32_t i = 0; i < file->section_count; i++) {
     struct coff_section section = coff_section_at(file, i);
     add_section_header(&view, &section);

@@ -2,14 +2,16 @@
    starts at a multiple of --section-alignment. */
 #include "ld/pe/pe.h"
 
-/* MinGW's start-up code walks the lists of constructors and the tables in .CRT, which are read-only
+/* What follows a dollar sign orders a section, unless it is only the name of a COMDAT symbol.
+
+   MinGW's start-up code walks the lists of constructors and the tables in .CRT, which are read-only
    here. libgcc has its own __CTOR_LIST__, so these are assigned and not only provided. */
 static const char loaded_sections[] =
     "  . = __image_base__ + SIZEOF_HEADERS;\n"
     "  .text :\n"
     "  {\n"
     "    KEEP (*(SORT_NONE(.init)))\n"
-    "    *(.text)\n"
+    "    *(.text .text$_Z*)\n"
     "    *(SORT(.text$*))\n"
     "    *(.text.* .gnu.linkonce.t.*)\n"
     "    KEEP (*(SORT_NONE(.fini)))\n"
@@ -18,7 +20,7 @@ static const char loaded_sections[] =
     "  .data :\n"
     "  {\n"
     "    __data_start__ = .;\n"
-    "    *(.data)\n"
+    "    *(.data .data$_Z*)\n"
     "    *(.data2)\n"
     "    *(SORT(.data$*))\n"
     "    *(.data.* .gnu.linkonce.d.*)\n"
@@ -27,7 +29,7 @@ static const char loaded_sections[] =
     "  }\n"
     "  .rdata (READONLY) :\n"
     "  {\n"
-    "    *(.rdata)\n"
+    "    *(.rdata .rdata$_Z* .rdata$.refptr.*)\n"
     "    *(SORT(.rdata$*))\n"
     "    *(.rdata.* .gnu.linkonce.r.* .gcc_except_table*)\n"
     "    . = ALIGN(4);\n"

@@ -10,9 +10,7 @@ struct view start_view(struct link *link, struct input *input, struct span file_
     input->coff = ARENA_NEW(link_arena(link), struct coff_input);
   VECTOR_PUSH(&view.sections, (struct elf_section){0});
   VECTOR_PUSH(&view.locals, (struct view_symbol){0});
-  buffer_append(&view.names, file_names.data, file_names.size);
-  buffer_append_byte(&view.names, 0);
-  view.names.data[0] = 0;
+  buffer_append_byte(&view.added_names, 0); /* Offset zero stands for no name. */
   return view;
 }
 
@@ -20,12 +18,12 @@ uint32_t add_view_name(struct view *view, const char *prefix, struct string name
   uintptr_t stored_offset = (uintptr_t)name.data - (uintptr_t)view->file_names.data;
   if (!*prefix && stored_offset < view->file_names.size)
     return (uint32_t)stored_offset;
-  size_t offset = view->names.size;
+  size_t offset = view->file_names.size + view->added_names.size;
   if (offset > INT32_MAX)
     bad_input(view->link, view->input, "its names take more than the limit of 2 GiB");
-  buffer_append(&view->names, prefix, strlen(prefix));
-  buffer_append(&view->names, name.data, name.length);
-  buffer_append_byte(&view->names, 0);
+  buffer_append(&view->added_names, prefix, strlen(prefix));
+  buffer_append(&view->added_names, name.data, name.length);
+  buffer_append_byte(&view->added_names, 0);
   return (uint32_t)offset;
 }
 
@@ -42,7 +40,17 @@ static void encode_symbols(const struct view_symbol_list *symbols, size_t first,
   }
 }
 
-static struct elf_symbol_table make_symbol_table(const struct view *view) {
+static struct span join_names(const struct view *view) {
+  size_t stored = view->file_names.size;
+  uint8_t *names = arena_allocate(link_arena(view->link), stored + view->added_names.size);
+  if (stored)
+    memcpy(names, view->file_names.data, stored);
+  memcpy(names + stored, view->added_names.data, view->added_names.size);
+  names[0] = 0;
+  return (struct span){names, stored + view->added_names.size};
+}
+
+static struct elf_symbol_table make_symbol_table(const struct view *view, struct span names) {
   struct arena *arena = link_arena(view->link);
   size_t count = view->locals.count + view->globals.count;
   size_t large_size = view->sections.count < SHN_LORESERVE ? 0 : count * sizeof(uint32_t);
@@ -50,9 +58,8 @@ static struct elf_symbol_table make_symbol_table(const struct view *view) {
   uint8_t *large_indexes = large_size ? arena_allocate(arena, large_size) : NULL;
   encode_symbols(&view->locals, 0, entries, large_indexes);
   encode_symbols(&view->globals, view->locals.count, entries, large_indexes);
-  return (struct elf_symbol_table){
-      encoding, (uint32_t)count,           (uint32_t)view->locals.count,
-      entries,  buffer_span(&view->names), {large_indexes, large_size}};
+  return (struct elf_symbol_table){encoding, (uint32_t)count, (uint32_t)view->locals.count,
+                                   entries,  names,           {large_indexes, large_size}};
 }
 
 void finish_view(struct view *view) {
@@ -65,8 +72,9 @@ void finish_view(struct view *view) {
   elf->header = elf_new_header(encoding, ET_REL, view->link->machine->machine);
   elf->section_table = headers;
   elf->section_count = (uint32_t)view->sections.count;
-  elf->section_names = buffer_span(&view->names);
-  view->input->table = make_symbol_table(view);
+  elf->section_names = join_names(view);
+  view->input->table = make_symbol_table(view, elf->section_names);
+  buffer_release(&view->added_names);
   VECTOR_RELEASE(&view->sections);
   VECTOR_RELEASE(&view->locals);
   VECTOR_RELEASE(&view->globals);

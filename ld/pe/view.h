@@ -24,8 +24,8 @@ struct view {
   struct input *input;
   struct VECTOR(struct elf_section) sections;
   struct view_symbol_list locals, globals;
-  struct buffer names;
-  struct span file_names; /* The file's string table, of which `names` starts with a copy. */
+  struct span file_names;    /* The view's names are the file's string table, */
+  struct buffer added_names; /* and then these. */
 };
 
 /* Gives INPUT its `coff`, and starts a view with the null section and the null symbol. */
@@ -34,8 +34,11 @@ struct view start_view(struct link *link, struct input *input, struct span file_
 /* The offset of PREFIX and NAME among the view's names. */
 uint32_t add_view_name(struct view *view, const char *prefix, struct string name);
 
+/* It is good until the next name is added. */
 static inline const char *view_name(const struct view *view, uint32_t offset) {
-  return (const char *)view->names.data + offset;
+  size_t stored = view->file_names.size;
+  return (const char *)(offset < stored ? view->file_names.data + offset
+                                        : view->added_names.data + (offset - stored));
 }
 
 /* Makes the input's groups. FACTS has an entry for each section of the view. */
