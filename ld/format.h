@@ -20,6 +20,7 @@ struct link_format {
   const char *default_output;
   bool has_symbol_versions;     /* An @ in a symbol's name starts a version. */
   bool binds_names_at_run_time; /* A shared library may leave symbols undefined. */
+  bool serves_debuggers; /* Its plan_file makes the debug indexes and the separate debug file. */
   bool groups_by_dollar; /* An orphan NAME$SUFFIX goes to NAME, in the order of the suffixes. */
 
   /* The machine of the object or the library in BYTES. Null if it is not of this format. */

@@ -100,6 +100,15 @@ struct file_plan {
   atomic_bool uses_gnu_extensions; /* Indirect functions, unique symbols or retained sections. */
 };
 
+/* For --separate-debug-file. Its plan takes the place of the output's while it is being written. */
+struct debug_file {
+  const char *path; /* Null if there is to be none. */
+  struct output_list outputs;
+  struct segment_list segments;
+  struct file_plan file;
+  const struct output_section *link_section; /* In the output. It ends with the file's CRC. */
+};
+
 /* Padded, so that two threads never write to one cache line. */
 struct thread_arena {
   struct arena arena;
@@ -168,6 +177,7 @@ struct link {
   struct segment_list segments;
   struct key_addresses addresses;
   struct file_plan file;
+  struct debug_file debug_file;
 
   struct statistics *statistics; /* Null without --stats. */
   struct thread_arena arenas[PARALLEL_MAX_THREADS];

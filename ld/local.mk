@@ -1,7 +1,19 @@
 tool_PROGRAMS += bin/ld
 TOOL_LINKS += ld.bfd=ld
 bin_ld_SOURCES = \
+  ld/debug/debug_names.c \
+  ld/debug/gdb_index.c \
+  ld/debug/indexes.h \
+  ld/debug/listed_names.c \
+  ld/debug/name_tables.c \
+  ld/debug/name_tables.h \
+  ld/debug/scan.c \
+  ld/debug/sections.c \
+  ld/debug/sections.h \
+  ld/debug/units.c \
+  ld/debug/units.h \
   ld/elf/copies.c \
+  ld/elf/debug_file.c \
   ld/elf/dynamic.c \
   ld/elf/dynamic_symbols.c \
   ld/elf/file_plan.c \
@@ -146,6 +158,7 @@ bin_ld_SOURCES = \
   ld/sections/match.c \
   ld/sections/merge.c \
   ld/sections/merge.h \
+  ld/sections/ordering.c \
   ld/sections/orphans.c \
   ld/sections/partition.c \
   ld/sections/partition.h \

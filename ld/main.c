@@ -14,6 +14,8 @@ static bool collects_garbage(const struct link *link) { return link->settings->c
 
 static bool folds_code(const struct link *link) { return link->settings->folding != FOLD_NOTHING; }
 
+static bool orders_symbols(const struct link *link) { return link->settings->symbol_order_file; }
+
 /* The dependencies come first, so that make never finds the output beside an old list of them. */
 static void write_outputs(struct link *link) {
   flush_standard_output();
@@ -59,6 +61,7 @@ static const struct pass {
     {PASS(explain_live_symbols)},
     {PASS(fold_identical_code), .is_wanted = folds_code},
     {PASS(gather_sections)},
+    {PASS(order_by_symbols), .is_wanted = orders_symbols},
     {FORMAT_PASS(adjust_outputs)},
     {PASS(bind_boundaries)},
     {PASS(follow_sections)},
@@ -110,6 +113,7 @@ int main(int argc, char **argv) {
   if (answer_questions(&link))
     return program_finish();
   claim_output(&link);
+  name_debug_file(&link);
   if (link.format->start)
     link.format->start(&link);
   run_passes(&link);

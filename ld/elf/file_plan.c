@@ -1,4 +1,5 @@
 /* The order of the section table, and where each section lies in the file. */
+#include "ld/debug/indexes.h"
 #include "ld/elf/output.h"
 #include "ld/elf/synthetic.h"
 #include "ld/input/inputs.h"
@@ -102,17 +103,28 @@ static void order_outputs(struct link *link) {
   link->outputs = ordered;
 }
 
-void plan_file(struct link *link) {
-  order_outputs(link);
-  for (size_t i = 0; i < link->outputs.count; i++)
-    link->outputs.items[i]->index = (uint32_t)i + 1;
-  plan_groups(link);
-  plan_symbol_table(link);
-  compress_debug_sections(link);
+void place_outputs(struct link *link) {
   if (!link->settings->omits_section_table)
     plan_section_names(link);
   assign_file_offsets(link);
   add_file_part(link, write_file_header, 0, headers_size(link));
   add_file_part(link, write_section_table, link->file.section_table_offset,
                 link->file.size - link->file.section_table_offset);
+}
+
+void plan_file(struct link *link) {
+  if (link->settings->merges_debug_names)
+    merge_debug_names(link);
+  if (link->settings->gdb_index)
+    add_gdb_index(link);
+  order_outputs(link);
+  size_t shared_count = link->debug_file.path ? put_debug_sections_last(link) : 0;
+  for (size_t i = 0; i < link->outputs.count; i++)
+    link->outputs.items[i]->index = (uint32_t)i + 1;
+  plan_groups(link);
+  plan_symbol_table(link);
+  compress_debug_sections(link);
+  if (link->debug_file.path)
+    plan_debug_file(link, shared_count);
+  place_outputs(link);
 }

@@ -20,6 +20,7 @@ const struct link_format elf_format = {
     .default_output = "a.out",
     .has_symbol_versions = true,
     .binds_names_at_run_time = true,
+    .serves_debuggers = true,
     .machine_of = machine_of,
     .library_names = library_names,
     .default_script_text = elf_script_text,

@@ -26,6 +26,14 @@ void plan_groups(struct link *link);
 void plan_symbol_table(struct link *link);
 void plan_section_names(struct link *link);
 
+/* The last of those steps: adds the names of the sections, and gives everything its file offset. */
+void place_outputs(struct link *link);
+
+/* For --separate-debug-file. The first returns how many sections come before the debug sections.
+   The second moves all that follows those, with the symbol table, into the debug file's plan. */
+size_t put_debug_sections_last(struct link *link);
+void plan_debug_file(struct link *link, size_t shared_count);
+
 /* Puts TABLE at the end of the section table. */
 void append_output(struct link *link, struct output_section *table);
 

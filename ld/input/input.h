@@ -53,6 +53,7 @@ struct input_section {
   uint32_t first_dependent, next_dependent; /* The sections that are linked to this one. */
   union {
     uint32_t fold_class;   /* While identical code is being sought. */
+    uint32_t order_rank;   /* While --symbol-ordering-file is applied. Zero for none. */
     uint32_t target_index; /* During layout, for the target's own use. */
   };
 

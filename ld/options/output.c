@@ -57,6 +57,10 @@ static void handle_compression(const struct option_row *row, const char *name) {
   given.compression = (int)compression;
 }
 
+static void handle_debug_file(const struct option_row *row, const char *path) {
+  given.debug_file = row->code && !path ? "" : path;
+}
+
 static void handle_threads(const struct option_row *row, const char *count) {
   if (count || row->code)
     parallel_limit(count ? (unsigned)option_number(row, count, 10) : 1);
@@ -93,6 +97,16 @@ const struct option_row output_options[] = {
     {NULL, "package-metadata", "[JSON]", "Add a note about the package", .handle = handle_metadata},
     {NULL, "compress-debug-sections", "TYPE", "Use none, zlib, zlib-gnu, zlib-gabi or zstd",
      .handle = handle_compression},
+    {NULL, "gdb-index", NULL, "Add an index that gdb starts quickly with", .set = &given.gdb_index},
+    {NULL, "no-gdb-index", NULL, "Add no index for gdb", .clear = &given.gdb_index},
+    {NULL, "debug-names", NULL, "Merge the objects' .debug_names tables into one",
+     .set = &given.merges_debug_names},
+    {NULL, "no-debug-names", NULL, "Keep those tables apart", .clear = &given.merges_debug_names},
+    {NULL, "separate-debug-file", "[FILE]", "Put debug information in FILE, or in OUTPUT.dbg",
+     .handle = handle_debug_file, .code = true},
+    {NULL, "no-separate-debug-file", NULL, "Keep it in the output", .handle = handle_debug_file},
+    {NULL, "detach|no-detach", NULL, "No effect: that file is whole when the link ends",
+     .no_effect = true},
     {NULL, "eh-frame-hdr", NULL, "Add an index of the unwind records", .set = &given.frame_index},
     {NULL, "no-eh-frame-hdr", NULL, "Add no such index", .clear = &given.frame_index},
     {NULL, "ld-generated-unwind-info", NULL, "Add unwind records for the PLT",

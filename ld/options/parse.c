@@ -95,6 +95,11 @@ const struct option_row input_options[] = {
     {"T", "script", "FILE", "Use FILE as the linker script", REQUEST(SCRIPT)},
     {NULL, "default-script|dT", "FILE", "Use FILE if there is no -T",
      .value = &given.default_script},
+    {NULL, "symbol-ordering-file", "FILE", "Put the sections of FILE's symbols first, in its order",
+     .value = &given.symbol_order_file},
+    {NULL, "warn-symbol-ordering", NULL, "Warn of symbols there that cannot be ordered",
+     .clear = &given.orders_quietly},
+    {NULL, "no-warn-symbol-ordering", NULL, "Pass over those", .set = &given.orders_quietly},
     {NULL, "section-ordering-file", "FILE", "Put FILE's rules first in the script's sections",
      .value = &given.ordering_file},
     {NULL, "just-symbols", "FILE", "Take only the symbols of FILE", REQUEST(SYMBOLS_ONLY)},
@@ -209,6 +214,12 @@ static void check_combinations(void) {
   bool relocatable = given.type == TYPE_RELOCATABLE;
   if (relocatable && given.folding != FOLD_NOTHING)
     usage_error("-r and --icf may not be used together");
+  if (relocatable && (given.gdb_index || given.merges_debug_names))
+    usage_error("-r may not be used with --gdb-index or --debug-names");
+  if (given.debug_file && (relocatable || given.emits_relocations || given.omits_section_table ||
+                           given.forces_exe_suffix))
+    usage_error(
+        "--separate-debug-file may not be used with -r, --emit-relocs, --force-exe-suffix or -z nosectionheader");
   if (given.type != TYPE_SHARED && (given.filters.count || given.auxiliaries.count))
     usage_error("-F and -f may not be used without -shared");
   if (given.omits_section_table && (relocatable || given.emits_relocations))

@@ -100,6 +100,8 @@ struct settings {
   int build_id;    /* enum build_id_style */
   const char *build_id_digits, *package_metadata, *retained_symbols_file;
   bool emits_relocations, keeps_failed_output, forces_exe_suffix, unique_local_names;
+  bool gdb_index, merges_debug_names;
+  const char *debug_file; /* Empty for the default name, and null for none. */
   bool writes_version, omits_section_table, seals_memory, frame_index, plt_frames, discards_sframe;
 
   /* Symbols. */
@@ -127,6 +129,8 @@ struct settings {
   /* Sections and layout. */
   struct named_address_list section_starts, segment_starts;
   struct string_list unique_sections;
+  const char *symbol_order_file;
+  bool orders_quietly;
   int paging;           /* enum paging */
   int folding;          /* enum folding */
   int orphans;          /* enum orphan_handling */

@@ -54,3 +54,39 @@ void claim_output(struct link *link) {
 }
 
 void release_output(void) { unfinished = NULL; }
+
+/* A device such as /dev/null, which configure scripts link to, gets no file beside it. */
+void name_debug_file(struct link *link) {
+  const struct settings *settings = link->settings;
+  const char *path = settings->debug_file;
+  if ((path || settings->gdb_index || settings->merges_debug_names) &&
+      !link->format->serves_debuggers)
+    fatal("--gdb-index, --debug-names and --separate-debug-file are not supported for %s",
+          link->target->format_name);
+  if (path && link->raw_format)
+    fatal("--separate-debug-file is not supported for a raw image; link to ELF, and use objcopy");
+  struct stat old;
+  if (path && !*path && (!stat_if_present(link->output_path, &old) || S_ISREG(old.st_mode)))
+    path = arena_printf(link_arena(link), "%s.dbg", link->output_path);
+  link->debug_file.path = path && *path ? path : NULL;
+}
+
+/* Neither file need exist yet, so their folders are compared. */
+static bool have_same_name(struct link *link, const char *first, const char *second) {
+  struct stat folder;
+  return same_text(path_base_name(first), path_base_name(second)) &&
+         stat_if_present(
+             arena_printf(link_arena(link), "%.*s.", STRING_ARGUMENTS(path_folder(first))),
+             &folder) &&
+         leads_to(arena_printf(link_arena(link), "%.*s.", STRING_ARGUMENTS(path_folder(second))),
+                  &folder);
+}
+
+void check_debug_file_name(struct link *link) {
+  const char *path = link->debug_file.path;
+  struct stat old;
+  if (have_same_name(link, path, link->output_path))
+    fatal("the debug file '%s' is the same as the output file", path);
+  if (stat_if_present(path, &old) && S_ISREG(old.st_mode) && input_was_opened(&old))
+    fatal("input file '%s' is the same as the debug file", path);
+}

@@ -9,6 +9,15 @@
 void claim_output(struct link *link);
 void release_output(void);
 
+/* Names the separate debug file, and refuses the options for debuggers where they cannot apply. */
+void name_debug_file(struct link *link);
+
+/* Once all inputs are open: refuses a debug file that would replace one, or the output. */
+void check_debug_file_name(struct link *link);
+
+/* Exchanges the link's sections, segments and plan with those of its debug file. */
+void swap_with_debug_file(struct link *link);
+
 /* Finds the address where the program starts. */
 void choose_entry(struct link *link);
 

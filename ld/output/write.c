@@ -5,6 +5,7 @@
 #include "ld/output/output.h"
 #include "ld/output/render.h"
 #include "ld/report/messages.h"
+#include "support/compress/crc32.h"
 #include "support/digest/digest.h"
 #include "support/memory.h"
 #include "support/output_file.h"
@@ -22,7 +23,11 @@ struct digest_slot {
 
 struct writing {
   struct link *link;
+  const char *path;
   struct output_file file;
+  uint64_t size, build_id_offset;
+  bool needs_crc;
+  _Atomic uint32_t crc; /* Of the file as it stands. */
   struct part_list parts;
   struct VECTOR(struct stretch) stretches;
   digest_function *digest; /* Null if no build ID has to be computed. */
@@ -30,9 +35,9 @@ struct writing {
   struct buffer buffers[PARALLEL_MAX_THREADS];
 };
 
-static void check(const struct link *link, bool succeeded, const struct error *error) {
+static void check(const struct writing *writing, bool succeeded, const struct error *error) {
   if (!succeeded)
-    fatal("cannot write output file %s: %s", link->output_path, error->message);
+    fatal("cannot write output file %s: %s", writing->path, error->message);
 }
 
 static uint64_t offset_of(const struct part *part) {
@@ -75,8 +80,10 @@ static void write_at(struct writing *writing, uint64_t offset, struct span bytes
   struct link *link = writing->link;
   if (link->format->observe_output)
     link->format->observe_output(link, offset, bytes);
+  if (writing->needs_crc)
+    atomic_fetch_xor(&writing->crc, crc32_change(bytes, writing->size - offset - bytes.size));
   struct error error;
-  check(link, output_write_at(&writing->file, offset, bytes, &error), &error);
+  check(writing, output_write_at(&writing->file, offset, bytes, &error), &error);
 }
 
 /* A file takes one writer at a time. Going through its two halves by turns mixes stretches that
@@ -115,30 +122,66 @@ static digest_function *choose_digest(const struct link *link) {
              : NULL;
 }
 
-/* The ID is the digest of the stretches' digests. */
-static void write_build_id(struct writing *writing) {
-  const struct input_section *note = writing->link->synthetic.build_id;
+static struct span digests_of(const struct writing *writing, size_t count) {
+  return (struct span){(const uint8_t *)writing->digests, count * sizeof *writing->digests};
+}
+
+static size_t stored_build_id_size(const struct link *link) {
+  return min_u64(build_id_size(link), link->synthetic.build_id->size);
+}
+
+/* The ID is the digest of the stretches' digests. DEBUG, which may be null, is the debug file. It
+   counts as one more stretch, and gets the same ID. */
+static void write_build_id(struct writing *writing, struct writing *debug) {
+  size_t count = writing->stretches.count;
+  if (debug)
+    writing->digest(digests_of(debug, debug->stretches.count), writing->digests[count++].digest);
   uint8_t id[SHA1_SIZE];
-  writing->digest((struct span){(const uint8_t *)writing->digests,
-                                writing->stretches.count * sizeof *writing->digests},
-                  id);
-  size_t size = min_u64(build_id_size(writing->link), note->size);
-  uint64_t offset = note->output->file_offset + note->offset + note->size - size;
-  write_at(writing, offset, (struct span){id, size});
+  writing->digest(digests_of(writing, count), id);
+  struct span stored = {id, stored_build_id_size(writing->link)};
+  write_at(writing, writing->build_id_offset, stored);
+  if (debug && debug->build_id_offset)
+    write_at(debug, debug->build_id_offset, stored);
+}
+
+/* Zero if the note has no contents in the file that the link now plans. */
+static uint64_t find_build_id(const struct link *link) {
+  const struct input_section *note = link->synthetic.build_id;
+  const struct output_section *output =
+      link->debug_file.path ? link->outputs.items[note->output->index - 1] : note->output;
+  return output->type == SHT_NOBITS
+             ? 0
+             : output->file_offset + note->offset + note->size - stored_build_id_size(link);
 }
 
 static void write_stretches(struct writing *writing) {
   struct link *link = writing->link;
   struct error error;
   plan_stretches(writing);
+  writing->size = link->file.size;
   writing->digest = choose_digest(link);
-  writing->digests = ARENA_ARRAY(link_arena(link), struct digest_slot, writing->stretches.count);
-  check(link, output_set_size(&writing->file, link->file.size, &error), &error);
+  writing->build_id_offset = writing->digest ? find_build_id(link) : 0;
+  writing->digests =
+      ARENA_ARRAY(link_arena(link), struct digest_slot, writing->stretches.count + 1);
+  check(writing, output_set_size(&writing->file, writing->size, &error), &error);
   parallel_for(writing->stretches.count, write_stretch, writing);
+}
+
+static void write_contents(struct writing *writing, struct writing *debug) {
+  struct link *link = writing->link;
+  struct error error;
+  write_stretches(writing);
   if (writing->digest)
-    write_build_id(writing);
+    write_build_id(writing, debug);
+  if (debug) {
+    const struct output_section *debug_link = link->debug_file.link_section;
+    uint8_t crc[sizeof(uint32_t)];
+    store_le32(crc, debug->crc);
+    write_at(writing, debug_link->file_offset + debug_link->size - sizeof crc,
+             (struct span){crc, sizeof crc});
+  }
   if (link->format->finish_output)
-    check(link, link->format->finish_output(link, &writing->file, &error), &error);
+    check(writing, link->format->finish_output(link, &writing->file, &error), &error);
 }
 
 static void write_raw(struct writing *writing) {
@@ -154,23 +197,60 @@ static void write_raw(struct writing *writing) {
   struct raw_style style = {.title = link->output_path};
   struct piece_list pieces = {0};
   struct error error;
-  check(link,
+  check(writing,
         raw_write(link->raw_format, &memory, &style, link_arena(link), &pieces, &error) &&
             output_write(&writing->file, pieces.items, pieces.count, &error),
         &error);
   VECTOR_RELEASE(&pieces);
 }
 
-static void write_file(struct link *link, const char *path) {
+static struct writing *start_writing(struct link *link, const char *path, enum output_kind kind) {
   struct writing *writing = ARENA_NEW(link_arena(link), struct writing);
   struct error error;
   writing->link = link;
-  if (!output_open(&writing->file, path, is_relocatable(link) ? OUTPUT_DATA : OUTPUT_EXECUTABLE,
-                   &error))
+  writing->path = path;
+  if (!output_open(&writing->file, path, kind, &error))
     fatal("cannot open output file %s: %s", path, error.message);
-  (link->raw_format ? write_raw : write_stretches)(writing);
+  return writing;
+}
+
+void swap_with_debug_file(struct link *link) {
+  struct debug_file other = link->debug_file;
+  link->debug_file.outputs = link->outputs;
+  link->debug_file.segments = link->segments;
+  link->debug_file.file = link->file;
+  link->outputs = other.outputs;
+  link->segments = other.segments;
+  link->file = other.file;
+}
+
+static struct writing *write_debug_file(struct link *link) {
+  check_debug_file_name(link);
+  struct writing *debug = start_writing(link, link->debug_file.path, OUTPUT_DATA);
+  swap_with_debug_file(link);
+  debug->needs_crc = true;
+  debug->crc = crc32_of_zeros(link->file.size);
+  write_stretches(debug);
+  swap_with_debug_file(link);
+  return debug;
+}
+
+/* Both files are whole before either takes its name. */
+static void write_file(struct link *link, const char *path) {
+  struct writing *writing =
+      start_writing(link, path, is_relocatable(link) ? OUTPUT_DATA : OUTPUT_EXECUTABLE);
+  struct writing *debug = link->debug_file.path ? write_debug_file(link) : NULL;
+  if (link->raw_format)
+    write_raw(writing);
+  else
+    write_contents(writing, debug);
   exit_if_errors(link);
-  check(link, output_commit(&writing->file, &error), &error);
+  struct error error;
+  if (debug) {
+    check(writing, output_finish(&writing->file, &error), &error);
+    check(debug, output_commit(&debug->file, &error), &error);
+  }
+  check(writing, output_commit(&writing->file, &error), &error);
 }
 
 void write_output(struct link *link) {

@@ -180,8 +180,11 @@ static void apply_loaded(struct link *link, const struct input_section *section,
   }
 }
 
-/* In these two, a pair of zeros would end a list. */
+/* What a reference to a dropped section becomes. Zero would be a real unit in an index of names,
+   and would end a list of ranges or locations. */
 static uint64_t tombstone_of(const struct input_section *section) {
+  if (same_text(section->name, ".debug_names"))
+    return UINT32_MAX;
   return same_text(section->name, ".debug_ranges") || same_text(section->name, ".debug_loc");
 }
 

@@ -34,6 +34,9 @@ void fold_identical_code(struct link *link);
 /* Lists each live section under its rule, in the rule's order, and finds orphans a place. */
 void gather_sections(struct link *link);
 
+/* For --symbol-ordering-file: moves the sections of the listed symbols to the front. */
+void order_by_symbols(struct link *link);
+
 /* Adds SECTION to the list of the rule that it has been given. */
 void list_under_rule(struct input_section *section);
 

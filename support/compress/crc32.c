@@ -48,3 +48,27 @@ uint32_t crc32_of(struct span data) {
     crc = crc >> 8 ^ tables.effect[0][(crc ^ data.data[done]) & 0xff];
   return ~crc;
 }
+
+/* The product of two polynomials, modulo the CRC's. The top bit stands for 1. */
+static uint32_t multiply(uint32_t a, uint32_t b) {
+  uint32_t product = 0;
+  for (; a; a <<= 1) {
+    product ^= a >> 31 ? b : 0;
+    b = b >> 1 ^ (b & 1 ? REVERSED_POLYNOMIAL : 0);
+  }
+  return product;
+}
+
+/* What COUNT zero bytes make of the register. */
+static uint32_t after_zeros(uint32_t crc, uint64_t count) {
+  for (uint32_t power = UINT32_C(1) << (31 - 8); count; count >>= 1, power = multiply(power, power))
+    if (count & 1)
+      crc = multiply(crc, power);
+  return crc;
+}
+
+uint32_t crc32_of_zeros(uint64_t size) { return ~after_zeros(UINT32_MAX, size); }
+
+uint32_t crc32_change(struct span piece, uint64_t following) {
+  return after_zeros(crc32_of(piece) ^ crc32_of_zeros(piece.size), following);
+}
