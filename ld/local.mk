@@ -119,7 +119,7 @@ bin_ld_SOURCES = \
   ld/relocate/scan.c \
   ld/relocate/site.h \
   ld/relocate/slot_aliases.c \
-  ld/report/cures.c \
+  ld/report/hints.c \
   ld/report/map.c \
   ld/report/map.h \
   ld/report/map_contents.c \

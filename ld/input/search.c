@@ -2,6 +2,7 @@
 
 #include "ld/input/loader.h"
 #include "ld/report/messages.h"
+#include "ld/report/reports.h"
 #include "support/input_search.h"
 #include "support/program.h"
 
@@ -15,8 +16,7 @@ const char *expand_sysroot(struct link *link, const char *path) {
   return arena_printf(link_arena(link), "%s%s", root, path + skipped);
 }
 
-/* The folders of -L, then those of the scripts, then null. */
-static const char *search_folder(struct link *link, size_t index) {
+const char *search_folder(struct link *link, size_t index) {
   const struct string_list *given = &link->settings->search_folders;
   const struct string_list *scripted = &link->script.search_folders;
   if (index < given->count)
@@ -144,8 +144,10 @@ bool find_input(struct link *link, const struct request *request, struct found_f
     return true;
   bool is_library = request->kind == REQUEST_LIBRARY;
   report_error("cannot find %s%s: %s", is_library ? "-l" : "", request->name, strerror(errno));
-  if (is_library)
+  if (is_library) {
+    report_library_hint(link, request);
     run_error_script(link, "missing-lib", request->name);
+  }
   return false;
 }
 

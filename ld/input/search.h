@@ -22,4 +22,7 @@ bool look_for_input(struct link *link, const struct request *request, struct fou
 /* The path of a script. If there is none, NAME itself, which then fails to open. */
 const char *find_script(struct link *link, const char *name);
 
+/* The folders of -L, then those of the scripts, then null. */
+const char *search_folder(struct link *link, size_t index);
+
 #endif

@@ -1,9 +1,10 @@
-/* Searching the library folders for the symbols that a failed link lacks. */
+/* Searching the library folders for the symbols and the libraries that a failed link lacks. */
 #include "bfdlite/elf/lookup.h"
 #include "ld/input/loader.h"
 #include "ld/input/search.h"
 #include "ld/report/reports.h"
 
+#include <dirent.h>
 #include <glob.h>
 
 struct search {
@@ -67,23 +68,61 @@ static void search_library(struct search *search, const char *path) {
   input_close(&file);
 }
 
-static void search_folders(struct search *search, const struct string_list *folders) {
-  for (size_t i = 0; i < folders->count; i++) {
-    const char *folder = expand_sysroot(search->link, folders->items[i]);
-    glob_t paths;
-    if (glob(arena_printf(link_arena(search->link), "%s/lib*.so", folder), 0, NULL, &paths) != 0)
-      continue;
-    for (size_t j = 0; j < paths.gl_pathc; j++)
-      search_library(search, paths.gl_pathv[j]);
-    globfree(&paths);
-  }
+static void search_in(struct search *search, const char *folder) {
+  glob_t paths;
+  if (glob(arena_printf(link_arena(search->link), "%s/lib*.so", folder), 0, NULL, &paths) != 0)
+    return;
+  for (size_t i = 0; i < paths.gl_pathc; i++)
+    search_library(search, paths.gl_pathv[i]);
+  globfree(&paths);
 }
 
 void find_providers(struct link *link, const struct string_list *names, const char **options) {
   struct search search = {.link = link, .names = names, .options = options};
   search.sizes = ARENA_ARRAY(link_arena(link), size_t, names->count);
-  search_folders(&search, &link->settings->search_folders);
-  if (!link->settings->only_given_folders)
-    search_folders(&search, &link->script.search_folders);
+  const char *folder;
+  for (size_t i = 0; (folder = search_folder(link, i)); i++)
+    search_in(&search, folder);
   name_map_release(&search.seen);
+}
+
+static bool is_library_for_target(const struct link *link, const char *path) {
+  struct input_file file;
+  bool suits = input_open_regular(&file, path, NULL) && suits_target(link, file.bytes);
+  input_close(&file);
+  return suits;
+}
+
+/* The shortest name in FOLDER of the form libNAME.so or libNAME.so.VERSION, or null. */
+static const char *find_shared_library(struct link *link, const char *folder, const char *name) {
+  const char *stem = arena_printf(link_arena(link), "lib%s.so", name);
+  const char *best = NULL;
+  DIR *entries = opendir(folder);
+  for (const struct dirent *entry; entries && (entry = readdir(entries));) {
+    if (!starts_with(entry->d_name, stem))
+      continue;
+    const char *version = entry->d_name + strlen(stem);
+    const char *path = arena_printf(link_arena(link), "%s/%s", folder, entry->d_name);
+    bool is_better = !best || strlen(path) < strlen(best) ||
+                     (strlen(path) == strlen(best) && strcmp(path, best) > 0);
+    if (!version[strspn(version, ".0123456789")] && is_better && is_library_for_target(link, path))
+      best = path;
+  }
+  if (entries)
+    closedir(entries);
+  return best;
+}
+
+void report_library_hint(struct link *link, const struct request *request) {
+  const char *path = NULL;
+  const char *folder;
+  for (size_t i = 0; !path && (folder = search_folder(link, i)); i++)
+    path = find_shared_library(link, folder, request->name);
+  if (path && (request->mode.is_static || is_relocatable(link)))
+    report_note("hint: %s is a shared library, but this link needs lib%s.a: install the static one",
+                path, request->name);
+  else if (path && !ends_with(path, ".so"))
+    report_note(
+        "hint: %s is installed without the link lib%s.so: install its development package, or use -l:%s",
+        path, request->name, path_base_name(path));
 }

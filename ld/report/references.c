@@ -147,7 +147,7 @@ void report_references(struct link *link) {
   }
   check_required(link);
   if (reporter.missing.count && error_count())
-    suggest_cures(link, &reporter.missing);
+    report_hints(link, &reporter.missing);
   name_map_release(&reporter.counts);
   name_map_release(&reporter.warned);
   VECTOR_RELEASE(&reporter.missing);

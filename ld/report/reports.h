@@ -1,5 +1,5 @@
-/* What the linker tells the user: mistakes in references, their likely cures, and the reports
-   that options ask for. */
+/* What the linker tells the user: mistakes in references, hints on how to mend them, and the
+   reports that options ask for. */
 #ifndef BINLITE_LD_REPORT_REPORTS_H
 #define BINLITE_LD_REPORT_REPORTS_H
 
@@ -18,8 +18,13 @@ bool is_worth_reporting(const struct link *link, const struct site *site);
 /* Reports those references, and what the input libraries leave undefined. */
 void report_references(struct link *link);
 
-/* Says how each of the MISSING symbols might be found. Only a link that has failed gets here. */
-void suggest_cures(struct link *link, const struct reference_list *missing);
+/* Says how the symbol of each of the REFERENCES might be found. Only a link that has failed gets
+ * here. */
+void report_hints(struct link *link, const struct reference_list *references);
+
+/* After -lNAME has not been found: says so if the library is installed, but not in a form for
+ * linking. */
+void report_library_hint(struct link *link, const struct request *request);
 
 /* The -l option of an installed library that defines each of the NAMES, or null. */
 void find_providers(struct link *link, const struct string_list *names, const char **options);
