@@ -97,6 +97,25 @@ static void show_configuration(const struct option_row *row, const char *argumen
   program_exit(program_finish());
 }
 
+static const struct manual manual = {
+    .description =
+        "as turns assembly source, in the language of GNU as, into an object file. It reads the "
+        "files in turn as one text, or else standard input. The machine is x86-64 unless the "
+        "program's name starts with another triple, as in arm-none-eabi-as, and the options "
+        "shown are that machine's.\n"
+        "One run reports every mistake. The manual's directives.md is the reference for the "
+        "language.",
+    .examples =
+        {
+            {"Assemble a file", "bl-as start.s -o start.o"},
+            {"Assemble with line numbers for a debugger, and a symbol for .ifdef",
+             "bl-as -g --defsym CHECKED=1 start.s -o start.o"},
+            {"List each line's bytes, with macros expanded", "bl-as -alm start.s -o start.o"},
+        },
+    .failure =
+        "The source has a mistake, or a file could not be read or written. No object is left.",
+};
+
 #define DWARF_VERSION(version)                                                                     \
   .set = &options.describes_source, .choice = &options.dwarf_version, .code = version
 
@@ -200,6 +219,7 @@ void read_options(const struct assembler_target *target, int argc, char **argv) 
   const struct command command = {
       .usage = "[OPTION]... [FILE]...",
       .summary = "Assemble the FILEs, or standard input, into one object.",
+      .manual = &manual,
       .options = rows,
       .style = OPTION_STYLE_LONG_ONLY,
       .version_name = "assembler",

@@ -16,7 +16,7 @@ nodist_zshcompletion_DATA = $(DOCUMENTED:%=packaging/zsh/_bl-%)
 CLEANFILES += $(nodist_man1_MANS) $(nodist_bashcompletion_DATA) $(nodist_zshcompletion_DATA)
 endif
 
-DOCUMENTED = $(TOOLS) $(COMPILER_TOOLS)
+DOCUMENTED = $(TOOLS) $(COMPILER_TOOLS) cpp
 # Nothing is freed at exit, which a build with AddressSanitizer would take for a failure.
 WRITE_HELP = $(MKDIR_P) $(@D) && \
   ASAN_OPTIONS=detect_leaks=0 $< --help=$(notdir $(@D)) >$@.part && mv $@.part $@

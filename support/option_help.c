@@ -43,11 +43,14 @@ static void write_option(struct writer *out, const struct option_text *option) {
 }
 
 void write_help(struct writer *out, const struct command *command) {
-  write_format(out, "Usage: %s %s\n%s\n\nOptions:\n", program_name(), command->usage,
-               command->summary);
+  write_format(out, "Usage: %s %s\n%s\n", program_name(), command->usage, command->summary);
   struct option_texts options = documented_options(command, &(struct arena){0});
-  for (size_t i = 0; i < options.count; i++)
+  for (size_t i = 0; i < options.count; i++) {
+    const char *heading = options.items[i].heading;
+    if (heading || !i)
+      write_format(out, "\n%s:\n", heading ? heading : "Options");
     write_option(out, &options.items[i]);
+  }
   write_entry(out, "  @FILE", "Read more arguments from FILE");
   if (command->write_help_footer)
     command->write_help_footer(out);

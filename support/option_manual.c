@@ -1,4 +1,4 @@
-/* The man page, written from the option table. */
+/* The man page, written from a program's option table and its struct manual. */
 #include "support/option_text.h"
 
 #include "support/program.h"
@@ -40,7 +40,38 @@ static void write_heading(struct writer *out, const struct command *command) {
   write_char(out, '\n');
 }
 
+static void write_description(struct writer *out, const struct manual *manual) {
+  struct arena arena = {0};
+  write_text(out, ".SH DESCRIPTION\n");
+  struct string rest = string_of(manual->description);
+  for (struct string paragraph; string_next_field(&rest, '\n', &paragraph);) {
+    write_text(out, paragraph.data == manual->description ? "" : ".PP\n");
+    write_escaped(out, arena_copy_string(&arena, paragraph));
+    write_char(out, '\n');
+  }
+  arena_release(&arena);
+}
+
+static void write_examples(struct writer *out, const struct manual *manual) {
+  write_text(out, ".SH EXAMPLES\n");
+  for (size_t i = 0; i < MOST_EXAMPLES && manual->examples[i].command; i++) {
+    write_text(out, i ? ".PP\n" : "");
+    write_escaped(out, manual->examples[i].purpose);
+    write_text(out, ":\n.IP\n.EX\n");
+    write_escaped(out, manual->examples[i].command);
+    write_text(out, "\n.EE\n");
+  }
+}
+
+static void write_exit_statuses(struct writer *out, const struct manual *manual) {
+  write_text(out, ".SH EXIT STATUS\n.TP\n.B 0\nSuccess.\n.TP\n.B 1\n");
+  write_escaped(out, manual->failure);
+  write_text(out, "\nA mistake in the command line, or output that is lost, gives 1 too.\n");
+}
+
 static void write_option(struct writer *out, const struct option_text *option) {
+  if (option->heading)
+    write_format(out, ".SS %s\n", option->heading);
   write_text(out, ".TP\n");
   for (size_t i = 0; i < option->spellings.count; i++) {
     write_text(out, i ? ", " : "");
@@ -72,6 +103,10 @@ static const char closing_sections[] =
 
 void write_manual_page(struct writer *out, const struct command *command) {
   write_heading(out, command);
+  if (command->manual) {
+    write_description(out, command->manual);
+    write_examples(out, command->manual);
+  }
   write_text(out, ".SH OPTIONS\n");
   struct option_texts options = documented_options(command, &(struct arena){0});
   for (size_t i = 0; i < options.count; i++)
@@ -79,5 +114,7 @@ void write_manual_page(struct writer *out, const struct command *command) {
   write_text(out, ".TP\n\\fB@\\fIFILE\\fR\nRead more arguments from FILE\n");
   if (command->write_help_footer)
     write_footer(out, command);
+  if (command->manual)
+    write_exit_statuses(out, command->manual);
   write_text(out, closing_sections);
 }

@@ -24,21 +24,26 @@ static const char *argument_of(const struct option_row *row, enum option_style s
   return arena_printf(arena, "%c%s", takes_equals ? '=' : ' ', row->argument);
 }
 
+/* *HEADING waits for the next row that has help. */
 static void add_rows(struct option_texts *texts, const struct option_row *row,
-                     enum option_style style, struct arena *arena) {
+                     enum option_style style, const char **heading, struct arena *arena) {
   for (; !option_table_ends(row); row++) {
+    if (row->heading)
+      *heading = row->heading;
     if (row->include) {
-      add_rows(texts, row->include, style, arena);
+      add_rows(texts, row->include, style, heading, arena);
     } else if (row->help) {
       struct option_text text = {spellings_of(row, style, arena), argument_of(row, style, arena),
-                                 row};
+                                 row, *heading};
       VECTOR_PUSH(texts, text);
+      *heading = NULL;
     }
   }
 }
 
 struct option_texts documented_options(const struct command *command, struct arena *arena) {
   struct option_texts texts = {0};
-  add_rows(&texts, command->options, command->style, arena);
+  const char *heading = NULL;
+  add_rows(&texts, command->options, command->style, &heading, arena);
   return texts;
 }

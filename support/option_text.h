@@ -10,6 +10,7 @@ struct option_text {
   struct string_list spellings; /* "-o", "--output". */
   const char *argument;         /* What follows the last spelling: "=FILE", " N", "[=WHEN]", "". */
   const struct option_row *row;
+  const char *heading; /* Of the group that it starts, or null. */
 };
 
 struct option_texts VECTOR(struct option_text);

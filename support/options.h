@@ -1,4 +1,4 @@
-/* Command lines. One table per program drives both parsing and --help. */
+/* Command lines. One table per program drives parsing, --help, the man page and completions. */
 #ifndef BINLITE_SUPPORT_OPTIONS_H
 #define BINLITE_SUPPORT_OPTIONS_H
 
@@ -30,6 +30,7 @@ struct option_row {
   bool no_effect;      /* By its nature the option changes nothing here. */
   const char *refusal; /* Why the option is refused, to follow "is not supported: ". */
 
+  const char *heading; /* In --help and the man page, this row starts a group with that title. */
   const struct option_row *include; /* This row stands for the rows of another table. */
 };
 
@@ -52,9 +53,22 @@ enum option_style {
   OPTION_STYLE_COMPILER,
 };
 
+enum { MOST_EXAMPLES = 6 };
+
+/* What a man page says beyond the options. */
+struct manual {
+  const char *description; /* A newline starts a paragraph. */
+  /* testsuite/programs/manual.exp runs these in order, among the files that it lists. */
+  struct manual_example {
+    const char *purpose, *command;
+  } examples[MOST_EXAMPLES];
+  const char *failure; /* What exit status 1 means. */
+};
+
 struct command {
   const char *usage;   /* What follows the program's name, such as "[OPTION]... [FILE]...". */
   const char *summary; /* What the program does. */
+  const struct manual *manual;
   const struct option_row *options;
   enum option_style style;
   const char *version_name; /* For --version, where it is not the program's name. */

@@ -36,10 +36,30 @@ static const struct option_row option_rows[] = {
     {0},
 };
 
+static const struct manual manual = {
+    .description =
+        "addr2line gives the source file and line of each address, from the program's debug "
+        "information or its separate debug file. Addresses are in hex, on the command line or "
+        "one to a line on standard input, where each is answered before the next is read. What "
+        "is not known is shown as ??.\n"
+        "An address is the one in the file. For a library or a position-independent program, "
+        "subtract the load address from one that was seen at run time.",
+    .examples =
+        {
+            {"Find where a function starts",
+             "bl-addr2line -f -e app $(bl-nm app | sed -n 's/ T main$//p')"},
+            {"Show an address with the calls that were inlined there, under source names",
+             "bl-addr2line -afiCp -e app 0x1139"},
+            {"Look up an offset in a section of an object", "bl-addr2line -e main.o -j .text 0x4"},
+        },
+    .failure = "The file could not be read. An address that is not known is no failure.",
+};
+
 static const struct command command = {
     .usage = "[OPTION]... [ADDRESS | SYMBOL+OFFSET]...",
     .summary = "Turn addresses into file names and line numbers.\n"
                "With none on the command line, answer each line of standard input.",
+    .manual = &manual,
     .options = option_rows,
 };
 

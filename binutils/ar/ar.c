@@ -84,9 +84,30 @@ static void write_help_footer(struct writer *out) {
                   "names may come from @<file>.\n");
 }
 
+static const struct manual manual = {
+    .description =
+        "ar makes, changes, lists and unpacks archives, which are mostly static libraries. Its "
+        "first argument is a key: one letter for the operation, with any modifiers. An archive "
+        "of objects gets an index of their symbols, through which a linker finds the members "
+        "that it needs.\n"
+        "Dates and owners are stored as zero unless U is given, so the same members give the "
+        "same bytes. An archive changes whole or not at all.",
+    .examples =
+        {
+            {"Make a static library, or replace members in it", "bl-ar rcs libshapes.a area.o"},
+            {"List its members", "bl-ar tv libshapes.a"},
+            {"Extract one", "bl-ar x libshapes.a area.o"},
+            {"Make a thin archive, which only refers to its members",
+             "bl-ar rcT libthin.a main.o area.o"},
+        },
+    .failure =
+        "A file could not be read or written, or a member is missing. The archive is as it was.",
+};
+
 static const struct command command = {
     .usage = "[-]OPERATION[MODIFIER]... [MEMBER] [COUNT] ARCHIVE [FILE]...",
     .summary = "Create, change, list or extract an archive.",
+    .manual = &manual,
     .options = option_rows,
     .write_help_footer = write_help_footer,
 };

@@ -19,9 +19,24 @@ static const struct option_row option_rows[] = {
     {0},
 };
 
+static const struct manual manual = {
+    .description =
+        "ranlib gives each archive an index of the symbols that its members define, as `ar s' "
+        "does. An archive whose index is right only gets a new date.",
+    .examples =
+        {
+            {"Add members quickly, and index them once",
+             "bl-ar qcS libboth.a main.o area.o && bl-ranlib libboth.a"},
+            {"Show the index", "bl-nm -s libboth.a"},
+        },
+    .failure = "An archive could not be read or written, and is as it was. The others are still "
+               "indexed.",
+};
+
 static const struct command command = {
     .usage = "[OPTION]... ARCHIVE...",
     .summary = "Write the index by which a linker finds the members of each ARCHIVE.",
+    .manual = &manual,
     .options = option_rows,
 };
 

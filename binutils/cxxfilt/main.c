@@ -35,10 +35,27 @@ static const struct option_row option_rows[] = {
     {0},
 };
 
+static const struct manual manual = {
+    .description =
+        "c++filt turns the mangled names of C++ and Rust back into source names. It decodes its "
+        "arguments or, if there are none, copies standard input with every name in it decoded. "
+        "A name that it cannot decode stays as it is. Each line is answered before the next is "
+        "read, so a program can keep it open on a pipe.",
+    .examples =
+        {
+            {"Decode one name", "bl-c++filt _ZNK4pool4sizeEv"},
+            {"Decode the names in a listing, without their parameters",
+             "bl-nm app | bl-c++filt -p"},
+            {"Decode a name from Visual C++", "bl-c++filt --format=msvc '?size@pool@@QEBAHXZ'"},
+        },
+    .failure = "The input could not be read. A name that is not decoded is no failure.",
+};
+
 static const struct command command = {
     .usage = "[OPTION]... [NAME]...",
     .summary =
         "Decode C++, Rust and Visual C++ symbol names: each NAME, or those in standard input.",
+    .manual = &manual,
     .options = option_rows,
 };
 

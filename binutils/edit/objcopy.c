@@ -203,10 +203,30 @@ static const struct option_row option_rows[] = {
     {0},
 };
 
+static const struct manual manual = {
+    .description =
+        "objcopy copies an object, a program or an archive, and changes it on the way: it adds, "
+        "removes, renames and moves sections and symbols, compresses debug information, and "
+        "converts to and from raw images. Without an output it edits the input, and always "
+        "leaves it whole: either the old file or the new.",
+    .examples =
+        {
+            {"Move the debug information to a file that gdb will find",
+             "bl-objcopy --only-keep-debug app app.debug && bl-objcopy --strip-debug --add-gnu-debuglink=app.debug app"},
+            {"Make an image for a flash programmer", "bl-objcopy -O ihex app app.hex"},
+            {"Make an object that holds a file, at _binary_boot_bin_start",
+             "bl-objcopy -I binary -O elf64-x86-64 boot.bin boot.o"},
+            {"Rename a symbol", "bl-objcopy --redefine-sym area=shapes_area area.o"},
+        },
+    .failure = "The input could not be read, an edit is not possible, or an output could not be "
+               "written. No file has changed.",
+};
+
 static const struct command command = {
     .usage = "[OPTION]... INPUT [OUTPUT]",
     .summary =
         "Copy INPUT to OUTPUT, or edit it in place, with the changes that the options ask for.",
+    .manual = &manual,
     .options = option_rows,
     .write_help_footer = write_supported_formats,
 };

@@ -18,9 +18,28 @@ static const struct option_row option_rows[] = {
     {0},
 };
 
+static const struct manual manual = {
+    .description =
+        "strip removes symbols and debug information from programs, libraries, objects and "
+        "archives. By default it removes all symbols, after which an object can no longer be "
+        "linked: give objects and static libraries -g or --strip-unneeded.\n"
+        "A file is edited in place unless -o is given, and is always left whole: either the old "
+        "one or the new.",
+    .examples =
+        {
+            {"Write a copy of a program without symbols", "bl-strip app -o app.small"},
+            {"Remove the debug information of a static library", "bl-strip -g libshapes.a"},
+            {"Strip a shared library as distributions do",
+             "bl-strip --strip-unneeded -R .comment libshapes.so"},
+        },
+    .failure = "A file could not be read or written, and is as it was. The other files are still "
+               "stripped.",
+};
+
 static const struct command command = {
     .usage = "[OPTION]... FILE...",
     .summary = "Remove symbols and sections from each FILE, in place.",
+    .manual = &manual,
     .options = option_rows,
     .write_help_footer = write_supported_formats,
 };

@@ -166,10 +166,31 @@ static const struct option_row option_rows[] = {
     {0},
 };
 
+static const struct manual manual = {
+    .description =
+        "elfedit changes the fields of an ELF header. With the options of patchelf, it also "
+        "prints and changes what the loader reads: the interpreter, the run path, the soname "
+        "and the needed libraries. Code and data never move, and a file is always left whole: "
+        "either the old one or the new.",
+    .examples =
+        {
+            {"Have a program look for its libraries beside itself",
+             "bl-elfedit --set-rpath '$ORIGIN/../lib' app"},
+            {"Show what it needs, and where it looks",
+             "bl-elfedit --print-needed --print-rpath app"},
+            {"Rename a library", "bl-elfedit --set-soname libshapes.so.2 libshapes.so"},
+            {"Mark an object for another system", "bl-elfedit --output-osabi FreeBSD area.o"},
+        },
+    .failure =
+        "A file could not be read or written, or does not match an --input option. It is as it "
+        "was.",
+};
+
 static const struct command command = {
     .usage = "OPTION... FILE...",
     .summary = "Change each FILE in place: its ELF header, its x86 features, or what it tells the\n"
                "loader, such as its interpreter, run path and needed libraries.",
+    .manual = &manual,
     .options = option_rows,
     .handle_operand = read_operand,
 };

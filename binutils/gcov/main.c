@@ -103,9 +103,27 @@ static void write_gcov_version(struct writer *out) {
     write_text(out, "JSON format version: 2\n");
 }
 
+static const struct manual manual = {
+    .description =
+        "gcov reports how often each line and branch of a program has run. Build it with "
+        "--coverage, which leaves a .gcno file for each source, and run it, which leaves a "
+        ".gcda file. gcov reads both, from gcc 12 to 16, and writes SOURCE.gcov as the gcov of "
+        "that release would.",
+    .examples =
+        {
+            {"Annotate a source file with its counts",
+             "gcc --coverage -c main.c area.c && gcc --coverage main.o area.o -o covered && ./covered && bl-gcov area.c"},
+            {"Count branches too, and print the report in place of writing it",
+             "bl-gcov -bct area.c"},
+            {"Write JSON, as lcov and gcovr ask for it", "bl-gcov --json-format area.c"},
+        },
+    .failure = "A file could not be read, is damaged, or has counts from another build.",
+};
+
 static const struct command command = {
     .usage = "[OPTION]... SOURCE|OBJECT...",
     .summary = "Show how often each line ran, from the notes and counts of gcc --coverage.",
+    .manual = &manual,
     .options = options,
     .write_version = write_gcov_version,
 };

@@ -94,10 +94,27 @@ static const struct option_row option_rows[] = {
     {0},
 };
 
+static const struct manual manual = {
+    .description =
+        "gprof reports where a program has spent its time. Build the program with -pg and run "
+        "it, which leaves gmon.out. The flat profile gives the time and the calls of each "
+        "function. The call graph shares that time among the callers by their counts, which is "
+        "an estimate.",
+    .examples =
+        {
+            {"Profile a program", "gcc -pg main.c area.c -o work && ./work && bl-gprof -b work"},
+            {"Write stacks for a flame graph", "bl-gprof --folded work"},
+            {"Add two profiles up, into gmon.sum",
+             "cp gmon.out first.out && ./work && bl-gprof -s work first.out gmon.out"},
+        },
+    .failure = "The program or a profile could not be read, or is damaged.",
+};
+
 static const struct command command = {
     .usage = "[OPTION]... [PROGRAM [PROFILE]...]",
     .summary = "Show where a program built with -pg spent its time. The defaults are a.out and "
                "gmon.out.",
+    .manual = &manual,
     .options = option_rows,
 };
 

@@ -30,9 +30,25 @@ static const struct option_row option_rows[] = {
     {0},
 };
 
+static const struct manual manual = {
+    .description =
+        "ldd lists the shared libraries that a program would load, and where the loader would "
+        "find them. It only reads files and runs nothing, so it is safe on a download, and "
+        "works on the programs of another machine.",
+    .examples =
+        {
+            {"List the libraries of a program", "bl-ldd app"},
+            {"Show what needs each one, and why its path was chosen", "bl-ldd --tree app"},
+            {"Check that every symbol is defined", "bl-ldd -r app"},
+        },
+    .failure = "A file could not be read or is not dynamic, or -u has found a library that is not "
+               "used. A missing library is named in the listing, and is no failure.",
+};
+
 static const struct command command = {
     .usage = "[OPTION]... FILE...",
     .summary = "List the shared libraries that each FILE would load, without running it.",
+    .manual = &manual,
     .options = option_rows,
 };
 

@@ -92,9 +92,30 @@ static const struct option_row option_rows[] = {
     {0},
 };
 
+static const struct manual manual = {
+    .description =
+        "nm prints a line for each symbol: its value, a letter for its kind, and its name. It "
+        "reads objects, programs, libraries and archives, and a.out if no file is named.\n"
+        "The letters are T for code, D for data, R for read-only data, B for zeroed data, C for "
+        "a common symbol, A for an absolute one, i for an indirect function, u for a unique "
+        "symbol, W and V for a weak function and variable, and U for what is undefined, or w "
+        "and v if that is weak. A local symbol has a small letter.",
+    .examples =
+        {
+            {"List what an object defines and needs, with sizes", "bl-nm -S main.o"},
+            {"List what a library exports, under source names",
+             "bl-nm -DC --defined-only libshapes.so"},
+            {"Find the member of an archive that defines a function",
+             "bl-nm -A libshapes.a | grep ' T area'"},
+            {"Find the largest symbols of a program", "bl-nm --size-sort -r app"},
+        },
+    .failure = "A file could not be read or is damaged. The other files are still shown.",
+};
+
 static const struct command command = {
     .usage = "[OPTION]... [FILE]...",
     .summary = "List the symbols in each FILE, or in a.out.",
+    .manual = &manual,
     .options = option_rows,
     .write_help_footer = write_supported_formats,
 };

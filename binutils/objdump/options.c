@@ -216,9 +216,29 @@ static void write_help_footer(struct writer *out) {
   write_machine_options(out);
 }
 
+static const struct manual manual = {
+    .description =
+        "objdump disassembles code, and shows the headers, sections, symbols and relocations of "
+        "ELF and Windows files. It takes the machine from the file; raw bytes need -b and -m. "
+        "At least one option must say what to show.",
+    .examples =
+        {
+            {"Disassemble an object, with the gaps that the linker is to fill",
+             "bl-objdump -dr main.o"},
+            {"Disassemble one function among its source, in Intel syntax",
+             "bl-objdump -S --disassemble=main -M intel app"},
+            {"Show the bytes of a section", "bl-objdump -s -j .rodata app"},
+            {"Disassemble a boot sector",
+             "bl-objdump -D -b binary -m i8086 --adjust-vma=0x7c00 boot.bin"},
+        },
+    .failure = "A file could not be read or is damaged, or none has a section or a symbol that was "
+               "asked for.",
+};
+
 static const struct command command = {
     .usage = "OPTION... [FILE]...",
     .summary = "Show the chosen parts of each FILE, or of a.out.",
+    .manual = &manual,
     .options = option_rows,
     .write_help_footer = write_help_footer,
 };

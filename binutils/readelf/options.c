@@ -96,9 +96,25 @@ static const struct option_row rows[] = {
     {0},
 };
 
+static const struct manual manual = {
+    .description =
+        "readelf shows the structures of an ELF file as they are stored: headers, sections, "
+        "segments, symbols, relocations, notes and debug information. It works for every "
+        "machine, and on each member of an archive. At least one option must say what to show.",
+    .examples =
+        {
+            {"Show how a program is laid out and loaded", "bl-readelf -SlW app"},
+            {"Show the libraries that it needs, and its run path", "bl-readelf -d app"},
+            {"Show which compiler and linker made it", "bl-readelf -p .comment app"},
+            {"Show its table of source lines", "bl-readelf --debug-dump=decodedline app"},
+        },
+    .failure = "A file could not be read or is damaged. The other files are still shown.",
+};
+
 static const struct command command = {
     .usage = "OPTION... FILE...",
     .summary = "Show what ELF files hold.",
+    .manual = &manual,
     .options = rows,
 };
 

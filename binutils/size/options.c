@@ -81,9 +81,27 @@ static const struct option_row option_rows[] = {
     {0},
 };
 
+static const struct manual manual = {
+    .description =
+        "size prints how much memory a file's code, data and zeroed data take. With --by it "
+        "charges every byte of the file to a section, a symbol, a source file or a member, and "
+        "with --diff it says what has grown between two builds.",
+    .examples =
+        {
+            {"Show the three sums for each member of an archive, and their total",
+             "bl-size -t libshapes.a"},
+            {"Find the source files and symbols that take the most room",
+             "bl-size --by=source,symbol --top=5 app"},
+            {"Say what has grown", "bl-size --diff app.old app"},
+            {"Draw a treemap", "bl-size --html=app.html app"},
+        },
+    .failure = "A file could not be read or is damaged. The other files are still shown.",
+};
+
 static const struct command command = {
     .usage = "[OPTION]... [FILE]...",
     .summary = "Show the sizes of the sections in each FILE, or in a.out.",
+    .manual = &manual,
     .options = option_rows,
     .write_help_footer = write_supported_formats,
 };

@@ -111,9 +111,24 @@ static const struct option_row option_rows[] = {
     {0},
 };
 
+static const struct manual manual = {
+    .description =
+        "strings prints each run of four or more printable characters in the files, or in "
+        "standard input. It scans the whole of a file unless -d is given, and reads a pipe or a "
+        "device as the data arrives.",
+    .examples =
+        {
+            {"Print runs of eight or more, with their offsets", "bl-strings -n 8 -t x app"},
+            {"Look only in the sections that are loaded", "bl-strings -d app"},
+            {"Find UTF-16 text, as Windows programs hold it", "bl-strings -e l app"},
+        },
+    .failure = "A file could not be read. The other files are still scanned.",
+};
+
 static const struct command command = {
     .usage = "[OPTION]... [FILE]...",
     .summary = "Print the runs of printable characters in each FILE, or in standard input.",
+    .manual = &manual,
     .options = option_rows,
     .write_help_footer = write_supported_formats,
 };

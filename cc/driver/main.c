@@ -53,7 +53,7 @@ static void check_inputs(const struct request *request) {
 }
 
 int main(int argc, char **argv) {
-  program_start_for_target("cc", argv);
+  program_start_for_target(argv[0] && ends_with(argv[0], "cpp") ? "cpp" : "cc", argv);
   struct triple triple = program_triple();
   if (!same_text(triple.machine, TARGET_TRIPLE) || triple.system != SYSTEM_LINUX)
     fatal("cannot compile for %.*s, only for " TARGET_TRIPLE, STRING_ARGUMENTS(triple.name));

@@ -227,16 +227,59 @@ static void add_folders_from(const char *variable, struct string_list *folders) 
     split_into(folders, getenv(variable), ':');
 }
 
+static const struct manual compiler_manual = {
+    .description =
+        "cc compiles C11, with the usual GNU extensions, for x86-64 Linux, and runs binlite's "
+        "as and ld on the result. It takes gcc's common options, and uses the system's C "
+        "library. It has no optimiser, so it is quick and its programs are not. What it cannot "
+        "compile rightly, it refuses by name.",
+    .examples =
+        {
+            {"Build a program, with debug information", "bl-cc -g main.c area.c -o program"},
+            {"Compile one file for a library, and write a make rule for its headers",
+             "bl-cc -c -fPIC -MD area.c"},
+            {"Show the commands that it runs", "bl-cc -v main.c libshapes.a -o program"},
+        },
+    .failure = "The source has an error, or the assembler or the linker has failed.",
+};
+
+static const struct manual preprocessor_manual = {
+    .description =
+        "cpp is cc's preprocessor. It expands the macros and includes of INPUT, or of standard "
+        "input, and writes the text to OUTPUT, or to standard output. It takes the options of "
+        "cc.",
+    .examples =
+        {
+            {"Expand a file, with a macro defined and without line markers",
+             "bl-cpp -P -DNDEBUG area.c"},
+            {"List the macros that are defined at its end", "bl-cpp -dM area.c"},
+            {"Write a make rule for the headers that it includes", "bl-cpp -MM main.c"},
+        },
+    .failure = "The source has an error, or a file could not be read or written.",
+};
+
+static const struct command compiler = {
+    .usage = "[OPTION]... FILE...",
+    .summary = "Compile C for x86-64 Linux, then assemble and link it.",
+    .manual = &compiler_manual,
+    .options = driver_options,
+    .style = OPTION_STYLE_COMPILER,
+    .handle_operand = add_file,
+};
+
+static const struct command preprocessor = {
+    .usage = "[OPTION]... [INPUT [OUTPUT]]",
+    .summary = "Preprocess C.",
+    .manual = &preprocessor_manual,
+    .options = driver_options,
+    .style = OPTION_STYLE_COMPILER,
+    .handle_operand = add_file,
+};
+
 struct request *read_request(int argc, char **argv) {
-  static const struct command command = {
-      .usage = "[OPTION]... FILE...",
-      .summary = "Compile C for x86-64 Linux, then assemble and link it. As cpp, only preprocess.",
-      .options = driver_options,
-      .style = OPTION_STYLE_COMPILER,
-      .handle_operand = add_file,
-  };
-  struct string_list operands = parse_command_line(&command, argc, argv);
-  if (ends_with(program_invoked_name(), "cpp"))
+  bool is_cpp = ends_with(program_invoked_name(), "cpp");
+  struct string_list operands = parse_command_line(is_cpp ? &preprocessor : &compiler, argc, argv);
+  if (is_cpp)
     act_as_cpp(operands);
   VECTOR_RELEASE(&operands);
   struct settings *settings = &parsed.settings;

@@ -67,7 +67,8 @@ static void handle_threads(const struct option_row *row, const char *count) {
 }
 
 const struct option_row output_options[] = {
-    {"o", "output", "FILE", "Write FILE, and not a.out", .value = &given.output},
+    {"o", "output", "FILE", "Write FILE, and not a.out", .value = &given.output,
+     .heading = "The kind of output"},
     {NULL, "shared|Bshareable", NULL, "Make a shared library", .choice = &given.type,
      .code = TYPE_SHARED},
     {NULL, "pie|pic-executable", NULL, "Make a position-independent executable",
@@ -81,7 +82,8 @@ const struct option_row output_options[] = {
     {"e", "entry", "SYMBOL", "Start at SYMBOL, or at an address", .value = &given.entry},
     {"q", "emit-relocs", NULL, "Keep the relocations in the output",
      .set = &given.emits_relocations},
-    {"s", "strip-all", NULL, "Leave out all symbols", .choice = &given.strip, .code = STRIP_ALL},
+    {"s", "strip-all", NULL, "Leave out all symbols", .choice = &given.strip, .code = STRIP_ALL,
+     .heading = "Stripping"},
     {"S", "strip-debug", NULL, "Leave out debug information", .choice = &given.strip,
      .code = STRIP_DEBUG},
     {"x", "discard-all", NULL, "Leave out local symbols", .choice = &given.discard,
@@ -93,7 +95,7 @@ const struct option_row output_options[] = {
     {NULL, "retain-symbols-file", "FILE", "Keep only the symbols that FILE lists",
      .value = &given.retained_symbols_file},
     {NULL, "build-id", "[STYLE]", "Add a build ID: fast, xx, sha1, md5, uuid, 0xHEX or none",
-     .handle = handle_build_id},
+     .handle = handle_build_id, .heading = "What else the output holds"},
     {NULL, "package-metadata", "[JSON]", "Add a note about the package", .handle = handle_metadata},
     {NULL, "compress-debug-sections", "TYPE", "Use none, zlib, zlib-gnu, zlib-gabi or zstd",
      .handle = handle_compression},
@@ -118,7 +120,7 @@ const struct option_row output_options[] = {
      .set = &given.writes_version},
     {NULL, "disable-linker-version", NULL, "Let it write nothing", .clear = &given.writes_version},
     {NULL, "out-implib", "FILE", "Also write the global symbols' addresses as an object",
-     .value = &given.import_library},
+     .value = &given.import_library, .heading = "How the link runs"},
     {NULL, "noinhibit-exec", NULL, "Write the output in spite of errors",
      .set = &given.keeps_failed_output},
     {NULL, "force-exe-suffix", NULL, "Also write the output with .exe after its name",
@@ -202,7 +204,8 @@ static void handle_unique(const struct option_row *row, const char *pattern) {
 }
 
 const struct option_row layout_options[] = {
-    {NULL, "gc-sections", NULL, "Leave out unused sections", .set = &given.collects_garbage},
+    {NULL, "gc-sections", NULL, "Leave out unused sections", .set = &given.collects_garbage,
+     .heading = "Making it smaller"},
     {NULL, "no-gc-sections", NULL, "Keep unused sections", .clear = &given.collects_garbage},
     {NULL, "gc-keep-exported", NULL, "Count every visible symbol as used",
      .set = &given.keeps_exported},
@@ -210,7 +213,7 @@ const struct option_row layout_options[] = {
     {NULL, "relax", NULL, "Rewrite code into faster forms", .set = &given.relaxes},
     {NULL, "no-relax", NULL, "Leave code as it is", .clear = &given.relaxes},
     {NULL, "section-start", "SECTION=ADDRESS", "Put SECTION at ADDRESS",
-     .handle = handle_section_start},
+     .handle = handle_section_start, .heading = "Addresses and layout"},
     {NULL, "Ttext", "ADDRESS", "Put .text at ADDRESS", .handle = handle_known_section},
     {NULL, "Tdata", "ADDRESS", "Put .data at ADDRESS", .handle = handle_known_section},
     {NULL, "Tbss", "ADDRESS", "Put .bss at ADDRESS", .handle = handle_known_section},

@@ -86,7 +86,8 @@ static void handle_plugin(const struct option_row *row, const char *argument) {
 #define REQUEST(kind) .handle = handle_request, .code = REQUEST_##kind
 
 const struct option_row input_options[] = {
-    {"l", "library", "NAME", "Search for libNAME, or for FILE if NAME is :FILE", REQUEST(LIBRARY)},
+    {"l", "library", "NAME", "Search for libNAME, or for FILE if NAME is :FILE", REQUEST(LIBRARY),
+     .heading = "Finding inputs and scripts"},
     {"LY", "library-path", "FOLDER", "Search FOLDER for libraries", .list = &given.search_folders},
     {NULL, "nostdlib", NULL, "Search only the folders that are named here",
      .set = &given.only_given_folders},
@@ -111,7 +112,7 @@ const struct option_row input_options[] = {
      .handle = handle_remapping_file},
     {NULL, "defsym", "SYMBOL=VALUE", "Define SYMBOL", REQUEST(ASSIGNMENT)},
     {"b", "format", "FORMAT", "Read the next inputs as binary, or by default",
-     .handle = handle_format},
+     .handle = handle_format, .heading = "How the next inputs are taken"},
     {"(", "start-group", NULL, "Search the next archives again and again", REQUEST(GROUP_START)},
     {")", "end-group", NULL, "End a group", REQUEST(GROUP_END)},
     {NULL, "start-lib", NULL, "Treat the next objects as one archive", REQUEST(LAZY_START)},
@@ -138,12 +139,12 @@ const struct option_row input_options[] = {
     {NULL, "rpath-link", "PATH", "Search PATH for what shared libraries depend on",
      .list = &given.dependency_folders},
     {NULL, "plugin", "FILE", "Use a compiler's plugin for link-time optimisation",
-     .handle = handle_plugin, .code = 1},
+     .handle = handle_plugin, .code = 1, .heading = "Link-time optimisation"},
     {NULL, "plugin-opt", "OPTION", "Pass OPTION to the last plugin", .handle = handle_plugin},
     {NULL, "plugin-save-temps", NULL, "Keep the plugins' temporary files",
      .set = &given.keeps_plugin_files},
     {NULL, "EL", NULL, "Link little-endian objects", .set = &given.is_little_endian,
-     .clear = &given.is_big_endian},
+     .clear = &given.is_big_endian, .heading = "Inputs that differ"},
     {NULL, "EB", NULL, "Link big-endian objects, for 32-bit Arm", .set = &given.is_big_endian,
      .clear = &given.is_little_endian},
     {NULL, "no-warn-mismatch", NULL, "Accept objects whose flags or attributes disagree",
@@ -238,6 +239,31 @@ static void check_combinations(void) {
     usage_error("--emit-relocs needs the symbols that -s removes");
 }
 
+static const struct manual manual = {
+    .description =
+        "ld joins objects, archives and shared libraries into a program, a library or a larger "
+        "object. It is mostly run by a compiler, which adds the start files and the C library: "
+        "give gcc or clang the option -B with binlite's folder, and pass ld's own options "
+        "through -Wl.\n"
+        "Order matters. An archive gives only the members that define what is undefined at its "
+        "place on the command line, so a library comes after the files that use it. A failed "
+        "link says what to move or add. The manual's scripts.md is the reference for linker "
+        "scripts.",
+    .examples =
+        {
+            {"Link a program that needs no C library", "bl-ld start.o -o tiny"},
+            {"Make a shared library",
+             "bl-ld -shared -soname libshapes.so.1 area.o -o libshapes.so.1"},
+            {"Leave out what is not used, and write a map of the rest",
+             "bl-ld --gc-sections -Map=tiny.map start.o area.o -o tiny"},
+            {"Say why a symbol is kept",
+             "bl-ld --gc-sections --why-live=area -u area start.o libshapes.a -o tiny"},
+            {"Print the built-in script, to start one of your own from", "bl-ld --verbose"},
+        },
+    .failure =
+        "The link has failed, or there was a warning under --fatal-warnings. No output is left.",
+};
+
 const struct settings *parse_settings(int argc, char **argv) {
   if (getenv("COLLECT_NO_DEMANGLE"))
     given.demangling = DEMANGLE_NONE;
@@ -247,6 +273,7 @@ const struct settings *parse_settings(int argc, char **argv) {
   struct command command = {
       .usage = "[OPTION | FILE]...",
       .summary = "Link objects, archives and shared libraries into a program or a library.",
+      .manual = &manual,
       .options = all_options(&words),
       .style = OPTION_STYLE_LONG_ONLY,
       .handle_operand = handle_operand,

@@ -30,7 +30,8 @@ static void handle_demangle(const struct option_row *row, const char *name) {
 }
 
 const struct option_row report_options[] = {
-    {NULL, "Map", "FILE", "Write a link map to FILE, or into a folder", .value = &given.map_file},
+    {NULL, "Map", "FILE", "Write a link map to FILE, or into a folder", .value = &given.map_file,
+     .heading = "Maps and explanations"},
     {"M", "print-map", NULL, "Print the link map", .handle = handle_print_map},
     {NULL, "json", NULL, "Write the link map as JSON", .set = &given.maps_as_json},
     {NULL, "print-map-discarded", NULL, "List discarded sections in the map",
@@ -59,7 +60,8 @@ const struct option_row report_options[] = {
     {NULL, "no-stats", NULL, "Do not", .handle = handle_statistics},
     {NULL, "verbose|dll-verbose", "[LEVEL]", "Print the script, and each attempt to open a file",
      .set = &given.verbose},
-    {NULL, "demangle", "[STYLE]", "Show source names in messages", .handle = handle_demangle},
+    {NULL, "demangle", "[STYLE]", "Show source names in messages", .handle = handle_demangle,
+     .heading = "Warnings and errors"},
     {NULL, "no-demangle", NULL, "Show names as they are", .choice = &given.demangling,
      .code = DEMANGLE_NONE},
     {NULL, "fatal-warnings", NULL, "Fail if there is a warning", .set = &given.fatal_warnings},
@@ -92,7 +94,8 @@ const struct option_row report_options[] = {
     {NULL, "error-unresolved-symbols", NULL, "Fail on them", .clear = &given.undefined_warns},
     {NULL, "error-handling-script", "PROGRAM", "Run PROGRAM for each missing symbol or library",
      .value = &given.error_script},
-    {"v", NULL, NULL, "Print the version, and go on", .set = &given.prints_version},
+    {"v", NULL, NULL, "Print the version, and go on", .set = &given.prints_version,
+     .heading = "About ld"},
     {"V", NULL, NULL, "The same, with the emulations", .set = &given.prints_emulations},
     {NULL, "version", NULL, "Print the version", .builtin = OPTION_VERSION},
     {NULL, "help|target-help", NULL, "Print this help", .builtin = OPTION_HELP},
@@ -102,7 +105,8 @@ const struct option_row report_options[] = {
 #define NO_EFFECT(help) help "; no effect", .no_effect = true
 
 const struct option_row inert_options[] = {
-    {"g", "Qy|qmagic|map-whole-files|no-map-whole-files", NULL, NO_EFFECT("From other linkers")},
+    {"g", "Qy|qmagic|map-whole-files|no-map-whole-files", NULL, NO_EFFECT("From other linkers"),
+     .heading = "Accepted, with no effect"},
     {NULL, "flto|fno-lto|flto-partition|fuse-ld", "[VALUE]", NO_EFFECT("Meant for the compiler")},
     {"AG", "assert|architecture|gpsize", "VALUE", NO_EFFECT("For other machines")},
     {NULL, "warn-multiple-gp|warn-alternate-em|warn-constructors", NULL,

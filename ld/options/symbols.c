@@ -22,7 +22,8 @@ static void handle_common_order(const struct option_row *row, const char *word) 
 }
 
 const struct option_row symbol_options[] = {
-    {"u", "undefined", "SYMBOL", "Start with a reference to SYMBOL", .list = &given.undefined},
+    {"u", "undefined", "SYMBOL", "Start with a reference to SYMBOL", .list = &given.undefined,
+     .heading = "Undefined, duplicate and common symbols"},
     {NULL, "require-defined", "SYMBOL", "The same, and fail if nothing defines it",
      .list = &given.required},
     {NULL, "wrap", "SYMBOL", "Send references to __wrap_SYMBOL, and __real_SYMBOL to it",
@@ -79,14 +80,16 @@ static void handle_packing(const struct option_row *row, const char *word) {
 }
 
 const struct option_row dynamic_options[] = {
-    {"h", "soname", "NAME", "Set the library's own name", .value = &given.soname},
+    {"h", "soname", "NAME", "Set the library's own name", .value = &given.soname,
+     .heading = "Names and paths for the loader"},
     {"I", "dynamic-linker", "FILE", "Have FILE load the program", .value = &given.interpreter,
      .clear = &given.no_interpreter},
     {NULL, "no-dynamic-linker", NULL, "Name no loader", .set = &given.no_interpreter},
     {NULL, "rpath", "PATH", "Have the loader search PATH", .list = &given.run_paths},
     {NULL, "enable-new-dtags", NULL, "Store the run path as DT_RUNPATH", .set = &given.new_tags},
     {NULL, "disable-new-dtags", NULL, "Store it as DT_RPATH", .clear = &given.new_tags},
-    {"E", "export-dynamic", NULL, "Export all global symbols", .set = &given.exports_all},
+    {"E", "export-dynamic", NULL, "Export all global symbols", .set = &given.exports_all,
+     .heading = "Exports and versions"},
     {NULL, "no-export-dynamic", NULL, "Export only what libraries use",
      .clear = &given.exports_all},
     {NULL, "export-dynamic-symbol", "PATTERN", "Export the symbols that match",
@@ -118,7 +121,7 @@ const struct option_row dynamic_options[] = {
     {NULL, "Bgroup", NULL, "Look symbols up only in the library and its dependencies",
      .handle = handle_group},
     {NULL, "hash-style", "STYLE", "Make hash tables: sysv, gnu or both",
-     .handle = handle_hash_style},
+     .handle = handle_hash_style, .heading = "The loader's other tables"},
     {NULL, "pack-dyn-relocs", "FORM", "Pack relative relocations: relr or none",
      .handle = handle_packing},
     {NULL, "init", "SYMBOL", "Call SYMBOL on loading", .value = &given.init_function},

@@ -15,15 +15,15 @@ static void handle_erratum(const struct option_row *row, const char *word) {
 }
 
 static const struct option_row options[] = {
-    {NULL, "fix-cortex-a53-843419", "[HOW]", "AArch64: avoid that erratum: full, adr or adrp",
-     .handle = handle_erratum},
-    {NULL, "no-apply-dynamic-relocs", NULL, "AArch64: leave zeros where the loader will write",
+    {NULL, "fix-cortex-a53-843419", "[HOW]", "Avoid that erratum: full, adr or adrp",
+     .handle = handle_erratum, .heading = "AArch64"},
+    {NULL, "no-apply-dynamic-relocs", NULL, "Leave zeros where the loader will write",
      .set = &aarch64_settings.leaves_dynamic_fields},
-    {NULL, "apply-dynamic-relocs", NULL, "AArch64: fill those fields in",
+    {NULL, "apply-dynamic-relocs", NULL, "Fill those fields in",
      .clear = &aarch64_settings.leaves_dynamic_fields},
     {NULL, "stub-group-size", "SIZE", "Arm, AArch64: veneers are shared as far as they reach",
      .no_effect = true},
-    {NULL, "fix-cortex-a53-835769", NULL, "AArch64: avoid that erratum too",
+    {NULL, "fix-cortex-a53-835769", NULL, "Avoid that erratum too",
      .set = &aarch64_settings.fixes_835769},
     {0},
 };

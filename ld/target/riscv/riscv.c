@@ -15,13 +15,11 @@ enum { AUIPC_TO_LUI = 0x20, SHORT_LUI_TO_LI = 0x2000 };
 static bool checks_uleb;
 
 static const struct option_row options[] = {
-    {NULL, "check-uleb128", NULL, "RISC-V: warn of an addend in R_RISCV_SUB_ULEB128",
-     .set = &checks_uleb},
-    {NULL, "no-check-uleb128", NULL, "RISC-V: do not", .clear = &checks_uleb},
-    {NULL, "relax-gp", NULL, "RISC-V: reach data through gp", .clear = &riscv_leaves_gp_alone},
-    {NULL, "no-relax-gp", NULL, "RISC-V: do not", .set = &riscv_leaves_gp_alone},
-    {NULL, "check-uleb128|no-check-uleb128", NULL, "RISC-V: no effect; every addend is applied",
-     .no_effect = true},
+    {NULL, "check-uleb128", NULL, "Warn of an addend in R_RISCV_SUB_ULEB128", .set = &checks_uleb,
+     .heading = "RISC-V"},
+    {NULL, "no-check-uleb128", NULL, "Do not", .clear = &checks_uleb},
+    {NULL, "relax-gp", NULL, "Reach data through gp", .clear = &riscv_leaves_gp_alone},
+    {NULL, "no-relax-gp", NULL, "Do not", .set = &riscv_leaves_gp_alone},
     {0},
 };
 

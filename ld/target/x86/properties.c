@@ -68,9 +68,9 @@ static void handle_call_padding(const struct option_row *row, const char *how) {
 }
 
 const struct option_row x86_options[] = {
-    {NULL, "gnu2-tls-tag", NULL, "x86: need a glibc whose TLS descriptors keep every register",
-     .choice = &x86_settings.tags_descriptors, .code = CHOICE_YES},
-    {NULL, "no-gnu2-tls-tag", NULL, "x86: do not", .choice = &x86_settings.tags_descriptors,
+    {NULL, "gnu2-tls-tag", NULL, "Need a glibc whose TLS descriptors keep every register",
+     .choice = &x86_settings.tags_descriptors, .code = CHOICE_YES, .heading = "x86"},
+    {NULL, "no-gnu2-tls-tag", NULL, "Do not", .choice = &x86_settings.tags_descriptors,
      .code = CHOICE_NO},
     {NULL, "gnu-tls-tag", NULL, "i386: need a glibc whose ___tls_get_addr keeps them",
      .choice = &x86_settings.tags_tls_calls, .code = CHOICE_YES},
