@@ -49,36 +49,52 @@ llvm_objects() {
   find "$inputs/llvm" -type f | sort
 }
 
-# Builds and runs googletest's samples with coverage, and lists their notes.
-covered_samples() (
-  mkdir -p "$inputs/covered"
-  cd "$inputs/covered" || exit
-  g++ --coverage -I"$gtest" -I"$gtest/include" -c "$gtest"/src/{gtest-all,gtest_main}.cc \
-    "$gtest"/samples/sample{1,2,4}.cc "$gtest"/samples/sample[1-8]_unittest.cc
-  g++ --coverage ./*.o -o samples && ./samples >/dev/null && realpath ./*.gcno
+# compiled_googletest NAME COMPILER OPTION... compiles its parts and samples, and lists the objects.
+compiled_googletest() (
+  mkdir -p "$inputs/$1"
+  cd "$inputs/$1" || exit
+  "${@:2}" -I"$gtest" -I"$gtest/include" -c "$gtest"/src/gtest-all.cc "$gtest"/src/gtest_main.cc \
+    "$gtest"/samples/sample{1,2,4}.cc "$gtest"/samples/sample[1-8]_unittest.cc && realpath ./*.o
 )
 
-# Compiles googletest with split DWARF 4, which every dwp reads, and lists the .dwo files.
-split_objects() (
-  mkdir -p "$inputs/split"
-  cd "$inputs/split" || exit
-  g++ -gdwarf-4 -gsplit-dwarf -I"$gtest" -I"$gtest/include" -c "$gtest"/src/gtest-*[^l].cc \
-    "$gtest"/samples/*.cc && realpath ./*.dwo
-)
+# googletest_link NAME OPTION COMPILER COMPILER_OPTION...
+googletest_link() {
+  local objects
+  is_wanted "ld $2, googletest" || return 0
+  mapfile -t objects <"$(input "$1.list" compiled_googletest "$1" "${@:3}")"
+  link_job "ld $2, googletest" g++ "${objects[@]}" "-Wl,$2"
+}
 
+python_functions() { nm -j --defined-only "${python_archives[0]}" | grep '^_*Py' | sort -ru; }
+
+indexing_jobs() {
+  googletest_link pubnames --gdb-index g++ -g -ggnu-pubnames
+  googletest_link debug_names --debug-names clang++ -gdwarf-5 -gpubnames
+  link_job "ld --separate-debug-file, python" "${python_link[@]}" -Wl,--separate-debug-file,--no-detach
+  link_job "ld --symbol-ordering-file, python" "${python_link[@]}" \
+    "-Wl,--symbol-ordering-file=$(input order python_functions)"
+}
+
+# Every dwp reads DWARF 4.
 packaging_job() {
-  local files
+  local objects
   is_wanted "dwp, googletest" || return 0
-  mapfile -t files <"$(input split.list split_objects)"
-  job "dwp, googletest" dwp -o out "${files[@]}"
+  mapfile -t objects <"$(input split.list compiled_googletest split g++ -gdwarf-4 -gsplit-dwarf)"
+  job "dwp, googletest" dwp -o out "${objects[@]/%.o/.dwo}"
+}
+
+covered_googletest() {
+  local objects
+  mapfile -t objects < <(compiled_googletest covered g++ --coverage)
+  g++ --coverage "${objects[@]}" -o samples && ./samples >/dev/null && printf '%s\n' "${objects[@]}"
 }
 
 coverage_jobs() {
-  local notes
+  local objects
   is_wanted "gcov -b, googletest" || is_wanted "gcov -jb, googletest" || return 0
-  mapfile -t notes <"$(input notes covered_samples)"
-  job "gcov -b, googletest" gcov -b "${notes[@]}"
-  job "gcov -jb, googletest" gcov -jb "${notes[@]}"
+  mapfile -t objects <"$(input covered.list covered_googletest)"
+  job "gcov -b, googletest" gcov -b "${objects[@]}"
+  job "gcov -jb, googletest" gcov -jb "${objects[@]}"
 }
 
 # job NAME TOOL ARGUMENT... and link_job NAME DRIVER ARGUMENT...
@@ -124,6 +140,7 @@ building_jobs() {
   link_job "ld, static hello" gcc -static "$(input hello.o hello_object gcc)"
   link_job "ld, python with debug info" "${python_link[@]}"
   link_job "ld, libLLVM.so" "${llvm_link[@]}"
+  indexing_jobs
   job "cc -c, a JavaScript engine" cc -w -c "$duktape" -o out
 }
 

@@ -5,20 +5,20 @@
 #include "support/parallel.h"
 
 /* A shard is small enough for its hash table to stay in the cache. */
-enum { MENTIONS_PER_SHARD = 16 << 10, MOST_SHARD_BITS = 9, GROUPS_PER_TASK = 4096, LOOK_AHEAD = 8 };
+enum { MENTIONS_PER_SHARD = 4 << 10, MOST_SHARD_BITS = 9, GROUPS_PER_TASK = 4096, LOOK_AHEAD = 8 };
 
 struct shard {
-  size_t start, end; /* Of its mentions, and of their values. */
+  size_t start, count; /* Of the values of its mentions. */
   struct VECTOR(struct name_group) groups;
 };
 
 struct grouping {
   struct mention_list *lists;
+  size_t list_count;
   unsigned shard_bits;
   size_t shard_count;
-  size_t *places; /* For each list and shard: a count of mentions, and then where the next goes. */
+  size_t *run_ends; /* For each list, once it is sorted by shard: where each shard's run ends. */
   struct shard *shards;
-  struct mention *mentions; /* By shard. */
   uint64_t *values;
 };
 
@@ -27,35 +27,53 @@ static size_t shard_of(const struct grouping *grouping, const struct mention *me
   return (uint64_t)mention->hash << grouping->shard_bits >> 32;
 }
 
-static void count_list(void *context, size_t index) {
-  const struct grouping *grouping = context;
-  const struct mention_list *list = &grouping->lists[index];
-  size_t *counts = grouping->places + index * grouping->shard_count;
-  for (size_t i = 0; i < list->count; i++)
-    counts[shard_of(grouping, &list->items[i])]++;
-}
-
-static void find_places(const struct grouping *grouping, size_t list_count) {
-  size_t next = 0;
-  for (size_t shard = 0; shard < grouping->shard_count; shard++) {
-    grouping->shards[shard].start = next;
-    for (size_t list = 0; list < list_count; list++) {
-      size_t *place = &grouping->places[list * grouping->shard_count + shard];
-      size_t count = *place;
-      *place = next;
-      next += count;
-    }
-    grouping->shards[shard].end = next;
-  }
-}
-
-static void deal_list(void *context, size_t index) {
+static void sort_list(void *context, size_t index) {
   const struct grouping *grouping = context;
   struct mention_list *list = &grouping->lists[index];
-  size_t *places = grouping->places + index * grouping->shard_count;
+  size_t *places = grouping->run_ends + index * grouping->shard_count;
+  if (list->count == 0)
+    return;
   for (size_t i = 0; i < list->count; i++)
-    grouping->mentions[places[shard_of(grouping, &list->items[i])]++] = list->items[i];
-  VECTOR_RELEASE(list);
+    places[shard_of(grouping, &list->items[i])]++;
+  for (size_t shard = 0, start = 0; shard < grouping->shard_count; shard++) {
+    size_t count = places[shard];
+    places[shard] = start;
+    start += count;
+  }
+  struct mention *sorted = allocate(list->count, sizeof *sorted);
+  for (size_t i = 0; i < list->count; i++)
+    sorted[places[shard_of(grouping, &list->items[i])]++] = list->items[i];
+  memcpy(list->items, sorted, list->count * sizeof *sorted);
+  free(sorted);
+}
+
+/* Sets START to where SHARD's run in the list begins, and returns its length. */
+static size_t find_run(const struct grouping *grouping, size_t list, size_t shard, size_t *start) {
+  const size_t *ends = grouping->run_ends + list * grouping->shard_count;
+  *start = shard ? ends[shard - 1] : 0;
+  return ends[shard] - *start;
+}
+
+static void measure_shards(const struct grouping *grouping) {
+  size_t start;
+  for (size_t list = 0; list < grouping->list_count; list++)
+    for (size_t shard = 0; shard < grouping->shard_count; shard++)
+      grouping->shards[shard].count += find_run(grouping, list, shard, &start);
+  for (size_t shard = 1; shard < grouping->shard_count; shard++)
+    grouping->shards[shard].start =
+        grouping->shards[shard - 1].start + grouping->shards[shard - 1].count;
+}
+
+/* The caller frees them. */
+static struct mention *collect_mentions(const struct grouping *grouping, size_t shard) {
+  struct mention *mentions = allocate(grouping->shards[shard].count, sizeof *mentions);
+  for (size_t list = 0, count = 0; list < grouping->list_count; list++) {
+    size_t start;
+    size_t length = find_run(grouping, list, shard, &start);
+    for (size_t i = 0; i < length; i++)
+      mentions[count++] = grouping->lists[list].items[start + i];
+  }
+  return mentions;
 }
 
 /* An entry of a shard's hash table. */
@@ -80,14 +98,16 @@ static uint32_t find_group(struct shard *shard, struct slot *slots, size_t mask,
 static void group_shard(void *context, size_t index) {
   const struct grouping *grouping = context;
   struct shard shard = grouping->shards[index];
-  struct mention *mentions = grouping->mentions + shard.start;
-  size_t count = shard.end - shard.start;
+  struct mention *mentions = collect_mentions(grouping, index);
+  size_t count = shard.count;
   size_t slot_count = (size_t)1 << bit_width(count + count / 4);
   struct slot *slots = allocate_zeroed(slot_count, sizeof *slots);
   uint32_t *group_of = allocate(count, sizeof *group_of);
   for (size_t i = 0; i < count; i++) {
-    if (i + LOOK_AHEAD < count)
-      PREFETCH(mentions[i + LOOK_AHEAD].text);
+    const struct mention *ahead = &mentions[min_u64(i + LOOK_AHEAD, count - 1)];
+    PREFETCH(ahead->text);
+    PREFETCH(ahead->text + ahead->length / 2);
+    PREFETCH(ahead->text + ahead->length);
     group_of[i] = find_group(&shard, slots, slot_count - 1, &mentions[i]);
     shard.groups.items[group_of[i]].count++;
   }
@@ -103,6 +123,7 @@ static void group_shard(void *context, size_t index) {
     group->values[group->count++] = mentions[i].value;
   }
   grouping->shards[index] = shard;
+  free(mentions);
   free(slots);
   free(group_of);
 }
@@ -127,22 +148,20 @@ struct name_groups group_names(struct mention_list *lists, size_t list_count) {
     count += lists[i].count;
   if (count == 0)
     return (struct name_groups){0};
-  struct grouping grouping = {.lists = lists};
+  struct grouping grouping = {.lists = lists, .list_count = list_count};
   grouping.shard_bits = (unsigned)min_u64(bit_width(count / MENTIONS_PER_SHARD), MOST_SHARD_BITS);
   grouping.shard_count = (size_t)1 << grouping.shard_bits;
-  grouping.places = allocate_zeroed(list_count, grouping.shard_count * sizeof *grouping.places);
+  grouping.run_ends = allocate_zeroed(list_count, grouping.shard_count * sizeof *grouping.run_ends);
   grouping.shards = allocate_zeroed(grouping.shard_count, sizeof *grouping.shards);
-  grouping.mentions = allocate_pages(count * sizeof *grouping.mentions);
   grouping.values = allocate_pages(count * sizeof *grouping.values);
 
-  parallel_for(list_count, count_list, &grouping);
-  find_places(&grouping, list_count);
-  parallel_for(list_count, deal_list, &grouping);
+  parallel_for(list_count, sort_list, &grouping);
+  measure_shards(&grouping);
   parallel_for(grouping.shard_count, group_shard, &grouping);
+  for (size_t i = 0; i < list_count; i++)
+    VECTOR_RELEASE(&lists[i]);
   struct name_groups groups = join_shards(&grouping);
-
-  release_pages(grouping.mentions, count * sizeof *grouping.mentions);
-  free(grouping.places);
+  free(grouping.run_ends);
   free(grouping.shards);
   return groups;
 }

@@ -3,6 +3,7 @@
 #include "binutils/gcov/settings.h"
 #include "support/digest/digest.h"
 #include "support/input_search.h"
+#include "support/links.h"
 #include "support/writer.h"
 
 static const char *keep_text(struct arena *arena, struct writer *text) {
@@ -11,12 +12,18 @@ static const char *keep_text(struct arena *arena, struct writer *text) {
   return kept;
 }
 
-/* Takes the last part off FOLDER, if that is what a ".." after it means. */
-static bool leave_folder(struct writer *folder) {
+/* Takes the last part off FOLDER, if that is what a ".." after it means. It may not be, if that
+   part is a symbolic link. */
+static bool leave_folder(struct arena *arena, struct writer *folder) {
   const char *path = writer_c_string(folder);
   const char *last = path_base_name(path);
-  struct stat status;
-  if (!*last || same_text(last, "..") || !stat_if_present(path, &status))
+  struct stat above;
+  struct stat holder;
+  if (!*last || same_text(last, "..") ||
+      !stat_if_present(arena_printf(arena, "%s/..", path), &above) ||
+      !stat_if_present(arena_printf(arena, "%.*s.", STRING_ARGUMENTS(path_folder(path))),
+                       &holder) ||
+      !is_same_file(&above, &holder))
     return false;
   size_t kept = (size_t)(last - path);
   writer_commit(folder, folder->start + (kept > 1 ? kept - 1 : kept));
@@ -29,7 +36,7 @@ const char *canonical_path(struct arena *arena, struct string path) {
     write_char(&result, '/');
   for (struct string part; string_next_field(&path, '/', &part);) {
     if (part.length == 0 || string_is(part, ".") ||
-        (string_is(part, "..") && leave_folder(&result)))
+        (string_is(part, "..") && leave_folder(arena, &result)))
       continue;
     if (writer_text(&result).length && result.pos[-1] != '/')
       write_char(&result, '/');
