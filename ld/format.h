@@ -18,6 +18,8 @@ struct library_name {
 
 struct link_format {
   const char *default_output;
+  const char *installed_library_suffix; /* Of those that are searched for a missing symbol. */
+  bool has_only_zdebug; /* A compressed section is marked by its name, and by no flag. */
   bool has_symbol_versions;     /* An @ in a symbol's name starts a version. */
   bool binds_names_at_run_time; /* A shared library may leave symbols undefined. */
   bool serves_debuggers; /* Its plan_file makes the debug indexes and the separate debug file. */

@@ -18,6 +18,7 @@ static const struct library_name *library_names(struct link *link) {
 
 const struct link_format elf_format = {
     .default_output = "a.out",
+    .installed_library_suffix = ".so",
     .has_symbol_versions = true,
     .binds_names_at_run_time = true,
     .serves_debuggers = true,

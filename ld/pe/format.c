@@ -61,12 +61,11 @@ static uint32_t link_time(void) {
 
 static void start(struct link *link) {
   struct pe_link *pe = link->pe = ARENA_NEW(link_arena(link), struct pe_link);
-  int compression = link->settings->compression;
   if (is_relocatable(link))
     fatal(
         "-r is not supported for Windows: put the objects in an archive, and link that with --whole-archive");
-  if (compression != ELF_COMPRESSION_NONE && compression != ELF_COMPRESSION_ZDEBUG)
-    fatal("a Windows image can have its debug sections compressed only with zlib-gnu");
+  if (link->settings->compression == ELF_COMPRESSION_ZSTD)
+    fatal("a Windows image can have its debug sections compressed only with zlib");
   pe->header = pe_settings.header;
   pe->header.file_alignment =
       (uint32_t)min_u64(pe->header.file_alignment, pe->header.section_alignment);
@@ -153,6 +152,8 @@ static bool write_checksum(struct link *link, struct output_file *file, struct e
 
 const struct link_format pe_format = {
     .default_output = "a.exe",
+    .installed_library_suffix = ".a",
+    .has_only_zdebug = true,
     .groups_by_dollar = true,
     .machine_of = machine_of,
     .library_names = library_names,

@@ -176,6 +176,12 @@ static void offer_auto_import(struct view *view, struct view_symbol slot) {
   VECTOR_PUSH(&view->globals, slot);
 }
 
+/* GNU as lists a section's symbols in no fixed order, but ".text$f" is for `f`. */
+static bool is_named_for(const struct view *view, uint32_t section, struct string symbol) {
+  const char *dollar = strchr(view_name(view, view->sections.items[section].name_offset), '$');
+  return dollar && string_is(symbol, dollar + 1);
+}
+
 static uint32_t add_global(struct view *view, struct section_facts *facts,
                            struct view_symbol symbol, const struct coff_symbol *stored) {
   symbol.stored.binding = STB_GLOBAL;
@@ -185,7 +191,7 @@ static uint32_t add_global(struct view *view, struct section_facts *facts,
     place_like(&symbol, stored);
   uint32_t index = (uint32_t)view->globals.count;
   VECTOR_PUSH(&view->globals, symbol);
-  if (!facts[symbol.section].leader)
+  if (!facts[symbol.section].leader || (facts[symbol.section].is_comdat && is_named_for(view, symbol.section, stored->name)))
     facts[symbol.section].leader = index + 1;
   if (view->input->coff->has_import_tables)
     offer_auto_import(view, symbol);
@@ -244,6 +250,8 @@ static void describe_object(struct link *link, struct input *input) {
 }
 
 void describe_coff_object(struct link *link, struct input *input) {
+  if (input->coff) /* The stand-in for a .def file comes with its view. */
+    return;
   input->coff = ARENA_NEW(link_arena(link), struct coff_input);
   struct error error;
   if (input->is_symbols_only)

@@ -5,7 +5,8 @@
 /* What follows a dollar sign orders a section, unless it is only the name of a COMDAT symbol.
 
    MinGW's start-up code walks the lists of constructors and the tables in .CRT, which are read-only
-   here. libgcc has its own __CTOR_LIST__, so these are assigned and not only provided. */
+   here. Its libraries have empty lists of the same names, so those are assigned and not only
+   provided. */
 static const char loaded_sections[] =
     "  . = __image_base__ + SIZEOF_HEADERS;\n"
     "  .text :\n"
@@ -33,9 +34,9 @@ static const char loaded_sections[] =
     "    *(SORT(.rdata$*))\n"
     "    *(.rdata.* .gnu.linkonce.r.* .gcc_except_table*)\n"
     "    . = ALIGN(4);\n"
-    "    PROVIDE (__RUNTIME_PSEUDO_RELOC_LIST__ = .);\n"
+    "    __RUNTIME_PSEUDO_RELOC_LIST__ = .;\n"
     "    KEEP (*(.rdata_runtime_pseudo_reloc))\n"
-    "    PROVIDE (__RUNTIME_PSEUDO_RELOC_LIST_END__ = .);\n"
+    "    __RUNTIME_PSEUDO_RELOC_LIST_END__ = .;\n"
     "    . = ALIGN(8);\n"
     "    __CTOR_LIST__ = .;\n"
     "    ___CTOR_LIST__ = .;\n"

@@ -15,7 +15,7 @@ struct view_symbol_list VECTOR(struct view_symbol);
 /* What an object's symbols say of one of its sections. */
 struct section_facts {
   struct coff_section_definition definition;
-  uint32_t leader; /* One more than the index among the globals of the first that it defines. */
+  uint32_t leader; /* One more than the index among the globals of the one that it is for. */
   bool is_comdat, has_named_local;
 };
 

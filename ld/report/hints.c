@@ -59,6 +59,20 @@ static const char *came_too_early(const struct missing_symbol *missing) {
   return NULL;
 }
 
+static const char *is_declared_dllimport(const struct missing_symbol *missing) {
+  const struct link *link = missing->link;
+  if (!link->import_prefix || !starts_with(missing->symbol->name, link->import_prefix))
+    return NULL;
+  struct string plain = string_of(missing->symbol->name + strlen(link->import_prefix));
+  for (size_t i = 0; i < link->loader->candidates.count; i++) {
+    const char *path = offering_path(&link->loader->candidates.items[i], plain);
+    if (path)
+      return HINT(missing, "%s defines `%s', but %s declares it dllimport: compile that for a static library, or link the DLL",
+                    path, demangled(missing->link, plain), missing->user);
+  }
+  return NULL;
+}
+
 static const char *is_in_a_dependency(const struct missing_symbol *missing) {
   const struct input_list *dependencies = &missing->link->dependencies;
   for (size_t i = 0; missing->symbol->is_in_dependency && i < dependencies->count; i++)
@@ -343,7 +357,7 @@ static const char *is_misspelt(const struct missing_symbol *missing) {
 }
 
 static const char *find_hint(const struct missing_symbol *missing) {
-  static hint_finder *const finders[] = {came_too_early,          is_declared_hidden,
+  static hint_finder *const finders[] = {came_too_early, is_declared_dllimport,         is_declared_hidden,
                                          is_in_a_dependency,      is_static,
                                          is_not_exported,         has_the_other_abi,
                                          has_another_signature,   is_in_an_installed_library,

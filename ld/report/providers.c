@@ -51,26 +51,52 @@ static void search_script(struct search *search, struct span bytes) {
   }
 }
 
+/* An import library's index has the names that its DLL exports. */
+static void search_archive(struct search *search, const char *path, struct span bytes) {
+  struct arena arena = {0};
+  struct archive archive;
+  struct archive_index index;
+  bool has_index = archive_open(&archive, path, bytes, NULL) &&
+                   archive_read_index(&archive, &arena, &index, NULL);
+  for (size_t i = 0; has_index && i < index.count; i++)
+    for (size_t j = 0; j < search->names->count; j++)
+      if (same_text(index.symbols[i].name.data, search->names->items[j]))
+        note_found(search, j, bytes.size);
+  arena_release(&arena);
+}
+
+/* These offer much of what other libraries do, and are never what is missing: a sanitizer's
+   wrappers, the API sets of Windows, and its other C libraries. */
+static bool is_substitute(const char *name) {
+  static const char *const prefixes[] = {"api-ms-", "ext-ms-", "msvcr", "ucrt", "crtdll"};
+  for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+    if (starts_with(name, prefixes[i]))
+      return true;
+  return ends_with(name, "san.so");
+}
+
 static void search_library(struct search *search, const char *path) {
   const char *name = path_base_name(path) + strlen("lib");
+  const char *suffix = ends_with(name, ".dll.a") ? ".dll.a" : strrchr(name, '.');
   search->option =
-      arena_printf(link_arena(search->link), "-l%.*s", (int)(strlen(name) - strlen(".so")), name);
+      arena_printf(link_arena(search->link), "-l%.*s", (int)(strlen(name) - strlen(suffix)), name);
   struct input_file file;
-  /* A sanitizer's library wraps half of the C library, and is never what is missing. */
-  if (ends_with(name, "san.so") ||
-      name_map_insert(&search->seen, string_of(search->option))->number++ ||
+  if (is_substitute(name) || name_map_insert(&search->seen, string_of(search->option))->number++ ||
       !input_open(&file, path, NULL))
     return;
   if (elf_has_magic(file.bytes))
     search_shared(search, file.bytes);
+  else if (archive_has_magic(file.bytes))
+    search_archive(search, path, file.bytes);
   else if (looks_like_script(file.bytes))
     search_script(search, file.bytes);
   input_close(&file);
 }
 
 static void search_in(struct search *search, const char *folder) {
+  const char *suffix = search->link->format->installed_library_suffix;
   glob_t paths;
-  if (glob(arena_printf(link_arena(search->link), "%s/lib*.so", folder), 0, NULL, &paths) != 0)
+  if (glob(arena_printf(link_arena(search->link), "%s/lib*%s", folder, suffix), 0, NULL, &paths) != 0)
     return;
   for (size_t i = 0; i < paths.gl_pathc; i++)
     search_library(search, paths.gl_pathv[i]);
