@@ -1,6 +1,7 @@
 #include "opcodes/disassembler.h"
 
 #include "opcodes/aarch64/disassembly.h"
+#include "opcodes/arm/disassembly.h"
 #include "opcodes/riscv/disassembly.h"
 #include "opcodes/x86/disassembly.h"
 #include "support/format.h"
@@ -13,6 +14,28 @@ static const struct {
 } architectures[] = {
     {"aarch64", &aarch64_instruction_set, ""},
     {"aarch64:ilp32", &aarch64_instruction_set, ""},
+    {"arm", &arm_instruction_set, ""},
+    {"armv4", &arm_instruction_set, ""},
+    {"armv4t", &arm_instruction_set, ""},
+    {"armv5", &arm_instruction_set, ""},
+    {"armv5t", &arm_instruction_set, ""},
+    {"armv5te", &arm_instruction_set, ""},
+    {"armv5tej", &arm_instruction_set, ""},
+    {"armv6", &arm_instruction_set, ""},
+    {"armv6k", &arm_instruction_set, ""},
+    {"armv6kz", &arm_instruction_set, ""},
+    {"armv6t2", &arm_instruction_set, ""},
+    {"armv7", &arm_instruction_set, ""},
+    {"armv8-a", &arm_instruction_set, ""},
+    {"armv8-r", &arm_instruction_set, ""},
+    {"armv9-a", &arm_instruction_set, ""},
+    {"arm_any", &arm_instruction_set, ""},
+    {"armv6-m", &arm_instruction_set, "force-thumb"},
+    {"armv6s-m", &arm_instruction_set, "force-thumb"},
+    {"armv7e-m", &arm_instruction_set, "force-thumb"},
+    {"armv8-m.base", &arm_instruction_set, "force-thumb"},
+    {"armv8-m.main", &arm_instruction_set, "force-thumb"},
+    {"armv8.1-m.main", &arm_instruction_set, "force-thumb,helium"},
     {"i386", &x86_instruction_set, "i386"},
     {"i386:x86-64", &x86_instruction_set, "x86-64"},
     {"i386:x64-32", &x86_instruction_set, "x86-64"},

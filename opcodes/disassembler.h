@@ -5,6 +5,7 @@
 #define BINLITE_OPCODES_DISASSEMBLER_H
 
 #include "opcodes/aarch64/instruction.h"
+#include "opcodes/arm/instruction.h"
 #include "opcodes/riscv/instruction.h"
 #include "opcodes/x86/instruction.h"
 #include "support/span.h"
@@ -42,6 +43,7 @@ struct decoded_instruction {
   union {
     struct x86_instruction x86;
     struct aarch64_instruction aarch64;
+    struct arm_decoded arm;
     struct riscv_instruction riscv;
   };
 };
@@ -81,6 +83,16 @@ struct instruction_set {
   /* Adapts a copy of the file's disassembler to the code that follows a mapping symbol. Returns
      false if the original serves as well. */
   bool (*enter_mode)(struct disassembler *disassembler, const char *mapping_symbol);
+  /* Likewise for code that no mapping symbol covers, after a symbol whose value may have the mode
+     in its low bit. Where this exists, the modes have instruction sets of their own. */
+  void (*enter_unmapped_code)(struct disassembler *disassembler, bool has_mode_bit);
+  /* Whether the code ended inside the instruction. A listing then says so in place of its text. */
+  bool (*is_cut_short)(const struct decoded_instruction *decoded);
+  /* Where one instruction makes the next few conditional: sees the instructions in order, adapts
+     each to the STATE before it, and returns the state after it. Outside a block, that is zero. */
+  uint32_t (*follow_blocks)(uint32_t state, struct decoded_instruction *decoded);
+  /* The state after the code BEFORE, of which only the end is read. */
+  uint32_t (*find_state)(const struct disassembler *disassembler, struct span before);
   /* Sees the instructions in order, and gives a target to one that completes an address. What it
      does to PARTS does not depend on what they were. */
   void (*follow_addresses)(const struct disassembler *disassembler, struct address_parts *parts,
@@ -92,8 +104,10 @@ struct disassembler {
   union {
     struct x86_dialect x86;
     struct aarch64_dialect aarch64;
+    struct arm_dialect arm;
     struct riscv_dialect riscv;
   };
+  bool is_big_endian; /* Of the code. Only 32-bit Arm has code of either byte order. */
 };
 
 /* ARCHITECTURE is a name that `objdump -m` takes, such as "i386:x86-64", "i386:intel" or "i8086".

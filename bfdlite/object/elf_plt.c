@@ -44,7 +44,8 @@ static struct object_symbol entry_symbol(struct object *object, const struct plt
       .name = entry_name(object, relocation),
       .section = section,
       .address = section->address + entry->offset,
-      .flags = (uint16_t)((flags & ~OBJECT_SYMBOL_SECTION) | OBJECT_SYMBOL_SYNTHETIC),
+      .flags = (uint16_t)((flags & ~(OBJECT_SYMBOL_SECTION | OBJECT_SYMBOL_MODE_BIT)) |
+                          OBJECT_SYMBOL_SYNTHETIC),
   };
 }
 

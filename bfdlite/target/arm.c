@@ -202,9 +202,10 @@ static bool write_addend(const struct relocation_type *type, uint8_t *place, boo
                 .tls_thread_offset = R_ARM_TLS_TPOFF32,                                            \
                 .tls_descriptor = R_ARM_TLS_DESC},                                                 \
     .attributes = &arm_attributes, .lists_header_flags = true, .has_mode_bit = true,               \
-    .find_plt_entries = arm_find_plt_entries, .is_special_symbol = is_special_symbol,              \
-    .symbol_mapping = symbol_mapping, .read_addend = arm_read_addend,                              \
-    .write_addend = write_addend, .file_architecture = arm_file_architecture,                      \
+    .little_endian_code_flag = EF_ARM_BE8, .find_plt_entries = arm_find_plt_entries,               \
+    .is_special_symbol = is_special_symbol, .symbol_mapping = symbol_mapping,                      \
+    .read_addend = arm_read_addend, .write_addend = write_addend,                                  \
+    .file_architecture = arm_file_architecture,                                                    \
   }
 
 const struct target arm_target = ARM_TARGET("elf32-littlearm", "arm-linux-gnueabihf", false);

@@ -110,6 +110,8 @@ struct target {
   /* The lowest bit of a function symbol's value is not a part of its address. It selects the
      machine's second instruction set, such as Thumb. */
   bool has_mode_bit;
+  /* In the header of a big-endian file, this flag says that the code is little-endian. */
+  uint32_t little_endian_code_flag;
 
   /* Any hook may be null. */
 

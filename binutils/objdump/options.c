@@ -195,7 +195,7 @@ static void write_machine_options(struct writer *out) {
   for (size_t i = 0; disassembler_architecture(i); i++) {
     struct disassembler disassembler;
     if (!disassembler_open(&disassembler, disassembler_architecture(i)) ||
-        disassembler.set == described)
+        (described && disassembler.set->options_help == described->options_help))
       continue;
     described = disassembler.set;
     write_format(out, "\nThe options of -M for %s:\n%s", disassembler_architecture(i),

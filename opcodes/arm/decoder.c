@@ -146,12 +146,13 @@ static void restore_value(const struct arm_operand *operand, struct arm_argument
     argument->value ^= (int64_t)low_bits(operand->flags & ARM_SPLATS ? operand->count : 32);
 }
 
-void arm_decode_arguments(const struct arm_form *form, uint32_t word, unsigned omitted,
+bool arm_decode_arguments(const struct arm_form *form, uint32_t word, unsigned omitted,
                           struct arm_instruction *instruction) {
   unsigned count = 0;
+  bool is_valid = true;
   for (unsigned i = 0; i < form->operand_count; i++) {
     const struct arm_operand *operand = arm_operand_of(form, i);
-    decode_operand(operand, word, instruction->arguments, count);
+    is_valid &= decode_operand(operand, word, instruction->arguments, count);
     restore_value(operand, &instruction->arguments[count]);
     if (omitted >> i & 1)
       leave_out(&instruction->arguments[count]);
@@ -159,6 +160,7 @@ void arm_decode_arguments(const struct arm_form *form, uint32_t word, unsigned o
       count++;
   }
   instruction->argument_count = count;
+  return is_valid;
 }
 
 static bool decode_as(const struct arm_form *form, struct arm_decoded *decoded) {
@@ -186,12 +188,26 @@ static bool decode_as(const struct arm_form *form, struct arm_decoded *decoded) 
   return true;
 }
 
+static void find_target(struct arm_decoded *decoded) {
+  unsigned index = decoded->form->target - 1U;
+  const struct arm_operand *operand = arm_operand_of(decoded->form, index);
+  const struct arm_argument *argument = &decoded->instruction.arguments[index];
+  for (unsigned earlier = decoded->omitted & low_bits(index); earlier; earlier &= earlier - 1)
+    argument--;
+  if (operand->flags & ARM_LOCATES && argument[-1].number != ARM_PC)
+    return;
+  bool is_zero = decoded->omitted >> index & 1 || operand->flags & ARM_LOCATES_BASE;
+  decoded->distance = is_zero ? 0 : (int32_t)argument->value;
+  decoded->target = operand;
+}
+
 /* The tree knows only the fixed bits of forms. Where an operand has a reserved value, the search
    goes on through the later forms. */
 void arm_decode(enum arm_root root, uint32_t word, struct arm_decoded *decoded) {
   decoded->word = word;
   decoded->is_thumb = root != ARM_ROOT_A32;
-  decoded->is_in_it_block = decoded->ends_it_block = false;
+  decoded->is_in_it_block = decoded->is_cut_short = false;
+  decoded->target = NULL;
   decoded->predicate = ARM_NO_PREDICATE;
   uint32_t cell =
       arm_tree[root * ARM_TREES_PER_ROOT + (word >> arm_root_shift(root)) % ARM_TREES_PER_ROOT];
@@ -203,27 +219,41 @@ void arm_decode(enum arm_root root, uint32_t word, struct arm_decoded *decoded) 
     if (!((word ^ form->value) & form->mask) && form->roots >> root & 1 &&
         decode_as(form, decoded)) {
       decoded->form = form;
+      if (form->target)
+        find_target(decoded);
       return;
     }
   }
   decoded->form = NULL;
 }
 
-const struct arm_operand *arm_find_target(const struct arm_decoded *decoded, int64_t *distance) {
-  const struct arm_form *form = decoded->form;
-  if (!form || !form->operand_count)
-    return NULL;
-  const struct arm_operand *operand = arm_operand_of(form, form->operand_count - 1);
-  bool is_omitted = decoded->omitted >> (form->operand_count - 1);
-  const struct arm_argument *last =
-      &decoded->instruction.arguments[decoded->instruction.argument_count - 1];
-  *distance = is_omitted ? 0 : last->value;
-  if (arm_field_is_label(operand->field))
-    return operand;
-  if (!(operand->flags & ARM_LOCATES))
-    return NULL;
-  const struct arm_argument *base = is_omitted ? last : last - 1;
-  if (base->marks & ARM_CLOSES)
-    *distance = 0; /* The offset is added afterwards. */
-  return base->number == ARM_PC ? operand : NULL;
+/* The low byte of the state is the architecture's ITSTATE: a condition, and a mask that is shifted
+   into its low bit. Above that, a VPT block's mask is shifted into a bit that says "else". */
+enum { MASK_BITS = 0xf, SHIFTED_BITS = 0x1f, VPT_POSITION = 8, VPT_ELSE = 0x10 };
+
+static uint32_t follow_it_block(uint32_t state, struct arm_decoded *decoded) {
+  bool is_last = !(state & MASK_BITS >> 1);
+  decoded->is_in_it_block = true;
+  decoded->ends_it_block = is_last;
+  decoded->it_condition = state >> 4 & ARM_NO_CONDITION;
+  if (decoded->form && decoded->form->flags & ARM_ONLY_OUTSIDE_IT)
+    decoded->form++;
+  return is_last ? 0 : (state & UINT8_MAX & ~SHIFTED_BITS) | (state << 1 & SHIFTED_BITS);
+}
+
+static uint32_t follow_vpt_block(uint32_t state, struct arm_decoded *decoded) {
+  if (decoded->form && decoded->form->flags & ARM_PREDICABLE)
+    decoded->predicate = state & VPT_ELSE ? ARM_ELSE : ARM_THEN;
+  return state & MASK_BITS >> 1 ? (state & VPT_ELSE) ^ (state << 1 & SHIFTED_BITS) : 0;
+}
+
+uint32_t arm_follow_blocks(uint32_t state, struct arm_decoded *decoded) {
+  if (state >> VPT_POSITION)
+    state = follow_vpt_block(state >> VPT_POSITION, decoded) << VPT_POSITION;
+  else if (state)
+    state = follow_it_block(state, decoded);
+  uint32_t flags = decoded->form ? decoded->form->flags : 0;
+  if (flags & ARM_OPENS_VPT)
+    return arm_vpt_mask(decoded->word) << VPT_POSITION;
+  return flags & ARM_OPENS_IT ? decoded->word & UINT8_MAX : state;
 }

@@ -10,23 +10,24 @@ static inline bool arm_starts_wide_instruction(unsigned halfword) { return halfw
 /* Decodes WORD as if it were outside any block. */
 void arm_decode(enum arm_root root, uint32_t word, struct arm_decoded *decoded);
 
-/* Reads WORD as FORM, with an argument for each operand but those in OMITTED. */
-void arm_decode_arguments(const struct arm_form *form, uint32_t word, unsigned omitted,
+/* Reads WORD as FORM, with an argument for each operand but those in OMITTED. Fails if some bits
+ * are reserved in that form, but gives all the arguments even then. */
+bool arm_decode_arguments(const struct arm_form *form, uint32_t word, unsigned omitted,
                           struct arm_instruction *instruction);
 
-/* The label or the offset from the PC that names an address, or null. *DISTANCE is counted from the
-   PC, which the operand may want aligned. */
-const struct arm_operand *arm_find_target(const struct arm_decoded *decoded, int64_t *distance);
+/* Gives an instruction the condition or the predicate that the STATE of IT and VPT blocks has for
+   it, and returns the state after it. Outside blocks, that is zero. */
+uint32_t arm_follow_blocks(uint32_t state, struct arm_decoded *decoded);
 
 /* Writes the text at TO, up to where any target's address goes, and returns its end. */
 char *arm_print(const struct arm_decoded *decoded, struct arm_dialect dialect, char *to);
 
-/* What follows the address of a target, or null. */
-const char *arm_text_after_target(const struct arm_decoded *decoded);
+/* What follows the address of a target, or null. The text is kept in DECODED. */
+const char *arm_text_after_target(struct arm_decoded *decoded);
 
 /* Sets the dialect's names of registers. NAME is what follows "reg-names-". */
 bool arm_choose_register_names(struct arm_dialect *dialect, struct string name);
 
-extern const char arm_condition_names[ARM_NO_CONDITION + 1][3];
+extern const char arm_condition_names[ARM_NO_CONDITION + 1][6];
 
 #endif

@@ -31,8 +31,8 @@ static bool types_fit(const struct arm_form *form, const uint8_t *written) {
     return (written[0] & ARM_TYPE_SIZE_MASK) >= (form->types[0] & ARM_TYPE_SIZE_MASK) &&
            type_fits(ARM_INTEGER + (written[0] & ARM_TYPE_SIZE_MASK), written[0]);
   /* One type may be repeated for each operand. */
-  bool repeats = !form->types[1] && written[1] == written[0] &&
-                 (!written[2] || written[2] == written[0]);
+  bool repeats =
+      !form->types[1] && written[1] == written[0] && (!written[2] || written[2] == written[0]);
   return type_fits(form->types[0], written[0]) &&
          (repeats || (type_fits(form->types[1], written[1]) && !written[2]));
 }
@@ -60,7 +60,8 @@ static enum arm_problem check_place(const struct search *search, const struct ar
     return ARM_WRONG_TYPES;
   if (search->width == (form->flags & ARM_IS_NARROW ? ARM_WIDE : ARM_NARROW))
     return ARM_WRONG_WIDTH;
-  return form->flags & ARM_IS_THUMB && !fits_it_state(search, form) ? ARM_WRONG_PLACE : ARM_NO_PROBLEM;
+  return form->flags & ARM_IS_THUMB && !fits_it_state(search, form) ? ARM_WRONG_PLACE
+                                                                    : ARM_NO_PROBLEM;
 }
 
 static enum arm_problem check_suffix(const struct search *search, const struct arm_form *form) {
@@ -69,7 +70,8 @@ static enum arm_problem check_suffix(const struct search *search, const struct a
   bool takes_condition = form->flags & ARM_HOLDS_CONDITION ||
                          (form->flags & ARM_IS_THUMB &&
                           !(form->flags & (ARM_NOT_IN_IT | ARM_IGNORES_IT | ARM_PREDICABLE)));
-  return search->reading.condition < ARM_AL && !takes_condition ? ARM_WRONG_CONDITION : ARM_NO_PROBLEM;
+  return search->reading.condition < ARM_AL && !takes_condition ? ARM_WRONG_CONDITION
+                                                                : ARM_NO_PROBLEM;
 }
 
 static enum arm_problem try_form(struct search *search, const struct arm_form *form) {
@@ -88,6 +90,8 @@ static enum arm_problem try_form(struct search *search, const struct arm_form *f
   search->warning = attempt->broken_rule = arm_check_rules(attempt, &is_error);
   if (attempt->broken_rule && is_error)
     return ARM_BREAKS_RULE;
+  if (form->flags & ARM_WANTS_NO_CONDITION && search->reading.condition < ARM_AL)
+    search->warning = "an instruction on half precision is unpredictable with a condition";
   return feature_set_meets(attempt->features, &arm_requirements[form->requirement])
              ? ARM_NO_PROBLEM
              : ARM_LACKS_FEATURE;

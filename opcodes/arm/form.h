@@ -41,11 +41,12 @@ enum arm_codec {
   ARM_CODEC_OR_ZERO,      /* A core register, where 15 is zr. */
   ARM_CODEC_INDEX,        /* A core register, which is negated unless the extra bit is set. */
   ARM_CODEC_ALIGNED_BASE, /* The extra bits choose among `alignments`. */
-  ARM_CODEC_VECTORS,      /* `count` registers in a list, or a lane. The extra bits are its index. */
-  ARM_CODEC_RANGE,        /* A list whose length is in the extra bits. */
+  ARM_CODEC_VECTORS, /* `count` registers in a list, or a lane. The extra bits are its index. */
+  ARM_CODEC_RANGE,   /* A list whose length is in the extra bits. */
   ARM_CODEC_CORE_LIST,
   ARM_CODEC_LONE_LIST, /* A list of one core register, whose number the bits are. */
-  ARM_CODEC_NUMBER, /* `bias` plus the bits. With an extra bit, it is negative unless that is set. */
+  ARM_CODEC_NUMBER, /* `bias` plus the bits. With an extra bit, it is negative unless that is set.
+                     */
   ARM_CODEC_A32_CONSTANT,
   ARM_CODEC_T32_CONSTANT,
   ARM_CODEC_BIT_COUNT, /* The bits hold the last bit of a field that the argument before starts. */
@@ -77,11 +78,14 @@ enum arm_operand_flag {
   ARM_HAS_HEX_COMMENT = 1 << 17,   /* A comment has it in hex, with `digits` digits. */
   ARM_HAS_LARGE_COMMENT = 1 << 18, /* Likewise, but only if it is not small. */
   ARM_LOCATES = 1 << 19,           /* After the PC, a comment has the address that it gives. */
-  ARM_ROTATES = 1 << 20,           /* It rotates the argument before, and a comment has the result. */
-  ARM_SEVERAL = 1 << 22,           /* A list has more than one register. */
-  ARM_WITH_BASE = 1 << 23,         /* A list holds the register before it. */
-  ARM_WITHOUT_BASE = 1 << 24,      /* It does not. */
-  ARM_NOT_ZERO = 1 << 21,          /* Zero bits are another instruction. */
+  ARM_ROTATES = 1 << 20,        /* It rotates the argument before, and a comment has the result. */
+  ARM_NOT_ZERO = 1 << 21,       /* Zero bits are another instruction. */
+  ARM_SEVERAL = 1 << 22,        /* A list has more than one register. */
+  ARM_WITH_BASE = 1 << 23,      /* A list holds the register before it. */
+  ARM_WITHOUT_BASE = 1 << 24,   /* It does not. */
+  ARM_NOTES_OVERFLOW = 1 << 27, /* A listing notes a list that goes beyond d31. */
+  ARM_LOCATES_BASE = 1 << 25,   /* The address in that comment is the PC itself. */
+  ARM_COMMENTS_SIZE = 1 << 26,  /* The comment has no sign, and follows an address too. */
 };
 
 enum { ARM_ALIGNMENT_CHOICES = 4, ARM_BAD_ALIGNMENT = 1 };
@@ -122,8 +126,10 @@ enum arm_form_flag {
   ARM_IS_THUMB = 1 << 18,
   ARM_IS_NARROW = 1 << 19,
   ARM_IS_UNPREDICTABLE = 1 << 20,
-  ARM_HAS_NO_SUFFIX = 1 << 21, /* A listing shows no condition in an IT block. */
-  ARM_STORES_STATUS = 1 << 22, /* Its first register must differ from all the others. */
+  ARM_HAS_NO_SUFFIX = 1 << 21,      /* A listing shows no condition in an IT block. */
+  ARM_STORES_STATUS = 1 << 22,      /* Its first register must differ from all the others. */
+  ARM_WANTS_NO_CONDITION = 1 << 24, /* It is unpredictable with one. */
+  ARM_IS_UNDEFINED = 1 << 23,       /* A listing says so, after any name that it has. */
 };
 
 /* Which instructions a decoder knows. Helium has encodings that are coprocessors' elsewhere. */
@@ -144,6 +150,7 @@ struct arm_form {
   uint8_t condition_shift; /* With ARM_HOLDS_CONDITION. */
   uint8_t types[ARM_MAX_TYPES];
   uint8_t operand_count, required_count;
+  uint8_t target; /* One more than the index of the operand that may name an address. */
   uint16_t operands[ARM_MAX_ARGUMENTS];
 };
 
@@ -182,6 +189,15 @@ static inline uint64_t arm_pc_for(const struct arm_form *form, const struct arm_
   if (!(form->flags & ARM_IS_THUMB))
     return address + 8;
   return (address + 4) & ~(uint64_t)(operand->flags & (ARM_ALIGNS_PC | ARM_LOCATES) ? 3 : 0);
+}
+
+/* Whether the first two core registers are the same, which ARM_DISTINCT forbids. */
+static inline bool arm_repeats_register(const struct arm_instruction *instruction) {
+  for (unsigned i = 1; i < instruction->argument_count; i++)
+    if (instruction->arguments[i - 1].class == ARM_CORE)
+      return instruction->arguments[i - 1].number == instruction->arguments[i].number &&
+             !(instruction->arguments[i].marks & ARM_OPENS);
+  return false;
 }
 
 /* Reads the name of a data type, such as "s16", in either case. Gives ARM_NO_TYPE for no such. */

@@ -144,22 +144,29 @@ enum arm_field {
 
 static inline bool arm_field_is_label(enum arm_field field) { return field >= ARM_FIELD_LITERAL; }
 
+enum { ARM_AFTER_TARGET_ROOM = 128 };
+
 /* What the decoder makes of some bytes. */
 struct arm_decoded {
   const struct arm_form *form; /* Null if they are no instruction. */
   uint32_t word;
   uint8_t omitted;   /* A bit for each of the form's operands that has no argument. */
-  uint8_t condition; /* Its own, or that of its place in an IT block. */
+  uint8_t condition; /* The one that it holds. */
+  uint8_t it_condition;
   uint8_t predicate;
   bool is_thumb;
   bool is_in_it_block, ends_it_block;
+  bool is_cut_short;                /* The bytes end too soon, and `word` has what there is. */
+  const struct arm_operand *target; /* The label, or the offset from the PC, if there is one. */
+  int32_t distance;                 /* From the PC to that target. */
   struct arm_instruction instruction;
+  char after_target[ARM_AFTER_TARGET_ROOM];
 };
 
 struct arm_dialect {
-  bool is_thumb;
-  bool forces_thumb;     /* Whatever the symbols say. */
-  bool has_helium;       /* The code is for Armv8.1-M. */
+  bool has_only_thumb;    /* The file is for the M profile. */
+  bool forces_thumb;      /* Whatever the symbols say. */
+  bool has_helium;        /* The code is for Armv8.1-M. */
   uint8_t register_names; /* Which of the conventions that -M reg-names offers. */
 };
 

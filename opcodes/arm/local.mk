@@ -1,6 +1,8 @@
 libopcodes_a_SOURCES += \
   opcodes/arm/decoder.c \
   opcodes/arm/decoder.h \
+  opcodes/arm/disassembly.c \
+  opcodes/arm/disassembly.h \
   opcodes/arm/encoder.c \
   opcodes/arm/encoder.h \
   opcodes/arm/form.h \
@@ -30,6 +32,9 @@ ARM_TABLE_FILES = \
   opcodes/arm/table/t16.tbl \
   opcodes/arm/table/t32.tbl \
   opcodes/arm/table/vfp.tbl \
+  opcodes/arm/table/neon.tbl \
+  opcodes/arm/table/helium.tbl \
+  opcodes/arm/table/reserved.tbl \
   opcodes/arm/table/coprocessor.tbl
 
 opcodes/arm/generate: $(OPCODE_GENERATOR_FILES) $(ARM_GENERATOR_FILES) opcodes/arm/types.c \
@@ -42,3 +47,5 @@ opcodes/arm/tables.c: opcodes/arm/generate opcodes/arm/features.tbl $(ARM_TABLE_
 nodist_libopcodes_a_SOURCES += opcodes/arm/tables.c
 CLEANFILES += opcodes/arm/generate opcodes/arm/tables.c
 EXTRA_DIST += $(ARM_GENERATOR_FILES) $(ARM_TABLE_FILES)
+
+check_PROGRAMS += testsuite/opcodes/arm_forms

@@ -4,11 +4,13 @@
 #include "support/format.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { CORE_REGISTERS = 16, NAME_ROOM = 4, LARGEST_PLAIN = 32, SMALLEST_PLAIN = -16 };
 
-const char arm_condition_names[ARM_NO_CONDITION + 1][3] = {
-    "eq", "ne", "cs", "cc", "mi", "pl", "vs", "vc", "hi", "ls", "ge", "lt", "gt", "le", "al", ""};
+const char arm_condition_names[ARM_NO_CONDITION + 1][6] = {"eq", "ne", "cs", "cc",   "mi", "pl",
+                                                           "vs", "vc", "hi", "ls",   "ge", "lt",
+                                                           "gt", "le", "al", "<und>"};
 
 static const struct convention {
   char name[16];
@@ -50,6 +52,7 @@ struct printer {
   /* The last number that wants a comment, and its operand. */
   const struct arm_operand *commented;
   int64_t comment_value;
+  bool has_noted_pc;
 };
 
 static char *format_core(char *to, const struct printer *printer, unsigned number) {
@@ -68,25 +71,27 @@ static char *format_vector(char *to, const struct arm_argument *argument, unsign
   return to;
 }
 
-static char *format_range(char *to, const struct arm_argument *argument) {
+static char *format_range(char *to, const struct arm_operand *operand,
+                          const struct arm_argument *argument) {
   enum { DOUBLE_REGISTERS = 32 };
   unsigned last = argument->number + argument->count - 1U;
   to = format_vector(to, argument, argument->number);
   if (argument->count == 1)
     return to;
   *to++ = '-';
-  if (argument->class != ARM_DOUBLE || (int)last < DOUBLE_REGISTERS ||
-      argument->marks & ARM_ALL_LANES)
+  if (!(operand->flags & ARM_NOTES_OVERFLOW) || (int)last < DOUBLE_REGISTERS)
     return format_vector(to, argument, last);
-  return format_text(format_vector(format_text(to, "<overflow reg "), argument, last), ">");
+  to = format_vector(format_text(to, "<overflow reg "), argument, last);
+  return operand->codec == ARM_CODEC_RANGE ? format_text(to, ">") : to;
 }
 
-static char *format_vector_list(char *to, const struct arm_argument *argument) {
+static char *format_vector_list(char *to, const struct arm_operand *operand,
+                                const struct arm_argument *argument) {
   *to++ = '{';
   if (argument->marks & ARM_WITH_STATUS && !argument->count)
     return format_text(to, "VPR}");
   if (argument->stride == 1 && argument->class != ARM_QUAD && !(argument->marks & ARM_LANE)) {
-    to = format_range(to, argument);
+    to = format_range(to, operand, argument);
   } else {
     for (unsigned i = 0; i < argument->count; i++) {
       if (i)
@@ -122,7 +127,8 @@ static char *format_immediate(char *to, struct printer *printer, const struct ar
     note_comment(printer, operand,
                  (int32_t)arm_rotate_right((uint32_t)argument[-1].value, (unsigned)value));
   else if (operand->flags & (ARM_HAS_HEX_COMMENT | ARM_HAS_LARGE_COMMENT))
-    note_comment(printer, operand, value);
+    note_comment(printer, operand,
+                 operand->flags & ARM_COMMENTS_SIZE && value < 0 ? -value : value);
   if (!(operand->flags & ARM_IS_BARE))
     *to++ = '#';
   if (operand->flags & ARM_IS_HEX)
@@ -167,13 +173,14 @@ static char *format_argument(char *to, struct printer *printer, const struct arm
   case ARM_CORE:
     if (argument->marks & ARM_NEGATED)
       *to++ = '-';
+    printer->has_noted_pc |= argument->number == ARM_PC && operand->flags & ARM_NOTES_PC;
     to = format_core(to, printer, argument->number);
     return argument->value ? format_signed(format_text(to, " :"), argument->value) : to;
   case ARM_SINGLE:
   case ARM_DOUBLE:
   case ARM_QUAD:
     if (argument->marks & ARM_LIST)
-      return format_vector_list(to, argument);
+      return format_vector_list(to, operand, argument);
     if (!(argument->marks & ARM_STRADDLES))
       return format_vector(to, argument, argument->number);
     to = format_vector(format_text(to, "<illegal reg "), argument, argument->number);
@@ -183,15 +190,16 @@ static char *format_argument(char *to, struct printer *printer, const struct arm
   case ARM_IMMEDIATE:
     if (!arm_field_is_label(operand->field))
       return format_immediate(to, printer, operand, argument);
-    return to;
+    return operand->flags & ARM_IS_BARE ? format_hex(to, (uint64_t)argument->value) : to;
   case ARM_FLOAT:
     return format_float(to, printer, operand, argument);
   case ARM_SHIFT:
+    printer->has_noted_pc |= argument->value == ARM_PC && operand->flags & ARM_NOTES_PC;
     return format_shift(to, printer, argument);
   case ARM_OPTION:
-    if (operand->flags & ARM_HAS_LARGE_COMMENT)
-      note_comment(printer, operand, argument->value);
-    return format_text(format_signed(format_text(to, "{"), argument->value), "}");
+    note_comment(printer, operand, llabs(argument->value));
+    to = format_text(to, argument->marks & ARM_NEGATED && !argument->value ? "{-" : "{");
+    return format_text(format_signed(to, llabs(argument->value)), "}");
   case ARM_NAME:
     return format_bytes(to, argument->name.data, argument->name.length);
   }
@@ -201,19 +209,20 @@ static char *format_argument(char *to, struct printer *printer, const struct arm
 static char *format_mnemonic(char *to, const struct arm_decoded *decoded) {
   const struct arm_form *form = decoded->form;
   to = format_pooled_name(to, arm_name_pool, form->name);
-  if (decoded->is_in_it_block && decoded->condition == ARM_NO_CONDITION)
-    to = format_text(to, "<und>");
-  else if (decoded->condition < ARM_AL || decoded->is_in_it_block)
+  if (decoded->condition < ARM_AL)
     to = format_bytes(to, arm_condition_names[decoded->condition], 2);
+  else if (decoded->is_in_it_block && !(form->flags & ARM_HAS_NO_SUFFIX))
+    to = format_text(to, arm_condition_names[decoded->it_condition]);
   if (decoded->predicate)
     *to++ = decoded->predicate == ARM_THEN ? 't' : 'e';
   return form->suffix ? format_pooled_name(to, arm_name_pool, form->suffix) : to;
 }
 
-static char *format_arguments(char *to, struct printer *printer) {
+/* Those of the operands from FIRST up to END. */
+static char *format_arguments(char *to, struct printer *printer, unsigned first, unsigned end) {
   const struct arm_decoded *decoded = printer->decoded;
-  const struct arm_argument *argument = decoded->instruction.arguments;
-  for (unsigned i = 0; i < decoded->form->operand_count; i++) {
+  const struct arm_argument *argument = decoded->instruction.arguments + first;
+  for (unsigned i = first; i < end; i++) {
     if (decoded->omitted >> i & 1)
       continue;
     to = i ? format_text(to, ", ") : format_text(to, "\t");
@@ -250,51 +259,66 @@ static char *format_remark(char *to, const struct printer *printer) {
   return to;
 }
 
-static bool is_unpredictable(const struct arm_decoded *decoded) {
-  const struct arm_argument *argument = decoded->instruction.arguments;
-  if (decoded->form->flags & ARM_IS_UNPREDICTABLE)
-    return true;
-  if (decoded->form->flags & ARM_DISTINCT && argument[0].number == argument[1].number)
-    return true;
-  for (unsigned i = 0; i < decoded->form->operand_count; i++) {
-    if (decoded->omitted >> i & 1)
-      continue;
-    unsigned number = argument->class == ARM_SHIFT ? argument->value : argument->number;
-    if (arm_operand_of(decoded->form, i)->flags & ARM_NOTES_PC && number == ARM_PC)
-      return true;
-    argument++;
+static bool is_unpredictable(const struct printer *printer) {
+  const struct arm_decoded *decoded = printer->decoded;
+  uint32_t flags = decoded->form->flags;
+  bool is_conditional = decoded->condition < ARM_AL || decoded->is_in_it_block;
+  return printer->has_noted_pc || flags & ARM_IS_UNPREDICTABLE ||
+         (flags & ARM_WANTS_NO_CONDITION && is_conditional) ||
+         (flags & ARM_DISTINCT && arm_repeats_register(&decoded->instruction));
+}
+
+static char *format_closing_comments(char *to, const struct printer *printer) {
+  const struct arm_decoded *decoded = printer->decoded;
+  uint32_t flags = decoded->form->flags;
+  if (printer->commented)
+    to = format_hex_zeros(format_text(to, "\t@ 0x"), (uint32_t)printer->comment_value,
+                          printer->commented->digits);
+  if (UNLIKELY(decoded->is_in_it_block)) {
+    if (flags & ARM_NOT_IN_IT && flags & (ARM_HAS_NO_SUFFIX | ARM_HOLDS_CONDITION)) {
+      to = format_text(to, "\t@ unpredictable <IT:");
+      return format_text(format_text(to, arm_condition_names[decoded->it_condition]), ">");
+    }
+    if (flags & ARM_LAST_IN_IT && !decoded->ends_it_block)
+      return format_text(to, "\t@ unpredictable branch in IT block\n");
   }
-  return false;
+  return is_unpredictable(printer) ? format_text(to, "\t@ <UNPREDICTABLE>") : to;
 }
 
-static const char *closing_comment(const struct arm_decoded *decoded) {
-  if (decoded->is_in_it_block && decoded->form->flags & ARM_LAST_IN_IT && !decoded->ends_it_block)
-    return "\t@ unpredictable branch in IT block\n";
-  return is_unpredictable(decoded) ? "\t@ <UNPREDICTABLE>" : NULL;
+const char *arm_text_after_target(struct arm_decoded *decoded) {
+  const struct arm_form *form = decoded->form;
+  struct printer printer = {.decoded = decoded, .convention = conventions};
+  char *to = decoded->after_target;
+  if (!arm_field_is_label(decoded->target->field)) {
+    char shown[2 * ARM_AFTER_TARGET_ROOM];
+    format_arguments(shown, &printer, 0, form->operand_count);
+    if (!(decoded->target->flags & ARM_COMMENTS_SIZE))
+      printer.commented = NULL;
+  }
+  to = format_arguments(to, &printer, form->target, form->operand_count);
+  to = format_closing_comments(form->comment ? format_text(to, ")") : to, &printer);
+  *to = '\0';
+  return to == decoded->after_target ? NULL : decoded->after_target;
 }
 
-const char *arm_text_after_target(const struct arm_decoded *decoded) {
-  return decoded->form->comment ? ")" : closing_comment(decoded);
+static char *format_undefined(char *to, const struct arm_decoded *decoded) {
+  if (decoded->form && pooled_name(arm_name_pool, decoded->form->name).length)
+    to = format_text(format_mnemonic(to, decoded), "\t");
+  return format_hex_zeros(format_text(to, "\t\t@ <UNDEFINED> instruction: 0x"), decoded->word,
+                          decoded->is_thumb && decoded->word <= UINT16_MAX ? 4 : 8);
 }
 
 char *arm_print(const struct arm_decoded *decoded, struct arm_dialect dialect, char *to) {
   const struct arm_form *form = decoded->form;
-  if (!form)
-    return format_hex_zeros(format_text(to, "\t\t@ <UNDEFINED> instruction: 0x"), decoded->word,
-                            decoded->is_thumb && decoded->word <= UINT16_MAX ? 4 : 8);
-  struct printer printer = {decoded, &conventions[dialect.register_names], NULL, 0};
-  to = format_arguments(format_mnemonic(to, decoded), &printer);
-  int64_t distance;
-  const struct arm_operand *target = arm_find_target(decoded, &distance);
+  if (UNLIKELY(!form || form->flags & ARM_IS_UNDEFINED))
+    return format_undefined(to, decoded);
+  struct printer printer = {.decoded = decoded, .convention = &conventions[dialect.register_names]};
+  const struct arm_operand *target = decoded->target;
+  to = format_mnemonic(to, decoded);
+  to = format_arguments(to, &printer, 0, target ? form->target : form->operand_count);
   if (form->comment)
     to = format_remark(to, &printer);
   else if (target && !arm_field_is_label(target->field))
     to = format_text(to, "\t@ ");
-  if (target)
-    return to;
-  if (printer.commented)
-    to = format_hex_zeros(format_text(to, "\t@ 0x"), (uint32_t)printer.comment_value,
-                          printer.commented->digits);
-  const char *comment = closing_comment(decoded);
-  return comment ? format_text(to, comment) : to;
+  return target ? to : format_closing_comments(to, &printer);
 }

@@ -56,8 +56,7 @@ const char *arm_check_rules(const struct arm_attempt *attempt, bool *is_error) {
     return NULL;
   if (arguments[count - 1].class == ARM_CORE_LIST)
     return check_list(form, arguments, &arguments[count - 1], is_error);
-  if (form->flags & ARM_DISTINCT && count > 1 && !(attempt->omitted & 2) &&
-      arguments[0].number == arguments[1].number)
+  if (form->flags & ARM_DISTINCT && arm_repeats_register(attempt->instruction))
     return "the first two registers must differ";
   for (unsigned i = 1; form->flags & ARM_STORES_STATUS && i < count; i++) {
     *is_error = true;

@@ -2,6 +2,7 @@
 #include "binutils/objdump/disassembly/disassembly.h"
 
 #include "binutils/objdump/disassembly/source.h"
+#include "support/bits.h"
 #include "support/memory.h"
 #include "support/parallel.h"
 
@@ -17,6 +18,18 @@ size_t skipped_zeros(struct span rest) {
     return count >= FEWEST_SKIPPED_ZEROS || count <= MOST_PADDING_ZEROS ? count : 0;
   /* The last zeros may be the start of an instruction. */
   return count >= FEWEST_SKIPPED_ZEROS ? count - count % ZERO_SKIP_UNIT : 0;
+}
+
+struct line_reader start_reading(const struct stretch *stretch, struct address_parts *parts) {
+  const struct code_section *code = stretch->code;
+  struct line_reader reader = {stretch, parts, 0};
+  struct mode_run run = mode_run_at(code->modes, stretch->start, stretch->machine);
+  if (run.machine->set->find_state && stretch->start < stretch->stop) {
+    uint64_t start = max_u64(run.start, stretch->code_start);
+    reader.state = run.machine->set->find_state(
+        run.machine, (struct span){code->bytes.data + start, stretch->start - start});
+  }
+  return reader;
 }
 
 struct pending_relocations relocations_from(const struct code_section *code, uint64_t offset) {
@@ -75,9 +88,10 @@ static void survey_task(void *context, size_t task) {
   const struct listing_job *job = context;
   for (size_t i = task ? job->task_ends.items[task - 1] : 0; i < job->task_ends.items[task]; i++) {
     const struct stretch *stretch = &job->disassembly->stretches.items[i];
+    struct line_reader reader = start_reading(stretch, &job->parts[task + 1]);
     struct line line;
     for (uint64_t offset = stretch->start; offset < stretch->stop; offset += line.bytes.size)
-      read_next_line(job->disassembly, stretch, offset, &job->parts[task + 1], &line);
+      read_next_line(&reader, offset, &line);
   }
 }
 
@@ -122,7 +136,7 @@ static void list_with_source(struct disassembly *disassembly) {
 
 void show_disassembly(const struct view *view) {
   struct disassembly disassembly = {.view = view, .object = view->object};
-  if (!choose_machine(view, &disassembly.machine))
+  if (!choose_machine(&disassembly))
     return;
   if (options.dynamic_relocations)
     disassembly.dynamic_relocations = read_dynamic_relocations(view);

@@ -23,7 +23,10 @@ struct code_section {
 struct stretch {
   const struct code_section *code;
   const struct label *label; /* Null in a section without any. It may lie after the block. */
+  const struct disassembler *machine; /* For code that no mapping symbol gives a mode. */
   uint64_t start, stop, block_stop;
+  uint64_t code_start; /* What lies before this has no bearing on the code here. */
+  unsigned data_group; /* How many bytes of a block of data are joined into one number. */
   bool is_data, opens_section, opens_block;
 };
 
@@ -31,6 +34,7 @@ struct disassembly {
   const struct view *view;
   const struct object *object;
   struct disassembler machine;
+  struct disassembler unmapped[2]; /* For code after a label, by its mode bit. */
   struct labels labels;
   struct data_runs *data_runs;                   /* By section, or null. */
   struct mode_runs *mode_runs;                   /* Likewise. */
@@ -39,7 +43,8 @@ struct disassembly {
   struct source_listing *source; /* Null without -l or -S. */
 };
 
-bool choose_machine(const struct view *view, struct disassembler *machine);
+/* Sets `machine` and `unmapped`. */
+bool choose_machine(struct disassembly *disassembly);
 
 /* A task's share of the code, in bytes. Its listing is some fifteen times as long. */
 enum { STRETCH_BYTES = 12 << 10 };
@@ -54,6 +59,7 @@ struct line {
   enum line_kind kind;
   uint64_t address;
   struct span bytes;
+  const struct disassembler *machine; /* What decoded an instruction. */
   struct decoded_instruction decoded;
 };
 
@@ -72,8 +78,7 @@ static inline bool read_number(const struct stretch *stretch, uint64_t offset, s
 }
 
 /* The line at OFFSET in a stretch. It depends on nothing that came before it. */
-static inline void read_line(const struct disassembly *disassembly, const struct stretch *stretch,
-                             uint64_t offset, struct line *line) {
+static inline void read_line(const struct stretch *stretch, uint64_t offset, struct line *line) {
   struct span rest = {stretch->code->bytes.data + offset, stretch->block_stop - offset};
   line->address = stretch->code->section->address + offset;
   line->bytes = (struct span){rest.data, rest.data[0] ? 0 : skipped_zeros(rest)};
@@ -85,20 +90,35 @@ static inline void read_line(const struct disassembly *disassembly, const struct
     line->bytes.size = rest.size < most ? rest.size : most;
   } else if (LIKELY(!stretch->code->data.count) || !read_number(stretch, offset, line)) {
     line->kind = LINE_INSTRUCTION;
-    disassembler_decode(machine_at(stretch->code->modes, offset, &disassembly->machine), rest,
-                        line->address, &line->decoded);
+    line->machine = machine_at(stretch->code->modes, offset, stretch->machine);
+    disassembler_decode(line->machine, rest, line->address, &line->decoded);
     line->bytes.size = line->decoded.length;
   }
 }
 
-/* The same for lines that are read in order, with the addresses that they complete. */
-static ALWAYS_INLINE void read_next_line(const struct disassembly *disassembly,
-                                         const struct stretch *stretch, uint64_t offset,
-                                         struct address_parts *parts, struct line *line) {
-  const struct disassembler *machine = &disassembly->machine;
-  read_line(disassembly, stretch, offset, line);
-  if (machine->set->follow_addresses && line->kind == LINE_INSTRUCTION)
-    machine->set->follow_addresses(machine, parts, line->address, &line->decoded);
+/* Reads the lines of a stretch in order. */
+struct line_reader {
+  const struct stretch *stretch;
+  struct address_parts *parts;
+  uint32_t state; /* Of a block of conditional instructions. */
+};
+
+/* The stretch may start inside such a block, so this looks at the code before it. */
+struct line_reader start_reading(const struct stretch *stretch, struct address_parts *parts);
+
+/* read_line, with the conditions and the addresses that earlier lines give to this one. */
+static ALWAYS_INLINE void read_next_line(struct line_reader *reader, uint64_t offset,
+                                         struct line *line) {
+  uint32_t state = reader->state;
+  reader->state = 0;
+  read_line(reader->stretch, offset, line);
+  if (line->kind != LINE_INSTRUCTION)
+    return;
+  const struct instruction_set *set = line->machine->set;
+  if (set->follow_blocks)
+    reader->state = set->follow_blocks(state, &line->decoded);
+  if (set->follow_addresses)
+    set->follow_addresses(reader->stretch->machine, reader->parts, line->address, &line->decoded);
 }
 
 /* The relocations that a stretch has yet to show. */

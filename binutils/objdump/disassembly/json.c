@@ -72,9 +72,10 @@ void json_stretch(struct json *json, const struct disassembly *disassembly,
   if (stretch->opens_block)
     begin_block(json, disassembly, stretch);
   struct pending_relocations pending = relocations_from(code, stretch->start);
+  struct line_reader reader = start_reading(stretch, parts);
   struct line line;
   for (uint64_t offset = stretch->start; offset < stretch->stop; offset += line.bytes.size) {
-    read_next_line(disassembly, stretch, offset, parts, &line);
+    read_next_line(&reader, offset, &line);
     json_begin_object(json, NULL);
     json_hex(json, "address", line.address);
     if (line.kind == LINE_ZEROS)

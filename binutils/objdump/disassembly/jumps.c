@@ -56,16 +56,15 @@ static uint8_t colour_of_target(uint64_t target) {
   return (uint8_t)state[2];
 }
 
-static void collect_jumps(struct jumps *jumps, const struct disassembly *disassembly,
-                          const struct stretch *block) {
+static void collect_jumps(struct jumps *jumps, const struct stretch *block) {
   uint64_t base = block->code->section->address;
   if (base + block->stop < base)
     return; /* The addresses wrap around, so they do not say which end of an arrow is its top. */
   struct decoded_instruction decoded;
   for (uint64_t offset = block->start; offset < block->stop; offset += decoded.length) {
     struct span rest = {block->code->bytes.data + offset, block->stop - offset};
-    disassembler_decode(machine_at(block->code->modes, offset, &disassembly->machine), rest,
-                        base + offset, &decoded);
+    disassembler_decode(machine_at(block->code->modes, offset, block->machine), rest, base + offset,
+                        &decoded);
     if (decoded.flow != FLOW_NEXT &&
         decoded.target - base - block->start < block->stop - block->start)
       VECTOR_PUSH(&jumps->all, (struct sort_key){decoded.target, base + offset});
@@ -134,11 +133,11 @@ static void assign_lanes(struct jumps *jumps, const struct stretch *block) {
   VECTOR_RELEASE(&arrows);
 }
 
-struct jumps *find_jumps(const struct disassembly *disassembly, const struct stretch *block) {
+struct jumps *find_jumps(const struct stretch *block) {
   if (!block->label)
     return NULL;
   struct jumps *jumps = allocate_zeroed(1, sizeof *jumps);
-  collect_jumps(jumps, disassembly, block);
+  collect_jumps(jumps, block);
   if (!jumps->all.count) {
     release_jumps(jumps);
     return NULL;

@@ -5,7 +5,7 @@
 #include "binutils/objdump/disassembly/disassembly.h"
 
 /* BLOCK is a whole block. Null if it has no such jumps or, as in GNU objdump, no label. */
-struct jumps *find_jumps(const struct disassembly *disassembly, const struct stretch *block);
+struct jumps *find_jumps(const struct stretch *block);
 
 /* Writes the margin of the line at ADDRESS. Lines come in rising order. */
 void write_jumps(struct writer *out, struct jumps *jumps, uint64_t address);

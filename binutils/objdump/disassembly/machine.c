@@ -34,7 +34,16 @@ static void adopt_address_size(struct object *object, const char *architecture) 
       object->address_bits = 64;
 }
 
-bool choose_machine(const struct view *view, struct disassembler *machine) {
+static bool has_big_endian_code(const struct object *object) {
+  if (options.byte_order)
+    return options.byte_order == ORDER_BIG;
+  return object->big_endian &&
+         !(object->elf && object->elf->header.flags & object->target->little_endian_code_flag);
+}
+
+bool choose_machine(struct disassembly *disassembly) {
+  const struct view *view = disassembly->view;
+  struct disassembler *machine = &disassembly->machine;
   const char *architecture =
       options.architecture ? options.architecture : view->object->target->architecture;
   if (!disassembler_open(machine, architecture)) {
@@ -51,6 +60,12 @@ bool choose_machine(const struct view *view, struct disassembler *machine) {
       if (option.length && !disassembler_set_option(machine, option))
         report_warning("%s: unrecognised disassembler option: %.*s", view->file->name,
                        STRING_ARGUMENTS(option));
+  }
+  machine->is_big_endian = machine->set->enter_unmapped_code && has_big_endian_code(view->object);
+  for (unsigned bit = 0; bit < COUNT_OF(disassembly->unmapped); bit++) {
+    disassembly->unmapped[bit] = *machine;
+    if (machine->set->enter_unmapped_code)
+      machine->set->enter_unmapped_code(&disassembly->unmapped[bit], bit);
   }
   return true;
 }

@@ -12,8 +12,11 @@ struct mode_finder {
 /* The disassembler for the code that SYMBOL starts, or null if it is no such symbol. */
 static inline const struct disassembler *machine_after(struct mode_finder *finder,
                                                        const struct object_symbol *symbol) {
-  if (symbol->name[0] != '$' || !object_symbol_has_section(symbol) ||
-      finder->object->target->symbol_mapping(symbol->name) != MAPPING_CODE)
+  if (symbol->name[0] != '$' || !object_symbol_has_section(symbol))
+    return NULL;
+  /* Data ends a mode that has an instruction set of its own, which shows if all is decoded. */
+  enum mapping mapping = finder->object->target->symbol_mapping(symbol->name);
+  if (mapping != MAPPING_CODE && !(mapping && finder->usual->set->enter_unmapped_code))
     return NULL;
   struct name_entry *entry = name_map_insert(&finder->machines, string_of(symbol->name));
   if (!entry->pointer) {
@@ -36,7 +39,7 @@ static struct mode_runs *make_runs(struct mode_finder *finder, struct object_sym
     const struct object_symbol *symbol = &symbols.items[marks[i].item];
     struct mode_runs *own = &runs[symbol->section->index];
     const struct disassembler *machine = machine_after(finder, symbol);
-    if (machine != (own->count ? own->items[own->count - 1].machine : finder->usual))
+    if (!own->count || machine != own->items[own->count - 1].machine)
       own->items[own->count++] =
           (struct mode_run){symbol->address - symbol->section->address, machine};
   }

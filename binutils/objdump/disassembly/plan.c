@@ -6,9 +6,26 @@ enum {
   ADDRESS_WIDTH_STEP = 4,
   LONGEST_INSTRUCTION = 24, /* Of any machine. */
   EVEN_BITS = 0x55555555,
+  EVERY_FOURTH_BIT = 0x11111111,
+  HALFWORD_BYTES = 2,
   CUT_SEARCH_BYTES = 256,
   LARGEST_BLANK_SECTION = 1 << 30,
 };
+
+/* In a mode with an instruction set of its own, lines keep to the alignment that they had where the
+   run of code began. Narrows CANDIDATES to those, and fails in data or near the end of the run. */
+static bool find_aligned_starts(const struct stretch *block, uint64_t from, uint64_t *candidates) {
+  struct mode_run run = mode_run_at(block->code->modes, from, block->machine);
+  struct line line;
+  if ((block->code->data.count && read_number(block, from, &line)) ||
+      mode_run_at(block->code->modes, from + LONGEST_INSTRUCTION, block->machine).start !=
+          run.start)
+    return false;
+  unsigned step = run.machine->set->bytes_per_group;
+  uint64_t phase = (max_u64(run.start, block->start) - from) % step;
+  *candidates &= (uint64_t)(step == HALFWORD_BYTES ? EVEN_BITS : EVERY_FOURTH_BIT) << phase;
+  return true;
+}
 
 /* Finds where a line is sure to start, soon after FROM, without reading the block from its top.
    Some line starts within the longest instruction's length of FROM. Follow every one of those
@@ -24,9 +41,14 @@ static bool find_cut(const struct disassembly *disassembly, const struct stretch
   uint64_t candidates = low_bits(LONGEST_INSTRUCTION);     /* Bit N stands for *cut + N. */
   if (disassembly->machine.set->has_halfwords && !block->code->data.count)
     candidates &= EVEN_BITS;
-  while (candidates != 1) {
+  if (disassembly->machine.set->enter_unmapped_code &&
+      !find_aligned_starts(block, from, &candidates))
+    return false;
+  unsigned first = lowest_set_bit(candidates);
+  *cut += first;
+  for (candidates >>= first; candidates != 1;) {
     struct line line;
-    read_line(disassembly, block, *cut, &line);
+    read_line(block, *cut, &line);
     if (line.bytes.size >= 64 || *cut - from > CUT_SEARCH_BYTES)
       return false;
     candidates = (candidates & ~UINT64_C(1)) | UINT64_C(1) << line.bytes.size;
@@ -37,7 +59,52 @@ static bool find_cut(const struct disassembly *disassembly, const struct stretch
   return true;
 }
 
+/* On a machine with several sizes of instruction, GNU objdump groups the bytes of a block of data
+   as it did those of the last line of code, and singly before any. */
+static unsigned find_data_group(const struct disassembly *disassembly) {
+  if (!disassembly->machine.set->enter_unmapped_code)
+    return disassembly->machine.set->bytes_per_group;
+  if (!disassembly->stretches.count)
+    return 1;
+  const struct stretch *last = VECTOR_END(&disassembly->stretches) - 1;
+  unsigned group = last->is_data ? last->data_group : 1;
+  struct line line;
+  for (uint64_t at = last->start; !last->is_data && at < last->stop; at += line.bytes.size) {
+    read_line(last, at, &line);
+    if (line.kind != LINE_ZEROS)
+      group =
+          line.kind == LINE_NUMBER ? (unsigned)line.bytes.size : line.machine->set->bytes_per_group;
+  }
+  return group;
+}
+
+static const struct disassembler *machine_for(const struct disassembly *disassembly,
+                                              const struct stretch *block) {
+  bool has_mode_bit = block->label &&
+                      block->label->address <= block->code->section->address + block->start &&
+                      block->label->symbol->flags & OBJECT_SYMBOL_MODE_BIT;
+  if (!has_mode_bit && !(block->code->section->flags & OBJECT_SECTION_CODE))
+    return &disassembly->machine;
+  return &disassembly->unmapped[has_mode_bit];
+}
+
+/* Mapping symbols say where code starts. Without them, it may run on from the block before. */
+static uint64_t find_code_start(const struct disassembly *disassembly,
+                                const struct stretch *block) {
+  if (block->code->modes.count)
+    return 0;
+  const struct stretch *last =
+      disassembly->stretches.count ? VECTOR_END(&disassembly->stretches) - 1 : NULL;
+  bool runs_on = last && last->code == block->code && last->machine == block->machine &&
+                 !last->is_data && last->stop == block->start;
+  return runs_on ? last->start : block->start;
+}
+
 static void add_block(struct disassembly *disassembly, struct stretch stretch) {
+  stretch.machine = machine_for(disassembly, &stretch);
+  stretch.code_start = find_code_start(disassembly, &stretch);
+  if (stretch.is_data)
+    stretch.data_group = find_data_group(disassembly);
   bool may_cut = !stretch.is_data && !options.draw_jumps;
   for (uint64_t from = stretch.start + STRETCH_BYTES;
        may_cut && from + STRETCH_BYTES < stretch.block_stop; from += STRETCH_BYTES) {
@@ -192,6 +259,8 @@ void plan_section(struct disassembly *disassembly, const struct object_section *
     return;
   }
   if (!options.json)
-    VECTOR_PUSH(&disassembly->stretches, (struct stretch){.code = code, .opens_section = true});
+    VECTOR_PUSH(
+        &disassembly->stretches,
+        (struct stretch){.code = code, .machine = &disassembly->machine, .opens_section = true});
   add_chosen_symbols(disassembly, code, extent);
 }

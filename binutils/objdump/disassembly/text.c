@@ -52,17 +52,23 @@ static void write_margin(const struct lister *lister, uint64_t address) {
     write_jumps(lister->out, lister->jumps, address);
 }
 
-/* Machines with instructions of a fixed size show them as words, which for all of them are
-   little-endian in code. A broken word of data is left blank. */
+static size_t group_size(const struct lister *lister, const struct line *line) {
+  if (line->kind == LINE_DATA)
+    return lister->stretch->data_group;
+  size_t most = line->kind == LINE_NUMBER ? WORD_BYTES : line->machine->set->bytes_per_group;
+  size_t group = min_u64(most, line->bytes.size);
+  return lister->has_halfwords && line->bytes.size % group ? HALFWORD_BYTES : group;
+}
+
+/* Machines whose instructions are words or halfwords show them as numbers. A broken word of data is
+   left blank. */
 static void write_groups(const struct lister *lister, const struct line *line, struct span bytes,
                          size_t padded_size) {
-  size_t group = line->kind == LINE_DATA ? lister->group_bytes
-                                         : min_u64(lister->group_bytes, line->bytes.size);
-  if (lister->has_halfwords && line->kind != LINE_DATA && line->bytes.size % group)
-    group = HALFWORD_BYTES;
+  size_t group = group_size(lister, line);
   if (lister->has_halfwords && group == 1 && !options.bytes_per_line)
     padded_size = LONE_BYTE_COLUMNS;
-  bool is_big_endian = lister->is_big_endian && line->kind != LINE_INSTRUCTION;
+  bool is_big_endian =
+      line->kind == LINE_INSTRUCTION ? line->machine->is_big_endian : lister->is_big_endian;
   for (size_t at = 0; at < padded_size; at += group) {
     if (at + group <= bytes.size)
       write_hex_zeros(lister->out, load_uint(bytes.data + at, (unsigned)group, is_big_endian),
@@ -182,6 +188,13 @@ static ALWAYS_INLINE void write_usual_line(const struct lister *lister, const st
     format_repeated(to + 2 * size, ' ', USUAL_COLUMN);
     /* There is a blank after each group that the line has room for. */
     to = format_text(to + 2 * lister->line_bytes + (size == WORD_BYTES ? 2 : 4), "\t");
+  } else if (options.raw_bytes == RAW_BYTES_SHOWN &&
+             line->machine->set->bytes_per_group == HALFWORD_BYTES) {
+    to = format_hex_digits(to, load_le16(line->bytes.data), 2 * HALFWORD_BYTES);
+    format_hex_digits(format_text(to, " "), load_le16(line->bytes.data + HALFWORD_BYTES),
+                      2 * HALFWORD_BYTES);
+    format_repeated(to + (line->bytes.size == WORD_BYTES ? 5 : 0), ' ', USUAL_LINE_BYTES);
+    to = format_text(to + 6, "\t");
   } else if (options.raw_bytes == RAW_BYTES_SHOWN && lister->group_bytes > 1) {
     to = format_text(format_hex_digits(to, load_le32(line->bytes.data), 2 * WORD_BYTES), " \t");
   } else if (options.raw_bytes == RAW_BYTES_SHOWN) {
@@ -201,11 +214,27 @@ static ALWAYS_INLINE void write_usual_line(const struct lister *lister, const st
 static uint64_t usual_lines_end(const struct lister *lister) {
   size_t size = lister->stretch->code->bytes.size;
   bool is_usual = !options.no_addresses && !options.prefix_addresses && !options.text_colour &&
-                  !lister->jumps &&
+                  !lister->jumps && !lister->disassembly->machine.is_big_endian &&
                   (lister->group_bytes == 1 ||
                    lister->line_bytes == lister->disassembly->machine.set->bytes_per_line) &&
                   lister->line_bytes <= USUAL_LINE_BYTES;
   return is_usual && size >= USUAL_LINE_BYTES ? size - USUAL_LINE_BYTES : 0;
+}
+
+static size_t shortest_usual_line(const struct lister *lister, const struct line *line) {
+  return lister->has_halfwords ? HALFWORD_BYTES : line->machine->set->bytes_per_group;
+}
+
+static bool is_cut_short(const struct line *line) {
+  return line->kind == LINE_INSTRUCTION && line->machine->set->is_cut_short &&
+         line->machine->set->is_cut_short(&line->decoded);
+}
+
+static void write_cut_short(const struct lister *lister, const struct line *line) {
+  write_margin(lister, line->address);
+  write_text(lister->out, "Address 0x");
+  write_hex(lister->out, line->address);
+  write_text(lister->out, " is out of bounds.\n\n");
 }
 
 static void write_skip(const struct lister *lister, uint64_t end, size_t count) {
@@ -246,19 +275,23 @@ static void write_lines(const struct lister *lister, struct address_parts *parts
   struct source_listing *source = lister->disassembly->source;
   struct pending_relocations pending = relocations_from(code, stretch->start);
   uint64_t usual_end = usual_lines_end(lister);
-  size_t shortest = lister->has_halfwords ? HALFWORD_BYTES : lister->group_bytes;
+  struct line_reader reader = start_reading(stretch, parts);
   size_t longest = lister->has_halfwords ? WORD_BYTES : lister->line_bytes;
   for (uint64_t offset = stretch->start, end; offset < stretch->stop; offset = end) {
     struct line line;
-    read_next_line(lister->disassembly, stretch, offset, parts, &line);
+    read_next_line(&reader, offset, &line);
     end = offset + line.bytes.size;
     if (UNLIKELY(line.kind == LINE_ZEROS)) {
       write_skip(lister, end, line.bytes.size);
+    } else if (UNLIKELY(end + 1 >= stretch->block_stop) && is_cut_short(&line)) {
+      write_cut_short(lister, &line);
+      return;
     } else {
       if (UNLIKELY(source))
         write_source(lister->out, source, code->section, offset);
       if (LIKELY(offset < usual_end && line.kind == LINE_INSTRUCTION &&
-                 line.bytes.size <= longest && line.bytes.size >= shortest))
+                 line.bytes.size <= longest &&
+                 line.bytes.size >= shortest_usual_line(lister, &line)))
         write_usual_line(lister, &line);
       else
         write_line(lister, &line);
@@ -299,7 +332,7 @@ void write_stretch(struct writer *out, const struct disassembly *disassembly,
       .out = out,
       .disassembly = disassembly,
       .stretch = stretch,
-      .jumps = options.draw_jumps ? find_jumps(disassembly, stretch) : NULL,
+      .jumps = options.draw_jumps ? find_jumps(stretch) : NULL,
       .address_mask = low_bits(4 * stretch->code->address_width),
       .address_width = stretch->code->address_width,
       .line_bytes = options.bytes_per_line ? options.bytes_per_line : usual_bytes,

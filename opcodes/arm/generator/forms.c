@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MAX_STEMS = ARM_STEM_SLOTS / 2, TEXT_ROOM = 64 };
+enum { MAX_STEMS = ARM_STEM_SLOTS / 2, TEXT_ROOM = 64, HIGH_OR_ODD_QUAD = 0x11 };
 
 static struct arm_form forms[MAX_FORMS];
 static size_t form_count = 1;
@@ -25,6 +25,7 @@ enum row_option {
   ROW_ONLY_WITHOUT_HELIUM = 1 << 3,
   ROW_IN_A32 = 1 << 4,
   ROW_IN_THUMB = 1 << 5,
+  ROW_ALSO_IN_HELIUM = 1 << 6,
 };
 
 /* A row on its way to being forms. */
@@ -53,6 +54,7 @@ static const struct {
     {"unified", ARM_ONLY_UNIFIED, 0},
     {"helium", 0, ROW_ONLY_WITH_HELIUM},
     {"no-helium", 0, ROW_ONLY_WITHOUT_HELIUM},
+    {"mve", 0, ROW_ALSO_IN_HELIUM},
     {"s", 0, ROW_HAS_IT_TWIN},
     {"no-it", ARM_NOT_IN_IT, 0},
     {"last", ARM_LAST_IN_IT, 0},
@@ -67,6 +69,8 @@ static const struct {
     {"loads", ARM_LOADS, 0},
     {"distinct", ARM_DISTINCT, 0},
     {"status", ARM_STORES_STATUS, 0},
+    {"unconditional", ARM_WANTS_NO_CONDITION, 0},
+    {"undefined", ARM_IS_UNDEFINED | ARM_ONLY_DECODED, 0},
     {"unpredictable", ARM_IS_UNPREDICTABLE | ARM_ONLY_DECODED, 0},
 };
 
@@ -143,6 +147,9 @@ static void add_operands(struct arm_form *form, const struct draft *draft) {
     form->operands[form->operand_count++] = operands_intern(pattern, draft->row->fields[2 + i]);
     const struct arm_operand *operand = operands_at(form->operands[i]);
     form->required_count += !(operand->flags & ARM_OPTIONAL);
+    if (operand->flags & ARM_LOCATES ||
+        (arm_field_is_label(operand->field) && !(operand->flags & ARM_IS_BARE)))
+      form->target = form->operand_count;
     covered |= operand->bits.place | operand->extra.place;
   }
   if (covered != UINT32_MAX >> (PATTERN_ROOM - pattern->size))
@@ -184,6 +191,37 @@ static void add_it_twins(struct draft draft) {
   forms[form_count - 1].roots = 0;
 }
 
+static bool has_type(const struct arm_form *form, unsigned mask, unsigned value) {
+  return (form->types[0] && (form->types[0] & mask) == value) ||
+         (form->types[1] && (form->types[1] & mask) == value);
+}
+
+/* Helium has the last form too, if it is on quad registers. It has only the first eight of those,
+   and elements of 64 bits only for a constant. */
+static void add_helium_twin(void) {
+  struct arm_form twin = forms[form_count - 1];
+  bool has_size = !has_type(&twin, ARM_TYPE_SIZE_MASK, ARM_TYPE_SIZE_MASK);
+  for (unsigned i = 0; i < twin.operand_count; i++) {
+    const struct arm_operand *operand = operands_at(twin.operands[i]);
+    if (operand->class == ARM_DOUBLE)
+      return;
+    if (operand->class == ARM_QUAD)
+      twin.mask |= arm_scatter(&operand->bits, HIGH_OR_ODD_QUAD);
+    has_size |= operand->codec == ARM_CODEC_BYTE_MASK;
+  }
+  if (!has_size)
+    return;
+  struct feature_requirement requirement = {0};
+  bool computes = has_type(&twin, ~(unsigned)ARM_TYPE_SIZE_MASK, ARM_FLOATING) &&
+                  !string_is(names_text(twin.name), "vmov");
+  features_require(&requirement, string_of(computes ? "mve-fp" : "mve"));
+  twin.requirement = features_intern(&requirement);
+  twin.flags |= ARM_PREDICABLE;
+  twin.roots = twin.roots ? 1 << ARM_ROOT_HELIUM : 0;
+  table_check_room(form_count + 1, MAX_FORMS, "forms");
+  forms[form_count++] = twin;
+}
+
 static void add_for_each_set(struct draft draft) {
   if (draft.options & ROW_IN_A32) {
     struct draft a32 = draft;
@@ -201,6 +239,8 @@ static void add_for_each_set(struct draft draft) {
     add_it_twins(draft);
   else
     add_form(&draft);
+  if (draft.options & ROW_ALSO_IN_HELIUM)
+    add_helium_twin();
 }
 
 /* In ".i8-32", the bits z count the sizes from 8 bits. In ".i16-64w", they count from 16. */
@@ -223,6 +263,7 @@ static void add_for_each_size(const struct draft *draft) {
     snprintf(sized.suffix, TEXT_ROOM, is_legal ? "%.*s%u" : "%.*s<illegal width %u>", prefix_length,
              draft->suffix, size);
     sized.flags |= is_legal ? 0 : ARM_ONLY_DECODED;
+    sized.options &= is_legal ? ~0U : ~(unsigned)ROW_ALSO_IN_HELIUM;
     if (is_legal || draft->options & ROW_SHOWS_ILLEGAL_WIDTHS)
       add_for_each_set(sized);
   }
@@ -248,9 +289,9 @@ void forms_add_row(const struct table_row *row) {
   draft.row = row;
   draft.pattern = pattern_read(row->fields[0]);
   const char *name = row->fields[1];
-  int length = (int)strcspn(name, ".");
+  int length = (int)strcspn(name, ".|");
   snprintf(draft.name, TEXT_ROOM, "%.*s", length, name);
-  snprintf(draft.suffix, TEXT_ROOM, "%s", name + length);
+  snprintf(draft.suffix, TEXT_ROOM, "%s", name + length + (name[length] == '|'));
   size_t colon = 2;
   while (colon < row->field_count && !same_text(row->fields[colon], ":"))
     colon++;
@@ -313,10 +354,10 @@ static void print_stems(void) {
 }
 
 static void print_form(const struct arm_form *form) {
-  printf("  {%#x,%#x,%#x,%u,%u,%u,%u,%u,%u,%u,{%u,%u},%u,%u,{", (unsigned)form->mask,
+  printf("  {%#x,%#x,%#x,%u,%u,%u,%u,%u,%u,%u,{%u,%u},%u,%u,%u,{", (unsigned)form->mask,
          (unsigned)form->value, (unsigned)form->flags, form->name, form->suffix, form->comment,
          form->stem, form->requirement, form->roots, form->condition_shift, form->types[0],
-         form->types[1], form->operand_count, form->required_count);
+         form->types[1], form->operand_count, form->required_count, form->target);
   for (unsigned i = 0; i == 0 || i < form->operand_count; i++)
     printf("%u,", form->operands[i]);
   printf("}},\n");

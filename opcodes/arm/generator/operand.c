@@ -71,6 +71,7 @@ static const struct kind {
     {"Q", ARM_QUAD, ARM_CODEC_QUAD, 0, 0, 0},
     {"q", ARM_QUAD, ARM_CODEC_REGISTER, 0, 0, 0},
     {"Slist", ARM_SINGLE, ARM_CODEC_VECTORS, 0, ARM_LIST, 1},
+    {"Slane", ARM_SINGLE, ARM_CODEC_VECTORS, 0, ARM_LANE, 0},
     {"Dlane", ARM_DOUBLE, ARM_CODEC_VECTORS, 0, ARM_LANE, 0},
     {"qlane", ARM_QUAD, ARM_CODEC_VECTORS, 0, ARM_LANE, 0},
     {"Dlist", ARM_DOUBLE, ARM_CODEC_VECTORS, 0, ARM_LIST, 1},
@@ -89,7 +90,7 @@ static const struct kind {
     {"T", ARM_IMMEDIATE, ARM_CODEC_T32_CONSTANT, ARM_HAS_LARGE_COMMENT, 0, 0},
     {"width", ARM_IMMEDIATE, ARM_CODEC_BIT_COUNT, 0, 0, 0},
     {"bytes", ARM_IMMEDIATE, ARM_CODEC_BYTE_MASK, 0, 0, 0},
-    {"else", ARM_IMMEDIATE, ARM_CODEC_ELSE_LABEL, 0, 0, 0},
+    {"else", ARM_IMMEDIATE, ARM_CODEC_ELSE_LABEL, ARM_IS_BARE, 0, 0},
     {"F", ARM_FLOAT, ARM_CODEC_FLOAT, 0, 0, 0},
     {"shift", ARM_SHIFT, ARM_CODEC_SHIFT, 0, 0, 0},
     {"by", ARM_SHIFT, ARM_CODEC_SHIFT, 0, ARM_BY_REGISTER, 0},
@@ -98,11 +99,11 @@ static const struct kind {
     {"lsr", ARM_SHIFT, ARM_CODEC_NUMBER, 0, 0, ARM_LSR},
     {"ror", ARM_SHIFT, ARM_CODEC_NUMBER, 0, 0, ARM_ROR},
     {"uxtw", ARM_SHIFT, ARM_CODEC_NUMBER, 0, 0, ARM_UXTW},
-    {"option", ARM_OPTION, ARM_CODEC_NUMBER, 0, 0, 0},
+    {"option", ARM_OPTION, ARM_CODEC_NUMBER, ARM_HAS_LARGE_COMMENT, 0, 0},
 };
 
 static const struct modifier {
-  char name[12];
+  char name[16];
   uint32_t flags;
   uint8_t field;
 } modifiers[] = {
@@ -123,6 +124,9 @@ static const struct modifier {
     {"aligned", ARM_ALIGNS_PC, 0},
     {"any-order", ARM_ANY_ORDER, 0},
     {"locates", ARM_LOCATES, 0},
+    {"locates-base", ARM_LOCATES | ARM_LOCATES_BASE, 0},
+    {"size", ARM_COMMENTS_SIZE, 0},
+    {"overflows", ARM_NOTES_OVERFLOW, 0},
     {"rotates", ARM_ROTATES, 0},
     {"from", ARM_COUNTS_DOWN, 0},
     {"splat", ARM_SPLATS, 0},
