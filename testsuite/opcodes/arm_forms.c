@@ -40,9 +40,12 @@ static bool is_valid(const struct arm_decoded *sample) {
                                 .instruction = &sample->instruction,
                                 .features = &features,
                                 .types = sample->form->types};
+  struct arm_decoded decoded;
+  arm_decode(sample->form->flags & ARM_IS_NARROW ? ARM_ROOT_T16 : root, sample->word, &decoded);
   bool is_error;
-  return !arm_match_kinds(&attempt) && !arm_pack(&attempt) &&
-         !((attempt.word ^ sample->word) & attempt.filled) && !arm_check_rules(&attempt, &is_error);
+  return decoded.form && !(decoded.form->flags & ARM_IS_UNDEFINED) && !arm_match_kinds(&attempt) &&
+         !arm_pack(&attempt) && !((attempt.word ^ sample->word) & attempt.filled) &&
+         !arm_check_rules(&attempt, &is_error);
 }
 
 static bool make_sample(const struct arm_form *form, struct arm_decoded *sample) {
@@ -97,8 +100,7 @@ static bool is_encoded_back(const struct arm_decoded *sample) {
   char before[INSTRUCTION_TEXT_ROOM], after[INSTRUCTION_TEXT_ROOM];
   describe(sample->word, form->flags & ARM_IS_NARROW, before);
   describe(encoding.code.word, encoding.code.size == 2, after);
-  return !strstr(after, "UNDEFINED") &&
-         (same_text(before, after) || &arm_forms[encoding.code.form] < form);
+  return (same_text(before, after) || &arm_forms[encoding.code.form] < form);
 }
 
 /* A listing has other spellings than source does for labels and for floating-point constants. */
