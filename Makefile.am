@@ -70,6 +70,7 @@ include binutils/objdump/local.mk
 include binutils/readelf/local.mk
 include binutils/size/local.mk
 include binutils/strings/local.mk
+include binutils/windres/local.mk
 include gas/local.mk
 include ld/local.mk
 include cc/local.mk
