@@ -67,6 +67,18 @@ googletest_link() {
 
 python_functions() { nm -j --defined-only "${python_archives[0]}" | grep '^_*Py' | sort -ru; }
 
+linking_option_jobs() {
+  link_job "ld --icf, libLLVM.so" "${llvm_link[@]}" -Wl,--icf=all
+  link_job "ld -Map, python" "${python_link[@]}" -Wl,-Map=map
+  link_job "ld -O2, python" "${python_link[@]}" -Wl,-O2
+  link_job "ld --emit-relocs, python" "${python_link[@]}" -Wl,--emit-relocs
+  link_job "ld --version-script, python" "${python_link[@]}" \
+    "-Wl,--version-script=$(input versions echo 'V1 { global: Py*; _Py*; local: *; };')"
+  link_job "ld --build-id=sha1, python" "${python_link[@]}" -Wl,--build-id=sha1
+  link_job "ld to zlib, python" "${python_link[@]}" -Wl,--compress-debug-sections=zlib
+  link_job "ld to zstd, python" "${python_link[@]}" -Wl,--compress-debug-sections=zstd
+}
+
 indexing_jobs() {
   googletest_link pubnames --gdb-index g++ -g -ggnu-pubnames
   googletest_link debug_names --debug-names clang++ -gdwarf-5 -gpubnames
@@ -140,6 +152,7 @@ building_jobs() {
   link_job "ld, static hello" gcc -static "$(input hello.o hello_object gcc)"
   link_job "ld, python with debug info" "${python_link[@]}"
   link_job "ld, libLLVM.so" "${llvm_link[@]}"
+  linking_option_jobs
   indexing_jobs
   job "cc -c, a JavaScript engine" cc -w -c "$duktape" -o out
 }

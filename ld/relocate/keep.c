@@ -50,11 +50,11 @@ static uint8_t *write_range(struct link *link, const struct input_section *secti
     struct site site;
     bool is_refined = !absorbed && !is_relocatable(link) && section->flags & SHF_ALLOC;
     read_site(link, section, i, &site);
-    struct site stored = site;
+    const struct symbol *stored = site.symbol;
     if (is_refined)
       read_refined_site(link, section, i, &site);
-    if (site.symbol != stored.symbol) /* A slot's alias is in no symbol table. */
-      site = stored;
+    if (site.symbol != stored) /* A slot's alias is in no symbol table. */
+      read_site(link, section, i, &site);
     struct elf_relocation relocation = kept_relocation(link, &site);
     if (absorbed)
       relocation = (struct elf_relocation){.offset = relocation.offset};

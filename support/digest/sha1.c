@@ -48,9 +48,75 @@ static void take_block(uint32_t *state, const uint8_t *block) {
     state[i] += v[i];
 }
 
+#if HAVE_BUILTINS && defined(__x86_64__)
+#include <cpuid.h>
+#include <immintrin.h>
+#include <stdatomic.h>
+
+#define WITH_SHA __attribute__((target("sha,sse4.1")))
+
+/* The instruction wants the round as a constant. */
+WITH_SHA static ALWAYS_INLINE __m128i run_four_steps(__m128i abcd, __m128i words, unsigned round) {
+  switch (round) {
+  case 0:
+    return _mm_sha1rnds4_epu32(abcd, words, 0);
+  case 1:
+    return _mm_sha1rnds4_epu32(abcd, words, 1);
+  case 2:
+    return _mm_sha1rnds4_epu32(abcd, words, 2);
+  default:
+    return _mm_sha1rnds4_epu32(abcd, words, 3);
+  }
+}
+
+/* x86's instructions take four steps at a time, and keep the first word in the highest lane. */
+WITH_SHA static void take_block_with_sha(uint32_t *state, const uint8_t *block) {
+  const __m128i reversal = _mm_set_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  __m128i first_abcd = _mm_shuffle_epi32(_mm_loadu_si128((const __m128i *)state), 0x1b);
+  __m128i first_e = _mm_set_epi32((int)state[4], 0, 0, 0);
+  __m128i abcd = first_abcd;
+  __m128i earlier = abcd;
+  __m128i words[4];
+  UNROLLED
+  for (unsigned i = 0; i < ROUNDS * STEPS_PER_ROUND / 4; i++) {
+    __m128i *next = &words[i % 4];
+    if (i < 4)
+      *next = _mm_shuffle_epi8(_mm_loadu_si128((const __m128i *)block + i), reversal);
+    else
+      *next = _mm_sha1msg2_epu32(
+          _mm_xor_si128(_mm_sha1msg1_epu32(*next, words[(i + 1) % 4]), words[(i + 2) % 4]),
+          words[(i + 3) % 4]);
+    __m128i with_e = i ? _mm_sha1nexte_epu32(earlier, *next) : _mm_add_epi32(first_e, *next);
+    earlier = abcd;
+    abcd = run_four_steps(abcd, with_e, 4 * i / STEPS_PER_ROUND);
+  }
+  _mm_storeu_si128((__m128i *)state, _mm_shuffle_epi32(_mm_add_epi32(abcd, first_abcd), 0x1b));
+  state[4] = (uint32_t)_mm_extract_epi32(_mm_sha1nexte_epu32(earlier, first_e), 3);
+}
+
+/* In a virtual machine, asking the processor takes as long as digesting many blocks. */
+static block_function *choose_block_function(size_t size) {
+  enum { SMALLEST_WORTH_ASKING = 64 << 10, FEATURE_LEAF = 7 };
+  static _Atomic(block_function *) fastest;
+  if (size < SMALLEST_WORTH_ASKING)
+    return take_block;
+  if (!atomic_load(&fastest)) {
+    unsigned eax, ebx, ecx, edx;
+    bool has_sha = __get_cpuid_count(FEATURE_LEAF, 0, &eax, &ebx, &ecx, &edx) && ebx & bit_SHA;
+    atomic_store(&fastest, has_sha ? take_block_with_sha : take_block);
+  }
+  return atomic_load(&fastest);
+}
+#else
+static block_function *choose_block_function(size_t size) {
+  (void)size;
+  return take_block;
+}
+#endif
+
 void sha1(struct span bytes, uint8_t *digest) {
   uint32_t state[STATE_WORDS] = {0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476, 0xc3d2e1f0};
-  digest_blocks(bytes, state, take_block, true);
+  digest_blocks(bytes, state, choose_block_function(bytes.size), true);
   for (size_t i = 0; i < STATE_WORDS; i++)
     store_uint(digest + i * sizeof *state, state[i], sizeof *state, true);
 }

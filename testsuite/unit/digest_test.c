@@ -1,4 +1,5 @@
-/* The digests, at the lengths where their padding changes. */
+/* The digests, at the lengths where their padding changes, and at one for the processor's own
+   instructions. */
 #include "support/digest/digest.h"
 #include "testsuite/unit/unit.h"
 
@@ -12,9 +13,10 @@ static const struct {
     {56, "ef2c72b7254c92459e498eddd4ace573", "f5d65c621c02cc8e785159feff8088e3072da1bc"},
     {64, "a2fcb39a253b9b785b1f97518fa37683", "1e17ae1fc093e5daca033553c97a5192ca164486"},
     {1000, "de809ff794e91b68f9e91a2b7030bcb0", "38f3aa587f4aa04965a359f9151092759b3a4c2a"},
+    {100000, "8cb7f568752be648376cd32a342006af", "db6498cdec44effeaa7284401972c6af8645d842"},
 };
 
-static uint8_t bytes[1000];
+static uint8_t bytes[100000];
 
 static bool digest_is(digest_function *digest, size_t length, const char *hex) {
   uint8_t result[SHA1_SIZE];
@@ -26,11 +28,12 @@ static bool digest_is(digest_function *digest, size_t length, const char *hex) {
 }
 
 static bool fingerprint_sees_every_byte(void) {
+  enum { SIZE = 1000 };
   uint8_t before[FINGERPRINT_SIZE], after[FINGERPRINT_SIZE];
-  for (size_t i = 0; i < sizeof bytes; i++) {
-    fingerprint((struct span){bytes, sizeof bytes}, before);
+  for (size_t i = 0; i < SIZE; i++) {
+    fingerprint((struct span){bytes, SIZE}, before);
     bytes[i] ^= 1;
-    fingerprint((struct span){bytes, sizeof bytes}, after);
+    fingerprint((struct span){bytes, SIZE}, after);
     if (memcmp(before, after, sizeof before) == 0)
       return false;
   }
