@@ -47,6 +47,11 @@ struct dwarf_frame_instruction {
   struct span expression;
 };
 
+static inline bool dwarf_frame_instruction_advances(uint8_t opcode) {
+  return opcode == DW_CFA_advance_loc || opcode == DW_CFA_MIPS_advance_loc8 ||
+         (opcode >= DW_CFA_advance_loc1 && opcode <= DW_CFA_advance_loc4);
+}
+
 /* An opcode that is not known fails the cursor. */
 struct dwarf_frame_instruction
 dwarf_read_frame_instruction(struct cursor *code, const struct dwarf_frame_section *section,

@@ -71,21 +71,52 @@ static struct dwarf_file *search(const struct dwarf_file *from, const char *name
   return found;
 }
 
-static struct dwarf_file *open_by_build_id(struct span id) {
+/* Opens FOLDER, SUBFOLDER, then ID in hex and NAME. SEPARATOR follows the first byte of the id. */
+static struct dwarf_file *open_by_id(const char *folder, const char *subfolder, struct span id,
+                                     const char *separator, const char *name) {
   if (id.size < 2)
     return NULL;
   struct writer path = {0};
-  write_format(&path, SYSTEM_DEBUG_FOLDER "/.build-id/%02x/", id.data[0]);
+  write_format(&path, "%s%s/%02x%s", folder, subfolder, id.data[0], separator);
   for (size_t i = 1; i < id.size; i++)
     write_hex_zeros(&path, id.data[i], 2);
-  write_text(&path, ".debug");
-  struct dwarf_file *found = dwarf_file_open_path(writer_c_string(&path));
+  write_text(&path, name);
+  struct dwarf_file *found =
+      open_if_proven(writer_c_string(&path), (struct proof){BY_BUILD_ID, .id = id});
   writer_release(&path);
   return found;
 }
 
+/* Looks where debuginfod's clients, such as gdb, keep what they have fetched. */
+static struct dwarf_file *open_cached(struct span id, const char *name) {
+  static const struct {
+    const char *variable, *subfolder;
+  } caches[] = {
+      {"DEBUGINFOD_CACHE_PATH", ""},
+      {"HOME", "/.debuginfod_client_cache"},
+      {"XDG_CACHE_HOME", "/debuginfod_client"},
+      {"HOME", "/.cache/debuginfod_client"},
+  };
+  struct dwarf_file *found = NULL;
+  for (size_t i = 0; !found && i < COUNT_OF(caches); i++) {
+    const char *folder = getenv(caches[i].variable);
+    if (folder && folder[0])
+      found = open_by_id(folder, caches[i].subfolder, id, "", name);
+  }
+  return found;
+}
+
+struct dwarf_file *dwarf_find_debug_file(struct span build_id) {
+  struct dwarf_file *found = open_by_id(SYSTEM_DEBUG_FOLDER, "/.build-id", build_id, "/", ".debug");
+  return found ? found : open_cached(build_id, "/debuginfo");
+}
+
+struct dwarf_file *dwarf_find_cached_program(struct span build_id) {
+  return open_cached(build_id, "/executable");
+}
+
 struct dwarf_file *dwarf_follow_build_id(const struct dwarf_file *file) {
-  return open_by_build_id(build_id_of(file));
+  return dwarf_find_debug_file(build_id_of(file));
 }
 
 static struct cursor link_contents(struct dwarf_file *file, const char *section_name) {
@@ -109,7 +140,7 @@ struct dwarf_file *dwarf_follow_alternate_link(struct dwarf_file *file) {
   if (link.failed)
     return NULL;
   struct dwarf_file *found = search(file, name, (struct proof){BY_BUILD_ID, .id = id});
-  return found ? found : open_by_build_id(id);
+  return found ? found : dwarf_find_debug_file(id);
 }
 
 struct dwarf_file *dwarf_follow_supplement_link(struct dwarf_file *file) {

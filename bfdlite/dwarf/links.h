@@ -6,8 +6,12 @@
 
 /* Each of these opens a file for the caller to close, or gives null. */
 
-/* The debug file that is filed under FILE's build id. */
+/* The debug file that is filed under a build id, by the system or in debuginfod's local cache. */
+struct dwarf_file *dwarf_find_debug_file(struct span build_id);
 struct dwarf_file *dwarf_follow_build_id(const struct dwarf_file *file);
+
+/* The program or library itself, in debuginfod's local cache. */
+struct dwarf_file *dwarf_find_cached_program(struct span build_id);
 
 /* The debug file that .gnu_debuglink names, if its checksum is right. */
 struct dwarf_file *dwarf_follow_debug_link(struct dwarf_file *file);

@@ -101,6 +101,36 @@ static void add_pair_list(const struct dwarf_unit *unit, uint64_t offset,
   }
 }
 
+bool dwarf_is_location_attribute(unsigned attribute) {
+  switch (attribute) {
+  case DW_AT_call_data_value:
+  case DW_AT_call_target:
+  case DW_AT_call_target_clobbered:
+  case DW_AT_call_value:
+  case DW_AT_data_member_location:
+  case DW_AT_frame_base:
+  case DW_AT_GNU_call_site_data_value:
+  case DW_AT_GNU_call_site_target:
+  case DW_AT_GNU_call_site_target_clobbered:
+  case DW_AT_GNU_call_site_value:
+  case DW_AT_location:
+  case DW_AT_return_addr:
+  case DW_AT_segment:
+  case DW_AT_static_link:
+  case DW_AT_string_length:
+  case DW_AT_use_location:
+  case DW_AT_vtable_elem_location:
+    return true;
+  default:
+    return false;
+  }
+}
+
+bool dwarf_is_list_form(const struct dwarf_unit *unit, uint32_t form) {
+  return form == DW_FORM_sec_offset || form == DW_FORM_loclistx || form == DW_FORM_rnglistx ||
+         (unit->encoding.version < 4 && (form == DW_FORM_data4 || form == DW_FORM_data8));
+}
+
 bool dwarf_list_offset(const struct dwarf_unit *unit, struct dwarf_value value, uint64_t *offset) {
   bool is_ranges = value.form == DW_FORM_rnglistx;
   *offset = value.number;

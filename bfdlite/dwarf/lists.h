@@ -15,6 +15,12 @@ struct dwarf_ranges VECTOR(struct dwarf_range);
 void dwarf_entry_ranges(const struct dwarf_unit *unit, const struct dwarf_entry *entry,
                         struct dwarf_ranges *ranges);
 
+/* Whether the attribute's value is a location: an expression, or the offset of a list. */
+bool dwarf_is_location_attribute(unsigned attribute);
+
+/* Whether a location or a set of ranges that has FORM is a list. */
+bool dwarf_is_list_form(const struct dwarf_unit *unit, uint32_t form);
+
 /* Where the list that VALUE names is, within the unit's part of its section. This fails for an
    index that is outside the unit's table. */
 bool dwarf_list_offset(const struct dwarf_unit *unit, struct dwarf_value value, uint64_t *offset);

@@ -3,9 +3,15 @@ libbfdlite_a_SOURCES += \
   bfdlite/dwarf/abbreviations.h \
   bfdlite/dwarf/attributes.def \
   bfdlite/dwarf/constants.h \
+  bfdlite/dwarf/evaluate.c \
+  bfdlite/dwarf/evaluate.h \
   bfdlite/dwarf/file.c \
   bfdlite/dwarf/file.h \
   bfdlite/dwarf/forms.def \
+  bfdlite/dwarf/frame_search.c \
+  bfdlite/dwarf/frame_search.h \
+  bfdlite/dwarf/frame_table.c \
+  bfdlite/dwarf/frame_table.h \
   bfdlite/dwarf/frames.c \
   bfdlite/dwarf/frames.h \
   bfdlite/dwarf/function_index.c \
@@ -18,6 +24,7 @@ libbfdlite_a_SOURCES += \
   bfdlite/dwarf/links.h \
   bfdlite/dwarf/lists.c \
   bfdlite/dwarf/lists.h \
+  bfdlite/dwarf/macros.h \
   bfdlite/dwarf/operations.def \
   bfdlite/dwarf/range_index.c \
   bfdlite/dwarf/range_index.h \
@@ -37,5 +44,7 @@ libbfdlite_a_SOURCES += \
   bfdlite/dwarf/unit.h \
   bfdlite/dwarf/unit_index.c \
   bfdlite/dwarf/unit_index.h \
+  bfdlite/dwarf/unit_uses.c \
+  bfdlite/dwarf/unit_uses.h \
   bfdlite/dwarf/value.c \
   bfdlite/dwarf/value.h

@@ -26,7 +26,7 @@ struct source_map {
   struct unit_index unit_index;
   struct symbol_index symbols;
   struct name_map separate_sections; /* By name. */
-  bool ignores_dynamic_symbols;
+  bool ignores_dynamic_symbols, trusts_symbol_sizes;
   struct range_index variable_ranges; /* Items index `variables`. */
   struct unit_variables VECTOR(struct unit_variable) variables;
 };
@@ -41,6 +41,8 @@ struct source_map *source_map_open(struct span bytes, const char *path) {
 void source_map_ignore_dynamic_symbols(struct source_map *map) {
   map->ignores_dynamic_symbols = true;
 }
+
+void source_map_trust_symbol_sizes(struct source_map *map) { map->trusts_symbol_sizes = true; }
 
 void source_map_close(struct source_map *map) {
   if (!map)
@@ -168,6 +170,14 @@ static const char *symbol_of_outermost(struct source_map *map, struct source_fun
   return symbol && offset - symbol->offset < symbol->size ? symbol->name : NULL;
 }
 
+/* A label in assembly may state no size. Among dynamic symbols alone, the next may be far away. */
+static bool is_beyond(const struct source_map *map, const struct code_symbol *symbol,
+                      uint64_t offset) {
+  bool reaches_next =
+      symbol->size <= 1 && debug_file(map)->object.symbols[OBJECT_SYMBOL_TABLE].count;
+  return map->trusts_symbol_sizes && !reaches_next && offset - symbol->offset >= symbol->size;
+}
+
 bool source_map_find(struct source_map *map, uint32_t section, uint64_t offset,
                      struct source_position *position) {
   *position = (struct source_position){0};
@@ -187,7 +197,7 @@ bool source_map_find(struct source_map *map, uint32_t section, uint64_t offset,
     return true;
   }
   const struct code_symbol *symbol = find_symbol(map, header, offset);
-  if (!symbol)
+  if (!symbol || is_beyond(map, symbol, offset))
     return unit != NULL;
   position->function = symbol->name;
   if (!position->file)
@@ -206,6 +216,14 @@ bool source_position_to_caller(struct source_position *position) {
   position->discriminator = inlined->call_discriminator;
   position->function = name_of_frame(position);
   return true;
+}
+
+size_t source_position_depth(const struct source_position *position) {
+  size_t depth = 1;
+  for (const struct source_function *scope = position->scope; scope && scope->caller_distance;
+       scope -= scope->caller_distance)
+    depth++;
+  return depth;
 }
 
 /* A symbol may add to the declared name: a version, a clone's suffix or a mangling. */
@@ -279,9 +297,13 @@ bool source_map_find_declaration(struct source_map *map, uint32_t section, uint6
                      : find_variable_declaration(map, address, name, position);
 }
 
-size_t source_map_unit_count(struct source_map *map) {
+struct source_units *source_map_units(struct source_map *map) {
   section_numbered(map, 0);
-  return map->units ? source_units_all(map->units)->count : 0;
+  return map->units;
+}
+
+size_t source_map_unit_count(struct source_map *map) {
+  return source_map_units(map) ? source_units_all(map->units)->count : 0;
 }
 
 static const char *unit_name(struct source_unit *unit) {

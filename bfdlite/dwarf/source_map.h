@@ -26,6 +26,9 @@ void source_map_close(struct source_map *map);
 /* Before the first question: do not guess at a stripped file's functions from what it exports. */
 void source_map_ignore_dynamic_symbols(struct source_map *map);
 
+/* Before the first question: a symbol that states its size names nothing beyond it. */
+void source_map_trust_symbol_sizes(struct source_map *map);
+
 /* Looks up OFFSET within the section that has number SECTION in the file's own table.
    Returns false, with POSITION zeroed, if nothing at all is known. */
 bool source_map_find(struct source_map *map, uint32_t section, uint64_t offset,
@@ -33,6 +36,9 @@ bool source_map_find(struct source_map *map, uint32_t section, uint64_t offset,
 
 /* If POSITION is in an inlined function, moves it to the call and returns true. */
 bool source_position_to_caller(struct source_position *position);
+
+/* How many frames POSITION has: itself, and one for each such call. */
+size_t source_position_depth(const struct source_position *position);
 
 /* The file and line that declare the function or variable whose symbol is NAME, and which starts
    at OFFSET within SECTION. */

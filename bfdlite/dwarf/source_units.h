@@ -46,6 +46,10 @@ struct source_units {
 struct source_units *source_units_read(struct dwarf_file *file);
 void source_units_release(struct source_units *units); /* UNITS may be null. */
 
+/* The units that MAP answers from: those of its file or of its debug file. May be null. */
+struct source_map;
+struct source_units *source_map_units(struct source_map *map);
+
 /* Appends to the listed units. OFFSET is past that of the last. */
 void source_units_add_listed(struct source_units *units, uint64_t offset);
 const struct source_unit_list *source_units_all(struct source_units *units);

@@ -4,6 +4,8 @@ libbfdlite_a_SOURCES += \
   bfdlite/elf/compression.c \
   bfdlite/elf/compression.h \
   bfdlite/elf/constants.h \
+  bfdlite/elf/core.c \
+  bfdlite/elf/core.h \
   bfdlite/elf/crel.c \
   bfdlite/elf/crel.h \
   bfdlite/elf/dynamic.c \

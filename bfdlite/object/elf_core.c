@@ -1,13 +1,10 @@
 /* A Linux core file in the neutral view. Each segment is a section, and so is each note that
    holds the state of a thread, under the name that debuggers know it by. */
-#include "bfdlite/elf/notes.h"
+#include "bfdlite/elf/core.h"
 #include "bfdlite/object/elf_view.h"
 #include "support/vector.h"
 
-/* The places of the thread's id and registers in NT_PRSTATUS, for 32 and for 64 bits. One word
-   follows the registers. NT_PRPSINFO ends with the command line. */
-static const struct { size_t thread, registers; } status_layouts[] = {{24, 72}, {32, 112}};
-enum { COMMAND_LINE_SIZE = 80, THREAD_NOTE_ALIGNMENT_POWER = 2 };
+enum { THREAD_NOTE_ALIGNMENT_POWER = 2 };
 
 static const struct named_value segment_names[] = {
     {PT_NULL, "null"},         {PT_LOAD, "load"},
@@ -83,25 +80,18 @@ static void add_thread_note(struct core_reader *reader, uint32_t type, struct sp
   }
 }
 
-static void read_thread_status(struct core_reader *reader, struct span status) {
-  struct elf_encoding encoding = reader->object->elf->encoding;
-  size_t registers = status_layouts[encoding.is_64].registers;
-  if (status.size < registers + elf_word_size(encoding))
+static void read_thread_status(struct core_reader *reader, struct span note) {
+  struct elf_thread_status status;
+  if (!elf_read_thread_status(reader->object->elf->encoding, note, &status))
     return;
-  const uint8_t *thread = status.data + status_layouts[encoding.is_64].thread;
-  reader->thread = (uint32_t)load_uint(thread, sizeof reader->thread, encoding.big_endian);
-  status.size -= elf_word_size(encoding);
-  add_thread_note(reader, NT_PRSTATUS, span_from(status, registers));
+  reader->thread = status.id;
+  add_thread_note(reader, NT_PRSTATUS, status.registers);
 }
 
-static void read_command_line(struct object *object, struct span process) {
-  if (process.size < COMMAND_LINE_SIZE)
-    return;
-  const char *text = (const char *)process.data + process.size - COMMAND_LINE_SIZE;
-  struct string command = string_in_field(text, COMMAND_LINE_SIZE);
-  if (command.length && text[command.length - 1] == ' ')
-    command.length--;
-  object->core_command = arena_copy_string(object->arena, command);
+static void read_command_line(struct object *object, struct span note) {
+  struct string command = elf_core_command(note);
+  if (command.data)
+    object->core_command = arena_copy_string(object->arena, command);
 }
 
 static void read_notes(struct core_reader *reader, const struct elf_segment *segment) {

@@ -10,8 +10,6 @@
 
 enum { QUESTIONS_PER_TASK = 2048, PREFETCH_DISTANCE = 8 };
 
-struct frames VECTOR(struct source_position);
-
 struct batch {
   struct subject *subject;
   const struct answer_style *style;
@@ -22,31 +20,6 @@ struct batch {
   struct arena *arenas; /* One for each thread. */
 };
 
-static bool find_position(const struct subject *subject, uint64_t address,
-                          struct source_position *position) {
-  const struct object_section *section = subject->section;
-  if (section)
-    return (section->flags & OBJECT_SECTION_ALLOC) && address < section->size &&
-           source_map_find(subject->map, section->native_index, address, position);
-  const struct range_index *loaded = &subject->loaded_sections;
-  for (const struct indexed_range *range = range_index_first(loaded, address); range;
-       range = range_index_next(loaded, range, address))
-    if (source_map_find(subject->map, subject->object.sections[range->item].native_index,
-                        address - range->low, position))
-      return true;
-  return false;
-}
-
-static void find_frames(const struct batch *batch, uint64_t address, struct frames *frames) {
-  struct source_position position;
-  frames->count = 0;
-  if (!find_position(batch->subject, address, &position))
-    return;
-  do
-    VECTOR_PUSH(frames, position);
-  while (batch->style->inlines && source_position_to_caller(&position));
-}
-
 static size_t task_end(const struct batch *batch, size_t task) {
   return min_u64((task + 1) * QUESTIONS_PER_TASK, batch->count);
 }
@@ -54,14 +27,9 @@ static size_t task_end(const struct batch *batch, size_t task) {
 static void look_up_task(void *context, size_t task) {
   const struct batch *batch = context;
   struct arena *arena = &batch->arenas[parallel_thread_index()];
-  struct frames frames = {0};
-  for (size_t i = task * QUESTIONS_PER_TASK; i < task_end(batch, task); i++) {
-    find_frames(batch, batch->by_address[i].key, &frames);
-    if (frames.count)
-      batch->answers[batch->by_address[i].item] = (struct answer){
-          arena_copy(arena, frames.items, frames.count * sizeof *frames.items), frames.count};
-  }
-  VECTOR_RELEASE(&frames);
+  for (size_t i = task * QUESTIONS_PER_TASK; i < task_end(batch, task); i++)
+    batch->answers[batch->by_address[i].item] =
+        find_answer(batch->subject, batch->by_address[i].key, batch->style->inlines, arena);
 }
 
 /* The answers lie in the order of their addresses, so each would otherwise miss the cache. */

@@ -9,17 +9,24 @@
 #include "support/program.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <unistd.h>
 
 enum { READ_SIZE = 1 << 20, LINE_LENGTH_LIMIT = 1 << 20 };
 
+#define STYLE_NOT_CHOSEN ((enum demangle_style) - 1)
+
 static struct {
-  const char *path, *format_name, *section_name;
+  const char *format_name, *section_name, *core;
+  bool filters;
+  struct module_search search;
   struct answer_style style;
-} options = {.path = "a.out"};
+} options;
 
 static const struct option_row option_rows[] = {
-    {"e", "exe", "FILE", "Answer for FILE instead of a.out", .value = &options.path},
+    {"e", "exe", "FILE",
+     "Answer for FILE instead of a.out; with --core or --filter, FILE is the program",
+     .value = &options.search.program},
     {"a", "addresses", NULL, "Show each address", .set = &options.style.addresses},
     {"f", "functions", NULL, "Show function names", .set = &options.style.functions},
     {"i", "inlines", NULL, "Also show the callers of inlined code", .set = &options.style.inlines},
@@ -27,7 +34,15 @@ static const struct option_row option_rows[] = {
     {"s", "basenames", NULL, "Leave out folders", .set = &options.style.base_names},
     {"j", "section", "NAME", "Take offsets in section NAME", .value = &options.section_name},
     {"b", "target", "FORMAT", "Read the file as FORMAT", .value = &options.format_name},
-    {NULL, "json", NULL, "Print a JSON object for each address", .set = &options.style.json},
+    {NULL, "core", "FILE", "Show the signal, each thread's calls and the modules of a core file",
+     .value = &options.core},
+    {NULL, "filter", NULL,
+     "Copy a log, and add the source to the frames of sanitizers and of backtrace_symbols",
+     .set = &options.filters},
+    {NULL, "sysroot", "FOLDER", "With --core or --filter, look for the modules in FOLDER first",
+     .value = &options.search.sysroot},
+    {NULL, "json", NULL, "Print a JSON object for each address, or for the core",
+     .set = &options.style.json},
     {.include = demangle_option_rows},
     {"R", NULL, NULL, "Same as --recurse-limit", .clear = &demangle_options.no_recurse_limit},
     {"r", NULL, NULL, "Same as --no-recurse-limit", .set = &demangle_options.no_recurse_limit},
@@ -56,39 +71,25 @@ static const struct manual manual = {
 };
 
 static const struct command command = {
-    .usage = "[OPTION]... [ADDRESS | SYMBOL+OFFSET]...",
+    .usage = "[OPTION]... [ADDRESS | SYMBOL+OFFSET | LOG]...",
     .summary = "Turn addresses into file names and line numbers.\n"
                "With none on the command line, answer each line of standard input.",
     .manual = &manual,
     .options = option_rows,
 };
 
-/* In an object all sections start at zero, and the first is to answer. The index gives what was
-   added last first. */
-static void index_sections(struct subject *subject) {
-  for (uint32_t i = subject->object.section_count; i-- > 0;) {
-    const struct object_section *section = &subject->object.sections[i];
-    if (section->flags & OBJECT_SECTION_ALLOC)
-      range_index_add(&subject->loaded_sections, section->address, section->address + section->size,
-                      i);
-  }
-  range_index_finish(&subject->loaded_sections);
-}
-
-static void open_subject(struct subject *subject) {
+static void open_program(struct subject *subject) {
   struct input_file input;
   struct error error;
-  if (!input_open(&input, options.path, &error) ||
-      !object_open_as(&subject->object, input.bytes, options.format_name, &subject->arena, &error))
-    fatal("%s: %s", options.path, error.message);
-  subject->map = source_map_open(input.bytes, options.path);
-  if (!options.section_name) {
-    index_sections(subject);
+  subject->path = options.search.program ? options.search.program : "a.out";
+  if (!input_open(&input, subject->path, &error) ||
+      !open_subject(subject, input.bytes, options.format_name, &error))
+    fatal("%s: %s", subject->path, error.message);
+  if (!options.section_name)
     return;
-  }
   subject->section = object_find_section(&subject->object, options.section_name);
   if (!subject->section)
-    fatal("%s: cannot find section %s", options.path, options.section_name);
+    fatal("%s: cannot find section %s", subject->path, options.section_name);
 }
 
 static void answer_operands(struct subject *subject, struct string_list operands) {
@@ -106,51 +107,97 @@ static void answer_lines(struct subject *subject, struct string lines) {
   VECTOR_RELEASE(&addresses);
 }
 
-/* Appends what standard input has ready. Returns false at its end. */
-static bool read_more(struct buffer *pending) {
+/* Appends what DESCRIPTOR has ready. Returns false at its end. */
+static bool read_more(int descriptor, const char *name, struct buffer *pending) {
   ssize_t size;
   do
-    size = read(STDIN_FILENO, buffer_reserve(pending, READ_SIZE), READ_SIZE);
+    size = read(descriptor, buffer_reserve(pending, READ_SIZE), READ_SIZE);
   while (size < 0 && errno == EINTR);
   if (size < 0)
-    fatal("standard input: %s", strerror(errno));
+    fatal("%s: %s", name, strerror(errno));
   pending->size += (size_t)size;
   return size > 0;
 }
 
-/* A caller may wait for each answer, so all are flushed before a read that could block. */
-static void answer_standard_input(struct subject *subject) {
+/* Answers each line about SUBJECT or, if that is null, filters it. A caller may wait for each
+   answer, so all are flushed before a read that could block. A log's line may have any length, and
+   one that is very long is filtered in parts. */
+static void converse(int descriptor, const char *name, struct subject *subject) {
   struct buffer pending = {0};
   bool at_start = true;
   for (bool more = true; more;) {
-    more = read_more(&pending);
+    more = read_more(descriptor, name, &pending);
     struct string lines = {(const char *)pending.data, pending.size};
     while (more && lines.length && lines.data[lines.length - 1] != '\n')
       lines.length--;
-    if (lines.length) {
+    if (!subject && !lines.length && pending.size > LINE_LENGTH_LIMIT)
+      lines.length = pending.size;
+    if (subject && lines.length)
       answer_lines(subject, at_start ? without_byte_order_mark(lines) : lines);
-      writer_flush(standard_output());
-      at_start = false;
-    }
+    else if (lines.length)
+      filter_lines(lines, &options.search, &options.style);
+    writer_flush(standard_output());
+    at_start &= !lines.length;
     pending.size -= lines.length;
     memmove(pending.data, pending.data + lines.length, pending.size);
-    if (pending.size > LINE_LENGTH_LIMIT)
-      fatal("standard input: a line is longer than %d bytes", LINE_LENGTH_LIMIT);
+    if (subject && pending.size > LINE_LENGTH_LIMIT)
+      fatal("%s: a line is longer than %d bytes", name, LINE_LENGTH_LIMIT);
   }
+  buffer_release(&pending);
+}
+
+static void filter_logs(struct string_list paths) {
+  if (!paths.count)
+    converse(STDIN_FILENO, "standard input", NULL);
+  for (size_t i = 0; i < paths.count; i++) {
+    int descriptor = open(paths.items[i], O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+      report_error("%s: %s", paths.items[i], strerror(errno));
+      continue;
+    }
+    converse(descriptor, paths.items[i], NULL);
+    close(descriptor);
+  }
+}
+
+static void answer_questions(struct string_list operands) {
+  static struct subject subject;
+  open_program(&subject);
+  if (operands.count)
+    answer_operands(&subject, operands);
+  else
+    converse(STDIN_FILENO, "standard input", &subject);
+  const char *problem = source_map_problem(subject.map);
+  if (problem)
+    report_warning("%s: %s", subject.path, problem);
+}
+
+/* A backtrace is for people, so its names are demangled unless an option says otherwise. */
+static void check_options(struct string_list operands) {
+  bool reads_backtraces = options.core || options.filters;
+  if (demangle_options.style == STYLE_NOT_CHOSEN)
+    demangle_options.style = reads_backtraces ? DEMANGLE_AUTO : DEMANGLE_NONE;
+  if (options.core && (options.filters || operands.count))
+    usage_error("--core takes no addresses and no log");
+  if (reads_backtraces && (options.section_name || options.format_name))
+    usage_error("--section and --target do not apply to --core and --filter");
+  if (!reads_backtraces && options.search.sysroot)
+    usage_error("--sysroot applies only to --core and --filter");
+  if (reads_backtraces && options.search.program && access(options.search.program, R_OK) != 0)
+    fatal("%s: %s", options.search.program, strerror(errno));
 }
 
 int main(int argc, char **argv) {
   program_start("addr2line", argv);
+  demangle_options.style = STYLE_NOT_CHOSEN;
   struct string_list operands = parse_command_line(&command, argc, argv);
-  struct subject subject = {.path = options.path};
+  check_options(operands);
   prefault_heap();
-  open_subject(&subject);
-  if (operands.count)
-    answer_operands(&subject, operands);
+  if (options.core)
+    explain_core(options.core, &options.search, &options.style);
+  else if (options.filters)
+    filter_logs(operands);
   else
-    answer_standard_input(&subject);
-  const char *problem = source_map_problem(subject.map);
-  if (problem)
-    report_warning("%s: %s", options.path, problem);
+    answer_questions(operands);
   return program_finish();
 }

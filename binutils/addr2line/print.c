@@ -2,13 +2,27 @@
 #include "binutils/addr2line/addr2line.h"
 
 #include "binutils/demangling/options.h"
-#include "support/json.h"
+
+static void write_function(struct writer *out, const struct source_position *frame) {
+  const char *name = frame->function && frame->function[0] ? frame->function : "??";
+  write_demangled(out, string_of(name), &demangle_options);
+}
+
+void write_place(struct writer *out, const struct source_position *frame,
+                 const struct answer_style *style) {
+  write_function(out, frame);
+  if (!frame->file || !frame->line)
+    return;
+  write_text(out, " at ");
+  write_text(out, style->base_names ? path_base_name(frame->file) : frame->file);
+  write_char(out, ':');
+  write_decimal(out, frame->line);
+}
 
 static void write_frame(struct writer *out, const struct source_position *frame,
                         const struct answer_style *style) {
   if (style->functions) {
-    const char *name = frame->function && frame->function[0] ? frame->function : "??";
-    write_demangled(out, string_of(name), &demangle_options);
+    write_function(out, frame);
     write_text(out, style->pretty ? " at " : "\n");
   }
   const char *file = frame->file ? frame->file : "??";
@@ -41,19 +55,23 @@ static void write_json_frame(struct json *json, const struct source_position *fr
   json_end_object(json);
 }
 
+void json_frames(struct json *json, const struct answer *answer, const struct answer_style *style) {
+  struct writer scratch = {0};
+  json_begin_array(json, "frames");
+  for (size_t i = 0; i < answer->frame_count; i++)
+    write_json_frame(json, &answer->frames[i], style, &scratch);
+  json_end_array(json);
+  writer_release(&scratch);
+}
+
 static void write_json_answer(struct writer *out, const struct subject *subject, uint64_t address,
                               const struct answer *answer, const struct answer_style *style) {
   struct json json = {.out = out};
-  struct writer scratch = {0};
   json_begin_object(&json, NULL);
   json_text(&json, "file", subject->path);
   json_hex(&json, "address", address);
-  json_begin_array(&json, "frames");
-  for (size_t i = 0; i < answer->frame_count; i++)
-    write_json_frame(&json, &answer->frames[i], style, &scratch);
-  json_end_array(&json);
+  json_frames(&json, answer, style);
   json_end_line(&json);
-  writer_release(&scratch);
 }
 
 void write_answer(struct writer *out, const struct subject *subject, uint64_t address,

@@ -100,7 +100,7 @@ bool write_frame_instructions(const struct frame_printer *printer) {
       return false;
     if (instruction.opcode == DW_CFA_set_loc)
       address = (uint64_t)instruction.operand;
-    else if (frame_instruction_advances(instruction.opcode))
+    else if (dwarf_frame_instruction_advances(instruction.opcode))
       address += (uint64_t)instruction.operand;
     write_instruction(printer, pattern, &instruction, address);
   }

@@ -16,11 +16,6 @@ struct frame_printer {
 bool write_frame_instructions(const struct frame_printer *printer);
 bool write_frame_table(const struct frame_printer *printer);
 
-static inline bool frame_instruction_advances(uint8_t opcode) {
-  return opcode == DW_CFA_advance_loc || opcode == DW_CFA_MIPS_advance_loc8 ||
-         (opcode >= DW_CFA_advance_loc1 && opcode <= DW_CFA_advance_loc4);
-}
-
 /* "%+d". */
 static inline char *format_frame_offset(char *to, int64_t offset) {
   return format_signed(offset < 0 ? to : format_text(to, "+"), offset);

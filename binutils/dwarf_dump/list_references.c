@@ -31,7 +31,7 @@ static uint64_t start_of_lists(const struct dwarf_unit *unit, enum list_kind kin
 }
 
 static bool names_list(enum list_kind kind, unsigned attribute) {
-  return kind == RANGE_LISTS ? attribute == DW_AT_ranges : is_location_attribute(attribute);
+  return kind == RANGE_LISTS ? attribute == DW_AT_ranges : dwarf_is_location_attribute(attribute);
 }
 
 static void search_entry(struct unit_search *search, struct cursor *cursor,
@@ -48,7 +48,7 @@ static void search_entry(struct unit_search *search, struct cursor *cursor,
     }
     struct dwarf_value value = dwarf_read_attribute(cursor, &entry->attributes[i], unit->encoding);
     uint64_t offset;
-    if (!is_list_form(unit, value.form) || !dwarf_list_offset(unit, value, &offset))
+    if (!dwarf_is_list_form(unit, value.form) || !dwarf_list_offset(unit, value, &offset))
       continue;
     offset += search->start;
     if (name != DW_AT_GNU_locviews)

@@ -1,8 +1,7 @@
 /* The dumps of .debug_macro and of its forerunner, .debug_macinfo. */
+#include "bfdlite/dwarf/macros.h"
 #include "bfdlite/dwarf/line_program.h"
 #include "binutils/dwarf_dump/units.h"
-
-enum { HAS_LONG_OFFSETS = 1, HAS_LINE_OFFSET = 2, HAS_OPCODE_TABLE = 4 };
 
 struct macro_printer {
   struct writer *out;
@@ -111,24 +110,19 @@ static void write_list_header(struct macro_printer *printer) {
   struct cursor *cursor = &printer->cursor;
   struct dwarf_encoding *encoding = &printer->unit.encoding;
   uint64_t offset = section_offset(printer->section, cursor);
-  encoding->version = cursor_u16(cursor);
-  uint8_t flags = cursor_u8(cursor);
-  encoding->offset_size = flags & HAS_LONG_OFFSETS ? 8 : 4;
+  struct dwarf_macro_header header = dwarf_read_macro_header(cursor);
+  encoding->version = header.version;
+  encoding->offset_size = header.offset_size;
   WRITE_NUMBERS(printer->out,
                 "  Offset:                      %#x\n"
                 "  Version:                     %u\n"
                 "  Offset size:                 %u\n",
                 offset, encoding->version, encoding->offset_size);
   forget_file_names(printer);
-  if (flags & HAS_LINE_OFFSET) {
-    uint64_t line_offset = cursor_uint(cursor, encoding->offset_size);
-    WRITE_NUMBERS(printer->out, "  Offset into .debug_line:     %#x\n", line_offset);
-    read_file_names(printer, line_offset);
-    find_string_base(printer, line_offset);
-  }
-  for (unsigned left = flags & HAS_OPCODE_TABLE ? cursor_u8(cursor) : 0; left; left--) {
-    cursor_u8(cursor);
-    cursor_take(cursor, cursor_uleb(cursor));
+  if (header.has_line_offset) {
+    WRITE_NUMBERS(printer->out, "  Offset into .debug_line:     %#x\n", header.line_offset);
+    read_file_names(printer, header.line_offset);
+    find_string_base(printer, header.line_offset);
   }
   write_char(printer->out, '\n');
 }

@@ -1,4 +1,5 @@
 /* What follows an attribute's value: its expression, its meaning, or what it refers to. */
+#include "bfdlite/dwarf/lists.h"
 #include "binutils/dwarf_dump/attributes.h"
 
 #include "binutils/dwarf_dump/meanings.h"
@@ -18,7 +19,7 @@ static bool takes_expression(unsigned attribute) {
   case DW_AT_upper_bound:
     return true;
   default:
-    return is_location_attribute(attribute);
+    return dwarf_is_location_attribute(attribute);
   }
 }
 
@@ -169,8 +170,8 @@ void write_remark(struct unit_printer *printer, unsigned attribute, struct dwarf
       describe_latest_type(printer, printer->out);
   } else if (dwarf_form_is_block(value.form)) {
     write_block_remark(printer, attribute, value);
-  } else if (is_location_attribute(attribute) || attribute == DW_AT_loclists_base) {
-    if (is_list_form(printer->unit, value.form))
+  } else if (dwarf_is_location_attribute(attribute) || attribute == DW_AT_loclists_base) {
+    if (dwarf_is_list_form(printer->unit, value.form))
       write_text(printer->out, " (location list)");
   } else if (attribute == DW_AT_import) {
     write_imported_entry(printer, value);

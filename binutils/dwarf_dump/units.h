@@ -16,10 +16,6 @@ struct unit_list read_code_units(struct dump_file *file, bool split);
 /* The unit that holds OFFSET, or null. */
 const struct dwarf_unit *unit_holding(const struct unit_list *units, uint64_t offset);
 
-/* Whether the attribute's value is a location: an expression, or the offset of a list. */
-bool is_location_attribute(unsigned attribute);
-bool is_list_form(const struct dwarf_unit *unit, uint32_t form);
-
 /* Tracks, during a walk over a unit, whether an entry around the current one has a frame base. */
 struct frame_scope {
   int64_t level, owner_level; /* Of the current entry, and of the one that has the frame base. */

@@ -1,6 +1,7 @@
 /* --notes. */
 #include "binutils/readelf/notes.h"
 
+#include "bfdlite/elf/core.h"
 #include "support/bits.h"
 #include "support/diagnostics.h"
 
@@ -90,23 +91,18 @@ static void describe_probe(const struct view *view, const struct elf_note *note,
 
 static void describe_mapped_files(const struct view *view, const struct elf_note *note,
                                   struct writer *out) {
-  unsigned size = elf_word_size(view->elf.encoding);
-  int digits = (int)size * 2;
-  struct cursor names = cursor_over_note(view, note);
-  uint64_t count = min_u64(cursor_uint(&names, size), UINT32_MAX);
-  write_format(out, "    Page size: %" PRIu64 "\n", cursor_uint(&names, size));
+  struct elf_mapped_files files = elf_read_mapped_files(view->elf.encoding, note->description);
+  int digits = (int)files.word_size * 2;
+  write_format(out, "    Page size: %" PRIu64 "\n", files.page_size);
   write_format(out, "    %*s%*s%*s\n", digits + 2, "Start", digits + 4, "End", digits + 4,
                "Page Offset");
-  struct cursor ranges = cursor_split(&names, count * 3 * size);
-  while (!cursor_at_end(&ranges)) {
-    write_spaces(out, 2);
-    for (unsigned column = 0; column < 3; column++)
-      write_format(out, "  0x%0*" PRIx64, digits, cursor_uint(&ranges, size));
-    write_text(out, "\n        ");
-    write_visible_name(out, cursor_string(&names));
+  for (struct elf_mapped_file file; elf_next_mapped_file(&files, &file);) {
+    write_format(out, "    0x%0*" PRIx64 "  0x%0*" PRIx64 "  0x%0*" PRIx64 "\n        ", digits,
+                 file.start, digits, file.end, digits, file.first_page);
+    write_visible_name(out, file.path);
     write_char(out, '\n');
   }
-  if (names.failed)
+  if (files.paths.failed)
     complain(view, "the note of mapped files is cut short");
 }
 

@@ -3,6 +3,7 @@ bin_size_SOURCES = \
   $(DEMANGLING_FILES) \
   $(INSPECT_FILES) \
   binutils/size/breakdown/breakdown.c \
+  binutils/size/breakdown/dwarf_claims.c \
   binutils/size/breakdown/elf_claims.c \
   binutils/size/breakdown/json.c \
   binutils/size/breakdown/ledger.c \

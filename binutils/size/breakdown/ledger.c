@@ -7,6 +7,8 @@
 #include "support/diagnostics.h"
 #include "support/sort.h"
 
+#include <ctype.h>
+
 static bool has_level(enum level level) {
   for (size_t i = 0; i < options.level_count; i++)
     if (options.levels[i] == level)
@@ -84,6 +86,16 @@ static struct string unclaimed_name(struct settlement *settlement, const struct 
   return writer_text(&settlement->scratch);
 }
 
+/* rustc compiles a crate in many units, and a crate is one source. It names a unit
+   "src/lib.rs/@/CRATE.HASH-cgu.3" in DWARF, and a symbol table has only the last part. */
+static struct string source_name(const char *source) {
+  const char *end = strstr(source, "/@/");
+  const char *number = end ? NULL : strstr(source, "-cgu.");
+  if (number && isdigit((unsigned char)number[strlen("-cgu.")]))
+    end = strchr(source, '.');
+  return end ? string_between(source, end) : string_of(source);
+}
+
 /* OWNER is null for the bytes that nobody claims. The name is good until the next call. */
 static struct string name_at_level(struct settlement *settlement, enum level level,
                                    const struct region *region, struct owner *owner) {
@@ -95,7 +107,7 @@ static struct string name_at_level(struct settlement *settlement, enum level lev
   if (level == LEVEL_SYMBOL && owner && owner->symbol)
     return symbol_name(settlement, owner);
   const char *source = ledger->only_source ? ledger->only_source : owner ? owner->source : NULL;
-  return level == LEVEL_SOURCE && source ? string_of(source) : unclaimed_name(settlement, region);
+  return level == LEVEL_SOURCE && source ? source_name(source) : unclaimed_name(settlement, region);
 }
 
 static void charge(struct settlement *settlement, const struct region *region, struct owner *owner,
@@ -109,11 +121,12 @@ static void charge(struct settlement *settlement, const struct region *region, s
   charge_node(settlement->tree, node, cost);
 }
 
-/* In a compressed section, a claim costs its share of the bytes that are stored. */
-static uint64_t share_of(uint64_t whole, uint64_t length, const struct region *region) {
-  if (whole >= region->length)
+/* How many stored bytes lie before POSITION. In a compressed section that is its share of them. */
+static uint64_t stored_before(const struct region *region, uint64_t position) {
+  uint64_t length = position - region->position;
+  if (region->cost.file >= region->length)
     return length;
-  return (uint64_t)((double)whole * ((double)length / (double)region->length));
+  return (uint64_t)((double)region->cost.file * ((double)length / (double)region->length));
 }
 
 /* KEYS are the claims from the region's first on. Returns how many of them it has settled. */
@@ -128,8 +141,8 @@ static size_t settle_region(struct settlement *settlement, const struct region *
     if (end <= reached)
       continue;
     uint64_t length = end - max_u64(claim->position, reached);
-    struct cost cost = {min_u64(share_of(region->cost.file, length, region), rest.file),
-                        min_u64(length, rest.memory)};
+    uint64_t stored = stored_before(region, end) - stored_before(region, end - length);
+    struct cost cost = {min_u64(stored, rest.file), min_u64(length, rest.memory)};
     charge(settlement, region, claim->owner, cost);
     rest = (struct cost){rest.file - cost.file, rest.memory - cost.memory};
     reached = end;
@@ -173,6 +186,7 @@ void charge_object(struct tree *tree, const struct inspected_file *file, struct 
   settle(tree, &ledger);
   dwarf_file_close(debug);
   source_map_close(ledger.sources);
+  name_map_release(&ledger.units_by_base_name);
   VECTOR_RELEASE(&ledger.regions);
   VECTOR_RELEASE(&ledger.loaded);
   VECTOR_RELEASE(&ledger.claims);

@@ -34,7 +34,8 @@ struct ledger {
   struct VECTOR(struct claim) claims;   /* Where they overlap, the one that starts first wins. */
   size_t symbol_claim_count;  /* The first claims are for the symbols' own bytes, in order. */
   struct source_map *sources; /* Null unless a level needs them. */
-  const char *only_source;    /* If the object was compiled from one file. */
+  struct name_map units_by_base_name; /* To the full name, or to null if several have it. */
+  const char *only_source;            /* If the object was compiled from one file. */
 };
 
 void find_regions(struct ledger *ledger);
@@ -65,9 +66,9 @@ void claim_symbol_entries(struct ledger *ledger, enum object_table table, struct
 void claim_descriptions(struct ledger *ledger);
 
 /* Reads the debugging information on all cores, ahead of the questions about it. */
-void read_units(const struct ledger *ledger);
+void read_units(struct ledger *ledger);
 
-/* Each source file claims its units of debugging information. */
+/* Each source file claims its units of debugging information, and all that they point to. */
 void claim_units(struct ledger *ledger);
 
 /* Draws up the accounts of OBJECT, and adds them to the tree. */

@@ -1,4 +1,4 @@
-/* The symbols and source files that own bytes, and their claims to code, data and DWARF. */
+/* The symbols and source files that own bytes, and their claims to code and data. */
 #include "binutils/size/breakdown/ledger.h"
 #include "support/bits.h"
 #include "support/parallel.h"
@@ -47,6 +47,11 @@ static bool can_own(const struct object_symbol *symbol) {
          !starts_with(symbol->name, ".L");
 }
 
+static const char *full_name_of(const struct ledger *ledger, const char *base_name) {
+  const struct name_entry *unit = name_map_find(&ledger->units_by_base_name, string_of(base_name));
+  return unit && unit->pointer ? unit->pointer : base_name;
+}
+
 /* Without DWARF, a local symbol's source is the last file that the table named before it. */
 struct owner *owners_of(struct ledger *ledger, struct object_symbols symbols) {
   struct owner *owners = ARENA_ARRAY(ledger->object->arena, struct owner, symbols.count);
@@ -54,7 +59,7 @@ struct owner *owners_of(struct ledger *ledger, struct object_symbols symbols) {
   for (size_t i = 0; i < symbols.count; i++) {
     const struct object_symbol *symbol = &symbols.items[i];
     if (symbol->flags & OBJECT_SYMBOL_FILE)
-      named_file = symbol->name[0] ? symbol->name : NULL;
+      named_file = symbol->name[0] ? full_name_of(ledger, symbol->name) : NULL;
     else if (can_own(symbol))
       owners[i] = (struct owner){.symbol = symbol,
                                  .source = symbol->flags & OBJECT_SYMBOL_LOCAL ? named_file : NULL};
@@ -116,28 +121,21 @@ struct owner *owner_at(const struct ledger *ledger, uint64_t position) {
   return position - found->position < found->length ? found->owner : NULL;
 }
 
-static void claim_in_section(struct ledger *ledger, const struct object_section *section,
-                             uint64_t offset, uint64_t length, struct owner *owner) {
-  if (section)
-    add_claim(ledger, &ledger->regions.items[section->index], offset, length, owner);
-}
-
 static void read_unit(void *map, size_t index) { source_map_read_unit(map, index); }
 
-void read_units(const struct ledger *ledger) {
-  parallel_for(source_map_unit_count(ledger->sources), read_unit, ledger->sources);
-}
-
-void claim_units(struct ledger *ledger) {
-  const struct object *object = ledger->object;
-  const struct object_section *entries = object_find_section(object, ".debug_info");
-  const struct object_section *lines = object_find_section(object, ".debug_line");
+/* A symbol table names a source as its unit does, but without the folder. */
+void read_units(struct ledger *ledger) {
   size_t count = source_map_unit_count(ledger->sources);
+  parallel_for(count, read_unit, ledger->sources);
   for (size_t i = 0; i < count; i++) {
-    struct unit_summary unit = source_map_unit_at(ledger->sources, i);
-    struct owner *owner = ARENA_NEW(object->arena, struct owner);
-    owner->source = unit.name;
-    claim_in_section(ledger, entries, unit.offset, unit.size, owner);
-    claim_in_section(ledger, lines, unit.lines_offset, unit.lines_size, owner);
+    const char *name = source_map_unit_at(ledger->sources, i).name;
+    if (!name)
+      continue;
+    size_t known = ledger->units_by_base_name.count;
+    struct name_entry *entry =
+        name_map_insert(&ledger->units_by_base_name, string_of(path_base_name(name)));
+    bool is_only = ledger->units_by_base_name.count > known ||
+                   (entry->pointer && same_text(entry->pointer, name));
+    entry->pointer = is_only ? (void *)name : NULL;
   }
 }

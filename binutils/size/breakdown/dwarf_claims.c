@@ -1,0 +1,226 @@
+/* What a source file costs in DWARF: its units, and their parts of the other debug sections. What
+   several units use goes to the first. */
+#include "binutils/size/breakdown/ledger.h"
+
+#include "bfdlite/dwarf/source_units.h"
+#include "bfdlite/dwarf/unit_uses.h"
+#include "support/bits.h"
+#include "support/parallel.h"
+#include "support/sort.h"
+
+/* Units are searched a batch at a time, so that memory stays bounded. */
+enum { UNITS_PER_BATCH = 128 };
+
+/* The sections in which a unit's part reaches to the start of the next one's. */
+static const struct {
+  enum dwarf_section_kind kind;
+  bool has_tables; /* In DWARF 5, a part starts with a header that has its length. */
+} parted_sections[] = {
+    {DWARF_ABBREV, false},  {DWARF_LOC, false}, {DWARF_RANGES, false},     {DWARF_LOCLISTS, true},
+    {DWARF_RNGLISTS, true}, {DWARF_ADDR, true}, {DWARF_STR_OFFSETS, true},
+};
+
+/* The sections of sets, each of which says what unit it is about. */
+static const char *const set_sections[] = {".debug_aranges", ".debug_pubnames", ".debug_pubtypes",
+                                           ".debug_gnu_pubnames", ".debug_gnu_pubtypes"};
+
+/* A section whose strings or lists may be shared. */
+struct pool {
+  const struct region *region;
+  struct span bytes;
+  uint8_t *claimed; /* A bit for each offset. */
+};
+
+struct claimer {
+  struct ledger *ledger;
+  struct dwarf_file *file;
+  const struct source_unit_list *units;
+  struct owner *owners; /* One for each unit. */
+  struct pool strings, line_strings, macros;
+  struct VECTOR(struct sort_key) starts[COUNT_OF(parted_sections)]; /* Items index the units. */
+  size_t batch_start;
+  struct dwarf_unit_uses batch[UNITS_PER_BATCH];
+};
+
+static const struct region *region_of(const struct claimer *claimer,
+                                      const struct object_section *header) {
+  static const struct region nowhere;
+  const struct ledger *ledger = claimer->ledger;
+  const struct object_section *own =
+      header ? object_find_section(ledger->object, header->name) : NULL;
+  return own ? &ledger->regions.items[own->index] : &nowhere;
+}
+
+static const struct region *region_of_kind(const struct claimer *claimer,
+                                           enum dwarf_section_kind kind) {
+  return region_of(claimer, dwarf_find_section(claimer->file, kind, false));
+}
+
+static struct pool open_pool(const struct claimer *claimer, const struct object_section *header) {
+  struct span bytes = dwarf_load(claimer->file, header)->bytes;
+  return (struct pool){region_of(claimer, header), bytes,
+                       arena_allocate(claimer->ledger->object->arena, bytes.size / 8 + 1)};
+}
+
+/* Whether OFFSET is in the pool, and this is the first call for it. */
+static bool take(struct pool *pool, uint64_t offset) {
+  if (offset >= pool->bytes.size || pool->claimed[offset / 8] >> offset % 8 & 1)
+    return false;
+  pool->claimed[offset / 8] |= 1U << offset % 8;
+  return true;
+}
+
+static void claim_string(struct claimer *claimer, struct pool *pool, const char *text,
+                         struct owner *owner) {
+  uint64_t offset = (uintptr_t)text - (uintptr_t)pool->bytes.data;
+  if (take(pool, offset))
+    add_claim(claimer->ledger, pool->region, offset, strlen(text) + 1, owner);
+}
+
+static void claim_macros(struct claimer *claimer, size_t unit, struct dwarf_unit_uses *uses) {
+  struct pool *macros = &claimer->macros;
+  struct offset_list lists = {0};
+  VECTOR_PUSH(&lists, uses->macros);
+  while (lists.count) {
+    uint64_t offset = lists.items[--lists.count];
+    if (!take(macros, offset))
+      continue;
+    struct cursor list = dwarf_cursor_at(claimer->file, macros->bytes, offset);
+    dwarf_find_macro_uses(source_unit_open(claimer->units->items[unit]), &list, &uses->strings,
+                          &lists);
+    add_claim(claimer->ledger, macros->region, offset,
+              dwarf_offset_in(macros->bytes, &list) - offset, &claimer->owners[unit]);
+  }
+  VECTOR_RELEASE(&lists);
+}
+
+static void claim_uses(struct claimer *claimer, size_t unit, struct dwarf_unit_uses *uses) {
+  claim_macros(claimer, unit, uses);
+  for (size_t i = 0; i < uses->strings.count; i++) {
+    claim_string(claimer, &claimer->strings, uses->strings.items[i], &claimer->owners[unit]);
+    claim_string(claimer, &claimer->line_strings, uses->strings.items[i], &claimer->owners[unit]);
+  }
+  for (size_t i = 0; i < COUNT_OF(parted_sections); i++)
+    if (uses->starts[parted_sections[i].kind] != DWARF_NOT_USED)
+      VECTOR_PUSH(&claimer->starts[i],
+                  (struct sort_key){uses->starts[parted_sections[i].kind], unit});
+  VECTOR_RELEASE(&uses->strings);
+}
+
+static void find_uses(void *context, size_t index) {
+  struct claimer *claimer = context;
+  claimer->batch[index] =
+      dwarf_find_unit_uses(source_unit_open(claimer->units->items[claimer->batch_start + index]));
+}
+
+static void claim_all_uses(struct claimer *claimer) {
+  for (size_t start = 0; start < claimer->units->count; start += UNITS_PER_BATCH) {
+    size_t count = min_u64(UNITS_PER_BATCH, claimer->units->count - start);
+    claimer->batch_start = start;
+    parallel_for(count, find_uses, claimer);
+    for (size_t i = 0; i < count; i++)
+      claim_uses(claimer, start + i, &claimer->batch[i]);
+  }
+}
+
+/* The first part in each table also gets the table's header. STARTS are sorted. */
+static void include_headers(const struct claimer *claimer, enum dwarf_section_kind kind,
+                            struct sort_key *starts, size_t count) {
+  struct span bytes = dwarf_load_kind(claimer->file, kind, false)->bytes;
+  struct cursor tables = dwarf_cursor_at(claimer->file, bytes, 0);
+  for (size_t next = 0; next < count && !cursor_at_end(&tables);) {
+    uint64_t table_start = dwarf_offset_in(bytes, &tables);
+    uint8_t offset_size;
+    struct cursor table = cursor_split(&tables, dwarf_read_length(&tables, &offset_size));
+    if (cursor_u16(&table) != 5)
+      return;
+    uint64_t first = starts[next].key;
+    for (; next < count && starts[next].key <= dwarf_offset_in(bytes, &tables); next++)
+      starts[next].key = starts[next].key == first ? table_start : starts[next].key;
+  }
+}
+
+static void claim_parts(struct claimer *claimer, size_t section) {
+  struct sort_key *starts = claimer->starts[section].items;
+  size_t count = claimer->starts[section].count;
+  const struct region *region = region_of_kind(claimer, parted_sections[section].kind);
+  sort_keys(starts, count);
+  if (parted_sections[section].has_tables)
+    include_headers(claimer, parted_sections[section].kind, starts, count);
+  for (size_t first = 0, end = 0; first < count; first = end) {
+    while (end < count && starts[end].key == starts[first].key)
+      end++;
+    uint64_t length = end < count ? starts[end].key - starts[first].key : UINT64_MAX;
+    add_claim(claimer->ledger, region, starts[first].key, length,
+              &claimer->owners[starts[first].item]);
+  }
+  VECTOR_RELEASE(&claimer->starts[section]);
+}
+
+/* BY_OFFSET leads from the offsets of the units to their indexes. */
+static void claim_sets(struct claimer *claimer, const char *name,
+                       const struct sort_key *by_offset) {
+  const struct object_section *header = object_find_section(&claimer->file->object, name);
+  const struct region *region = region_of(claimer, header);
+  struct span bytes = dwarf_load(claimer->file, header)->bytes;
+  for (struct cursor sets = dwarf_cursor_at(claimer->file, bytes, 0); !cursor_at_end(&sets);) {
+    uint64_t start = dwarf_offset_in(bytes, &sets);
+    uint8_t offset_size;
+    struct cursor set = cursor_split(&sets, dwarf_read_length(&sets, &offset_size));
+    cursor_u16(&set); /* The version. */
+    uint64_t unit_offset = cursor_uint(&set, offset_size);
+    size_t unit = count_keys_below(by_offset, claimer->units->count, unit_offset);
+    if (!set.failed && unit < claimer->units->count && by_offset[unit].key == unit_offset)
+      add_claim(claimer->ledger, region, start, dwarf_offset_in(bytes, &sets) - start,
+                &claimer->owners[unit]);
+  }
+}
+
+/* A unit without a name, such as one for a type, belongs with the unit whose line program it has.
+ */
+static void claim_entries_and_lines(struct claimer *claimer, struct sort_key *by_offset) {
+  struct ledger *ledger = claimer->ledger;
+  size_t count = claimer->units->count;
+  const struct region *entries = region_of_kind(claimer, DWARF_INFO);
+  const struct region *lines = region_of_kind(claimer, DWARF_LINE);
+  struct unit_summary *units = ARENA_ARRAY(ledger->object->arena, struct unit_summary, count);
+  struct sort_key *by_lines = ARENA_ARRAY(ledger->object->arena, struct sort_key, count);
+  size_t named_count = 0;
+  for (size_t i = 0; i < count; i++) {
+    units[i] = source_map_unit_at(ledger->sources, i);
+    by_offset[i] = (struct sort_key){units[i].offset, i};
+    if (units[i].name && units[i].lines_size)
+      by_lines[named_count++] = (struct sort_key){units[i].lines_offset, i};
+  }
+  sort_keys(by_lines, named_count);
+  for (size_t i = 0; i < count; i++) {
+    size_t named = count_keys_below(by_lines, named_count, units[i].lines_offset);
+    bool borrows = !units[i].name && units[i].lines_size && named < named_count &&
+                   by_lines[named].key == units[i].lines_offset;
+    claimer->owners[i].source = units[borrows ? by_lines[named].item : i].name;
+    add_claim(ledger, entries, units[i].offset, units[i].size, &claimer->owners[i]);
+    add_claim(ledger, lines, units[i].lines_offset, units[i].lines_size, &claimer->owners[i]);
+  }
+}
+
+/* The units of a separate debug file take no room in this one. */
+void claim_units(struct ledger *ledger) {
+  struct source_units *units = source_map_units(ledger->sources);
+  if (!units || units->file->object.bytes.data != ledger->file->bytes.data)
+    return;
+  struct claimer claimer = {
+      .ledger = ledger, .file = units->file, .units = source_units_all(units)};
+  struct arena *arena = ledger->object->arena;
+  struct sort_key *by_offset = ARENA_ARRAY(arena, struct sort_key, claimer.units->count);
+  claimer.owners = ARENA_ARRAY(arena, struct owner, claimer.units->count);
+  claimer.strings = open_pool(&claimer, dwarf_find_section(claimer.file, DWARF_STR, false));
+  claimer.line_strings =
+      open_pool(&claimer, dwarf_find_section(claimer.file, DWARF_LINE_STR, false));
+  claimer.macros = open_pool(&claimer, object_find_section(&claimer.file->object, ".debug_macro"));
+  claim_entries_and_lines(&claimer, by_offset);
+  claim_all_uses(&claimer);
+  for (size_t i = 0; i < COUNT_OF(parted_sections); i++)
+    claim_parts(&claimer, i);
+  for (size_t i = 0; i < COUNT_OF(set_sections); i++)
+    claim_sets(&claimer, set_sections[i], by_offset);
+}
