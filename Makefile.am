@@ -57,6 +57,7 @@ include binutils/addr2line/local.mk
 include binutils/ar/local.mk
 include binutils/cxxfilt/local.mk
 include binutils/demangling/local.mk
+include binutils/dlltool/local.mk
 include binutils/dwarf_dump/local.mk
 include binutils/dwp/local.mk
 include binutils/edit/local.mk

@@ -167,6 +167,13 @@ static inline const struct image_auxiliary *image_auxiliary_of(const struct imag
   return symbol->coff_auxiliary ? &image->coff.auxiliaries.items[symbol->coff_auxiliary - 1] : NULL;
 }
 
+/* The symbol that a COFF weak external stands for if nothing defines it, or 0. */
+static inline uint32_t image_weak_default(const struct image *image,
+                                          const struct image_symbol *symbol) {
+  const struct image_auxiliary *auxiliary = image_auxiliary_of(image, symbol);
+  return auxiliary && auxiliary->weak_search ? auxiliary->tag : 0;
+}
+
 /* The index of the section's STT_SECTION symbol, which is added on first use. */
 uint32_t image_section_symbol(struct image *image, uint32_t section);
 
