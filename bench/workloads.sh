@@ -169,11 +169,24 @@ cross_jobs() {
     "$(input "hello-$machine.o" hello_object "$triple-gcc")"
 }
 
+exports_of() { printf 'LIBRARY %s\nEXPORTS\n' "${1##*/}" && nm -gj --defined-only "$1" | grep '^_Z'; }
+
+windows_editing_jobs() {
+  local triple=x86_64-w64-mingw32 library dll
+  library=$("$triple-g++" -print-file-name=libstdc++.a)
+  dll=$("$triple-g++" -print-file-name=libstdc++-6.dll)
+  job "strip, Windows libstdc++ DLL" strip -o out "$dll"
+  job "strip -g, Windows libstdc++.a" strip -g -o out "$library"
+  job "objcopy, add to a PE image" objcopy --add-section .payload="$python" "$dll" out
+  job "dlltool, libstdc++" dlltool -m i386:x86-64 -l out -d "$(input libstdc++.def exports_of "$dll")"
+}
+
 large_jobs() {
   inspecting_jobs
   building_jobs
   coverage_jobs
   packaging_job
+  windows_editing_jobs
   cross_jobs aarch64-linux-gnu
   cross_jobs arm-linux-gnueabihf
   cross_jobs riscv64-linux-gnu -mattr=+m,+a,+f,+d,+c

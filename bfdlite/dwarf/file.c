@@ -147,15 +147,28 @@ static bool relocate(struct dwarf_file *file, struct dwarf_section *section) {
   return sound;
 }
 
-static bool read_contents(struct dwarf_file *file, struct dwarf_section *section) {
-  struct object *object = &file->object;
-  if (!object->elf)
-    return object_section_bytes(object, section->header, &section->bytes, &file->problem) &&
-           (!is_relocatable(object) || relocate(file, section));
-  struct elf_section native = elf_section_at(object->elf, section->header->native_index);
-  if (!elf_section_contents(object->elf, &native, &file->arena, &section->bytes, &file->problem))
+/* Outside ELF, only its name says that a section is compressed. */
+static bool read_by_name(struct dwarf_file *file, struct dwarf_section *section) {
+  struct elf_packed_section packed;
+  if (!object_section_bytes(&file->object, section->header, &section->bytes, &file->problem) ||
+      !inspect_zdebug_section(section->header->name, section->bytes, &packed, &file->problem))
     return false;
-  return !is_relocatable(object) || relocate(file, section);
+  if (!packed.compression)
+    return true;
+  uint8_t *contents = arena_allocate(&file->arena, packed.size);
+  section->bytes = (struct span){contents, packed.size};
+  return elf_unpack_section(&packed, contents, &file->problem);
+}
+
+static bool read_from_elf(struct dwarf_file *file, struct dwarf_section *section) {
+  const struct elf_file *elf = file->object.elf;
+  struct elf_section native = elf_section_at(elf, section->header->native_index);
+  return elf_section_contents(elf, &native, &file->arena, &section->bytes, &file->problem);
+}
+
+static bool read_contents(struct dwarf_file *file, struct dwarf_section *section) {
+  return (file->object.elf ? read_from_elf : read_by_name)(file, section) &&
+         (!is_relocatable(&file->object) || relocate(file, section));
 }
 
 const struct dwarf_section *dwarf_load(struct dwarf_file *file,

@@ -43,11 +43,16 @@ static bool blame_section(const struct elf_file *file, const struct elf_section 
   return false;
 }
 
-static bool is_zdebug(const struct elf_file *file, const struct elf_section *section,
-                      struct span bytes) {
-  const char *name = elf_section_name(file, section);
-  return name && starts_with(name, ".zdebug") && bytes.size >= ZDEBUG_HEADER_SIZE &&
-         span_starts_with(bytes, zdebug_magic, sizeof zdebug_magic);
+bool inspect_zdebug_section(const char *name, struct span bytes, struct elf_packed_section *packed,
+                            struct error *error) {
+  *packed = (struct elf_packed_section){.size = bytes.size, .alignment = 1, .stream = bytes};
+  if (!starts_with(name, ".zdebug") || bytes.size < ZDEBUG_HEADER_SIZE ||
+      !span_starts_with(bytes, zdebug_magic, sizeof zdebug_magic))
+    return true;
+  packed->compression = ELF_COMPRESSION_ZDEBUG;
+  packed->size = load_be64(bytes.data + sizeof zdebug_magic);
+  packed->stream = span_from(bytes, ZDEBUG_HEADER_SIZE);
+  return check_size(packed, error);
 }
 
 bool elf_inspect_section(const struct elf_file *file, const struct elf_section *section,
@@ -59,12 +64,10 @@ bool elf_inspect_section(const struct elf_file *file, const struct elf_section *
   if (section->flags & SHF_COMPRESSED && section->type != SHT_NOBITS)
     return (read_header(file, packed, error) && check_size(packed, error)) ||
            blame_section(file, section, error);
-  if (!is_zdebug(file, section, packed->stream))
-    return true;
-  packed->compression = ELF_COMPRESSION_ZDEBUG;
-  packed->size = load_be64(packed->stream.data + sizeof zdebug_magic);
-  packed->stream = span_from(packed->stream, ZDEBUG_HEADER_SIZE);
-  return check_size(packed, error) || blame_section(file, section, error);
+  const char *name = elf_section_name(file, section);
+  bool is_sound = inspect_zdebug_section(name ? name : "", packed->stream, packed, error);
+  packed->alignment = section->alignment;
+  return is_sound || blame_section(file, section, error);
 }
 
 bool elf_unpack_section(const struct elf_packed_section *packed, uint8_t *destination,

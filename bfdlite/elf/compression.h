@@ -23,6 +23,10 @@ struct elf_packed_section {
 bool elf_inspect_section(const struct elf_file *file, const struct elf_section *section,
                          struct elf_packed_section *packed, struct error *error);
 
+/* The same for a section of any format that may be in the ".zdebug" form. */
+bool inspect_zdebug_section(const char *name, struct span bytes, struct elf_packed_section *packed,
+                            struct error *error);
+
 /* Fills all `packed->size` bytes at DESTINATION. */
 bool elf_unpack_section(const struct elf_packed_section *packed, uint8_t *destination,
                         struct error *error);

@@ -1,6 +1,12 @@
 libbfdlite_a_SOURCES += \
   bfdlite/image/coff/load.c \
   bfdlite/image/coff/load.h \
+  bfdlite/image/coff/pe.h \
+  bfdlite/image/coff/pe_addresses.c \
+  bfdlite/image/coff/pe_directories.c \
+  bfdlite/image/coff/pe_offsets.c \
+  bfdlite/image/coff/pe_plan.h \
+  bfdlite/image/coff/pe_write.c \
   bfdlite/image/coff/sections.c \
   bfdlite/image/coff/sections.h \
   bfdlite/image/coff/tables.c \
@@ -17,8 +23,6 @@ libbfdlite_a_SOURCES += \
   bfdlite/image/elf/write_symbols.c \
   bfdlite/image/image.c \
   bfdlite/image/image.h \
-  bfdlite/image/pe.c \
-  bfdlite/image/pe.h \
   bfdlite/image/pieces.h \
   bfdlite/image/string_table.c \
   bfdlite/image/string_table.h \

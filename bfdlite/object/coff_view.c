@@ -3,15 +3,6 @@
 
 #include "bfdlite/object/format.h"
 
-static const char *name_at(size_t index) {
-  for (size_t i = 0; coff_target_at(i / COFF_KIND_COUNT); i++) {
-    const char *name = coff_format_name(coff_target_at(i / COFF_KIND_COUNT), i % COFF_KIND_COUNT);
-    if (name && index-- == 0)
-      return name;
-  }
-  return NULL;
-}
-
 void coff_view_target(struct object *object, const struct target *target) {
   object->target = target;
   object->address_bits = target->encoding.is_64 ? 64 : 32;
@@ -143,7 +134,7 @@ static bool read_relocations(struct object *object, const struct object_section 
 
 const struct object_format object_coff_format = {
     .recognises = coff_is_recognised,
-    .name_at = name_at,
+    .name_at = coff_format_name_at,
     .open = open_coff,
     .section_bytes = object_stored_bytes,
     .read_symbols = read_symbols,

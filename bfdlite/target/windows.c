@@ -111,6 +111,15 @@ const char *coff_format_name(const struct target *target, enum coff_kind kind) {
   return kind == COFF_BIG_OBJECT ? target->coff.big_object_format : target->format_name;
 }
 
+const char *coff_format_name_at(size_t index) {
+  for (size_t i = 0; i < COUNT_OF(targets) * COFF_KIND_COUNT; i++) {
+    const char *name = coff_format_name(targets[i / COFF_KIND_COUNT], i % COFF_KIND_COUNT);
+    if (name && index-- == 0)
+      return name;
+  }
+  return NULL;
+}
+
 const struct target *coff_target_for_format(const char *format_name, enum coff_kind *kind) {
   for (size_t i = 0; i < COUNT_OF(targets); i++) {
     for (enum coff_kind each = COFF_OBJECT; each < COFF_KIND_COUNT; each++) {

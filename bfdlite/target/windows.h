@@ -40,6 +40,9 @@ const struct target *coff_target_for_format(const char *format_name, enum coff_k
 /* Null if the target has no files of that kind. */
 const char *coff_format_name(const struct target *target, enum coff_kind kind);
 
+/* The name of every kind of file of every COFF target in turn, then null. */
+const char *coff_format_name_at(size_t index);
+
 static inline bool coff_target_has_objects(const struct target *target) {
   return target->relocation_count > 0;
 }

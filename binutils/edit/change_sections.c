@@ -6,7 +6,7 @@
 
 #define DEBUG_LINK_NAME ".gnu_debuglink"
 
-enum { DEBUG_LINK_ALIGNMENT = 4 };
+enum { DEBUG_LINK_ALIGNMENT = 4, NEW_COFF_SECTION_ALIGNMENT = 4 };
 
 /* As a compressed section has when it is dumped. */
 static bool has_compression_header(const struct edit *edit, struct span contents) {
@@ -74,6 +74,20 @@ static bool set_size_class(const struct edit *edit, struct image_section *sectio
   return true;
 }
 
+/* What the words mean in COFF, for a section that has its new type. */
+static uint32_t characteristics_for(const struct image_section *section, unsigned flags) {
+  uint32_t kind = !image_section_has_contents(section)        ? COFF_SECTION_ZEROS
+                  : flags & FLAG_CODE && !(flags & FLAG_DATA) ? 0
+                                                              : COFF_SECTION_DATA;
+  bool is_discardable = flags & FLAG_DEBUG || coff_section_is_debugging(section->name) ||
+                        same_text(section->name, ".reloc");
+  return kind | COFF_SECTION_READ | (flags & FLAG_READ_ONLY ? 0 : COFF_SECTION_WRITE) |
+         (flags & FLAG_CODE ? COFF_SECTION_CODE | COFF_SECTION_EXECUTE : 0) |
+         (is_discardable ? COFF_SECTION_DISCARDABLE : 0) |
+         (flags & FLAG_SHARED ? COFF_SECTION_SHARED : 0) |
+         (flags & (FLAG_EXCLUDE | FLAG_NO_LOAD) ? COFF_SECTION_REMOVE : 0);
+}
+
 static bool set_flags(const struct edit *edit, struct image_section *section, unsigned flags) {
   static const struct {
     unsigned word;
@@ -92,6 +106,7 @@ static bool set_flags(const struct edit *edit, struct image_section *section, un
     section->type = SHT_PROGBITS;
     section->data = NULL;
   }
+  section->coff.characteristics = characteristics_for(section, flags);
   return set_size_class(edit, section, flags);
 }
 
@@ -125,12 +140,10 @@ static unsigned rename_section(const struct edit *edit, struct image_section *se
   return flags;
 }
 
-/* A debug file keeps the notes, since its build id is one. */
 static void drop_contents(const struct edit_settings *settings, struct image_section *section) {
   if (settings->empties_sections && section->type != SHT_GROUP)
     section->size = 0;
-  if (settings->strip == STRIP_ALL_BUT_DEBUG && section->flags & SHF_ALLOC &&
-      section->type != SHT_NOTE && !is_listed(settings, SECTIONS_TO_KEEP, section->name)) {
+  if (is_left_out_of_debug_file(settings, section)) {
     section->type = SHT_NOBITS;
     section->flags &= ~(uint64_t)SHF_INFO_LINK;
   }
@@ -149,8 +162,13 @@ static bool change_section(const struct edit *edit, struct image_section *sectio
   if (!is_new)
     drop_contents(edit->settings, section);
   unsigned flags_with_name = is_new ? 0 : rename_section(edit, section);
-  return (!flags_with_name || set_flags(edit, section, flags_with_name)) &&
-         (!flags || set_flags(edit, section, (unsigned)flags->value));
+  uint64_t was_allocated = section->flags & SHF_ALLOC;
+  bool is_sound = (!flags_with_name || set_flags(edit, section, flags_with_name)) &&
+                  (!flags || set_flags(edit, section, (unsigned)flags->value));
+  /* Code refers to a section of a PE image by its address, whatever its flags become. */
+  if (is_pe(edit->input_format) && is_pe(edit->output_format))
+    section->flags |= was_allocated;
+  return is_sound;
 }
 
 /* In a linked file, symbols and relocations give addresses and not offsets in their section. */
@@ -207,8 +225,12 @@ static bool add_section(struct edit *edit, const char *name, struct span content
                         uint64_t alignment) {
   struct image_section section = {name, type_for_name(name), .alignment = alignment};
   set_section_contents(&section, contents);
+  section.coff.characteristics = characteristics_for(&section, FLAG_READ_ONLY);
   if (!change_section(edit, &section, true))
     return false;
+  /* The PE writer chooses the address of a section that is not marked as allocated. */
+  if (is_pe(edit->output_format))
+    section.flags = find_rule(edit, PROPERTY_ADDRESS, name) ? SHF_ALLOC : 0;
   name_map_insert(&edit->sections_by_name, string_of(name))->number =
       image_add_section(&edit->image, &section);
   return true;
@@ -232,11 +254,12 @@ static bool add_debug_link(struct edit *edit) {
 }
 
 bool add_sections(struct edit *edit) {
+  uint64_t alignment = is_coff(edit->output_format) ? NEW_COFF_SECTION_ALIGNMENT : 1;
   const struct section_file_list *files = &edit->settings->added_sections;
   for (size_t i = 0; i < files->count; i++) {
     if (find_section(edit, files->items[i].name))
       return FAIL(edit->error, "can't add section '%s': it exists already", files->items[i].name);
-    if (!add_section(edit, files->items[i].name, files->items[i].contents, 1))
+    if (!add_section(edit, files->items[i].name, files->items[i].contents, alignment))
       return false;
   }
   return !edit->settings->debug_link || add_debug_link(edit);

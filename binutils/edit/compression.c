@@ -96,20 +96,24 @@ static void pack(const struct edit *edit, struct image_section *section,
 /* How the section is stored, if it still has the input's bytes. */
 static bool inspect(const struct edit *edit, uint32_t index, struct elf_packed_section *packed) {
   *packed = (struct elf_packed_section){0};
-  struct elf_section stored = elf_section_at(&edit->file, index);
   const struct image_section *section = &edit->image.sections.items[index];
+  if (is_coff(edit->input_format))
+    return !section->data ||
+           inspect_zdebug_section(section->name, contents_of_section(section), packed, edit->error);
+  struct elf_section stored = elf_section_at(&edit->file, index);
   return !stored.size || section->size != stored.size ||
          (uintptr_t)section->data - (uintptr_t)edit->input.data != stored.offset ||
          elf_inspect_section(&edit->file, &stored, packed, edit->error);
 }
 
 /* A compression header has the file's class, so a change of class means packing anew.
-   PE has no such header. */
+   COFF has no such header, and knows only the form that is marked by the name. */
 static bool list_repackings(const struct edit *edit, struct repacking_list *list) {
   const struct edit_settings *settings = edit->settings;
   bool changes_class = edit->image.encoding.is_64 != edit->image.stored_encoding.is_64;
-  bool is_pe = edit->output_format.pe;
-  if ((!settings->changes_compression && !changes_class && !is_pe) || edit->output_format.raw)
+  bool becomes_coff = is_coff(edit->output_format) && !is_coff(edit->input_format);
+  if ((!settings->changes_compression && !changes_class && !becomes_coff) ||
+      edit->output_format.raw)
     return true;
   for (uint32_t i = 1; i < edit->image.sections.count; i++) {
     struct image_section *section = &edit->image.sections.items[i];
@@ -120,8 +124,12 @@ static bool list_repackings(const struct edit *edit, struct repacking_list *list
       return false;
     enum elf_compression wanted =
         settings->changes_compression ? settings->compression : packed.compression;
-    if (is_pe)
+    if (becomes_coff && !settings->changes_compression)
       wanted = ELF_COMPRESSION_NONE;
+    if (wanted == ELF_COMPRESSION_ZSTD && is_coff(edit->output_format))
+      return FAIL(edit->error, "zstd is not supported in COFF and PE files: use zlib");
+    if (wanted && is_coff(edit->output_format))
+      wanted = starts_with(section->name, ".gnu") ? ELF_COMPRESSION_NONE : ELF_COMPRESSION_ZDEBUG;
     if (wanted != packed.compression || changes_class)
       VECTOR_PUSH(list, (struct repacking){section, packed, .wanted = wanted});
   }

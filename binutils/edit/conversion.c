@@ -1,4 +1,4 @@
-/* Turning an ELF image into one of another class or for another machine. Code is not translated:
+/* Turning an image into one of another class, format or machine. Code is not translated:
    this is for boot loaders that want a 32-bit wrapper, and for objects that hold only data. */
 #include "binutils/edit/edit.h"
 
@@ -8,45 +8,67 @@
 
 #include <inttypes.h>
 
-/* The type in TARGET that computes the same plain value into a field of the same size. */
-static bool find_equivalent(const struct target *target, const struct relocation_type *wanted,
-                            uint32_t *type) {
-  if (!wanted || wanted->field || !relocation_is_plain(wanted->kind))
+static unsigned bias_of(const struct target *target, const struct relocation_type *type) {
+  return target->format == FORMAT_COFF ? coff_relocation_bias(type) : 0;
+}
+
+static bool fills_whole_field(const struct target *target, const struct relocation_type *type) {
+  return type && type->field == bias_of(target, type);
+}
+
+/* The type in TO that computes the same plain value into a field of the same size. COFF has no PLT,
+   and calls the symbol itself. */
+static bool find_equivalent(const struct target *from, const struct target *to,
+                            const struct relocation_type *wanted, uint32_t *type) {
+  if (!fills_whole_field(from, wanted) || !relocation_is_plain(wanted->kind))
     return false;
-  for (*type = 0; *type < target->relocation_count; ++*type) {
-    const struct relocation_type *candidate = target_relocation(target, *type);
-    if (candidate && !candidate->field && candidate->kind == wanted->kind &&
+  enum relocation_kind kind = wanted->kind == RELOCATION_PLT && to->format == FORMAT_COFF
+                                  ? RELOCATION_PC_RELATIVE
+                                  : wanted->kind;
+  for (*type = 0; *type < to->relocation_count; ++*type) {
+    const struct relocation_type *candidate = target_relocation(to, *type);
+    if (fills_whole_field(to, candidate) && candidate->kind == kind &&
         candidate->size == wanted->size)
       return true;
   }
   return false;
 }
 
-/* Moves the addend between the relocation and its field, to where the target wants it. */
-static void move_addend(struct elf_relocation *relocation, uint8_t *field,
-                        const struct target *target) {
+/* Moves the addend to where the target wants it: the relocation or its field. CHANGE makes up for
+   a distance that counts from another place. */
+static void move_addend(struct elf_relocation *relocation, uint8_t *field, bool was_in_field,
+                        int64_t change, const struct target *target) {
   const struct relocation_type *type = target_relocation(target, relocation->type);
-  int64_t stored = target_read_addend(target, type, field);
-  target_write_addend(target, type, field, target->uses_addends ? 0 : relocation->addend);
-  relocation->addend = target->uses_addends ? stored : 0;
+  uint64_t addend =
+      (uint64_t)(was_in_field ? target_read_addend(target, type, field) : relocation->addend) +
+      (uint64_t)change;
+  target_write_addend(target, type, field, target->uses_addends ? 0 : (int64_t)addend);
+  relocation->addend = target->uses_addends ? (int64_t)addend : 0;
 }
 
 static bool translate_relocations(struct edit *edit, struct image_section *section) {
   const struct target *from = edit->input_format.target;
   const struct target *to = edit->output_format.target;
   struct elf_relocation *relocations = image_own_relocations(&edit->image, section, edit->arena);
-  bool moves_addends = section->relocations_have_addends != to->uses_addends && section->data &&
-                       !is_linked(&edit->image) && !(section->flags & SHF_COMPRESSED);
+  bool moves_addends =
+      (section->relocations_have_addends != to->uses_addends || from->format != to->format) &&
+      section->data && !is_linked(&edit->image) && !(section->flags & SHF_COMPRESSED);
+  if (!moves_addends && section->relocations_have_addends && to->format == FORMAT_COFF)
+    return FAIL(edit->error, "section '%s' has relocations, but is compressed or empty",
+                section->name);
   uint8_t *contents = moves_addends ? arena_copy(edit->arena, section->data, section->size) : NULL;
   for (size_t i = 0; i < section->relocation_count; i++) {
     struct elf_relocation *relocation = &relocations[i];
     const struct relocation_type *type = target_relocation(from, relocation->type);
-    if (!find_equivalent(to, type, &relocation->type))
+    if (!find_equivalent(from, to, type, &relocation->type))
       return FAIL(edit->error, "%s has no relocation like the %s at %#" PRIx64 " in '%s'",
                   to->format_name, type ? type->name : "one", relocation->offset, section->name);
+    int64_t change =
+        (int64_t)bias_of(to, target_relocation(to, relocation->type)) - bias_of(from, type);
     if (contents && type->size &&
         span_holds(contents_of_section(section), relocation->offset, type->size))
-      move_addend(relocation, contents + relocation->offset, to);
+      move_addend(relocation, contents + relocation->offset, !section->relocations_have_addends,
+                  change, to);
   }
   if (contents) {
     section->data = contents;
@@ -88,6 +110,8 @@ bool convert_to_target(struct edit *edit) {
   const struct target *from = edit->input_format.target;
   const struct target *to = edit->output_format.target;
   struct image *image = &edit->image;
+  if (to)
+    convert_format(edit);
   if (!from || !to || from == to)
     return true;
   if (from->encoding.big_endian != to->encoding.big_endian)
@@ -97,6 +121,8 @@ bool convert_to_target(struct edit *edit) {
   bool translates = to->machine != EM_NONE && to->machine != image->header.machine;
   if (translates)
     image->header.machine = to->machine;
+  /* The PE writer takes no relocations at all, and says so. */
+  translates = (translates || from->format != to->format) && !is_pe(edit->output_format);
   for (size_t i = 1; i < image->sections.count; i++) {
     struct image_section *section = &image->sections.items[i];
     if (translates && section->relocation_count && !translate_relocations(edit, section))
@@ -132,7 +158,7 @@ static const char *find_wide_value(const struct image *image) {
    values already, and a kernel that runs high is given a 32-bit wrapper for its boot loader. */
 bool check_narrow_values(struct edit *edit) {
   const struct image *image = &edit->image;
-  if (!edit->output_format.target || image->encoding.is_64 ||
+  if (!edit->output_format.target || is_coff(edit->output_format) || image->encoding.is_64 ||
       (!image->stored_encoding.is_64 && !edit->settings->new_symbols.count))
     return true;
   const char *name = find_wide_value(image);

@@ -4,6 +4,7 @@
 static edit_pass *const passes[] = {
     load_input,
     find_dumped_sections,
+    find_symbol_numbers,
     /* What goes. Options name sections as the input has them. */
     remove_sections,
     remove_relocations,
@@ -17,6 +18,7 @@ static edit_pass *const passes[] = {
     /* How the bytes are stored. */
     rearrange_bytes,
     convert_to_target,
+    settle_coff_symbols,
     check_narrow_values,
     change_compression,
     fill_gaps,

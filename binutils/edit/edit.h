@@ -15,10 +15,11 @@ struct edit {
   struct error *error;
 
   struct file_format input_format, output_format;
-  struct elf_file file; /* Zeroed for a raw input. */
+  struct elf_file file; /* Each is zeroed for an input of any other format. */
+  struct coff_file coff;
   struct image image;
-  uint32_t input_section_count;     /* The sections after these are new. */
-  struct name_map sections_by_name; /* For find_section. */
+  uint32_t input_section_count, input_symbol_count; /* Those after these are new. */
+  struct name_map sections_by_name;                 /* For find_section. */
 };
 
 /* Whether edit_object would know what BYTES are. */
@@ -34,6 +35,7 @@ edit_pass load_input;                                     /* formats.c */
 edit_pass find_dumped_sections;                           /* dumps.c */
 edit_pass remove_sections;                                /* select_sections.c */
 edit_pass remove_relocations, edit_symbols, add_symbols;  /* symbols.c */
+edit_pass find_symbol_numbers, settle_coff_symbols;       /* coff_symbols.c */
 edit_pass add_sections, update_sections, change_sections; /* change_sections.c */
 edit_pass rearrange_bytes, fill_gaps;                     /* memory_image.c */
 edit_pass change_compression;                             /* compression.c */
@@ -42,11 +44,25 @@ edit_pass convert_to_target, check_narrow_values;         /* conversion.c */
 
 bool write_output(struct edit *edit, struct piece_list *pieces); /* formats.c */
 
+edit_pass load_coff; /* coff_files.c */
+bool write_coff(struct edit *edit, struct piece_list *pieces);
+void convert_format(struct edit *edit); /* coff_conversion.c */
+
+/* Marks the symbols that a COFF object needs although no relocation names them. */
+void find_needed_coff_symbols(const struct edit *edit, bool *is_needed);
+
+/* What the renamings and the prefix make of NAME. */
+const char *new_symbol_name(const struct edit *edit, const char *name);
+
 /* The index of the first section with NAME that is not removed, or 0. The first call in a pass
    fills sections_by_name, which a pass that adds sections must keep up. */
 uint32_t find_section(struct edit *edit, const char *name);
 
 bool is_debug_section(const struct image_section *section);
+
+/* Whether --only-keep-debug empties the section. */
+bool is_left_out_of_debug_file(const struct edit_settings *settings,
+                               const struct image_section *section);
 
 /* Whether gcc's code for link-time optimisation is among the sections that are left. */
 bool has_intermediate_code(const struct image *image);
@@ -68,6 +84,7 @@ static inline struct span contents_of_section(const struct image_section *sectio
 static inline void set_section_contents(struct image_section *section, struct span contents) {
   section->data = contents.data;
   section->size = contents.size;
+  section->coff.checksum = section->coff.padding = 0;
 }
 
 #endif

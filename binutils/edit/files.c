@@ -2,6 +2,7 @@
 #include "binutils/edit/files.h"
 
 #include "bfdlite/archive/definitions.h"
+#include "bfdlite/coff/import.h"
 #include "binutils/edit/dumps.h"
 #include "binutils/edit/edit.h"
 #include "support/diagnostics.h"
@@ -29,12 +30,6 @@ struct job {
   struct archive_entry *entries;
 };
 
-static const char *format_name(struct file_format format) {
-  if (format.pe)
-    return format.pe->name;
-  return format.target ? format.target->format_name : raw_format_name(format.raw);
-}
-
 /* Reports a failure. */
 static bool run_edit(struct edit *edit, struct piece_list *pieces, struct writer *out) {
   struct error error;
@@ -45,8 +40,8 @@ static bool run_edit(struct edit *edit, struct piece_list *pieces, struct writer
     report_error("%s: %s", edit->name, error.message);
   else if (edit->settings->is_verbose)
     write_format(out, "copy from `%s' [%s] to `%s' [%s]\n", edit->name,
-                 format_name(edit->input_format), edit->output_name,
-                 format_name(edit->output_format));
+                 file_format_name(edit->input_format), edit->output_name,
+                 file_format_name(edit->output_format));
   return edited;
 }
 
@@ -97,7 +92,10 @@ static void make_entry(void *context, size_t index, struct writer *out) {
     edit_member(&edit, entry, out);
     return;
   }
-  report_warning("%s: file format not recognized; copied as it is", name);
+  if (!coff_is_import(member->bytes))
+    report_warning("%s: file format not recognized; copied as it is", name);
+  else if (job->settings->symbol_renamings.count || job->settings->symbol_prefix)
+    report_warning("%s: the name of a short import cannot be changed; copied as it is", name);
   find_definitions(&edit, entry);
 }
 

@@ -1,25 +1,25 @@
 /* The two ends of an edit: from a file of any format to an image, and back. */
 #include "binutils/edit/edit.h"
 
-#include "bfdlite/coff/format.h"
+#include "bfdlite/coff/import.h"
 #include "bfdlite/image/elf/load.h"
 #include "bfdlite/image/write.h"
 #include "support/diagnostics.h"
 #include "support/program.h"
 
 bool is_editable(const struct edit_settings *settings, struct span bytes) {
-  return settings->input_format.raw || elf_has_magic(bytes) || raw_recognise(bytes);
+  return settings->input_format.raw || elf_has_magic(bytes) || coff_is_recognised(bytes) ||
+         raw_recognise(bytes);
 }
 
 static bool load_elf(struct edit *edit) {
   struct elf_file *file = &edit->file;
-  if (span_starts_with(edit->input, PE_DOS_MAGIC, strlen(PE_DOS_MAGIC)))
-    return FAIL(edit->error, "editing a PE image is not supported: only ELF can be made into one");
   if (!elf_open(file, edit->input, edit->error))
     return false;
   const struct target *target = target_for_machine(file->header.machine, file->encoding);
   const struct target *stated = edit->settings->input_format.target;
-  if (stated && stated != target &&
+  /* Scripts that make UEFI applications name the output with --target, which names both. */
+  if (stated && stated != target && !is_pe(edit->settings->input_format) &&
       (stated->machine != EM_NONE || stated != target_for_machine(EM_NONE, file->encoding)))
     return FAIL(edit->error, "file format not recognized: it is %s, not %s", target->format_name,
                 stated->format_name);
@@ -75,15 +75,27 @@ static bool load_raw(struct edit *edit) {
   return true;
 }
 
+static bool load_any(struct edit *edit) {
+  if (edit->input_format.raw)
+    return load_raw(edit);
+  if (coff_is_import(edit->input))
+    return FAIL(edit->error, "it is a short import, which has no sections or symbols to edit");
+  return coff_is_recognised(edit->input) ? load_coff(edit) : load_elf(edit);
+}
+
 bool load_input(struct edit *edit) {
   const struct edit_settings *settings = edit->settings;
   edit->input_format.raw = settings->input_format.raw;
   if (!settings->input_format.raw && !settings->input_format.target)
     edit->input_format.raw = raw_recognise(edit->input);
-  if (!(edit->input_format.raw ? load_raw(edit) : load_elf(edit)))
+  if (!load_any(edit))
     return false;
   struct file_format stated = settings->output_format;
-  edit->output_format = stated.target || stated.raw || stated.pe ? stated : edit->input_format;
+  edit->output_format = stated.target || stated.raw ? stated : edit->input_format;
+  /* Scripts name a target's format by its objects, whatever kind of file they edit. */
+  if (is_pe(edit->input_format) && is_coff(stated))
+    edit->output_format.kind = COFF_IMAGE;
+  edit->input_symbol_count = (uint32_t)edit->image.symbols.count;
   edit->input_section_count = (uint32_t)edit->image.sections.count;
   return true;
 }
@@ -158,8 +170,5 @@ static bool write_elf(struct edit *edit, struct piece_list *pieces) {
 bool write_output(struct edit *edit, struct piece_list *pieces) {
   if (edit->output_format.raw)
     return write_raw(edit, pieces);
-  if (edit->output_format.pe)
-    return image_write_pe(&edit->image, edit->output_format.pe, &edit->settings->pe_style,
-                          edit->arena, pieces, edit->error);
-  return write_elf(edit, pieces);
+  return is_coff(edit->output_format) ? write_coff(edit, pieces) : write_elf(edit, pieces);
 }

@@ -1,6 +1,9 @@
 EDIT_FILES = \
   binutils/edit/build_notes.c \
   binutils/edit/change_sections.c \
+  binutils/edit/coff_conversion.c \
+  binutils/edit/coff_files.c \
+  binutils/edit/coff_symbols.c \
   binutils/edit/compression.c \
   binutils/edit/conversion.c \
   binutils/edit/dumps.c \

@@ -33,6 +33,12 @@ static void read_common_type(const struct option_row *row, const char *argument)
   requested.common_type = option_keyword(row, argument, answers);
 }
 
+static void read_long_names(const struct option_row *row, const char *argument) {
+  static const struct option_keyword modes[] = {
+      {"enable", false}, {"disable", true}, {"keep", false}, {0}};
+  requested.shortens_section_names = option_keyword(row, argument, modes);
+}
+
 static void read_interleave(const struct option_row *row, const char *argument) {
   requested.interleave = argument ? option_number(row, argument, 0) : USUAL_INTERLEAVE;
   if ((int64_t)requested.interleave <= 0)
@@ -173,9 +179,13 @@ static const struct option_row memory_rows[] = {
 };
 
 static const struct option_row other_format_rows[] = {
-    {NULL, "change-leading-char", NULL, NULL, .no_effect = true},
-    {NULL, "remove-leading-char", NULL, NULL, .no_effect = true},
-    {NULL, "long-section-names", "MODE", NULL, .no_effect = true},
+    {NULL, "change-leading-char", NULL,
+     "Add or remove the underscore of 32-bit Windows, as the output wants",
+     .set = &requested.changes_leading_character},
+    {NULL, "remove-leading-char", NULL, "Remove that underscore from global symbols",
+     .set = &requested.removes_leading_character},
+    {NULL, "long-section-names", "enable|disable|keep",
+     "With disable, cut the names of COFF sections to 8 bytes", .handle = read_long_names},
     {NULL, "writable-text|readonly-text", NULL, NULL, .no_effect = true},
     {NULL, "pure|impure", NULL, NULL, .no_effect = true},
     {NULL, "debugging", NULL, .refusal = "debugging information is copied, never converted"},

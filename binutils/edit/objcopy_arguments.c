@@ -35,12 +35,12 @@ static const char *next_word(struct string *rest) {
 static unsigned parse_section_flags(struct string words) {
   static const struct option_keyword flags[] = {
       {"alloc", FLAG_ALLOC},        {"load", FLAG_LOAD},         {"noload", FLAG_NO_LOAD},
-      {"readonly", FLAG_READ_ONLY}, {"debug", FLAG_NOT_IN_ELF},  {"code", FLAG_CODE},
-      {"data", FLAG_NOT_IN_ELF},    {"rom", FLAG_NOT_IN_ELF},    {"exclude", FLAG_EXCLUDE},
-      {"share", FLAG_NOT_IN_ELF},   {"contents", FLAG_CONTENTS}, {"merge", FLAG_MERGE},
+      {"readonly", FLAG_READ_ONLY}, {"debug", FLAG_DEBUG},       {"code", FLAG_CODE},
+      {"data", FLAG_DATA},          {"rom", FLAG_GIVEN},         {"exclude", FLAG_EXCLUDE},
+      {"share", FLAG_SHARED},       {"contents", FLAG_CONTENTS}, {"merge", FLAG_MERGE},
       {"strings", FLAG_STRINGS},    {"large", FLAG_LARGE},       {0},
   };
-  unsigned result = FLAG_NOT_IN_ELF;
+  unsigned result = FLAG_GIVEN;
   for (const char *word; (word = next_word(&words));) {
     /* Scripts shorten these, and copy them in capitals from objdump's listing. */
     const struct option_keyword *flag = flags;

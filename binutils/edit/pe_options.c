@@ -1,67 +1,48 @@
 /* objcopy's options for the header of a PE image. */
 #include "binutils/edit/options.h"
 
-#include "bfdlite/coff/format.h"
+#include "bfdlite/coff/header_options.h"
 #include "support/bits.h"
 
-static struct arena arena;
-
-/* Cuts TEXT at SEPARATOR, and returns what follows it, or FALLBACK if there is none. */
-static const char *cut_off(const char **text, char separator, const char *fallback) {
-  const char *end = strchr(*text, separator);
-  if (!end)
-    return fallback;
-  *text = arena_copy_string(&arena, string_between(*text, end));
-  return end + 1;
-}
-
-static uint16_t small_number(const struct option_row *row, const char *text) {
-  uint64_t number = option_number(row, text, 0);
-  if (number > UINT16_MAX)
-    usage_error("%s is too large for --%s", text, row->names);
-  return (uint16_t)number;
+static void check(const struct option_row *row, bool is_parsed, const struct error *error) {
+  if (!is_parsed)
+    usage_error("--%s: %s", row->names, error->message);
 }
 
 static void read_subsystem(const struct option_row *row, const char *argument) {
-  static const struct option_keyword subsystems[] = {
-      {"efi-app", PE_SUBSYSTEM_EFI_APPLICATION},
-      {"efi-bsd", PE_SUBSYSTEM_EFI_BOOT_DRIVER},
-      {"efi-rtd", PE_SUBSYSTEM_EFI_RUNTIME_DRIVER},
-      {"sal-rtd", PE_SUBSYSTEM_EFI_ROM},
-      {"native", PE_SUBSYSTEM_NATIVE},
-      {"windows", PE_SUBSYSTEM_WINDOWS},
-      {"console", PE_SUBSYSTEM_CONSOLE},
-      {"posix", PE_SUBSYSTEM_POSIX},
-      {"wince", PE_SUBSYSTEM_WINDOWS_CE},
-      {"xbox", PE_SUBSYSTEM_XBOX},
-      {0},
-  };
-  struct pe_style *style = &requested.pe_style;
-  const char *major = cut_off(&argument, ':', "0");
-  const char *minor = cut_off(&major, '.', "0");
-  style->subsystem = digit_value(*argument) < 10
-                         ? small_number(row, argument)
-                         : (uint16_t)option_keyword(row, argument, subsystems);
-  style->subsystem_major = small_number(row, major);
-  style->subsystem_minor = small_number(row, minor);
+  struct error error;
+  check(row, pe_parse_subsystem(string_of(argument), &requested.pe_style.header, &error), &error);
 }
 
-static struct pe_memory_size memory_size(const struct option_row *row, const char *argument) {
-  const char *committed = cut_off(&argument, ',', "0");
-  return (struct pe_memory_size){option_number(row, argument, 0), option_number(row, committed, 0)};
+static void read_memory_size(const struct option_row *row, const char *argument, uint64_t *reserve,
+                             uint64_t *commit) {
+  struct error error;
+  check(row, pe_parse_memory_size(string_of(argument), reserve, commit, &error), &error);
 }
 
 static void read_stack(const struct option_row *row, const char *argument) {
-  requested.pe_style.stack = memory_size(row, argument);
+  struct pe_header *header = &requested.pe_style.header;
+  read_memory_size(row, argument, &header->stack_reserve, &header->stack_commit);
 }
 
 static void read_heap(const struct option_row *row, const char *argument) {
-  requested.pe_style.heap = memory_size(row, argument);
+  struct pe_header *header = &requested.pe_style.header;
+  read_memory_size(row, argument, &header->heap_reserve, &header->heap_commit);
 }
 
-static void check_alignment(const struct option_row *row, const char *argument) {
-  if (!is_power_of_two(*row->number) || *row->number > UINT32_MAX)
+static uint32_t alignment(const struct option_row *row, const char *argument) {
+  uint64_t bytes = option_number(row, argument, 0);
+  if (!is_power_of_two(bytes) || bytes > UINT32_MAX)
     usage_error("--%s must be a power of two below 4 GiB, not %s", row->names, argument);
+  return (uint32_t)bytes;
+}
+
+static void read_section_alignment_of_image(const struct option_row *row, const char *argument) {
+  requested.pe_style.header.section_alignment = alignment(row, argument);
+}
+
+static void read_file_alignment(const struct option_row *row, const char *argument) {
+  requested.pe_style.header.file_alignment = alignment(row, argument);
 }
 
 const struct option_row pe_options[] = {
@@ -69,11 +50,11 @@ const struct option_row pe_options[] = {
      "Set a PE image's subsystem: efi-app, efi-bsd, efi-rtd, a number and more",
      .handle = read_subsystem},
     {NULL, "image-base", "ADDRESS", "Set the address that a PE image counts from",
-     .number = &requested.pe_style.image_base},
+     .number = &requested.pe_style.header.image_base},
     {NULL, "section-alignment", "BYTES", "Set a PE image's alignment in memory",
-     .number = &requested.pe_style.section_alignment, .handle = check_alignment},
+     .handle = read_section_alignment_of_image},
     {NULL, "file-alignment", "BYTES", "Set its alignment in the file",
-     .number = &requested.pe_style.file_alignment, .handle = check_alignment},
+     .handle = read_file_alignment},
     {NULL, "stack", "RESERVE[,COMMIT]", "Set the size of its stack", .handle = read_stack},
     {NULL, "heap", "RESERVE[,COMMIT]", "Set the size of its heap", .handle = read_heap},
     {0},

@@ -14,6 +14,14 @@ bool is_debug_section(const struct image_section *section) {
   return false;
 }
 
+/* A debug file keeps the build id, which in ELF is one of the notes. */
+bool is_left_out_of_debug_file(const struct edit_settings *settings,
+                               const struct image_section *section) {
+  return settings->strip == STRIP_ALL_BUT_DEBUG && section->flags & SHF_ALLOC &&
+         section->type != SHT_NOTE && !same_text(section->name, ".buildid") &&
+         !is_listed(settings, SECTIONS_TO_KEEP, section->name);
+}
+
 static bool is_stripped(const struct edit_settings *settings, const struct image_section *section) {
   if (settings->strip == STRIP_DWO || settings->strip == STRIP_ALL_BUT_DWO)
     return ends_with(section->name, ".dwo") == (settings->strip == STRIP_DWO);
@@ -37,7 +45,7 @@ static bool is_unwanted(const struct edit_settings *settings, const struct image
 bool has_intermediate_code(const struct image *image) {
   for (size_t i = 1; i < image->sections.count; i++) {
     const struct image_section *section = &image->sections.items[i];
-    if (section->flags & SHF_EXCLUDE && !section->is_removed &&
+    if ((section->flags & SHF_EXCLUDE || image->coff.target) && !section->is_removed &&
         starts_with(section->name, ".gnu.lto_.symtab"))
       return true;
   }
@@ -77,6 +85,13 @@ static void remove_groups(struct edit *edit) {
   }
 }
 
+/* A COMDAT section that only goes with another, as a function's unwinding data does. */
+static void remove_associated_sections(const struct edit *edit) {
+  const struct image_section_list *sections = &edit->image.sections;
+  for (size_t i = 1; i < sections->count; i++)
+    sections->items[i].is_removed |= sections->items[sections->items[i].coff.associate].is_removed;
+}
+
 bool remove_sections(struct edit *edit) {
   const struct edit_settings *settings = edit->settings;
   for (size_t i = 1; i < edit->image.sections.count; i++) {
@@ -90,5 +105,7 @@ bool remove_sections(struct edit *edit) {
   }
   keep_early_debug_sections(edit);
   remove_groups(edit);
+  if (is_coff_object(edit->input_format))
+    remove_associated_sections(edit);
   return true;
 }

@@ -3,7 +3,7 @@
 #define BINLITE_BINUTILS_EDIT_SETTINGS_H
 
 #include "bfdlite/elf/compression.h"
-#include "bfdlite/image/pe.h"
+#include "bfdlite/image/coff/pe.h"
 #include "bfdlite/raw/raw.h"
 #include "bfdlite/target/target.h"
 #include "binutils/edit/name_set.h"
@@ -49,7 +49,10 @@ enum section_flag {
   FLAG_STRINGS = 1 << 7,
   FLAG_NO_LOAD = 1 << 8,
   FLAG_LARGE = 1 << 9,
-  FLAG_NOT_IN_ELF = 1 << 10,
+  FLAG_DEBUG = 1 << 10,
+  FLAG_DATA = 1 << 11,
+  FLAG_SHARED = 1 << 12,
+  FLAG_GIVEN = 1 << 13, /* Sets an empty list of words apart from none. */
 };
 
 enum section_property {
@@ -97,12 +100,30 @@ struct new_symbol {
 
 struct new_symbol_list VECTOR(struct new_symbol);
 
-/* ELF for one target, a raw format or a PE image, or if none is set, whatever the input is. */
+/* That of one target or a raw one, or if neither is set, whatever the input is. */
 struct file_format {
   const struct target *target;
   enum raw_format raw;
-  const struct pe_format *pe;
+  enum coff_kind kind; /* For a COFF target. */
 };
+
+static inline bool is_coff(struct file_format format) {
+  return format.target && format.target->format == FORMAT_COFF;
+}
+
+static inline bool is_pe(struct file_format format) {
+  return is_coff(format) && format.kind == COFF_IMAGE;
+}
+
+static inline bool is_coff_object(struct file_format format) {
+  return is_coff(format) && format.kind != COFF_IMAGE;
+}
+
+static inline const char *file_format_name(struct file_format format) {
+  if (is_coff(format))
+    return coff_format_name(format.target, format.kind);
+  return format.target ? format.target->format_name : raw_format_name(format.raw);
+}
 
 struct edit_settings {
   struct file_format input_format, output_format;
@@ -124,6 +145,7 @@ struct edit_settings {
   const char *debug_link;
   uint32_t debug_link_checksum;
   bool changes_compression, merges_notes, empties_sections, omits_section_table;
+  bool shortens_section_names;
   enum elf_compression compression;
 
   uint64_t address_change, entry, entry_change;
@@ -136,6 +158,7 @@ struct edit_settings {
   bool weakens_all, localizes_hidden;
   struct name_map symbol_renamings; /* To the new name. */
   const char *symbol_prefix;
+  bool changes_leading_character, removes_leading_character;
   struct new_symbol_list new_symbols;
   enum common_type common_type;
 };

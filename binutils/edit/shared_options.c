@@ -12,8 +12,8 @@ void write_supported_formats(struct writer *out) {
   write_format(out, "%s: supported targets:", program_name());
   for (size_t i = 0; target_at(i); i++)
     write_format(out, " %s", target_at(i)->format_name);
-  for (size_t i = 0; pe_format_at(i); i++)
-    write_format(out, " %s", pe_format_at(i)->name);
+  for (size_t i = 0; coff_format_name_at(i); i++)
+    write_format(out, " %s", coff_format_name_at(i));
   for (enum raw_format format = RAW_NONE + 1; format < RAW_FORMAT_COUNT; format++)
     write_format(out, " %s", raw_format_name(format));
   write_char(out, '\n');
@@ -31,26 +31,40 @@ static void show_formats(const struct option_row *row, const char *argument) {
     if (target->machine != EM_NONE)
       write_format(out, "  %s\n", target->architecture);
   }
-  for (size_t i = 0; pe_format_at(i); i++)
-    write_format(out, "%s\n (header little endian, data little endian)\n", pe_format_at(i)->name);
+  for (size_t i = 0; coff_format_name_at(i); i++)
+    write_format(out, "%s\n (header little endian, data little endian)\n", coff_format_name_at(i));
   for (enum raw_format format = RAW_NONE + 1; format < RAW_FORMAT_COUNT; format++)
     write_format(out, "%s\n (header endianness unknown, data endianness unknown)\n",
                  raw_format_name(format));
   program_exit(EXIT_SUCCESS);
 }
 
+/* Names such as "efi-app-x86_64" stand for a PE image with a subsystem. */
+static struct file_format efi_format_named(const char *name) {
+  static const struct named_value kinds[] = {
+      {PE_SUBSYSTEM_EFI_APPLICATION, "efi-app-"},
+      {PE_SUBSYSTEM_EFI_BOOT_DRIVER, "efi-bsdrv-"},
+      {PE_SUBSYSTEM_EFI_RUNTIME_DRIVER, "efi-rtdrv-"},
+  };
+  for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+    for (size_t j = 0; starts_with(name, kinds[i].name) && coff_target_at(j); j++) {
+      if (!same_text(name + strlen(kinds[i].name), coff_target_at(j)->coff.efi_machine))
+        continue;
+      if (!requested.pe_style.header.subsystem)
+        requested.pe_style.header.subsystem = (uint16_t)kinds[i].value;
+      return (struct file_format){coff_target_at(j), .kind = COFF_IMAGE};
+    }
+  }
+  return (struct file_format){0};
+}
+
 static void read_format(const struct option_row *row, const char *argument) {
-  uint16_t subsystem;
-  struct file_format format = {target_for_format(argument), raw_format_named(argument),
-                               pe_format_named(argument, &subsystem)};
-  if (format.target && format.target->format == FORMAT_COFF)
-    format.target = NULL;
-  if (!format.target && !format.raw && !format.pe && !same_text(argument, "default"))
+  struct file_format format = {target_for_format(argument), .raw = raw_format_named(argument)};
+  coff_target_for_format(argument, &format.kind);
+  if (!format.target && !format.raw)
+    format = efi_format_named(argument);
+  if (!format.target && !format.raw && !same_text(argument, "default"))
     fatal("format '%s' is not supported; --info lists those that are", argument);
-  if (format.pe && row->code == FOR_INPUT)
-    fatal("format '%s' is supported only for output", argument);
-  if (!requested.pe_style.subsystem)
-    requested.pe_style.subsystem = subsystem;
   if (row->code & FOR_INPUT)
     requested.input_format = format;
   if (row->code & FOR_OUTPUT)

@@ -26,17 +26,23 @@ static void keep_relocations_of_kept_symbols(struct edit *edit, struct image_sec
   section->relocation_count = count;
 }
 
+/* COFF has no way to say that a section with relocations is left out of a debug file. */
+static bool is_emptied_coff_section(const struct edit *edit, const struct image_section *section) {
+  return is_coff(edit->output_format) && is_left_out_of_debug_file(edit->settings, section);
+}
+
 bool remove_relocations(struct edit *edit) {
   const struct edit_settings *settings = edit->settings;
   bool strips_all = settings->strip == STRIP_ALL;
   bool removes_all = (strips_all && !has_list(settings, SYMBOLS_TO_KEEP)) ||
                      settings->strip == STRIP_ALL_BUT_DWO || settings->empties_sections ||
-                     edit->output_format.raw || (edit->output_format.pe && is_linked(&edit->image));
+                     edit->output_format.raw ||
+                     (is_coff(edit->output_format) && is_linked(&edit->image));
   for (size_t i = 1; i < edit->image.sections.count; i++) {
     struct image_section *section = &edit->image.sections.items[i];
     if (section->relocation_count == 0)
       continue;
-    if (removes_all || section->is_removed ||
+    if (removes_all || section->is_removed || is_emptied_coff_section(edit, section) ||
         is_listed(settings, SECTIONS_TO_UNRELOCATE, section->name))
       section->relocation_count = 0;
     else if (strips_all)
@@ -60,6 +66,7 @@ static bool find_needed_symbols(const struct edit *edit, bool *is_needed) {
       is_needed[symbol] = true;
     }
   }
+  find_needed_coff_symbols(edit, is_needed);
   return true;
 }
 
@@ -73,13 +80,21 @@ static bool is_mapping_symbol(const char *name) {
          (!name[2] || name[2] == '.' || starts_with(name + 2, "rv"));
 }
 
+/* In COFF, the symbol of a section is a local one like any other. */
+static bool is_for_debuggers(const struct image_symbol *symbol) {
+  if (!symbol->coff_class)
+    return symbol->type == STT_SECTION || symbol->type == STT_FILE;
+  return symbol->binding == STB_LOCAL && symbol->coff_class != COFF_CLASS_STATIC &&
+         symbol->coff_class != COFF_CLASS_LABEL && symbol->coff_class != COFF_CLASS_SECTION;
+}
+
 /* What the strip and discard modes make of a symbol that nothing refers to. */
 static bool survives_stripping(const struct edit *edit, const struct image_symbol *symbol) {
   const struct edit_settings *settings = edit->settings;
   bool is_relocatable = !is_linked(&edit->image);
   if (settings->strip == STRIP_ALL || settings->strip == STRIP_ALL_BUT_DWO)
     return false;
-  if (symbol->type == STT_SECTION || symbol->type == STT_FILE)
+  if (is_for_debuggers(symbol))
     return settings->strip != STRIP_DEBUG && settings->strip != STRIP_UNNEEDED;
   /* GNU's -x takes unique symbols for local ones. That is harmless once the file is linked. */
   if (symbol->binding != STB_LOCAL && (symbol->binding != STB_GNU_UNIQUE || is_relocatable))
@@ -105,20 +120,48 @@ static bool is_kept(const struct edit *edit, const struct image_symbol *symbol, 
                        !is_listed(settings, SYMBOLS_TO_STRIP_IF_UNNEEDED, name));
 }
 
+static const char *with_prefix(const struct edit *edit, const char *prefix, const char *name) {
+  char *joined = arena_allocate(edit->arena, strlen(prefix) + strlen(name) + 1);
+  format_text(format_text(joined, prefix), name);
+  return joined;
+}
+
+static const char *after_renaming(const struct edit_settings *settings, const char *name) {
+  const struct name_entry *entry = settings->symbol_renamings.count
+                                       ? name_map_find(&settings->symbol_renamings, string_of(name))
+                                       : NULL;
+  return entry ? entry->pointer : name;
+}
+
+const char *new_symbol_name(const struct edit *edit, const char *name) {
+  name = after_renaming(edit->settings, name);
+  return edit->settings->symbol_prefix ? with_prefix(edit, edit->settings->symbol_prefix, name)
+                                       : name;
+}
+
+static char leading_character(struct file_format format) {
+  return (char)(format.target ? format.target->coff.symbol_prefix : 0);
+}
+
+/* On 32-bit Windows, an underscore goes before every C name. */
+static void change_leading_character(const struct edit *edit, struct image_symbol *symbol) {
+  const struct edit_settings *settings = edit->settings;
+  char from = leading_character(edit->input_format);
+  const char to[] = {leading_character(edit->output_format), '\0'};
+  bool removes = settings->removes_leading_character && symbol->binding != STB_LOCAL;
+  if (symbol->type == STT_FILE || (from && symbol->name[0] != from))
+    return;
+  if (removes || settings->changes_leading_character)
+    symbol->name = with_prefix(edit, removes ? "" : to, symbol->name + (from != 0));
+}
+
 static void rename_symbol(const struct edit *edit, struct image_symbol *symbol) {
   const struct edit_settings *settings = edit->settings;
-  if (settings->symbol_renamings.count) {
-    const struct name_entry *entry =
-        name_map_find(&settings->symbol_renamings, string_of(symbol->name));
-    if (entry)
-      symbol->name = entry->pointer;
-  }
-  if (settings->symbol_prefix) {
-    char *name =
-        arena_allocate(edit->arena, strlen(settings->symbol_prefix) + strlen(symbol->name) + 1);
-    format_text(format_text(name, settings->symbol_prefix), symbol->name);
-    symbol->name = name;
-  }
+  symbol->name = after_renaming(settings, symbol->name);
+  if (settings->changes_leading_character || settings->removes_leading_character)
+    change_leading_character(edit, symbol);
+  if (settings->symbol_prefix)
+    symbol->name = with_prefix(edit, settings->symbol_prefix, symbol->name);
 }
 
 static bool is_common(const struct image_symbol *symbol) {
@@ -204,9 +247,15 @@ static void reorder_symbols(struct edit *edit, const struct sort_key *order) {
     struct image_section *section = &image->sections.items[i];
     if (section->type == SHT_GROUP)
       section->info = numbers[section->info];
+    section->symbol = numbers[section->symbol];
     struct elf_relocation *relocations = image_own_relocations(image, section, edit->arena);
     for (size_t entry = 0; entry < section->relocation_count; entry++)
       relocations[entry].symbol = numbers[relocations[entry].symbol];
+  }
+  for (size_t i = 0; i < image->coff.auxiliaries.count; i++) {
+    struct image_auxiliary *auxiliary = &image->coff.auxiliaries.items[i];
+    auxiliary->tag = numbers[auxiliary->tag];
+    auxiliary->next = numbers[auxiliary->next];
   }
 }
 

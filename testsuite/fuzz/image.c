@@ -1,7 +1,7 @@
 /* Loads the input as an editable image, moves or removes a section that its size picks, and writes
    it as PE and as ELF. The ELF file must open. */
+#include "bfdlite/image/coff/pe.h"
 #include "bfdlite/image/elf/load.h"
-#include "bfdlite/image/pe.h"
 #include "bfdlite/image/write.h"
 #include "testsuite/fuzz/joined.h"
 
@@ -18,7 +18,9 @@ static void change_a_section(struct image *image, size_t choice) {
 static void write_both(struct image *image, const struct elf_file *file) {
   struct arena arena = {0};
   struct piece_list pieces = {0};
-  image_write_pe(image, pe_format_at(0), &(struct pe_style){0}, &arena, &pieces, NULL);
+  image->coff.target = &pe_x86_64_target;
+  image_write_pe(image, NULL, &(struct pe_style){0}, &arena, &pieces, NULL);
+  image->coff.target = NULL;
   VECTOR_RELEASE(&pieces);
 
   pieces = (struct piece_list){0};

@@ -14,11 +14,7 @@ static inline bool join_pieces(const struct piece_list *pieces, struct arena *ar
                                struct span *whole) {
   if (pieces->size > LARGEST_JOINED_FILE)
     return false;
-  uint8_t *next = arena_allocate(arena, pieces->size);
-  *whole = (struct span){next, pieces->size};
-  for (size_t i = 0; i < pieces->count; next += pieces->items[i++].size)
-    if (pieces->items[i].data)
-      memcpy(next, pieces->items[i].data, pieces->items[i].size);
+  *whole = pieces_join(pieces, arena);
   return true;
 }
 
