@@ -133,9 +133,8 @@ static unsigned fp_level(const struct feature_set *features) {
   return ARM_HAS(features, FP_DOUBLE) ? 2 : ARM_HAS(features, VFP);
 }
 
-static unsigned neon_level(const struct feature_set *features,
-                           const struct arm_architecture *architecture) {
-  if (ARM_HAS(features, RDMA) || architecture->vectors)
+static unsigned neon_level(const struct feature_set *features) {
+  if (ARM_HAS(features, RDMA))
     return 4;
   if (!ARM_HAS(features, NEON))
     return 0;
@@ -157,7 +156,7 @@ static void derive_attributes(struct elf_attributes *attributes, const struct fe
       {ARM_TAG_ARM_ISA_USE, ARM_HAS(features, A32)},
       {ARM_TAG_THUMB_ISA_USE, thumb_level(features)},
       {ARM_TAG_FP_ARCH, fp_level(features)},
-      {ARM_TAG_ADVANCED_SIMD_ARCH, neon_level(features, architecture)},
+      {ARM_TAG_ADVANCED_SIMD_ARCH, neon_level(features)},
       {ARM_TAG_ABI_HARDFP_USE, ARM_HAS(features, VFP) && !ARM_HAS(features, FP_DOUBLE)},
       {ARM_TAG_FP_HP_EXTENSION, ARM_HAS(features, FP16_CONVERT) && !ARM_HAS(features, VFPV4)},
       {ARM_TAG_MPEXTENSION_USE, ARM_HAS(features, MP)},

@@ -62,13 +62,12 @@ const struct option_row arm_options[] = {
      .code = ORDER_BIG},
     {NULL, "fix-v4bx", NULL, "Allow bx on Armv4, for the linker to replace",
      .set = &given.fixes_v4bx},
-    /* These set flags that only objects from before the EABI have, or choose warnings. */
+    /* These set flags that only objects from before the EABI have. */
     {"k", "mapcs-32|mapcs-float|mapcs-reentrant|mapcs-frame|mapcs-stack-check", NULL, NULL,
      .no_effect = true},
-    {NULL,
-     "mwarn-deprecated|mno-warn-deprecated|mwarn-syms|mno-warn-syms|mno-warn-restrict-it|"
-     "mwarn-restrict-it",
-     NULL, NULL, .no_effect = true},
+    {NULL, "mno-warn-deprecated|mno-warn-syms|mno-warn-restrict-it", NULL, NULL, .no_effect = true},
+    {NULL, "mwarn-deprecated|mwarn-syms|mwarn-restrict-it", NULL, NULL,
+     .refusal = "there are no such warnings"},
     {NULL, "mapcs-26|matpcs", NULL, NULL, .refusal = "only the EABI is"},
     {NULL, "mccs", NULL, NULL, .refusal = "only GNU's syntax is"},
     {NULL, "fdpic", NULL, NULL, .refusal = "the FDPIC ABI is not implemented"},

@@ -227,6 +227,8 @@ static void disable(struct feature_set *set, unsigned feature) {
 struct feature_set arm_allowed_features(const struct arm_processor *processor) {
   struct feature_set features = processor->core;
   feature_set_add_all(&features, &processor->fpu);
+  if (!ARM_HAS(&features, NEON))
+    feature_set_remove(&features, ARM_FEATURE_RDMA);
   if (!processor->architecture)
     arm_enable_features(&features, EVERY_CORE);
   else if (processor->architecture->vectors && ARM_HAS(&features, NEON))
@@ -256,6 +258,9 @@ static bool choose_architecture(struct arm_processor *processor, struct arena *a
     return false;
   *processor = (struct arm_processor){.architecture = architecture, .fpu = processor->fpu};
   arm_enable_features(&processor->core, architecture->features);
+  /* GNU as records this part of Armv8.1-A even without NEON, until a unit is named. */
+  if (architecture->vectors)
+    feature_set_add(&processor->core, ARM_FEATURE_RDMA);
   processor->title = string_starts_with(name, "armv") ? capitalized(arena, name, 0) + strlen("armv")
                                                       : arena_copy_string(arena, name);
   return true;
