@@ -290,7 +290,13 @@ static bool parse_operators(struct assembler *as, unsigned floor, struct express
     struct binary_operator next = peek_operator(as);
     if (next.precedence <= floor)
       break;
+    const char *sign = as->pos;
     as->pos += next.length;
+    /* A last "!" is no operator, but part of an instruction such as Arm's `srsdb #19!`. */
+    if (UNLIKELY(next.kind == EXPRESSION_OR_NOT) && at_statement_end(as)) {
+      as->pos = sign;
+      break;
+    }
     struct expression right;
     if (!parse_operand(as, &right) || !parse_operators(as, next.precedence, &right) ||
         !combine(as, next.kind, left, &right))

@@ -114,6 +114,8 @@ bin_as_SOURCES = \
   gas/target/arm/attributes.c \
   gas/target/arm/blocks.c \
   gas/target/arm/blocks.h \
+  gas/target/arm/encoding.c \
+  gas/target/arm/encoding.h \
   gas/target/arm/instruction.c \
   gas/target/arm/options.c \
   gas/target/arm/processors.c \

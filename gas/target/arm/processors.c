@@ -251,6 +251,13 @@ static char *capitalized(struct arena *arena, struct string name, size_t kept) {
   return title;
 }
 
+/* GNU as records this part of Armv8.1-A even without NEON, unless a unit is the last thing named.
+ */
+static void note_vectors(struct arm_processor *processor) {
+  if (processor->architecture && processor->architecture->vectors)
+    feature_set_add(&processor->core, ARM_FEATURE_RDMA);
+}
+
 static bool choose_architecture(struct arm_processor *processor, struct arena *arena,
                                 struct string name) {
   const struct arm_architecture *architecture = arm_find_architecture(name);
@@ -258,9 +265,7 @@ static bool choose_architecture(struct arm_processor *processor, struct arena *a
     return false;
   *processor = (struct arm_processor){.architecture = architecture, .fpu = processor->fpu};
   arm_enable_features(&processor->core, architecture->features);
-  /* GNU as records this part of Armv8.1-A even without NEON, until a unit is named. */
-  if (architecture->vectors)
-    feature_set_add(&processor->core, ARM_FEATURE_RDMA);
+  note_vectors(processor);
   processor->title = string_starts_with(name, "armv") ? capitalized(arena, name, 0) + strlen("armv")
                                                       : arena_copy_string(arena, name);
   return true;
@@ -331,6 +336,7 @@ static const char *apply_extension(struct arm_processor *processor, struct arena
                         STRING_ARGUMENTS(text));
   if (!removes) {
     arm_enable_features(&processor->core, features);
+    note_vectors(processor);
   } else if (features && feature_find(arm_features, ARM_FEATURE_COUNT,
                                       (struct string){features, strcspn(features, " ")}, &first)) {
     disable(&processor->core, first);
