@@ -19,7 +19,7 @@ struct library_name {
 struct link_format {
   const char *default_output;
   const char *installed_library_suffix; /* Of those that are searched for a missing symbol. */
-  bool has_only_zdebug; /* A compressed section is marked by its name, and by no flag. */
+  bool has_only_zdebug;         /* A compressed section is marked by its name, and by no flag. */
   bool has_symbol_versions;     /* An @ in a symbol's name starts a version. */
   bool binds_names_at_run_time; /* A shared library may leave symbols undefined. */
   bool serves_debuggers; /* Its plan_file makes the debug indexes and the separate debug file. */
@@ -56,13 +56,16 @@ struct link_format {
   /* The value of SIZEOF_HEADERS, as the layout stands. */
   uint64_t (*headers_size)(const struct link *link);
 
+  /* The rest may be null, and so may each of the passes above. */
+
+  /* The table that takes this one's place under -r. */
+  const struct link_format *relocatable_format;
+
   /* Called each time that layout has settled. Only the final call reports anything. */
   void (*make_segments)(struct link *link, bool is_final);
 
   /* Sizes the relocations whose packed size depends on addresses. Returns whether they grew. */
   bool (*pack_relocations)(struct link *link);
-
-  /* The rest may be null. */
 
   /* Called once the scripts are read, and before any input is. */
   link_pass *start;

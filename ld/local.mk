@@ -101,6 +101,7 @@ bin_ld_SOURCES = \
   ld/pe/object.c \
   ld/pe/options.c \
   ld/pe/options.h \
+  ld/pe/partial.c \
   ld/pe/pe.h \
   ld/pe/relocations.c \
   ld/pe/resources.c \

@@ -22,7 +22,7 @@ static void write_outputs(struct link *link) {
   if (link->settings->dependency_file)
     write_dependency_file(link);
   write_output(link);
-  if (link->settings->import_library)
+  if (link->settings->import_library && link->format->write_import_library)
     link->format->write_import_library(link);
   release_output();
 }

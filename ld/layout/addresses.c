@@ -85,7 +85,8 @@ static void locate_segments(struct link *link, bool is_final) {
   link->addresses.relro_start = data->has_relro ? data->start : 0;
   link->addresses.relro_end = data->has_relro ? data->relro_end : 0;
   list_outputs(link);
-  link->format->make_segments(link, is_final);
+  if (link->format->make_segments)
+    link->format->make_segments(link, is_final);
   visit_statements(link, attach_to_home, NULL);
   update_linker_symbols(link);
 }
@@ -165,7 +166,7 @@ static bool adjust(struct link *link) {
     visit_statements(link, forget_offsets, NULL);
     return true;
   }
-  return link->format->pack_relocations(link);
+  return link->format->pack_relocations && link->format->pack_relocations(link);
 }
 
 static void list_members(struct link *link, struct statement *statement, void *context) {

@@ -109,7 +109,7 @@ void make_comdat_groups(const struct view *view, const struct section_facts *fac
   free(grouping.parents);
 }
 
-static struct comdat_rule rule_of(const struct group *group) {
+struct comdat_rule comdat_rule_of(const struct group *group) {
   return group->file->coff->comdat_rules[group - group->file->groups];
 }
 
@@ -136,8 +136,8 @@ static void warn_of_mismatch(struct link *link, const struct group *group, const
 static bool challenge(struct link *link, struct group *group) {
   struct group *first = (struct group *)group->winner;
   struct group *kept = first->winner ? (struct group *)first->winner : first;
-  struct comdat_rule own = rule_of(group);
-  struct comdat_rule other = rule_of(kept);
+  struct comdat_rule own = comdat_rule_of(group);
+  struct comdat_rule other = comdat_rule_of(kept);
   if ((own.selection == COFF_SELECT_LARGEST || other.selection == COFF_SELECT_LARGEST) &&
       own.size > other.size) {
     first->winner = kept->winner = group;

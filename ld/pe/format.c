@@ -61,9 +61,6 @@ static uint32_t link_time(void) {
 
 static void start(struct link *link) {
   struct pe_link *pe = link->pe = ARENA_NEW(link_arena(link), struct pe_link);
-  if (is_relocatable(link))
-    fatal(
-        "-r is not supported for Windows: put the objects in an archive, and link that with --whole-archive");
   if (link->settings->compression == ELF_COMPRESSION_ZSTD)
     fatal("a Windows image can have its debug sections compressed only with zlib");
   pe->header = pe_settings.header;
@@ -150,15 +147,42 @@ static bool write_checksum(struct link *link, struct output_file *file, struct e
   return output_write_at(file, 0, (struct span){copy, headers->size}, error);
 }
 
+static void start_object(struct link *link) {
+  link->pe = ARENA_NEW(link_arena(link), struct pe_link);
+}
+
+static void complete_object_inputs(struct link *link) {
+  make_import_libraries(link);
+  settle_comdats(link);
+}
+
+static uint64_t object_headers_size(const struct link *link) {
+  (void)link;
+  return 0;
+}
+
+#define COFF_INPUT_HOOKS                                                                           \
+  .default_output = "a.exe", .installed_library_suffix = ".a", .machine_of = machine_of,           \
+  .library_names = library_names, .list_default_folders = list_folders,                            \
+  .describe_object = describe_coff_object, .attach_relocations = attach_coff_relocations
+
+/* Directives are passed on to the final link, and nothing is made for the loader. */
+static const struct link_format coff_object_format = {
+    COFF_INPUT_HOOKS,
+    .default_script_text = coff_object_script_text,
+    .plan_file = plan_coff_object,
+    .headers_size = object_headers_size,
+    .start = start_object,
+    .complete_inputs = complete_object_inputs,
+    .adjust_outputs = order_import_tables,
+};
+
 const struct link_format pe_format = {
-    .default_output = "a.exe",
-    .installed_library_suffix = ".a",
+    COFF_INPUT_HOOKS,
+    .relocatable_format = &coff_object_format,
     .has_only_zdebug = true,
     .groups_by_dollar = true,
-    .machine_of = machine_of,
-    .library_names = library_names,
     .default_script_text = pe_script_text,
-    .list_default_folders = list_folders,
     .create_synthetic_sections = create_pe_sections,
     .define_linker_symbols = define_pe_symbols,
     .choose_exports = choose_pe_exports,
@@ -171,8 +195,6 @@ const struct link_format pe_format = {
     .pack_relocations = pack_base_relocations,
     .start = start,
     .load_other_file = load_other_file,
-    .describe_object = describe_coff_object,
-    .attach_relocations = attach_coff_relocations,
     .finish_loading = finish_loading,
     .complete_inputs = complete_inputs,
     .adjust_outputs = adjust_pe_outputs,

@@ -8,7 +8,7 @@
 
 enum { TLS_DIRECTORY_SIZE = 40, TLS_FLAGS_OFFSET = 36 };
 
-static uint32_t characteristics_of(const struct link *link, const struct output_section *output) {
+uint32_t characteristics_of(const struct link *link, const struct output_section *output) {
   const uint32_t permissions =
       COFF_SECTION_READ | COFF_SECTION_WRITE | COFF_SECTION_EXECUTE | COFF_SECTION_SHARED;
   uint32_t flags = (uint32_t)(output->flags >> CHARACTERISTICS_SHIFT) | COFF_SECTION_READ;

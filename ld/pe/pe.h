@@ -107,9 +107,12 @@ static inline bool is_in_group(const struct input_section *section, const char *
 
 /* script.c */
 const char *pe_script_text(struct link *link);
+const char *coff_object_script_text(struct link *link);
 
 /* object.c and comdat.c: see also view.h. */
 void describe_coff_object(struct link *link, struct input *input);
+
+struct comdat_rule comdat_rule_of(const struct group *group);
 
 /* Applies the selections other than "any", once the files are final. */
 void settle_comdats(struct link *link);
@@ -173,10 +176,15 @@ void place_unloaded_sections(struct link *link, bool is_final);
 void plan_pe_file(struct link *link);
 uint64_t pe_headers_room(const struct link *link);
 
+uint32_t characteristics_of(const struct link *link, const struct output_section *output);
+
 /* Fills the link's `headers`, and adds any long names of sections to STRINGS. */
 void encode_section_table(struct link *link, struct buffer *strings);
 void encode_image_headers(struct link *link, uint32_t symbols_offset, uint32_t symbol_count);
 void patch_tls_directory(struct link *link, const struct input_section *section, uint8_t *out);
+
+/* partial.c */
+void plan_coff_object(struct link *link);
 
 /* symbol_table.c. Puts the symbols at the end of the file as planned so far, and after them the
    string table, which starts with STRINGS. Returns how many there are. */

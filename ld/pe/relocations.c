@@ -89,7 +89,9 @@ void attach_coff_relocations(struct link *link, struct input *input) {
       continue;
     if (i <= input->coff->file.section_count)
       convert_relocations(link, section);
-    if (section->name[0] && section->name[1] == 'p' && starts_with(section->name, ".pdata"))
+    if (is_relocatable(link))
+      section->flags |= input->group_of_section[i] ? SHF_GROUP : 0;
+    else if (section->name[0] && section->name[1] == 'p' && starts_with(section->name, ".pdata"))
       tie_function_table(input, section);
     else if (input->coff->has_import_tables && starts_with(section->name, ".idata$"))
       tie_import_entry(&first_import_entry, section);

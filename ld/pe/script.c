@@ -122,12 +122,28 @@ static const char *const debug_sections[] = {
     "loc",      "macinfo",  "pubtypes", "ranges",   "types",      "addr",  "line_str",
     "loclists", "macro",    "names",    "rnglists", "str_offsets"};
 
-const char *pe_script_text(struct link *link) {
+static struct writer start_script(const struct link *link, const char *format_name) {
   struct writer out = {0};
-  write_format(&out, "OUTPUT_FORMAT(%s)\n", link->machine->coff.image_format);
+  write_format(&out, "OUTPUT_FORMAT(%s)\n", format_name);
   for (size_t i = 0; i < link->default_folders.count; i++)
     write_format(&out, "SEARCH_DIR(\"%s\");\n", link->default_folders.items[i]);
   write_text(&out, "SECTIONS\n{\n");
+  return out;
+}
+
+/* Sections keep their own names. Those that list symbols by number would be wrong. */
+const char *coff_object_script_text(struct link *link) {
+  struct writer out = start_script(link, link->machine->format_name);
+  write_format(
+      &out,
+      "  .text 0 : { *(.text) }\n  .data 0 : { *(.data) }\n  .bss 0 : { *(.bss) *(COMMON) }\n"
+      "  /DISCARD/ : { *(.debug$* .llvm_addrsig .llvm.call-graph-profile) }\n%s}\n",
+      discards);
+  return writer_c_string(&out);
+}
+
+const char *pe_script_text(struct link *link) {
+  struct writer out = start_script(link, link->machine->coff.image_format);
   write_text(&out, loaded_sections);
   for (size_t i = 0; i < COUNT_OF(debug_sections); i++)
     write_format(&out, "  .debug_%s : { *(.debug_%s) }\n", debug_sections[i], debug_sections[i]);

@@ -116,6 +116,8 @@ void choose_target(struct link *link) {
   link->target = in_asked_order(link, find_target(link, format));
   link->machine = target_for_format(link->target->format_name);
   link->format = formats[link->machine->format];
+  if (is_relocatable(link) && link->format->relocatable_format)
+    link->format = link->format->relocatable_format;
   check_architecture(link);
   link->encoding = link->machine->encoding;
   link->word_size = elf_word_size(link->encoding);
