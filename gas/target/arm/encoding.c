@@ -95,6 +95,25 @@ static bool encode_with_list(const struct arm_context *context, struct arm_state
   return true;
 }
 
+/* Divided syntax may leave out the destination before a shift too: `orr r0, r1, lsl #8`. */
+static bool encode_with_destination(const struct arm_context *context,
+                                    struct arm_statement *statement,
+                                    struct arm_encoding *encoding) {
+  const struct arm_argument *given = statement->instruction.arguments;
+  struct arm_encoding second;
+  if (!context->is_divided || statement->instruction.argument_count != 3 ||
+      given[1].class != ARM_CORE || given[2].class != ARM_SHIFT)
+    return false;
+  const struct arm_instruction whole = {4, {given[0], given[0], given[1], given[2]}};
+  if (!arm_encode(context, &statement->mnemonic, &whole, &second))
+    return false;
+  if (statement->unknowns)
+    statement->references[3] = statement->references[2];
+  statement->unknowns <<= 1;
+  *encoding = second;
+  return true;
+}
+
 static bool find_encoding(struct assembler *as, const struct arm_context *context,
                           struct arm_statement *statement, struct arm_encoding *encoding) {
   if (!statement->instruction.argument_count)
@@ -104,6 +123,7 @@ static bool find_encoding(struct assembler *as, const struct arm_context *contex
   return encode_with_address(context, statement, encoding) ||
          arm_encode(context, &statement->mnemonic, &statement->instruction, encoding) ||
          encode_with_list(context, statement, encoding) ||
+         encode_with_destination(context, statement, encoding) ||
          encode_with_label(as, context, statement, encoding);
 }
 
