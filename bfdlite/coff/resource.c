@@ -66,8 +66,8 @@ bool resources_read_res(struct resource_list *list, struct span bytes, const cha
   return true;
 }
 
-static void append_record(struct buffer *out, const struct resource *resource) {
-  size_t start = out->size;
+/* OUT is empty. */
+static void write_record_header(struct buffer *out, const struct resource *resource) {
   buffer_fill(out, 0, RES_SIZES_SIZE);
   resource_append_id(out, resource->type);
   resource_append_id(out, resource->name);
@@ -77,16 +77,27 @@ static void append_record(struct buffer *out, const struct resource *resource) {
   buffer_append_uint(out, resource->language, 2, false);
   buffer_append_uint(out, resource->version, 4, false);
   buffer_append_uint(out, resource->characteristics, 4, false);
-  store_le32(out->data + start, (uint32_t)resource->data.size);
-  store_le32(out->data + start + 4, (uint32_t)(out->size - start));
-  buffer_append(out, resource->data.data, resource->data.size);
-  buffer_align(out, RES_ALIGNMENT);
+  store_le32(out->data, (uint32_t)resource->data.size);
+  store_le32(out->data + 4, (uint32_t)out->size);
 }
 
-void resources_write_res(const struct resource_list *list, struct buffer *out) {
-  append_record(out, &(struct resource){0});
-  for (size_t i = 0; i < list->count; i++)
-    append_record(out, &list->items[i]);
+struct span *resources_res_pieces(const struct resource_list *list, struct arena *arena,
+                                  size_t *count) {
+  enum { PIECES_PER_RECORD = 3 };
+  *count = PIECES_PER_RECORD * (list->count + 1);
+  struct span *pieces = ARENA_ARRAY(arena, struct span, *count);
+  struct buffer header = {0};
+  for (size_t i = 0; i <= list->count; i++) {
+    const struct resource *resource = i ? &list->items[i - 1] : &(const struct resource){0};
+    struct span *record = pieces + PIECES_PER_RECORD * i;
+    header.size = 0;
+    write_record_header(&header, resource);
+    record[0] = (struct span){arena_copy(arena, header.data, header.size), header.size};
+    record[1] = resource->data;
+    record[2].size = align_up(resource->data.size, RES_ALIGNMENT) - resource->data.size;
+  }
+  buffer_release(&header);
+  return pieces;
 }
 
 /* Names come before numbers. */

@@ -39,6 +39,8 @@ enum resource_type {
 /* An RT_STRING resource holds this many strings, each a count and then as many UTF-16 units. */
 enum { STRINGS_PER_BLOCK = 16 };
 
+enum { RESOURCE_DATA_ALIGNMENT = 8 };
+
 struct resource_id {
   struct span name; /* In UTF-16LE, with no NUL. Null data means that `number` is the id. */
   uint16_t number;
@@ -102,6 +104,13 @@ const char *resource_description(const struct resource *resource, struct arena *
 bool resources_write_section(const struct resource_list *list, struct buffer *out,
                              struct resource_fields *fields, struct error *error);
 
-void resources_write_res(const struct resource_list *list, struct buffer *out);
+/* The same less the data, for a caller that would rather not copy it. Each resource's data is to
+   follow in turn, padded to a multiple of RESOURCE_DATA_ALIGNMENT. */
+bool resources_write_directory(const struct resource_list *list, struct buffer *out,
+                               struct resource_fields *fields, struct error *error);
+
+/* A .res file, as COUNT pieces for output_write. They refer to the resources' own data. */
+struct span *resources_res_pieces(const struct resource_list *list, struct arena *arena,
+                                  size_t *count);
 
 #endif

@@ -6,7 +6,7 @@
 
 enum level { LEVEL_TYPE, LEVEL_NAME, LEVEL_LANGUAGE, LEVEL_COUNT };
 enum { DIRECTORY_SIZE = 16, COUNTS_OFFSET = 12, ENTRY_SIZE = 8, DATA_ENTRY_SIZE = 16 };
-enum { UNIT_SIZE = 2, DATA_ALIGNMENT = 8 };
+enum { UNIT_SIZE = 2 };
 
 /* In an entry's key, this marks the offset of a name, and in its value that of a directory. */
 #define IS_OFFSET UINT32_C(0x80000000)
@@ -192,11 +192,6 @@ static void put(const struct tree_writer *writer, uint64_t offset, uint64_t valu
     store_uint(writer->bytes + offset, value, size, false);
 }
 
-static void put_bytes(const struct tree_writer *writer, uint64_t offset, struct span bytes) {
-  if (writer->bytes && bytes.size)
-    memcpy(writer->bytes + offset, bytes.data, bytes.size);
-}
-
 /* These three return the field that refers to what they have written. */
 static uint64_t write_key(struct tree_writer *writer, struct resource_id id) {
   if (!id.name.data)
@@ -204,7 +199,8 @@ static uint64_t write_key(struct tree_writer *writer, struct resource_id id) {
   uint64_t offset = writer->names;
   writer->overflows |= id.name.size / UNIT_SIZE > UINT16_MAX;
   put(writer, offset, id.name.size / UNIT_SIZE, UNIT_SIZE);
-  put_bytes(writer, offset + UNIT_SIZE, id.name);
+  if (writer->bytes)
+    memcpy(writer->bytes + offset + UNIT_SIZE, id.name.data, id.name.size);
   writer->names += UNIT_SIZE + id.name.size;
   return offset | IS_OFFSET;
 }
@@ -214,11 +210,10 @@ static uint64_t write_data_entry(struct tree_writer *writer, const struct resour
   put(writer, offset, writer->data, 4);
   put(writer, offset + 4, resource->data.size, 4);
   put(writer, offset + 8, resource->code_page, 4);
-  put_bytes(writer, writer->data, resource->data);
   if (writer->bytes)
     VECTOR_PUSH(writer->fields, (uint32_t)offset);
   writer->data_entries += DATA_ENTRY_SIZE;
-  writer->data += align_up(resource->data.size, DATA_ALIGNMENT);
+  writer->data += align_up(resource->data.size, RESOURCE_DATA_ALIGNMENT);
   return offset;
 }
 
@@ -244,20 +239,31 @@ static uint64_t write_directory(struct tree_writer *writer, const struct resourc
   return offset | IS_OFFSET;
 }
 
-bool resources_write_section(const struct resource_list *list, struct buffer *out,
-                             struct resource_fields *fields, struct error *error) {
+bool resources_write_directory(const struct resource_list *list, struct buffer *out,
+                               struct resource_fields *fields, struct error *error) {
   const struct resource *end = list->count ? list->items + list->count : list->items;
   struct tree_writer sizes = {0};
   write_directory(&sizes, list->items, end, LEVEL_TYPE);
   struct tree_writer writer = {.names = sizes.directories, .fields = fields};
-  writer.data_entries = align_up(writer.names + sizes.names, DATA_ALIGNMENT);
+  writer.data_entries = align_up(writer.names + sizes.names, RESOURCE_DATA_ALIGNMENT);
   writer.data = writer.data_entries + sizes.data_entries;
   if (sizes.overflows)
     return FAIL(error, "a resource directory or name is past the limit of %d entries", UINT16_MAX);
   if (writer.data + sizes.data >= IS_OFFSET)
     return FAIL(error, "the resources are past the limit of 2 GiB");
-  buffer_fill(out, 0, writer.data + sizes.data);
+  buffer_fill(out, 0, writer.data);
   writer.bytes = out->data;
   write_directory(&writer, list->items, end, LEVEL_TYPE);
+  return true;
+}
+
+bool resources_write_section(const struct resource_list *list, struct buffer *out,
+                             struct resource_fields *fields, struct error *error) {
+  if (!resources_write_directory(list, out, fields, error))
+    return false;
+  for (size_t i = 0; i < list->count; i++) {
+    buffer_append(out, list->items[i].data.data, list->items[i].data.size);
+    buffer_align(out, RESOURCE_DATA_ALIGNMENT);
+  }
   return true;
 }

@@ -5,6 +5,7 @@
 #include "binutils/windres/print.h"
 #include "binutils/windres/script.h"
 #include "binutils/windres/source.h"
+#include "support/bits.h"
 #include "support/diagnostics.h"
 #include "support/input_search.h"
 #include "support/output_file.h"
@@ -87,25 +88,40 @@ static void start_object(struct image *image) {
       COFF_FILE_LINE_NUMBERS_STRIPPED | (target->encoding.is_64 ? 0 : COFF_FILE_32_BIT);
 }
 
+/* The section is TREE, and then each resource's data and padding. */
+static struct image_section describe_section(const struct resource_list *list, struct arena *arena,
+                                             struct span tree) {
+  size_t count = 1 + 2 * list->count;
+  struct span *pieces = ARENA_ARRAY(arena, struct span, count);
+  uint64_t size = tree.size;
+  pieces[0] = tree;
+  for (size_t i = 0; i < list->count; i++) {
+    struct span data = pieces[1 + 2 * i] = list->items[i].data;
+    pieces[2 + 2 * i].size = align_up(data.size, RESOURCE_DATA_ALIGNMENT) - data.size;
+    size += align_up(data.size, RESOURCE_DATA_ALIGNMENT);
+  }
+  return (struct image_section){.name = ".rsrc",
+                                .type = SHT_PROGBITS,
+                                .flags = SHF_ALLOC | SHF_WRITE,
+                                .alignment = 4,
+                                .size = size,
+                                .pieces = pieces,
+                                .piece_count = count};
+}
+
 static bool save_object(const struct resource_list *list, struct arena *arena,
                         struct error *error) {
   struct image image;
   struct buffer tree = {0};
   struct resource_fields fields = {0};
   start_object(&image);
-  if (!resources_write_section(list, &tree, &fields, error))
+  if (!resources_write_directory(list, &tree, &fields, error))
     return false;
   struct elf_relocation *relocations = ARENA_ARRAY(arena, struct elf_relocation, fields.count);
-  uint32_t section = image_add_section(&image, &(struct image_section){
-                                                   .name = ".rsrc",
-                                                   .type = SHT_PROGBITS,
-                                                   .flags = SHF_ALLOC | SHF_WRITE,
-                                                   .alignment = 4,
-                                                   .size = tree.size,
-                                                   .data = tree.data,
-                                                   .relocations = relocations,
-                                                   .relocation_count = fields.count,
-                                               });
+  struct image_section entry = describe_section(list, arena, buffer_span(&tree));
+  entry.relocations = relocations;
+  entry.relocation_count = fields.count;
+  uint32_t section = image_add_section(&image, &entry);
   uint32_t symbol = image_section_symbol(&image, section);
   /* As in GNU's objects, the symbol has no auxiliary record. */
   image.symbols.items[symbol].coff_auxiliary =
@@ -116,11 +132,10 @@ static bool save_object(const struct resource_list *list, struct arena *arena,
   return image_save(&image, options.output, OUTPUT_DATA, error);
 }
 
-static bool save_res(const struct resource_list *list, struct error *error) {
-  struct buffer bytes = {0};
-  resources_write_res(list, &bytes);
-  const struct span whole = buffer_span(&bytes);
-  return output_save(options.output, OUTPUT_DATA, &whole, 1, error);
+static bool save_res(const struct resource_list *list, struct arena *arena, struct error *error) {
+  size_t count;
+  const struct span *pieces = resources_res_pieces(list, arena, &count);
+  return output_save(options.output, OUTPUT_DATA, pieces, count, error);
 }
 
 static bool save_script(const struct resource_list *list, struct error *error) {
@@ -156,7 +171,7 @@ int main(int argc, char **argv) {
   refuse_to_overwrite_input();
   enum file_format format = output_format();
   if (!(format == FILE_COFF  ? save_object(&list, &arena, &error)
-        : format == FILE_RES ? save_res(&list, &error)
+        : format == FILE_RES ? save_res(&list, &arena, &error)
                              : save_script(&list, &error)))
     fatal("%s: %s", options.output ? options.output : "standard output", error.message);
   return program_finish();
