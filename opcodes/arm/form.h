@@ -84,6 +84,8 @@ enum arm_operand_flag {
   ARM_WITH_BASE = 1 << 23,      /* A list holds the register before it. */
   ARM_WITHOUT_BASE = 1 << 24,   /* It does not. */
   ARM_NOTES_OVERFLOW = 1 << 27, /* A listing notes a list that goes beyond d31. */
+  ARM_NEVER_SP = 1 << 28,       /* Not even in Armv8-A, since 13 has another meaning. */
+  ARM_IS_WIDTH = 1 << 29,       /* With the argument before, it makes a field within 32 bits. */
   ARM_LOCATES_BASE = 1 << 25,   /* The address in that comment is the PC itself. */
   ARM_COMMENTS_SIZE = 1 << 26,  /* The comment has no sign, and follows an address too. */
 };
@@ -129,6 +131,7 @@ enum arm_form_flag {
   ARM_HAS_NO_SUFFIX = 1 << 21,      /* A listing shows no condition in an IT block. */
   ARM_STORES_STATUS = 1 << 22,      /* Its first register must differ from all the others. */
   ARM_WANTS_NO_CONDITION = 1 << 24, /* It is unpredictable with one. */
+  ARM_WRITES_EARLY = 1 << 25,       /* Its first vector register must differ from the others. */
   ARM_IS_UNDEFINED = 1 << 23,       /* A listing says so, after any name that it has. */
 };
 

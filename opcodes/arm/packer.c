@@ -129,9 +129,8 @@ static bool put_list(struct arm_attempt *attempt, struct arm_argument list) {
   }
   if (list.count <= 1)
     list.stride = operand->stride;
-  if (list.marks & ARM_LIST &&
-      (list.stride != operand->stride ||
-       list.number + (list.count - 1) * list.stride >= VECTOR_REGISTERS))
+  if (list.marks & ARM_LIST && (list.stride != operand->stride ||
+                                list.number + (list.count - 1) * list.stride >= VECTOR_REGISTERS))
     return false;
   if (operand->codec == ARM_CODEC_RANGE)
     return (list.count || list.marks & ARM_WITH_STATUS) &&
@@ -147,6 +146,8 @@ static bool put_number(struct arm_attempt *attempt, int64_t value, bool is_negat
   bool is_positive = value > 0 || (value == 0 && !is_negated);
   if (operand->extra.width && !is_positive)
     value = -value;
+  if (value < 0 && operand->bias > 0)
+    return false;
   value = operand->flags & ARM_COUNTS_DOWN ? operand->bias - value : value - operand->bias;
   if (!value && operand->flags & (ARM_WRAPS | ARM_NOT_ZERO))
     return false;
@@ -233,6 +234,8 @@ static bool put_immediate(struct arm_attempt *attempt, const struct arm_argument
     value -= attempt->instruction->arguments[0].value;
     return (value == 2 || value == 4) && put_both(attempt, value == 4, 0);
   default:
+    if (attempt->operand->flags & ARM_IS_WIDTH && argument[-1].value + value > 32)
+      return false;
     return put_number(attempt, value, argument->marks & ARM_NEGATED);
   }
 }
@@ -289,7 +292,9 @@ static enum arm_problem check_register(const struct arm_attempt *attempt,
   int64_t number = argument->class == ARM_CORE ? argument->number : argument->value;
   if (number == ARM_PC && flags & ARM_NOT_PC)
     return ARM_WRONG_PC;
-  if (number == ARM_SP && flags & ARM_NOT_SP && !feature_set_has(attempt->features, ARM_FEATURE_V8))
+  bool refuses_sp = flags & ARM_NEVER_SP ||
+                    (flags & ARM_NOT_SP && !feature_set_has(attempt->features, ARM_FEATURE_V8));
+  if (number == ARM_SP && refuses_sp)
     return ARM_WRONG_SP;
   return ARM_NO_PROBLEM;
 }

@@ -61,6 +61,8 @@ static void describe_value(const struct arm_attempt *closest, char *message) {
   if (argument->class == ARM_NAME)
     snprintf(message, ARM_MESSAGE_ROOM, "`%.*s' cannot be operand %u",
              STRING_ARGUMENTS(argument->name), number);
+  else if (operand->flags & ARM_IS_WIDTH || operand->codec == ARM_CODEC_BIT_COUNT)
+    snprintf(message, ARM_MESSAGE_ROOM, "the bit field is empty, or extends past the register");
   else if (operand->class == ARM_FLOAT)
     snprintf(message, ARM_MESSAGE_ROOM, "the floating-point constant does not fit in eight bits");
   else if (operand->class == ARM_SHIFT &&

@@ -19,7 +19,8 @@ static const char *check_address(const struct arm_form *form,
     *is_error = true;
     return "the PC cannot be written back";
   }
-  *is_error = form->flags & ARM_IS_THUMB && base == first + 1;
+  *is_error = form->flags & ARM_IS_THUMB && base == first + 1 &&
+              !(arm_operand_of(form, 1)->flags & ARM_FOLLOWS);
   for (const struct arm_argument *argument = first; argument < base; argument++)
     if (is_core(argument, base->number))
       return "the base register is written back, and is also transferred";
@@ -58,6 +59,9 @@ const char *arm_check_rules(const struct arm_attempt *attempt, bool *is_error) {
     return check_list(form, arguments, &arguments[count - 1], is_error);
   if (form->flags & ARM_DISTINCT && arm_repeats_register(attempt->instruction))
     return "the first two registers must differ";
+  for (unsigned i = 1; form->flags & ARM_WRITES_EARLY && i < count; i++)
+    if (arguments[i].class == ARM_QUAD && arguments[i].number == arguments[0].number)
+      return "the destination must differ from the sources";
   for (unsigned i = 1; form->flags & ARM_STORES_STATUS && i < count; i++) {
     *is_error = true;
     if (is_core(&arguments[i], arguments[0].number))

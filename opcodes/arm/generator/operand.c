@@ -127,6 +127,8 @@ static const struct modifier {
     {"locates-base", ARM_LOCATES | ARM_LOCATES_BASE, 0},
     {"size", ARM_COMMENTS_SIZE, 0},
     {"overflows", ARM_NOTES_OVERFLOW, 0},
+    {"never-sp", ARM_NEVER_SP, 0},
+    {"within", ARM_IS_WIDTH, 0},
     {"rotates", ARM_ROTATES, 0},
     {"from", ARM_COUNTS_DOWN, 0},
     {"splat", ARM_SPLATS, 0},
