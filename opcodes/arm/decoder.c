@@ -37,13 +37,17 @@ static bool decode_name(const struct arm_operand *operand, uint32_t bits,
   return false;
 }
 
+static bool has_same_twice(const struct arm_operand *operand, uint32_t bits, uint32_t word) {
+  return !operand->extra.width || arm_gather(&operand->extra, word) == bits;
+}
+
 /* An operand that follows another may have no bits of its own. */
 static bool decode_register(const struct arm_operand *operand, uint32_t bits, uint32_t word,
                             const struct arm_argument *before, struct arm_argument *argument) {
   argument->number = (uint8_t)bits;
   if (UNLIKELY(!operand->bits.width))
     argument->number = before->number + 1;
-  return !operand->extra.width || arm_gather(&operand->extra, word) == bits;
+  return has_same_twice(operand, bits, word);
 }
 
 /* ARGUMENTS has those of the earlier operands, and gains that of number INDEX. */
@@ -59,12 +63,12 @@ static ALWAYS_INLINE bool decode_operand(const struct arm_operand *operand, uint
   case ARM_CODEC_QUAD:
     argument->number = (uint8_t)(bits / 2);
     argument->marks |= bits % 2 ? ARM_STRADDLES : 0;
-    return !operand->extra.width || arm_gather(&operand->extra, word) == bits;
+    return has_same_twice(operand, bits, word);
   case ARM_CODEC_OR_ZERO:
     argument->number = (uint8_t)bits;
     if (bits == ARM_PC)
       *argument = (struct arm_argument){.class = ARM_NAME, .name = string_of("zr")};
-    return true;
+    return has_same_twice(operand, bits, word);
   case ARM_CODEC_INDEX:
     argument->number = (uint8_t)bits;
     argument->marks |= arm_gather(&operand->extra, word) ? 0 : ARM_NEGATED;
@@ -133,11 +137,6 @@ static bool is_implied(const struct arm_operand *operand, const struct arm_argum
   return argument->number == argument[-1].number + !!(operand->flags & ARM_FOLLOWS);
 }
 
-/* The bracket after an argument that is left out goes to the one before it. */
-static void leave_out(struct arm_argument *argument) {
-  argument[-1].marks |= argument->marks & (ARM_CLOSES | ARM_WRITES_BACK);
-}
-
 /* Undoes what an alias does to its constant. */
 static void restore_value(const struct arm_operand *operand, struct arm_argument *argument) {
   if (operand->flags & ARM_NEGATES)
@@ -155,7 +154,7 @@ bool arm_decode_arguments(const struct arm_form *form, uint32_t word, unsigned o
     is_valid &= decode_operand(operand, word, instruction->arguments, count);
     restore_value(operand, &instruction->arguments[count]);
     if (omitted >> i & 1)
-      leave_out(&instruction->arguments[count]);
+      instruction->arguments[count - 1].marks |= operand->marks & (ARM_CLOSES | ARM_WRITES_BACK);
     else
       count++;
   }
@@ -177,7 +176,10 @@ static bool decode_as(const struct arm_form *form, struct arm_decoded *decoded) 
     if (!decode_operand(operand, decoded->word, arguments, count))
       return false;
     if (operand->flags & ARM_HIDDEN && is_implied(operand, &arguments[count])) {
-      leave_out(&arguments[count]);
+      /* Writing back an offset of zero does nothing, so the "!" goes too. */
+      arguments[count - 1].marks |=
+          operand->marks &
+          (operand->class == ARM_SHIFT ? ARM_CLOSES | ARM_WRITES_BACK : ARM_CLOSES);
       omitted |= 1U << i;
     } else {
       count++;

@@ -25,6 +25,8 @@ static bool splats(const struct arm_form *form) {
 }
 
 static bool types_fit(const struct arm_form *form, const uint8_t *written) {
+  if (form->flags & ARM_NOT_HALF && type_fits(ARM_UNTYPED + 1, written[0]))
+    return false;
   if (form->flags & ARM_ANY_TYPES || (!written[0] && form->flags & ARM_OPTIONAL_TYPES))
     return true;
   if (written[0] && !written[1] && splats(form))

@@ -86,6 +86,7 @@ enum arm_operand_flag {
   ARM_NOTES_OVERFLOW = 1 << 27, /* A listing notes a list that goes beyond d31. */
   ARM_NEVER_SP = 1 << 28,       /* Not even in Armv8-A, since 13 has another meaning. */
   ARM_IS_WIDTH = 1 << 29,       /* With the argument before, it makes a field within 32 bits. */
+  ARM_NOTES_FIRST = 1 << 30,    /* A listing calls the first register unpredictable here. */
   ARM_LOCATES_BASE = 1 << 25,   /* The address in that comment is the PC itself. */
   ARM_COMMENTS_SIZE = 1 << 26,  /* The comment has no sign, and follows an address too. */
 };
@@ -132,6 +133,7 @@ enum arm_form_flag {
   ARM_STORES_STATUS = 1 << 22,      /* Its first register must differ from all the others. */
   ARM_WANTS_NO_CONDITION = 1 << 24, /* It is unpredictable with one. */
   ARM_WRITES_EARLY = 1 << 25,       /* Its first vector register must differ from the others. */
+  ARM_NOT_HALF = 1 << 26,           /* But not one of 16 bits, which another form is for. */
   ARM_IS_UNDEFINED = 1 << 23,       /* A listing says so, after any name that it has. */
 };
 
@@ -147,7 +149,8 @@ struct arm_form {
   uint32_t mask, value; /* The encoder also sets those bits of `value` that `mask` ignores. */
   uint32_t flags;
   uint16_t name, suffix; /* In arm_name_pool. A condition goes between them. */
-  uint16_t comment;      /* Likewise. In it, "%" is the first register and "&" is the target. */
+  uint16_t comment; /* Likewise. In it, "%" is the first register, "*" the condition and "&" the
+                       target. */
   uint16_t stem, requirement;
   uint8_t roots;           /* A bit for each enum arm_root that decodes it. */
   uint8_t condition_shift; /* With ARM_HOLDS_CONDITION. */

@@ -1,6 +1,7 @@
 /* The text of a decoded instruction, as GNU objdump writes it. */
 #include "opcodes/arm/decoder.h"
 #include "opcodes/arm/immediates.h"
+#include "support/bits.h"
 #include "support/format.h"
 
 #include <stdio.h>
@@ -52,7 +53,7 @@ struct printer {
   /* The last number that wants a comment, and its operand. */
   const struct arm_operand *commented;
   int64_t comment_value;
-  bool has_noted_pc;
+  bool has_noted_register;
 };
 
 static char *format_core(char *to, const struct printer *printer, unsigned number) {
@@ -82,7 +83,9 @@ static char *format_range(char *to, const struct arm_operand *operand,
   if (!(operand->flags & ARM_NOTES_OVERFLOW) || (int)last < DOUBLE_REGISTERS)
     return format_vector(to, argument, last);
   to = format_vector(format_text(to, "<overflow reg "), argument, last);
-  return operand->codec == ARM_CODEC_RANGE ? format_text(to, ">") : to;
+  return operand->codec == ARM_CODEC_RANGE && !(argument->marks & ARM_WITH_STATUS)
+             ? format_text(to, ">")
+             : to;
 }
 
 static char *format_vector_list(char *to, const struct arm_operand *operand,
@@ -167,15 +170,25 @@ static char *format_shift(char *to, const struct printer *printer,
   return format_signed(format_text(to, " #"), argument->value);
 }
 
+static char *format_alignment(char *to, int64_t bits) {
+  enum { LEAST_ALIGNMENT = 16 };
+  if (bits >= LEAST_ALIGNMENT && is_power_of_two((uint64_t)bits))
+    return format_signed(format_text(to, " :"), bits);
+  return format_text(format_signed(format_text(to, " :<bad align "), bits), ">");
+}
+
 static char *format_argument(char *to, struct printer *printer, const struct arm_operand *operand,
                              const struct arm_argument *argument) {
   switch ((enum arm_class)argument->class) {
   case ARM_CORE:
     if (argument->marks & ARM_NEGATED)
       *to++ = '-';
-    printer->has_noted_pc |= argument->number == ARM_PC && operand->flags & ARM_NOTES_PC;
+    printer->has_noted_register |= argument->number == ARM_PC && operand->flags & ARM_NOTES_PC;
+    printer->has_noted_register |=
+        operand->flags & ARM_NOTES_FIRST &&
+        argument->number == printer->decoded->instruction.arguments[0].number;
     to = format_core(to, printer, argument->number);
-    return argument->value ? format_signed(format_text(to, " :"), argument->value) : to;
+    return argument->value ? format_alignment(to, argument->value) : to;
   case ARM_SINGLE:
   case ARM_DOUBLE:
   case ARM_QUAD:
@@ -194,7 +207,7 @@ static char *format_argument(char *to, struct printer *printer, const struct arm
   case ARM_FLOAT:
     return format_float(to, printer, operand, argument);
   case ARM_SHIFT:
-    printer->has_noted_pc |= argument->value == ARM_PC && operand->flags & ARM_NOTES_PC;
+    printer->has_noted_register |= argument->value == ARM_PC && operand->flags & ARM_NOTES_PC;
     return format_shift(to, printer, argument);
   case ARM_OPTION:
     note_comment(printer, operand, llabs(argument->value));
@@ -253,8 +266,10 @@ static char *format_remark(char *to, const struct printer *printer) {
       to = format_core(to, printer,
                        first->class == ARM_CORE ? first->number
                                                 : lowest_set_bit((uint64_t)first->value));
-    else
+    else if (remark.data[i] != '*')
       *to++ = remark.data[i];
+    else if (printer->decoded->condition < ARM_AL)
+      to = format_text(to, arm_condition_names[printer->decoded->condition]);
   }
   return to;
 }
@@ -263,7 +278,7 @@ static bool is_unpredictable(const struct printer *printer) {
   const struct arm_decoded *decoded = printer->decoded;
   uint32_t flags = decoded->form->flags;
   bool is_conditional = decoded->condition < ARM_AL || decoded->is_in_it_block;
-  return printer->has_noted_pc || flags & ARM_IS_UNPREDICTABLE ||
+  return printer->has_noted_register || flags & ARM_IS_UNPREDICTABLE ||
          (flags & ARM_WANTS_NO_CONDITION && is_conditional) ||
          (flags & ARM_DISTINCT && arm_repeats_register(&decoded->instruction));
 }

@@ -62,10 +62,8 @@ const char *arm_check_rules(const struct arm_attempt *attempt, bool *is_error) {
   for (unsigned i = 1; form->flags & ARM_WRITES_EARLY && i < count; i++)
     if (arguments[i].class == ARM_QUAD && arguments[i].number == arguments[0].number)
       return "the destination must differ from the sources";
-  for (unsigned i = 1; form->flags & ARM_STORES_STATUS && i < count; i++) {
-    *is_error = true;
+  for (unsigned i = 1; form->flags & ARM_STORES_STATUS && i < count; i++)
     if (is_core(&arguments[i], arguments[0].number))
       return "the status register must differ from the others";
-  }
   return check_address(form, attempt->instruction, is_error);
 }

@@ -64,6 +64,7 @@ static const struct {
     {"opens-vpt", ARM_OPENS_VPT, 0},
     {"vpt", ARM_PREDICABLE, 0},
     {"any-type", ARM_ANY_TYPES, 0},
+    {"not-half", ARM_NOT_HALF, 0},
     {"untyped", ARM_OPTIONAL_TYPES, 0},
     {"illegal-widths", 0, ROW_SHOWS_ILLEGAL_WIDTHS},
     {"loads", ARM_LOADS, 0},

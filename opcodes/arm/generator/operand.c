@@ -129,6 +129,7 @@ static const struct modifier {
     {"overflows", ARM_NOTES_OVERFLOW, 0},
     {"never-sp", ARM_NEVER_SP, 0},
     {"within", ARM_IS_WIDTH, 0},
+    {"not-first", ARM_NOTES_FIRST, 0},
     {"rotates", ARM_ROTATES, 0},
     {"from", ARM_COUNTS_DOWN, 0},
     {"splat", ARM_SPLATS, 0},
