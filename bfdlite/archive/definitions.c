@@ -1,6 +1,7 @@
 /* What goes into an archive's index: every symbol that is neither local nor undefined. */
 #include "bfdlite/archive/definitions.h"
 
+#include "bfdlite/coff/file.h"
 #include "bfdlite/plugin/symbols.h"
 #include "support/buffer.h"
 
@@ -10,9 +11,14 @@ struct collector {
   bool is_object;
 };
 
-static void collect(struct collector *collector, const char *name) {
-  buffer_append_string(&collector->names, name);
+static void collect_string(struct collector *collector, struct string name) {
+  buffer_append(&collector->names, name.data, name.length);
+  buffer_append_byte(&collector->names, 0);
   collector->count++;
+}
+
+static void collect(struct collector *collector, const char *name) {
+  collect_string(collector, string_of(name));
 }
 
 static struct archive_definitions finish(struct collector *collector, struct arena *arena) {
@@ -43,6 +49,23 @@ static bool collect_from_elf(struct collector *collector, struct span bytes, str
   return true;
 }
 
+/* So is COFF. An external symbol with a value but no section is a common one. */
+static bool collect_from_coff(struct collector *collector, struct span bytes, struct error *error) {
+  struct coff_file file;
+  if (!coff_open(&file, bytes, error))
+    return false;
+  collector->is_object = true;
+  for (uint32_t i = coff_next_global(&file, 0); i < file.symbol_count;) {
+    struct coff_symbol symbol = coff_symbol_at(&file, i);
+    if (!symbol.name.data)
+      return FAIL(error, "the name of symbol %u is out of bounds", i);
+    if (symbol.section || (symbol.value && symbol.storage_class == COFF_CLASS_EXTERNAL))
+      collect_string(collector, symbol.name);
+    i = coff_next_global(&file, i + 1 + symbol.extra_count);
+  }
+  return true;
+}
+
 static void collect_from_symbols(struct collector *collector, struct object_symbols symbols) {
   enum { VISIBLE = OBJECT_SYMBOL_GLOBAL | OBJECT_SYMBOL_WEAK | OBJECT_SYMBOL_UNIQUE };
   collector->is_object = true;
@@ -64,6 +87,8 @@ static bool collect_from_any(struct collector *collector, struct span bytes,
   }
   if (elf_has_magic(bytes))
     return collect_from_elf(collector, bytes, error) && !needs_plugin;
+  if (coff_is_recognised(bytes))
+    return collect_from_coff(collector, bytes, error) && !needs_plugin;
   struct object object;
   if (!object_open(&object, bytes, scratch, NULL))
     return !needs_plugin;

@@ -193,8 +193,8 @@ uint32_t coff_section_size(const struct coff_file *file, const struct coff_secti
 bool coff_section_is_debugging(const char *name) {
   static const char *const prefixes[] = {".debug", ".zdebug", ".gnu.linkonce.w", ".gnu_debug",
                                          ".stab"};
-  for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-    if (starts_with(name, prefixes[i]))
+  for (size_t i = 0; name[0] == '.' && i < COUNT_OF(prefixes); i++)
+    if (name[1] == prefixes[i][1] && starts_with(name, prefixes[i]))
       return true;
   return false;
 }
@@ -223,6 +223,17 @@ struct coff_symbol coff_symbol_at(const struct coff_file *file, uint32_t index) 
                     ? symbol_name(file, symbol.extra.data, symbol.extra.size)
                     : symbol_name(file, at, COFF_SHORT_NAME_SIZE);
   return symbol;
+}
+
+uint32_t coff_next_global(const struct coff_file *file, uint32_t index) {
+  size_t size = coff_symbol_size(file);
+  while (index < file->symbol_count) {
+    const uint8_t *end = file->symbols.data + ((size_t)index + 1) * size;
+    if (end[-2] == COFF_CLASS_EXTERNAL || end[-2] == COFF_CLASS_WEAK)
+      break;
+    index += 1U + end[-1];
+  }
+  return index;
 }
 
 struct coff_section_definition coff_decode_section_definition(struct span record) {

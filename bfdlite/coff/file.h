@@ -77,6 +77,9 @@ struct coff_section coff_section_at(const struct coff_file *file, uint32_t index
 struct coff_section coff_nameless_section_at(const struct coff_file *file, uint32_t index);
 struct coff_symbol coff_symbol_at(const struct coff_file *file, uint32_t index);
 
+/* The first external or weak symbol from the one at INDEX on. Past the last, the count or more. */
+uint32_t coff_next_global(const struct coff_file *file, uint32_t index);
+
 /* Only the section's flags, which is quicker. */
 uint32_t coff_section_flags(const struct coff_file *file, uint32_t index);
 
