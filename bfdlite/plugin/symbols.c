@@ -1,6 +1,7 @@
 /* A plugin is loaded the first time that an input needs it, and then stays loaded. */
 #include "bfdlite/plugin/symbols.h"
 
+#include "bfdlite/coff/file.h"
 #include "bfdlite/plugin/interface.h"
 #include "support/descriptor.h"
 #include "support/memory.h"
@@ -48,10 +49,21 @@ static bool is_gcc_section(const char *name) {
   return name && name[0] == '.' && name[1] == 'g' && starts_with(name, GCC_SECTION_PREFIX);
 }
 
+static bool is_gcc_coff_object(struct span bytes) {
+  struct coff_file file;
+  if (!coff_open(&file, bytes, NULL) || file.is_image)
+    return false;
+  for (uint32_t i = 0; i < file.section_count; i++)
+    if (string_starts_with(coff_section_at(&file, i).name, GCC_SECTION_PREFIX))
+      return true;
+  return false;
+}
+
 bool plugin_is_needed(struct span bytes) {
   struct elf_file file;
   if (!elf_has_magic(bytes))
-    return span_starts_with(bytes, BITCODE_MAGIC, strlen(BITCODE_MAGIC));
+    return span_starts_with(bytes, BITCODE_MAGIC, strlen(BITCODE_MAGIC)) ||
+           is_gcc_coff_object(bytes);
   if (!elf_open(&file, bytes, NULL) || file.header.type != ET_REL)
     return false;
   for (uint32_t i = 1; i < file.section_count; i++) {
@@ -63,6 +75,8 @@ bool plugin_is_needed(struct span bytes) {
 }
 
 bool plugin_is_needed_for(const struct object *object) {
+  if (object->coff)
+    return is_gcc_coff_object(object->bytes);
   if (!object->elf || object->elf->header.type != ET_REL)
     return false;
   for (uint32_t i = 0; i < object->section_count; i++)
