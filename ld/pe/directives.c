@@ -78,11 +78,20 @@ static bool take_entry(struct directive *directive) {
   return take_include(directive);
 }
 
+/* The first for a name counts. */
+static void add_fallback(struct pe_link *pe, struct fallback fallback) {
+  struct name_entry *entry = name_map_insert(&pe->fallbacks_by_name, string_of(fallback.name));
+  if (entry->pointer)
+    return;
+  entry->pointer = (void *)fallback.target;
+  VECTOR_PUSH(&pe->fallbacks, fallback);
+}
+
 static bool take_alternate_name(struct directive *directive) {
   char *name, *target;
   if (!split_argument(directive, '=', &name, &target))
     return false;
-  VECTOR_PUSH(&directive->link->pe->fallbacks, (struct fallback){name, target});
+  add_fallback(directive->link->pe, (struct fallback){name, target});
   return true;
 }
 
@@ -231,7 +240,7 @@ static void survey_object(struct link *link, const struct input *input) {
     return;
   coff->is_surveyed = true;
   for (size_t i = 0; i < coff->fallbacks.count; i++)
-    VECTOR_PUSH(&link->pe->fallbacks, coff->fallbacks.items[i]);
+    add_fallback(link->pe, coff->fallbacks.items[i]);
   for (size_t i = 0; i < coff->directives.count; i++) {
     struct directive directive = {.link = link, .input = input};
     struct string text = without_byte_order_mark(string_of(coff->directives.items[i]));
@@ -272,7 +281,7 @@ static void require(struct link *link, const char *name) {
 
 /* How many entries of each of the link's lists have been dealt with in this round of resolution. */
 struct progress {
-  size_t objects, exports, included;
+  size_t objects, exports, included, fallbacks, demands;
 };
 
 static void require_listed(struct link *link, struct progress *done) {
@@ -284,16 +293,26 @@ static void require_listed(struct link *link, struct progress *done) {
     require(link, pe->included.items[done->included]);
 }
 
-static void demand_fallbacks(struct link *link) {
+static void demand_fallback(struct link *link, const struct symbol *symbol) {
+  const struct name_entry *entry =
+      symbol && symbol->state == SYMBOL_UNDEFINED && symbol->is_referenced
+          ? name_map_find(&link->pe->fallbacks_by_name, symbol_name(symbol))
+          : NULL;
+  if (!entry)
+    return;
+  struct symbol *target = intern_symbol(link, string_of(entry->pointer));
+  target->is_referenced = target->is_seen_outside_ir = true;
+  demand_symbol(link, target);
+}
+
+/* The archives have been asked for the first ANSWERED of the link's demands, so the fallbacks of
+   those are next. */
+static void demand_fallbacks(struct link *link, struct progress *done, size_t answered) {
   const struct fallback_list *fallbacks = &link->pe->fallbacks;
-  for (size_t i = 0; i < fallbacks->count; i++) {
-    const struct symbol *symbol = find_symbol(link, string_of(fallbacks->items[i].name));
-    if (!symbol || symbol->state != SYMBOL_UNDEFINED || !symbol->is_referenced)
-      continue;
-    struct symbol *target = intern_symbol(link, string_of(fallbacks->items[i].target));
-    target->is_referenced = target->is_seen_outside_ir = true;
-    demand_symbol(link, target);
-  }
+  for (; done->fallbacks < fallbacks->count; done->fallbacks++)
+    demand_fallback(link, find_symbol(link, string_of(fallbacks->items[done->fallbacks].name)));
+  for (; fallbacks->count && done->demands < answered; done->demands++)
+    demand_fallback(link, link->resolution.demanded.items[done->demands]);
 }
 
 /* Each step may link members, which have directives of their own. */
@@ -307,7 +326,7 @@ void follow_directives(struct link *link) {
     for (; done.objects < link->objects.count; done.objects++)
       survey_object(link, link->objects.items[done.objects]);
     require_listed(link, &done);
-    demand_fallbacks(link);
+    demand_fallbacks(link, &done, known);
     while (pe->loaded_default_libraries < pe->default_libraries.count)
       load_default_library(link, pe->default_libraries.items[pe->loaded_default_libraries++]);
     search_candidates(link, first_default);
@@ -325,25 +344,28 @@ void align_commons(struct link *link) {
   }
 }
 
-static bool bind_fallback(struct link *link, const struct fallback *fallback) {
-  struct symbol *symbol = find_symbol(link, string_of(fallback->name));
-  struct symbol *target = find_symbol(link, string_of(fallback->target));
-  if (!symbol || symbol->state != SYMBOL_UNDEFINED || symbol->is_alias || !target ||
-      (target->state == SYMBOL_UNDEFINED && !target->is_alias))
-    return false;
-  symbol->is_alias = true;
-  symbol->target = target->is_alias ? target->target : target;
-  return true;
+/* One fallback may lead to another. Each is used up on the way, so a cycle ends too. */
+static void bind_chain(struct link *link, const char *name) {
+  struct symbol_list chain = {0};
+  struct symbol *symbol = find_symbol(link, string_of(name));
+  while (symbol && symbol->state == SYMBOL_UNDEFINED && !symbol->is_alias) {
+    struct name_entry *entry = name_map_find(&link->pe->fallbacks_by_name, symbol_name(symbol));
+    VECTOR_PUSH(&chain, symbol);
+    symbol = entry && entry->pointer ? find_symbol(link, string_of(entry->pointer)) : NULL;
+    if (entry)
+      entry->pointer = NULL;
+  }
+  for (size_t i = 0; symbol && i < chain.count; i++) {
+    chain.items[i]->is_alias = true;
+    chain.items[i]->target = symbol->is_alias ? symbol->target : symbol;
+  }
+  VECTOR_RELEASE(&chain);
 }
 
-/* One fallback may lead to another. */
 void bind_fallbacks(struct link *link) {
   const struct fallback_list *fallbacks = &link->pe->fallbacks;
-  for (bool has_bound = true; has_bound;) {
-    has_bound = false;
-    for (size_t i = 0; i < fallbacks->count; i++)
-      has_bound |= bind_fallback(link, &fallbacks->items[i]);
-  }
+  for (size_t i = 0; i < fallbacks->count; i++)
+    bind_chain(link, fallbacks->items[i].name);
   if (fallbacks->count)
     replace_aliases(link);
   for (size_t i = 0; i < link->pe->included.count; i++) {

@@ -164,7 +164,9 @@ void encode_image_headers(struct link *link, uint32_t symbols_offset, uint32_t s
   unsigned flags =
       COFF_FILE_EXECUTABLE | COFF_FILE_LINE_NUMBERS_STRIPPED | COFF_FILE_LARGE_ADDRESSES;
   flags |= is_shared(link) ? COFF_FILE_DLL : 0;
-  flags |= pe->made.base_relocations ? 0 : COFF_FILE_RELOCATIONS_STRIPPED;
+  flags |= pe->made.base_relocations && pe->made.base_relocations->output
+               ? 0
+               : COFF_FILE_RELOCATIONS_STRIPPED;
   flags |= symbol_count ? 0 : COFF_FILE_SYMBOLS_STRIPPED;
   flags |= has_debug_sections(link) ? 0 : COFF_FILE_DEBUG_STRIPPED;
   struct coff_header header = {

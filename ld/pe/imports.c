@@ -133,6 +133,9 @@ static bool add_dll_exports(struct view *view, const struct image_map *map) {
 
 void describe_dll(struct link *link, struct input *input) {
   struct image_map map = {&input->coff->file, NULL};
+  if (!(map.file->flags & COFF_FILE_DLL) &&
+      !map.file->header.directories[PE_DIRECTORY_EXPORTS].size)
+    bad_input(link, input, "cannot use a program that exports nothing as input to a link");
   map.starts = ARENA_ARRAY(link_arena(link), struct sort_key, map.file->section_count);
   for (uint32_t i = 0; i < map.file->section_count; i++)
     map.starts[i] = (struct sort_key){coff_nameless_section_at(map.file, i).address, i};

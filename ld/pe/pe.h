@@ -79,6 +79,7 @@ struct pe_link {
   struct name_map refused_libraries, mismatch_keys, common_alignments;
   bool refuses_default_libraries;
   struct fallback_list fallbacks;
+  struct name_map fallbacks_by_name; /* To the names of their targets. */
   struct VECTOR(struct resource_file) resource_files;
 
   struct symbol_list exported; /* For each export of `def`. Null for a forwarder. */

@@ -67,10 +67,18 @@ static const char *is_declared_dllimport(const struct missing_symbol *missing) {
   for (size_t i = 0; i < link->loader->candidates.count; i++) {
     const char *path = offering_path(&link->loader->candidates.items[i], plain);
     if (path)
-      return HINT(missing, "%s defines `%s', but %s declares it dllimport: compile that for a static library, or link the DLL",
-                    path, demangled(missing->link, plain), missing->user);
+      return HINT(
+          missing,
+          "%s defines `%s', but %s declares it dllimport: compile that for a static library, or link the DLL",
+          path, demangled(missing->link, plain), missing->user);
   }
   return NULL;
+}
+
+static const char *lacks_main(const struct missing_symbol *missing) {
+  return missing->link->pe && same_text(missing->symbol->name, "WinMain")
+             ? "WinMain is wanted because nothing defines `main': add -municode for `wmain', or -shared for a DLL"
+             : NULL;
 }
 
 static const char *is_in_a_dependency(const struct missing_symbol *missing) {
@@ -357,12 +365,20 @@ static const char *is_misspelt(const struct missing_symbol *missing) {
 }
 
 static const char *find_hint(const struct missing_symbol *missing) {
-  static hint_finder *const finders[] = {came_too_early, is_declared_dllimport,         is_declared_hidden,
-                                         is_in_a_dependency,      is_static,
-                                         is_not_exported,         has_the_other_abi,
-                                         has_another_signature,   is_in_an_installed_library,
-                                         lacks_key_function,      lacks_template_definition,
-                                         lacks_member_definition, is_misspelt};
+  static hint_finder *const finders[] = {came_too_early,
+                                         is_declared_dllimport,
+                                         lacks_main,
+                                         is_declared_hidden,
+                                         is_in_a_dependency,
+                                         is_static,
+                                         is_not_exported,
+                                         has_the_other_abi,
+                                         has_another_signature,
+                                         is_in_an_installed_library,
+                                         lacks_key_function,
+                                         lacks_template_definition,
+                                         lacks_member_definition,
+                                         is_misspelt};
   const char *hint = NULL;
   for (size_t i = 0; !hint && i < COUNT_OF(finders); i++)
     hint = finders[i](missing);

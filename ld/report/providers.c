@@ -66,9 +66,10 @@ static void search_archive(struct search *search, const char *path, struct span 
 }
 
 /* These offer much of what other libraries do, and are never what is missing: a sanitizer's
-   wrappers, the API sets of Windows, and its other C libraries. */
+   wrappers, the API sets of Windows, its other C libraries and its first socket library. */
 static bool is_substitute(const char *name) {
-  static const char *const prefixes[] = {"api-ms-", "ext-ms-", "msvcr", "ucrt", "crtdll"};
+  static const char *const prefixes[] = {"api-ms-", "ext-ms-", "msvcr",
+                                         "ucrt",    "crtdll",  "wsock32"};
   for (size_t i = 0; i < COUNT_OF(prefixes); i++)
     if (starts_with(name, prefixes[i]))
       return true;
@@ -96,7 +97,8 @@ static void search_library(struct search *search, const char *path) {
 static void search_in(struct search *search, const char *folder) {
   const char *suffix = search->link->format->installed_library_suffix;
   glob_t paths;
-  if (glob(arena_printf(link_arena(search->link), "%s/lib*%s", folder, suffix), 0, NULL, &paths) != 0)
+  if (glob(arena_printf(link_arena(search->link), "%s/lib*%s", folder, suffix), 0, NULL, &paths) !=
+      0)
     return;
   for (size_t i = 0; i < paths.gl_pathc; i++)
     search_library(search, paths.gl_pathv[i]);
