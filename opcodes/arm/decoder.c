@@ -64,11 +64,10 @@ static ALWAYS_INLINE bool decode_operand(const struct arm_operand *operand, uint
     argument->number = (uint8_t)(bits / 2);
     argument->marks |= bits % 2 ? ARM_STRADDLES : 0;
     return has_same_twice(operand, bits, word);
-  case ARM_CODEC_OR_ZERO:
+  case ARM_CODEC_OR_NAME:
     argument->number = (uint8_t)bits;
-    if (bits == ARM_PC)
-      *argument = (struct arm_argument){.class = ARM_NAME, .name = string_of("zr")};
-    return has_same_twice(operand, bits, word);
+    argument->class = decode_name(operand, bits, argument) ? ARM_NAME : ARM_CORE;
+    return true;
   case ARM_CODEC_INDEX:
     argument->number = (uint8_t)bits;
     argument->marks |= arm_gather(&operand->extra, word) ? 0 : ARM_NEGATED;

@@ -4,7 +4,7 @@
 #include "support/bits.h"
 #include "support/format.h"
 
-enum { HALFWORD = 2, WORD = 4 };
+enum { HALFWORD = 2, WORD = 4, CUSTOM_COPROCESSORS = 8 };
 
 enum { TAG_CPU_ARCH = 6, TAG_CPU_ARCH_PROFILE = 7, CPU_ARCH_V8_1_M = 21 };
 
@@ -13,6 +13,7 @@ static const char options_help[] =
     "  no-force-thumb  Let the symbols tell Thumb code from A32 code (the default)\n"
     "  helium          Decode for Armv8.1-M, as in files whose attributes name it\n"
     "  no-helium       Show Helium's encodings as those of coprocessors\n"
+    "  coprocN=cde     Show coprocessor N as custom instructions; coprocN=generic undoes that\n"
     "  reg-names-SET   Name the registers as in gcc (the default), std, raw, apcs, atpcs or\n"
     "                  special-atpcs\n";
 
@@ -23,12 +24,29 @@ static void choose_set(struct disassembler *disassembler, bool is_thumb) {
       is_thumb || disassembler->arm.forces_thumb ? &thumb_instruction_set : &arm_instruction_set;
 }
 
+static bool choose_coprocessor(struct arm_dialect *dialect, struct string option) {
+  size_t place = strlen("coproc");
+  unsigned number = option.length > place ? digit_value(option.data[place]) : CUSTOM_COPROCESSORS;
+  if (number >= CUSTOM_COPROCESSORS)
+    return false;
+  struct string use = {option.data + place + 1, option.length - place - 1};
+  if (string_is(use, "=cde") || string_is(use, "=CDE"))
+    dialect->custom_coprocessors |= 1U << number;
+  else if (string_is(use, "=generic"))
+    dialect->custom_coprocessors &= ~(1U << number);
+  else
+    return false;
+  return true;
+}
+
 static bool set_option(struct disassembler *disassembler, struct string option) {
   struct arm_dialect *dialect = &disassembler->arm;
   size_t prefix = strlen("reg-names-");
   if (string_starts_with(option, "reg-names-"))
     return arm_choose_register_names(dialect,
                                      (struct string){option.data + prefix, option.length - prefix});
+  if (string_starts_with(option, "coproc"))
+    return choose_coprocessor(dialect, option);
   if (string_is(option, "force-thumb") || string_is(option, "no-force-thumb"))
     dialect->forces_thumb = string_is(option, "force-thumb");
   else if (string_is(option, "helium") || string_is(option, "no-helium"))
@@ -107,6 +125,16 @@ static unsigned halfword_at(const struct disassembler *disassembler, const uint8
   return (unsigned)load_uint(bytes, HALFWORD, disassembler->is_big_endian);
 }
 
+static void decode_wide(struct arm_dialect dialect, uint32_t word, struct arm_decoded *decoded) {
+  unsigned coprocessor = word >> 8 & 0xf;
+  if (UNLIKELY(dialect.custom_coprocessors >> coprocessor & 1)) {
+    arm_decode(ARM_ROOT_CUSTOM, word, decoded);
+    if (decoded->form)
+      return;
+  }
+  arm_decode(dialect.has_helium ? ARM_ROOT_HELIUM : ARM_ROOT_T32, word, decoded);
+}
+
 static void decode_thumb(const struct disassembler *disassembler, struct span code,
                          uint64_t address, struct decoded_instruction *decoded) {
   uint32_t word = code.size < HALFWORD ? 0 : halfword_at(disassembler, code.data);
@@ -118,8 +146,8 @@ static void decode_thumb(const struct disassembler *disassembler, struct span co
   if (decoded->length == HALFWORD)
     arm_decode(ARM_ROOT_T16, word, &decoded->arm);
   else
-    arm_decode(disassembler->arm.has_helium ? ARM_ROOT_HELIUM : ARM_ROOT_T32,
-               word << 16 | halfword_at(disassembler, code.data + HALFWORD), &decoded->arm);
+    decode_wide(disassembler->arm, word << 16 | halfword_at(disassembler, code.data + HALFWORD),
+                &decoded->arm);
   find_target(address, decoded);
 }
 

@@ -253,6 +253,10 @@ bool arm_fill(struct arm_code *code, unsigned position, int64_t value,
   struct arm_instruction instruction;
   arm_decode_arguments(form, code->word, code->omitted, &instruction);
   struct arm_argument *argument = &instruction.arguments[position];
+  /* The else label of bfcsel is held as a distance from its branch point. */
+  if (form->operand_count > 2 && arm_operand_of(form, 2)->codec == ARM_CODEC_ELSE_LABEL &&
+      !position)
+    instruction.arguments[2].value += value - argument->value;
   argument->value = value;
   argument->marks &= ~ARM_NEGATED;
   if (argument->class == ARM_SHIFT && argument->number == ARM_RRX)

@@ -20,10 +20,16 @@ struct arm_bits {
   } pieces[ARM_MAX_PIECES];
 };
 
+static inline uint32_t arm_gather_piece(const struct arm_bits *bits, unsigned i, uint32_t word) {
+  return (word >> bits->pieces[i].in_word & bits->pieces[i].mask) << bits->pieces[i].in_number;
+}
+
+/* Unused pieces are empty. Few numbers have more than two, so the loop is easy to predict. */
 static inline uint32_t arm_gather(const struct arm_bits *bits, uint32_t word) {
-  uint32_t number = bits->constant;
-  for (unsigned i = 0; i < bits->piece_count; i++)
-    number |= (word >> bits->pieces[i].in_word & bits->pieces[i].mask) << bits->pieces[i].in_number;
+  uint32_t number =
+      bits->constant | arm_gather_piece(bits, 0, word) | arm_gather_piece(bits, 1, word);
+  for (unsigned i = 2; i < bits->piece_count; i++)
+    number |= arm_gather_piece(bits, i, word);
   return number;
 }
 
@@ -38,7 +44,7 @@ static inline uint32_t arm_scatter(const struct arm_bits *bits, uint32_t number)
 enum arm_codec {
   ARM_CODEC_REGISTER,     /* Any extra bits hold the same number again. */
   ARM_CODEC_QUAD,         /* The same, by the number of its first double register. */
-  ARM_CODEC_OR_ZERO,      /* A core register, where 15 is zr. */
+  ARM_CODEC_OR_NAME,      /* A core register, or a NAME in place of the PC. */
   ARM_CODEC_INDEX,        /* A core register, which is negated unless the extra bit is set. */
   ARM_CODEC_ALIGNED_BASE, /* The extra bits choose among `alignments`. */
   ARM_CODEC_VECTORS, /* `count` registers in a list, or a lane. The extra bits are its index. */
@@ -137,8 +143,16 @@ enum arm_form_flag {
   ARM_IS_UNDEFINED = 1 << 23,       /* A listing says so, after any name that it has. */
 };
 
-/* Which instructions a decoder knows. Helium has encodings that are coprocessors' elsewhere. */
-enum arm_root { ARM_ROOT_A32, ARM_ROOT_T16, ARM_ROOT_T32, ARM_ROOT_HELIUM, ARM_ROOT_COUNT };
+/* Which instructions a decoder knows. Helium and custom instructions have encodings that are
+ * coprocessors' elsewhere. */
+enum arm_root {
+  ARM_ROOT_A32,
+  ARM_ROOT_T16,
+  ARM_ROOT_T32,
+  ARM_ROOT_HELIUM,
+  ARM_ROOT_CUSTOM,
+  ARM_ROOT_COUNT
+};
 
 /* Each root has a tree for each value of four bits of the instruction. */
 enum { ARM_TREES_PER_ROOT = 16 };

@@ -164,10 +164,11 @@ struct arm_decoded {
 };
 
 struct arm_dialect {
-  bool has_only_thumb;    /* The file is for the M profile. */
-  bool forces_thumb;      /* Whatever the symbols say. */
-  bool has_helium;        /* The code is for Armv8.1-M. */
-  uint8_t register_names; /* Which of the conventions that -M reg-names offers. */
+  bool has_only_thumb;         /* The file is for the M profile. */
+  bool forces_thumb;           /* Whatever the symbols say. */
+  bool has_helium;             /* The code is for Armv8.1-M. */
+  uint8_t custom_coprocessors; /* A bit for each one whose encodings are custom instructions. */
+  uint8_t register_names;      /* Which of the conventions that -M reg-names offers. */
 };
 
 #endif

@@ -34,6 +34,7 @@ ARM_TABLE_FILES = \
   opcodes/arm/table/vfp.tbl \
   opcodes/arm/table/neon.tbl \
   opcodes/arm/table/helium.tbl \
+  opcodes/arm/table/custom.tbl \
   opcodes/arm/table/reserved.tbl \
   opcodes/arm/table/coprocessor.tbl
 

@@ -19,7 +19,7 @@ static bool has_class_for(const struct arm_operand *operand, const struct arm_ar
            operand->codec == ARM_CODEC_INDEX;
   switch ((enum arm_class)operand->class) {
   case ARM_CORE:
-    return operand->codec == ARM_CODEC_OR_ZERO && argument->class == ARM_NAME;
+    return operand->codec == ARM_CODEC_OR_NAME && argument->class == ARM_NAME;
   case ARM_DOUBLE:
     return argument->class == ARM_QUAD && argument->marks & ARM_LIST;
   case ARM_OPTION: /* The last operand of cdp, mcr and mrc needs no braces. */
@@ -92,9 +92,6 @@ static bool has_letters_of(struct string text, struct string name) {
 }
 
 bool arm_pack_name(const struct arm_operand *operand, struct string name, uint32_t *bits) {
-  *bits = ARM_PC;
-  if (operand->codec == ARM_CODEC_OR_ZERO)
-    return name.length == 2 && !strncasecmp(name.data, "zr", 2);
   for (unsigned i = operand->first_name; i < operand->first_name + operand->name_count; i++) {
     struct string word = pooled_name(arm_name_pool, arm_words[i].name);
     *bits = arm_words[i].value;
@@ -248,7 +245,7 @@ static bool put_argument(struct arm_attempt *attempt, const struct arm_argument 
     return arm_pack_name(operand, argument->name, &bits) && put_both(attempt, bits, 0);
   switch (operand->codec) {
   case ARM_CODEC_REGISTER:
-  case ARM_CODEC_OR_ZERO:
+  case ARM_CODEC_OR_NAME:
     return !argument->value && put_register(attempt, argument->number, before);
   case ARM_CODEC_QUAD:
     return put_register(attempt, 2U * argument->number, before);

@@ -30,6 +30,13 @@ static void choose_features(void) {
     feature_set_disable(&features, arm_features, ARM_FEATURE_COUNT, is_m ? only_a[i] : only_m[i]);
 }
 
+static void decode_like(const struct arm_form *form, uint32_t word, struct arm_decoded *decoded) {
+  arm_decode(form->flags & ARM_IS_NARROW          ? ARM_ROOT_T16
+             : form->roots >> ARM_ROOT_CUSTOM & 1 ? ARM_ROOT_CUSTOM
+                                                  : root,
+             word, decoded);
+}
+
 static bool is_label(const struct arm_operand *operand) {
   return arm_field_is_label(operand->field);
 }
@@ -41,7 +48,7 @@ static bool is_valid(const struct arm_decoded *sample) {
                                 .features = &features,
                                 .types = sample->form->types};
   struct arm_decoded decoded;
-  arm_decode(sample->form->flags & ARM_IS_NARROW ? ARM_ROOT_T16 : root, sample->word, &decoded);
+  decode_like(sample->form, sample->word, &decoded);
   bool is_error;
   return decoded.form && !(decoded.form->flags & ARM_IS_UNDEFINED) && !arm_match_kinds(&attempt) &&
          !arm_pack(&attempt) && !((attempt.word ^ sample->word) & attempt.filled) &&
@@ -69,9 +76,9 @@ static bool make_sample(const struct arm_form *form, struct arm_decoded *sample)
   return false;
 }
 
-static void describe(uint32_t word, bool is_narrow, char *text) {
+static void describe(const struct arm_form *form, uint32_t word, char *text) {
   struct arm_decoded decoded;
-  arm_decode(is_narrow ? ARM_ROOT_T16 : root, word, &decoded);
+  decode_like(form, word, &decoded);
   char *end = arm_print(&decoded, (struct arm_dialect){0}, text);
   sprintf(end, " %d", decoded.target ? (int)decoded.distance : 0);
 }
@@ -98,8 +105,8 @@ static bool is_encoded_back(const struct arm_decoded *sample) {
   if (!arm_encode(&context, &mnemonic, &sample->instruction, &encoding))
     return false;
   char before[INSTRUCTION_TEXT_ROOM], after[INSTRUCTION_TEXT_ROOM];
-  describe(sample->word, form->flags & ARM_IS_NARROW, before);
-  describe(encoding.code.word, encoding.code.size == 2, after);
+  describe(form, sample->word, before);
+  describe(&arm_forms[encoding.code.form], encoding.code.word, after);
   return (same_text(before, after) || &arm_forms[encoding.code.form] < form);
 }
 

@@ -23,6 +23,7 @@ enum row_option {
   ROW_SHOWS_ILLEGAL_WIDTHS = 1 << 1,
   ROW_ONLY_WITH_HELIUM = 1 << 2,
   ROW_ONLY_WITHOUT_HELIUM = 1 << 3,
+  ROW_IS_CUSTOM = 1 << 7,
   ROW_IN_A32 = 1 << 4,
   ROW_IN_THUMB = 1 << 5,
   ROW_ALSO_IN_HELIUM = 1 << 6,
@@ -54,6 +55,7 @@ static const struct {
     {"unified", ARM_ONLY_UNIFIED, 0},
     {"helium", 0, ROW_ONLY_WITH_HELIUM},
     {"no-helium", 0, ROW_ONLY_WITHOUT_HELIUM},
+    {"custom", 0, ROW_IS_CUSTOM},
     {"mve", 0, ROW_ALSO_IN_HELIUM},
     {"s", 0, ROW_HAS_IT_TWIN},
     {"no-it", ARM_NOT_IN_IT, 0},
@@ -134,6 +136,8 @@ static uint8_t roots_of(const struct draft *draft) {
     return 0;
   if (!(draft->flags & ARM_IS_THUMB))
     return 1 << ARM_ROOT_A32;
+  if (draft->options & ROW_IS_CUSTOM)
+    return 1 << ARM_ROOT_CUSTOM;
   if (draft->flags & ARM_IS_NARROW)
     return 1 << ARM_ROOT_T16;
   return (draft->options & ROW_ONLY_WITH_HELIUM ? 0 : 1 << ARM_ROOT_T32) |
@@ -313,7 +317,7 @@ static uint16_t classes_of(const struct arm_form *form) {
   for (unsigned i = 0; i < form->operand_count; i++) {
     const struct arm_operand *operand = operands_at(form->operands[i]);
     classes |= 1U << operand->class;
-    if (operand->codec == ARM_CODEC_OR_ZERO)
+    if (operand->codec == ARM_CODEC_OR_NAME)
       classes |= 1U << ARM_NAME;
     if (operand->class == ARM_DOUBLE && operand->marks & ARM_LIST)
       classes |= 1U << ARM_QUAD;

@@ -63,7 +63,8 @@ static const struct kind {
     {"P", ARM_CORE, ARM_CODEC_REGISTER, ARM_NOT_PC, 0, 0},
     {"U", ARM_CORE, ARM_CODEC_REGISTER, ARM_NOT_PC | ARM_NOTES_PC, 0, 0},
     {"G", ARM_CORE, ARM_CODEC_REGISTER, ARM_NOT_PC | ARM_NOT_SP, 0, 0},
-    {"Z", ARM_CORE, ARM_CODEC_OR_ZERO, ARM_NOT_PC | ARM_NOT_SP, 0, 0},
+    {"Z", ARM_CORE, ARM_CODEC_OR_NAME, ARM_NOT_PC | ARM_NOT_SP, 0, 0},
+    {"X", ARM_CORE, ARM_CODEC_OR_NAME, ARM_NOT_PC | ARM_NOT_SP, 0, 0},
     {"index", ARM_CORE, ARM_CODEC_INDEX, ARM_NOT_PC, 0, 0},
     {"base", ARM_CORE, ARM_CODEC_ALIGNED_BASE, ARM_NOT_PC, 0, 0},
     {"S", ARM_SINGLE, ARM_CODEC_REGISTER, 0, 0, 0},
@@ -213,6 +214,8 @@ static void apply_kind(struct arm_operand *operand, struct string name) {
   while (!string_is(name, kind->name))
     if (++kind == kinds + COUNT_OF(kinds))
       table_fail("there is no kind of operand %.*s", STRING_ARGUMENTS(name));
+  if (kind->codec == ARM_CODEC_OR_NAME)
+    use_names(operand, find_set(string_of(string_is(name, "Z") ? "zero" : "flags")));
   operand->class = kind->class;
   operand->codec = kind->codec;
   operand->flags |= kind->flags;
