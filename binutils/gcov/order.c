@@ -1,5 +1,5 @@
 /* gcc's gcov keeps up to 16 functions that tie in the order of the notes, and shuffles more in the
-   way of a quicksort with a median of three. Reports are compared by diff, so this does the same.
+   way of Musser's introsort. Reports are compared by diff, so this does the same.
  */
 #include "binutils/gcov/order.h"
 
@@ -38,12 +38,37 @@ static size_t partition(struct function **functions, size_t count) {
   }
 }
 
+/* Fills the HOLE in a heap with ITEM, in Floyd's way: the hole sinks to a leaf, and the item rises.
+ */
+static void sift(struct function **heap, size_t count, size_t hole, struct function *item) {
+  size_t top = hole;
+  for (size_t child; (child = 2 * hole + 1) < count; hole = child) {
+    child += child + 1 < count && start_of(heap[child + 1]) >= start_of(heap[child]);
+    heap[hole] = heap[child];
+  }
+  for (; hole > top && start_of(heap[(hole - 1) / 2]) < start_of(item); hole = (hole - 1) / 2)
+    heap[hole] = heap[(hole - 1) / 2];
+  heap[hole] = item;
+}
+
+static void heap_sort(struct function **functions, size_t count) {
+  for (size_t parent = count / 2; parent--;)
+    sift(functions, count, parent, functions[parent]);
+  while (--count) {
+    struct function *last = functions[count];
+    functions[count] = functions[0];
+    sift(functions, count, 0, last);
+  }
+}
+
 static void split_into_runs(struct function **functions, size_t count, unsigned depth) {
-  while (count > LONGEST_STABLE_RUN && depth--) {
+  for (; count > LONGEST_STABLE_RUN && depth; depth--) {
     size_t lower = partition(functions, count);
-    split_into_runs(functions + lower, count - lower, depth);
+    split_into_runs(functions + lower, count - lower, depth - 1);
     count = lower;
   }
+  if (count > LONGEST_STABLE_RUN)
+    heap_sort(functions, count);
 }
 
 static int compare_starts(const void *a, const void *b, void *context) {
