@@ -30,9 +30,26 @@ static const struct option_row options[] = {
     {0},
 };
 
+static const struct manual manual = {
+    .description =
+        "A compiler that is given -gsplit-dwarf leaves most debug information in a .dwo file beside "
+        "each object. dwp packs those files into one, which debuggers look for as PROGRAM.dwp.\n"
+        "DWARF 4 and DWARF 5 are both packed, but not into one package. Each string and each type "
+        "unit is kept once. A .dwo file that a program names is sought where it was compiled, then "
+        "in the current folder, then beside the program.",
+    .examples = {{"Build a program with split DWARF",
+                  "gcc -g -gsplit-dwarf -c main.c area.c && gcc main.o area.o -o app"},
+                 {"Pack the files that it names into app.dwp", "bl-dwp -e app"},
+                 {"Check that the package is whole", "bl-dwp --verify-only -e app"},
+                 {"Pack chosen files", "bl-dwp -o shapes.dwp area.dwo"}},
+    .failure =
+        "An input is missing, damaged or from another build, or the package could not be written. An old package then stays as it was.",
+};
+
 static const struct command command = {
     .usage = "[OPTION]... [FILE]...",
     .summary = "Pack split DWARF, from .dwo files and other packages, into one package.",
+    .manual = &manual,
     .options = options,
 };
 

@@ -124,6 +124,8 @@ static void add_groups_to_file(struct counting *counting) {
   struct VECTOR(struct line) sums = {0};
   for (size_t i = 0; i < parts->count; i++) {
     const struct line *part = (const struct line *)(uintptr_t)parts->items[i].item;
+    /* The sort is stable, so the file's own line, which keeps its blocks, comes before any other.
+     */
     bool is_of_file = source->lines.count && part == source->lines.items;
     if (is_of_file) {
       VECTOR_PUSH(&sums, *part);

@@ -41,7 +41,9 @@ static void copy_segments(struct link *link, const struct segment_list *original
     const struct segment *original = &originals->items[i];
     struct elf_segment *header = &link->segments.items[i].header;
     *header = original->header;
-    if (header->type == PT_NOTE && original->sections.count) {
+    if (header->type == PT_INTERP) {
+      *header = (struct elf_segment){0}; /* Readers complain of one that is empty. */
+    } else if (header->type == PT_NOTE && original->sections.count) {
       header->offset = link->outputs.items[original->sections.items[0]->index - 1]->file_offset;
     } else {
       header->offset = header->alignment ? header->address % header->alignment : 0;
