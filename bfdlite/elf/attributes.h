@@ -40,6 +40,7 @@ struct attribute_tag {
   bool is_listed_by_number; /* GNU readelf has no name for it. */
   bool is_written_first;    /* It says how to read the others. */
   bool is_flag;             /* It counts by being there, whatever its value. */
+  bool holds_attribute;     /* Its string is another tag and a value. */
 };
 
 /* What follows the name in a vendor's part. */

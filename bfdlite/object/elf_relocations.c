@@ -14,6 +14,12 @@ struct relocation_reader {
   struct object_relocation *items; /* Null on the pass that only counts. */
 };
 
+static const char *name_of_type(const struct target *target, uint32_t number) {
+  const char *former = target->former_names ? name_of_value(target->former_names, number) : NULL;
+  const struct relocation_type *type = target_relocation(target, number);
+  return former ? former : type ? type->name : NULL;
+}
+
 static void read_table(struct relocation_reader *reader, const struct elf_relocation_table *table) {
   bool takes_all = reader->choice == OBJECT_ALL_RELOCATIONS;
   if (takes_all && !reader->items) {
@@ -24,14 +30,13 @@ static void read_table(struct relocation_reader *reader, const struct elf_reloca
     struct elf_relocation native = elf_relocation_at(table, i);
     if (!takes_all && native.type == reader->target->dynamic.relative)
       continue;
-    const struct relocation_type *type = target_relocation(reader->target, native.type);
     bool has_symbol = native.symbol && native.symbol <= reader->symbols.count;
     if (reader->items)
       reader->items[reader->count] = (struct object_relocation){
           .offset = native.offset - reader->base,
           .addend = native.addend,
           .symbol = has_symbol ? &reader->symbols.items[native.symbol - 1] : NULL,
-          .type_name = type ? type->name : NULL,
+          .type_name = name_of_type(reader->target, native.type),
           .type = native.type,
       };
     reader->count++;

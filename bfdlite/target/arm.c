@@ -153,6 +153,42 @@ static const struct relocation_type relocations[] = {
     NAME_ONLY(255, RBASE),
 };
 
+static const struct named_value former_names[] = {
+    {R_ARM_BASE_PREL, "R_ARM_GOTPC"}, {R_ARM_GOT_BREL, "R_ARM_GOT32"}, {0}};
+
+#define ARM_FLAGS_ARE(version, mask, value, name)                                                  \
+  { EF_ARM_EABIMASK | (mask), (version) << 24 | (value), name, 0 }
+#define UNRECOGNISED "<Unrecognised flag bits set>"
+
+static const struct header_flag header_flags[] = {
+    ARM_FLAG(0, EF_ARM_INTERWORK, "[interworking enabled]"),
+    ARM_FLAG(0, EF_ARM_APCS_26, "[APCS-26]"),
+    ARM_FLAGS_ARE(0, EF_ARM_APCS_26, 0, "[APCS-32]"),
+    ARM_FLAG(0, EF_ARM_VFP_FLOAT, "[VFP float format]"),
+    ARM_FLAGS_ARE(0, EF_ARM_VFP_FLOAT | EF_ARM_MAVERICK_FLOAT, EF_ARM_MAVERICK_FLOAT,
+                  "[Maverick float format]"),
+    ARM_FLAGS_ARE(0, EF_ARM_VFP_FLOAT | EF_ARM_MAVERICK_FLOAT, 0, "[FPA float format]"),
+    ARM_FLAG(0, EF_ARM_APCS_FLOAT, "[floats passed in float registers]"),
+    ARM_FLAG(0, EF_ARM_NEW_ABI, "[new ABI]"),
+    ARM_FLAG(0, EF_ARM_OLD_ABI, "[old ABI]"),
+    ARM_FLAG(0, EF_ARM_SOFT_FLOAT, "[software FP]"),
+    ARM_FLAG(1, 0, "[Version1 EABI]"),
+    ARM_FLAG(2, 0, "[Version2 EABI]"),
+    ARM_FLAG(3, 0, "[Version3 EABI]"),
+    ARM_FLAG(4, 0, "[Version4 EABI]"),
+    ARM_FLAG(5, 0, "[Version5 EABI]"),
+    ARM_FLAG(5, EF_ARM_ABI_FLOAT_SOFT, "[soft-float ABI]"),
+    ARM_FLAG(5, EF_ARM_ABI_FLOAT_HARD, "[hard-float ABI]"),
+    {EF_ARM_BE8, EF_ARM_BE8, "[BE8]", 0},
+    {EF_ARM_LE8, EF_ARM_LE8, "[LE8]", 0},
+    {EF_ARM_RELEXEC, EF_ARM_RELEXEC, "[relocatable executable]", 0},
+    {EF_ARM_PIC, EF_ARM_PIC, "[position independent]", 0},
+    ARM_UNKNOWN_FLAGS(0, 0xfbd, UNRECOGNISED),
+    ARM_UNKNOWN_FLAGS(4, 0xc00021, UNRECOGNISED),
+    ARM_UNKNOWN_FLAGS(5, 0xc00621, UNRECOGNISED),
+    {0},
+};
+
 /* "$" and a small letter, with an optional suffix after a dot. Old tools used more letters than
    the three of today's mapping symbols. */
 static bool is_special_symbol(const char *name) {
@@ -202,6 +238,7 @@ static bool write_addend(const struct relocation_type *type, uint8_t *place, boo
                 .tls_thread_offset = R_ARM_TLS_TPOFF32,                                            \
                 .tls_descriptor = R_ARM_TLS_DESC},                                                 \
     .attributes = &arm_attributes, .lists_header_flags = true, .has_mode_bit = true,               \
+    .variants = arm_architectures, .header_flags = header_flags, .former_names = former_names,     \
     .little_endian_code_flag = EF_ARM_BE8, .find_plt_entries = arm_find_plt_entries,               \
     .is_special_symbol = is_special_symbol, .symbol_mapping = symbol_mapping,                      \
     .read_addend = arm_read_addend, .write_addend = write_addend,                                  \

@@ -153,6 +153,16 @@ enum arm_cpu_arch {
   ARM_CPU_ARCH_COUNT,
 };
 
+/* Their names, as objdump gives them, and then null. */
+extern const char *const arm_architectures[ARM_CPU_ARCH_COUNT + 1];
+
+/* Rows of a table of header flags, whose meaning depends on the VERSION of the EABI. The first
+   applies if BIT is set, and the second if any bit is that is not among the KNOWN. */
+#define ARM_FLAG(version, bit, name)                                                               \
+  { EF_ARM_EABIMASK | (bit), (version) << 24 | (bit), name, 0 }
+#define ARM_UNKNOWN_FLAGS(version, known, name)                                                    \
+  { EF_ARM_EABIMASK, (version) << 24, name, 0xffffff & ~(known) }
+
 /* The `file_architecture` of struct target: a name such as "armv7e-m", from the attributes. */
 const char *arm_file_architecture(const struct elf_file *file);
 

@@ -116,10 +116,9 @@ static const struct attribute_tag tags[] = {
             {1, "BTI instructions permitted in the NOP space"},
             {2, "BTI instructions permitted in the NOP and in the non-NOP space"}),
      .merge = ATTRIBUTE_GREATEST},
-    {ARM_TAG_NODEFAULTS, "nodefaults", VALUES({0, "True"}), .is_written_first = true,
-     .is_flag = true},
+    {ARM_TAG_NODEFAULTS, "nodefaults", .is_written_first = true, .is_flag = true},
     {ARM_TAG_ALSO_COMPATIBLE_WITH, "also_compatible_with", .form = ATTRIBUTE_STRING,
-     .merge = ATTRIBUTE_FIRST},
+     .holds_attribute = true, .merge = ATTRIBUTE_FIRST},
     {ARM_TAG_T2EE_USE, "T2EE_use", VALUES({0, "Not Allowed"}, {1, "Allowed"}),
      .merge = ATTRIBUTE_GREATEST},
     {ARM_TAG_CONFORMANCE, "conformance", .form = ATTRIBUTE_STRING, .is_written_first = true,
@@ -150,12 +149,13 @@ const struct attribute_scheme arm_attributes = {
     .vendor_count = 1,
 };
 
+const char *const arm_architectures[ARM_CPU_ARCH_COUNT + 1] = {
+    "armv3m",   "armv4",    "armv4t",  "armv5t",         "armv5te",      "armv5tej",
+    "armv6",    "armv6kz",  "armv6t2", "armv6k",         "armv7",        "armv6-m",
+    "armv6s-m", "armv7e-m", "armv8-a", "armv8-r",        "armv8-m.base", "armv8-m.main",
+    "arm",      "arm",      "arm",     "armv8.1-m.main", "armv9-a",      NULL};
+
 const char *arm_file_architecture(const struct elf_file *file) {
-  static const char names[ARM_CPU_ARCH_COUNT][16] = {
-      "armv3m",   "armv4",    "armv4t",  "armv5t",         "armv5te",      "armv5tej",
-      "armv6",    "armv6kz",  "armv6t2", "armv6k",         "armv7",        "armv6-m",
-      "armv6s-m", "armv7e-m", "armv8-a", "armv8-r",        "armv8-m.base", "armv8-m.main",
-      "arm",      "arm",      "arm",     "armv8.1-m.main", "armv9-a"};
   struct elf_section section =
       elf_section_at(file, elf_find_section(file, arm_attributes.section_name));
   struct elf_attributes attributes = {0};
@@ -164,5 +164,5 @@ const char *arm_file_architecture(const struct elf_file *file) {
     elf_read_attributes(bytes, file->encoding.big_endian, &vendor, &attributes);
   uint64_t architecture = elf_attribute_value(&attributes, ARM_TAG_CPU_ARCH).number;
   VECTOR_RELEASE(&attributes);
-  return architecture < ARM_CPU_ARCH_COUNT ? names[architecture] : "arm";
+  return architecture < ARM_CPU_ARCH_COUNT ? arm_architectures[architecture] : "arm";
 }

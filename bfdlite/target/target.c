@@ -55,9 +55,16 @@ const struct target *target_for_format(const char *format_name) {
   return coff_target_for_format(format_name, &(enum coff_kind){0});
 }
 
+static bool has_architecture(const struct target *target, const char *architecture) {
+  for (const char *const *name = target->variants; name && *name; name++)
+    if (same_text(*name, architecture))
+      return true;
+  return same_text(target->architecture, architecture);
+}
+
 const struct target *target_for_architecture(const char *architecture) {
   for (size_t index = 0; index < COUNT_OF(machine_targets); index++)
-    if (same_text(machine_targets[index]->architecture, architecture))
+    if (has_architecture(machine_targets[index], architecture))
       return machine_targets[index];
   return NULL;
 }

@@ -66,6 +66,18 @@ struct relocation_type {
 /* What a mapping symbol says about the bytes from its address on. */
 enum mapping { MAPPING_NONE, MAPPING_CODE, MAPPING_DATA };
 
+/* A name that applies when a file's header flags, under MASK, equal VALUE. A table ends with {0}.
+ */
+struct header_flag {
+  uint32_t mask, value;
+  const char *name;
+  uint32_t any_of; /* If not zero, one of these bits must be set too. */
+};
+
+static inline bool header_flag_applies(const struct header_flag *flag, uint32_t flags) {
+  return (flags & flag->mask) == flag->value && (!flag->any_of || flags & flag->any_of);
+}
+
 struct elf_file;
 struct plt_entries;
 
@@ -112,6 +124,11 @@ struct target {
   bool has_mode_bit;
   /* In the header of a big-endian file, this flag says that the code is little-endian. */
   uint32_t little_endian_code_flag;
+
+  /* Any of these may be null. */
+  const char *const *variants;            /* Of `architecture`, such as "armv7". Null ends them. */
+  const struct header_flag *header_flags; /* What objdump says of them. */
+  const struct named_value *former_names; /* Of relocation types, which objdump still uses. */
 
   /* Any hook may be null. */
 

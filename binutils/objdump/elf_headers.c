@@ -261,11 +261,21 @@ static void show_versions(const struct view *view, const struct version_table *t
     report_error("%s: the symbol versions are damaged", view->file->name);
 }
 
+static void show_header_flags(const struct view *view) {
+  uint32_t flags = view->object->elf->header.flags;
+  write_format(view->out, "private flags = 0x%" PRIx32 ":", flags);
+  for (const struct header_flag *flag = view->object->target->header_flags; flag && flag->name;
+       flag++)
+    if (header_flag_applies(flag, flags))
+      write_format(view->out, " %s", flag->name);
+  write_char(view->out, '\n');
+}
+
 void show_elf_headers(const struct view *view) {
   show_segments(view);
   show_dynamic_section(view);
   for (size_t i = 0; i < COUNT_OF(version_tables); i++)
     show_versions(view, &version_tables[i]);
   if (view->object->target->lists_header_flags && !view->json)
-    write_format(view->out, "private flags = 0x%" PRIx32 ":\n", view->object->elf->header.flags);
+    show_header_flags(view);
 }

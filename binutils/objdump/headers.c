@@ -52,18 +52,24 @@ void show_archive_header(const struct view *view) {
   write_char(view->out, '\n');
 }
 
+static const char *architecture_of(const struct object *object) {
+  const struct target *target = object->target;
+  return target->file_architecture && object->elf ? target->file_architecture(object->elf)
+                                                  : target->architecture;
+}
+
 void show_file_header(const struct view *view) {
   const struct object *object = view->object;
   if (view->json) {
     json_begin_object(view->json, "header");
-    json_text(view->json, "architecture", object->target->architecture);
+    json_text(view->json, "architecture", architecture_of(object));
     json_flags(view->json, "attributes", object_flag_names, object->flags);
     json_hex(view->json, "entry", object->entry);
     json_end_object(view->json);
     return;
   }
-  write_format(view->out, "architecture: %s, flags 0x%08" PRIx32 ":\n",
-               object->target->architecture, object->flags);
+  write_format(view->out, "architecture: %s, flags 0x%08" PRIx32 ":\n", architecture_of(object),
+               object->flags);
   write_flags(view->out, object_flag_names, object->flags);
   write_text(view->out, "\nstart address 0x");
   write_word(view->out, object, object->entry);

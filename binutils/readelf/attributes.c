@@ -8,7 +8,9 @@ static void write_value(struct writer *out, const struct attribute_tag *tag,
   const char *name = tag ? name_of_value(tag->values, number) : NULL;
   if (tag && tag->form == ATTRIBUTE_NUMBER_AND_STRING)
     write_format(out, "flag = %" PRIu64 ", vendor = ", number);
-  if (attribute->text)
+  if (tag && tag->is_flag)
+    write_text(out, "True");
+  else if (attribute->text)
     write_visible_name(out, attribute->text);
   else if (name)
     write_text(out, name);
@@ -20,6 +22,14 @@ static void write_value(struct writer *out, const struct attribute_tag *tag,
     write_format(out, "%" PRIu64 "%s", number, tag->form == ATTRIBUTE_BYTE_COUNT ? "-bytes" : "");
 }
 
+/* The bytes of OUTER's string, with its NUL, are a tag and a value. */
+static bool read_nested(const struct attribute_vendor *vendor, const struct elf_attribute *outer,
+                        struct elf_attribute *nested) {
+  struct span bytes = {(const uint8_t *)outer->text, strlen(outer->text) + 1};
+  struct attribute_list list = {.attributes = cursor_over(bytes, false)};
+  return elf_next_attribute(&list, vendor, nested);
+}
+
 static void show_attribute(const struct view *view, const struct attribute_vendor *vendor,
                            bool is_in_subsection, const struct elf_attribute *attribute) {
   const struct attribute_tag *tag = attribute_tag_numbered(vendor, attribute->tag);
@@ -28,6 +38,11 @@ static void show_attribute(const struct view *view, const struct attribute_vendo
   struct label label;
   const char *name = tag ? tag->name : format_label(&label, "unknown_%" PRIu64, attribute->tag);
   struct writer value = {0};
+  struct elf_attribute nested;
+  if (tag && tag->holds_attribute && read_nested(vendor, attribute, &nested)) {
+    attribute = &nested;
+    tag = attribute_tag_numbered(vendor, nested.tag);
+  }
   write_value(&value, is_in_subsection ? NULL : tag, attribute);
   if (view->json) {
     json_begin_object(view->json, NULL);

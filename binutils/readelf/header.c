@@ -60,7 +60,7 @@ static const char *os_abi_name(const struct view *view, struct label *label) {
 static void write_flag_words(const struct view *view) {
   uint32_t flags = view->elf.header.flags;
   for (const struct header_flag *flag = view->machine->flags; flags && flag && flag->name; flag++) {
-    if ((flags & flag->mask) != flag->value)
+    if (!header_flag_applies(flag, flags))
       continue;
     if (view->json)
       json_text(view->json, NULL, flag->name);

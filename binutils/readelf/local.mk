@@ -1,6 +1,7 @@
 tool_PROGRAMS += bin/readelf
 bin_readelf_SOURCES = \
   binutils/readelf/archive_index.c \
+  binutils/readelf/arm_unwind.c \
   binutils/readelf/attributes.c \
   binutils/readelf/audit/audit.h \
   binutils/readelf/audit/facts.c \

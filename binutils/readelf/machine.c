@@ -1,11 +1,14 @@
 #include "binutils/readelf/machine.h"
 
+#include "bfdlite/target/arm.h"
 #include "bfdlite/target/attributes.h"
+#include "binutils/readelf/readelf.h"
 
 #define NAMES(...) ((const struct named_value[]){__VA_ARGS__, {0}})
 #define FLAGS(...) ((const struct header_flag[]){__VA_ARGS__, {0}})
-#define BIT(bit, name)                                                                             \
-  { bit, bit, name }
+#define WHEN(mask, value, name)                                                                    \
+  { mask, value, name, 0 }
+#define BIT(bit, name) WHEN(bit, bit, name)
 
 enum { SHF_ORDERED_SECTION = 0x40000000 };
 
@@ -88,9 +91,9 @@ static const char *const riscv_features[] = {"CFI_LP_UNLABELED", "CFI_SS", NULL}
 static const struct machine riscv_machine = {
     .number = EM_RISCV,
     .all_omits_got = true,
-    .flags =
-        FLAGS(BIT(0x1, "RVC"), BIT(0x8, "RVE"), BIT(0x10, "TSO"), {6, 0, "soft-float ABI"},
-              {6, 2, "single-float ABI"}, {6, 4, "double-float ABI"}, {6, 6, "quad-float ABI"}),
+    .flags = FLAGS(BIT(0x1, "RVC"), BIT(0x8, "RVE"), BIT(0x10, "TSO"), WHEN(6, 0, "soft-float ABI"),
+                   WHEN(6, 2, "single-float ABI"), WHEN(6, 4, "double-float ABI"),
+                   WHEN(6, 6, "quad-float ABI")),
     .section_types = NAMES({SHT_LOPROC + 3, "RISCV_ATTRIBUTES"}),
     .segment_types = NAMES({PT_LOPROC + 3, "RISCV_ATTRIBUTES"}),
     .dynamic_tags = NAMES({DT_LOPROC + 1, "RISCV_VARIANT_CC"}),
@@ -100,21 +103,50 @@ static const struct machine riscv_machine = {
     .attributes = &riscv_attributes,
 };
 
+static const struct header_flag arm_flags[] = {
+    BIT(EF_ARM_RELEXEC, "relocatable executable"),
+    BIT(EF_ARM_PIC, "position independent"),
+    ARM_FLAG(0, 0, "GNU EABI"),
+    ARM_FLAG(1, 0, "Version1 EABI"),
+    ARM_FLAG(2, 0, "Version2 EABI"),
+    ARM_FLAG(3, 0, "Version3 EABI"),
+    ARM_FLAG(4, 0, "Version4 EABI"),
+    ARM_FLAG(5, 0, "Version5 EABI"),
+    ARM_FLAG(0, EF_ARM_INTERWORK, "interworking enabled"),
+    ARM_FLAG(0, EF_ARM_APCS_26, "uses APCS/26"),
+    ARM_FLAG(0, EF_ARM_APCS_FLOAT, "uses APCS/float"),
+    ARM_FLAG(0, EF_ARM_ALIGN8, "8 bit structure alignment"),
+    ARM_FLAG(0, EF_ARM_NEW_ABI, "uses new ABI"),
+    ARM_FLAG(0, EF_ARM_OLD_ABI, "uses old ABI"),
+    ARM_FLAG(0, EF_ARM_SOFT_FLOAT, "software FP"),
+    ARM_FLAG(0, EF_ARM_VFP_FLOAT, "VFP"),
+    ARM_FLAG(0, EF_ARM_MAVERICK_FLOAT, "Maverick FP"),
+    ARM_FLAG(1, EF_ARM_SYMSARESORTED, "sorted symbol tables"),
+    ARM_FLAG(2, EF_ARM_SYMSARESORTED, "sorted symbol tables"),
+    ARM_FLAG(2, EF_ARM_DYNSYMSUSESEGIDX, "dynamic symbols use segment index"),
+    ARM_FLAG(2, EF_ARM_MAPSYMSFIRST, "mapping symbols precede others"),
+    ARM_FLAG(5, EF_ARM_ABI_FLOAT_SOFT, "soft-float ABI"),
+    ARM_FLAG(5, EF_ARM_ABI_FLOAT_HARD, "hard-float ABI"),
+    BIT(EF_ARM_LE8, "LE8"),
+    BIT(EF_ARM_BE8, "BE8"),
+    ARM_UNKNOWN_FLAGS(0, 0xffd, "<unknown>"),
+    ARM_UNKNOWN_FLAGS(4, 0xc00021, "<unknown>"),
+    ARM_UNKNOWN_FLAGS(5, 0xc00621, "<unknown>"),
+    {0},
+};
+
 static const struct machine arm_machine = {
     .number = EM_ARM,
-    .flags = FLAGS(BIT(0x1, "relocatable executable"), {EF_ARM_EABIMASK, 0, "GNU EABI"},
-                   {EF_ARM_EABIMASK, EF_ARM_EABI_VER4, "Version4 EABI"},
-                   {EF_ARM_EABIMASK, EF_ARM_EABI_VER5, "Version5 EABI"},
-                   {EF_ARM_EABIMASK | 0x200, EF_ARM_EABI_VER5 | 0x200, "soft-float ABI"},
-                   {EF_ARM_EABIMASK | 0x400, EF_ARM_EABI_VER5 | 0x400, "hard-float ABI"},
-                   BIT(EF_ARM_LE8, "LE8"), BIT(EF_ARM_BE8, "BE8")),
+    .all_omits_got = true,
+    .flags = arm_flags,
+    .show_unwind = show_arm_unwind,
     .os_abis = NAMES({65, "ARM FDPIC"}, {ELFOSABI_ARM, "ARM"}),
     .section_types =
         NAMES({SHT_ARM_EXIDX, "ARM_EXIDX"}, {SHT_ARM_PREEMPTMAP, "ARM_PREEMPTMAP"},
               {SHT_ARM_ATTRIBUTES, "ARM_ATTRIBUTES"}, {SHT_LOPROC + 4, "ARM_DEBUGOVERLAY"},
               {SHT_LOPROC + 5, "ARM_OVERLAYSECTION"}),
     .section_flag_words = NAMES({0x10000000, "ENTRYSECT"}, {0x20000000, "ARM_PURECODE"}),
-    .segment_types = NAMES({PT_LOPROC, "ARM_ARCHEXT"}, {PT_ARM_EXIDX, "ARM_EXIDX"}),
+    .segment_types = NAMES({PT_LOPROC, "ARM_ARCHEXT"}, {PT_ARM_EXIDX, "EXIDX"}),
     .symbol_types = NAMES({STT_ARM_TFUNC, "THUMB_FUNC"}),
     .section_flag = {0x20000000, 'y', "purecode"},
     .attributes = &arm_attributes,
@@ -132,7 +164,7 @@ static const struct machine powerpc_machine = {
 
 static const struct machine powerpc64_machine = {
     .number = EM_PPC64,
-    .flags = FLAGS({3, 1, "abiv1"}, {3, 2, "abiv2"}),
+    .flags = FLAGS(WHEN(3, 1, "abiv1"), WHEN(3, 2, "abiv2")),
     .dynamic_tags = NAMES({DT_LOPROC, "PPC64_GLINK"}, {DT_LOPROC + 1, "PPC64_OPD"},
                           {DT_LOPROC + 2, "PPC64_OPDSZ"}, {DT_LOPROC + 3, "PPC64_OPT"}),
     .symbol_marks =

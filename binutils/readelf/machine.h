@@ -5,17 +5,13 @@
 
 #include "bfdlite/target/target.h"
 
-/* A name that applies when the header's flags, under MASK, equal VALUE. A table ends with {0}. */
-struct header_flag {
-  uint32_t mask, value;
-  const char *name;
-};
+struct view;
 
 /* Any pointer may be null. */
 struct machine {
   uint16_t number;
   bool has_no_unwind_tables;
-  bool all_omits_got;         /* Its reference, GNU readelf 2.45, shows no GOT under --all. */
+  bool all_omits_got; /* Its reference, GNU readelf before 2.46, shows no GOT under --all. */
   bool skips_mapping_symbols; /* When it names the addresses of packed relocations. */
   const struct header_flag *flags;
   const struct named_value *os_abis, *section_types, *segment_types, *dynamic_tags;
@@ -33,6 +29,8 @@ struct machine {
   const struct attribute_scheme *attributes;
 
   const struct property_kind *properties;
+
+  void (*show_unwind)(const struct view *view);
 };
 
 /* A GNU program property that is a set of bits. A table ends with {0}. */

@@ -11,7 +11,9 @@ static void show_unwind(const struct view *view) {
   struct label label;
   if (view->json)
     return;
-  if (view->machine->has_no_unwind_tables)
+  if (view->machine->show_unwind)
+    view->machine->show_unwind(view);
+  else if (view->machine->has_no_unwind_tables)
     write_text(view->out, "No processor specific unwind information to decode\n");
   else
     write_format(

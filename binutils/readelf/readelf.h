@@ -83,6 +83,7 @@ void show_lto_symbols(const struct view *view);
 void show_versions(const struct view *view);
 void show_notes(const struct view *view);
 void show_got(const struct view *view);
+void show_arm_unwind(const struct view *view);
 void show_attributes(const struct view *view);
 void show_audit(const struct view *view); /* It also checks the requirements. */
 void check_sections(const struct view *view);

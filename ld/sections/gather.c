@@ -292,4 +292,6 @@ void insert_section_after(struct input_section *placed, struct input_section *ad
   added->rule = placed->rule;
   added->output = placed->output;
   absorb_attributes(added->output, added);
+  added->output->natural_alignment =
+      max_u64(added->output->natural_alignment, section_alignment(added));
 }

@@ -104,6 +104,9 @@ static const struct link_target *in_asked_order(const struct link *link,
 static void check_architecture(const struct link *link) {
   const char *named = link->script.architecture, *own = link->machine->architecture;
   size_t length = strcspn(own, ":");
+  const struct target *machine = named ? target_for_architecture(named) : NULL;
+  if (machine && same_text(machine->architecture, own))
+    return;
   if (named && (strncasecmp(named, own, length) != 0 || !strchr(":", named[length])))
     fatal("cannot represent machine `%s' in a file for %s", named, own);
 }

@@ -6,16 +6,21 @@ set env(GXX) "g++ -B$env(BIN)/"
 
 set env(GNU_LD) $env(GNU)ld
 
+proc triple_of {machine} {
+    return [expr {$machine in {arm thumb} ? "arm-linux-gnueabihf" : "$machine-linux-gnu"}]
+}
+
 # Makes $AS and $LD those for MACHINE, and puts links to them in tools/, for `gcc -B`.
 # EMULATED is qemu's name for it, if that is another.
 proc cross_link {machine {emulated ""}} {
     global env
     set env(MACHINE) $machine
     set env(QEMU) qemu-[expr {$emulated eq "" ? $machine : $emulated}]
-    set env(GNU_LD) $machine-linux-gnu-ld
+    set env(TRIPLE) [triple_of $machine]
+    set env(GNU_LD) $env(TRIPLE)-ld
     file mkdir tools
     foreach {variable tool} {AS as LD ld} {
-        set env($variable) $env(BIN)/$machine-linux-gnu-$tool
+        set env($variable) $env(BIN)/$env(TRIPLE)-$tool
         exec ln -s $env($variable) tools/$tool
     }
 }
@@ -23,9 +28,9 @@ proc cross_link {machine {emulated ""}} {
 # The sample program runs on that machine, when it is built with each of MODES.
 proc check_cross_programs {modes} {
     global env
-    if {![have $env(MACHINE)-linux-gnu-gcc] || ![have $env(QEMU)]} { return }
-    set gcc "$env(MACHINE)-linux-gnu-gcc -Btools/ -O2"
-    set root /usr/$env(MACHINE)-linux-gnu
+    if {![have $env(TRIPLE)-gcc] || ![have $env(QEMU)]} { return }
+    set gcc "$env(TRIPLE)-gcc -Btools/ -O2"
+    set root /usr/$env(TRIPLE)
     set run "$env(QEMU) -L $root -E LD_LIBRARY_PATH=$root/lib:. ./program"
     prepare "
         gcc -O2 \$HERE/features.c \$HERE/library.c -o native && ./native >expected

@@ -192,3 +192,50 @@ set machines(riscv64) {
                   sw a1, %tprel_lo(x)(a0); mv a0, a1}
     }
 }
+
+# Arm's probes serve for Thumb too. r4 has the address of the GOT and r5 the thread pointer, `word`
+# loads a constant, and `here` adds the address of that constant.
+set arm_state {
+    .syntax unified; .arch armv7-a
+    .macro word value:vararg; ldr r0, 1f; b 2f; .balign 4; 1: .word \value; 2:; .endm
+    .macro here; adr r1, 1b; add r0, r1; .endm
+}
+set arm_facts {
+    loader /usr/arm-linux-gnueabihf/lib/ld-linux-armhf.so.3  gnu GNU_ARM  flags {}  run qemu-arm
+    enter {push {r4-r6, lr}; mrc p15, 0, r5, c13, c0, 3; word _GLOBAL_OFFSET_TABLE_ - .; here; mov r4, r0}
+    leave {pop {r4-r6, pc}}
+}
+set arm_probes {
+    address {word x}
+    address {word 3f - .; here; ldr r0, [r0]; .data; .balign 4; 3: .word x; .text}
+    address {word 3f - .; here; ldr r0, [r0]; .data; .balign 4; 3: .word x(target1); .text}
+    address {word 3f - .; here; ldrh r0, [r0]; .data; 3: .hword x; .text}
+    address {word 3f - .; here; ldrb r0, [r0]; .data; 3: .byte x; .text}
+    address {word x - .; here}
+    address {movw r0, #:lower16:x; movt r0, #:upper16:x}
+    address {movw r0, #:lower16:x - 3f; movt r0, #:upper16:x - 3f; adr r1, 3f; add r0, r1; .balign 4; 3:}
+    address {word x(GOT); ldr r0, [r4, r0]}
+    address {word x(GOT_PREL); here; ldr r0, [r0]}
+    address {word x(target2); here; ldr r0, [r0]}
+    address {word x(GOTOFF); add r0, r4}
+    call {bl x}
+    call {blx x}
+    call {pop {r4-r6, lr}; b x}
+    call {pop {r4-r6, lr}; cmp r0, r0; beq x}
+    call {cmp r0, r0; it eq; bleq x}
+    tls {word x(tlsgd); here; bl __tls_get_addr}
+    own-tls {word x(tlsldm); here; bl __tls_get_addr; mov r6, r0; word x(tlsldo); add r0, r6}
+    tls {word x(gottpoff); here; ldr r0, [r0]; add r0, r5}
+    tls {word x(tpoff); add r0, r5}
+}
+set machines(arm) [list {*}$arm_facts state "$arm_state; .arm" probes [concat $arm_probes {
+    load {.reloc ., R_ARM_ALU_PC_G0_NC, x; sub r0, pc, #8; .reloc ., R_ARM_ALU_PC_G1_NC, x; sub r0, r0, #4
+          .reloc ., R_ARM_LDR_PC_G2, x; ldr r0, [r0]}
+    load {add r0, pc, #:pc_g0_nc:x - 8; add r0, r0, #:pc_g1_nc:x - 4; ldrh r0, [r0, #:pc_g2:x]}
+    tls {ldr r0, 3f; 4: bl x(tlscall); add r0, r5; b 5f; 3: .word x(tlsdesc) + (. - 4b); 5:}
+    tls {ldr r0, 3f; .tlsdescseq x; 4: add r0, pc, r0; .tlsdescseq x; ldr r1, [r0, #4]; .tlsdescseq x
+         blx r1; add r0, r5; b 5f; 3: .word x(tlsdesc) + (. - 4b); 5:}
+}]]
+set machines(thumb) [list {*}$arm_facts state "$arm_state; .thumb" probes [concat $arm_probes {
+    tls {ldr r0, 3f; 4: bl x(tlscall); add r0, r5; b 5f; .balign 4; 3: .word x(tlsdesc) + (. - 4b + 1); 5:}
+}]]

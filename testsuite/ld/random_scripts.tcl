@@ -2,6 +2,11 @@
 # has a line to itself, so a script that shows a fault can be cut down by deleting lines.
 namespace eval random_script {
 
+# x86_64 or arm. GNU ld for Arm is 2.40, so its cases leave out what has changed since: some
+# keywords, SUBALIGN, and the places of notes and of merged constants.
+variable machine x86_64
+proc is_arm {} { return [expr {$::random_script::machine eq "arm"}] }
+
 # The input sections, with their flags and types.
 variable inputs {
     .text {"ax"}  .text.b {"ax"}  .text.a {"ax"}  .fast {"ax"}  .vectors {"aw"}
@@ -55,7 +60,7 @@ proc object {name} {
     set lines [list ".section .note.GNU-stack, \"\"" ".text; .globl $name; $name: nop"]
     lappend labels $name
     foreach {section flags} $inputs {
-        set odds [expr {[string match *note $flags] ? 12 : 45}]
+        set odds [expr {[string match *note $flags] ? ([is_arm] ? 0 : 12) : 45}]
         if {$section in {.tdata .tbss}} { set odds [expr {$has_threads * ($name eq "a" ? 100 : 45)}] }
         if {![chance $odds]} { continue }
         set label $name[string map {. _} $section]
@@ -74,6 +79,7 @@ proc object {name} {
     }
     if {[chance 30]} { lappend lines ".comm ${name}_common, [pick {1 6 24}], [pick {1 4 16}]" }
     if {[chance 50]} { lappend lines ".data; .weak wanted; .quad wanted" }
+    if {[is_arm]} { return [arm_object $name $lines] }
     if {[chance 30]} {
         set pad ".balign [pick {1 1 8}]"
         lappend lines ".section .rodata.str, \"aMS\", @progbits, 1; $pad; .asciz \"$name\"; $pad;\
@@ -83,6 +89,21 @@ proc object {name} {
         lappend lines ".section .rodata.cst, \"aM\", @progbits, 8; .balign 8; .quad [below 3], [below 3]"
     }
     return [join $lines \n]\n
+}
+
+# The same for a Cortex-M, with functions that have unwind entries and one call that may need a
+# veneer. With more, their order in an island would differ.
+proc arm_object {name lines} {
+    set lines [linsert $lines 0 ".syntax unified; .cpu [pick {cortex-m0 cortex-m4}]; .thumb"]
+    foreach {section suffix} {.text.b caller .fast callee} {
+        set body [expr {$name eq "a" && $suffix eq "caller" ? "bl [pick {far far b_callee}]" : "nop"}]
+        if {[chance 60]} { set body ".fnstart; [pick {.cantunwind {.pad #8} {.pad #16}}]; $body; .fnend" }
+        lappend lines ".section $section, \"ax\"; .balign 2; .globl ${name}_$suffix; .thumb_func" \
+            "${name}_$suffix: $body"
+    }
+    if {$name eq "b"} { lappend lines ".globl far; .type far, %function; far = 0x20000001" }
+    lappend lines ".weak __aeabi_unwind_cpp_pr0"
+    return [string map {@ % .quad .word} [join $lines \n]]\n
 }
 
 # ---- Expressions ----
@@ -355,6 +376,7 @@ proc script {options} {
         lappend lines {*}[output_section $name $patterns] {*}[interlude]
         if {$name eq ".boot" && [chance 25]} { lappend lines {*}[overlay] {*}[interlude] }
     }
+    if {[is_arm]} { lappend lines ".ARM.exidx : { *(.ARM.exidx*) } [expr {[llength $regions] ? "> rom" : ""}]" }
     set discards [expr {[chance 15] ? [pick {.note* .remark COMMON}] : ".missing"}]
     # The empty tables of GNU ld can draw orphans, be the next section or change a load address,
     # and load addresses can give it needless segments.
@@ -363,7 +385,17 @@ proc script {options} {
         set lines [string map {" + SIZEOF_HEADERS" ""} $lines]
     }
     lappend lines "/DISCARD/ : { *($discards .note.GNU-stack) }"
-    return [join [list {*}$lines \}] \n]\n
+    set text [join [list {*}$lines \}] \n]\n
+    return [expr {[is_arm] ? [for_arm $text] : $text}]
+}
+
+# GNU ld's empty sections for veneers would draw orphans too.
+proc for_arm {text} {
+    set text [regsub -all -line {ASCIZ .*} $text BYTE(7)]
+    set text [regsub -all {SUBALIGN\(\d+\)} $text {}]
+    return [string map {SORT(REVERSE( SORT_BY_NAME(SORT_BY_ALIGNMENT( REVERSE( SORT( { ^ } { | }
+                        ALIGNOF(NEXT_SECTION) 8 .rela* .rel*
+                        .note.GNU-stack {.note.GNU-stack .glue_7* .vfp11_veneer .v4_bx}} $text]
 }
 
 proc options {} {
@@ -380,7 +412,7 @@ proc make_inputs {} {
     variable labels {} has_threads [chance 30]
     foreach name {a b c} {
         write_bytes $name.s [object $name]
-        exec $env(AS) $name.s -o $name.o
+        exec $env(BUILD)/bin/[expr {[is_arm] ? "arm-none-eabi-as" : "as"}] $name.s -o $name.o
     }
     exec $env(AR) rc libc.a c.o
 }
@@ -400,6 +432,10 @@ proc outcome {linker options} {
         [regexp { empty |section .tbss|remark (loaded|zeros)} $lines] || [llength [lsort -unique $names]] < [llength $names]} {
         set lines [lsearch -all -inline -not $lines segment*]
     }
+    # It also sorts the unwind index by load address, where the unwinder searches by address.
+    if {[regexp {AT|OVERLAY} [read_bytes script.ld]]} {
+        set lines [lmap line $lines {regsub {^(section .ARM.exidx .*:).*} $line {\1}}]
+    }
     return [join [lsort $lines] \n]
 }
 
@@ -407,7 +443,7 @@ proc outcome {linker options} {
 # found no room for headers that nothing has asked it to load, listed thread-local sections apart
 # that lie side by side, or failed a check of its own.
 proc is_excused {} {
-    set signs {lma \w+ adjusted|not enough room for program headers|not adjacent|assertion fail}
+    set signs {lma \w+ adjusted|not enough room for program headers|not adjacent|assertion fail|internal error}
     return [regexp $signs [read_bytes messages]]
 }
 
@@ -415,17 +451,21 @@ proc name_at {file offset} {
     return [string range $file $offset [string first \0 $file $offset]-1]
 }
 
-# FILE is a 64-bit ELF file. The comment section is left out, since each linker has its own.
+# FILE is a little-endian ELF file. The comment section is left out, since each linker has its own.
 proc describe {file} {
-    binary scan $file @32wwx8sux2susu segments_at sections_at segment_count section_count names
-    binary scan $file @[expr {$sections_at + 64 * $names + 24}]w names_at
+    set is_32 [is_arm]
+    binary scan $file [expr {$is_32 ? "@28iix8sux2susu" : "@32wwx8sux2susu"}] \
+        segments_at sections_at segment_count section_count names
+    lassign [expr {$is_32 ? {40 32 16 iuiuiuiuiuiux8iu} : {64 56 24 iuiuwuwuwwux8wu}}] \
+        section_size segment_size symbol_size section_format
+    binary scan $file @[expr {$sections_at + $section_size * $names}]$section_format - - - - names_at - -
     lassign {} lines offsets
     for {set i 0} {$i < $section_count} {incr i} {
-        binary scan $file @[expr {$sections_at + 64 * $i}]iuiuwuwuwwux8wu \
+        binary scan $file @[expr {$sections_at + $section_size * $i}]$section_format \
             name type flags address offset size alignment
         set name [name_at $file [expr {$names_at + $name}]]
         set extents($name) [list $offset $size]
-        if {$name in {{} .comment .symtab .strtab .shstrtab}} { continue }
+        if {$name in {{} .comment .symtab .strtab .shstrtab .ARM.attributes}} { continue }
         set bytes [expr {$type == 8 ? "" : [string range $file $offset $offset+[expr {$size - 1}]]}]
         set kind [expr {!$size ? "empty" : !($flags & 2) ? "unloaded" : $type == 8 ? "zeros" : "loaded"}]
         lappend lines [format "section %s %s at %#lx size %#lx aligned %d: %s" \
@@ -433,8 +473,12 @@ proc describe {file} {
         if {$kind eq "loaded"} { lappend offsets $name $offset }
     }
     for {set i 0} {$i < $segment_count} {incr i} {
-        binary scan $file @[expr {$segments_at + 56 * $i}]iuiuwwuwuwuwu \
-            type flags offset address load_address file_size size
+        set at [expr {$segments_at + $segment_size * $i}]
+        if {$is_32} {
+            binary scan $file @${at}iuiuiuiuiuiuiu type offset address load_address file_size size flags
+        } else {
+            binary scan $file @${at}iuiuwwuwuwuwu type flags offset address load_address file_size size
+        }
         if {!$size && $type == 1} { continue }
         lappend lines [format "segment %#x flags %d at %#lx from %#lx sizes %#lx %#lx" \
             $type $flags $address $load_address $file_size $size]
@@ -445,10 +489,14 @@ proc describe {file} {
         }
     }
     lassign $extents(.symtab) start size
-    for {set at $start} {$at < $start + $size} {incr at 24} {
-        binary scan $file @${at}iucux1suwu name info index value
+    for {set at $start} {$at < $start + $size} {incr at $symbol_size} {
+        if {$is_32} {
+            binary scan $file @${at}iuiux4cux1su name value info index
+        } else {
+            binary scan $file @${at}iucux1suwu name info index value
+        }
         set name [name_at $file [expr {[lindex $extents(.strtab) 0] + $name}]]
-        if {$name eq "" || ($info & 15) == 4 || !$index} { continue }
+        if {$name eq "" || ($info & 15) == 4 || !$index || [regexp {^(\$|_TLS_MODULE)} $name]} { continue }
         set home [expr {$index == 0xfff1 ? "absolute" : "relative"}]
         lappend lines [format "symbol %s = %#lx %s" $name $value $home]
     }

@@ -220,8 +220,10 @@ static bool place_tenants(const struct fitting *fitting, const struct part *part
                   section->name, section->address);
     filled = takes_room ? lead + section->size : filled;
     section->is_placed = true;
-    section->offset = segment->offset + (part->is_intact ? tenant->old.offset - part->old.offset
-                                                         : min_u64(lead, segment->file_size));
+    /* GNU ld gives an empty section that ends a segment the offset zero. */
+    bool keeps_place = part->is_intact && tenant->old.offset >= part->old.offset;
+    section->offset = segment->offset + (keeps_place ? tenant->old.offset - part->old.offset
+                                                     : min_u64(lead, segment->file_size));
   }
   return true;
 }

@@ -47,8 +47,8 @@ VENEER(thumb_arm_load_and_bx, 16, TO_ARM_STATE, ARM_LOAD_AND_BX);
 VENEER(thumb_arm_add, 16, TO_ARM_STATE, ARM_ADD(4));
 VENEER(thumb_arm_add_and_bx, 20, TO_ARM_STATE, ARM_ADD_AND_BX(4));
 
-/* ldr.w pc, [pc] */
-VENEER(thumb_load, 8, WIDE(0xf8dff000), ADDRESS);
+/* ldr.w pc, [pc, #-0] */
+VENEER(thumb_load, 8, WIDE(0xf85ff000), ADDRESS);
 /* movw ip; movt ip; perhaps add ip, pc; bx ip */
 VENEER(thumb_move, 10, {STEP_WIDE, 0xf2400c00, R_ARM_THM_MOVW_ABS_NC, 0},
        {STEP_WIDE, 0xf2c00c00, R_ARM_THM_MOVT_ABS, 0}, NARROW(0x4760));
@@ -58,7 +58,7 @@ VENEER(thumb_move_and_add, 12, {STEP_WIDE, 0xf2400c00, R_ARM_THM_MOVW_PREL_NC, 1
 /* Armv6-M can load only r0 to r7.
    push {r0}; ldr r0, [pc, #8]; mov ip, r0; pop {r0}; bx ip; nop */
 VENEER(baseline_load, 16, NARROW(0xb401), NARROW(0x4802), NARROW(0x4684), NARROW(0xbc01),
-       NARROW(0x4760), NARROW(THUMB_MOV_R8_R8), ADDRESS);
+       NARROW(0x4760), NARROW(0xbf00), ADDRESS);
 /* push {r0}; ldr r0, [pc, #8]; mov ip, pc; add ip, r0; pop {r0}; bx ip */
 VENEER(baseline_add, 16, NARROW(0xb401), NARROW(0x4802), NARROW(0x46fc), NARROW(0x4484),
        NARROW(0xbc01), NARROW(0x4760), DISTANCE_FROM(8));

@@ -12,7 +12,7 @@ static struct {
   struct link_attributes attributes;
   const struct input *source[ARM_TAG_ABI_WMMX_ARGS + 1]; /* By tag: the file that set its value. */
   uint32_t abi_version;
-  bool has_any;
+  bool has_any, has_hard_float_library;
 } merged;
 
 /* One more file's attributes, and those of the files before it. */
@@ -239,6 +239,8 @@ static void check_library(struct link *link, const struct input *library) {
   if (header.type == SHT_ARM_ATTRIBUTES && elf_section_bytes(elf, &header, &bytes, NULL) &&
       elf_read_attributes(bytes, link->encoding.big_endian, arm_attributes.vendors, &attributes))
     check_float_arguments(&(struct pair){link, library, &attributes, NULL});
+  merged.has_hard_float_library |=
+      elf_attribute_value(&attributes, ARM_TAG_ABI_VFP_ARGS).number == ARGUMENTS_IN_VFP;
   VECTOR_RELEASE(&attributes);
 }
 
@@ -290,12 +292,19 @@ void arm_merge_inputs(struct link *link) {
   arm_processor = describe_processor();
 }
 
+/* The loader refuses a library of the other convention, so code without floats follows its own
+   libraries. */
+static bool is_hard_float(void) {
+  uint64_t arguments = so_far(ARM_TAG_ABI_VFP_ARGS);
+  bool has_floats = passes_floats(so_far(ARM_TAG_ABI_FP_NUMBER_MODEL), arguments);
+  return arguments == ARGUMENTS_IN_VFP || (!has_floats && merged.has_hard_float_library);
+}
+
 uint32_t arm_header_flags(const struct link *link) {
   uint32_t flags = merged.abi_version ? merged.abi_version : EF_ARM_EABI_VER5;
   if (is_relocatable(link))
     return flags;
   if (flags == EF_ARM_EABI_VER5)
-    flags |= so_far(ARM_TAG_ABI_VFP_ARGS) == ARGUMENTS_IN_VFP ? EF_ARM_ABI_FLOAT_HARD
-                                                              : EF_ARM_ABI_FLOAT_SOFT;
+    flags |= is_hard_float() ? EF_ARM_ABI_FLOAT_HARD : EF_ARM_ABI_FLOAT_SOFT;
   return flags | (arm_settings.makes_be8 ? EF_ARM_BE8 : 0);
 }

@@ -77,38 +77,16 @@ static void drop_entries(struct walk *walk, struct input_section *index, uint64_
   adopt_copy(walk, index, &copy, size);
 }
 
-/* The relocation that names the code of one of the entries of INDEX. Fails if there is none. */
+/* The relocation that names the code of the first entry of INDEX. Fails if there is none. */
 static bool find_code_relocation(struct link *link, const struct input_section *index,
                                  struct site *site) {
   for (uint32_t i = 0; i < index->relocation_count; i++) {
     read_site(link, index, i, site);
-    if (site->type == R_ARM_PREL31 && site->offset % ENTRY_SIZE == 0 &&
+    if (site->type == R_ARM_PREL31 && site->offset == 0 &&
         site->symbol->section == index->file->sections[index->linked_to])
       return true;
   }
   return false;
-}
-
-static void visit_index(struct walk *walk, struct input_section *index) {
-  const struct link *link = walk->link;
-  struct site site;
-  if (!find_code_relocation(walk->link, index, &site))
-    return;
-  uint64_t size = 0;
-  walk->new_offsets.count = 0;
-  for (uint64_t at = 0; at < index->size; at += ENTRY_SIZE) {
-    uint32_t word = load_u32(link, index->data + at + WORD_SIZE);
-    bool can_merge =
-        word == CANNOT_UNWIND || (word & INLINE_BIT && !arm_settings.keeps_index_entries);
-    bool is_dropped = can_merge && word == walk->last_word && !is_relocatable(link);
-    VECTOR_PUSH(&walk->new_offsets, is_dropped ? DROPPED : (int64_t)size);
-    size += is_dropped ? 0 : ENTRY_SIZE;
-    walk->last_word = word;
-  }
-  walk->last_index = index;
-  walk->last_symbol = relocation_of(index, site.index).symbol;
-  if (size != index->size)
-    drop_entries(walk, index, size);
 }
 
 /* Adds an entry for the end of the last code that has any, unless that cannot be unwound either. */
@@ -128,6 +106,32 @@ static void end_coverage(struct walk *walk) {
   store_u32(link, copy.data + index->size, (uint32_t)addend & ~INLINE_BIT);
   store_u32(link, copy.data + index->size + WORD_SIZE, walk->last_word = CANNOT_UNWIND);
   adopt_copy(walk, index, &copy, index->size + ENTRY_SIZE);
+}
+
+static void visit_index(struct walk *walk, struct input_section *index) {
+  const struct link *link = walk->link;
+  struct site site;
+  if (!find_code_relocation(walk->link, index, &site))
+    return;
+  bool starts_later = site.symbol->value + (uint64_t)site.addend > 1;
+  if (starts_later && walk->last_index &&
+      (walk->last_index->file != index->file || walk->last_index->linked_to != index->linked_to))
+    end_coverage(walk);
+  uint64_t size = 0;
+  walk->new_offsets.count = 0;
+  for (uint64_t at = 0; at < index->size; at += ENTRY_SIZE) {
+    uint32_t word = load_u32(link, index->data + at + WORD_SIZE);
+    bool can_merge =
+        word == CANNOT_UNWIND || (word & INLINE_BIT && !arm_settings.keeps_index_entries);
+    bool is_dropped = can_merge && word == walk->last_word && !is_relocatable(link);
+    VECTOR_PUSH(&walk->new_offsets, is_dropped ? DROPPED : (int64_t)size);
+    size += is_dropped ? 0 : ENTRY_SIZE;
+    walk->last_word = word;
+  }
+  walk->last_index = index;
+  walk->last_symbol = relocation_of(index, site.index).symbol;
+  if (size != index->size)
+    drop_entries(walk, index, size);
 }
 
 /* A section's dependents are listed from its last to its first. */
