@@ -181,11 +181,34 @@ windows_editing_jobs() {
   job "dlltool, libstdc++" dlltool -m i386:x86-64 -l out -d "$(input libstdc++.def exports_of "$dll")"
 }
 
+# A script with no macros, of 2,000 dialogs and 30,000 strings.
+resource_script() {
+  awk 'BEGIN {
+    for (dialog = 1; dialog <= 2000; dialog++) {
+      printf "%d DIALOGEX 0, 0, 200, 100 CAPTION \"Dialog %d\"\nBEGIN\n", dialog, dialog
+      for (id = 0; id < 20; id++) printf "  PUSHBUTTON \"Button %d\", %d, 9, 9, 50, 14\n", id, id
+      print "END"
+    }
+    print "STRINGTABLE BEGIN"
+    for (id = 0; id < 30000; id++) printf "  %d, \"This is message number %d.\"\n", id, id
+    print "END"
+  }'
+}
+
+windows_compiling_jobs() {
+  local triple=x86_64-w64-mingw32
+  ! is_wanted "as, Windows C at -O2 -g" || job "as, Windows C at -O2 -g" as -o out \
+    "$(input duktape-windows.s "$triple-gcc" -w -O2 -g -S -o - "$duktape")"
+  job "windres, dialogs and strings" windres -F pe-x86-64 -O coff -o out \
+    -i "$(input dialogs.rc resource_script)"
+}
+
 large_jobs() {
   inspecting_jobs
   building_jobs
   coverage_jobs
   packaging_job
+  windows_compiling_jobs
   windows_editing_jobs
   cross_jobs aarch64-linux-gnu
   cross_jobs arm-linux-gnueabihf

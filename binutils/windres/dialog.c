@@ -298,7 +298,7 @@ static void print_control(struct printer *printer, bool is_extended) {
     print_raw_data(printer, extra);
 }
 
-/* Returns whether the template has a name there. */
+/* Prints nothing for an empty name, and returns whether it has printed. */
 static bool print_name_option(struct printer *printer, const char *keyword, struct resource_id id) {
   if (id.name.data && id.name.size == 0)
     return false;

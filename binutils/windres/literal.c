@@ -49,6 +49,8 @@ static const char *skip_plain(const char *text, const char *end, unsigned code_p
 
 static struct character take_special(const char **text, const char *end, bool is_wide) {
   char first = *(*text)++;
+  if (first == UNICODE_MARK && strspn(*text, "0123456789abcdef") < UNICODE_MARK_LENGTH - 1)
+    return (struct character){UNICODE_MARK, true};
   if (first == UNICODE_MARK)
     return (struct character){take_digits(text, end, 16, UNICODE_MARK_LENGTH - 1), true};
   if (first == '\\')
