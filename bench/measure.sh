@@ -8,7 +8,7 @@ microseconds_per_command=2000000
 peers_of() {
   local tool=$1 triple=$2 gnu
   gnu=$references/${triple%%-*}-conda-linux-gnu
-  [[ -x $gnu-$tool ]] || gnu=$triple
+  [[ -x $gnu-$tool && $triple != *-mingw32 ]] || gnu=$triple
   case $tool in
     cc) printf '%s\n' "gcc -O0" tcc ;;
     as) printf '%s\n' "$gnu-as" "llvm-mc --filetype=obj -triple=$triple $llvm_mc_features" ;;
@@ -73,13 +73,13 @@ print_comparison_heading() {
 
 print_comparison() {
   local name=$1 best=1 gnu=0 i
-  [[ ${commands[1]} != @(gcc|gcov|*-linux-gnu-)* ]] || gnu=${medians[1]}
+  [[ ${commands[1]} != @(gcc|gcov|*-linux-gnu-|*-mingw32-)* ]] || gnu=${medians[1]}
   for i in "${!commands[@]}"; do
     if ((i > 0 && medians[i] < medians[best])); then best=$i; fi
   done
   printf '%s\t' "$name" "${medians[0]}" "${commands[best]%% *}" "${medians[best]}" "$gnu" \
     "${memory[0]}" "${memory[best]}" | sed 's/\t$/\n/' | tee -a "$results" | awk -F '\t' '{
-      sub(/.*-linux-gnu-/, "GNU ", $3)
+      sub(/.*-(linux-gnu|mingw32)-/, "GNU ", $3)
       printf "| %s | %.1f ms | %s, %.1f ms | %.1f× | %s | %d and %d MiB |\n",
         $1, $2 / 1000, $3, $4 / 1000, $4 / $2, $5 ? sprintf("%.1f×", $5 / $2) : "-", $6, $7 }'
 }
