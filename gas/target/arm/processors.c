@@ -193,6 +193,14 @@ static const struct extension {
     {"mve", ARM_FEATURE_V8_1M, "mve"},
     {"mve.fp", ARM_FEATURE_V8_1M, "mve-fp"},
     {"pacbti", ARM_FEATURE_V8_1M, "pacbti"},
+    {"cdecp0", ARM_FEATURE_V8M_MAIN, "cdecp0"},
+    {"cdecp1", ARM_FEATURE_V8M_MAIN, "cdecp1"},
+    {"cdecp2", ARM_FEATURE_V8M_MAIN, "cdecp2"},
+    {"cdecp3", ARM_FEATURE_V8M_MAIN, "cdecp3"},
+    {"cdecp4", ARM_FEATURE_V8M_MAIN, "cdecp4"},
+    {"cdecp5", ARM_FEATURE_V8M_MAIN, "cdecp5"},
+    {"cdecp6", ARM_FEATURE_V8M_MAIN, "cdecp6"},
+    {"cdecp7", ARM_FEATURE_V8M_MAIN, "cdecp7"},
 };
 
 static bool is_among(struct string name, const char *names) {
