@@ -7,6 +7,7 @@
 #include "binutils/edit/edit.h"
 #include "support/diagnostics.h"
 #include "support/edit_lock.h"
+#include "support/format.h"
 #include "support/links.h"
 #include "support/parallel.h"
 #include "support/program.h"
@@ -14,7 +15,7 @@
 #include <errno.h>
 #include <time.h>
 
-enum { SMALLEST_SHARED_ARCHIVE = 1 << 20 };
+enum { SMALLEST_SHARED_ARCHIVE = 1 << 20, MOST_TASKS = 256 };
 
 struct job {
   const struct edit_settings *settings;
@@ -77,8 +78,16 @@ static void edit_member(struct edit *edit, struct archive_entry *entry, struct w
   image_release(&edit->image);
 }
 
-static void make_entry(void *context, size_t index, struct writer *out) {
-  struct job *job = context;
+/* "PATH(MEMBER)". printf would take a twentieth of the time that a small member needs. */
+static const char *qualified_name(const char *path, struct string member, struct arena *arena) {
+  char *name = arena_allocate(arena, strlen(path) + member.length + sizeof "()");
+  char *rest = format_text(format_text(name, path), "(");
+  memcpy(rest, member.data, member.length);
+  rest[member.length] = ')';
+  return name;
+}
+
+static void make_entry(struct job *job, size_t index, struct writer *out) {
   const struct archive_member *member = &job->members.items[index];
   struct archive_entry *entry = &job->entries[index];
   *entry = (struct archive_entry){member->name, ARCHIVE_FIXED_ATTRIBUTES, member->bytes.size,
@@ -86,7 +95,7 @@ static void make_entry(void *context, size_t index, struct writer *out) {
   if (job->settings->keeps_member_attributes)
     entry->attributes = archive_member_attributes(member);
   struct arena *arena = &job->arenas[parallel_thread_index()];
-  const char *name = arena_printf(arena, "%s(%.*s)", job->path, STRING_ARGUMENTS(member->name));
+  const char *name = qualified_name(job->path, member->name, arena);
   struct edit edit = {job->settings, name, job->output_path, member->bytes, .arena = arena};
   if (is_editable(job->settings, member->bytes)) {
     edit_member(&edit, entry, out);
@@ -108,10 +117,23 @@ static bool is_worth_sharing(const struct job *job) {
   return !settings->dumped_sections.count && job->file.bytes.size >= SMALLEST_SHARED_ARCHIVE;
 }
 
+/* Handing out a task costs as much as editing one of an import library's thousands of members. */
+static size_t members_per_task(const struct job *job) {
+  return job->members.count / MOST_TASKS + 1;
+}
+
+static void make_some_entries(void *context, size_t task, struct writer *out) {
+  struct job *job = context;
+  size_t count = members_per_task(job);
+  for (size_t i = task * count; i < (task + 1) * count && i < job->members.count; i++)
+    make_entry(job, i, out);
+}
+
 static void make_entries(struct job *job) {
   job->entries = ARENA_ARRAY(&job->arenas[0], struct archive_entry, job->members.count);
   if (is_worth_sharing(job)) {
-    parallel_write(standard_output(), job->members.count, make_entry, job);
+    size_t task_count = (job->members.count + members_per_task(job) - 1) / members_per_task(job);
+    parallel_write(standard_output(), task_count, make_some_entries, job);
     return;
   }
   for (size_t i = 0; i < job->members.count; i++)

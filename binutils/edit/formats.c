@@ -78,9 +78,11 @@ static bool load_raw(struct edit *edit) {
 static bool load_any(struct edit *edit) {
   if (edit->input_format.raw)
     return load_raw(edit);
+  if (elf_has_magic(edit->input))
+    return load_elf(edit);
   if (coff_is_import(edit->input))
     return FAIL(edit->error, "it is a short import, which has no sections or symbols to edit");
-  return coff_is_recognised(edit->input) ? load_coff(edit) : load_elf(edit);
+  return load_coff(edit);
 }
 
 bool load_input(struct edit *edit) {
