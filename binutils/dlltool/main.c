@@ -133,6 +133,8 @@ static void read_def_file(struct def_file *def, const char *path) {
   struct string text;
   struct error error;
   check(text_input_open(&file, path, &text, &error), path, &error);
+  if (text.length == 0)
+    fatal("%s: the file is empty", path);
   if (!def_parse(def, (struct span){(const uint8_t *)text.data, text.length}, &arena, &error))
     fatal("%s:%s", path, error.message);
 }

@@ -87,22 +87,19 @@ static uint8_t stored_binding(const struct image_symbol *symbol) {
                                                    : STB_LOCAL;
 }
 
-/* A weak symbol needs its default, and GNU ld finds only one that is global. */
-static bool keep_weak_defaults(const struct edit *edit) {
+/* A weak symbol needs its default, and GNU ld finds only one that is global. Like any definition,
+   it goes when its section does. */
+static void keep_weak_defaults(const struct edit *edit) {
   const struct image *image = &edit->image;
   for (size_t i = 1; i < image->symbols.count; i++) {
-    const struct image_symbol *symbol = &image->symbols.items[i];
+    struct image_symbol *symbol = &image->symbols.items[i];
     uint32_t index = symbol->is_removed ? 0 : image_weak_default(image, symbol);
     struct image_symbol *fallback = &image->symbols.items[index];
     if (!index)
       continue;
-    if (image->sections.items[fallback->section].is_removed)
-      return FAIL(edit->error, "the weak symbol `%s' is needed, but its section is to be removed",
-                  symbol->name);
-    fallback->is_removed = false;
+    symbol->is_removed = fallback->is_removed = image->sections.items[fallback->section].is_removed;
     fallback->binding = stored_binding(fallback);
   }
-  return true;
 }
 
 /* GNU's tools choose ".text$NAME", ".pdata$NAME" and their kin by NAME alone. So those sections
@@ -201,8 +198,7 @@ bool settle_coff_symbols(struct edit *edit) {
   if (!is_coff(edit->output_format))
     return true;
   if (is_coff_object(edit->input_format)) {
-    if (!keep_weak_defaults(edit))
-      return false;
+    keep_weak_defaults(edit);
     settle_comdats(edit);
   }
   for (size_t i = 1, count = edit->image.symbols.count; i < count; i++)
