@@ -203,6 +203,18 @@ windows_compiling_jobs() {
     -i "$(input dialogs.rc resource_script)"
 }
 
+windows_linking_jobs() {
+  local triple=x86_64-w64-mingw32 hello
+  hello=$(input hello-windows.o hello_object "$triple-gcc")
+  link_job "ld, Windows hello" "$triple-gcc" "$hello"
+  link_job "ld, Windows libstdc++" "$triple-g++" -static "$hello" \
+    -Wl,--whole-archive -lstdc++ -Wl,--no-whole-archive
+  # Under its own name, nothing of libstdc++ would be exported.
+  link_job "ld, Windows DLL and import library" "$triple-gcc" -shared -Wl,--out-implib,out.a \
+    -Wl,--whole-archive "$(input libwhole.a cat "$("$triple-g++" -print-file-name=libstdc++.a)")" \
+    -Wl,--no-whole-archive
+}
+
 large_jobs() {
   inspecting_jobs
   building_jobs
@@ -210,6 +222,7 @@ large_jobs() {
   packaging_job
   windows_compiling_jobs
   windows_editing_jobs
+  windows_linking_jobs
   cross_jobs aarch64-linux-gnu
   cross_jobs arm-linux-gnueabihf
   cross_jobs riscv64-linux-gnu -mattr=+m,+a,+f,+d,+c

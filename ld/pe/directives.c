@@ -75,7 +75,7 @@ static bool take_include(struct directive *directive) {
 
 static bool take_entry(struct directive *directive) {
   directive->link->script.entry = argument_of(directive);
-  return take_include(directive);
+  return directive->link->settings->entry || take_include(directive);
 }
 
 /* The first for a name counts. */

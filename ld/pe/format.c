@@ -99,10 +99,10 @@ static void finish_loading(struct link *link) {
 /* DLLs at different bases need no moving where the system does not choose addresses at random. */
 static uint64_t choose_image_base(const struct link *link) {
   enum { SPREAD_BITS = 17, GRANULE_LOG = 16 };
-  if (pe_settings.has_image_base)
-    return pe_settings.header.image_base;
   if (link->pe->def.has_image_base)
     return link->pe->def.image_base;
+  if (pe_settings.has_image_base)
+    return pe_settings.header.image_base;
   if (!is_shared(link) || !pe_settings.spreads_image_base)
     return is_shared(link) ? DLL_BASE : PROGRAM_BASE;
   uint64_t hash = hash_string(string_of(path_base_name(link->output_path)));

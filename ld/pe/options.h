@@ -8,10 +8,9 @@
 #define WINDOWS_EMULATION "i386pep"
 
 struct pe_settings {
-  struct pe_header header; /* The defaults, and what the options have changed. */
-  /* What an option has set, no .def file and no directive changes. */
-  bool has_image_base, has_subsystem, has_stack, has_heap;
-  bool spreads_image_base, inserts_timestamp, omits_base_relocations;
+  struct pe_header header;                 /* The defaults, and what the options have changed. */
+  bool has_subsystem, has_stack, has_heap; /* Then no .def file and no directive changes it. */
+  bool has_image_base, spreads_image_base, inserts_timestamp, omits_base_relocations;
   int long_section_names; /* enum choice */
 
   bool exports_all, excludes_all, warns_of_duplicate_exports;
