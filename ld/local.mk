@@ -92,11 +92,13 @@ bin_ld_SOURCES = \
   ld/output/write.c \
   ld/pe/comdat.c \
   ld/pe/directives.c \
+  ld/pe/dll.c \
   ld/pe/exports.c \
   ld/pe/file_plan.c \
   ld/pe/fixups.c \
   ld/pe/format.c \
   ld/pe/headers.c \
+  ld/pe/import_order.c \
   ld/pe/imports.c \
   ld/pe/object.c \
   ld/pe/options.c \

@@ -50,6 +50,7 @@ uint64_t pe_headers_room(const struct link *link) {
 /* Every section of an image has an address. Those that the script gives none follow the others. */
 void place_unloaded_sections(struct link *link, bool is_final) {
   struct pe_header *header = &link->pe->header;
+  follow_assigned_base(link);
   uint64_t end = header->image_base + pe_headers_room(link);
   for (size_t i = 0; i < link->outputs.count; i++)
     if (is_loaded(link->outputs.items[i]) && link->outputs.items[i]->size)

@@ -10,7 +10,7 @@
 #include "ld/report/messages.h"
 #include "ld/symbols/symbols.h"
 
-static void add_import(struct view *view, const char *library, struct def_export export) {
+void add_import(struct view *view, const char *library, struct def_export export) {
   struct import_list *imports = &view->input->coff->imports;
   struct view_symbol symbol = {
       .stored = {.name_offset = add_view_name(view, IMPORT_PREFIX, string_of(export.name)),
@@ -56,94 +56,6 @@ void offer_def_imports(struct link *link, const char *path, size_t first) {
                                    .is_nameless = !at->table_name});
   finish_view(&view);
   queue_object(link, input);
-}
-
-/* The sections of an image, by their addresses. */
-struct image_map {
-  const struct coff_file *file;
-  struct sort_key *starts;
-};
-
-/* A section with no flags if there is none. */
-static struct coff_section section_with(const struct image_map *map, uint32_t address) {
-  size_t count = count_keys_below(map->starts, map->file->section_count, (uint64_t)address + 1);
-  return count ? coff_nameless_section_at(map->file, (uint32_t)map->starts[count - 1].item)
-               : (struct coff_section){0};
-}
-
-/* From ADDRESS to the end of its section. */
-static struct span bytes_from(const struct image_map *map, uint32_t address) {
-  struct coff_section section = section_with(map, address);
-  struct span bytes;
-  span_slice(map->file->bytes, section.offset, section.file_size, &bytes);
-  return span_from(bytes, address - section.address);
-}
-
-struct export_directory {
-  const char *library;
-  struct span addresses, names, indexes;
-};
-
-static bool read_export_directory(const struct image_map *map, struct export_directory *directory) {
-  enum {
-    NAME = 12,
-    ADDRESS_COUNT = 20,
-    NAME_COUNT = 24,
-    ADDRESSES = 28,
-    NAMES = 32,
-    INDEXES = 36,
-    SIZE = 40
-  };
-  struct span bytes = bytes_from(map, map->file->header.directories[PE_DIRECTORY_EXPORTS].address);
-  if (bytes.size < SIZE)
-    return false;
-  const uint8_t *at = bytes.data;
-  directory->library = span_string(bytes_from(map, load_le32(at + NAME)), 0);
-  return directory->library &&
-         span_table(bytes_from(map, load_le32(at + ADDRESSES)), 0, load_le32(at + ADDRESS_COUNT),
-                    sizeof(uint32_t), &directory->addresses) &&
-         span_table(bytes_from(map, load_le32(at + NAMES)), 0, load_le32(at + NAME_COUNT),
-                    sizeof(uint32_t), &directory->names) &&
-         span_table(bytes_from(map, load_le32(at + INDEXES)), 0, load_le32(at + NAME_COUNT),
-                    sizeof(uint16_t), &directory->indexes);
-}
-
-/* An export outside the code is a variable, unless it is forwarded to another DLL. */
-static bool add_dll_exports(struct view *view, const struct image_map *map) {
-  struct pe_extent tables = map->file->header.directories[PE_DIRECTORY_EXPORTS];
-  struct export_directory directory;
-  if (!tables.size)
-    return true;
-  if (!read_export_directory(map, &directory))
-    return false;
-  for (size_t i = 0; i < directory.names.size / sizeof(uint32_t); i++) {
-    const char *name =
-        span_string(bytes_from(map, load_le32(directory.names.data + i * sizeof(uint32_t))), 0);
-    uint64_t offset = load_le16(directory.indexes.data + i * sizeof(uint16_t)) * sizeof(uint32_t);
-    if (!name || offset >= directory.addresses.size)
-      return false;
-    uint32_t address = load_le32(directory.addresses.data + offset);
-    bool is_code = address - tables.address < tables.size ||
-                   section_with(map, address).flags & COFF_SECTION_EXECUTE;
-    add_import(view, directory.library,
-               (struct def_export){name, .hint = (uint16_t)i, .is_data = !is_code});
-  }
-  return true;
-}
-
-void describe_dll(struct link *link, struct input *input) {
-  struct image_map map = {&input->coff->file, NULL};
-  if (!(map.file->flags & COFF_FILE_DLL) &&
-      !map.file->header.directories[PE_DIRECTORY_EXPORTS].size)
-    bad_input(link, input, "cannot use a program that exports nothing as input to a link");
-  map.starts = ARENA_ARRAY(link_arena(link), struct sort_key, map.file->section_count);
-  for (uint32_t i = 0; i < map.file->section_count; i++)
-    map.starts[i] = (struct sort_key){coff_nameless_section_at(map.file, i).address, i};
-  sort_keys(map.starts, map.file->section_count);
-  struct view view = start_view(link, input, (struct span){0});
-  if (!add_dll_exports(&view, &map))
-    bad_input(link, input, "its export table is damaged or truncated");
-  finish_view(&view);
 }
 
 /* What the link imports from one DLL. */
@@ -238,64 +150,6 @@ void make_import_libraries(struct link *link) {
   answer_demands_since(link, known);
   VECTOR_RELEASE(&needs.libraries);
   name_map_release(&needs.indexes);
-}
-
-/* A library's head has the descriptor, and refers to its tail. Each stub refers to the head. */
-enum { HEAD_ORDER, STUB_ORDER, TAIL_ORDER, ORDERS_PER_LIBRARY };
-
-static struct coff_input *import_member_of(const struct input *input, uint32_t index) {
-  const struct input *file = input->symbols[index]->file;
-  return file && file != input && file->coff && file->coff->has_import_tables ? file->coff : NULL;
-}
-
-static void order_head(const struct input *head, uint32_t first_order) {
-  head->coff->import_order = first_order + HEAD_ORDER;
-  for (uint32_t i = head->first_global; i < head->symbol_count; i++) {
-    struct coff_input *tail = import_member_of(head, i);
-    if (tail && !tail->has_import_descriptor)
-      tail->import_order = first_order + TAIL_ORDER;
-  }
-}
-
-static void order_stub(const struct input *stub) {
-  for (uint32_t i = stub->first_global; i < stub->symbol_count; i++) {
-    const struct coff_input *head = import_member_of(stub, i);
-    if (head && head->has_import_descriptor)
-      stub->coff->import_order = head->import_order + STUB_ORDER;
-  }
-}
-
-static int compare_orders(const void *a, const void *b, void *context) {
-  (void)context;
-  const struct coff_input *left = (*(struct input_section *const *)a)->file->coff;
-  const struct coff_input *right = (*(struct input_section *const *)b)->file->coff;
-  return compare_u64(left ? left->import_order : 0, right ? right->import_order : 0);
-}
-
-static void order_rule(struct link *link, struct statement *statement, void *context) {
-  (void)link, (void)context;
-  if (statement->kind != STATEMENT_RULE || !statement->rule->sections.count)
-    return;
-  struct section_list *sections = &statement->rule->sections;
-  const char *name = sections->items[0]->name;
-  if ((same_text(name, ".idata$4") || same_text(name, ".idata$5")) &&
-      same_text(name, VECTOR_LAST(sections)->name))
-    sort_stable((void *)sections->items, sections->count, sizeof *sections->items, compare_orders,
-                NULL);
-}
-
-/* Scripts sort these tables by file name, which fails if one library is named by two paths. */
-void order_import_tables(struct link *link) {
-  const struct input_list *objects = &link->objects;
-  for (size_t i = 0; i < objects->count; i++)
-    if (objects->items[i]->coff && objects->items[i]->coff->has_import_descriptor)
-      order_head(objects->items[i], (uint32_t)i * ORDERS_PER_LIBRARY);
-  for (size_t i = 0; i < objects->count; i++) {
-    const struct coff_input *coff = objects->items[i]->coff;
-    if (coff && coff->has_import_tables && !coff->import_order)
-      order_stub(objects->items[i]);
-  }
-  visit_statements(link, order_rule, NULL);
 }
 
 static void write_local_imports(struct link *link, const struct input_section *section,

@@ -24,6 +24,7 @@ enum { CHARACTERISTICS_SHIFT = 32 };
 /* An entry of .pdata: where a function starts and ends, and how to unwind it. */
 enum { FUNCTION_ENTRY_SIZE = 12 };
 
+/* An entry of the debug directory. */
 enum { DEBUG_ENTRY_SIZE = 28 };
 
 /* The name that a symbol stands for if nothing defines it. */
@@ -76,7 +77,9 @@ struct pe_link {
   struct def_file def;
   struct string_list included, default_libraries;
   size_t loaded_default_libraries;
-  struct name_map refused_libraries, mismatch_keys, common_alignments;
+  struct name_map
+      refused_libraries; /* Those of /nodefaultlib, and those that are loaded already. */
+  struct name_map mismatch_keys, common_alignments;
   bool refuses_default_libraries;
   struct fallback_list fallbacks;
   struct name_map fallbacks_by_name; /* To the names of their targets. */
@@ -128,7 +131,9 @@ void align_commons(struct link *link);
 /* Makes each symbol that is still undefined an alias of its fallback, if that is defined. */
 void bind_fallbacks(struct link *link);
 
-/* imports.c. Each of the first three makes a stand-in, which defines what could be imported. */
+/* imports.c, dll.c and import_order.c. */
+
+/* Each of these makes a stand-in, which defines what could be imported. */
 void describe_short_import(struct link *link, struct input *input);
 void describe_dll(struct link *link, struct input *input);
 void offer_def_imports(struct link *link, const char *path, size_t first);
@@ -165,6 +170,7 @@ section_writer write_base_relocations, write_pseudo_relocations;
 /* synthetic.c */
 void create_pe_sections(struct link *link);
 void define_pe_symbols(struct link *link);
+void follow_assigned_base(struct link *link);
 void size_pe_sections(struct link *link);
 
 /* Adds SECTION's address in the image to each of the 32-bit FIELDS, which are offsets in OUT. */
@@ -177,6 +183,7 @@ void place_unloaded_sections(struct link *link, bool is_final);
 void plan_pe_file(struct link *link);
 uint64_t pe_headers_room(const struct link *link);
 
+/* The COFF_SECTION_ flags of OUTPUT. */
 uint32_t characteristics_of(const struct link *link, const struct output_section *output);
 
 /* Fills the link's `headers`, and adds any long names of sections to STRINGS. */

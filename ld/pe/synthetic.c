@@ -2,6 +2,7 @@
 #include "ld/input/inputs.h"
 #include "ld/output/output.h"
 #include "ld/pe/pe.h"
+#include "ld/relocate/address.h"
 #include "ld/report/messages.h"
 #include "ld/symbols/symbols.h"
 
@@ -99,6 +100,21 @@ static void define_header_symbols(struct link *link) {
       symbol->value = fields[i].value;
       symbol->is_script_number = fields[i].value != header->image_base;
     }
+  }
+}
+
+/* A script or --defsym may move the image by assigning its base. */
+void follow_assigned_base(struct link *link) {
+  static const char *const aliases[] = {"__ImageBase", "___ImageBase"};
+  struct symbol *base = find_symbol(link, string_of("__image_base__"));
+  if (!base || !base->is_assigned)
+    return;
+  base->is_script_number = false;
+  link->pe->header.image_base = symbol_address(base);
+  for (size_t i = 0; i < COUNT_OF(aliases); i++) {
+    struct symbol *alias = find_symbol(link, string_of(aliases[i]));
+    if (alias && alias->file == link->internal && !alias->is_assigned)
+      alias->value = link->pe->header.image_base;
   }
 }
 

@@ -41,6 +41,9 @@ static inline const char *view_name(const struct view *view, uint32_t offset) {
                                         : view->added_names.data + (offset - stored));
 }
 
+/* For a stand-in: defines the symbols by which EXPORT of LIBRARY is imported. */
+void add_import(struct view *view, const char *library, struct def_export export);
+
 /* Makes the input's groups. FACTS has an entry for each section of the view. */
 void make_comdat_groups(const struct view *view, const struct section_facts *facts);
 
