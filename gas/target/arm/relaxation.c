@@ -1,7 +1,6 @@
 /* Alignment makes this a search with more than one answer: a branch that grows may take padding
-   away from another. The steps here lead to the answer that GNU as finds. All start narrow. One
-   that has grown may shrink again, until it is found too far in a sweep that has not moved it on.
- */
+   away from another. These steps give the widths that GNU as gives. All start narrow, and one that
+   has grown may shrink again until it is out of reach in a sweep that has not moved it on. */
 #include "gas/target/arm/relaxation.h"
 
 #include "gas/target/arm/relocations.h"
