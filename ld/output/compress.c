@@ -14,7 +14,9 @@ void replace_contents(struct link *link, struct output_section *output, struct s
 }
 
 static void compress(struct link *link, struct output_section *output) {
-  enum elf_compression compression = link->format->has_only_zdebug ? ELF_COMPRESSION_ZDEBUG : (enum elf_compression)link->settings->compression;
+  enum elf_compression compression = link->format->has_only_zdebug
+                                         ? ELF_COMPRESSION_ZDEBUG
+                                         : (enum elf_compression)link->settings->compression;
   uint8_t *bytes = render_output(link, output);
   struct span plain = {bytes, output->size};
   struct buffer packed = {0};

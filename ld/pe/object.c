@@ -191,7 +191,8 @@ static uint32_t add_global(struct view *view, struct section_facts *facts,
     place_like(&symbol, stored);
   uint32_t index = (uint32_t)view->globals.count;
   VECTOR_PUSH(&view->globals, symbol);
-  if (!facts[symbol.section].leader || (facts[symbol.section].is_comdat && is_named_for(view, symbol.section, stored->name)))
+  if (!facts[symbol.section].leader ||
+      (facts[symbol.section].is_comdat && is_named_for(view, symbol.section, stored->name)))
     facts[symbol.section].leader = index + 1;
   if (view->input->coff->has_import_tables)
     offer_auto_import(view, symbol);
