@@ -11,59 +11,73 @@ static const struct named_value item_flags[] = {
     {0x100, "OWNERDRAW"}, {0x4000, "HELP"},       {0},
 };
 
+struct item {
+  struct span text; /* Null data for a separator. */
+  bool is_popup;
+};
+
 /* Both forms of an item follow its text, and return the offset of its flags. */
-typedef size_t item_compiler(struct script *script, struct span text, bool is_popup);
+typedef size_t item_compiler(struct script *script, struct item *item);
+
+/* Takes a popup's BEGIN. The format cannot say that a popup is empty, so one that is becomes a
+   plain item. */
+static void open_popup(struct script *script, struct item *item) {
+  if (!item->is_popup)
+    return;
+  expect_begin(&script->lexer);
+  item->is_popup = !take_end(&script->lexer);
+}
 
 /* [, COMMAND] {[,] FLAG} */
-static size_t compile_item(struct script *script, struct span text, bool is_popup) {
+static size_t compile_item(struct script *script, struct item *item) {
   struct lexer *lexer = &script->lexer;
-  unsigned flags = is_popup ? IS_POPUP : 0;
-  uint16_t command = is_popup || !text.data ? 0 : read_short(script);
+  unsigned flags = 0;
+  uint16_t command = item->is_popup || !item->text.data ? 0 : read_short(script);
   for (const struct named_value *flag; take(lexer, ','), (flag = take_one_of(lexer, item_flags));)
     flags |= flag->value;
+  open_popup(script, item);
   size_t offset = script->out.size;
-  put16(script, flags);
-  if (!is_popup)
+  put16(script, flags | (item->is_popup ? IS_POPUP : 0));
+  if (!item->is_popup)
     put16(script, command);
-  put_text(script, text);
+  put_text(script, item->text);
   return offset;
 }
 
 /* [, [COMMAND] [, [TYPE] [, [STATE] [, HELP]]]] */
-static size_t compile_extended_item(struct script *script, struct span text, bool is_popup) {
+static size_t compile_extended_item(struct script *script, struct item *item) {
   uint32_t command = read_optional_number(script, 0);
   buffer_align(&script->out, 4);
   put32(script, read_optional_number(script, 0));
   put32(script, read_optional_number(script, 0));
   put32(script, command);
+  uint32_t help = read_optional_number(script, 0);
+  open_popup(script, item);
   size_t offset = script->out.size;
-  put16(script, is_popup ? IS_EXTENDED_POPUP : 0);
-  put_text(script, text);
-  if (is_popup) {
+  put16(script, item->is_popup ? IS_EXTENDED_POPUP : 0);
+  put_text(script, item->text);
+  if (item->is_popup) {
     buffer_align(&script->out, 4);
-    put32(script, read_optional_number(script, 0));
+    put32(script, help);
   }
   return offset;
 }
 
-/* BEGIN {MENUITEM SEPARATOR | MENUITEM TEXT ... | POPUP TEXT ... items} END */
+/* {MENUITEM SEPARATOR | MENUITEM TEXT ... | POPUP TEXT ... items} END */
 static void compile_items(struct script *script, item_compiler *compile) {
   struct lexer *lexer = &script->lexer;
   size_t last = 0;
   enter_nesting(script);
-  expect_begin(lexer);
   while (!take_end(lexer)) {
     bool is_popup = take_keyword(lexer, "POPUP");
     if (!is_popup && !take_keyword(lexer, "MENUITEM"))
       fail_expecting(&lexer->token, "MENUITEM, POPUP or END");
     bool is_separator = !is_popup && take_keyword(lexer, "SEPARATOR");
-    last = compile(script, is_separator ? (struct span){0} : read_text(script), is_popup);
-    if (is_popup)
+    struct item item = {is_separator ? (struct span){0} : read_text(script), .is_popup = is_popup};
+    last = compile(script, &item);
+    if (item.is_popup)
       compile_items(script, compile);
   }
-  /* The format has no way to say that a popup is empty: what follows would become its items. */
-  if (!last && script->depth > 1)
-    fail_at(&lexer->token, "the POPUP that ends before this has no items");
   if (last)
     script->out.data[last] |= IS_LAST;
   script->depth--;
@@ -71,6 +85,7 @@ static void compile_items(struct script *script, item_compiler *compile) {
 
 void compile_menu(struct script *script) {
   put32(script, 0);
+  expect_begin(&script->lexer);
   compile_items(script, compile_item);
 }
 
@@ -78,6 +93,7 @@ void compile_extended_menu(struct script *script) {
   put16(script, EXTENDED_VERSION);
   put16(script, EXTENDED_HEADER_REST);
   put32(script, 0);
+  expect_begin(&script->lexer);
   compile_items(script, compile_extended_item);
 }
 

@@ -1,5 +1,6 @@
 /* Numbers, strings and names, as statements take them. */
 #include "binutils/windres/script.h"
+#include "support/diagnostics.h"
 
 void enter_nesting(struct script *script) {
   if (++script->depth > NESTING_LIMIT)
@@ -94,7 +95,8 @@ uint16_t read_short(struct script *script) {
   const struct token start = script->lexer.token;
   uint32_t value = read_number(script);
   if (value > UINT16_MAX && value < (uint32_t)INT16_MIN)
-    fail_at(&start, "%d does not fit 16 bits", (int)value);
+    report_warning("%s:%zu: %d does not fit 16 bits, and is taken as %d", start.file, start.line,
+                   (int)value, (uint16_t)value);
   return (uint16_t)value;
 }
 

@@ -78,7 +78,8 @@ uint32_t read_number(struct script *script);
 /* `, NUMBER`. If either is left out, this gives FALLBACK. */
 uint32_t read_optional_number(struct script *script, uint32_t fallback);
 
-/* A number that must fit 16 bits, with or without a sign. */
+/* A number of 16 bits, with or without a sign. A longer one is cut, as a program's MAKEINTRESOURCE
+ * cuts it, with a warning. */
 uint16_t read_short(struct script *script);
 
 static inline uint32_t apply_style(uint32_t base, struct number style) {

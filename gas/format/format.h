@@ -22,8 +22,7 @@ struct assembler_format {
      allows a subsection's number. Null after an error. */
   struct subsection *(*read_section)(struct assembler *as, bool allows_subsection);
 
-  /* Where the table of call frames called NAME goes for functions in CODE, if not in one section.
-   */
+  /* The section for the call frames of CODE's functions, if not all go in the one called NAME. */
   struct section *(*frame_section)(struct assembler *as, const char *name, uint64_t flags,
                                    const struct section *code);
 
