@@ -195,9 +195,9 @@ static void find_target(struct arm_decoded *decoded) {
   const struct arm_argument *argument = &decoded->instruction.arguments[index];
   for (unsigned earlier = decoded->omitted & low_bits(index); earlier; earlier &= earlier - 1)
     argument--;
-  if (operand->flags & ARM_LOCATES && argument[-1].number != ARM_PC)
+  if (operand->style & ARM_LOCATES && argument[-1].number != ARM_PC)
     return;
-  bool is_zero = decoded->omitted >> index & 1 || operand->flags & ARM_LOCATES_BASE;
+  bool is_zero = decoded->omitted >> index & 1 || operand->style & ARM_LOCATES_BASE;
   decoded->distance = is_zero ? 0 : (int32_t)argument->value;
   decoded->target = operand;
 }

@@ -55,18 +55,17 @@ static bool fits_it_state(const struct search *search, const struct arm_form *fo
   return !is_conditional || context->is_in_it_block || !is_jump(form);
 }
 
-static enum arm_problem check_place(const struct search *search, const struct arm_form *form) {
+static enum arm_problem check_syntax(const struct search *search, const struct arm_form *form) {
   if (form->flags & (search->context->is_divided ? ARM_ONLY_UNIFIED : ARM_ONLY_DIVIDED))
     return ARM_WRONG_SET;
   if (!types_fit(form, search->mnemonic->types))
     return ARM_WRONG_TYPES;
-  if (search->width == (form->flags & ARM_IS_NARROW ? ARM_WIDE : ARM_NARROW))
-    return ARM_WRONG_WIDTH;
-  return form->flags & ARM_IS_THUMB && !fits_it_state(search, form) ? ARM_WRONG_PLACE
-                                                                    : ARM_NO_PROBLEM;
+  return search->width == (form->flags & ARM_IS_NARROW ? ARM_WIDE : ARM_NARROW) ? ARM_WRONG_WIDTH : ARM_NO_PROBLEM;
 }
 
-static enum arm_problem check_suffix(const struct search *search, const struct arm_form *form) {
+static enum arm_problem check_place(const struct search *search, const struct arm_form *form) {
+  if (form->flags & ARM_IS_THUMB && !fits_it_state(search, form))
+    return ARM_WRONG_PLACE;
   if (search->reading.predicate && !(form->flags & ARM_PREDICABLE))
     return ARM_WRONG_PREDICATE;
   bool takes_condition = form->flags & ARM_HOLDS_CONDITION ||
@@ -81,11 +80,11 @@ static enum arm_problem try_form(struct search *search, const struct arm_form *f
   attempt->form = form;
   enum arm_problem problem = arm_match_kinds(attempt);
   if (!problem)
-    problem = check_place(search, form);
+    problem = check_syntax(search, form);
   if (!problem)
     problem = arm_pack(attempt);
   if (!problem)
-    problem = check_suffix(search, form);
+    problem = check_place(search, form);
   if (problem)
     return problem;
   bool is_error;

@@ -64,37 +64,43 @@ enum arm_codec {
 };
 
 enum arm_operand_flag {
-  ARM_OPTIONAL = 1 << 0,    /* If left out, it is zero, or the register before it. */
-  ARM_HIDDEN = 1 << 1,      /* A listing leaves it out where it can. */
-  ARM_FOLLOWS = 1 << 2,     /* Its usual register is the one after that before it. */
-  ARM_NOT_PC = 1 << 3,      /* The assembler refuses these. */
-  ARM_NOT_SP = 1 << 4,      /* Armv8-A allows it after all. */
-  ARM_NOTES_PC = 1 << 5,    /* A listing calls the PC unpredictable here. */
-  ARM_IS_SIGNED = 1 << 6,   /* Two's complement. */
-  ARM_COUNTS_DOWN = 1 << 7, /* `bias` less the bits. */
-  ARM_WRAPS = 1 << 8,       /* Zero stands for the power of two that does not fit. */
-  ARM_FLIPS_J = 1 << 9,     /* The two bits under the sign are inverted if that is clear. */
-  ARM_NEGATES = 1 << 10,    /* The bits are for the opposite of the argument. */
-  ARM_INVERTS = 1 << 11,    /* They are for its complement. */
-  ARM_SPLATS = 1 << 12,     /* It fills each element of a vector. `count` is their size in bits. */
-  ARM_ALIGNS_PC = 1 << 13,  /* A label counts from a multiple of four. */
-  ARM_ANY_ORDER = 1 << 14,  /* The letters of a name, after any "_", may come in any order. */
-  ARM_IS_BARE = 1 << 15,    /* A listing has no "#" before it. */
-  ARM_IS_HEX = 1 << 16,     /* A listing has it in hex, with `digits` digits. */
-  ARM_HAS_HEX_COMMENT = 1 << 17,   /* A comment has it in hex, with `digits` digits. */
-  ARM_HAS_LARGE_COMMENT = 1 << 18, /* Likewise, but only if it is not small. */
-  ARM_LOCATES = 1 << 19,           /* After the PC, a comment has the address that it gives. */
-  ARM_ROTATES = 1 << 20,        /* It rotates the argument before, and a comment has the result. */
-  ARM_NOT_ZERO = 1 << 21,       /* Zero bits are another instruction. */
-  ARM_SEVERAL = 1 << 22,        /* A list has more than one register. */
-  ARM_WITH_BASE = 1 << 23,      /* A list holds the register before it. */
-  ARM_WITHOUT_BASE = 1 << 24,   /* It does not. */
-  ARM_NOTES_OVERFLOW = 1 << 27, /* A listing notes a list that goes beyond d31. */
-  ARM_NEVER_SP = 1 << 28,       /* Not even in Armv8-A, since 13 has another meaning. */
-  ARM_IS_WIDTH = 1 << 29,       /* With the argument before, it makes a field within 32 bits. */
-  ARM_NOTES_FIRST = 1 << 30,    /* A listing calls the first register unpredictable here. */
-  ARM_LOCATES_BASE = 1 << 25,   /* The address in that comment is the PC itself. */
-  ARM_COMMENTS_SIZE = 1 << 26,  /* The comment has no sign, and follows an address too. */
+  ARM_OPTIONAL = 1 << 0,     /* If left out, it is zero, or the register before it. */
+  ARM_HIDDEN = 1 << 1,       /* The decoder leaves it out where it can. */
+  ARM_FOLLOWS = 1 << 2,      /* If left out, it is the register after the one before it. */
+  ARM_NOT_PC = 1 << 3,       /* The assembler refuses the PC. */
+  ARM_NOT_SP = 1 << 4,       /* It refuses SP, except for Armv8-A. */
+  ARM_NEVER_SP = 1 << 5,     /* It always refuses SP, since 13 has another meaning. */
+  ARM_SEVERAL = 1 << 6,      /* A list has more than one register. */
+  ARM_WITH_BASE = 1 << 7,    /* A list holds the register before it. */
+  ARM_WITHOUT_BASE = 1 << 8, /* A list does not hold that register. */
+  ARM_IS_SIGNED = 1 << 9,    /* The bits are in two's complement. */
+  ARM_COUNTS_DOWN = 1 << 10, /* The number is `bias` less the bits. */
+  ARM_WRAPS = 1 << 11,       /* Zero stands for the power of two that does not fit. */
+  ARM_NOT_ZERO = 1 << 12,    /* Zero would be another instruction. */
+  ARM_FLIPS_J = 1 << 13,     /* The two bits under the sign are inverted if that is clear. */
+  ARM_NEGATES = 1 << 14,     /* The bits are for the opposite of the argument. */
+  ARM_INVERTS = 1 << 15,     /* The bits are for its complement. */
+  ARM_SPLATS = 1 << 16,      /* It fills each element of a vector, of `count` bits. */
+  ARM_IS_WIDTH = 1 << 17,    /* With the argument before, it makes a field within 32 bits. */
+  ARM_ALIGNS_PC = 1 << 18,   /* A label counts from a multiple of four. */
+  ARM_ANY_ORDER = 1 << 19,   /* The letters of a name, after any "_", may come in any order. */
+};
+
+/* How a listing shows an operand. */
+enum arm_style {
+  ARM_IS_BARE = 1 << 0,           /* No "#" comes before it, and a label is a plain distance. */
+  ARM_IS_HEX = 1 << 1,            /* It is in hex, with `digits` digits. */
+  ARM_HAS_HEX_COMMENT = 1 << 2,   /* A comment has it in hex, with `digits` digits. */
+  ARM_HAS_LARGE_COMMENT = 1 << 3, /* Likewise, but only if it is not small. */
+  ARM_COMMENTS_SIZE = 1 << 4,     /* That comment has no sign, and follows an address too. */
+  ARM_ROTATES = 1 << 5,         /* It rotates the argument before, and a comment has the result. */
+  ARM_LOCATES = 1 << 6,         /* After the PC, a comment has the address that it gives. */
+  ARM_LOCATES_BASE = 1 << 7,    /* That address is the PC itself. */
+  ARM_NOTES_PC = 1 << 8,        /* The PC is called unpredictable here. */
+  ARM_NOTES_FIRST = 1 << 9,     /* So is the instruction's first register. */
+  ARM_NOTES_OVERFLOW = 1 << 10, /* A list that goes beyond d31 is marked. */
+  ARM_IS_TIGHT = 1 << 11, /* No space follows the comma before it. */
+  ARM_IS_NUMBERED = 1 << 12, /* A core register goes by its number. */
 };
 
 enum { ARM_ALIGNMENT_CHOICES = 4, ARM_BAD_ALIGNMENT = 1 };
@@ -105,7 +111,8 @@ struct arm_operand {
   uint8_t count, stride; /* Of a list. The count of a NUMBER that is a shift is its kind. */
   uint8_t digits;
   uint16_t marks; /* Those of enum arm_mark that the argument must have. */
-  uint32_t flags;
+  uint32_t flags; /* Of enum arm_operand_flag. */
+  uint16_t style; /* Of enum arm_style. */
   int16_t bias;
   uint16_t first_name, name_count;
   uint16_t alignments[ARM_ALIGNMENT_CHOICES]; /* In bits. */
@@ -119,28 +126,29 @@ static inline bool arm_list_fits(const struct arm_operand *operand, uint32_t lis
   return !(operand->flags & (list >> base % 32 & 1 ? ARM_WITHOUT_BASE : ARM_WITH_BASE));
 }
 
-/* The low byte has the enum arm_trait. */
+enum { ARM_TRAIT_MASK = 0xff };
+
+/* These come above the enum arm_trait. */
 enum arm_form_flag {
-  ARM_TRAIT_MASK = 0xff,
-  ARM_ONLY_IN_IT = 1 << 8,
-  ARM_ONLY_OUTSIDE_IT = 1 << 9, /* The next form is the same bits inside an IT block. */
-  ARM_ONLY_DIVIDED = 1 << 10,
-  ARM_ONLY_UNIFIED = 1 << 11,
-  ARM_IS_ALIAS = 1 << 12,       /* Only the assembler knows it. */
-  ARM_ONLY_DECODED = 1 << 13,   /* Only the disassembler does. */
-  ARM_ANY_TYPES = 1 << 14,      /* Data types may be written, and mean nothing. */
-  ARM_OPTIONAL_TYPES = 1 << 15, /* They may be left out. */
-  ARM_LOADS = 1 << 16,          /* It writes its first register, or those of its list. */
-  ARM_DISTINCT = 1 << 17,       /* Its first two registers must differ. */
-  ARM_IS_THUMB = 1 << 18,
-  ARM_IS_NARROW = 1 << 19,
-  ARM_IS_UNPREDICTABLE = 1 << 20,
-  ARM_HAS_NO_SUFFIX = 1 << 21,      /* A listing shows no condition in an IT block. */
-  ARM_STORES_STATUS = 1 << 22,      /* Its first register must differ from all the others. */
-  ARM_WANTS_NO_CONDITION = 1 << 24, /* It is unpredictable with one. */
-  ARM_WRITES_EARLY = 1 << 25,       /* Its first vector register must differ from the others. */
-  ARM_NOT_HALF = 1 << 26,           /* But not one of 16 bits, which another form is for. */
-  ARM_IS_UNDEFINED = 1 << 23,       /* A listing says so, after any name that it has. */
+  ARM_IS_THUMB = 1 << 8,
+  ARM_IS_NARROW = 1 << 9,
+  ARM_ONLY_IN_IT = 1 << 10,
+  ARM_ONLY_OUTSIDE_IT = 1 << 11, /* The next form is the same bits inside an IT block. */
+  ARM_ONLY_DIVIDED = 1 << 12,
+  ARM_ONLY_UNIFIED = 1 << 13,
+  ARM_IS_ALIAS = 1 << 14,           /* Only the assembler knows it. */
+  ARM_ONLY_DECODED = 1 << 15,       /* Only the disassembler knows it. */
+  ARM_OPTIONAL_TYPES = 1 << 16,     /* Its data types may be left out. */
+  ARM_ANY_TYPES = 1 << 17,          /* Any may be written, and they mean nothing. */
+  ARM_NOT_HALF = 1 << 18,           /* Any but those of 16 bits, which have another form. */
+  ARM_LOADS = 1 << 19,              /* It writes its first register, or those of its list. */
+  ARM_DISTINCT = 1 << 20,           /* Its first two core registers must differ. */
+  ARM_STORES_STATUS = 1 << 21,      /* Its first core register must differ from the others. */
+  ARM_WRITES_EARLY = 1 << 22,       /* Its first vector register must differ from the others. */
+  ARM_WANTS_NO_CONDITION = 1 << 23, /* It is unpredictable with a condition. */
+  ARM_IS_UNPREDICTABLE = 1 << 24,
+  ARM_IS_UNDEFINED = 1 << 25,  /* A listing says so, after any name that it has. */
+  ARM_HAS_NO_SUFFIX = 1 << 26, /* A listing gives it no condition in an IT block. */
 };
 
 /* Which instructions a decoder knows. Helium and custom instructions have encodings that are
@@ -208,7 +216,7 @@ static inline uint64_t arm_pc_for(const struct arm_form *form, const struct arm_
                                   uint64_t address) {
   if (!(form->flags & ARM_IS_THUMB))
     return address + 8;
-  return (address + 4) & ~(uint64_t)(operand->flags & (ARM_ALIGNS_PC | ARM_LOCATES) ? 3 : 0);
+  return (address + 4) & ~(uint64_t)(operand->flags & ARM_ALIGNS_PC ? 3 : 0);
 }
 
 /* Whether the first two core registers are the same, which ARM_DISTINCT forbids. */

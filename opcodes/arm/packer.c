@@ -25,7 +25,7 @@ static bool has_class_for(const struct arm_operand *operand, const struct arm_ar
   case ARM_OPTION: /* The last operand of cdp, mcr and mrc needs no braces. */
     return argument->class == ARM_IMMEDIATE && operand->flags & ARM_OPTIONAL;
   case ARM_NAME: /* A coprocessor may go by its number. */
-    return argument->class == ARM_IMMEDIATE && operand->flags & ARM_IS_BARE;
+    return argument->class == ARM_IMMEDIATE && operand->style & ARM_IS_BARE;
   case ARM_FLOAT:
     return argument->class == ARM_IMMEDIATE && !(argument->marks & ARM_UNKNOWN);
   case ARM_IMMEDIATE: /* "#0.0" is a zero. */

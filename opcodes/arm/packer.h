@@ -14,11 +14,11 @@ enum arm_problem {
   ARM_WRONG_KIND,
   ARM_WRONG_TYPES,
   ARM_WRONG_WIDTH,
-  ARM_WRONG_PLACE, /* The 16-bit form sets the flags, or does not, the other way. */
   ARM_WRONG_REGISTER,
   ARM_WRONG_VALUE,
   ARM_WRONG_PC,
   ARM_WRONG_SP,
+  ARM_WRONG_PLACE, /* The 16-bit form sets the flags, or does not, the other way. */
   ARM_WRONG_CONDITION,
   ARM_WRONG_PREDICATE,
   ARM_BREAKS_RULE,

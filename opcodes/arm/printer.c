@@ -62,7 +62,7 @@ static char *format_core(char *to, const struct printer *printer, unsigned numbe
   return to + 2 + (name[2] != '\0');
 }
 
-static char *format_vector(char *to, const struct arm_argument *argument, unsigned number) {
+static char *format_numbered(char *to, const struct arm_argument *argument, unsigned number) {
   *to++ = "rsdq"[argument->class];
   to = format_signed(to, (int)number);
   if (argument->marks & ARM_ALL_LANES)
@@ -76,13 +76,13 @@ static char *format_range(char *to, const struct arm_operand *operand,
                           const struct arm_argument *argument) {
   enum { DOUBLE_REGISTERS = 32 };
   unsigned last = argument->number + argument->count - 1U;
-  to = format_vector(to, argument, argument->number);
+  to = format_numbered(to, argument, argument->number);
   if (argument->count == 1)
     return to;
   *to++ = '-';
-  if (!(operand->flags & ARM_NOTES_OVERFLOW) || (int)last < DOUBLE_REGISTERS)
-    return format_vector(to, argument, last);
-  to = format_vector(format_text(to, "<overflow reg "), argument, last);
+  if (!(operand->style & ARM_NOTES_OVERFLOW) || (int)last < DOUBLE_REGISTERS)
+    return format_numbered(to, argument, last);
+  to = format_numbered(format_text(to, "<overflow reg "), argument, last);
   return operand->codec == ARM_CODEC_RANGE && !(argument->marks & ARM_WITH_STATUS)
              ? format_text(to, ">")
              : to;
@@ -99,7 +99,7 @@ static char *format_vector_list(char *to, const struct arm_operand *operand,
     for (unsigned i = 0; i < argument->count; i++) {
       if (i)
         to = format_text(to, argument->class == ARM_QUAD ? ", " : ",");
-      to = format_vector(to, argument, argument->number + i * argument->stride);
+      to = format_numbered(to, argument, argument->number + i * argument->stride);
     }
   }
   return format_text(to, argument->marks & ARM_WITH_STATUS ? ", VPR}" : "}");
@@ -117,7 +117,7 @@ static char *format_core_list(char *to, const struct printer *printer,
 
 static void note_comment(struct printer *printer, const struct arm_operand *operand,
                          int64_t value) {
-  if (operand->flags & ARM_HAS_HEX_COMMENT || value > LARGEST_PLAIN || value < SMALLEST_PLAIN) {
+  if (operand->style & ARM_HAS_HEX_COMMENT || value > LARGEST_PLAIN || value < SMALLEST_PLAIN) {
     printer->commented = operand;
     printer->comment_value = value;
   }
@@ -126,19 +126,21 @@ static void note_comment(struct printer *printer, const struct arm_operand *oper
 static char *format_immediate(char *to, struct printer *printer, const struct arm_operand *operand,
                               const struct arm_argument *argument) {
   int64_t value = argument->value;
-  if (operand->flags & ARM_ROTATES)
+  if (operand->style & ARM_ROTATES)
     note_comment(printer, operand,
                  (int32_t)arm_rotate_right((uint32_t)argument[-1].value, (unsigned)value));
-  else if (operand->flags & (ARM_HAS_HEX_COMMENT | ARM_HAS_LARGE_COMMENT))
+  else if (operand->style & (ARM_HAS_HEX_COMMENT | ARM_HAS_LARGE_COMMENT))
     note_comment(printer, operand,
-                 operand->flags & ARM_COMMENTS_SIZE && value < 0 ? -value : value);
-  if (!(operand->flags & ARM_IS_BARE))
+                 operand->style & ARM_COMMENTS_SIZE && value < 0 ? -value : value);
+  if (!(operand->style & ARM_IS_BARE))
     *to++ = '#';
-  if (operand->flags & ARM_IS_HEX)
+  if (operand->style & ARM_IS_HEX)
     return format_hex_zeros(format_text(to, "0x"), (uint64_t)value, operand->digits);
   if (argument->marks & ARM_NEGATED && !value)
     *to++ = '-';
-  return format_signed(to, operand->flags & ARM_SPLATS ? (int32_t)value : value);
+  /* A vector's constant has a sign in NEON, and none in Helium. */
+  bool has_sign = operand->flags & ARM_SPLATS && !(printer->decoded->form->flags & ARM_PREDICABLE);
+  return format_signed(to, has_sign ? (int32_t)value : value);
 }
 
 /* VFP's constant is shown as its eight bits, and NEON's as a number. */
@@ -177,37 +179,46 @@ static char *format_alignment(char *to, int64_t bits) {
   return format_text(format_signed(format_text(to, " :<bad align "), bits), ">");
 }
 
+static char *format_core_argument(char *to, struct printer *printer,
+                                  const struct arm_operand *operand,
+                                  const struct arm_argument *argument) {
+  if (UNLIKELY(operand->style & (ARM_NOTES_PC | ARM_NOTES_FIRST))) {
+    unsigned first = printer->decoded->instruction.arguments[0].number;
+    printer->has_noted_register |= (operand->style & ARM_NOTES_PC && argument->number == ARM_PC) ||
+                                   (operand->style & ARM_NOTES_FIRST && argument->number == first);
+  }
+  if (operand->style & ARM_IS_NUMBERED)
+    return format_numbered(to, argument, argument->number);
+  if (argument->marks & ARM_NEGATED)
+    *to++ = '-';
+  to = format_core(to, printer, argument->number);
+  return argument->value ? format_alignment(to, argument->value) : to;
+}
+
 static char *format_argument(char *to, struct printer *printer, const struct arm_operand *operand,
                              const struct arm_argument *argument) {
   switch ((enum arm_class)argument->class) {
   case ARM_CORE:
-    if (argument->marks & ARM_NEGATED)
-      *to++ = '-';
-    printer->has_noted_register |= argument->number == ARM_PC && operand->flags & ARM_NOTES_PC;
-    printer->has_noted_register |=
-        operand->flags & ARM_NOTES_FIRST &&
-        argument->number == printer->decoded->instruction.arguments[0].number;
-    to = format_core(to, printer, argument->number);
-    return argument->value ? format_alignment(to, argument->value) : to;
+    return format_core_argument(to, printer, operand, argument);
   case ARM_SINGLE:
   case ARM_DOUBLE:
   case ARM_QUAD:
     if (argument->marks & ARM_LIST)
       return format_vector_list(to, operand, argument);
     if (!(argument->marks & ARM_STRADDLES))
-      return format_vector(to, argument, argument->number);
-    to = format_vector(format_text(to, "<illegal reg "), argument, argument->number);
+      return format_numbered(to, argument, argument->number);
+    to = format_numbered(format_text(to, "<illegal reg "), argument, argument->number);
     return format_text(to, ".5>");
   case ARM_CORE_LIST:
     return format_core_list(to, printer, argument);
   case ARM_IMMEDIATE:
     if (!arm_field_is_label(operand->field))
       return format_immediate(to, printer, operand, argument);
-    return operand->flags & ARM_IS_BARE ? format_hex(to, (uint64_t)argument->value) : to;
+    return operand->style & ARM_IS_BARE ? format_hex(to, (uint64_t)argument->value) : to;
   case ARM_FLOAT:
     return format_float(to, printer, operand, argument);
   case ARM_SHIFT:
-    printer->has_noted_register |= argument->value == ARM_PC && operand->flags & ARM_NOTES_PC;
+    printer->has_noted_register |= argument->value == ARM_PC && operand->style & ARM_NOTES_PC;
     return format_shift(to, printer, argument);
   case ARM_OPTION:
     note_comment(printer, operand, llabs(argument->value));
@@ -238,10 +249,11 @@ static char *format_arguments(char *to, struct printer *printer, unsigned first,
   for (unsigned i = first; i < end; i++) {
     if (decoded->omitted >> i & 1)
       continue;
-    to = i ? format_text(to, ", ") : format_text(to, "\t");
+    const struct arm_operand *operand = arm_operand_of(decoded->form, i);
+    to = i ? format_text(to, ", ") - !!(operand->style & ARM_IS_TIGHT) : format_text(to, "\t");
     if (argument->marks & ARM_OPENS)
       *to++ = '[';
-    to = format_argument(to, printer, arm_operand_of(decoded->form, i), argument);
+    to = format_argument(to, printer, operand, argument);
     if (argument->marks & ARM_CLOSES)
       *to++ = ']';
     if (argument->marks & ARM_WRITES_BACK)
@@ -307,7 +319,7 @@ const char *arm_text_after_target(struct arm_decoded *decoded) {
   if (!arm_field_is_label(decoded->target->field)) {
     char shown[2 * ARM_AFTER_TARGET_ROOM];
     format_arguments(shown, &printer, 0, form->operand_count);
-    if (!(decoded->target->flags & ARM_COMMENTS_SIZE))
+    if (!(decoded->target->style & ARM_COMMENTS_SIZE))
       printer.commented = NULL;
   }
   to = format_arguments(to, &printer, form->target, form->operand_count);

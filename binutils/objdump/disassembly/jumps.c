@@ -60,14 +60,12 @@ static void collect_jumps(struct jumps *jumps, const struct stretch *block) {
   uint64_t base = block->code->section->address;
   if (base + block->stop < base)
     return; /* The addresses wrap around, so they do not say which end of an arrow is its top. */
-  struct decoded_instruction decoded;
-  for (uint64_t offset = block->start; offset < block->stop; offset += decoded.length) {
-    struct span rest = {block->code->bytes.data + offset, block->stop - offset};
-    disassembler_decode(machine_at(block->code->modes, offset, block->machine), rest, base + offset,
-                        &decoded);
-    if (decoded.flow != FLOW_NEXT &&
-        decoded.target - base - block->start < block->stop - block->start)
-      VECTOR_PUSH(&jumps->all, (struct sort_key){decoded.target, base + offset});
+  struct line line;
+  for (uint64_t offset = block->start; offset < block->stop; offset += line.bytes.size) {
+    read_line(block, offset, &line);
+    if (line.kind == LINE_INSTRUCTION && line.decoded.flow != FLOW_NEXT &&
+        line.decoded.target - base - block->start < block->stop - block->start)
+      VECTOR_PUSH(&jumps->all, (struct sort_key){line.decoded.target, line.address});
   }
   sort_keys(jumps->all.items, jumps->all.count);
 }

@@ -69,14 +69,14 @@ static void write_groups(const struct lister *lister, const struct line *line, s
     padded_size = LONE_BYTE_COLUMNS;
   bool is_big_endian =
       line->kind == LINE_INSTRUCTION ? line->machine->is_big_endian : lister->is_big_endian;
-  for (size_t at = 0; at < padded_size; at += group) {
+  for (size_t at = 0; at < bytes.size; at += group) {
     if (at + group <= bytes.size)
       write_hex_zeros(lister->out, load_uint(bytes.data + at, (unsigned)group, is_big_endian),
                       2 * (unsigned)group);
-    else if (at >= bytes.size)
-      write_spaces(lister->out, 2 * group);
     write_char(lister->out, ' ');
   }
+  for (size_t at = bytes.size; at < padded_size; at += group)
+    write_spaces(lister->out, 2 * group + 1);
 }
 
 /* BYTES in hex, in a column that has room for PADDED_SIZE of them. */

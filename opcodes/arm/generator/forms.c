@@ -19,14 +19,14 @@ static struct name_slot stem_index[ARM_STEM_SLOTS];
 
 /* What only the generator needs to know of a row. */
 enum row_option {
-  ROW_HAS_IT_TWIN = 1 << 0,
-  ROW_SHOWS_ILLEGAL_WIDTHS = 1 << 1,
-  ROW_ONLY_WITH_HELIUM = 1 << 2,
-  ROW_ONLY_WITHOUT_HELIUM = 1 << 3,
-  ROW_IS_CUSTOM = 1 << 7,
-  ROW_IN_A32 = 1 << 4,
-  ROW_IN_THUMB = 1 << 5,
+  ROW_IN_A32 = 1 << 0,
+  ROW_IN_THUMB = 1 << 1,
+  ROW_HAS_IT_TWIN = 1 << 2,
+  ROW_SHOWS_ILLEGAL_WIDTHS = 1 << 3,
+  ROW_ONLY_WITH_HELIUM = 1 << 4,
+  ROW_ONLY_WITHOUT_HELIUM = 1 << 5,
   ROW_ALSO_IN_HELIUM = 1 << 6,
+  ROW_IS_CUSTOM = 1 << 7,
 };
 
 /* A row on its way to being forms. */
@@ -153,8 +153,8 @@ static void add_operands(struct arm_form *form, const struct draft *draft) {
     form->operands[form->operand_count++] = operands_intern(pattern, draft->row->fields[2 + i]);
     const struct arm_operand *operand = operands_at(form->operands[i]);
     form->required_count += !(operand->flags & ARM_OPTIONAL);
-    if (operand->flags & ARM_LOCATES ||
-        (arm_field_is_label(operand->field) && !(operand->flags & ARM_IS_BARE)))
+    if (operand->style & ARM_LOCATES ||
+        (arm_field_is_label(operand->field) && !(operand->style & ARM_IS_BARE)))
       form->target = form->operand_count;
     covered |= operand->bits.place | operand->extra.place;
   }
