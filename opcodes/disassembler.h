@@ -88,10 +88,9 @@ struct instruction_set {
   void (*enter_unmapped_code)(struct disassembler *disassembler, bool has_mode_bit);
   /* Whether the code ended inside the instruction. A listing then says so in place of its text. */
   bool (*is_cut_short)(const struct decoded_instruction *decoded);
-  /* Where one instruction makes the next few conditional: sees the instructions in order, adapts
-     each to the STATE before it, and returns the state after it. Outside a block, that is zero. */
+  /* For a machine on which one instruction makes the next few conditional. */
   uint32_t (*follow_blocks)(uint32_t state, struct decoded_instruction *decoded);
-  /* The state after the code BEFORE, of which only the end is read. */
+  /* The state of such blocks after the code BEFORE, of which only the end is read. */
   uint32_t (*find_state)(const struct disassembler *disassembler, struct span before);
   /* Sees the instructions in order, and gives a target to one that completes an address. What it
      does to PARTS does not depend on what they were. */
@@ -128,6 +127,14 @@ static inline bool disassembler_set_option(struct disassembler *disassembler,
 static inline void disassembler_decode(const struct disassembler *disassembler, struct span code,
                                        uint64_t address, struct decoded_instruction *decoded) {
   disassembler->set->decode(disassembler, code, address, decoded);
+}
+
+/* Call this after decoding each instruction, in order, with a STATE that starts as zero. It gives
+   Thumb instructions the conditions of their IT and VPT blocks, and returns the next state. */
+static inline uint32_t disassembler_follow_blocks(const struct disassembler *disassembler,
+                                                  uint32_t state,
+                                                  struct decoded_instruction *decoded) {
+  return disassembler->set->follow_blocks ? disassembler->set->follow_blocks(state, decoded) : 0;
 }
 
 /* Writes the text at TO, up to where the target goes if there is one, and returns its end. */

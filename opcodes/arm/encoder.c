@@ -60,7 +60,8 @@ static enum arm_problem check_syntax(const struct search *search, const struct a
     return ARM_WRONG_SET;
   if (!types_fit(form, search->mnemonic->types))
     return ARM_WRONG_TYPES;
-  return search->width == (form->flags & ARM_IS_NARROW ? ARM_WIDE : ARM_NARROW) ? ARM_WRONG_WIDTH : ARM_NO_PROBLEM;
+  return search->width == (form->flags & ARM_IS_NARROW ? ARM_WIDE : ARM_NARROW) ? ARM_WRONG_WIDTH
+                                                                                : ARM_NO_PROBLEM;
 }
 
 static enum arm_problem check_place(const struct search *search, const struct arm_form *form) {

@@ -99,8 +99,8 @@ enum arm_style {
   ARM_NOTES_PC = 1 << 8,        /* The PC is called unpredictable here. */
   ARM_NOTES_FIRST = 1 << 9,     /* So is the instruction's first register. */
   ARM_NOTES_OVERFLOW = 1 << 10, /* A list that goes beyond d31 is marked. */
-  ARM_IS_TIGHT = 1 << 11, /* No space follows the comma before it. */
-  ARM_IS_NUMBERED = 1 << 12, /* A core register goes by its number. */
+  ARM_IS_TIGHT = 1 << 11,       /* No space follows the comma before it. */
+  ARM_IS_NUMBERED = 1 << 12,    /* A core register goes by its number. */
 };
 
 enum { ARM_ALIGNMENT_CHOICES = 4, ARM_BAD_ALIGNMENT = 1 };

@@ -9,7 +9,7 @@ static const struct {
   char prefix[3];
   uint8_t kind;
 } kinds[] = {
-    {"", ARM_UNTYPED},     {"i", ARM_INTEGER},  {"s", ARM_SIGNED},      {"u", ARM_UNSIGNED},
+    {"", ARM_UNTYPED},     {"i", ARM_INTEGER},  {"s", ARM_SIGNED},       {"u", ARM_UNSIGNED},
     {"p", ARM_POLYNOMIAL}, {"f", ARM_FLOATING}, {"bf", ARM_BRAIN_FLOAT},
 };
 
@@ -24,7 +24,8 @@ enum arm_type arm_parse_type(struct string text) {
   if (same_text(lower, "f") || same_text(lower, "d"))
     return ARM_FLOATING + (lower[0] == 'f' ? SIZE_32 : SIZE_64);
   for (size_t kind = 0; kind < COUNT_OF(kinds); kind++)
-    for (unsigned size = 0; starts_with(lower, kinds[kind].prefix) && size < COUNT_OF(sizes); size++)
+    for (unsigned size = 0; starts_with(lower, kinds[kind].prefix) && size < COUNT_OF(sizes);
+         size++)
       if (same_text(lower + strlen(kinds[kind].prefix), sizes[size]))
         return kinds[kind].kind + size;
   return ARM_NO_TYPE;

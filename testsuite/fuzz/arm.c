@@ -15,8 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   struct decoded_instruction decoded;
   for (size_t at = 0; at < size; at += decoded.length) {
     disassembler_decode(&disassembler, (struct span){data + at, size - at}, at, &decoded);
-    if (set->follow_blocks)
-      state = set->follow_blocks(state, &decoded);
+    state = disassembler_follow_blocks(&disassembler, state, &decoded);
     char text[INSTRUCTION_TEXT_ROOM];
     uint8_t styles[INSTRUCTION_TEXT_ROOM];
     char *end = disassembler_print(&disassembler, &decoded, text);

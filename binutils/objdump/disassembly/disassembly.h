@@ -115,8 +115,7 @@ static ALWAYS_INLINE void read_next_line(struct line_reader *reader, uint64_t of
   if (line->kind != LINE_INSTRUCTION)
     return;
   const struct instruction_set *set = line->machine->set;
-  if (set->follow_blocks)
-    reader->state = set->follow_blocks(state, &line->decoded);
+  reader->state = disassembler_follow_blocks(line->machine, state, &line->decoded);
   if (set->follow_addresses)
     set->follow_addresses(reader->stretch->machine, reader->parts, line->address, &line->decoded);
 }
