@@ -4,8 +4,8 @@
 #include "opcodes/decision_tree.h"
 #include "support/bits.h"
 
-static int64_t decode_number(const struct arm_operand *operand, uint32_t bits, uint32_t word,
-                             struct arm_argument *argument) {
+static ALWAYS_INLINE int64_t decode_number(const struct arm_operand *operand, uint32_t bits,
+                                           uint32_t word, struct arm_argument *argument) {
   unsigned width = operand->bits.width;
   if (operand->flags & ARM_FLIPS_J && !(bits >> (width - 1)))
     bits ^= 3U << (width - 3);
@@ -41,73 +41,58 @@ static bool has_same_twice(const struct arm_operand *operand, uint32_t bits, uin
   return !operand->extra.width || arm_gather(&operand->extra, word) == bits;
 }
 
-/* An operand that follows another may have no bits of its own. */
+/* Every kind of register but the plain one. */
 static bool decode_register(const struct arm_operand *operand, uint32_t bits, uint32_t word,
-                            const struct arm_argument *before, struct arm_argument *argument) {
+                            struct arm_argument *argument) {
+  uint32_t extra = arm_gather(&operand->extra, word);
   argument->number = (uint8_t)bits;
-  if (UNLIKELY(!operand->bits.width))
-    argument->number = before->number + 1;
-  return has_same_twice(operand, bits, word);
-}
-
-/* ARGUMENTS has those of the earlier operands, and gains that of number INDEX. */
-static ALWAYS_INLINE bool decode_operand(const struct arm_operand *operand, uint32_t word,
-                                         struct arm_argument *arguments, unsigned index) {
-  struct arm_argument *argument = &arguments[index];
-  const struct arm_argument *before = argument - (index > 0);
-  uint32_t bits = arm_gather(&operand->bits, word);
-  *argument = (struct arm_argument){.class = operand->class, .marks = operand->marks};
-  switch ((enum arm_codec)operand->codec) {
-  case ARM_CODEC_REGISTER:
-    return decode_register(operand, bits, word, before, argument);
+  switch (operand->codec) {
   case ARM_CODEC_QUAD:
     argument->number = (uint8_t)(bits / 2);
     argument->marks |= bits % 2 ? ARM_STRADDLES : 0;
     return has_same_twice(operand, bits, word);
   case ARM_CODEC_OR_NAME:
-    argument->number = (uint8_t)bits;
     argument->class = decode_name(operand, bits, argument) ? ARM_NAME : ARM_CORE;
     return true;
   case ARM_CODEC_INDEX:
-    argument->number = (uint8_t)bits;
-    argument->marks |= arm_gather(&operand->extra, word) ? 0 : ARM_NEGATED;
+    argument->marks |= extra ? 0 : ARM_NEGATED;
     return true;
   case ARM_CODEC_ALIGNED_BASE:
-    argument->number = (uint8_t)bits;
-    argument->value = operand->alignments[arm_gather(&operand->extra, word)];
+    argument->value = operand->alignments[extra];
     return argument->value != ARM_BAD_ALIGNMENT;
   case ARM_CODEC_VECTORS:
-    argument->number = (uint8_t)bits;
     argument->count = operand->count;
     argument->stride = operand->stride;
-    argument->value = arm_gather(&operand->extra, word);
+    argument->value = extra;
     return true;
-  case ARM_CODEC_RANGE:
-    argument->number = (uint8_t)bits;
-    argument->count = (uint8_t)arm_gather(&operand->extra, word);
+  default: /* A range. */
+    argument->count = (uint8_t)extra;
     argument->stride = 1;
     return true;
+  }
+}
+
+/* The rarer codecs. ARGUMENTS has those of the earlier operands, and gains that of number INDEX. */
+static bool decode_packed(const struct arm_operand *operand, uint32_t bits, uint32_t word,
+                          struct arm_argument *arguments, unsigned index) {
+  struct arm_argument *argument = &arguments[index];
+  uint32_t usual;
+  switch (operand->codec) {
   case ARM_CODEC_CORE_LIST:
     argument->value = bits;
-    return arm_list_fits(operand, bits, before->number);
+    return arm_list_fits(operand, bits, arguments[0].number);
   case ARM_CODEC_LONE_LIST:
     argument->value = 1 << bits;
     return true;
-  case ARM_CODEC_NUMBER:
-    argument->number = operand->class == ARM_SHIFT ? operand->count : 0;
-    argument->value = decode_number(operand, bits, word, argument);
-    return bits || !(operand->flags & ARM_NOT_ZERO);
-  case ARM_CODEC_A32_CONSTANT: {
+  case ARM_CODEC_A32_CONSTANT:
     /* Where a smaller rotation would do, a later form shows the rotation. */
-    uint32_t value = arm_expand_a32_constant(bits), usual;
-    argument->value = (int32_t)value;
-    return arm_pack_a32_constant(value, &usual) && usual == bits;
-  }
+    argument->value = (int32_t)arm_expand_a32_constant(bits);
+    return arm_pack_a32_constant((uint32_t)argument->value, &usual) && usual == bits;
   case ARM_CODEC_T32_CONSTANT:
     argument->value = arm_expand_t32_constant(bits);
     return true;
   case ARM_CODEC_BIT_COUNT:
-    argument->value = bits + 1 - before->value;
+    argument->value = bits + 1 - argument[-1].value;
     return true;
   case ARM_CODEC_BYTE_MASK:
     argument->value = (int64_t)arm_expand_byte_mask(bits);
@@ -123,8 +108,26 @@ static ALWAYS_INLINE bool decode_operand(const struct arm_operand *operand, uint
     return true;
   case ARM_CODEC_NAME:
     return decode_name(operand, bits, argument);
+  default:
+    return decode_register(operand, bits, word, argument);
   }
-  return false;
+}
+
+static ALWAYS_INLINE bool decode_operand(const struct arm_operand *operand, uint32_t word,
+                                         struct arm_argument *arguments, unsigned index) {
+  struct arm_argument *argument = &arguments[index];
+  uint32_t bits = arm_gather(&operand->bits, word);
+  *argument = (struct arm_argument){.class = operand->class, .marks = operand->marks};
+  if (operand->codec == ARM_CODEC_REGISTER) {
+    /* A register with no bits of its own follows the one before it. */
+    argument->number = LIKELY(operand->bits.width) ? (uint8_t)bits : argument[-1].number + 1;
+    return has_same_twice(operand, bits, word);
+  }
+  if (operand->codec != ARM_CODEC_NUMBER)
+    return decode_packed(operand, bits, word, arguments, index);
+  argument->number = operand->class == ARM_SHIFT ? operand->count : 0;
+  argument->value = decode_number(operand, bits, word, argument);
+  return bits || !(operand->flags & ARM_NOT_ZERO);
 }
 
 /* Whether an assembler would supply ARGUMENT if it were left out. */

@@ -242,6 +242,18 @@ static char *format_mnemonic(char *to, const struct arm_decoded *decoded) {
   return form->suffix ? format_pooled_name(to, arm_name_pool, form->suffix) : to;
 }
 
+/* Marks cannot be predicted, so this writes the character anyway, and keeps it without a branch. */
+static char *format_mark(char *to, const struct arm_argument *argument, enum arm_mark mark,
+                         char character) {
+  *to = character;
+  return to + !!(argument->marks & mark);
+}
+
+static bool is_plain_register(const struct arm_operand *operand,
+                              const struct arm_argument *argument) {
+  return argument->class == ARM_CORE && operand->codec == ARM_CODEC_REGISTER && !operand->style;
+}
+
 /* Those of the operands from FIRST up to END. */
 static char *format_arguments(char *to, struct printer *printer, unsigned first, unsigned end) {
   const struct arm_decoded *decoded = printer->decoded;
@@ -251,15 +263,12 @@ static char *format_arguments(char *to, struct printer *printer, unsigned first,
       continue;
     const struct arm_operand *operand = arm_operand_of(decoded->form, i);
     to = i ? format_text(to, ", ") - !!(operand->style & ARM_IS_TIGHT) : format_text(to, "\t");
-    if (argument->marks & ARM_OPENS)
-      *to++ = '[';
-    to = format_argument(to, printer, operand, argument);
-    if (argument->marks & ARM_CLOSES)
-      *to++ = ']';
-    if (argument->marks & ARM_WRITES_BACK)
-      *to++ = '!';
-    if (argument->marks & ARM_USER_MODE)
-      *to++ = '^';
+    to = format_mark(to, argument, ARM_OPENS, '[');
+    to = is_plain_register(operand, argument) ? format_core(to, printer, argument->number)
+                                              : format_argument(to, printer, operand, argument);
+    to = format_mark(to, argument, ARM_CLOSES, ']');
+    to = format_mark(to, argument, ARM_WRITES_BACK, '!');
+    to = format_mark(to, argument, ARM_USER_MODE, '^');
     argument++;
   }
   return to;
@@ -316,7 +325,8 @@ const char *arm_text_after_target(struct arm_decoded *decoded) {
   const struct arm_form *form = decoded->form;
   struct printer printer = {.decoded = decoded, .convention = conventions};
   char *to = decoded->after_target;
-  if (!arm_field_is_label(decoded->target->field)) {
+  /* Printing the arguments tells what comments they want. A 16-bit instruction wants none. */
+  if (!arm_field_is_label(decoded->target->field) && !(form->flags & ARM_IS_NARROW)) {
     char shown[2 * ARM_AFTER_TARGET_ROOM];
     format_arguments(shown, &printer, 0, form->operand_count);
     if (!(decoded->target->style & ARM_COMMENTS_SIZE))

@@ -1,5 +1,6 @@
 /* Decodes any bytes as A32, Thumb or Helium code, follows its blocks, and prints it. */
 #include "opcodes/disassembler.h"
+#include "support/compiler.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
