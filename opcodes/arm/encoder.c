@@ -8,7 +8,7 @@ struct search {
   const struct arm_mnemonic *mnemonic;
   struct arm_reading reading;
   enum arm_width width;
-  struct arm_attempt attempt, closest;
+  struct arm_attempt attempt, closest, closest_narrow;
   const char *warning;
 };
 
@@ -99,14 +99,15 @@ static enum arm_problem try_form(struct search *search, const struct arm_form *f
              : ARM_LACKS_FEATURE;
 }
 
-/* Of two forms that fail alike, the later one is the wider, and so tells the true range. */
-static void note_failure(struct arm_attempt *closest, const struct arm_attempt *attempt) {
-  if (attempt->problem != closest->problem
-          ? attempt->problem > closest->problem
-          : attempt->position > closest->position ||
-                (attempt->position == closest->position && attempt->problem == ARM_WRONG_VALUE &&
-                 !(attempt->form->flags & ARM_IS_ALIAS && !(closest->form->flags & ARM_IS_ALIAS))))
-    *closest = *attempt;
+static bool is_closer(const struct arm_attempt *attempt, const struct arm_attempt *closest) {
+  if (attempt->problem != closest->problem)
+    return attempt->problem > closest->problem;
+  if (attempt->position != closest->position)
+    return attempt->position > closest->position;
+  /* Of two forms that refuse a value, the later one is the wider, and so tells the true range.
+     An alias may have the range of the opposite instruction. */
+  return attempt->problem == ARM_WRONG_VALUE &&
+         (!(attempt->form->flags & ARM_IS_ALIAS) || closest->form->flags & ARM_IS_ALIAS);
 }
 
 static bool writes_pc(const struct arm_attempt *attempt) {
@@ -141,7 +142,11 @@ static bool search_stem(struct search *search, bool is_thumb, struct arm_code *c
       *code = make_code(search);
       return true;
     }
-    note_failure(&search->closest, &search->attempt);
+    if (is_closer(&search->attempt, &search->closest))
+      search->closest = search->attempt;
+    if (search->attempt.form->flags & ARM_IS_NARROW &&
+        is_closer(&search->attempt, &search->closest_narrow))
+      search->closest_narrow = search->attempt;
   }
   return false;
 }
@@ -198,6 +203,8 @@ bool arm_encode(const struct arm_context *context, const struct arm_mnemonic *mn
     }
   }
   arm_describe_refusal(&search.closest, context, encoding->error);
+  if (search.closest.problem == ARM_LACKS_FEATURE)
+    arm_add_narrow_refusal(&search.closest_narrow, context, encoding->error);
   return false;
 }
 
@@ -223,12 +230,14 @@ uint64_t arm_label_base(const struct arm_code *code, unsigned position, uint64_t
 /* Whether OTHER can take the place of FORM, now that sizes and features are settled. */
 static bool is_substitute(const struct arm_form *form, const struct arm_form *other) {
   enum { SAME_FLAGS = ARM_IS_NARROW | ARM_HOLDS_CONDITION | ARM_ONLY_IN_IT | ARM_ONLY_DIVIDED };
-  bool has_thumb2 = feature_set_meets(&arm_features[ARM_FEATURE_THUMB_V8M].closure,
-                                      &arm_requirements[other->requirement]) &&
-                    form->flags & ARM_IS_THUMB && !(form->flags & ARM_IS_NARROW);
-  return !((form->flags ^ other->flags) & SAME_FLAGS) &&
-         !memcmp(form->types, other->types, ARM_MAX_TYPES) &&
-         (other->requirement == form->requirement || has_thumb2);
+  if ((form->flags ^ other->flags) & SAME_FLAGS ||
+      memcmp(form->types, other->types, ARM_MAX_TYPES) != 0)
+    return false;
+  /* A processor that has a wide mov with a constant also has movw. */
+  bool is_wide = form->flags & ARM_IS_THUMB && !(form->flags & ARM_IS_NARROW);
+  return other->requirement == form->requirement ||
+         (is_wide && feature_set_meets(&arm_features[ARM_FEATURE_THUMB_V8M].closure,
+                                       &arm_requirements[other->requirement]));
 }
 
 static bool refill_as(struct arm_attempt *attempt, const struct arm_form *form,

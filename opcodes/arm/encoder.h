@@ -65,7 +65,7 @@ struct arm_code {
   uint8_t traits; /* Of enum arm_trait. */
 };
 
-enum { ARM_MESSAGE_ROOM = 200 };
+enum { ARM_MESSAGE_ROOM = 256 };
 
 struct arm_encoding {
   struct arm_code code;

@@ -59,4 +59,9 @@ const char *arm_check_rules(const struct arm_attempt *attempt, bool *is_error);
 void arm_describe_refusal(const struct arm_attempt *closest, const struct arm_context *context,
                           char message[ARM_MESSAGE_ROOM]);
 
+/* Where the processor lacks a wide form, what the user can mend is why no narrow one fits. This
+   adds that to MESSAGE, if one came close. */
+void arm_add_narrow_refusal(const struct arm_attempt *closest, const struct arm_context *context,
+                            char message[ARM_MESSAGE_ROOM]);
+
 #endif

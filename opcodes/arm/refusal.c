@@ -9,7 +9,7 @@ static const char *const plain_messages[] = {
     [ARM_WRONG_COUNT] = "wrong number of operands",
     [ARM_WRONG_TYPES] = "bad or missing data type for these operands",
     [ARM_WRONG_WIDTH] = "cannot honor width suffix",
-    [ARM_WRONG_PLACE] = "the 16-bit form sets the flags if, and only if, it is outside an IT block",
+    [ARM_WRONG_PLACE] = "the 16-bit form sets the flags, and has an `s', only outside an IT block",
     [ARM_WRONG_CONDITION] = "instruction cannot be conditional",
     [ARM_WRONG_PREDICATE] = "instruction cannot be predicated",
     [ARM_LACKS_D32] = "the selected FPU has only the registers d0 to d15",
@@ -28,6 +28,22 @@ static const char *const class_names[] = {
     [ARM_NAME] = "a name",
 };
 
+static const char *name_of_number(const struct arm_operand *operand) {
+  if (operand->field >= ARM_FIELD_JUMP)
+    return "branch";
+  if (operand->field >= ARM_FIELD_OFFSET)
+    return "offset";
+  return operand->class == ARM_SHIFT ? "shift" : "immediate";
+}
+
+static const char *name_of_register(const struct arm_operand *operand) {
+  if (operand->codec == ARM_CODEC_ALIGNED_BASE)
+    return "an alignment";
+  if (operand->marks & ARM_LANE)
+    return "a register or index";
+  return operand->class == ARM_CORE_LIST || operand->marks & ARM_LIST ? "a list" : "a register";
+}
+
 static void describe_range(const struct arm_operand *operand, int64_t value, char *message) {
   int64_t step = INT64_C(1) << lowest_set_bit(operand->bits.variable);
   int64_t least = operand->bits.constant, most = operand->bits.variable | least;
@@ -42,14 +58,10 @@ static void describe_range(const struct arm_operand *operand, int64_t value, cha
   if (operand->extra.width)
     least = -most;
   bool counts_down = operand->flags & ARM_COUNTS_DOWN;
-  int length = snprintf(message, ARM_MESSAGE_ROOM,
-                        "%s out of range: %" PRId64 " is not from %" PRId64 " to %" PRId64,
-                        operand->field >= ARM_FIELD_JUMP     ? "branch"
-                        : operand->field >= ARM_FIELD_OFFSET ? "offset"
-                        : operand->class == ARM_SHIFT        ? "shift"
-                                                             : "immediate",
-                        value, operand->bias + (counts_down ? -most : least),
-                        operand->bias + (counts_down ? -least : most));
+  int length = snprintf(
+      message, ARM_MESSAGE_ROOM, "%s out of range: %" PRId64 " is not from %" PRId64 " to %" PRId64,
+      name_of_number(operand), value, operand->bias + (counts_down ? -most : least),
+      operand->bias + (counts_down ? -least : most));
   if (step > 1)
     snprintf(message + length, ARM_MESSAGE_ROOM - length, " in steps of %" PRId64, step);
 }
@@ -104,12 +116,8 @@ void arm_describe_refusal(const struct arm_attempt *closest, const struct arm_co
                                                   : "");
     break;
   case ARM_WRONG_REGISTER:
-    snprintf(message, ARM_MESSAGE_ROOM, "operand %u: no form takes such a register%s", number,
-             closest->operand->codec == ARM_CODEC_ALIGNED_BASE ? " or alignment"
-             : closest->operand->marks & ARM_LANE              ? " or index"
-             : closest->operand->class == ARM_CORE_LIST || closest->operand->marks & ARM_LIST
-                 ? " list"
-                 : " here");
+    snprintf(message, ARM_MESSAGE_ROOM, "operand %u: no form takes such %s here", number,
+             name_of_register(closest->operand));
     break;
   case ARM_WRONG_VALUE:
     describe_value(closest, message);
@@ -128,4 +136,14 @@ void arm_describe_refusal(const struct arm_attempt *closest, const struct arm_co
   default:
     snprintf(message, ARM_MESSAGE_ROOM, "%s", plain_messages[closest->problem]);
   }
+}
+
+void arm_add_narrow_refusal(const struct arm_attempt *closest, const struct arm_context *context,
+                            char message[ARM_MESSAGE_ROOM]) {
+  if (closest->problem < ARM_WRONG_REGISTER || closest->problem == ARM_LACKS_FEATURE)
+    return;
+  char reason[ARM_MESSAGE_ROOM];
+  arm_describe_refusal(closest, context, reason);
+  size_t length = strlen(message);
+  snprintf(message + length, ARM_MESSAGE_ROOM - length, " (narrow: %.100s)", reason);
 }
