@@ -31,8 +31,10 @@ hello_source() { printf '#include <stdio.h>\nint main(void) { return puts("hello
 hello_object() { hello_source | object_of "$1" -g; }
 
 # The words that a compiler driver hands to the linker, less those for link-time optimisation.
+# The output is `out` for Windows too.
 link_line() {
-  "$@" -### -o out 2>&1 | grep collect2 | xargs printf '%s\n' | tail -n +2 | grep -v plugin
+  "$@" -### -o out 2>&1 | grep collect2 | xargs printf '%s\n' | tail -n +2 | grep -v plugin |
+    sed 's/^out\.exe$/out/'
 }
 
 function_addresses() {

@@ -15,7 +15,7 @@ struct grouping {
 };
 
 static const char *name_of(const struct grouping *grouping, uint32_t section) {
-  return view_name(grouping->view, grouping->view->sections.items[section].name_offset);
+  return view_section_name(grouping->view, section);
 }
 
 static bool is_code(const struct grouping *grouping, uint32_t section) {

@@ -84,7 +84,7 @@ void describe_dll(struct link *link, struct input *input) {
   for (uint32_t i = 0; i < map.file->section_count; i++)
     map.starts[i] = (struct sort_key){coff_nameless_section_at(map.file, i).address, i};
   sort_keys(map.starts, map.file->section_count);
-  struct view view = start_view(link, input, (struct span){0});
+  struct view view = start_view(link, input);
   if (!add_dll_exports(&view, &map))
     bad_input(link, input, "its export table is damaged or truncated");
   finish_view(&view);

@@ -106,6 +106,14 @@ static void check_addresses(struct link *link) {
   exit_if_errors(link);
 }
 
+static bool is_in_order(const uint8_t *entries, size_t count) {
+  for (size_t i = 1; i < count; i++)
+    if (load_le32(entries + i * FUNCTION_ENTRY_SIZE) <
+        load_le32(entries + (i - 1) * FUNCTION_ENTRY_SIZE))
+      return false;
+  return true;
+}
+
 /* The unwinder searches .pdata by halves. */
 static void sort_function_table(struct link *link) {
   struct output_section *output = find_output_section(link, ".pdata");
@@ -113,6 +121,10 @@ static void sort_function_table(struct link *link) {
     return;
   size_t count = output->size / FUNCTION_ENTRY_SIZE;
   uint8_t *unsorted = render_output(link, output);
+  if (is_in_order(unsorted, count)) {
+    replace_contents(link, output, (struct span){unsorted, output->size});
+    return;
+  }
   uint8_t *sorted = arena_copy(link_arena(link), unsorted, output->size);
   struct sort_key *keys = allocate_zeroed(count, sizeof *keys);
   for (size_t i = 0; i < count; i++)

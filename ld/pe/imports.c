@@ -13,7 +13,8 @@
 void add_import(struct view *view, const char *library, struct def_export export) {
   struct import_list *imports = &view->input->coff->imports;
   struct view_symbol symbol = {
-      .stored = {.name_offset = add_view_name(view, IMPORT_PREFIX, string_of(export.name)),
+      .stored = {.name_offset = add_view_name(view, &view->symbol_names, IMPORT_PREFIX,
+                                              string_of(export.name)),
                  .binding = STB_WEAK,
                  .section_field = SHN_ABS,
                  .value = imports->count}};
@@ -29,7 +30,7 @@ void describe_short_import(struct link *link, struct input *input) {
   struct error error;
   if (!coff_read_import(&import, input->elf.bytes, &error))
     bad_input(link, input, "%s", error.message);
-  struct view view = start_view(link, input, (struct span){0});
+  struct view view = start_view(link, input);
   bool is_nameless = !import.exported_name.data;
   add_import(&view, import.library,
              (struct def_export){
@@ -47,7 +48,7 @@ void describe_short_import(struct link *link, struct input *input) {
 void offer_def_imports(struct link *link, const char *path, size_t first) {
   const struct def_import_list *imports = &link->pe->def.imports;
   struct input *input = new_input(link, INPUT_OBJECT, path, (struct span){0});
-  struct view view = start_view(link, input, (struct span){0});
+  struct view view = start_view(link, input);
   for (const struct def_import *at = imports->items + first; at < VECTOR_END(imports); at++)
     add_import(&view,
                strchr(at->library, '.') ? at->library

@@ -64,8 +64,8 @@ static uint64_t flags_by_name(const char *name, uint64_t flags) {
 }
 
 static void add_section_header(struct view *view, const struct coff_section *section) {
-  uint32_t name_offset = add_view_name(view, "", section->name);
-  const char *name = view_name(view, name_offset);
+  uint32_t name_offset = add_view_name(view, &view->section_names, "", section->name);
+  const char *name = name_at(&view->section_names, name_offset);
   unsigned power = (section->flags & COFF_SECTION_ALIGNMENT) >> COFF_ALIGNMENT_SHIFT;
   bool is_zeros = section->flags & COFF_SECTION_ZEROS || (!section->offset && section->file_size);
   uint64_t flags = flags_of(section->flags);
@@ -135,31 +135,44 @@ static void place_weak(struct view *view, struct view_symbol *symbol,
 
 /* Microsoft's import descriptors refer to where their tables start by an undefined section symbol.
    An empty section of that name marks the place. */
-static void place_in_new_section(struct view *view, struct view_symbol *symbol) {
-  symbol->section = (uint32_t)view->sections.count;
-  VECTOR_PUSH(&view->sections, (struct elf_section){symbol->stored.name_offset, SHT_PROGBITS,
-                                                    SHF_ALLOC, .alignment = sizeof(uint64_t)});
+static uint32_t add_empty_section(struct view *view, struct string name) {
+  uint32_t name_offset = add_view_name(view, &view->section_names, "", name);
+  VECTOR_PUSH(&view->sections, (struct elf_section){name_offset, SHT_PROGBITS, SHF_ALLOC,
+                                                    .alignment = sizeof(uint64_t)});
+  return (uint32_t)view->sections.count - 1;
 }
 
-static uint32_t add_local(struct view *view, struct section_facts *facts, struct view_symbol symbol,
+static struct view_symbol named_symbol(struct view *view, const struct coff_symbol *stored) {
+  return (struct view_symbol){
+      .stored = {.name_offset = add_view_name(view, &view->symbol_names, "", stored->name),
+                 .type = coff_symbol_is_function(stored) ? STT_FUNC : STT_NOTYPE}};
+}
+
+/* The symbols of an import library's sections have no definitions, and are known by their names. */
+static bool is_section_symbol(const struct view *view, const struct coff_symbol *stored) {
+  if (stored->storage_class == COFF_CLASS_SECTION)
+    return true;
+  return stored->section > 0 && !stored->value && !stored->type &&
+         (stored->extra_count ||
+          string_is(stored->name, view_section_name(view, (uint32_t)stored->section)));
+}
+
+static uint32_t add_local(struct view *view, struct section_facts *facts,
                           const struct coff_symbol *stored) {
-  bool names_section = stored->storage_class == COFF_CLASS_SECTION;
-  if (stored->section == COFF_SYMBOL_UNDEFINED && !names_section)
-    return NO_SYMBOL;
-  if (stored->section == COFF_SYMBOL_UNDEFINED) {
-    place_in_new_section(view, &symbol);
-  } else {
+  struct view_symbol symbol = {.stored = {.type = STT_SECTION, .section_field = SHN_ABS}};
+  if (!is_section_symbol(view, stored)) {
+    if (stored->section == COFF_SYMBOL_UNDEFINED)
+      return NO_SYMBOL;
+    symbol = named_symbol(view, stored);
     place_like(&symbol, stored);
-    struct section_facts *own = &facts[symbol.section];
-    uint32_t section_name = view->sections.items[symbol.section].name_offset;
-    names_section |= !stored->value && (section_name == symbol.stored.name_offset ||
-                                        string_is(stored->name, view_name(view, section_name)));
-    own->has_named_local |= !names_section;
-    if (names_section && stored->extra_count && !own->definition.selection)
-      own->definition = coff_decode_section_definition(stored->extra);
+    facts[symbol.section].has_named_local = true;
+  } else if (stored->section == COFF_SYMBOL_UNDEFINED) {
+    symbol.section = add_empty_section(view, stored->name);
+  } else if (stored->section > 0) {
+    symbol.section = (uint32_t)stored->section;
+    if (stored->extra_count && !facts[symbol.section].definition.selection)
+      facts[symbol.section].definition = coff_decode_section_definition(stored->extra);
   }
-  if (names_section)
-    symbol.stored = (struct elf_symbol){.type = STT_SECTION, .section_field = SHN_ABS};
   VECTOR_PUSH(&view->locals, symbol);
   return (uint32_t)view->locals.count - 1;
 }
@@ -167,8 +180,8 @@ static uint32_t add_local(struct view *view, struct section_facts *facts, struct
 /* A weak definition of the plain name, for the case that the import has no stub. */
 static void offer_auto_import(struct view *view, struct view_symbol slot) {
   if (!view->link->import_prefix ||
-      !starts_with(view_name(view, slot.stored.name_offset), IMPORT_PREFIX) ||
-      !same_text(view_name(view, view->sections.items[slot.section].name_offset), ".idata$5"))
+      !starts_with(name_at(&view->symbol_names, slot.stored.name_offset), IMPORT_PREFIX) ||
+      !same_text(view_section_name(view, slot.section), ".idata$5"))
     return;
   slot.stored.name_offset += strlen(IMPORT_PREFIX);
   slot.stored.binding = STB_WEAK;
@@ -178,12 +191,13 @@ static void offer_auto_import(struct view *view, struct view_symbol slot) {
 
 /* GNU as lists a section's symbols in no fixed order, but ".text$f" is for `f`. */
 static bool is_named_for(const struct view *view, uint32_t section, struct string symbol) {
-  const char *dollar = strchr(view_name(view, view->sections.items[section].name_offset), '$');
+  const char *dollar = strchr(view_section_name(view, section), '$');
   return dollar && string_is(symbol, dollar + 1);
 }
 
 static uint32_t add_global(struct view *view, struct section_facts *facts,
-                           struct view_symbol symbol, const struct coff_symbol *stored) {
+                           const struct coff_symbol *stored) {
+  struct view_symbol symbol = named_symbol(view, stored);
   symbol.stored.binding = STB_GLOBAL;
   if (stored->storage_class == COFF_CLASS_WEAK)
     place_weak(view, &symbol, stored);
@@ -212,10 +226,7 @@ static uint32_t add_symbol(struct view *view, struct section_facts *facts,
   if (stored->section < COFF_SYMBOL_ABSOLUTE || stored->storage_class == COFF_CLASS_FUNCTION ||
       stored->storage_class == COFF_CLASS_BLOCK)
     return NO_SYMBOL;
-  struct view_symbol symbol = {
-      .stored = {.name_offset = add_view_name(view, "", stored->name),
-                 .type = coff_symbol_is_function(stored) ? STT_FUNC : STT_NOTYPE}};
-  return (is_global(stored) ? add_global : add_local)(view, facts, symbol, stored);
+  return (is_global(stored) ? add_global : add_local)(view, facts, stored);
 }
 
 static void add_symbols(struct view *view, struct section_facts *facts) {
@@ -235,7 +246,11 @@ static void add_symbols(struct view *view, struct section_facts *facts) {
 
 static void describe_object(struct link *link, struct input *input) {
   const struct coff_file *file = &input->coff->file;
-  struct view view = start_view(link, input, file->strings);
+  struct view view = start_view(link, input);
+  view.section_names.stored =
+      (struct span){file->bytes.data, min_u64(file->bytes.size, UINT32_MAX)};
+  view.symbol_names.stored = (struct span){
+      file->symbols.data, min_u64(file->symbols.size + file->strings.size, UINT32_MAX)};
   struct section_facts *facts = allocate_zeroed((size_t)file->section_count + 1, sizeof *facts);
   VECTOR_RESERVE(&view.sections, file->section_count);
   VECTOR_RESERVE(&view.locals, file->section_count);

@@ -4,26 +4,29 @@
 
 static const struct elf_encoding encoding = {.is_64 = true};
 
-struct view start_view(struct link *link, struct input *input, struct span file_names) {
-  struct view view = {link, input, .file_names = file_names};
+struct view start_view(struct link *link, struct input *input) {
+  struct view view = {.link = link, .input = input};
   if (!input->coff)
     input->coff = ARENA_NEW(link_arena(link), struct coff_input);
   VECTOR_PUSH(&view.sections, (struct elf_section){0});
   VECTOR_PUSH(&view.locals, (struct view_symbol){0});
-  buffer_append_byte(&view.added_names, 0); /* Offset zero stands for no name. */
   return view;
 }
 
-uint32_t add_view_name(struct view *view, const char *prefix, struct string name) {
-  uintptr_t stored_offset = (uintptr_t)name.data - (uintptr_t)view->file_names.data;
-  if (!*prefix && stored_offset < view->file_names.size)
-    return (uint32_t)stored_offset;
-  size_t offset = view->file_names.size + view->added_names.size;
-  if (offset > INT32_MAX)
-    bad_input(view->link, view->input, "its names take more than the limit of 2 GiB");
-  buffer_append(&view->added_names, prefix, strlen(prefix));
-  buffer_append(&view->added_names, name.data, name.length);
-  buffer_append_byte(&view->added_names, 0);
+/* Offset zero stands for no name. A name of 8 bytes has a NUL only if the next field starts so. */
+uint32_t add_view_name(const struct view *view, struct view_names *names, const char *prefix,
+                       struct string name) {
+  uintptr_t place = (uintptr_t)name.data - (uintptr_t)names->stored.data;
+  if (!*prefix && place && span_holds(names->stored, place, name.length + 1) &&
+      !name.data[name.length])
+    return (uint32_t)place;
+  buffer_append_byte(&names->added, 0);
+  size_t offset = names->stored.size + names->added.size;
+  if (offset > UINT32_MAX)
+    bad_input(view->link, view->input, "it is larger than COFF's limit of 4 GiB");
+  buffer_append(&names->added, prefix, strlen(prefix));
+  buffer_append(&names->added, name.data, name.length);
+  buffer_append_byte(&names->added, 0);
   return (uint32_t)offset;
 }
 
@@ -40,14 +43,18 @@ static void encode_symbols(const struct view_symbol_list *symbols, size_t first,
   }
 }
 
-static struct span join_names(const struct view *view) {
-  size_t stored = view->file_names.size;
-  uint8_t *names = arena_allocate(link_arena(view->link), stored + view->added_names.size);
+/* Most objects add no name, and so need no copy. */
+static struct span finish_names(struct arena *arena, struct view_names *names) {
+  size_t stored = names->stored.size;
+  size_t size = stored + names->added.size;
+  if (size == stored)
+    return names->stored;
+  uint8_t *joined = arena_allocate(arena, size);
   if (stored)
-    memcpy(names, view->file_names.data, stored);
-  memcpy(names + stored, view->added_names.data, view->added_names.size);
-  names[0] = 0;
-  return (struct span){names, stored + view->added_names.size};
+    memcpy(joined, names->stored.data, stored);
+  memcpy(joined + stored, names->added.data, names->added.size);
+  buffer_release(&names->added);
+  return (struct span){joined, size};
 }
 
 static struct elf_symbol_table make_symbol_table(const struct view *view, struct span names) {
@@ -72,9 +79,9 @@ void finish_view(struct view *view) {
   elf->header = elf_new_header(encoding, ET_REL, view->link->machine->machine);
   elf->section_table = headers;
   elf->section_count = (uint32_t)view->sections.count;
-  elf->section_names = join_names(view);
-  view->input->table = make_symbol_table(view, elf->section_names);
-  buffer_release(&view->added_names);
+  elf->section_names = finish_names(link_arena(view->link), &view->section_names);
+  view->input->table =
+      make_symbol_table(view, finish_names(link_arena(view->link), &view->symbol_names));
   VECTOR_RELEASE(&view->sections);
   VECTOR_RELEASE(&view->locals);
   VECTOR_RELEASE(&view->globals);

@@ -19,26 +19,36 @@ struct section_facts {
   bool is_comdat, has_named_local;
 };
 
+/* A table of names: a part of the file itself, and then those that are not in it with a NUL. */
+struct view_names {
+  struct span stored;
+  struct buffer added;
+};
+
 struct view {
   struct link *link;
   struct input *input;
   struct VECTOR(struct elf_section) sections;
   struct view_symbol_list locals, globals;
-  struct span file_names;    /* The view's names are the file's string table, */
-  struct buffer added_names; /* and then these. */
+  struct view_names section_names, symbol_names;
 };
 
 /* Gives INPUT its `coff`, and starts a view with the null section and the null symbol. */
-struct view start_view(struct link *link, struct input *input, struct span file_names);
+struct view start_view(struct link *link, struct input *input);
 
-/* The offset of PREFIX and NAME among the view's names. */
-uint32_t add_view_name(struct view *view, const char *prefix, struct string name);
+/* The offset of PREFIX and NAME in NAMES, which is one of the view's tables. */
+uint32_t add_view_name(const struct view *view, struct view_names *names, const char *prefix,
+                       struct string name);
 
 /* It is good until the next name is added. */
-static inline const char *view_name(const struct view *view, uint32_t offset) {
-  size_t stored = view->file_names.size;
-  return (const char *)(offset < stored ? view->file_names.data + offset
-                                        : view->added_names.data + (offset - stored));
+static inline const char *name_at(const struct view_names *names, uint32_t offset) {
+  size_t stored = names->stored.size;
+  return (const char *)(offset < stored ? names->stored.data + offset
+                                        : names->added.data + (offset - stored));
+}
+
+static inline const char *view_section_name(const struct view *view, uint32_t section) {
+  return section ? name_at(&view->section_names, view->sections.items[section].name_offset) : "";
 }
 
 /* For a stand-in: defines the symbols by which EXPORT of LIBRARY is imported. */
