@@ -146,6 +146,8 @@ struct elf_section elf_decode_section(struct elf_encoding encoding, const uint8_
   if (encoding.is_64 && !encoding.big_endian)
     return move_section(decoding((struct elf_encoding){.is_64 = true}, at),
                         (struct elf_section){0});
+  if (!encoding.big_endian)
+    return move_section(decoding((struct elf_encoding){0}, at), (struct elf_section){0});
   return move_section(decoding(encoding, at), (struct elf_section){0});
 }
 

@@ -49,6 +49,10 @@ enum arm_place {
   ARM_PLACE_THUMB_BF18,  /* bfl. */
 };
 
+/* Nearly every call in an object is one of these, whose addend only makes up for the pc's lead. */
+#define ARM_BL_TO_ITSELF 0xebfffffeU
+#define ARM_THUMB_BL_TO_ITSELF 0xf7fffffeU
+
 bool arm_place_is_thumb(enum arm_place field);
 
 /* The instruction or number that TYPE applies to. A 32-bit Thumb instruction has its first

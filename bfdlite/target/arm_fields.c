@@ -75,9 +75,14 @@ static bool swaps_halves(const struct relocation_type *type, bool big_endian) {
   return fields[type->field].is_thumb && type->size == 4 && !big_endian;
 }
 
-uint32_t arm_load_place(const struct relocation_type *type, const uint8_t *place, bool big_endian) {
+static ALWAYS_INLINE uint32_t load_place(const struct relocation_type *type, const uint8_t *place,
+                                         bool big_endian) {
   uint32_t bits = (uint32_t)load_uint(place, type->size, big_endian);
   return swaps_halves(type, big_endian) ? rotate_right(bits, 16) : bits;
+}
+
+uint32_t arm_load_place(const struct relocation_type *type, const uint8_t *place, bool big_endian) {
+  return load_place(type, place, big_endian);
 }
 
 void arm_store_place(const struct relocation_type *type, uint8_t *place, bool big_endian,
@@ -99,7 +104,9 @@ static uint32_t flip_j_bits(const struct relocation_type *type, uint32_t number)
 }
 
 int64_t arm_read_addend(const struct relocation_type *type, const uint8_t *place, bool big_endian) {
-  uint32_t instruction = arm_load_place(type, place, big_endian), number = 0;
+  uint32_t instruction = load_place(type, place, big_endian), number = 0;
+  if (type->field == ARM_PLACE_THUMB_BRANCH24 && instruction == ARM_THUMB_BL_TO_ITSELF)
+    return -4;
   const struct field *field = field_of(type, instruction);
   for (size_t i = 0; i < COUNT_OF(field->pieces) && field->pieces[i].width; i++) {
     struct piece piece = field->pieces[i];
@@ -151,7 +158,7 @@ static int64_t own_groups(const struct relocation_type *type, int64_t value) {
 
 static enum arm_fit write_number(const struct relocation_type *type, uint8_t *place,
                                  bool big_endian, int64_t value) {
-  uint32_t instruction = arm_load_place(type, place, big_endian);
+  uint32_t instruction = load_place(type, place, big_endian);
   const struct field *field = field_of(type, instruction);
   if (field->form == MAGNITUDE) {
     instruction &= ~(field->positive | field->negative);

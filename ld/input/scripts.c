@@ -1,4 +1,5 @@
 /* Reading the scripts that the command line gives or implies, and taking the files they name. */
+#include "bfdlite/archive/archive.h"
 #include "ld/input/inputs.h"
 #include "ld/input/search.h"
 #include "support/input_search.h"
@@ -100,6 +101,19 @@ void read_default_script(struct link *link) {
     read_ordering_file(link, find_script(link, settings->ordering_file));
 }
 
+/* The scripts of STM32Cube name libc.a, libm.a and libgcc.a, without a folder, under /DISCARD/. GNU
+   ld finds those in the search path, and takes them for other files than the ones of -l. So the
+   rules match nothing. */
+static bool is_archive_in_search_path(struct link *link, const char *name) {
+  struct request request = {.kind = REQUEST_FILE, .name = name, .script = ""};
+  struct found_file found;
+  if (!look_for_input(link, &request, &found))
+    return false;
+  bool is_archive = archive_has_magic(found.file.bytes);
+  input_close(&found.file);
+  return is_archive;
+}
+
 /* A rule for a file that is not in the link is a slip, which would leave its sections elsewhere. */
 void check_named_files(struct link *link) {
   const struct string_list *names = &link->script.named_files;
@@ -114,7 +128,7 @@ void check_named_files(struct link *link) {
   for (size_t i = 0; i < names->count; i++) {
     size_t count = known.count;
     name_map_insert(&known, string_of(names->items[i]));
-    if (known.count > count)
+    if (known.count > count && !is_archive_in_search_path(link, names->items[i]))
       report_error("cannot find %s, which a rule of the script names", names->items[i]);
   }
   name_map_release(&known);

@@ -125,7 +125,7 @@ static struct island *add_island(struct link *link, const struct veneer_scheme *
   island->scheme = scheme;
   island->section = new_generated_section(link, write_island, island, 0);
   island->section->name = ".stub";
-  island->section->flags = neighbour->flags & (SHF_ALLOC | SHF_EXECINSTR | SHF_MASKPROC);
+  island->section->flags = SHF_ALLOC | SHF_EXECINSTR;
   raise_alignment(island->section, scheme->alignment);
   island->address = end_of(neighbour);
   island->used = scheme->header_size;

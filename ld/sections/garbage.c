@@ -75,8 +75,14 @@ static void follow_pending(struct marker *marker) {
   VECTOR_RELEASE(&marker->pending);
 }
 
-static bool is_root(const struct input_section *section) {
-  if (section->is_kept || section->flags & SHF_GNU_RETAIN || section->form == FORM_FRAMES ||
+/* Where code is unwound through an index, a lone end mark of .eh_frame ends nothing. */
+static bool is_idle_end_mark(const struct link *link, const struct input_section *frames) {
+  return link->target->unwind_index_type && frames->input_size <= sizeof(uint32_t);
+}
+
+static bool is_root(const struct link *link, const struct input_section *section) {
+  if (section->is_kept || section->flags & SHF_GNU_RETAIN ||
+      (section->form == FORM_FRAMES && !is_idle_end_mark(link, section)) ||
       section->file->kind == INPUT_INTERNAL)
     return true;
   if (section->type == SHT_NOTE)
@@ -95,7 +101,7 @@ static void unmark_object(struct link *link, struct input *input) {
 static void mark_own_roots(struct marker *marker, const struct input *input) {
   const struct link *link = marker->link;
   for (uint32_t i = 1; i < input->section_count; i++)
-    if (input->sections[i] && is_root(input->sections[i]))
+    if (input->sections[i] && is_root(link, input->sections[i]))
       mark(marker, input->sections[i]);
   for (uint32_t i = input->first_global; i < input->symbol_count; i++) {
     const struct symbol *symbol = input->symbols[i];

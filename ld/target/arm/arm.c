@@ -181,7 +181,20 @@ static void prepare(struct link *link) {
     arm_prepare_swapping(link);
 }
 
+/* An output section is execute-only if all that it holds is. */
+static void check_pure_code(struct link *link, struct statement *statement, void *context) {
+  (void)link, (void)context;
+  if (statement->kind != STATEMENT_RULE)
+    return;
+  struct output_section *output = statement->rule->output;
+  const struct section_list *sections = &statement->rule->sections;
+  for (size_t i = 0; output->flags & SHF_ARM_PURE_CODE && i < sections->count; i++)
+    if (sections->items[i]->size && !(sections->items[i]->flags & SHF_ARM_PURE_CODE))
+      output->flags &= ~(uint64_t)SHF_ARM_PURE_CODE;
+}
+
 static bool finish_sections(struct link *link) {
+  visit_statements(link, check_pure_code, NULL);
   arm_label_plt(link);
   bool has_gateways = arm_place_gateways(link);
   return arm_finish_unwind_index(link) || has_gateways;

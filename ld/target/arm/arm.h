@@ -64,7 +64,6 @@ void arm_label_plt(struct link *link);
 
 /* Fills in a branch of SITE that may change state or need a veneer. */
 void arm_store_branch(struct link *link, const struct site *site, uint8_t *field);
-bool arm_is_long_branch(const struct link *link, uint32_t type);
 bool arm_add_veneers(struct link *link);
 
 /* Where the branch of SITE goes, which may be a veneer. The lowest bit is set for Thumb code. A
@@ -100,6 +99,13 @@ bool arm_is_for_import_library(const struct link *link, const struct symbol *sym
 
 static inline const struct relocation_type *arm_type(const struct link *link, uint32_t type) {
   return &link->machine->relocations[type];
+}
+
+/* Whether a relocation of TYPE is for a branch that a veneer may serve. */
+static inline bool arm_is_long_branch(const struct link *link, uint32_t type) {
+  enum arm_place place = arm_type(link, type)->field;
+  return place == ARM_PLACE_BRANCH || place == ARM_PLACE_THUMB_BRANCH24 ||
+         place == ARM_PLACE_THUMB_BRANCH19;
 }
 
 /* The instruction at SITE in its input, taken as one that relocations of TYPE apply to. */

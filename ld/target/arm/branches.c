@@ -82,12 +82,6 @@ struct branch {
   bool is_call; /* It may be either of bl and blx. */
 };
 
-bool arm_is_long_branch(const struct link *link, uint32_t type) {
-  enum arm_place place = arm_type(link, type)->field;
-  return place == ARM_PLACE_BRANCH || place == ARM_PLACE_THUMB_BRANCH24 ||
-         place == ARM_PLACE_THUMB_BRANCH19;
-}
-
 static uint32_t reach_of(enum arm_place place) {
   if (place == ARM_PLACE_THUMB_BRANCH24)
     return arm_processor.has_long_bl ? 16 * MIB : 4 * MIB;
@@ -195,10 +189,20 @@ uint64_t arm_branch_target(const struct link *link, const struct site *site) {
   return branch.destination;
 }
 
+/* The usual cause is a link without -mcpu, which takes the C library for Arm state. */
+static bool calls_impossible_code(const struct link *link, const struct symbol *symbol) {
+  return arm_processor.is_thumb_only && symbol->type == STT_FUNC && !(symbol->value & 1) &&
+         is_placed_code(symbol->section) && !link->settings->allows_mismatch;
+}
+
 void arm_store_branch(struct link *link, const struct site *site, uint8_t *field) {
   const struct relocation_type *type = arm_type(link, site->type);
   bool big_endian = link->encoding.big_endian;
   struct branch branch = read_branch(link, site);
+  if (calls_impossible_code(link, site->symbol))
+    report_site(link, site,
+                "goes to Arm code, which the M profile can not run; give the same -mcpu "
+                "when you compile and when you link");
   if (!route(link, site, &branch)) {
     report_overflow(link, site);
     return;
@@ -230,11 +234,42 @@ static void write_veneer(struct link *link, const struct veneer *veneer, uint8_t
                   read_branch(link, &veneer->need.site).destination);
 }
 
+/* Whether a call reaches any address of the output from any other, in either state. */
+static bool calls_reach_everywhere(const struct link *link) {
+  uint64_t start = UINT64_MAX, end = 0;
+  for (size_t i = 0; i < link->outputs.count; i++) {
+    const struct output_section *output = link->outputs.items[i];
+    if (output->flags & SHF_EXECINSTR) {
+      start = min_u64(start, output->address);
+      end = max_u64(end, output->address + output->size);
+    }
+  }
+  return arm_processor.has_blx && end - start + pc_lead(false) < reach_of(ARM_PLACE_THUMB_BRANCH24);
+}
+
+/* A quick test that spares most relocations the full one: a plain call of a function's start. */
+static bool is_call_within_code(const struct link *link, const struct input_section *section,
+                                struct elf_relocation relocation) {
+  const struct symbol *symbol = section->file->symbols[relocation.symbol];
+  const struct input_section *home = symbol->section;
+  if (!home || !(home->flags & section->flags & SHF_EXECINSTR) || symbol->value > home->size ||
+      section->has_addends)
+    return false;
+  uint32_t instruction =
+      arm_load_place(arm_type(link, relocation.type), section->data + relocation.offset,
+                     link->encoding.big_endian);
+  return (relocation.type == R_ARM_THM_CALL && instruction == ARM_THUMB_BL_TO_ITSELF) ||
+         (relocation.type == R_ARM_CALL && instruction == ARM_BL_TO_ITSELF);
+}
+
+static bool is_compact; /* What calls_reach_everywhere says in this round. */
+
 static void search_section(struct link *link, const struct input_section *section,
                            struct veneer_need_list *needs) {
   for (uint32_t i = 0; i < section->relocation_count; i++) {
-    /* The scan has checked each type. */
-    if (!arm_is_long_branch(link, relocation_of(section, i).type))
+    struct elf_relocation relocation = relocation_of(section, i); /* The scan has checked it. */
+    if (!arm_is_long_branch(link, relocation.type) ||
+        (is_compact && is_call_within_code(link, section, relocation)))
       continue;
     struct site site;
     read_refined_site(link, section, i, &site);
@@ -281,5 +316,6 @@ static void introduce(struct link *link, struct veneer *veneer) {
 bool arm_add_veneers(struct link *link) {
   static const struct veneer_scheme scheme = {VENEER_ALIGNMENT, .search = search,
                                               .introduce = introduce};
+  is_compact = calls_reach_everywhere(link);
   return add_veneers(link, &scheme);
 }

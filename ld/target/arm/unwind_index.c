@@ -13,10 +13,11 @@ enum { ENTRY_SIZE = 8, WORD_SIZE = 4, CANNOT_UNWIND = 1, DROPPED = -1 };
 /* A walk over the code by rising address. */
 struct walk {
   struct link *link;
-  struct input_section *last_index; /* Null before the first. */
-  uint32_t last_symbol;             /* The index of a symbol in its code. */
-  uint32_t last_word;               /* The second word of its last entry. */
-  struct VECTOR(int64_t) new_offsets;
+  struct input_section *last_index;   /* Null before the first. */
+  uint32_t last_symbol;               /* The index of a symbol in its code. */
+  uint32_t last_word;                 /* The second word of its last entry. */
+  struct section_list indexes;        /* Those of the current code that are still to come. */
+  struct VECTOR(int64_t) new_offsets; /* For each entry of the current index. */
   bool has_changed;
 };
 
@@ -136,16 +137,15 @@ static void visit_index(struct walk *walk, struct input_section *index) {
 
 /* A section's dependents are listed from its last to its first. */
 static void visit_code(struct walk *walk, const struct input_section *code) {
-  struct section_list indexes = {0};
+  struct section_list *indexes = &walk->indexes;
   struct input_section *const *all = code->file->sections;
   for (uint32_t i = code->first_dependent; i; i = all[i]->next_dependent)
     if (is_index(all[i]))
-      VECTOR_PUSH(&indexes, all[i]);
-  if (!indexes.count && code->size)
+      VECTOR_PUSH(indexes, all[i]);
+  if (!indexes->count && code->size)
     end_coverage(walk);
-  for (size_t i = indexes.count; i-- > 0;)
-    visit_index(walk, indexes.items[i]);
-  VECTOR_RELEASE(&indexes);
+  while (indexes->count)
+    visit_index(walk, indexes->items[--indexes->count]);
 }
 
 static void visit_output(struct walk *walk, const struct output_section *output) {
@@ -169,6 +169,7 @@ bool arm_finish_unwind_index(struct link *link) {
       walk.last_index = NULL;
   }
   end_coverage(&walk);
+  VECTOR_RELEASE(&walk.indexes);
   VECTOR_RELEASE(&walk.new_offsets);
   VECTOR_RELEASE(&order);
   return walk.has_changed;
