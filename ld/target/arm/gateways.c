@@ -113,6 +113,11 @@ void arm_create_gateways(struct link *link) {
       add_entry_function(link, link->symbols.items[i]);
   if (arm_settings.old_import_library)
     read_old_library(link, arm_settings.old_import_library);
+  if (arm_settings.makes_gateway_library && link->settings->import_library &&
+      !gateways.by_name.count)
+    report_error("no symbol found for import library %s; mark entry functions with "
+                 "cmse_nonsecure_entry, and under LTO with `used' too",
+                 link->settings->import_library);
   if (!gateways.list.count)
     return;
   gateways.section =

@@ -22,11 +22,11 @@ struct walk {
 };
 
 static bool is_index(const struct input_section *section) {
-  return section->type == SHT_ARM_EXIDX && section->output && section->data &&
-         section->size % ENTRY_SIZE == 0;
+  return section->type == SHT_ARM_EXIDX && section->output && section->form == FORM_PLAIN &&
+         section->data && section->size % ENTRY_SIZE == 0;
 }
 
-/* A copy of INDEX with room for one more entry and relocation, and none of either yet. */
+/* The new contents of an index, with room for one more entry and its relocation. */
 struct copy {
   uint8_t *data, *relocations;
   uint32_t relocation_count;
