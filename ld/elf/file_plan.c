@@ -113,6 +113,9 @@ void place_outputs(struct link *link) {
 }
 
 void plan_file(struct link *link) {
+  if (link->encoding.big_endian &&
+      (link->settings->merges_debug_names || link->settings->gdb_index))
+    fatal("--gdb-index and --debug-names are not supported for big-endian output");
   if (link->settings->merges_debug_names)
     merge_debug_names(link);
   if (link->settings->gdb_index)

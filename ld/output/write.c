@@ -176,7 +176,7 @@ static void write_contents(struct writing *writing, struct writing *debug) {
   if (debug) {
     const struct output_section *debug_link = link->debug_file.link_section;
     uint8_t crc[sizeof(uint32_t)];
-    store_le32(crc, debug->crc);
+    store_u32(link, crc, debug->crc);
     write_at(writing, debug_link->file_offset + debug_link->size - sizeof crc,
              (struct span){crc, sizeof crc});
   }
