@@ -5,6 +5,8 @@
 #include "support/input_file.h"
 #include "support/named_value.h"
 
+#include <iconv.h>
+
 enum token_kind {
   TOKEN_END,
   TOKEN_WORD,
@@ -37,11 +39,12 @@ static bool is_word_character(char character) {
          character != ';' && character != '"';
 }
 
+/* A comment starts with a semicolon or, as GNU's dlltool has it, with a star where a word could. */
 static void skip_space_and_comments(struct parser *parser) {
   bool is_comment = false;
   for (; parser->next < parser->end; parser->next++) {
     char character = *parser->next;
-    is_comment = character == ';' || (is_comment && character != '\n');
+    is_comment = character == ';' || character == '*' || (is_comment && character != '\n');
     if (!character || (!is_comment && (unsigned char)character > ' '))
       return;
     parser->line += character == '\n';
@@ -104,7 +107,8 @@ static bool expected(const struct parser *parser, const char *what) {
                 what);
   if (token->kind == TOKEN_BAD)
     return FAIL(parser->error, "%zu: syntax error: %s", token->line,
-                token->text.data[0] ? "a quote is not closed" : "a NUL byte; is the file UTF-16?");
+                token->text.data[0] ? "a quote is not closed"
+                                    : "a NUL byte; UTF-16 needs a byte-order mark");
   return FAIL(parser->error, "%zu: syntax error: expected %s, not '%.*s'", token->line, what,
               (int)min_u64(token->text.length, LONGEST_QUOTATION), token->text.data);
 }
@@ -185,25 +189,43 @@ static uint32_t section_attribute(const struct token *token) {
 
 static bool is_at_statement(const struct parser *parser);
 
-/* (NAME | LIBRARY) [name] [,] [BASE = address] */
-static bool parse_module(struct parser *parser, const char *extension) {
-  struct def_file *def = parser->def;
-  const char *name = NULL;
-  if (!parser->token.starts_line && !is_keyword(&parser->token, "BASE") &&
-      !parse_name(parser, &name))
-    return false;
-  if (name) {
-    name = path_base_name(strrchr(name, '\\') ? strrchr(name, '\\') + 1 : name);
-    def->name = strchr(name, '.') ? name : arena_printf(parser->arena, "%s%s", name, extension);
-  }
+/* These words were for 16-bit Windows, and old files still have them. */
+static bool take_obsolete_word(struct parser *parser) {
+  static const char *const words[] = {"INITINSTANCE", "INITGLOBAL", "TERMINSTANCE", "TERMGLOBAL",
+                                      "RESIDENTNAME"};
+  for (size_t i = 0; !parser->token.starts_line && i < COUNT_OF(words); i++)
+    if (take_attribute(parser, words[i]))
+      return true;
+  return false;
+}
+
+static bool parse_base(struct parser *parser) {
   bool has_comma = take(parser, TOKEN_COMMA);
   bool has_keyword = take_attribute(parser, "BASE");
   if (!has_comma && !has_keyword)
     return true;
   if (has_keyword && !take(parser, TOKEN_EQUALS))
     return expected(parser, "'='");
-  def->has_image_base = true;
-  return parse_integer(parser, UINT64_MAX, &def->image_base);
+  parser->def->has_image_base = true;
+  return parse_integer(parser, UINT64_MAX, &parser->def->image_base);
+}
+
+/* (NAME | LIBRARY) [name] [,] [BASE = address] */
+static bool parse_module(struct parser *parser, const char *extension) {
+  struct def_file *def = parser->def;
+  const char *name = NULL;
+  bool is_absent = parser->token.starts_line && is_at_statement(parser);
+  if (!is_absent && !is_keyword(&parser->token, "BASE") && !parse_name(parser, &name))
+    return false;
+  if (name) {
+    name = path_base_name(strrchr(name, '\\') ? strrchr(name, '\\') + 1 : name);
+    def->name = strchr(name, '.') ? name : arena_printf(parser->arena, "%s%s", name, extension);
+  }
+  if (!parse_base(parser))
+    return false;
+  while (take_obsolete_word(parser))
+    continue;
+  return true;
 }
 
 static bool parse_library(struct parser *parser) {
@@ -278,7 +300,8 @@ static bool parse_export(struct parser *parser) {
     } else if (take(parser, TOKEN_AT)) {
       export.has_ordinal = true;
       is_sound = parse_small_integer(parser, &export.ordinal);
-    } else if (!take(parser, TOKEN_COMMA) && !take_export_flag(parser, &export)) {
+    } else if (!take(parser, TOKEN_COMMA) && !take_export_flag(parser, &export) &&
+               !take_obsolete_word(parser)) {
       break;
     }
   }
@@ -402,7 +425,24 @@ static bool parse_statement(struct parser *parser) {
   return true;
 }
 
+/* Visual Studio and PowerShell save text in UTF-16, after a byte-order mark. */
+static bool decode_utf16(struct span *text, struct arena *arena, struct error *error) {
+  if (!span_starts_with(*text, "\xff\xfe", 2) && !span_starts_with(*text, "\xfe\xff", 2))
+    return true;
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  if ((intptr_t)converter == -1)
+    return FAIL(error, "1: the C library cannot read UTF-16");
+  size_t left = text->size, room = 2 * text->size;
+  char *from = (char *)text->data, *start = arena_allocate(arena, room), *to = start;
+  iconv(converter, &from, &left, &to, &room);
+  iconv_close(converter);
+  *text = (struct span){(const uint8_t *)start, (size_t)(to - start)};
+  return left == 0 || FAIL(error, "1: the file starts as UTF-16, but is damaged");
+}
+
 bool def_parse(struct def_file *def, struct span text, struct arena *arena, struct error *error) {
+  if (!decode_utf16(&text, arena, error))
+    return false;
   const char *start = text.size ? (const char *)text.data : "";
   struct parser parser = {def, start, start + text.size, .line = 1, .arena = arena, .error = error};
   advance(&parser);

@@ -4,6 +4,7 @@
 #include "bfdlite/coff/import_library.h"
 #include "support/diagnostics.h"
 #include "support/input_file.h"
+#include "support/links.h"
 #include "support/options.h"
 #include "support/output_file.h"
 #include "support/program.h"
@@ -49,7 +50,8 @@ static const struct option_row option_rows[] = {
      .list = &options.excluded},
     {NULL, "no-default-excludes", NULL, "Do not leave out DllMain and its kin",
      .set = &options.has_no_default_excludes},
-    {"k", "kill-at", NULL, "Remove a suffix such as @8 from each name", .set = &options.kills_at},
+    {"k", "kill-at", NULL, "The DLL has each name without a suffix such as @8",
+     .set = &options.kills_at},
     {"A", "add-stdcall-alias", NULL, "Export each such name without its suffix too",
      .set = &options.adds_aliases},
     {"U", "add-underscore", NULL, "The DLL has an underscore before each name",
@@ -173,16 +175,17 @@ static const char *without_at_suffix(const char *name) {
   return has_suffix ? arena_copy_string(&arena, string_between(start, at)) : NULL;
 }
 
+/* -k and -U change the name that the DLL exports, and not the symbol that programs link with. */
 static void redecorate(struct def_export_list *exports) {
   for (size_t i = 0, count = exports->count; i < count; i++) {
     struct def_export *export = &exports->items[i];
     const char *plain = export->table_name ? NULL : without_at_suffix(export->name);
-    if (plain && options.kills_at)
-      export->name = plain;
-    if (!export->table_name && export->name[0] != '@' &&
-        (options.adds_underscore || (plain && options.adds_stdcall_underscore)))
-      export->table_name = arena_printf(&arena, "_%s", export->name);
-    if (plain && options.adds_aliases && !options.kills_at) {
+    const char *in_dll = plain && options.kills_at ? plain : export->name;
+    if (in_dll[0] != '@' && (options.adds_underscore || (plain && options.adds_stdcall_underscore)))
+      in_dll = arena_printf(&arena, "_%s", in_dll);
+    if (!export->table_name && in_dll != export->name)
+      export->table_name = in_dll;
+    if (plain && options.adds_aliases) {
       struct def_export alias = {plain, def_internal_name(export), .is_data = export->is_data,
                                  .is_private = export->is_private};
       VECTOR_PUSH(exports, alias);
@@ -213,6 +216,18 @@ static bool make_output(enum output output, const struct def_file *def, struct p
   struct import_library library = {options.outputs[output], def->name, &def->exports,
                                    options.alias_prefix, .is_delayed = output == DELAYED_LIBRARY};
   return import_library_write(&library, &arena, pieces, error);
+}
+
+/* Only a .def file may be rewritten from itself: nothing else could be made again. */
+static void protect_inputs(void) {
+  struct stat def = {0}, old;
+  bool has_def = options.def_path && stat(options.def_path, &def) == 0;
+  for (enum output output = 0; output < OUTPUT_COUNT; output++) {
+    const char *path = options.outputs[output];
+    if (path && stat(path, &old) == 0 && S_ISREG(old.st_mode) && input_was_opened(&old) &&
+        !(output == DEF_FILE && has_def && is_same_file(&def, &old)))
+      fatal("%s: the output would replace an input", path);
+  }
 }
 
 /* Every output is whole before the first takes its place. */
@@ -263,6 +278,7 @@ int main(int argc, char **argv) {
   if (!def_number_exports(&def, &error))
     fatal("%s", error.message);
   name_library(&def);
+  protect_inputs();
   write_outputs(&def);
   return program_finish();
 }
