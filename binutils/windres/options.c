@@ -48,11 +48,19 @@ static void add_definition(const struct option_row *row, const char *definition)
   (void)row;
   char *plain = arena_allocate(&arena, strlen(definition) + 1);
   char *end = plain;
+  const char *equals = strchr(definition, '='), *last = strrchr(definition, '\'');
+  /* An apostrophe is a quote only if a pair of them encloses the whole value. */
+  const char *first =
+      equals && equals[1] == '\'' && last > equals + 1 && !last[1] ? equals + 1 : NULL;
   for (const char *text = definition; *text; text++) {
-    if (*text == '\\' && text[1])
+    if (text == first) {
+      end = mempcpy(end, first + 1, (size_t)(last - first - 1));
+      text = last;
+    } else if (*text == '\\' && text[1]) {
       *end++ = *++text;
-    else if (*text != '"')
+    } else if (*text != '"') {
       *end++ = *text;
+    }
   }
   if (end == plain)
     usage_error("-D needs a name");
