@@ -53,6 +53,6 @@ void write_directory_place(const struct view *view, enum pe_directory directory,
                header->image_base + header->directories[directory].address);
 }
 
-struct image_place find_named_place(const struct view *view, const char *name) {
-  return place_in(view, object_find_section(view->object, name), 0);
+struct image_place section_place(const struct view *view, const struct object_section *section) {
+  return place_in(view, section, 0);
 }

@@ -29,8 +29,8 @@ struct image_place find_directory(const struct view *view, enum pe_directory dir
 void write_directory_place(const struct view *view, enum pe_directory directory,
                            const char *description, const struct object_section *section);
 
-/* The whole section with NAME, if the file has one with contents. */
-struct image_place find_named_place(const struct view *view, const char *name);
+/* The whole of SECTION, unless that is null or has no contents. */
+struct image_place section_place(const struct view *view, const struct object_section *section);
 
 void show_imports(const struct view *view);
 void show_exports(const struct view *view);

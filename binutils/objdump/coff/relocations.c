@@ -37,7 +37,7 @@ static void show_block(const struct view *view, uint32_t page, struct cursor *cu
 }
 
 void show_base_relocations(const struct view *view) {
-  struct image_place place = find_named_place(view, ".reloc");
+  struct image_place place = section_place(view, object_find_section(view->object, ".reloc"));
   if (!place.section)
     return;
   if (view->json)

@@ -73,7 +73,7 @@ static bool write_table(struct tree *tree, uint32_t offset, unsigned level) {
 }
 
 void show_resources(const struct view *view) {
-  struct image_place place = find_named_place(view, ".rsrc");
+  struct image_place place = section_place(view, object_find_section(view->object, ".rsrc"));
   if (!place.section)
     return;
   struct tree tree = {view->out, place.bytes,

@@ -1,6 +1,7 @@
 /* The x86-64 function table in .pdata, and the unwind codes that it points to. */
 #include "binutils/objdump/coff/parts.h"
 #include "support/bits.h"
+#include "support/name_map.h"
 #include "support/sort.h"
 
 enum { FUNCTION_SIZE = 12, BYTES_PER_LINE = 16 };
@@ -205,10 +206,11 @@ static void write_records(const struct view *view, const struct function *functi
 }
 
 /* ".pdata$f" has its records in ".xdata$f". Microsoft's linker puts them in another section. */
-static struct image_place find_records(const struct view *view, const struct object_section *table,
+static struct image_place find_records(const struct view *view, const struct name_map *xdata,
+                                       const struct object_section *table,
                                        const struct function *first) {
-  struct image_place place =
-      find_named_place(view, arena_printf(view->object->arena, ".x%s", table->name + 2));
+  const struct name_entry *entry = name_map_find(xdata, string_of(table->name + strlen(".pdata")));
+  struct image_place place = section_place(view, entry ? entry->pointer : NULL);
   if (place.section || !view->object->coff->is_image)
     return place;
   place = place_at(view, first->unwind);
@@ -217,7 +219,8 @@ static struct image_place find_records(const struct view *view, const struct obj
              : place;
 }
 
-static void show_function_table(const struct view *view, const struct object_section *section) {
+static void show_function_table(const struct view *view, const struct name_map *xdata,
+                                const struct object_section *section) {
   struct span bytes;
   if (!object_section_bytes(view->object, section, &bytes, NULL) || !bytes.size)
     return;
@@ -238,17 +241,30 @@ static void show_function_table(const struct view *view, const struct object_sec
                  base + function.end, base + function.unwind);
   }
   struct image_place records =
-      count ? find_records(view, section, functions) : (struct image_place){0};
+      count ? find_records(view, xdata, section, functions) : (struct image_place){0};
   if (records.section)
     write_records(view, functions, count, records);
+}
+
+/* The first ".xdata" section for each suffix. A C++ object has one for every inline function. */
+static struct name_map index_xdata(const struct object *object) {
+  struct name_map xdata = {0};
+  for (uint32_t i = object->section_count; i-- > 0;) {
+    struct object_section *section = &object->sections[i];
+    if (starts_with(section->name, ".xdata"))
+      name_map_insert(&xdata, string_of(section->name + strlen(".xdata")))->pointer = section;
+  }
+  return xdata;
 }
 
 void show_unwind_tables(const struct view *view) {
   const struct object *object = view->object;
   if (object->target->coff.machine != COFF_MACHINE_AMD64)
     return;
+  struct name_map xdata = index_xdata(object);
   const struct object_section *only = object_find_section(object, ".pdata");
   for (uint32_t i = 0; i < object->section_count; i++)
     if (only ? only == &object->sections[i] : starts_with(object->sections[i].name, ".pdata"))
-      show_function_table(view, &object->sections[i]);
+      show_function_table(view, &xdata, &object->sections[i]);
+  name_map_release(&xdata);
 }
