@@ -9,7 +9,7 @@
 #include "support/span.h"
 #include "support/string.h"
 
-/* An address in an image counts from the image's base. */
+/* An address in an image is an RVA: it counts from the image's base. */
 struct pe_extent {
   uint32_t address, size;
 };

@@ -1,4 +1,5 @@
-/* The sizes and constants of COFF objects and PE images. All their numbers are little-endian. */
+/* The sizes and constants of COFF objects and PE images. All their numbers are little-endian.
+   The comments give the names that Microsoft's "PE Format" uses. */
 #ifndef BINLITE_BFDLITE_COFF_FORMAT_H
 #define BINLITE_BFDLITE_COFF_FORMAT_H
 
@@ -31,6 +32,7 @@ enum { COFF_MOST_SMALL_SECTIONS = 0xfeff };
 
 enum { PE32_MAGIC = 0x10b, PE64_MAGIC = 0x20b };
 
+/* IMAGE_FILE_MACHINE_ */
 enum {
   COFF_MACHINE_I386 = 0x14c,
   COFF_MACHINE_RISCV64 = 0x5064,
@@ -38,6 +40,7 @@ enum {
   COFF_MACHINE_ARM64 = 0xaa64,
 };
 
+/* The file header's Characteristics, IMAGE_FILE_. */
 enum {
   COFF_FILE_RELOCATIONS_STRIPPED = 0x1,
   COFF_FILE_EXECUTABLE = 0x2,
@@ -49,14 +52,15 @@ enum {
   COFF_FILE_DLL = 0x2000,
 };
 
-#define COFF_SECTION_CODE UINT32_C(0x20)
-#define COFF_SECTION_DATA UINT32_C(0x40)
-#define COFF_SECTION_ZEROS UINT32_C(0x80)
+/* A section's Characteristics, IMAGE_SCN_. */
+#define COFF_SECTION_CODE UINT32_C(0x20)  /* CNT_CODE */
+#define COFF_SECTION_DATA UINT32_C(0x40)  /* CNT_INITIALIZED_DATA */
+#define COFF_SECTION_ZEROS UINT32_C(0x80) /* CNT_UNINITIALIZED_DATA */
 #define COFF_SECTION_INFO UINT32_C(0x200)
 #define COFF_SECTION_REMOVE UINT32_C(0x800)
 #define COFF_SECTION_COMDAT UINT32_C(0x1000)
 #define COFF_SECTION_ALIGNMENT UINT32_C(0x00f00000) /* One more than its power of two, or 0. */
-#define COFF_SECTION_MANY_RELOCATIONS UINT32_C(0x01000000)
+#define COFF_SECTION_MANY_RELOCATIONS UINT32_C(0x01000000) /* LNK_NRELOC_OVFL */
 #define COFF_SECTION_DISCARDABLE UINT32_C(0x02000000)
 #define COFF_SECTION_NOT_CACHED UINT32_C(0x04000000)
 #define COFF_SECTION_NOT_PAGED UINT32_C(0x08000000)
@@ -70,6 +74,7 @@ enum { COFF_ALIGNMENT_SHIFT = 20, COFF_LARGEST_ALIGNMENT = 8192 };
 /* What a symbol has in place of a section's number. */
 enum { COFF_SYMBOL_UNDEFINED = 0, COFF_SYMBOL_ABSOLUTE = -1, COFF_SYMBOL_DEBUG = -2 };
 
+/* Storage classes, IMAGE_SYM_CLASS_. */
 enum {
   COFF_CLASS_EXTERNAL = 2,
   COFF_CLASS_STATIC = 3,
@@ -89,13 +94,13 @@ enum { COFF_AUXILIARY_TAG = 0, COFF_AUXILIARY_SEARCH = 4, COFF_AUXILIARY_NEXT = 
 
 enum { COFF_TYPE_FUNCTION = 0x20, COFF_TYPE_DERIVED_MASK = 0x30 };
 
-/* Which of several COMDAT sections with one name the linker keeps. */
+/* Which of several COMDAT sections with one name the linker keeps: IMAGE_COMDAT_SELECT_. */
 enum coff_selection {
-  COFF_SELECT_ONLY = 1,
+  COFF_SELECT_ONLY = 1, /* NODUPLICATES */
   COFF_SELECT_ANY = 2,
   COFF_SELECT_SAME_SIZE = 3,
-  COFF_SELECT_SAME_CONTENTS = 4,
-  COFF_SELECT_ASSOCIATED = 5,
+  COFF_SELECT_SAME_CONTENTS = 4, /* EXACT_MATCH */
+  COFF_SELECT_ASSOCIATED = 5,    /* ASSOCIATIVE */
   COFF_SELECT_LARGEST = 6,
   COFF_SELECT_NEWEST = 7,
 };
@@ -119,7 +124,7 @@ enum pe_directory {
   PE_DIRECTORY_TLS = 9,
   PE_DIRECTORY_LOAD_CONFIG = 10,
   PE_DIRECTORY_BOUND_IMPORTS = 11,
-  PE_DIRECTORY_IMPORT_ADDRESSES = 12,
+  PE_DIRECTORY_IMPORT_ADDRESSES = 12, /* The IAT. */
   PE_DIRECTORY_DELAY_IMPORTS = 13,
   PE_DIRECTORY_COUNT = 16,
 };

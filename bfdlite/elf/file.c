@@ -181,14 +181,14 @@ static bool range_holds(uint64_t range_start, uint64_t range_size, uint64_t star
   return range_size == 0 || (offset < range_size && !(interior && offset == 0));
 }
 
-/* Thread-local zeros take room in each thread, and none in the segment that lies around them. */
-static bool is_thread_zeros(const struct elf_section *section) {
+/* .tbss takes room in each thread, and none in the loadable segment around it. */
+static bool is_tbss(const struct elf_section *section) {
   return section->flags & SHF_TLS && section->type == SHT_NOBITS;
 }
 
 bool elf_segment_holds_section(const struct elf_segment *segment,
                                const struct elf_section *section) {
-  if (!kinds_agree(segment, section) || (is_thread_zeros(section) && segment->type != PT_TLS))
+  if (!kinds_agree(segment, section) || (is_tbss(section) && segment->type != PT_TLS))
     return false;
   bool interior = section->size == 0 && (segment->type == PT_DYNAMIC || segment->type == PT_NOTE);
   if (section->type != SHT_NOBITS &&

@@ -1,5 +1,5 @@
 /* Merging the notes in which the annobin plugin records how each stretch of code was compiled.
-   A note's name is the fact, and its description is an address range. An empty description
+   A note's name is the attribute, and its description is an address range. An empty description
    repeats the range of the last note of the same type. */
 #include "binutils/edit/edit.h"
 
@@ -9,39 +9,39 @@
 
 enum { NOTE_FOR_REGION = 0x100, NOTE_FOR_FUNCTION = 0x101, NOTE_ALIGNMENT = 4 };
 
-struct fact {
+struct build_attribute {
   uint32_t type;
   struct string name;
   uint64_t start, end;
 };
 
-struct fact_list VECTOR(struct fact);
+struct build_attribute_list VECTOR(struct build_attribute);
 
 /* Fails for notes in any form but the current one, which are then left alone. */
-static bool read_facts(struct span contents, struct elf_encoding encoding,
-                       struct fact_list *facts) {
-  struct fact last[2] = {0};
+static bool read_attributes(struct span contents, struct elf_encoding encoding,
+                            struct build_attribute_list *attributes) {
+  struct build_attribute last[2] = {0};
   struct cursor notes = cursor_over(contents, encoding.big_endian);
   for (struct elf_note note; elf_next_note(&notes, NOTE_ALIGNMENT, &note);) {
     if ((note.type != NOTE_FOR_REGION && note.type != NOTE_FOR_FUNCTION) ||
         !string_starts_with(note.owner, "GA") ||
         (note.description.size && note.description.size != 2 * (size_t)elf_word_size(encoding)))
       return false;
-    struct fact *fact = &last[note.type - NOTE_FOR_REGION];
+    struct build_attribute *attribute = &last[note.type - NOTE_FOR_REGION];
     struct cursor range = cursor_over(note.description, encoding.big_endian);
-    fact->type = note.type;
-    fact->name = note.owner;
+    attribute->type = note.type;
+    attribute->name = note.owner;
     if (note.description.size) {
-      fact->start = cursor_uint(&range, elf_word_size(encoding));
-      fact->end = cursor_uint(&range, elf_word_size(encoding));
+      attribute->start = cursor_uint(&range, elf_word_size(encoding));
+      attribute->end = cursor_uint(&range, elf_word_size(encoding));
     }
-    if (fact->start < fact->end)
-      VECTOR_PUSH(facts, *fact);
+    if (attribute->start < attribute->end)
+      VECTOR_PUSH(attributes, *attribute);
   }
   return !notes.failed;
 }
 
-static int compare_kinds(const struct fact *a, const struct fact *b) {
+static int compare_kinds(const struct build_attribute *a, const struct build_attribute *b) {
   if (a->type != b->type)
     return compare_u64(a->type, b->type);
   if (a->name.length != b->name.length)
@@ -53,15 +53,16 @@ static int compare_by_kind(const void *a, const void *b, void *context) {
   (void)context;
   int order = compare_kinds(a, b);
   return order ? order
-               : compare_u64(((const struct fact *)a)->start, ((const struct fact *)b)->start);
+               : compare_u64(((const struct build_attribute *)a)->start,
+                             ((const struct build_attribute *)b)->start);
 }
 
 /* The note that gives the format's version comes first in its range, and regions before functions.
  */
 static int compare_by_range(const void *left, const void *right, void *context) {
   (void)context;
-  const struct fact *a = left;
-  const struct fact *b = right;
+  const struct build_attribute *a = left;
+  const struct build_attribute *b = right;
   if (a->start != b->start)
     return compare_u64(a->start, b->start);
   if (a->type != b->type)
@@ -70,53 +71,55 @@ static int compare_by_range(const void *left, const void *right, void *context) 
   return by_version ? by_version : compare_u64(b->end, a->end);
 }
 
-/* Joins the ranges of one fact where they touch or overlap. */
-static void join_ranges(struct fact_list *facts) {
-  sort_stable(facts->items, facts->count, sizeof *facts->items, compare_by_kind, NULL);
+/* Joins the ranges of one attribute where they touch or overlap. */
+static void join_ranges(struct build_attribute_list *attributes) {
+  sort_stable(attributes->items, attributes->count, sizeof *attributes->items, compare_by_kind,
+              NULL);
   size_t kept = 0;
-  for (size_t i = 0; i < facts->count; i++) {
-    const struct fact *fact = &facts->items[i];
-    struct fact *last = kept ? &facts->items[kept - 1] : NULL;
-    if (last && compare_kinds(last, fact) == 0 && fact->start <= last->end)
-      last->end = max_u64(last->end, fact->end);
+  for (size_t i = 0; i < attributes->count; i++) {
+    const struct build_attribute *attribute = &attributes->items[i];
+    struct build_attribute *last = kept ? &attributes->items[kept - 1] : NULL;
+    if (last && compare_kinds(last, attribute) == 0 && attribute->start <= last->end)
+      last->end = max_u64(last->end, attribute->end);
     else
-      facts->items[kept++] = *fact;
+      attributes->items[kept++] = *attribute;
   }
-  facts->count = kept;
-  sort_stable(facts->items, facts->count, sizeof *facts->items, compare_by_range, NULL);
+  attributes->count = kept;
+  sort_stable(attributes->items, attributes->count, sizeof *attributes->items, compare_by_range,
+              NULL);
 }
 
-static void write_facts(const struct fact_list *facts, struct elf_encoding encoding,
-                        struct buffer *out) {
+static void write_attributes(const struct build_attribute_list *attributes,
+                             struct elf_encoding encoding, struct buffer *out) {
   bool big_endian = encoding.big_endian;
-  for (size_t i = 0; i < facts->count; i++) {
-    const struct fact *fact = &facts->items[i];
-    bool repeats = i > 0 && fact[-1].type == fact->type && fact[-1].start == fact->start &&
-                   fact[-1].end == fact->end;
+  for (size_t i = 0; i < attributes->count; i++) {
+    const struct build_attribute *attribute = &attributes->items[i];
+    bool repeats = i > 0 && attribute[-1].type == attribute->type &&
+                   attribute[-1].start == attribute->start && attribute[-1].end == attribute->end;
     unsigned address_size = repeats ? 0 : elf_word_size(encoding);
-    buffer_append_uint(out, fact->name.length + 1, 4, big_endian);
+    buffer_append_uint(out, attribute->name.length + 1, 4, big_endian);
     buffer_append_uint(out, 2 * address_size, 4, big_endian);
-    buffer_append_uint(out, fact->type, 4, big_endian);
-    buffer_append(out, fact->name.data, fact->name.length);
+    buffer_append_uint(out, attribute->type, 4, big_endian);
+    buffer_append(out, attribute->name.data, attribute->name.length);
     buffer_append_byte(out, 0);
     buffer_align(out, NOTE_ALIGNMENT);
-    buffer_append_uint(out, fact->start, address_size, big_endian);
-    buffer_append_uint(out, fact->end, address_size, big_endian);
+    buffer_append_uint(out, attribute->start, address_size, big_endian);
+    buffer_append_uint(out, attribute->end, address_size, big_endian);
   }
 }
 
 static void merge_section(const struct edit *edit, struct image_section *section) {
-  struct fact_list facts = {0};
+  struct build_attribute_list attributes = {0};
   struct buffer merged = {0};
-  if (read_facts(contents_of_section(section), edit->image.encoding, &facts)) {
-    join_ranges(&facts);
-    write_facts(&facts, edit->image.encoding, &merged);
+  if (read_attributes(contents_of_section(section), edit->image.encoding, &attributes)) {
+    join_ranges(&attributes);
+    write_attributes(&attributes, edit->image.encoding, &merged);
   }
   if (merged.size && merged.size < section->size)
     set_section_contents(
         section, (struct span){arena_copy(edit->arena, merged.data, merged.size), merged.size});
   buffer_release(&merged);
-  VECTOR_RELEASE(&facts);
+  VECTOR_RELEASE(&attributes);
 }
 
 /* Only a linked file has the addresses. */

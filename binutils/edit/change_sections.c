@@ -6,9 +6,9 @@
 
 #define DEBUG_LINK_NAME ".gnu_debuglink"
 
-enum { DEBUG_LINK_ALIGNMENT = 4, NEW_COFF_SECTION_ALIGNMENT = 4 };
+enum { DEBUG_LINK_ALIGNMENT = 4 };
 
-/* As a compressed section has when it is dumped. */
+/* The dump of a compressed section starts with such a header. */
 static bool has_compression_header(const struct edit *edit, struct span contents) {
   if (contents.size <= sizeof(Elf32_Chdr))
     return false;
@@ -54,8 +54,8 @@ static const struct section_rule *find_rule(const struct edit *edit, enum sectio
   return search.is_excluded ? NULL : search.last;
 }
 
-/* A binary takes a section that has either word, which is how scripts extract one that is not
-   loaded. The formats with addresses want both. */
+/* A raw binary takes a section that is flagged `alloc` or `load`, which is how scripts extract one
+   that is not loaded. The raw formats with addresses want both flags. */
 static void set_loading(const struct edit *edit, struct image_section *section, unsigned flags) {
   bool is_binary = edit->output_format.raw == RAW_BINARY;
   if (is_binary && flags & FLAG_LOAD)
@@ -63,7 +63,7 @@ static void set_loading(const struct edit *edit, struct image_section *section, 
   section->is_not_loaded = flags & FLAG_NO_LOAD || !(flags & FLAG_LOAD || is_binary);
 }
 
-/* The flag's bit means other things on other machines. */
+/* The bit of SHF_X86_64_LARGE means other things on other machines. */
 static bool set_size_class(const struct edit *edit, struct image_section *section, unsigned flags) {
   const struct target *target = edit->output_format.target;
   if (target && target->machine != EM_X86_64 && flags & FLAG_LARGE)
@@ -72,20 +72,6 @@ static bool set_size_class(const struct edit *edit, struct image_section *sectio
     section->flags = (section->flags & ~(uint64_t)SHF_X86_64_LARGE_SECTION) |
                      (flags & FLAG_LARGE ? SHF_X86_64_LARGE_SECTION : 0);
   return true;
-}
-
-/* What the words mean in COFF, for a section that has its new type. */
-static uint32_t characteristics_for(const struct image_section *section, unsigned flags) {
-  uint32_t kind = !image_section_has_contents(section)        ? COFF_SECTION_ZEROS
-                  : flags & FLAG_CODE && !(flags & FLAG_DATA) ? 0
-                                                              : COFF_SECTION_DATA;
-  bool is_discardable = flags & FLAG_DEBUG || coff_section_is_debugging(section->name) ||
-                        same_text(section->name, ".reloc");
-  return kind | COFF_SECTION_READ | (flags & FLAG_READ_ONLY ? 0 : COFF_SECTION_WRITE) |
-         (flags & FLAG_CODE ? COFF_SECTION_CODE | COFF_SECTION_EXECUTE : 0) |
-         (is_discardable ? COFF_SECTION_DISCARDABLE : 0) |
-         (flags & FLAG_SHARED ? COFF_SECTION_SHARED : 0) |
-         (flags & (FLAG_EXCLUDE | FLAG_NO_LOAD) ? COFF_SECTION_REMOVE : 0);
 }
 
 static bool set_flags(const struct edit *edit, struct image_section *section, unsigned flags) {
@@ -106,7 +92,7 @@ static bool set_flags(const struct edit *edit, struct image_section *section, un
     section->type = SHT_PROGBITS;
     section->data = NULL;
   }
-  section->coff.characteristics = characteristics_for(section, flags);
+  section->coff.characteristics = coff_characteristics_for(section, flags);
   return set_size_class(edit, section, flags);
 }
 
@@ -165,8 +151,8 @@ static bool change_section(const struct edit *edit, struct image_section *sectio
   uint64_t was_allocated = section->flags & SHF_ALLOC;
   bool is_sound = (!flags_with_name || set_flags(edit, section, flags_with_name)) &&
                   (!flags || set_flags(edit, section, (unsigned)flags->value));
-  /* Code refers to a section of a PE image by its address, whatever its flags become. */
-  if (is_pe(edit->input_format) && is_pe(edit->output_format))
+  /* Code refers to the section by its address, so the writer must not move it. */
+  if (edit->input_traits->assigns_addresses && edit->output_traits->assigns_addresses)
     section->flags |= was_allocated;
   return is_sound;
 }
@@ -225,11 +211,11 @@ static bool add_section(struct edit *edit, const char *name, struct span content
                         uint64_t alignment) {
   struct image_section section = {name, type_for_name(name), .alignment = alignment};
   set_section_contents(&section, contents);
-  section.coff.characteristics = characteristics_for(&section, FLAG_READ_ONLY);
+  section.coff.characteristics = coff_characteristics_for(&section, FLAG_READ_ONLY);
   if (!change_section(edit, &section, true))
     return false;
-  /* The PE writer chooses the address of a section that is not marked as allocated. */
-  if (is_pe(edit->output_format))
+  /* Unless an option gives it an address, that is left to the writer. */
+  if (edit->output_traits->assigns_addresses)
     section.flags = find_rule(edit, PROPERTY_ADDRESS, name) ? SHF_ALLOC : 0;
   name_map_insert(&edit->sections_by_name, string_of(name))->number =
       image_add_section(&edit->image, &section);
@@ -254,7 +240,7 @@ static bool add_debug_link(struct edit *edit) {
 }
 
 bool add_sections(struct edit *edit) {
-  uint64_t alignment = is_coff(edit->output_format) ? NEW_COFF_SECTION_ALIGNMENT : 1;
+  uint64_t alignment = edit->output_traits->new_section_alignment;
   const struct section_file_list *files = &edit->settings->added_sections;
   for (size_t i = 0; i < files->count; i++) {
     if (find_section(edit, files->items[i].name))

@@ -1,9 +1,22 @@
-/* Carrying an image's symbols and sections from ELF to COFF, and back. */
+/* Carrying an image's symbols, sections and flags from ELF's terms to COFF's, and back. */
 #include "binutils/edit/edit.h"
 
 #include "support/bits.h"
 
 enum { LARGEST_COMMON_ALIGNMENT = 16 };
+
+uint32_t coff_characteristics_for(const struct image_section *section, unsigned flags) {
+  uint32_t kind = !image_section_has_contents(section)        ? COFF_SECTION_ZEROS
+                  : flags & FLAG_CODE && !(flags & FLAG_DATA) ? 0
+                                                              : COFF_SECTION_DATA;
+  bool is_discardable = flags & FLAG_DEBUG || coff_section_is_debugging(section->name) ||
+                        same_text(section->name, ".reloc");
+  return kind | COFF_SECTION_READ | (flags & FLAG_READ_ONLY ? 0 : COFF_SECTION_WRITE) |
+         (flags & FLAG_CODE ? COFF_SECTION_CODE | COFF_SECTION_EXECUTE : 0) |
+         (is_discardable ? COFF_SECTION_DISCARDABLE : 0) |
+         (flags & FLAG_SHARED ? COFF_SECTION_SHARED : 0) |
+         (flags & (FLAG_EXCLUDE | FLAG_NO_LOAD) ? COFF_SECTION_REMOVE : 0);
+}
 
 /* The symbols of a group are weak already, so it can go. */
 static void convert_from_elf(struct edit *edit) {

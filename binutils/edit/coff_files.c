@@ -68,7 +68,7 @@ static bool write_pe(struct edit *edit, struct piece_list *pieces) {
   const struct coff_file *original = edit->coff.is_image ? &edit->coff : NULL;
   struct pe_style style = edit->settings->pe_style;
   bool is_debug_file = edit->settings->strip == STRIP_ALL_BUT_DEBUG;
-  style.drops_loose_bytes = is_debug_file;
+  style.drops_overlay = is_debug_file;
   if (!image_write_pe(&edit->image, original, &style, edit->arena, pieces, edit->error))
     return false;
   if (original && original->header.directories[PE_DIRECTORY_CERTIFICATES].size && !is_debug_file)

@@ -93,7 +93,8 @@ static void keep_weak_defaults(const struct edit *edit) {
   const struct image *image = &edit->image;
   for (size_t i = 1; i < image->symbols.count; i++) {
     struct image_symbol *symbol = &image->symbols.items[i];
-    uint32_t index = symbol->is_removed ? 0 : image_weak_default(image, symbol);
+    bool is_weak = !symbol->is_removed && symbol->binding == STB_WEAK;
+    uint32_t index = is_weak ? image_weak_default(image, symbol) : 0;
     struct image_symbol *fallback = &image->symbols.items[index];
     if (!index)
       continue;
@@ -180,13 +181,14 @@ static void choose_storage_class(struct edit *edit, size_t index) {
 
 /* LLVM's list of the symbols whose addresses matter is void once their numbers change. Without it,
    a linker takes every address to matter. */
-static void remove_void_address_list(struct edit *edit) {
+static void remove_stale_addrsig(struct edit *edit) {
   struct image *image = &edit->image;
   uint32_t index = image_find_section(image, ".llvm_addrsig");
   bool is_void =
       edit->settings->new_symbols.count || image->symbols.count != edit->input_symbol_count;
+  /* A symbol whose storage class has changed may have lost an auxiliary record. */
   for (size_t i = 1; index && i < image->symbols.count; i++)
-    is_void |= image->symbols.items[i].is_removed;
+    is_void |= image->symbols.items[i].is_removed || !image->symbols.items[i].coff_class;
   if (!index || !is_void)
     return;
   image->sections.items[index].is_removed = true;
@@ -203,6 +205,6 @@ bool settle_coff_symbols(struct edit *edit) {
   }
   for (size_t i = 1, count = edit->image.symbols.count; i < count; i++)
     choose_storage_class(edit, i);
-  remove_void_address_list(edit);
+  remove_stale_addrsig(edit);
   return true;
 }

@@ -97,7 +97,7 @@ static void pack(const struct edit *edit, struct image_section *section,
 static bool inspect(const struct edit *edit, uint32_t index, struct elf_packed_section *packed) {
   *packed = (struct elf_packed_section){0};
   const struct image_section *section = &edit->image.sections.items[index];
-  if (is_coff(edit->input_format))
+  if (!edit->input_traits->has_compression_headers)
     return !section->data ||
            inspect_zdebug_section(section->name, contents_of_section(section), packed, edit->error);
   struct elf_section stored = elf_section_at(&edit->file, index);
@@ -106,13 +106,13 @@ static bool inspect(const struct edit *edit, uint32_t index, struct elf_packed_s
          elf_inspect_section(&edit->file, &stored, packed, edit->error);
 }
 
-/* A compression header has the file's class, so a change of class means packing anew.
-   COFF has no such header, and knows only the form that is marked by the name. */
+/* A compression header has the file's class, so a change of class means packing anew. */
 static bool list_repackings(const struct edit *edit, struct repacking_list *list) {
   const struct edit_settings *settings = edit->settings;
   bool changes_class = edit->image.encoding.is_64 != edit->image.stored_encoding.is_64;
-  bool becomes_coff = is_coff(edit->output_format) && !is_coff(edit->input_format);
-  if ((!settings->changes_compression && !changes_class && !becomes_coff) ||
+  bool has_headers = edit->output_traits->has_compression_headers;
+  bool loses_headers = edit->input_traits->has_compression_headers && !has_headers;
+  if ((!settings->changes_compression && !changes_class && !loses_headers) ||
       edit->output_format.raw)
     return true;
   for (uint32_t i = 1; i < edit->image.sections.count; i++) {
@@ -124,11 +124,11 @@ static bool list_repackings(const struct edit *edit, struct repacking_list *list
       return false;
     enum elf_compression wanted =
         settings->changes_compression ? settings->compression : packed.compression;
-    if (becomes_coff && !settings->changes_compression)
+    if (loses_headers && !settings->changes_compression)
       wanted = ELF_COMPRESSION_NONE;
-    if (wanted == ELF_COMPRESSION_ZSTD && is_coff(edit->output_format))
+    if (wanted == ELF_COMPRESSION_ZSTD && !has_headers)
       return FAIL(edit->error, "zstd is not supported in COFF and PE files: use zlib");
-    if (wanted && is_coff(edit->output_format))
+    if (wanted && !has_headers)
       wanted = starts_with(section->name, ".gnu") ? ELF_COMPRESSION_NONE : ELF_COMPRESSION_ZDEBUG;
     if (wanted != packed.compression || changes_class)
       VECTOR_PUSH(list, (struct repacking){section, packed, .wanted = wanted});

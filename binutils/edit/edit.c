@@ -31,7 +31,7 @@ bool edit_object(struct edit *edit, struct piece_list *pieces) {
     if (!succeeded)
       return false;
   }
-  return write_output(edit, pieces);
+  return edit->output_traits->write(edit, pieces);
 }
 
 uint32_t find_section(struct edit *edit, const char *name) {

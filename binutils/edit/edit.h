@@ -5,6 +5,18 @@
 #include "bfdlite/image/image.h"
 #include "binutils/edit/settings.h"
 
+struct edit;
+
+/* How the kinds of file differ, as far as the passes that they share need to know. */
+struct format_traits {
+  bool (*write)(struct edit *edit, struct piece_list *pieces);
+  uint64_t new_section_alignment;
+  bool has_compression_headers; /* Without them, only the ".zdebug" form can be compressed. */
+  /* Whether a linked file, and a section without contents, can have the linker's relocations. */
+  bool keeps_unused_relocations;
+  bool assigns_addresses; /* The writer chooses the address of a section that is not allocated. */
+};
+
 struct edit {
   /* The caller fills in these. */
   const struct edit_settings *settings;
@@ -15,6 +27,7 @@ struct edit {
   struct error *error;
 
   struct file_format input_format, output_format;
+  const struct format_traits *input_traits, *output_traits;
   struct elf_file file; /* Each is zeroed for an input of any other format. */
   struct coff_file coff;
   struct image image;
@@ -42,11 +55,12 @@ edit_pass change_compression;                             /* compression.c */
 edit_pass merge_build_notes;                              /* build_notes.c */
 edit_pass convert_to_target, check_narrow_values;         /* conversion.c */
 
-bool write_output(struct edit *edit, struct piece_list *pieces); /* formats.c */
-
 edit_pass load_coff; /* coff_files.c */
 bool write_coff(struct edit *edit, struct piece_list *pieces);
 void convert_format(struct edit *edit); /* coff_conversion.c */
+
+/* What the words of --set-section-flags mean in COFF, for a section that has its new type. */
+uint32_t coff_characteristics_for(const struct image_section *section, unsigned flags);
 
 /* Marks the symbols that a COFF object needs although no relocation names them. */
 void find_needed_coff_symbols(const struct edit *edit, bool *is_needed);

@@ -85,23 +85,6 @@ static bool load_any(struct edit *edit) {
   return load_coff(edit);
 }
 
-bool load_input(struct edit *edit) {
-  const struct edit_settings *settings = edit->settings;
-  edit->input_format.raw = settings->input_format.raw;
-  if (!settings->input_format.raw && !settings->input_format.target)
-    edit->input_format.raw = raw_recognise(edit->input);
-  if (!load_any(edit))
-    return false;
-  struct file_format stated = settings->output_format;
-  edit->output_format = stated.target || stated.raw ? stated : edit->input_format;
-  /* Scripts name a target's format by its objects, whatever kind of file they edit. */
-  if (is_pe(edit->input_format) && is_coff(stated))
-    edit->output_format.kind = COFF_IMAGE;
-  edit->input_symbol_count = (uint32_t)edit->image.symbols.count;
-  edit->input_section_count = (uint32_t)edit->image.sections.count;
-  return true;
-}
-
 struct block_list VECTOR(struct raw_block);
 
 /* Each piece is a block of its own, so that records start afresh in the filling after a section. */
@@ -169,8 +152,32 @@ static bool write_elf(struct edit *edit, struct piece_list *pieces) {
   return image_write(image, edit->arena, pieces, edit->error);
 }
 
-bool write_output(struct edit *edit, struct piece_list *pieces) {
-  if (edit->output_format.raw)
-    return write_raw(edit, pieces);
-  return is_coff(edit->output_format) ? write_coff(edit, pieces) : write_elf(edit, pieces);
+static const struct format_traits *traits_of(struct file_format format) {
+  static const struct format_traits raw = {write_raw, .new_section_alignment = 1};
+  static const struct format_traits elf = {write_elf, .new_section_alignment = 1,
+                                           .has_compression_headers = true,
+                                           .keeps_unused_relocations = true};
+  static const struct format_traits coff = {write_coff, .new_section_alignment = 4};
+  static const struct format_traits pe = {write_coff, .new_section_alignment = 4,
+                                          .assigns_addresses = true};
+  return format.raw ? &raw : is_pe(format) ? &pe : is_coff(format) ? &coff : &elf;
+}
+
+bool load_input(struct edit *edit) {
+  const struct edit_settings *settings = edit->settings;
+  edit->input_format.raw = settings->input_format.raw;
+  if (!settings->input_format.raw && !settings->input_format.target)
+    edit->input_format.raw = raw_recognise(edit->input);
+  if (!load_any(edit))
+    return false;
+  struct file_format stated = settings->output_format;
+  edit->output_format = stated.target || stated.raw ? stated : edit->input_format;
+  /* Scripts name a target's format by its objects, whatever kind of file they edit. */
+  if (is_pe(edit->input_format) && is_coff(stated))
+    edit->output_format.kind = COFF_IMAGE;
+  edit->input_traits = traits_of(edit->input_format);
+  edit->output_traits = traits_of(edit->output_format);
+  edit->input_symbol_count = (uint32_t)edit->image.symbols.count;
+  edit->input_section_count = (uint32_t)edit->image.sections.count;
+  return true;
 }

@@ -45,8 +45,7 @@ static bool is_unwanted(const struct edit_settings *settings, const struct image
 bool has_intermediate_code(const struct image *image) {
   for (size_t i = 1; i < image->sections.count; i++) {
     const struct image_section *section = &image->sections.items[i];
-    if ((section->flags & SHF_EXCLUDE || image->coff.target) && !section->is_removed &&
-        starts_with(section->name, ".gnu.lto_.symtab"))
+    if (!section->is_removed && starts_with(section->name, ".gnu.lto_.symtab"))
       return true;
   }
   return false;
@@ -85,7 +84,7 @@ static void remove_groups(struct edit *edit) {
   }
 }
 
-/* A COMDAT section that only goes with another, as a function's unwinding data does. */
+/* An associative COMDAT section, such as a function's unwinding data, is removed with its owner. */
 static void remove_associated_sections(const struct edit *edit) {
   const struct image_section_list *sections = &edit->image.sections;
   for (size_t i = 1; i < sections->count; i++)
@@ -105,7 +104,6 @@ bool remove_sections(struct edit *edit) {
   }
   keep_early_debug_sections(edit);
   remove_groups(edit);
-  if (is_coff_object(edit->input_format))
-    remove_associated_sections(edit);
+  remove_associated_sections(edit);
   return true;
 }

@@ -26,23 +26,19 @@ static void keep_relocations_of_kept_symbols(struct edit *edit, struct image_sec
   section->relocation_count = count;
 }
 
-/* COFF has no way to say that a section with relocations is left out of a debug file. */
-static bool is_emptied_coff_section(const struct edit *edit, const struct image_section *section) {
-  return is_coff(edit->output_format) && is_left_out_of_debug_file(edit->settings, section);
-}
-
 bool remove_relocations(struct edit *edit) {
   const struct edit_settings *settings = edit->settings;
   bool strips_all = settings->strip == STRIP_ALL;
+  bool removes_unused = !edit->output_traits->keeps_unused_relocations;
   bool removes_all = (strips_all && !has_list(settings, SYMBOLS_TO_KEEP)) ||
                      settings->strip == STRIP_ALL_BUT_DWO || settings->empties_sections ||
-                     edit->output_format.raw ||
-                     (is_coff(edit->output_format) && is_linked(&edit->image));
+                     edit->output_format.raw || (removes_unused && is_linked(&edit->image));
   for (size_t i = 1; i < edit->image.sections.count; i++) {
     struct image_section *section = &edit->image.sections.items[i];
     if (section->relocation_count == 0)
       continue;
-    if (removes_all || section->is_removed || is_emptied_coff_section(edit, section) ||
+    if (removes_all || section->is_removed ||
+        (removes_unused && is_left_out_of_debug_file(settings, section)) ||
         is_listed(settings, SECTIONS_TO_UNRELOCATE, section->name))
       section->relocation_count = 0;
     else if (strips_all)
@@ -178,6 +174,18 @@ static bool should_be_local(const struct edit_settings *settings,
          (settings->localizes_hidden && (visibility == STV_HIDDEN || visibility == STV_INTERNAL));
 }
 
+/* A weak external is undefined, and its default has the definition. It takes the default's place
+   when it becomes local. */
+static void localize_weak_external(const struct edit *edit, struct image_symbol *symbol) {
+  const struct image *image = &edit->image;
+  const struct image_symbol *fallback = &image->symbols.items[image_weak_default(image, symbol)];
+  if (!fallback->section || image->sections.items[fallback->section].is_removed ||
+      !should_be_local(edit->settings, symbol))
+    return;
+  symbol->section = fallback->section;
+  symbol->value = fallback->value;
+}
+
 static void rebind_symbol(const struct edit_settings *settings, struct image_symbol *symbol) {
   if (is_common(symbol)) {
     if (settings->common_type && (symbol->type == STT_COMMON || symbol->type == STT_OBJECT))
@@ -210,6 +218,8 @@ bool edit_symbols(struct edit *edit) {
         !edit->image.sections.items[symbol->section].is_removed)
       is_sound = FAIL(edit->error, "not stripping symbol `%s' because it is named in a relocation",
                       name_of(&edit->image, symbol));
+    if (symbol->binding == STB_WEAK && image_symbol_is_undefined(symbol))
+      localize_weak_external(edit, symbol);
     if (symbol->type != STT_SECTION)
       rebind_symbol(edit->settings, symbol);
   }

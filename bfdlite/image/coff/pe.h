@@ -11,7 +11,7 @@ struct pe_style {
   /* The image's base, both alignments, the subsystem with its version, the stack and the heap.
      A zero leaves what the original has. Without one, the alignments are 4096 and 512. */
   struct pe_header header;
-  bool drops_loose_bytes; /* Those that no header accounts for, as after the last section. */
+  bool drops_overlay; /* Bytes that no header accounts for, as after the last section. */
 };
 
 /* Appends the file to PIECES, which starts empty. Headers and tables are made in ARENA. ORIGINAL is

@@ -1,6 +1,6 @@
 /* Where the parts of a PE file lie in the file. Those of an edited file keep their order and, up to
-   the first that changes its size, their offsets. Bytes that no header accounts for are parts too:
-   installers and self-extracting archives keep their payload there. */
+   the first that changes its size, their offsets. Bytes that no header accounts for, the overlay,
+   are parts too: installers and self-extracting archives keep their payload there. */
 #include "bfdlite/image/coff/pe_plan.h"
 
 #include "support/bits.h"
@@ -70,12 +70,12 @@ static struct pe_part_list list_claims(const struct pe_plan *plan) {
 }
 
 /* Zeros between two parts are padding. Those at the end of the file may be data. */
-static void add_loose_bytes(struct pe_plan *plan, uint64_t start, const struct pe_part *next) {
+static void add_overlay(struct pe_plan *plan, uint64_t start, const struct pe_part *next) {
   uint64_t end = next ? next->old_offset : plan->original->bytes.size;
   struct span bytes = old_bytes(plan, start, end - min_u64(start, end));
   bool is_at_end = !next || (next->kind == PART_SIGNATURE && bytes.size >= CERTIFICATE_ALIGNMENT);
-  if (bytes.size && !plan->style->drops_loose_bytes && (is_at_end || without_padding(bytes).size))
-    add_old_part(plan, &plan->parts, PART_LOOSE, start, bytes.size, NULL);
+  if (bytes.size && !plan->style->drops_overlay && (is_at_end || without_padding(bytes).size))
+    add_old_part(plan, &plan->parts, PART_OVERLAY, start, bytes.size, NULL);
 }
 
 /* These follow the old sections, and so come before any payload. */
@@ -123,7 +123,7 @@ static uint64_t list_old_parts(struct pe_plan *plan) {
     const struct pe_part *claim = i < claims.count ? &claims.items[i] : NULL;
     if (i == section_end)
       add_new_parts(plan);
-    add_loose_bytes(plan, end, claim);
+    add_overlay(plan, end, claim);
     if (claim) {
       VECTOR_PUSH(&plan->parts, *claim);
       end = max_u64(end, claim->old_offset + claim->old.size);
@@ -141,14 +141,14 @@ static uint64_t size_of(const struct pe_plan *plan, const struct pe_part *part) 
                : align_up(section->source->size, plan->header.file_alignment);
   if (part->kind == PART_SYMBOLS)
     return pe_has_symbol_table(plan) ? plan->tables.symbols.size + plan->tables.strings.size : 0;
-  return part->kind == PART_LOOSE ? part->old.size : 0;
+  return part->kind == PART_OVERLAY ? part->old.size : 0;
 }
 
 /* Windows maps a file as it is if its sections are aligned to less than a page. An installer may
-   look for its payload only at the start of each sector, so loose bytes move by whole sectors. */
+   look for its payload only at the start of each sector, so an overlay moves by whole sectors. */
 static uint64_t first_offset_for(const struct pe_plan *plan, const struct pe_part *part,
                                  uint64_t end) {
-  if (part->kind == PART_LOOSE)
+  if (part->kind == PART_OVERLAY)
     return end + (part->old_offset - end) % SECTOR_SIZE;
   if (part->kind != PART_SECTION)
     return end;

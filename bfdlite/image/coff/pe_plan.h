@@ -16,7 +16,7 @@ struct pe_section {
 };
 
 /* A dropped part is a section that is removed or emptied. */
-enum pe_part_kind { PART_SECTION, PART_SYMBOLS, PART_LOOSE, PART_DROPPED, PART_SIGNATURE };
+enum pe_part_kind { PART_SECTION, PART_SYMBOLS, PART_OVERLAY, PART_DROPPED, PART_SIGNATURE };
 
 /* A run of the file after the headers. */
 struct pe_part {

@@ -3,6 +3,8 @@
 
 #include "support/bits.h"
 
+#include <inttypes.h>
+
 enum {
   USUAL_SECTION_ALIGNMENT = 4096,
   USUAL_FILE_ALIGNMENT = 512,
@@ -40,12 +42,28 @@ static bool choose_header(struct pe_plan *plan) {
   header->stack_commit = stated_or(stated->stack_commit, header->stack_commit);
   header->heap_reserve = stated_or(stated->heap_reserve, header->heap_reserve);
   header->heap_commit = stated_or(stated->heap_commit, header->heap_commit);
-  uint64_t entry = plan->image->header.entry;
-  header->entry = (uint32_t)(entry ? entry - header->image_base : 0);
   if (plan->dos_program.size < PE_DOS_HEADER_SIZE)
     return FAIL(plan->error, "its DOS and PE headers overlap, so it cannot be edited");
   return (is_power_of_two(header->section_alignment) && is_power_of_two(header->file_alignment)) ||
          FAIL(plan->error, "its alignment is not a power of two");
+}
+
+static bool set_entry(struct pe_plan *plan) {
+  uint64_t entry = plan->image->header.entry, base = plan->header.image_base;
+  uint64_t offset = entry ? entry - base : 0;
+  plan->header.entry = (uint32_t)offset;
+  return offset <= UINT32_MAX ||
+         FAIL(plan->error,
+              "the entry point %#" PRIx64 " is not within 4 GiB above the image base %#" PRIx64,
+              entry, base);
+}
+
+static bool check_pe32_fields(const struct pe_plan *plan) {
+  const struct pe_header *header = &plan->header;
+  uint64_t bits = header->image_base | header->stack_reserve | header->stack_commit |
+                  header->heap_reserve | header->heap_commit;
+  return plan->image->coff.target->encoding.is_64 || bits <= UINT32_MAX ||
+         FAIL(plan->error, "the base, stack and heap of a 32-bit image must be below 4 GiB");
 }
 
 static uint32_t first_address(const struct pe_plan *plan, uint32_t flag) {
@@ -86,7 +104,7 @@ static bool is_dwarf_left(const struct pe_plan *plan) {
          image_find_section(plan->image, ".zdebug_info");
 }
 
-/* The flags that say what is gone. An edit sets those that it has made true. */
+/* The _STRIPPED flags of the file header. An edit sets one only if it has removed the thing. */
 static uint16_t file_flags(const struct pe_plan *plan) {
   const struct coff_file *original = plan->original;
   bool has_relocations = plan->header.directories[PE_DIRECTORY_BASE_RELOCATIONS].size;
@@ -170,7 +188,7 @@ static void append_part(const struct pe_plan *plan, const struct pe_part *part,
   pieces_pad_to(pieces, part->offset);
   if (part->kind == PART_SECTION) {
     append_section(plan, part, pieces);
-  } else if (part->kind == PART_LOOSE) {
+  } else if (part->kind == PART_OVERLAY) {
     pieces_append(pieces, part->old.data, part->old.size);
   } else if (part->size) {
     pieces_append(pieces, plan->tables.symbols.data, plan->tables.symbols.size);
@@ -196,8 +214,8 @@ bool image_write_pe(const struct image *image, const struct coff_file *original,
   struct pe_plan plan = {image, original, style, error,
                          .tables = {image, COFF_IMAGE, arena, .error = error}};
   coff_tables_start(&plan.tables);
-  bool is_planned = choose_header(&plan) && pe_place_in_memory(&plan) &&
-                    coff_tables_make(&plan.tables) && pe_place_in_file(&plan);
+  bool is_planned = choose_header(&plan) && check_pe32_fields(&plan) && pe_place_in_memory(&plan) &&
+                    set_entry(&plan) && coff_tables_make(&plan.tables) && pe_place_in_file(&plan);
   if (is_planned) {
     pe_set_directories(&plan);
     summarise_sections(&plan);

@@ -18,16 +18,16 @@ enum { LARGEST_SEGMENT_ALIGNMENT = 1 << 28, USUAL_PAGE_SIZE = 4096 };
 enum { MOST_PADDING = 1 << 30 };
 
 /* A section that a segment held. */
-struct tenant {
+struct member {
   struct image_section *section;
   struct elf_section old;
 };
 
-struct tenant_list VECTOR(struct tenant);
+struct member_list VECTOR(struct member);
 
 struct part {
   struct elf_segment segment, old;
-  size_t first_tenant, tenant_count; /* Those that are left, by address. */
+  size_t first_member, member_count; /* Those that are left, by address. */
   bool is_intact;                    /* Its sections have at most moved, all by one distance. */
   bool holds_table;                  /* It maps the segment table. */
 };
@@ -39,7 +39,7 @@ struct fitting {
   const struct elf_file *file;
   struct section_places places;
   struct section_keys unloaded; /* By offset, the sections that no loader needs. */
-  struct tenant_list tenants;
+  struct member_list members;
   struct part_list parts;
   struct section_keys loadable; /* The PT_LOAD parts, by their old offsets. */
   bool is_for_loader;           /* A program or a library, and not firmware. */
@@ -48,65 +48,63 @@ struct fitting {
   struct error *error;
 };
 
-static struct tenant *tenants_of(const struct fitting *fitting, const struct part *part) {
-  return &fitting->tenants.items[part->first_tenant];
+static struct member *members_of(const struct fitting *fitting, const struct part *part) {
+  return &fitting->members.items[part->first_member];
 }
 
-static uint64_t distance_moved(const struct tenant *tenant) {
-  return tenant->section->address - tenant->old.address;
+static uint64_t distance_moved(const struct member *member) {
+  return member->section->address - member->old.address;
 }
 
-static uint64_t load_distance_moved(const struct tenant *tenant) {
-  return tenant->section->load_address - tenant->section->stored_load_address;
+static uint64_t load_distance_moved(const struct member *member) {
+  return member->section->load_address - member->section->stored_load_address;
 }
 
-static bool moved_alike(const struct tenant *a, const struct tenant *b) {
+static bool moved_alike(const struct member *a, const struct member *b) {
   return distance_moved(a) == distance_moved(b) && load_distance_moved(a) == load_distance_moved(b);
 }
 
-static bool is_thread_zeros(uint32_t type, uint64_t flags) {
-  return type == SHT_NOBITS && flags & SHF_TLS;
-}
+static bool is_tbss(uint32_t type, uint64_t flags) { return type == SHT_NOBITS && flags & SHF_TLS; }
 
 /* What takes no room in a loadable segment still needs an offset, so it counts as held. */
 static bool holds(const struct elf_segment *segment, const struct elf_section *section) {
   if (segment->type == PT_LOAD && section->flags & SHF_ALLOC &&
-      (section->size == 0 || is_thread_zeros(section->type, section->flags)))
+      (section->size == 0 || is_tbss(section->type, section->flags)))
     return section->address - segment->address <= segment->memory_size;
   return (segment->memory_size || segment->file_size) && section->type != SHT_NULL &&
          elf_segment_holds_section(segment, section);
 }
 
-static int compare_tenants(const void *a, const void *b, void *context) {
+static int compare_members(const void *a, const void *b, void *context) {
   (void)context;
-  return compare_u64(((const struct tenant *)a)->old.address,
-                     ((const struct tenant *)b)->old.address);
+  return compare_u64(((const struct member *)a)->old.address,
+                     ((const struct member *)b)->old.address);
 }
 
-static struct part find_tenants(struct fitting *fitting, const struct elf_segment *old) {
+static struct part find_members(struct fitting *fitting, const struct elf_segment *old) {
   const struct elf_file *file = fitting->file;
-  struct part part = {.segment = *old, .old = *old, .first_tenant = fitting->tenants.count};
+  struct part part = {.segment = *old, .old = *old, .first_member = fitting->members.count};
   part.is_intact = !old->file_size || span_holds(file->bytes, old->offset, old->file_size);
   part.holds_table =
       old->type == PT_LOAD && file->header.segments_offset - old->offset < old->file_size;
   section_places_find(&fitting->places, old);
   for (size_t i = 0; i < fitting->places.found.count; i++) {
     uint32_t index = (uint32_t)fitting->places.found.items[i].item;
-    struct tenant tenant = {&fitting->image->sections.items[index], elf_section_at(file, index)};
-    if (!holds(old, &tenant.old))
+    struct member member = {&fitting->image->sections.items[index], elf_section_at(file, index)};
+    if (!holds(old, &member.old))
       continue;
-    const struct image_section *section = tenant.section;
-    if (section->is_removed || (tenant.old.flags & ~section->flags & SHF_ALLOC)) {
-      part.is_intact &= tenant.old.size == 0;
+    const struct image_section *section = member.section;
+    if (section->is_removed || (member.old.flags & ~section->flags & SHF_ALLOC)) {
+      part.is_intact &= member.old.size == 0;
       continue;
     }
-    VECTOR_PUSH(&fitting->tenants, tenant);
-    part.tenant_count++;
-    part.is_intact &= section->size == tenant.old.size &&
-                      (section->type == SHT_NOBITS) == (tenant.old.type == SHT_NOBITS) &&
-                      moved_alike(&tenant, tenants_of(fitting, &part));
+    VECTOR_PUSH(&fitting->members, member);
+    part.member_count++;
+    part.is_intact &= section->size == member.old.size &&
+                      (section->type == SHT_NOBITS) == (member.old.type == SHT_NOBITS) &&
+                      moved_alike(&member, members_of(fitting, &part));
   }
-  sort_stable(tenants_of(fitting, &part), part.tenant_count, sizeof(struct tenant), compare_tenants,
+  sort_stable(members_of(fitting, &part), part.member_count, sizeof(struct member), compare_members,
               NULL);
   return part;
 }
@@ -115,9 +113,9 @@ static struct part find_tenants(struct fitting *fitting, const struct elf_segmen
 static void measure(const struct fitting *fitting, struct part *part) {
   struct elf_segment *segment = &part->segment;
   segment->file_size = segment->memory_size = 0;
-  for (size_t i = 0; i < part->tenant_count; i++) {
-    const struct image_section *section = tenants_of(fitting, part)[i].section;
-    if (segment->type != PT_TLS && is_thread_zeros(section->type, section->flags))
+  for (size_t i = 0; i < part->member_count; i++) {
+    const struct image_section *section = members_of(fitting, part)[i].section;
+    if (segment->type != PT_TLS && is_tbss(section->type, section->flags))
       continue;
     uint64_t end = section->address + section->size - segment->address;
     segment->memory_size = max_u64(segment->memory_size, end);
@@ -127,61 +125,61 @@ static void measure(const struct fitting *fitting, struct part *part) {
 }
 
 /* Gives a part its addresses and sizes. */
-static void cover_tenants(const struct fitting *fitting, struct part *part) {
-  const struct tenant *first = tenants_of(fitting, part);
+static void cover_members(const struct fitting *fitting, struct part *part) {
+  const struct member *first = members_of(fitting, part);
   struct elf_segment *segment = &part->segment;
-  if (part->tenant_count && (part->is_intact || part->holds_table)) {
+  if (part->member_count && (part->is_intact || part->holds_table)) {
     segment->address = part->old.address + distance_moved(first);
     segment->load_address = part->old.load_address + load_distance_moved(first);
-  } else if (part->tenant_count) {
+  } else if (part->member_count) {
     segment->address = first->section->address;
     segment->load_address = first->section->load_address;
   }
   if (!part->is_intact)
     measure(fitting, part);
   /* This one may end inside a section, or in the padding after one. */
-  if (segment->type == PT_GNU_RELRO && part->tenant_count && !part->is_intact) {
+  if (segment->type == PT_GNU_RELRO && part->member_count && !part->is_intact) {
     segment->memory_size =
         part->old.address + part->old.memory_size + distance_moved(first) - segment->address;
     segment->file_size = min_u64(segment->file_size, segment->memory_size);
   }
 }
 
-/* Zeros are loaded from nowhere. Given a segment of their own that starts inside a page, a loader
-   would clear what comes before them in that page. */
-static bool stay_together(const struct fitting *fitting, const struct tenant *first,
-                          const struct tenant *tenant) {
-  return moved_alike(tenant, first) ||
-         (fitting->is_for_loader && !image_section_has_contents(tenant->section) &&
-          distance_moved(tenant) == distance_moved(first));
+/* A change in the load address of .bss alone does not split a segment. If .bss had a segment of its
+   own that started inside a page, a loader would clear what comes before it in that page. */
+static bool stay_together(const struct fitting *fitting, const struct member *first,
+                          const struct member *member) {
+  return moved_alike(member, first) ||
+         (fitting->is_for_loader && !image_section_has_contents(member->section) &&
+          distance_moved(member) == distance_moved(first));
 }
 
 static void add_parts(struct fitting *fitting, const struct elf_segment *old) {
-  struct part part = find_tenants(fitting, old);
-  size_t end = part.first_tenant + part.tenant_count;
-  const struct tenant *tenants = fitting->tenants.items;
-  for (size_t i = part.first_tenant + 1; old->type == PT_LOAD && i < end; i++) {
-    if (stay_together(fitting, &tenants[part.first_tenant], &tenants[i]))
+  struct part part = find_members(fitting, old);
+  size_t end = part.first_member + part.member_count;
+  const struct member *members = fitting->members.items;
+  for (size_t i = part.first_member + 1; old->type == PT_LOAD && i < end; i++) {
+    if (stay_together(fitting, &members[part.first_member], &members[i]))
       continue;
-    part.tenant_count = i - part.first_tenant;
+    part.member_count = i - part.first_member;
     VECTOR_PUSH(&fitting->parts, part);
-    part.first_tenant = i;
+    part.first_member = i;
     part.holds_table = false;
   }
-  part.tenant_count = end - part.first_tenant;
-  if (old->type != PT_GNU_RELRO || part.tenant_count || part.is_intact)
+  part.member_count = end - part.first_member;
+  if (old->type != PT_GNU_RELRO || part.member_count || part.is_intact)
     VECTOR_PUSH(&fitting->parts, part);
 }
 
 /* Whether the segment table, which may have grown, still fits in the segment that maps it. */
 static bool has_room_for_table(const struct fitting *fitting, const struct part *part) {
   uint64_t start = fitting->image->header.segments_offset;
-  for (size_t i = 0; i < part->tenant_count; i++) {
-    const struct tenant *tenant = &tenants_of(fitting, part)[i];
-    uint64_t lead = tenant->old.address - part->old.address;
+  for (size_t i = 0; i < part->member_count; i++) {
+    const struct member *member = &members_of(fitting, part)[i];
+    uint64_t lead = member->old.address - part->old.address;
     uint64_t offset = part->old.offset + lead;
-    if (tenant->section->address < lead || (tenant->section->size && offset < fitting->table_end &&
-                                            offset + tenant->section->size > start))
+    if (member->section->address < lead || (member->section->size && offset < fitting->table_end &&
+                                            offset + member->section->size > start))
       return false;
   }
   return true;
@@ -207,12 +205,12 @@ static uint64_t next_offset(const struct fitting *fitting, const struct elf_segm
   return fitting->end + ((segment->address - fitting->end) & (alignment - 1));
 }
 
-static bool place_tenants(const struct fitting *fitting, const struct part *part) {
+static bool place_members(const struct fitting *fitting, const struct part *part) {
   const struct elf_segment *segment = &part->segment;
   uint64_t filled = 0;
-  for (size_t i = 0; i < part->tenant_count; i++) {
-    const struct tenant *tenant = &tenants_of(fitting, part)[i];
-    struct image_section *section = tenant->section;
+  for (size_t i = 0; i < part->member_count; i++) {
+    const struct member *member = &members_of(fitting, part)[i];
+    struct image_section *section = member->section;
     uint64_t lead = section->address - segment->address;
     bool takes_room = image_section_has_contents(section) && section->size;
     if (takes_room && lead < filled && !part->is_intact)
@@ -221,8 +219,8 @@ static bool place_tenants(const struct fitting *fitting, const struct part *part
     filled = takes_room ? lead + section->size : filled;
     section->is_placed = true;
     /* GNU ld gives an empty section that ends a segment the offset zero. */
-    bool keeps_place = part->is_intact && tenant->old.offset >= part->old.offset;
-    section->offset = segment->offset + (keeps_place ? tenant->old.offset - part->old.offset
+    bool keeps_place = part->is_intact && member->old.offset >= part->old.offset;
+    section->offset = segment->offset + (keeps_place ? member->old.offset - part->old.offset
                                                      : min_u64(lead, segment->file_size));
   }
   return true;
@@ -248,7 +246,7 @@ static bool place_loadable_parts(struct fitting *fitting) {
       return FAIL(fitting->error, "the sections no longer fit ahead of the segment table");
     if (segment->file_size)
       fitting->end = max_u64(fitting->end, segment->offset + segment->file_size);
-    if (!place_tenants(fitting, part))
+    if (!place_members(fitting, part))
       return false;
   }
   return true;
@@ -288,19 +286,19 @@ static void follow_loadable(const struct fitting *fitting, struct part *part) {
 }
 
 /* Sections that are not loaded, such as a machine's attributes, may have a segment too. */
-static void follow_tenants(struct fitting *fitting, struct part *part) {
-  const struct tenant *tenants = tenants_of(fitting, part);
-  for (size_t i = 0; i < part->tenant_count; i++) {
-    struct image_section *section = tenants[i].section;
+static void follow_members(struct fitting *fitting, struct part *part) {
+  const struct member *members = members_of(fitting, part);
+  for (size_t i = 0; i < part->member_count; i++) {
+    struct image_section *section = members[i].section;
     if (section->is_placed)
       continue;
     section->is_placed = true;
     section->offset = align_up(fitting->end, min_u64(section->alignment, USUAL_PAGE_SIZE));
     fitting->end = section->offset + (image_section_has_contents(section) ? section->size : 0);
   }
-  part->segment.offset = tenants->section->offset;
+  part->segment.offset = members->section->offset;
   if (part->is_intact)
-    part->segment.offset -= tenants->old.offset - part->old.offset;
+    part->segment.offset -= members->old.offset - part->old.offset;
 }
 
 static bool is_table_crowded(const struct fitting *fitting) {
@@ -423,12 +421,12 @@ static bool is_for_loader(const struct image_segment_list *segments) {
 static bool fit(struct fitting *fitting) {
   struct image_segment_list *segments = &fitting->image->segments;
   fitting->is_for_loader = is_for_loader(segments);
-  VECTOR_RESERVE(&fitting->tenants, fitting->file->section_count + 1);
+  VECTOR_RESERVE(&fitting->members, fitting->file->section_count + 1);
   for (size_t i = 0; i < segments->count; i++)
     add_parts(fitting, &segments->items[i]);
   bool table_is_mapped = place_table(fitting);
   for (size_t i = 0; i < fitting->parts.count; i++)
-    cover_tenants(fitting, &fitting->parts.items[i]);
+    cover_members(fitting, &fitting->parts.items[i]);
   if (!place_loadable(fitting))
     return false;
 
@@ -436,8 +434,8 @@ static bool fit(struct fitting *fitting) {
   segments->count = 0;
   for (size_t i = 0; i < fitting->parts.count; i++) {
     struct part *part = &fitting->parts.items[i];
-    if (part->old.type != PT_LOAD && part->tenant_count)
-      follow_tenants(fitting, part);
+    if (part->old.type != PT_LOAD && part->member_count)
+      follow_members(fitting, part);
     else if (part->old.type != PT_LOAD)
       follow_loadable(fitting, part);
     if (part->old.type != PT_PHDR || table_is_mapped)
@@ -481,7 +479,7 @@ bool image_fit_segments(struct image *image, const struct elf_file *file, struct
   section_places_release(&fitting.places);
   VECTOR_RELEASE(&fitting.unloaded);
   VECTOR_RELEASE(&fitting.loadable);
-  VECTOR_RELEASE(&fitting.tenants);
+  VECTOR_RELEASE(&fitting.members);
   VECTOR_RELEASE(&fitting.parts);
   return fitted;
 }
