@@ -222,6 +222,7 @@ growing_jobs() {
   grow libraries 500 ldd in.so
   stdin=in.addresses grow addressed_sections 3000 addr2line -f -e in.program
   stdin=in.addresses grow debug_functions 5000 addr2line -f -e in.so
+  grow debug_functions 5000 size --by=source in.so
   grow script_patterns 2000 ld -T in.ld -e f0 in.o -o out
   for what in file_rules excluded_files; do
     grow $what 1000 ld -T in.ld -e f0 @in.list -o out

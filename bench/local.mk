@@ -3,6 +3,7 @@ EXTRA_DIST += \
   bench/growth.sh \
   bench/measure.sh \
   bench/packages \
+  bench/questions.sh \
   bench/run \
   bench/sharing.sh \
   bench/workloads.sh

@@ -84,10 +84,10 @@ print_comparison() {
         $1, $2 / 1000, $3, $4 / 1000, $4 / $2, $5 ? sprintf("%.1f×", $5 / $2) : "-", $6, $7 }'
 }
 
-# compare NAME TOOL ARGUMENT... prints a row. $stdin and $triple may be set for it.
-compare() {
-  local name=$1 tool=$2 triple=${triple:-x86_64-linux-gnu} commands=() memory=() command peak
-  shift 2
+# compare_commands NAME ARGUMENT... prints a row for the commands on standard input, ours first.
+compare_commands() {
+  local name=$1 commands=() memory=() command peak
+  shift
   while read -r command; do
     # shellcheck disable=SC2086 # A command may be several words.
     if peak=$(peak_memory $command "$@"); then
@@ -97,8 +97,16 @@ compare() {
       echo "$name: binlite failed" >&2
       return 1
     fi
-  done < <(if [[ $tool == @(cc|gcov) ]]; then echo "$bin/$tool"; else echo "$bin/$triple-$tool"; fi; peers_of "$tool" "$triple")
+  done
   ((${#commands[@]} > 1)) || return 0
   time_in_turn "$@"
   print_comparison "$name"
+}
+
+# compare NAME TOOL ARGUMENT... does that for TOOL and its peers. $stdin and $triple may be set.
+compare() {
+  local name=$1 tool=$2 triple=${triple:-x86_64-linux-gnu}
+  shift 2
+  compare_commands "$name" "$@" \
+    < <(if [[ $tool == @(cc|gcov) ]]; then echo "$bin/$tool"; else echo "$bin/$triple-$tool"; fi; peers_of "$tool" "$triple")
 }

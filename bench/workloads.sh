@@ -225,6 +225,7 @@ large_jobs() {
   windows_compiling_jobs
   windows_editing_jobs
   windows_linking_jobs
+  question_jobs
   cross_jobs aarch64-linux-gnu
   cross_jobs arm-linux-gnueabihf
   cross_jobs riscv64-linux-gnu -mattr=+m,+a,+f,+d,+c

@@ -40,6 +40,14 @@ static void note_offset(const struct dwarf_unit *unit, unsigned attribute, uint6
     uses->macros = offset;
 }
 
+/* Most values have one of these forms, and need not be read. */
+static bool points_nowhere(uint32_t form) {
+  const uint64_t forms = 1ULL << DW_FORM_ref4 | 1ULL << DW_FORM_data1 | 1ULL << DW_FORM_data2 |
+                         1ULL << DW_FORM_addr | 1ULL << DW_FORM_exprloc | 1ULL << DW_FORM_string |
+                         1ULL << DW_FORM_flag_present | 1ULL << DW_FORM_implicit_const;
+  return form < 64 && forms >> form & 1;
+}
+
 static void search_entries(const struct dwarf_unit *unit, struct dwarf_unit_uses *uses) {
   for (struct cursor cursor = unit->entries; !cursor_at_end(&cursor);) {
     uint64_t code = cursor_uleb(&cursor);
@@ -49,8 +57,8 @@ static void search_entries(const struct dwarf_unit *unit, struct dwarf_unit_uses
       return;
     for (uint32_t i = 0; entry && i < entry->attribute_count; i++) {
       const struct dwarf_attribute *attribute = &entry->attributes[i];
-      if (attribute->form == DW_FORM_ref4 || attribute->form == DW_FORM_data1) {
-        cursor_take(&cursor, attribute->size); /* The commonest values, and they point nowhere. */
+      if (points_nowhere(attribute->form)) {
+        dwarf_skip_attribute(&cursor, attribute, unit->encoding);
         continue;
       }
       struct dwarf_value value = dwarf_read_attribute(&cursor, attribute, unit->encoding);

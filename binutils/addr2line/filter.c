@@ -151,17 +151,27 @@ static void answer_line(struct task *task, struct string line) {
     write_addition(task, &answer);
 }
 
+/* A lone CR ends a line too, as it does after a progress bar. */
+static void filter_line(struct task *task, struct string line) {
+  const char *end = line.data + line.length;
+  bool copies = !task->filter->style->json;
+  for (struct string part; string_next_field(&line, '\r', &part);) {
+    if (copies)
+      write_string(task->out, part);
+    answer_line(task, part);
+    if (copies && part.data + part.length < end)
+      write_char(task->out, '\r');
+  }
+}
+
 static void filter_piece(void *context, size_t index, struct writer *out) {
   struct task task = {.filter = context, .out = out};
   struct string rest = task.filter->pieces.items[index];
   const char *end = rest.data + rest.length;
-  bool copies = !task.filter->style->json;
-  for (struct string line; text_next_line(&rest, &line);) {
-    if (copies)
-      write_string(out, line);
-    answer_line(&task, line);
-    if (copies)
-      write_string(out, string_between(line.data + line.length, end - rest.length));
+  for (struct string line; string_next_field(&rest, '\n', &line);) {
+    filter_line(&task, line);
+    if (!task.filter->style->json && line.data + line.length < end)
+      write_char(out, '\n');
   }
   writer_release(&task.scratch);
   arena_release(&task.arena);

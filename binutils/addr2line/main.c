@@ -58,7 +58,11 @@ static const struct manual manual = {
         "one to a line on standard input, where each is answered before the next is read. What "
         "is not known is shown as ??.\n"
         "An address is the one in the file. For a library or a position-independent program, "
-        "subtract the load address from one that was seen at run time.",
+        "subtract the load address from one that was seen at run time.\n"
+        "With --core, it shows why a process died: the signal, each thread's calls, and the "
+        "modules with their build ids. With --filter, it copies each LOG or standard input, and "
+        "adds the source to the frames of sanitizers and of backtrace_symbols. Both demangle "
+        "names, and find debug files in debuginfod's local cache too, but never on the network.",
     .examples =
         {
             {"Find where a function starts",
@@ -66,8 +70,12 @@ static const struct manual manual = {
             {"Show an address with the calls that were inlined there, under source names",
              "bl-addr2line -afiCp -e app 0x1139"},
             {"Look up an offset in a section of an object", "bl-addr2line -e main.o -j .text 0x4"},
+            {"Add the source to a backtrace in a log",
+             "echo './app(+0x1139)[0x55d0c0de1139]' | bl-addr2line --filter"},
+            {"Explain a crash, if it left a core", "[ ! -e core ] || bl-addr2line --core core"},
         },
-    .failure = "The file could not be read. An address that is not known is no failure.",
+    .failure = "A file could not be read, or a core is cut short. "
+               "An address that is not known is no failure.",
 };
 
 static const struct command command = {

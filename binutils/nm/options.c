@@ -108,8 +108,11 @@ static const struct manual manual = {
             {"Find the member of an archive that defines a function",
              "bl-nm -A libshapes.a | grep ' T area'"},
             {"Find the largest symbols of a program", "bl-nm --size-sort -r app"},
+            {"Check that a new build of a library breaks none of its users",
+             "cp libshapes.so old.so; bl-nm -D --diff old.so libshapes.so"},
         },
-    .failure = "A file could not be read or is damaged. The other files are still shown.",
+    .failure = "A file could not be read or is damaged. The other files are still shown. With "
+               "--diff, it also means that a program linked to the old library could break.",
 };
 
 static const struct command command = {

@@ -107,8 +107,12 @@ static const struct manual manual = {
             {"Show the libraries that it needs, and its run path", "bl-readelf -d app"},
             {"Show which compiler and linker made it", "bl-readelf -p .comment app"},
             {"Show its table of source lines", "bl-readelf --debug-dump=decodedline app"},
+            {"Show how it is hardened, and which glibc it needs", "bl-readelf --audit app"},
+            {"Fail unless its stack is safe and glibc 2.41 will do",
+             "bl-readelf --require=nx,GLIBC_2.41 app"},
         },
-    .failure = "A file could not be read or is damaged. The other files are still shown.",
+    .failure = "A file could not be read, is damaged, or does not meet --require. "
+               "The other files are still shown.",
 };
 
 static const struct command command = {
