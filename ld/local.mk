@@ -3,6 +3,8 @@ TOOL_LINKS += ld.bfd=ld
 bin_ld_SOURCES = \
   ld/debug/debug_names.c \
   ld/debug/gdb_index.c \
+  ld/debug/gdb_spelling.c \
+  ld/debug/gdb_spelling.h \
   ld/debug/indexes.h \
   ld/debug/listed_names.c \
   ld/debug/name_tables.c \

@@ -1,6 +1,7 @@
 /* Writes .gdb_index, which gdb's manual describes under "Index Section Format": a header, the units
    of code and of types, their address ranges, a hash table of names, and a pool for those names and
    for the list of units of each. */
+#include "ld/debug/gdb_spelling.h"
 #include "ld/debug/indexes.h"
 #include "ld/debug/sections.h"
 #include "ld/debug/units.h"
@@ -20,6 +21,7 @@ struct pooled_name {
 };
 
 struct index {
+  struct link *link;
   struct name_groups names;
   struct pooled_name *pooled;
   uint8_t *pool;
@@ -92,6 +94,7 @@ static void prepare_name(void *context, size_t number) {
     if (group->values[i] != group->values[kept - 1])
       group->values[kept++] = group->values[i];
   group->count = kept;
+  group->name = spell_for_gdb(link_arena(index->link), group->name);
   index->pooled[number].hash = hash_for_gdb(group->name);
 }
 
@@ -135,7 +138,7 @@ static void fill_hash_table(const struct index *index, uint8_t *table, size_t sl
 }
 
 static struct span make_index(struct link *link, struct debug_units *units) {
-  struct index index = {.names = group_names(units->names.items, units->names.count)};
+  struct index index = {.link = link, .names = group_names(units->names.items, units->names.count)};
   index.pooled = ARENA_ARRAY(link_arena(link), struct pooled_name, index.names.count);
   for_each_name_group(index.names, prepare_name, &index);
   struct buffer front = make_front(units);

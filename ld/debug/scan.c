@@ -9,7 +9,7 @@
 /* Of scopes and origins, on the way to a name's start. Only damage can reach it. */
 enum { DEEPEST_NAME = 256 };
 
-/* As a scope, the inside of a function, whose names the index leaves out. */
+/* As a scope, the inside of a function, whose variables and types the index leaves out. */
 #define LOCAL_SCOPE UINT32_MAX
 
 struct scan {
@@ -92,7 +92,8 @@ static enum role role_of(uint32_t tag) {
 }
 
 /* Reads the entry at OFFSET, which lies in SCOPE, and returns the scope of its children. Inside a
-   function, only code whose origin is in another unit counts, as after link-time optimisation. */
+   function, only nested functions count, as in Fortran and Ada, and code whose origin is in another
+   unit, as after link-time optimisation. */
 static uint32_t read_entry(struct walk *walk, struct cursor *cursor, uint64_t offset,
                            const struct dwarf_abbreviation *abbreviation, uint32_t scope) {
   struct debug_unit *unit = walk->unit;
@@ -108,7 +109,8 @@ static uint32_t read_entry(struct walk *walk, struct cursor *cursor, uint64_t of
     facts.name = "(anonymous namespace)";
   bool is_named = facts.name || facts.origin;
   bool is_foreign = facts.origin && facts.origin - unit->offset >= unit->size;
-  if (is_local ? is_foreign : is_named && (role != ROLE_MEMBER || facts.is_declaration))
+  if (is_local ? is_foreign || facts.name
+               : is_named && (role != ROLE_MEMBER || facts.is_declaration))
     VECTOR_PUSH(&unit->entries, (struct named_entry){offset, facts.origin, facts.name,
                                                      is_local ? 0 : scope, !facts.is_declaration});
   if (role != ROLE_SCOPE && role != ROLE_ENUM)
@@ -160,10 +162,9 @@ static bool is_c(uint64_t language) {
 static void scan_unit(const struct scan *scan, struct debug_unit *unit, struct span bytes,
                       struct dwarf_abbreviation_cache *cache) {
   struct walk walk = {.unit = unit};
-  const struct input *file = unit->section->file;
   if (!read_debug_unit_header(&walk.dwarf, bytes, unit->offset - unit->section->offset,
                               scan->list == &scan->units->in_types)) {
-    blame_input(scan->units, file, "a unit's header is damaged");
+    unit->problem = "a unit's header is damaged";
     return;
   }
   dwarf_open_unit(&walk.dwarf, &scan->tables, cache);
@@ -171,9 +172,9 @@ static void scan_unit(const struct scan *scan, struct debug_unit *unit, struct s
   if (unit->needs_ranges)
     find_ranges(scan, &walk);
   if (unit->needs_names && walk.dwarf.split_name.form)
-    blame_input(scan->units, file, "its names are in a .dwo file; compile it with -ggnu-pubnames");
+    unit->problem = "its names are in a .dwo file; compile it with -ggnu-pubnames";
   else if (unit->needs_names && !list_entries(&walk))
-    blame_input(scan->units, file, "a unit's entries are damaged");
+    unit->problem = "a unit's entries are damaged";
 }
 
 static size_t end_of_section(const struct debug_unit_list *list, size_t first) {

@@ -8,7 +8,9 @@ struct file_facts {
   bool has_listed_names;
 };
 
-void blame_input(struct debug_units *units, const struct input *input, const char *problem) {
+static void blame_input(struct debug_units *units, const struct input *input, const char *problem) {
+  if (units->culprit)
+    return;
   units->culprit = input;
   units->problem = problem;
 }
@@ -118,6 +120,12 @@ static void choose_scans(struct debug_units *units) {
   name_map_release(&files);
 }
 
+static void blame_failed_scans(struct debug_units *units, const struct debug_unit_list *list) {
+  for (size_t i = 0; i < list->count; i++)
+    if (list->items[i].problem)
+      blame_input(units, list->items[i].section->file, list->items[i].problem);
+}
+
 void read_debug_units(struct link *link, struct debug_units *units) {
   units->link = link;
   list_units(units, &units->in_info, ".debug_info");
@@ -131,4 +139,6 @@ void read_debug_units(struct link *link, struct debug_units *units) {
   parallel_for(units->in_info.count, take_code_of_file, units->in_info.items);
   scan_units(units, &units->in_info);
   scan_units(units, &units->in_types);
+  blame_failed_scans(units, &units->in_info);
+  blame_failed_scans(units, &units->in_types);
 }

@@ -22,6 +22,7 @@ struct debug_unit {
   bool is_type;
   atomic_bool has_listed_names;   /* The compiler has listed them, under -ggnu-pubnames. */
   bool needs_names, needs_ranges; /* From its own entries. */
+  const char *problem;            /* Why the scan of those entries failed, or null. */
   struct dwarf_ranges ranges;
   struct VECTOR(struct named_entry) entries;
 };
@@ -35,15 +36,12 @@ struct debug_units {
   /* A value is a unit's number, with the kind of the name in its top byte. */
   struct VECTOR(struct mention_list) names;
   /* An input whose DWARF cannot be indexed, and why. */
-  const struct input *_Atomic culprit;
-  const char *_Atomic problem;
+  const struct input *culprit;
+  const char *problem;
 };
 
 /* Fills UNITS. If that fails it names a culprit. */
 void read_debug_units(struct link *link, struct debug_units *units);
-
-/* Any thread may call this. */
-void blame_input(struct debug_units *units, const struct input *input, const char *problem);
 
 /* The header of the unit at OFFSET in BYTES. */
 bool read_debug_unit_header(struct dwarf_unit *header, struct span bytes, uint64_t offset,
