@@ -56,7 +56,7 @@ void program_start_for_target(const char *name, char **argv) {
   struct triple triple = program_triple();
   if (!triple_is_target(&triple))
     fatal(
-        "%.*s is not a target of binlite, which makes ELF files for x86-64, i386, AArch64 and RISC-V, and Windows files for x86-64",
+        "%.*s is not a target of binlite, which makes ELF files for x86-64, i386, Arm, AArch64 and RISC-V, and Windows files for x86-64",
         STRING_ARGUMENTS(triple.name));
 }
 

@@ -3,6 +3,7 @@
 #include "binutils/dwp/package.h"
 #include "binutils/dwp/skeletons.h"
 #include "support/diagnostics.h"
+#include "support/links.h"
 #include "support/memory.h"
 #include "support/options.h"
 #include "support/parallel.h"
@@ -83,15 +84,14 @@ static void read_inputs(struct package *package, struct string_list paths) {
   stop_if_inputs_failed(package);
 }
 
-/* A package may grow in place, but no other input can be made again from it. */
+/* The output may replace an input package, whose units it keeps. Any other input would be lost. */
 static void protect_inputs(const struct package *package) {
   struct stat status;
   if (stat(output, &status) != 0 || !input_was_opened(&status))
     return;
   for (size_t i = 0; i < package->input_count; i++) {
-    const struct stat *input = &package->inputs[i].file->input.status;
-    if (package->inputs[i].is_package && input->st_dev == status.st_dev &&
-        input->st_ino == status.st_ino)
+    const struct input *input = &package->inputs[i];
+    if (input->is_package && is_same_file(&input->file->input.status, &status))
       return;
   }
   fatal("%s: the output would replace an input", output);
