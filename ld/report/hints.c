@@ -98,16 +98,46 @@ static const char *is_declared_hidden(const struct missing_symbol *missing) {
               missing->user);
 }
 
-/* In C++ a static name has an L after its "_Z". */
+/* Steps over the identifiers at AT in a mangled name, each of which follows its length, and sets
+ *LAST to where the last one's length stands. Only the first counts unless IS_NESTED. */
+static const char *skip_identifiers(const char *at, const char *end, bool is_nested,
+                                    const char **last) {
+  while (at < end && digit_value(*at) < 10) {
+    char *text;
+    uint64_t length = strtoull(at, &text, 10);
+    if (text > end || length > (uint64_t)(end - text))
+      break;
+    *last = at;
+    at = text + length;
+    if (!is_nested)
+      break;
+  }
+  return at;
+}
+
+/* The name that C++ gives the symbol if it is static: an L stands before its last identifier. */
+static const char *static_cxx_name(const struct missing_symbol *missing) {
+  const char *name = missing->symbol->name;
+  if (!starts_with(name, "_Z"))
+    return HINT(missing, "_ZL%zu%s", strlen(name), name);
+  const char *last = name + strlen("_Z");
+  if (*last == 'N')
+    skip_identifiers(last + 1, name + strlen(name), true, &last);
+  return HINT(missing, "%.*sL%s", (int)(last - name), name, last);
+}
+
 static const char *is_static(const struct missing_symbol *missing) {
   const struct input_list *objects = &missing->link->objects;
-  const char *name = missing->symbol->name;
-  const char *marked = starts_with(name, "_Z") ? HINT(missing, "_ZL%s", name + 2) : name;
-  for (size_t i = 0; i < objects->count; i++)
-    if (table_defines(&objects->items[i]->table, string_of(name), true) ||
-        table_defines(&objects->items[i]->table, string_of(marked), true))
-      return HINT(missing, "%s defines `%s', but as static, so no other file can use it",
-                  input_name(missing->link, objects->items[i]), missing->name);
+  struct string cxx_name = string_of(static_cxx_name(missing));
+  for (size_t i = 0; i < objects->count; i++) {
+    bool is_cxx = table_defines(&objects->items[i]->table, cxx_name, true);
+    if (is_cxx || table_defines(&objects->items[i]->table, symbol_name(missing->symbol), true))
+      return HINT(missing, "%s defines `%s', but as static, so no other file can use it%s",
+                  input_name(missing->link, objects->items[i]), missing->name,
+                  is_cxx && !strchr(missing->name, '(')
+                      ? "; in C++ a const variable is static unless it is declared extern"
+                      : "");
+  }
   return NULL;
 }
 
@@ -171,7 +201,7 @@ static const char *visit_names(const struct missing_symbol *missing, name_visito
 }
 
 /* The part of a mangled name that is left without its parameters, for a name of one identifier or
-   of several that are nested. Any other name is its own. */
+   of several that are nested, and for a constructor. Any other name is its own. */
 static struct string stem_of(struct string name) {
   if (!string_starts_with(name, "_Z"))
     return name;
@@ -180,17 +210,15 @@ static struct string stem_of(struct string name) {
   bool is_nested = start < end && *start == 'N';
   start += is_nested;
   start += is_nested && start < end && *start == 'K';
-  const char *at = start;
-  while (at < end && digit_value(*at) < 10) {
-    char *text;
-    uint64_t length = strtoull(at, &text, 10);
-    if (text > end || length > (uint64_t)(end - text))
-      return name;
-    at = text + length;
-    if (!is_nested)
-      return string_between(text, at);
-  }
-  return at < end && *at == 'E' ? string_between(start, at) : name;
+  const char *last = NULL;
+  const char *at = skip_identifiers(start, end, is_nested, &last);
+  if (!last)
+    return name;
+  if (!is_nested)
+    return string_between(last + strspn(last, "0123456789"), at);
+  bool is_constructor = end - at >= 3 && at[0] == 'C' && at[2] == 'E';
+  return is_constructor || (at < end && *at == 'E') ? string_between(start, at + is_constructor)
+                                                    : name;
 }
 
 static const char *compare_stems(const struct missing_symbol *missing, struct string name,
@@ -335,10 +363,35 @@ static const char *lacks_member_definition(const struct missing_symbol *missing)
 }
 
 static const char *lacks_key_function(const struct missing_symbol *missing) {
-  return starts_with(missing->symbol->name, "_ZTV")
-             ? "a vtable is made with the class's first virtual function that is not inline: "
-               "define that function"
-             : NULL;
+  if (starts_with(missing->symbol->name, "_ZTV"))
+    return "a vtable is made with the class's first virtual function that is not inline: "
+           "define that function";
+  if (starts_with(missing->symbol->name, "_ZTI"))
+    return "typeinfo is made with the class's first virtual function that is not inline: "
+           "define that function, and compile it without -fno-rtti";
+  return NULL;
+}
+
+static bool is_identifier_character(char character) {
+  return digit_value(character) < 36 || character == '_';
+}
+
+/* Whether two names, as the user reads them, differ by a slip within one identifier. Mangled names
+   are also close for A::f and B::f, or for a constructor and a destructor. */
+static bool differ_by_a_slip(const char *typed, const char *offered) {
+  size_t start = 0;
+  for (size_t i = 0; typed[i] && typed[i] == offered[i]; i++)
+    if (!is_identifier_character(typed[i]))
+      start = i + 1;
+  const char *typed_end = typed + start;
+  const char *offered_end = offered + start;
+  while (is_identifier_character(*typed_end))
+    typed_end++;
+  while (is_identifier_character(*offered_end))
+    offered_end++;
+  struct spelling_search search = {.typed = string_between(typed + start, typed_end)};
+  spelling_consider(&search, string_between(offered + start, offered_end));
+  return search.best.length && same_text(typed_end, offered_end);
 }
 
 struct spelling {
@@ -349,10 +402,13 @@ struct spelling {
 static const char *compare_spelling(const struct missing_symbol *missing, struct string name,
                                     const char *owner, void *context) {
   struct spelling *spelling = context;
-  if (!string_equal(name, symbol_name(missing->symbol)))
-    spelling_consider(&spelling->search, name);
-  if (spelling->search.best.data == name.data)
-    spelling->owner = owner;
+  struct spelling_search search = spelling->search;
+  if (!string_equal(name, search.typed))
+    spelling_consider(&search, name);
+  if (search.best.data == name.data &&
+      (!string_starts_with(name, "_Z") ||
+       differ_by_a_slip(missing->name, demangled(missing->link, name))))
+    *spelling = (struct spelling){search, owner};
   return NULL;
 }
 
