@@ -5,7 +5,7 @@
 
 #include "bfdlite/object/object.h"
 
-/* Whether BYTES are LLVM bitcode, or an ELF object that holds GCC's intermediate code. */
+/* Whether BYTES are LLVM bitcode, or an ELF or COFF object that holds GCC's intermediate code. */
 bool plugin_is_needed(struct span bytes);
 
 /* The same question about an object that is open already. */

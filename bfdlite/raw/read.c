@@ -19,9 +19,11 @@ struct reader {
   unsigned line;
   uint64_t record_offset;
   struct block_list blocks;
-  uint8_t *next_byte;  /* All the blocks' bytes lie one after another. */
-  bool starts_a_block; /* Even if the next data continues the last. */
-  uint64_t segment_base, linear_base, entry;
+  uint8_t *next_byte;                 /* All the blocks' bytes lie one after another. */
+  bool starts_a_block;                /* Even if the next data continues the last. */
+  uint64_t segment_base, linear_base; /* Of Intel HEX. */
+  uint64_t word_address, words_since; /* Of Verilog: the last "@ADDRESS", and the words after it. */
+  uint64_t entry;
   bool has_ended;
   struct error *error;
 };
@@ -156,8 +158,7 @@ static bool read_srec_record(struct reader *reader) {
   return true;
 }
 
-/* "@ADDRESS", a comment, or a word. An address counts words, which are read as big-endian.
-   `segment_base` is the address, and `linear_base` the number of words since. */
+/* "@ADDRESS", a comment, or a word. An address counts words, which are read as big-endian. */
 static bool read_verilog_item(struct reader *reader) {
   if (string_starts_with(string_between(reader->pos, reader->end), "//")) {
     const char *line_end = memchr(reader->pos, '\n', (size_t)(reader->end - reader->pos));
@@ -170,16 +171,16 @@ static bool read_verilog_item(struct reader *reader) {
   if (is_address) {
     if (digits == 0 || digits > 2 * sizeof(uint64_t))
       return refuse(reader, "bad address");
-    for (reader->segment_base = reader->linear_base = 0; digits--;)
-      reader->segment_base = reader->segment_base * HEX + digit_value(*reader->pos++);
+    for (reader->word_address = reader->words_since = 0; digits--;)
+      reader->word_address = reader->word_address * HEX + digit_value(*reader->pos++);
     return true;
   }
   uint8_t word[LARGEST_VERILOG_WORD];
   if (digits == 0 || digits % 2 || digits > 2 * sizeof word)
     return refuse(reader, "a word must be 1 to 16 pairs of hex digits");
   size_t size = take_bytes(reader, word, sizeof word);
-  const struct raw_block *last = reader->linear_base++ ? &VECTOR_LAST(&reader->blocks) : NULL;
-  add_data(reader, last ? last->address + last->bytes.size : reader->segment_base * size, word,
+  const struct raw_block *last = reader->words_since++ ? &VECTOR_LAST(&reader->blocks) : NULL;
+  add_data(reader, last ? last->address + last->bytes.size : reader->word_address * size, word,
            size);
   return true;
 }

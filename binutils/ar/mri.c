@@ -17,8 +17,8 @@ struct script {
   struct arena arena;
   struct library *library; /* Null between SAVE and the next CREATE or OPEN. */
   struct edit_lock lock;   /* On that library's file. */
-  struct name_map
-      sources; /* The libraries that have been read since the last CREATE, OPEN or SAVE, by path. */
+  /* The libraries that have been read since the last CREATE, OPEN or SAVE, by path. */
+  struct name_map sources;
   bool is_verbose, has_ended;
   unsigned line;
 };

@@ -75,7 +75,8 @@ static void prepare_entries(void *context, size_t task, struct writer *out) {
     output_reserve(&saving->output, size);
 }
 
-/* Whether PIECES make up BYTES. Those that are views of their own place need no comparing. */
+/* Whether PIECES make up BYTES. A piece that already points at its place in BYTES is not compared.
+ */
 static bool is_made_of(struct span bytes, const struct piece_list *pieces) {
   if (pieces->size != bytes.size)
     return false;
@@ -89,9 +90,9 @@ static bool is_made_of(struct span bytes, const struct piece_list *pieces) {
   return true;
 }
 
-/* ranlib mostly follows an ar that has written the index already. Then only the date is new. As
-   with GNU's, an archive that could not be written again is an error, whatever state its index is
-   in. */
+/* ranlib mostly follows an ar that has written the index already, and then only the archive's date
+   need change. The size is still tried, so that a limit on file size fails ranlib as it fails
+   GNU's. */
 static bool write_pieces(struct saving *saving, const struct piece_list *pieces,
                          struct error *error) {
   const struct library *library = saving->library;

@@ -2,7 +2,7 @@
 
 #include "binutils/gcov/settings.h"
 
-/* gcc's gcov also clears the rest of the row, which the guard on a terminal does not let through.
+/* gcc's gcov also sends "erase to end of line", which our guard on a terminal would show as text.
  */
 void write_colour(struct writer *out, const char *colour) {
   write_text(out, "\033[");

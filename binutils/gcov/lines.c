@@ -1,4 +1,4 @@
-/* Turns the claims of blocks on a file's lines into tables of lines: one for the file, and one for
+/* Turns the visits of blocks to a file's lines into tables of lines: one for the file, and one for
    each function of a group. */
 #include "binutils/gcov/line_count.h"
 #include "binutils/gcov/settings.h"
@@ -7,7 +7,8 @@
 #include "support/bits.h"
 #include "support/sort.h"
 
-/* What is to become one table. A key is a line number, and its item points to a visit or a line. */
+/* The input for one table of lines. A key is a line number, and its item points to a visit or a
+ * line. */
 struct line_parts VECTOR(struct sort_key);
 
 struct counting {
@@ -52,7 +53,8 @@ static void add_count(struct line *line, const struct block *block, bool is_firs
   line->has_unexecuted_block |= !block->is_exceptional && !block->count;
 }
 
-/* Makes a table from VISITS, and empties the list. CREDITS is as for add_count. */
+/* Makes a table from VISITS, and empties the list. If CREDITS, its lines count for the summaries of
+ * -f. */
 static struct line_table make_table(struct counting *counting, struct line_parts *visits,
                                     bool credits) {
   struct source *source = counting->source;
@@ -124,8 +126,7 @@ static void add_groups_to_file(struct counting *counting) {
   struct VECTOR(struct line) sums = {0};
   for (size_t i = 0; i < parts->count; i++) {
     const struct line *part = (const struct line *)(uintptr_t)parts->items[i].item;
-    /* The sort is stable, so the file's own line, which keeps its blocks, comes before any other.
-     */
+    /* The sort is stable, so the file's own line, which keeps its blocks, comes first. */
     bool is_of_file = source->lines.count && part == source->lines.items;
     if (is_of_file) {
       VECTOR_PUSH(&sums, *part);

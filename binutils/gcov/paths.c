@@ -20,7 +20,7 @@ struct search {
   size_t length;
   uint32_t found;
   uint32_t entries_on_path; /* Arcs to the path's first block from blocks of the path. */
-  uint64_t spare_steps;     /* What stops the search in a graph that the compiler never counted. */
+  uint64_t spare_steps;     /* Bounds the search if a damaged graph has far more paths. */
 };
 
 static bool is_covered(const struct function *function, uint32_t id) {
@@ -63,7 +63,7 @@ static bool can_go_on(const struct search *search, const struct block *block) {
   return false;
 }
 
-/* The longer path is prime if no block can be added at either end. */
+/* Adds block ID to the path, which is prime if no block can then be added at either end. */
 static void push(struct search *search, uint32_t id) {
   const struct block *block = &search->function->blocks[id];
   search->steps[search->length++].block = block;

@@ -1,4 +1,4 @@
-/* The two ways through a run, each of which loads the units and writes everything. */
+/* The text and JSON modes of gcov. Each loads the units and writes all of its reports. */
 #ifndef BINLITE_BINUTILS_GCOV_REPORTS_H
 #define BINLITE_BINUTILS_GCOV_REPORTS_H
 

@@ -88,11 +88,11 @@ struct function {
 
 struct function_list VECTOR(struct function *);
 
-/* A block's claim on a line. */
+/* One line of a block's code. */
 struct visit {
   struct block *block;
   uint32_t line;
-  bool adds_count; /* False if the block has claimed this line just before. */
+  bool adds_count; /* False if this repeats the block's previous visit. */
   bool ends_here;  /* The block and its branches are listed under this line. */
 };
 

@@ -1,10 +1,9 @@
 /* The order in which functions and arcs are shown. */
 #include "binutils/gprof/reports.h"
+#include "support/bits.h"
 #include "support/sort.h"
 
 static int compare_times(double a, double b) { return (a > b) - (a < b); }
-
-static int compare_counts(uint64_t a, uint64_t b) { return (a > b) - (a < b); }
 
 static double total_of(const struct function *function) {
   return function->graph_self_time + function->graph_child_time;
@@ -14,7 +13,7 @@ static int by_self_time(const void *left, const void *right, void *context) {
   (void)context;
   const struct function *a = *(struct function *const *)left, *b = *(struct function *const *)right;
   int order = compare_times(b->self_time, a->self_time);
-  order = order ? order : compare_counts(b->calls, a->calls);
+  order = order ? order : compare_u64(b->calls, a->calls);
   return order ? order : strcmp(a->symbol, b->symbol);
 }
 
@@ -30,7 +29,7 @@ static int by_total_time(const void *left, const void *right, void *context) {
   order = order ? order : kind_of(a) - kind_of(b);
   if (order || !a->symbol)
     return order;
-  order = compare_counts(b->calls, a->calls);
+  order = compare_u64(b->calls, a->calls);
   return order ? order : strcmp(a->symbol, b->symbol);
 }
 
@@ -38,8 +37,7 @@ static int by_member_time(const void *left, const void *right, void *context) {
   (void)context;
   const struct function *a = *(struct function *const *)left, *b = *(struct function *const *)right;
   int order = compare_times(total_of(b), total_of(a));
-  return order ? order
-               : compare_counts(b->calls + b->recursive_calls, a->calls + a->recursive_calls);
+  return order ? order : compare_u64(b->calls + b->recursive_calls, a->calls + a->recursive_calls);
 }
 
 /* Recursion weighs least, then calls within a cycle, which carry no time. */
@@ -52,7 +50,7 @@ static int by_rising_weight(const void *left, const void *right, void *context) 
   const struct arc *a = *(struct arc *const *)left, *b = *(struct arc *const *)right;
   int order = kind_of_arc(a) - kind_of_arc(b);
   order = order ? order : compare_times(a->self_time + a->child_time, b->self_time + b->child_time);
-  return order ? order : compare_counts(a->count, b->count);
+  return order ? order : compare_u64(a->count, b->count);
 }
 
 static int by_falling_weight(const void *left, const void *right, void *context) {

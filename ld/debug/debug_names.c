@@ -218,7 +218,8 @@ static void put_word(struct buffer *out, uint64_t value) {
   buffer_append_uint(out, value, WORD, false);
 }
 
-/* It names the producer's conventions, so it holds only if all tables agree. */
+/* The augmentation string names the producer's conventions, so it holds only if all tables agree.
+ */
 static struct span common_augmentation(const struct merge *merge) {
   struct span first = merge->tables.items[0].augmentation;
   for (size_t i = 1; i < merge->tables.count; i++)

@@ -16,7 +16,7 @@ enum { DW_IDX_compile_unit = 1, DW_IDX_type_unit = 2, DW_IDX_parent = 4 };
 
 #define NO_UNIT UINT32_MAX
 
-/* The lists of units that a table has. The second and the third share one run of numbers. */
+/* The lists of units that a table has. Local and foreign type units share one run of numbers. */
 enum unit_kind { CODE_UNIT, LOCAL_TYPE_UNIT, FOREIGN_TYPE_UNIT, UNIT_KIND_COUNT };
 
 static inline unsigned unit_reference_size(enum unit_kind kind) {

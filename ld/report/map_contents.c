@@ -3,7 +3,7 @@
 #include "ld/report/map.h"
 #include "support/sort.h"
 
-/* Of two symbols in one section. */
+/* Orders two symbols of one section: globals before locals, and then by address. */
 static int compare_places(const void *a, const void *b, void *context) {
   struct symbol *const *symbols = context;
   const struct symbol *left = symbols[((const struct sort_key *)a)->item];

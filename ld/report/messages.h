@@ -27,7 +27,7 @@ void quote_source(struct input *input, uint32_t index, uint64_t offset);
 /* Heeds --no-warnings. */
 void link_warning(const struct link *link, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* An error, nothing, or by default a warning. */
+/* Reports an error or a warning, or nothing, as REACTION says. The default is a warning. */
 void react(const struct link *link, enum reaction reaction, const char *format, ...)
     PRINTF_LIKE(3, 4);
 

@@ -16,7 +16,7 @@ bool is_missing(const struct link *link, const struct symbol *symbol) {
                                    : choice == CHOICE_YES);
 }
 
-/* The tables of a function that is kept may still mention one that is not. */
+/* Unwind and exception tables may refer to a discarded function, which is no error. */
 bool is_worth_reporting(const struct link *link, const struct site *site) {
   const struct symbol *symbol = site->symbol;
   if (symbol->state == SYMBOL_DISCARDED)

@@ -9,7 +9,7 @@ struct statistics *start_timing(struct link *link);
 /* The pass called NAME has just ended. */
 void record_pass(struct statistics *statistics, const char *name);
 
-/* Prints those of the link. */
+/* Prints the times and the memory, to standard error or to the file that --stats names. */
 void print_statistics(struct link *link);
 
 #endif
