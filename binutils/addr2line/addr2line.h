@@ -1,5 +1,6 @@
-/* addr2line: from addresses to source. Questions are answered in batches, each of which is all
-   that could be read without waiting. */
+/* addr2line: from addresses to source. They come as questions, from the stacks of a core file, or
+   from a log. Questions are answered in batches, each of which is all that could be read without
+   waiting. */
 #ifndef BINLITE_BINUTILS_ADDR2LINE_ADDR2LINE_H
 #define BINLITE_BINUTILS_ADDR2LINE_ADDR2LINE_H
 

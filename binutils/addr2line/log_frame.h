@@ -8,8 +8,8 @@
 #include "support/string.h"
 
 struct log_frame {
-  struct string
-      before; /* The line up to the end of the module's path, whose start is not marked. */
+  /* The line up to the end of the module's path. Nothing marks where that path starts. */
+  struct string before;
   struct string symbol;   /* What the offset counts from. Empty for the module itself. */
   struct string build_id; /* In hex. May be empty. */
   bool has_offset;
