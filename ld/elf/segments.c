@@ -307,6 +307,21 @@ static void take_in_headers(const struct link *link, struct segment *segment, bo
   header->memory_size = max_u64(header->memory_size + lead, size);
 }
 
+/* The unwinder cannot do without this one, so it is added even to those that PHDRS lists. */
+static void add_unwind_index(struct link *link) {
+  uint32_t type = link->target->unwind_index_segment;
+  for (size_t i = 0; i < link->segments.count; i++)
+    if (link->segments.items[i].header.type == type)
+      return;
+  for (size_t i = 0; type && i < link->outputs.count; i++) {
+    struct output_section *output = link->outputs.items[i];
+    if (output->type == link->target->unwind_index_type && is_loaded(output)) {
+      add_segment(link, type, PF_R, output);
+      return;
+    }
+  }
+}
+
 void make_segments(struct link *link, bool is_final) {
   for (size_t i = 0; i < link->segments.count; i++)
     VECTOR_RELEASE(&link->segments.items[i].sections);
@@ -318,6 +333,7 @@ void make_segments(struct link *link, bool is_final) {
     make_listed_segments(link, is_final);
   else
     make_default_segments(link, is_final);
+  add_unwind_index(link);
   for (size_t i = 0; i < link->segments.count; i++) {
     struct segment *segment = &link->segments.items[i];
     measure(link, segment);

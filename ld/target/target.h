@@ -144,8 +144,9 @@ struct link_target {
   /* Its loader takes no IRELATIVE relocation among those of the PLT. */
   bool keeps_irelative_out_of_plt;
   bool tlsdesc_starts_with_argument; /* The word for the resolver's address comes second. */
-  /* The type of sections that index the unwind tables of the code that they are linked to, or 0. */
-  uint32_t unwind_index_type;
+  /* The type of sections that index the unwind tables of the code that they are linked to, and of
+     the segment for their output. Zero if there are none. */
+  uint32_t unwind_index_type, unwind_index_segment;
   uint64_t tls_offset_bias; /* Subtracted from offsets within a TLS block. */
   /* In a program, `relax_tls` turns offsets within the TLS block into ones from the thread pointer.
    */

@@ -226,7 +226,7 @@ static const char unwind_sections[] = "  .ARM.extab : { *(.ARM.extab* .gnu.linko
     .base_address = 0x10000, .common_page_size = 0x1000, .stack_is_executable = true,              \
     .plt_got_header_words = 3, .got_base_is_plt_got = true, .has_one_got = true,                   \
     .keeps_irelative_out_of_plt = true, .tlsdesc_starts_with_argument = true,                      \
-    .unwind_index_type = SHT_ARM_EXIDX,                                                            \
+    .unwind_index_type = SHT_ARM_EXIDX, .unwind_index_segment = PT_ARM_EXIDX,                      \
     .script = {.after_constants = unwind_sections,                                                 \
                .in_data = "PROVIDE (__data_start = .); ",                                          \
                .before_bss = "  PROVIDE (__bss_start__ = .);\n",                                   \
@@ -240,7 +240,7 @@ static const char unwind_sections[] = "  .ARM.extab : { *(.ARM.extab* .gnu.linko
     .adjust_rule = adjust_rule, .refine = refine, .relax_tls = arm_relax_tls, .store = store,      \
     .prepare = prepare, .finish_sections = finish_sections, .adjust_layout = arm_add_veneers,      \
     .patch_section = patch_section, .header_flags = arm_header_flags,                              \
-    .is_for_import_library = arm_is_for_import_library, .add_segments = arm_add_unwind_segment,    \
+    .is_for_import_library = arm_is_for_import_library,                                            \
   }
 
 const struct link_target arm_link_target =

@@ -90,7 +90,6 @@ void arm_aim_at_descriptor(const struct link *link, struct site *site);
 
 /* unwind_index.c: merges and completes .ARM.exidx. Returns whether it has changed. */
 bool arm_finish_unwind_index(struct link *link);
-void arm_add_unwind_segment(struct link *link);
 
 /* gateways.c: the veneers through which non-secure code enters secure code, on Armv8-M. */
 void arm_create_gateways(struct link *link);

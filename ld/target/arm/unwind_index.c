@@ -2,7 +2,6 @@
    starts, and how to unwind it. It holds up to the start of the next entry. So an entry like the
    one before can go, and code without entries needs one that says it cannot be unwound. Layout has
    sorted the input sections already; this edits private copies of them. */
-#include "ld/elf/output.h"
 #include "ld/input/inputs.h"
 #include "ld/target/arm/arm.h"
 
@@ -173,14 +172,4 @@ bool arm_finish_unwind_index(struct link *link) {
   VECTOR_RELEASE(&walk.new_offsets);
   VECTOR_RELEASE(&order);
   return walk.has_changed;
-}
-
-void arm_add_unwind_segment(struct link *link) {
-  for (size_t i = 0; i < link->outputs.count; i++) {
-    struct output_section *output = link->outputs.items[i];
-    if (output->type == SHT_ARM_EXIDX && output->flags & SHF_ALLOC) {
-      add_segment(link, PT_ARM_EXIDX, PF_R, output);
-      return;
-    }
-  }
 }
