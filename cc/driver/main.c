@@ -4,8 +4,6 @@
 #include "support/diagnostics.h"
 #include "support/program.h"
 
-#include <sys/stat.h>
-
 static void report_folders(struct writer *out, const struct string_list *folders) {
   for (size_t i = 0; i < folders->count; i++)
     write_format(out, " %s\n", folders->items[i]);
@@ -29,25 +27,19 @@ static void report_setup(const struct request *request) {
   writer_release(&out);
 }
 
-static bool are_one_file(const char *a, const char *b) {
-  struct stat first;
-  struct stat second;
-  return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
-         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
-static void check_inputs(const struct request *request) {
+static void check_inputs(struct request *request) {
   size_t sources = 0;
   for (size_t i = 0; i < request->inputs.count; i++) {
-    const struct input *input = &request->inputs.items[i];
+    struct input *input = &request->inputs.items[i];
     sources += input->language != NULL;
     if (input->is_option)
       continue;
-    if (request->output && are_one_file(input->word, request->output))
-      fatal("input file '%s' is the same as output file", input->word);
+    if (stat(input->word, &input->status) != 0)
+      input->status = (struct stat){0};
     if (!input->language && request->last_stage != STAGE_LINK)
       report_warning("%s: linker input file unused because linking not done", input->word);
   }
+  protect_inputs(request, request->output);
   if (request->output && sources > 1 && request->last_stage != STAGE_LINK)
     fatal("cannot specify '-o' with '-c', '-S' or '-E' with multiple files");
 }

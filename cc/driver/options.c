@@ -40,11 +40,11 @@ static void add_file(const char *path) {
   const struct language *language = forced_language ? forced_language : language_of_file(path);
   if (!language && (same_text(path, "-") || ends_with(program_invoked_name(), "cpp")))
     language = language_named("c");
-  VECTOR_PUSH(&parsed.inputs, (struct input){path, language, false});
+  VECTOR_PUSH(&parsed.inputs, (struct input){.word = path, .language = language});
 }
 
 static void add_linker_word(const char *word) {
-  VECTOR_PUSH(&parsed.inputs, (struct input){word, NULL, true});
+  VECTOR_PUSH(&parsed.inputs, (struct input){.word = word, .is_option = true});
 }
 
 /* For the options that ld spells as cc does. */

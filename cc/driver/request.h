@@ -4,6 +4,8 @@
 
 #include "cc/preprocess/preprocessor.h"
 
+#include <sys/stat.h>
+
 enum stage { STAGE_PREPROCESS, STAGE_CHECK, STAGE_COMPILE, STAGE_ASSEMBLE, STAGE_LINK };
 
 /* A kind of source file. */
@@ -19,6 +21,7 @@ struct input {
   const char *word;
   const struct language *language;
   bool is_option;
+  struct stat status; /* Of the file that the command line names. Zeros if there is none. */
 };
 
 enum dependency_mode { NO_DEPENDENCIES, DEPENDENCIES_ONLY, DEPENDENCIES_BESIDE };

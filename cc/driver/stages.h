@@ -4,6 +4,9 @@
 
 #include "cc/driver/request.h"
 
+/* Ends the program if writing OUTPUT, which may be null, would replace one of the inputs. */
+void protect_inputs(const struct request *request, const char *output);
+
 /* Takes INPUT as far as the request asks. Before a link, INPUT becomes the object. */
 void translate(struct request *request, struct input *input);
 

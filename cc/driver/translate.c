@@ -6,6 +6,7 @@
 #include "cc/generate/generator.h"
 #include "cc/parse/parser.h"
 #include "support/diagnostics.h"
+#include "support/links.h"
 #include "support/output_file.h"
 #include "support/program.h"
 
@@ -43,9 +44,19 @@ static const char *kept_name(const struct job *job, const char *suffix) {
                       named_after_source(job, suffix));
 }
 
+void protect_inputs(const struct request *request, const char *output) {
+  struct stat status;
+  if (!output || stat(output, &status) != 0 || !S_ISREG(status.st_mode))
+    return;
+  for (size_t i = 0; i < request->inputs.count; i++)
+    if (is_same_file(&request->inputs.items[i].status, &status))
+      fatal("input file '%s' is the same as output file", output);
+}
+
 /* A null PATH, like "-", is standard output. */
-static struct writer open_text(struct output_file *file, const char *path) {
+static struct writer open_text(const struct job *job, struct output_file *file, const char *path) {
   struct error error;
+  protect_inputs(job->request, path);
   if (!output_open(file, path && !same_text(path, "-") ? path : NULL, OUTPUT_REWRITE, &error))
     fatal("%s: %s", path, error.message);
   return output_writer(file);
@@ -72,7 +83,7 @@ static void save_dependencies(const struct job *job, const struct preprocessor *
   if (!path)
     path = is_beside ? with_suffix(request, final_name(job, ".o"), ".d") : request->output;
   struct output_file file;
-  struct writer out = open_text(&file, path);
+  struct writer out = open_text(job, &file, path);
   write_dependencies(preprocessor, &format, &out);
   commit_text(&file, &out, path);
 }
@@ -127,7 +138,7 @@ static void save_text(struct job *job, text_maker *make, const char *path) {
   if (job->request->only_shows_commands)
     return;
   struct output_file file;
-  struct writer out = open_text(&file, path);
+  struct writer out = open_text(job, &file, path);
   make(job, &out);
   commit_text(&file, &out, path);
 }

@@ -3,6 +3,7 @@
 
 #include "cc/source/message.h"
 #include "support/bits.h"
+#include "support/utf8.h"
 
 enum {
   LAST_CODE_POINT = 0x10ffff,
@@ -103,18 +104,9 @@ void append_utf8(struct buffer *buffer, uint32_t code) {
 }
 
 /* Returns the end of the character at AT, or null if it is not UTF-8. */
-static const char *read_utf8(const char *at, uint32_t *code) {
-  uint8_t leader = (uint8_t)*at++;
-  unsigned extra = leader < 0xc0 ? 0 : leader < 0xe0 ? 1 : leader < 0xf0 ? 2 : 3;
-  if (!extra && leader >= 0x80)
-    return NULL;
-  *code = extra ? leader & (0x3fU >> extra) : leader;
-  for (; extra; extra--, at++) {
-    if ((*at & 0xc0) != 0x80)
-      return NULL;
-    *code = *code << 6 | (*at & 0x3f);
-  }
-  return at;
+static const char *read_utf8(const char *at, const char *end, uint32_t *code) {
+  unsigned length = utf8_decode(string_between(at, end), code);
+  return length ? at + length : NULL;
 }
 
 static void append_code_point(struct buffer *units, uint32_t code, unsigned unit_size) {
@@ -169,7 +161,7 @@ void decode_literal(struct unit *unit, const struct token *token, enum encoding 
       buffer_append_byte(units, (uint8_t)*at++);
     } else {
       uint32_t code;
-      at = *at == '\\' ? read_universal_character(at, &code) : read_utf8(at, &code);
+      at = *at == '\\' ? read_universal_character(at, &code) : read_utf8(at, end, &code);
       if (!at)
         fail_at(unit, token->location, "the literal holds an invalid Unicode character");
       append_code_point(units, code, size);

@@ -139,12 +139,9 @@ static struct node *first_set(const struct builtin_call *call) {
 static struct node *count_bits(const struct builtin_call *call) {
   struct builder *builder = call->builder;
   struct node *value = call->arguments[0];
-  int64_t known = 0;
-  for (uint64_t bits = value->kind == NODE_INTEGER ? (uint64_t)value->integer : 0; bits; bits >>= 1)
-    known += (int64_t)(bits & 1);
   struct node *count =
       value->kind == NODE_INTEGER
-          ? int_node(builder, known)
+          ? int_node(builder, count_set_bits((uint64_t)value->integer))
           : build_call(builder, library_function(builder, "__popcountdi2", "iz"), &value, 1);
   return build_binary(builder, NODE_AND, count, int_node(builder, call->row->code));
 }
