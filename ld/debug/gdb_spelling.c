@@ -1,10 +1,12 @@
 #include "ld/debug/gdb_spelling.h"
 
+#include "support/bits.h"
 #include "support/compiler.h"
 #include "support/format.h"
 
 #define LEADING_CONST "const "
 #define TRAILING_CONST " const"
+#define CONVERSION "operator "
 
 /* Nothing is written that has not been read, so the new name is never the longer one. */
 struct respelling {
@@ -14,10 +16,6 @@ struct respelling {
      its leading const. */
   uint64_t owes_const;
 };
-
-static bool is_word_character(char character) {
-  return digit_value(character) < 36 || character == '_';
-}
 
 static bool take(struct respelling *text, const char *words) {
   if (*text->in != *words || !starts_with(text->in, words))
@@ -35,7 +33,8 @@ static void start_type(struct respelling *text) {
       {"short int", "short"},         {"short unsigned int", "unsigned short"},
   };
   text->owes_const |= take(text, LEADING_CONST);
-  for (size_t i = 0; i < COUNT_OF(integers); i++)
+  bool may_be_integer = *text->in == 'l' || (text->in[0] == 's' && text->in[1] == 'h');
+  for (size_t i = 0; may_be_integer && i < COUNT_OF(integers); i++)
     if (take(text, integers[i].gcc))
       text->out = format_text(text->out, integers[i].gdb);
 }
@@ -66,31 +65,29 @@ static void copy_punctuation(struct respelling *text) {
     start_type(text);
 }
 
-/* gdb keeps gcc's spelling of a name that it cannot parse, such as one with a lambda. */
-static bool needs_respelling(const char *name) {
-  return strchr(name, ' ') && (strchr(name, '<') || strstr(name, "operator ")) &&
-         (strstr(name, " int") || strstr(name, LEADING_CONST)) && !strstr(name, "<lambda") &&
-         !strstr(name, "<unnamed");
+static void respell_up_to(struct respelling *text, const char *end) {
+  while (text->in < end) {
+    size_t length = min_u64(strcspn(text->in, "<>(),*&["), (size_t)(end - text->in));
+    text->out = format_bytes(text->out, text->in, length);
+    text->in += length;
+    if (text->in < end)
+      copy_punctuation(text);
+  }
 }
 
 struct string spell_for_gdb(struct arena *arena, struct string name) {
-  if (!needs_respelling(name.data))
+  /* gdb keeps gcc's spelling of a name that it cannot parse, such as one with a lambda. */
+  if (!strchr(name.data, ' ') || !(strstr(name.data, LEADING_CONST) || strstr(name.data, " int")) ||
+      strstr(name.data, "<lambda") || strstr(name.data, "<unnamed"))
     return name;
   char *start = arena_allocate(arena, name.length + 1);
   struct respelling text = {.in = name.data, .out = start};
-  while (*text.in) {
-    if (take(&text, "operator ")) {
-      text.out = format_text(text.out, "operator ");
-      start_type(&text);
-    } else if (is_word_character(*text.in)) {
-      while (is_word_character(*text.in))
-        *text.out++ = *text.in++;
-    } else if (*text.in == ':' || *text.in == ' ') {
-      *text.out++ = *text.in++;
-    } else {
-      copy_punctuation(&text);
-    }
+  const char *conversion = strstr(name.data, CONVERSION);
+  if (conversion) {
+    respell_up_to(&text, conversion + strlen(CONVERSION));
+    start_type(&text);
   }
+  respell_up_to(&text, name.data + name.length);
   end_type(&text);
   return string_between(start, text.out);
 }
