@@ -43,6 +43,12 @@ static bool is_jump(const struct arm_form *form) {
   return form->operand_count == 1 && arm_operand_of(form, 0)->field == ARM_FIELD_JUMP;
 }
 
+/* The 16-bit shift by zero has the bits of "movs Rd, Rm", which is unpredictable in an IT block. */
+static bool is_narrow_movs(const struct arm_attempt *attempt) {
+  enum { REGISTER_BITS = 6 };
+  return !attempt->has_unknown && attempt->word >> REGISTER_BITS == 0;
+}
+
 /* A Thumb instruction with a condition is in an IT block, if need be one that is yet to be made. */
 static bool fits_it_state(const struct search *search, const struct arm_form *form) {
   const struct arm_context *context = search->context;
@@ -50,8 +56,10 @@ static bool fits_it_state(const struct search *search, const struct arm_form *fo
   bool is_in_it = context->is_in_it_block || is_conditional;
   if (form->flags & ARM_HOLDS_CONDITION)
     return is_conditional && !context->is_in_it_block;
-  if (form->flags & (ARM_ONLY_IN_IT | ARM_ONLY_OUTSIDE_IT))
-    return form->flags & ARM_ONLY_IN_IT ? is_in_it || context->is_divided : !is_in_it;
+  if (form->flags & ARM_ONLY_IN_IT)
+    return context->is_divided || (is_in_it && !is_narrow_movs(&search->attempt));
+  if (form->flags & ARM_ONLY_OUTSIDE_IT)
+    return !is_in_it;
   return !is_conditional || context->is_in_it_block || !is_jump(form);
 }
 

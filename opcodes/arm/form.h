@@ -149,10 +149,11 @@ enum arm_form_flag {
   ARM_IS_UNPREDICTABLE = 1 << 24,
   ARM_IS_UNDEFINED = 1 << 25,  /* A listing says so, after any name that it has. */
   ARM_HAS_NO_SUFFIX = 1 << 26, /* A listing gives it no condition in an IT block. */
+  ARM_SWAPS = 1 << 27,         /* Its base register must differ from the other two. */
 };
 
-/* Which instructions a decoder knows. Helium and custom instructions have encodings that are
- * coprocessors' elsewhere. */
+/* Which instructions a decoder knows. Helium and the custom instructions reuse encodings that
+   elsewhere belong to coprocessors. */
 enum arm_root {
   ARM_ROOT_A32,
   ARM_ROOT_T16,

@@ -53,7 +53,7 @@ struct printer {
   /* The last number that wants a comment, and its operand. */
   const struct arm_operand *commented;
   int64_t comment_value;
-  bool has_noted_register;
+  bool has_bad_operand; /* It makes the instruction unpredictable. */
 };
 
 static char *format_core(char *to, const struct printer *printer, unsigned number) {
@@ -126,6 +126,7 @@ static void note_comment(struct printer *printer, const struct arm_operand *oper
 static char *format_immediate(char *to, struct printer *printer, const struct arm_operand *operand,
                               const struct arm_argument *argument) {
   int64_t value = argument->value;
+  printer->has_bad_operand |= operand->codec == ARM_CODEC_BIT_COUNT && value <= 0;
   if (operand->style & ARM_ROTATES)
     note_comment(printer, operand,
                  (int32_t)arm_rotate_right((uint32_t)argument[-1].value, (unsigned)value));
@@ -184,8 +185,8 @@ static char *format_core_argument(char *to, struct printer *printer,
                                   const struct arm_argument *argument) {
   if (UNLIKELY(operand->style & (ARM_NOTES_PC | ARM_NOTES_FIRST))) {
     unsigned first = printer->decoded->instruction.arguments[0].number;
-    printer->has_noted_register |= (operand->style & ARM_NOTES_PC && argument->number == ARM_PC) ||
-                                   (operand->style & ARM_NOTES_FIRST && argument->number == first);
+    printer->has_bad_operand |= (operand->style & ARM_NOTES_PC && argument->number == ARM_PC) ||
+                                (operand->style & ARM_NOTES_FIRST && argument->number == first);
   }
   if (operand->style & ARM_IS_NUMBERED)
     return format_numbered(to, argument, argument->number);
@@ -218,7 +219,7 @@ static char *format_argument(char *to, struct printer *printer, const struct arm
   case ARM_FLOAT:
     return format_float(to, printer, operand, argument);
   case ARM_SHIFT:
-    printer->has_noted_register |= argument->value == ARM_PC && operand->style & ARM_NOTES_PC;
+    printer->has_bad_operand |= argument->value == ARM_PC && operand->style & ARM_NOTES_PC;
     return format_shift(to, printer, argument);
   case ARM_OPTION:
     note_comment(printer, operand, llabs(argument->value));
@@ -299,7 +300,7 @@ static bool is_unpredictable(const struct printer *printer) {
   const struct arm_decoded *decoded = printer->decoded;
   uint32_t flags = decoded->form->flags;
   bool is_conditional = decoded->condition < ARM_AL || decoded->is_in_it_block;
-  return printer->has_noted_register || flags & ARM_IS_UNPREDICTABLE ||
+  return printer->has_bad_operand || flags & ARM_IS_UNPREDICTABLE ||
          (flags & ARM_WANTS_NO_CONDITION && is_conditional) ||
          (flags & ARM_DISTINCT && arm_repeats_register(&decoded->instruction));
 }

@@ -65,5 +65,8 @@ const char *arm_check_rules(const struct arm_attempt *attempt, bool *is_error) {
   for (unsigned i = 1; form->flags & ARM_STORES_STATUS && i < count; i++)
     if (is_core(&arguments[i], arguments[0].number))
       return "the status register must differ from the others";
+  for (unsigned i = 0; form->flags & ARM_SWAPS && i < count - 1; i++)
+    if (is_core(&arguments[i], arguments[count - 1].number))
+      return "the base register must differ from the others";
   return check_address(form, attempt->instruction, is_error);
 }

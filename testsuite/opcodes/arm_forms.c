@@ -153,7 +153,11 @@ static void print_block(const struct arm_decoded *sample) {
 
 static bool check_form(const struct arm_form *form) {
   struct arm_decoded sample;
-  if (!make_sample(form, &sample) || !is_encoded_back(&sample)) {
+  bool has_sample = make_sample(form, &sample);
+  /* In an IT block, the encoder avoids the bits of "movs Rd, Rm", which a shift by zero has. */
+  if (has_sample && form->flags & ARM_ONLY_IN_IT && sample.word >> 6 == 0)
+    return true;
+  if (!has_sample || !is_encoded_back(&sample)) {
     fprintf(stderr, "%.*s%.*s (%#x) does not come back\n",
             STRING_ARGUMENTS(pooled_name(arm_name_pool, form->name)),
             STRING_ARGUMENTS(pooled_name(arm_name_pool, form->suffix)), (unsigned)sample.word);

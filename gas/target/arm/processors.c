@@ -237,6 +237,9 @@ struct feature_set arm_allowed_features(const struct arm_processor *processor) {
   feature_set_add_all(&features, &processor->fpu);
   if (!ARM_HAS(&features, NEON))
     feature_set_remove(&features, ARM_FEATURE_RDMA);
+  /* Armv8-A and Armv8-R have dropped swp. The architecture "all" has the M profile too. */
+  if (ARM_HAS(&features, V8) && !ARM_HAS(&features, M_PROFILE))
+    feature_set_remove(&features, ARM_FEATURE_SWP);
   if (!processor->architecture)
     arm_enable_features(&features, EVERY_CORE);
   else if (processor->architecture->vectors && ARM_HAS(&features, NEON))

@@ -72,6 +72,7 @@ static const struct {
     {"loads", ARM_LOADS, 0},
     {"distinct", ARM_DISTINCT, 0},
     {"status", ARM_STORES_STATUS, 0},
+    {"swaps", ARM_SWAPS, 0},
     {"unconditional", ARM_WANTS_NO_CONDITION, 0},
     {"early", ARM_WRITES_EARLY, 0},
     {"undefined", ARM_IS_UNDEFINED | ARM_ONLY_DECODED, 0},
