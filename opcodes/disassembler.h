@@ -66,6 +66,7 @@ struct instruction_set {
   unsigned bytes_per_group; /* How many of them it joins into one number. */
   bool has_fixed_length;    /* Every instruction is a word of four bytes. */
   bool has_halfwords; /* Instructions are made of those, and data among them is not aligned. */
+  bool has_either_byte_order; /* Otherwise code is little-endian, even in a big-endian file. */
   /* Before a link, a listing counts a relocated target from the relocation's symbol. */
   bool targets_follow_relocations;
   const char *options_help; /* Whole lines, for --help. */
@@ -76,15 +77,21 @@ struct instruction_set {
                  char *to);
   void (*find_styles)(const struct disassembler *disassembler, struct string text, uint8_t *styles);
 
-  /* The rest may be null. The first two hear of the file's build attributes and its symbols. */
+  /* The hooks from here on may be null. */
+
+  /* The bits of the little-endian instruction at CODE, where four bytes can be read. Instructions
+     with equal keys have equal text, unless they have a target or are in a conditional block. */
+  uint32_t (*text_key)(const uint8_t *code);
+  /* Called for each of the file's build attributes. */
   void (*note_attribute)(struct disassembler *disassembler, uint64_t tag, uint64_t number,
                          const char *text);
+  /* Called for each symbol that the file defines. */
   void (*note_symbol)(struct disassembler *disassembler, const char *name, uint64_t address);
   /* Adapts a copy of the file's disassembler to the code that follows a mapping symbol. Returns
      false if the original serves as well. */
   bool (*enter_mode)(struct disassembler *disassembler, const char *mapping_symbol);
-  /* Likewise for code that no mapping symbol covers, after a symbol whose value may have the mode
-     in its low bit. Where this exists, the modes have instruction sets of their own. */
+  /* Adapts such a copy to code that no mapping symbol covers, from the low bit of the symbol before
+     it. A machine with this hook has an instruction set for each mode, as A32 and Thumb are. */
   void (*enter_unmapped_code)(struct disassembler *disassembler, bool has_mode_bit);
   /* Whether the code ended inside the instruction. A listing then says so in place of its text. */
   bool (*is_cut_short)(const struct decoded_instruction *decoded);
@@ -106,7 +113,7 @@ struct disassembler {
     struct arm_dialect arm;
     struct riscv_dialect riscv;
   };
-  bool is_big_endian; /* Of the code. Only 32-bit Arm has code of either byte order. */
+  bool is_big_endian; /* Of the code. */
 };
 
 /* ARCHITECTURE is a name that `objdump -m` takes, such as "i386:x86-64", "i386:intel" or "i8086".

@@ -95,7 +95,6 @@ static bool borrows_symbols(void) {
          dwarf_dump_follows_links();
 }
 
-/* DWARF is null unless the options ask for it. LINK is the view's place among its files. */
 static void show_sframe(const struct view *view) {
   const char *name = options.sframe_section;
   const struct elf_file *elf = view->object->elf;
@@ -107,6 +106,8 @@ static void show_sframe(const struct view *view) {
     report_problem(view, &error);
 }
 
+/* DWARF is null unless the options ask for it. LINK is 0 for the object itself, and counts its
+   separate debug files from 1. */
 static void show_parts(struct view *view, struct dwarf_dump *dwarf, size_t link) {
   show_headers(view);
   read_symbols(view);

@@ -143,7 +143,8 @@ static void find_styles(const struct disassembler *disassembler, struct string t
   .has_fixed_length = true, .targets_follow_relocations = true, .options_help = options_help,      \
   .set_option = set_option, .decode = decode, .find_styles = find_styles
 
-const struct instruction_set aarch64_instruction_set = {SHARED_MEMBERS, .print = print};
+const struct instruction_set aarch64_instruction_set = {SHARED_MEMBERS, .print = print,
+                                                        .text_key = load_le32};
 
 /* Notes have a table of their own, since following the instructions costs a pass over the code. */
 static const struct instruction_set noting_instruction_set = {

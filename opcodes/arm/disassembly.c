@@ -8,6 +8,10 @@ enum { HALFWORD = 2, WORD = 4, CUSTOM_COPROCESSORS = 8 };
 
 enum { TAG_CPU_ARCH = 6, TAG_CPU_ARCH_PROFILE = 7, CPU_ARCH_V8_1_M = 21 };
 
+/* cdp, mcr and mrc for the coprocessors 0 to 7. */
+#define CHIP_COPROCESSOR_MASK 0xff000800
+#define CHIP_COPROCESSOR 0xee000000
+
 static const char options_help[] =
     "  force-thumb     Decode everything as Thumb code\n"
     "  no-force-thumb  Let the symbols tell Thumb code from A32 code (the default)\n"
@@ -132,7 +136,10 @@ static void decode_wide(struct arm_dialect dialect, uint32_t word, struct arm_de
     if (decoded->form)
       return;
   }
-  arm_decode(dialect.has_helium ? ARM_ROOT_HELIUM : ARM_ROOT_T32, word, decoded);
+  /* Only Helium's root lacks the FPA and MaverickCrunch, whose numbers a Cortex-M gives to the
+     chip's own coprocessors. */
+  bool is_chips_own = dialect.has_only_thumb && (word & CHIP_COPROCESSOR_MASK) == CHIP_COPROCESSOR;
+  arm_decode(dialect.has_helium || is_chips_own ? ARM_ROOT_HELIUM : ARM_ROOT_T32, word, decoded);
 }
 
 static void decode_thumb(const struct disassembler *disassembler, struct span code,
@@ -149,6 +156,13 @@ static void decode_thumb(const struct disassembler *disassembler, struct span co
     decode_wide(disassembler->arm, word << 16 | halfword_at(disassembler, code.data + HALFWORD),
                 &decoded->arm);
   find_target(address, decoded);
+}
+
+static uint32_t a32_text_key(const uint8_t *code) { return load_le32(code); }
+
+static uint32_t thumb_text_key(const uint8_t *code) {
+  uint32_t bits = load_le32(code);
+  return arm_starts_wide_instruction((uint16_t)bits) ? bits : (uint16_t)bits;
 }
 
 static bool is_cut_short(const struct decoded_instruction *decoded) {
@@ -223,14 +237,17 @@ static void find_styles(const struct disassembler *disassembler, struct string t
 }
 
 #define SHARED_MEMBERS                                                                             \
-  .bytes_per_line = WORD, .targets_follow_relocations = true, .options_help = options_help,        \
-  .set_option = set_option, .print = print, .find_styles = find_styles,                            \
-  .note_attribute = note_attribute, .enter_mode = enter_mode,                                      \
+  .bytes_per_line = WORD, .has_either_byte_order = true, .targets_follow_relocations = true,       \
+  .options_help = options_help, .set_option = set_option, .print = print,                          \
+  .find_styles = find_styles, .note_attribute = note_attribute, .enter_mode = enter_mode,          \
   .enter_unmapped_code = enter_unmapped_code, .is_cut_short = is_cut_short
 
 const struct instruction_set arm_instruction_set = {SHARED_MEMBERS, .bytes_per_group = WORD,
-                                                    .decode = decode_a32};
+                                                    .decode = decode_a32, .text_key = a32_text_key};
 
-static const struct instruction_set thumb_instruction_set = {
-    SHARED_MEMBERS, .bytes_per_group = HALFWORD, .decode = decode_thumb,
-    .follow_blocks = follow_blocks, .find_state = find_state};
+static const struct instruction_set thumb_instruction_set = {SHARED_MEMBERS,
+                                                             .bytes_per_group = HALFWORD,
+                                                             .decode = decode_thumb,
+                                                             .text_key = thumb_text_key,
+                                                             .follow_blocks = follow_blocks,
+                                                             .find_state = find_state};

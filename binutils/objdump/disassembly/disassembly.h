@@ -4,6 +4,7 @@
 #define BINLITE_BINUTILS_OBJDUMP_DISASSEMBLY_DISASSEMBLY_H
 
 #include "binutils/objdump/disassembly/labels.h"
+#include "binutils/objdump/disassembly/line_cache.h"
 #include "binutils/objdump/disassembly/mapping.h"
 #include "binutils/objdump/disassembly/modes.h"
 #include "opcodes/disassembler.h"
@@ -40,7 +41,8 @@ struct disassembly {
   struct mode_runs *mode_runs;                   /* Likewise. */
   struct object_relocations dynamic_relocations; /* With -R, sorted. */
   struct VECTOR(struct stretch) stretches;
-  struct source_listing *source; /* Null without -l or -S. */
+  struct source_listing *source;  /* Null without -l or -S. */
+  struct line_cache *line_caches; /* One for each thread. Null for a short listing. */
 };
 
 /* Sets `machine` and `unmapped`. */
@@ -77,8 +79,10 @@ static inline bool read_number(const struct stretch *stretch, uint64_t offset, s
   return line->bytes.size;
 }
 
-/* The line at OFFSET in a stretch. It depends on nothing that came before it. */
-static inline void read_line(const struct stretch *stretch, uint64_t offset, struct line *line) {
+/* Reads the line at OFFSET in a stretch, but leaves an instruction undecoded: its `bytes` are then
+   the rest of the block. The line depends on nothing that came before it. */
+static inline void classify_line(const struct stretch *stretch, uint64_t offset,
+                                 struct line *line) {
   struct span rest = {stretch->code->bytes.data + offset, stretch->block_stop - offset};
   line->address = stretch->code->section->address + offset;
   line->bytes = (struct span){rest.data, rest.data[0] ? 0 : skipped_zeros(rest)};
@@ -91,9 +95,20 @@ static inline void read_line(const struct stretch *stretch, uint64_t offset, str
   } else if (LIKELY(!stretch->code->data.count) || !read_number(stretch, offset, line)) {
     line->kind = LINE_INSTRUCTION;
     line->machine = machine_at(stretch->code->modes, offset, stretch->machine);
-    disassembler_decode(line->machine, rest, line->address, &line->decoded);
+    line->bytes = rest;
+  }
+}
+
+static inline void decode_line(struct line *line) {
+  if (LIKELY(line->kind == LINE_INSTRUCTION)) {
+    disassembler_decode(line->machine, line->bytes, line->address, &line->decoded);
     line->bytes.size = line->decoded.length;
   }
+}
+
+static inline void read_line(const struct stretch *stretch, uint64_t offset, struct line *line) {
+  classify_line(stretch, offset, line);
+  decode_line(line);
 }
 
 /* Reads the lines of a stretch in order. */
@@ -106,18 +121,23 @@ struct line_reader {
 /* The stretch may start inside such a block, so this looks at the code before it. */
 struct line_reader start_reading(const struct stretch *stretch, struct address_parts *parts);
 
-/* read_line, with the conditions and the addresses that earlier lines give to this one. */
-static ALWAYS_INLINE void read_next_line(struct line_reader *reader, uint64_t offset,
-                                         struct line *line) {
+/* decode_line, with the conditions and the addresses that earlier lines give to this one. */
+static ALWAYS_INLINE void decode_next_line(struct line_reader *reader, struct line *line) {
   uint32_t state = reader->state;
   reader->state = 0;
-  read_line(reader->stretch, offset, line);
+  decode_line(line);
   if (line->kind != LINE_INSTRUCTION)
     return;
   const struct instruction_set *set = line->machine->set;
   reader->state = disassembler_follow_blocks(line->machine, state, &line->decoded);
   if (set->follow_addresses)
     set->follow_addresses(reader->stretch->machine, reader->parts, line->address, &line->decoded);
+}
+
+static ALWAYS_INLINE void read_next_line(struct line_reader *reader, uint64_t offset,
+                                         struct line *line) {
+  classify_line(reader->stretch, offset, line);
+  decode_next_line(reader, line);
 }
 
 /* The relocations that a stretch has yet to show. */

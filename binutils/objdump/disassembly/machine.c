@@ -61,7 +61,7 @@ bool choose_machine(struct disassembly *disassembly) {
         report_warning("%s: unrecognised disassembler option: %.*s", view->file->name,
                        STRING_ARGUMENTS(option));
   }
-  machine->is_big_endian = machine->set->enter_unmapped_code && has_big_endian_code(view->object);
+  machine->is_big_endian = machine->set->has_either_byte_order && has_big_endian_code(view->object);
   for (unsigned bit = 0; bit < COUNT_OF(disassembly->unmapped); bit++) {
     disassembly->unmapped[bit] = *machine;
     if (machine->set->enter_unmapped_code)

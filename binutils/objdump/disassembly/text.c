@@ -4,6 +4,7 @@
 #include "binutils/objdump/disassembly/places.h"
 #include "binutils/objdump/disassembly/source.h"
 #include "support/bits.h"
+#include "support/parallel.h"
 
 enum {
   WIDEST_ADDRESS = 16,
@@ -22,7 +23,9 @@ struct lister {
   struct writer *out;
   const struct disassembly *disassembly;
   const struct stretch *stretch;
-  struct jumps *jumps; /* Null unless some are drawn. */
+  struct jumps *jumps;      /* Null unless some are drawn. */
+  struct line_cache *cache; /* This thread's, or null. */
+  uint64_t usual_end;       /* See usual_lines_end. */
   uint64_t address_mask;
   unsigned address_width;
   size_t line_bytes, group_bytes;
@@ -54,10 +57,16 @@ static void write_margin(const struct lister *lister, uint64_t address) {
 
 static size_t group_size(const struct lister *lister, const struct line *line) {
   if (line->kind == LINE_DATA)
-    return lister->stretch->data_group;
+    return lister->line_bytes % lister->stretch->data_group ? 1 : lister->stretch->data_group;
   size_t most = line->kind == LINE_NUMBER ? WORD_BYTES : line->machine->set->bytes_per_group;
   size_t group = min_u64(most, line->bytes.size);
   return lister->has_halfwords && line->bytes.size % group ? HALFWORD_BYTES : group;
+}
+
+/* How many bytes fit beside LINE's text. A narrow --insn-width does not cut a group in two. */
+static size_t column_bytes(const struct lister *lister, const struct line *line) {
+  size_t group = group_size(lister, line);
+  return (lister->line_bytes + group - 1) / group * group;
 }
 
 /* Machines whose instructions are words or halfwords show them as numbers. A broken word of data is
@@ -136,9 +145,10 @@ static void write_data(struct writer *out, struct span bytes) {
 
 /* The bytes that did not fit beside an instruction go on lines of their own. */
 static void write_overflow(const struct lister *lister, const struct line *line, size_t shown) {
-  for (; shown < line->bytes.size; shown += lister->line_bytes) {
+  size_t most = column_bytes(lister, line);
+  for (; shown < line->bytes.size; shown += most) {
     struct span rest = span_from(line->bytes, shown);
-    rest.size = min_u64(rest.size, lister->line_bytes);
+    rest.size = min_u64(rest.size, most);
     write_char(lister->out, '\n');
     write_margin(lister, line->address + shown);
     write_raw_bytes(lister, line, rest, rest.size);
@@ -151,8 +161,8 @@ static void write_line(const struct lister *lister, const struct line *line) {
   size_t shown = line->bytes.size;
   write_margin(lister, line->address);
   if (options.raw_bytes == RAW_BYTES_SHOWN) {
-    if (shown > lister->line_bytes && !options.wide && !options.prefix_addresses)
-      shown = lister->line_bytes;
+    if (!options.wide && !options.prefix_addresses)
+      shown = min_u64(shown, column_bytes(lister, line));
     write_raw_bytes(lister, line, (struct span){line->bytes.data, shown},
                     max_u64(shown, lister->line_bytes));
     if (is_data)
@@ -177,37 +187,60 @@ static ALWAYS_INLINE void format_four_bytes(char *to, uint32_t bytes) {
   format_hex_byte(to + COLUMN_OF_BYTE, (uint8_t)(bytes >> 24));
 }
 
-/* write_line for nearly every line of nearly every listing. The length of an instruction cannot be
-   predicted, so this shows a fixed number of bytes and then blanks those that follow it. */
-static ALWAYS_INLINE void write_usual_line(const struct lister *lister, const struct line *line) {
-  char *to =
-      format_short_address(writer_reserve(lister->out, USUAL_LINE_ROOM), lister, line->address);
-  if (options.raw_bytes == RAW_BYTES_SHOWN && lister->has_halfwords) {
-    size_t size = line->bytes.size;
-    format_hex_digits(to, load_le32(line->bytes.data) << 8 * (WORD_BYTES - size), 2 * WORD_BYTES);
+/* The column of raw bytes, for write_usual_line. The length of an instruction cannot be predicted,
+   so each layout shows a fixed number of bytes and then blanks those that follow the instruction.
+ */
+static ALWAYS_INLINE char *format_usual_bytes(char *to, const struct lister *lister,
+                                              const struct line *line) {
+  const uint8_t *bytes = line->bytes.data;
+  size_t size = line->bytes.size;
+  if (lister->has_halfwords) { /* One number of two or four bytes. */
+    format_hex_digits(to, load_le32(bytes) << 8 * (WORD_BYTES - size), 2 * WORD_BYTES);
     format_repeated(to + 2 * size, ' ', USUAL_COLUMN);
     /* There is a blank after each group that the line has room for. */
-    to = format_text(to + 2 * lister->line_bytes + (size == WORD_BYTES ? 2 : 4), "\t");
-  } else if (options.raw_bytes == RAW_BYTES_SHOWN &&
-             line->machine->set->bytes_per_group == HALFWORD_BYTES) {
-    to = format_hex_digits(to, load_le16(line->bytes.data), 2 * HALFWORD_BYTES);
-    format_hex_digits(format_text(to, " "), load_le16(line->bytes.data + HALFWORD_BYTES),
-                      2 * HALFWORD_BYTES);
-    format_repeated(to + (line->bytes.size == WORD_BYTES ? 5 : 0), ' ', USUAL_LINE_BYTES);
-    to = format_text(to + 6, "\t");
-  } else if (options.raw_bytes == RAW_BYTES_SHOWN && lister->group_bytes > 1) {
-    to = format_text(format_hex_digits(to, load_le32(line->bytes.data), 2 * WORD_BYTES), " \t");
-  } else if (options.raw_bytes == RAW_BYTES_SHOWN) {
-    uint64_t bytes = load_le64(line->bytes.data);
-    format_repeated(to, ' ', USUAL_COLUMN);
-    format_four_bytes(to, (uint32_t)bytes);
-    format_four_bytes(to + USUAL_COLUMN / 2, (uint32_t)(bytes >> 32));
-    format_repeated(to + line->bytes.size * COLUMN_OF_BYTE, ' ', USUAL_COLUMN);
-    to = format_text(to + lister->line_bytes * COLUMN_OF_BYTE, "\t");
+    return format_text(to + 2 * lister->line_bytes + (size == WORD_BYTES ? 2 : 4), "\t");
   }
-  writer_commit(lister->out, disassembler_print(&lister->disassembly->machine, &line->decoded, to));
-  if (line->decoded.has_target)
+  if (line->machine->set->bytes_per_group == HALFWORD_BYTES) { /* One or two halfwords. */
+    to = format_hex_digits(to, load_le16(bytes), 2 * HALFWORD_BYTES);
+    format_hex_digits(format_text(to, " "), load_le16(bytes + HALFWORD_BYTES), 2 * HALFWORD_BYTES);
+    format_repeated(to + (size == WORD_BYTES ? 5 : 0), ' ', USUAL_LINE_BYTES);
+    return format_text(to + 6, "\t");
+  }
+  if (lister->group_bytes > 1) /* One word. */
+    return format_text(format_hex_digits(to, load_le32(bytes), 2 * WORD_BYTES), " \t");
+  uint64_t eight = load_le64(bytes);
+  format_repeated(to, ' ', USUAL_COLUMN);
+  format_four_bytes(to, (uint32_t)eight);
+  format_four_bytes(to + USUAL_COLUMN / 2, (uint32_t)(eight >> 32));
+  format_repeated(to + size * COLUMN_OF_BYTE, ' ', USUAL_COLUMN);
+  return format_text(to + lister->line_bytes * COLUMN_OF_BYTE, "\t");
+}
+
+/* A faster write_line, for nearly every line of nearly every listing. Unless CACHED is null, the
+   text is also kept there. */
+static ALWAYS_INLINE void write_usual_line(const struct lister *lister, const struct line *line,
+                                           struct cached_line *cached) {
+  char *text =
+      format_short_address(writer_reserve(lister->out, USUAL_LINE_ROOM), lister, line->address);
+  char *to = options.raw_bytes == RAW_BYTES_SHOWN ? format_usual_bytes(text, lister, line) : text;
+  to = disassembler_print(&lister->disassembly->machine, &line->decoded, to);
+  writer_commit(lister->out, to);
+  if (line->decoded.has_target) {
     write_instruction_target(lister, line, NULL);
+  } else if (cached && to - text <= CACHED_TEXT_ROOM) {
+    cached->machine = line->machine;
+    cached->key = line->machine->set->text_key(line->bytes.data);
+    cached->instruction_size = (uint8_t)line->bytes.size;
+    cached->text_length = (uint8_t)(to - text);
+    memcpy(cached->text, text, CACHED_TEXT_ROOM);
+  }
+}
+
+static ALWAYS_INLINE void write_cached_line(const struct lister *lister, uint64_t address,
+                                            const struct cached_line *cached) {
+  char *to = format_short_address(writer_reserve(lister->out, USUAL_LINE_ROOM), lister, address);
+  memcpy(to, cached->text, CACHED_TEXT_ROOM);
+  writer_commit(lister->out, to + cached->text_length);
 }
 
 /* The offset before which write_usual_line may serve, since all that it reads is there. */
@@ -269,33 +302,59 @@ static void write_relocation(const struct lister *lister,
   write_char(out, '\n');
 }
 
+static ALWAYS_INLINE bool is_usual(const struct lister *lister, uint64_t offset,
+                                   const struct line *line) {
+  return offset < lister->usual_end && line->kind == LINE_INSTRUCTION &&
+         line->bytes.size <= (lister->has_halfwords ? WORD_BYTES : lister->line_bytes) &&
+         line->bytes.size >= shortest_usual_line(lister, line);
+}
+
+/* Writes the line at OFFSET without its line break, and fills in LINE's kind and bytes. Fails if it
+   is an instruction that the block's end cuts short. */
+static ALWAYS_INLINE bool write_next_line(const struct lister *lister, struct line_reader *reader,
+                                          uint64_t offset, struct line *line) {
+  const struct stretch *stretch = lister->stretch;
+  struct cached_line *cached = NULL;
+  classify_line(stretch, offset, line);
+  if (lister->cache && !reader->state && line->kind == LINE_INSTRUCTION &&
+      line->bytes.size >= WORD_BYTES) {
+    uint32_t key = line->machine->set->text_key(line->bytes.data);
+    cached = line_cache_slot(lister->cache, key);
+    if (cached->key == key && cached->machine == line->machine) {
+      write_cached_line(lister, line->address, cached);
+      line->bytes.size = cached->instruction_size;
+      return true;
+    }
+  }
+  decode_next_line(reader, line);
+  uint64_t end = offset + line->bytes.size;
+  if (UNLIKELY(line->kind == LINE_ZEROS)) {
+    write_skip(lister, end, line->bytes.size);
+    return true;
+  }
+  if (UNLIKELY(end + 1 >= stretch->block_stop) && is_cut_short(line)) {
+    write_cut_short(lister, line);
+    return false;
+  }
+  if (UNLIKELY(lister->disassembly->source))
+    write_source(lister->out, lister->disassembly->source, stretch->code->section, offset);
+  if (LIKELY(is_usual(lister, offset, line)))
+    write_usual_line(lister, line, reader->state ? NULL : cached); /* Not one that opens a block. */
+  else
+    write_line(lister, line);
+  return true;
+}
+
 static void write_lines(const struct lister *lister, struct address_parts *parts) {
   const struct stretch *stretch = lister->stretch;
   const struct code_section *code = stretch->code;
-  struct source_listing *source = lister->disassembly->source;
   struct pending_relocations pending = relocations_from(code, stretch->start);
-  uint64_t usual_end = usual_lines_end(lister);
   struct line_reader reader = start_reading(stretch, parts);
-  size_t longest = lister->has_halfwords ? WORD_BYTES : lister->line_bytes;
   for (uint64_t offset = stretch->start, end; offset < stretch->stop; offset = end) {
     struct line line;
-    read_next_line(&reader, offset, &line);
-    end = offset + line.bytes.size;
-    if (UNLIKELY(line.kind == LINE_ZEROS)) {
-      write_skip(lister, end, line.bytes.size);
-    } else if (UNLIKELY(end + 1 >= stretch->block_stop) && is_cut_short(&line)) {
-      write_cut_short(lister, &line);
+    if (!write_next_line(lister, &reader, offset, &line))
       return;
-    } else {
-      if (UNLIKELY(source))
-        write_source(lister->out, source, code->section, offset);
-      if (LIKELY(offset < usual_end && line.kind == LINE_INSTRUCTION &&
-                 line.bytes.size <= longest &&
-                 line.bytes.size >= shortest_usual_line(lister, &line)))
-        write_usual_line(lister, &line);
-      else
-        write_line(lister, &line);
-    }
+    end = offset + line.bytes.size;
     const struct object_relocation *relocation = take_relocation(&pending, code, end);
     if (!relocation || !options.wide || line.kind == LINE_ZEROS)
       write_char(lister->out, '\n');
@@ -341,6 +400,9 @@ void write_stretch(struct writer *out, const struct disassembly *disassembly,
       .is_big_endian =
           options.byte_order ? options.byte_order == ORDER_BIG : disassembly->object->big_endian,
   };
+  lister.usual_end = usual_lines_end(&lister);
+  if (disassembly->line_caches && lister.usual_end)
+    lister.cache = &disassembly->line_caches[parallel_thread_index()];
   write_headings(out, disassembly, stretch);
   write_lines(&lister, parts);
   if (lister.jumps)
