@@ -56,7 +56,7 @@ bool compute(enum expression_kind kind, int64_t left, int64_t right, int64_t *re
   } else if (kind != EXPRESSION_DIVIDE && kind != EXPRESSION_REMAINDER) {
     *result = (int64_t)compute_wrapping(kind, (uint64_t)left, (uint64_t)right);
   } else if (right == 0 || right == -1) {
-    /* The first has no result, and the second may overflow. */
+    /* Division by 0 has no result, and division by -1 may overflow. */
     *result = kind == EXPRESSION_REMAINDER ? 0 : right ? wrapping_subtract(0, left) : left;
     return right != 0;
   } else {
@@ -93,14 +93,15 @@ static void cancel(const struct assembler *as, struct symbol **plus, struct symb
   int64_t distance;
   if (!*plus || !*minus || !symbol_distance(as, *minus, *plus, &distance))
     return;
-  if (as->expressions.keeps_elastic_distances && *plus != *minus &&
-      (*plus)->fragment->section->is_elastic)
+  if (as->expressions.keeps_relaxable_distances && *plus != *minus &&
+      (*plus)->fragment->section->is_relaxable)
     return;
   *addend = wrapping_add(*addend, distance);
   *plus = *minus = NULL;
 }
 
-/* The linker can redo only a plain difference. For anything more, the present one has to do. */
+/* Folds a relaxable distance to its present size. Relocations can express a plain difference, but
+   not one that is an operand of further arithmetic. */
 static void freeze(const struct assembler *as, struct value *value) {
   int64_t distance;
   if (value->plus && value->minus && symbol_distance(as, value->minus, value->plus, &distance))
@@ -168,7 +169,7 @@ void forget_evaluations(struct assembler *as) { as->expressions.epoch++; }
 
 /* Names the conditions under which an equate's value holds. It is never zero. */
 static uint64_t current_stamp(const struct assembler *as) {
-  return as->expressions.epoch * 2 + as->expressions.keeps_elastic_distances + 1;
+  return as->expressions.epoch * 2 + as->expressions.keeps_relaxable_distances + 1;
 }
 
 /* The equate of OPERAND, if that has to be worked out first. */

@@ -56,7 +56,7 @@ static void subtract_symbols(const struct assembler *as, struct expression *left
   int64_t distance;
   if (symbol_distance(as, right->left, left->left, &distance) &&
       (left->left == right->left ||
-       (!left->left->fragment->section->is_elastic && !has_mode_bit(left->left)))) {
+       (!left->left->fragment->section->is_relaxable && !has_mode_bit(left->left)))) {
     set_expression(left, EXPRESSION_CONSTANT, NULL, wrapping_add(distance, addend));
     return;
   }

@@ -73,7 +73,7 @@ struct expression_state {
   bool (*parse_reserved_name)(struct assembler *as, struct string name, struct expression *result);
   /* Likewise while some names are operators. Their first letters must have CLASS_OPERATOR. */
   struct binary_operator (*peek_operator_word)(struct assembler *as);
-  bool keeps_elastic_distances;           /* Evaluation leaves those that the linker may change. */
+  bool keeps_relaxable_distances;         /* Evaluation does not fold them to constants. */
   uint64_t epoch;                         /* An equate's value is good while this stays the same. */
   const char *problem;                    /* Why the last evaluation failed. */
   struct VECTOR(struct equate *) pending; /* The equates that an evaluation is in the middle of. */

@@ -31,8 +31,6 @@ static void store_addend(struct assembler *as, const struct fixup *fixup,
              (long long)addend, facts->name);
 }
 
-static bool is_thread_local(enum relocation_kind kind) { return relocation_is_thread_local(kind); }
-
 static void add_relocation(struct assembler *as, const struct fixup *fixup, uint32_t type,
                            struct symbol *symbol, int64_t addend) {
   const struct relocation_type *facts = target_relocation(as->machine, type);
@@ -40,7 +38,7 @@ static void add_relocation(struct assembler *as, const struct fixup *fixup, uint
     if (symbol->kind == SYMBOL_UNDEFINED && (symbol->flags & SYMBOL_NUMBERED))
       error_at(as, fixup->location, "local label `%.*s' is not defined",
                STRING_ARGUMENTS(symbol->name));
-    if (facts && is_thread_local(facts->kind))
+    if (facts && relocation_is_thread_local(facts->kind))
       symbol->type = STT_TLS;
     symbol_list(as, symbol);
   }
@@ -164,11 +162,11 @@ static bool is_resolved(struct assembler *as, const struct fixup *fixup, int64_t
   return !is_kept(as, fixup);
 }
 
-bool is_elastic_distance(struct assembler *as, struct value value) {
-  bool kept = as->expressions.keeps_elastic_distances;
-  as->expressions.keeps_elastic_distances = true;
+bool is_relaxable_distance(struct assembler *as, struct value value) {
+  bool kept = as->expressions.keeps_relaxable_distances;
+  as->expressions.keeps_relaxable_distances = true;
   bool is_known = evaluate_value(as, &value);
-  as->expressions.keeps_elastic_distances = kept;
+  as->expressions.keeps_relaxable_distances = kept;
   return is_known && value.minus && value.minus->kind == SYMBOL_LABEL &&
          is_label_in(value.plus, value.minus->fragment->section) &&
          may_change_at_link(value.minus, value.plus);
@@ -201,7 +199,7 @@ static void resolve_fixup(struct assembler *as, struct fixup *fixup) {
   }
   if (value->minus && relocate_pair(as, fixup))
     return;
-  if (value->minus && as->target->differences && is_elastic_distance(as, *value)) {
+  if (value->minus && as->target->differences && is_relaxable_distance(as, *value)) {
     error_at(as, fixup->location,
              "the linker may change this distance, and the field cannot follow it");
     return;
@@ -258,7 +256,7 @@ void order_relocations(struct section *section) {
 }
 
 void resolve_fixups(struct assembler *as) {
-  as->expressions.keeps_elastic_distances = true;
+  as->expressions.keeps_relaxable_distances = true;
   for (size_t i = 0; i < as->sections.all.count; i++) {
     struct section *section = as->sections.all.items[i];
     VECTOR_RESERVE(&section->relocations, section->fixup_count);
@@ -270,21 +268,21 @@ void resolve_fixups(struct assembler *as) {
         error_at(as, fixup->location, "the relocation is outside its section");
     }
     /* Those of branches were made last, and a linker that shrinks code goes through it in order. */
-    if (section->is_elastic && section->has_branches)
+    if (section->is_relaxable && section->has_branches)
       order_relocations(section);
   }
-  as->expressions.keeps_elastic_distances = false;
+  as->expressions.keeps_relaxable_distances = false;
 }
 
 void emit_distance(struct assembler *as, struct symbol *from, struct symbol *to, unsigned size) {
-  if (from->fragment->section->is_elastic)
+  if (from->fragment->section->is_relaxable)
     emit_field(as, (struct value){to, from, 0}, size);
   else
     emit_uint(as, label_address(to) - label_address(from), size);
 }
 
-void emit_elastic_distance(struct assembler *as, struct symbol *from, struct symbol *to,
-                           unsigned size) {
+void emit_relaxable_distance(struct assembler *as, struct symbol *from, struct symbol *to,
+                             unsigned size) {
   const struct difference_relocations *types = as->target->differences;
   uint32_t offset = offset_in_fragment(as) - (size == 0);
   struct symbol *symbols[] = {to, from};

@@ -14,18 +14,18 @@ void order_relocations(struct section *section);
 
 /* After layout: whether the linker may change the distance between two labels of one section. */
 static inline bool may_change_at_link(const struct symbol *from, const struct symbol *to) {
-  return from->fragment->section->is_elastic && from->fragment != to->fragment;
+  return from->fragment->section->is_relaxable && from->fragment != to->fragment;
 }
 
-/* The same for what VALUE comes to. */
-bool is_elastic_distance(struct assembler *as, struct value value);
+/* Whether VALUE comes to a distance that the linker may change. */
+bool is_relaxable_distance(struct assembler *as, struct value value);
 
 /* After layout: SIZE bytes with the distance between two labels of one section. */
 void emit_distance(struct assembler *as, struct symbol *from, struct symbol *to, unsigned size);
 
 /* A field of SIZE bytes, or with SIZE 0 the low six bits of the byte just added, that holds the
-   distance between two places in an elastic section. The linker sets it. */
-void emit_elastic_distance(struct assembler *as, struct symbol *from, struct symbol *to,
-                           unsigned size);
+   distance between two places in a relaxable section. The linker sets it. */
+void emit_relaxable_distance(struct assembler *as, struct symbol *from, struct symbol *to,
+                             unsigned size);
 
 #endif

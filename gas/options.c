@@ -44,7 +44,7 @@ static void choose_compression(const struct option_row *row, const char *name) {
     usage_error("unknown compression `%s'", name);
 }
 
-static void add_pair(const struct option_row *row, const char *pair) {
+static void check_pair(const struct option_row *row, const char *pair) {
   if (!strchr(pair, '='))
     usage_error("--%s needs %s, not `%s'", row->names, row->argument, pair);
 }
@@ -128,7 +128,7 @@ static const struct option_row debugging_options[] = {
     {NULL, "gdwarf-cie-version", "N", "Write CIEs of version 1, 3 or 4",
      .handle = choose_cie_version},
     {NULL, "debug-prefix-map", "OLD=NEW", "Record folders that start with OLD as NEW",
-     .list = &options.prefix_maps, .handle = add_pair},
+     .list = &options.prefix_maps, .handle = check_pair},
     {NULL, "compress-debug-sections", "[TYPE]", "Compress with zlib, zlib-gnu, zstd or none",
      .handle = choose_compression},
     {NULL, "nocompress-debug-sections", NULL, "Leave debugging sections uncompressed",
@@ -170,7 +170,7 @@ static const struct option_row general_options[] = {
     {"o", NULL, "FILE", "Write the object to FILE, not a.out", .value = &options.output},
     {"I", NULL, "DIR", "Look in DIR for .include and .incbin", .list = &options.include_folders},
     {NULL, "defsym", "NAME=VALUE", "Define a symbol", .list = &options.definitions,
-     .handle = add_pair},
+     .handle = check_pair},
     {NULL, "MD", "FILE", "Write a make rule for the object to FILE",
      .value = &options.dependency_file},
     {NULL, "alternate", NULL, "Start in .altmacro mode", .set = &options.alternate_macros},

@@ -64,7 +64,7 @@ struct section *section_new(struct assembler *as, const struct section_identity 
     as->format->start_section(section);
   section_register(as, section);
   VECTOR_PUSH(&as->sections.all, section);
-  section->is_elastic = as->target->differences && flags & SHF_EXECINSTR;
+  section->is_relaxable = as->target->differences && flags & SHF_EXECINSTR;
   return section;
 }
 

@@ -123,8 +123,8 @@ struct section {
   size_t fixup_count;
   struct pool fixups;
 
-  bool may_shrink;        /* It is elastic, and has code that the linker is allowed to shorten. */
-  bool is_elastic;        /* The linker may change the distances in it. */
+  bool may_shrink;        /* It is relaxable, and has an R_RISCV_RELAX or the like. */
+  bool is_relaxable;      /* Linker relaxation may change the distances in it. */
   bool has_computed_tail; /* Some tail's size depends on addresses, maybe in other sections. */
   uint32_t target_state;
   enum mapping mapping;     /* What the last of its mapping symbols says. */

@@ -20,7 +20,7 @@ enum symbol_kind {
 };
 
 enum symbol_flag {
-  SYMBOL_LISTED = 1 << 0,      /* It is in the table's `listed`. */
+  SYMBOL_LISTED = 1 << 0,      /* It is in the table's `listed`, so it may be written. */
   SYMBOL_CAPTURED = 1 << 1,    /* An expression refers to this very definition. */
   SYMBOL_REDEFINABLE = 1 << 2, /* It was defined by .set or `=`. */
   SYMBOL_DECLARED_LOCAL = 1 << 3,

@@ -19,7 +19,7 @@ enum frame_step_kind {
   STEP_LABEL,   /* `symbol` is to be defined here. */
 };
 
-enum { FRAME_STEP_ROOM = 24, FRAME_LETTER_ROOM = 4 };
+enum { FRAME_STEP_ROOM = 24, AUGMENTATION_ROOM = 4 };
 
 struct frame_step {
   struct frame_step *next;
@@ -31,13 +31,13 @@ struct frame_step {
   };
 };
 
-struct frame_pointer {
+struct encoded_pointer {
   uint8_t encoding; /* DW_EH_PE_omit if there is none. */
   struct value value;
 };
 
-struct saved_frame_offset {
-  struct saved_frame_offset *next;
+struct saved_cfa_offset {
+  struct saved_cfa_offset *next;
   int64_t offset;
 };
 
@@ -45,16 +45,16 @@ struct call_frame {
   struct call_frame *next;
   struct symbol *start, *end;
   struct frame_step *first_step, *last_step;
-  struct frame_pointer personality, language_data;
+  struct encoded_pointer personality, lsda;
   uint64_t return_column;
-  char letters[FRAME_LETTER_ROOM]; /* Augmentations that have no data. */
+  char augmentation[AUGMENTATION_ROOM]; /* The letters that have no data, such as 'S'. */
   uint32_t location;
-  uint8_t tables; /* Those that it goes in. */
+  uint8_t tables; /* Of enum frame_table_kind: those that it goes in. */
 
-  /* While it is open. */
+  /* Between .cfi_startproc and .cfi_endproc. */
   struct symbol *last_place;
-  int64_t offset; /* Of the frame's address from its register. */
-  struct saved_frame_offset *saved_offsets;
+  int64_t cfa_offset; /* From the CFA's register. */
+  struct saved_cfa_offset *saved_offsets;
 };
 
 struct call_frames {
@@ -65,8 +65,8 @@ struct call_frames {
 
 extern const struct directive call_frame_directives[];
 
-/* A handler for a target's own directives, such as AArch64's .cfi_b_key_frame. */
-void directive_frame_letter(struct assembler *as, int letter);
+/* Adds LETTER to the CIE's augmentation string, as AArch64's .cfi_b_key_frame does. */
+void directive_augmentation(struct assembler *as, int letter);
 
 /* The size of a pointer with this DW_EH_PE encoding, or 0 if it has no fixed one. */
 unsigned encoded_pointer_size(const struct assembler *as, unsigned encoding);
@@ -74,8 +74,10 @@ unsigned encoded_pointer_size(const struct assembler *as, unsigned encoding);
 /* After layout: appends the bytes of a STEP_FIELD, unless its value is left to the linker. */
 bool append_constant_field(struct assembler *as, const struct frame_step *step, struct buffer *out);
 
-/* After layout. The first calls the second. */
+/* After layout: writes each table that .cfi_sections or an option asks for. */
 void write_call_frames(struct assembler *as);
+
+/* The part of write_call_frames that writes .sframe. */
 void write_sframe(struct assembler *as);
 
 #endif

@@ -74,8 +74,8 @@ static void add_saved_register(struct assembler *as, int64_t number, int64_t off
     with_uleb(with_uleb(add_rule(as, DW_CFA_offset_extended), number), offset);
 }
 
-static void add_frame_address(struct assembler *as, int64_t number, int64_t offset) {
-  as->subsection->open_frame->offset = offset;
+static void add_def_cfa(struct assembler *as, int64_t number, int64_t offset) {
+  as->subsection->open_frame->cfa_offset = offset;
   if (offset < 0)
     with_sleb(with_uleb(add_rule(as, DW_CFA_def_cfa_sf), number), factored(as, offset));
   else
@@ -99,7 +99,7 @@ static void directive_startproc(struct assembler *as, int unused) {
   }
   struct call_frame *frame = as->subsection->open_frame = ARENA_NEW(&as->arena, struct call_frame);
   frame->start = frame->last_place = symbol_here(as);
-  frame->personality.encoding = frame->language_data.encoding = DW_EH_PE_omit;
+  frame->personality.encoding = frame->lsda.encoding = DW_EH_PE_omit;
   frame->return_column = frames->facts.return_column;
   frame->location = statement_location(as);
   if (options.sframe != SFRAME_AS_SOURCE_SAYS)
@@ -110,7 +110,7 @@ static void directive_startproc(struct assembler *as, int unused) {
   frames->last = frame;
   if (take_keyword(as, "simple"))
     return;
-  add_frame_address(as, frames->facts.stack_pointer, frames->facts.entry_offset);
+  add_def_cfa(as, frames->facts.stack_pointer, frames->facts.entry_offset);
   if (frames->facts.return_address_is_pushed)
     add_saved_register(as, frames->facts.return_column, frames->facts.data_alignment);
 }
@@ -141,7 +141,7 @@ static void directive_sections(struct assembler *as, int unused) {
   } while (take(as, ','));
 }
 
-enum register_rule { FRAME_ADDRESS, SAVED, SAVED_FROM_REGISTER, HAS_OFFSET_VALUE, IN_REGISTER };
+enum register_rule { DEF_CFA, SAVED, SAVED_FROM_REGISTER, HAS_OFFSET_VALUE, IN_REGISTER };
 
 /* REGISTER, OFFSET or REGISTER */
 static void directive_register_pair(struct assembler *as, int rule) {
@@ -151,10 +151,11 @@ static void directive_register_pair(struct assembler *as, int rule) {
   if (!frame || !parse_register(as, &number) || !expect(as, ',') ||
       !(rule == IN_REGISTER ? parse_register(as, &operand) : parse_constant(as, &operand)))
     return;
-  if (rule == FRAME_ADDRESS)
-    add_frame_address(as, number, operand);
+  if (rule == DEF_CFA)
+    add_def_cfa(as, number, operand);
   else if (rule == SAVED || rule == SAVED_FROM_REGISTER)
-    add_saved_register(as, number, wrapping_subtract(operand, rule == SAVED ? 0 : frame->offset));
+    add_saved_register(as, number,
+                       wrapping_subtract(operand, rule == SAVED ? 0 : frame->cfa_offset));
   else if (rule == IN_REGISTER)
     with_uleb(with_uleb(add_rule(as, DW_CFA_register), number), operand);
   else if ((operand = factored(as, operand)) < 0)
@@ -175,16 +176,16 @@ static void directive_registers(struct assembler *as, int opcode) {
   }
 }
 
-static void directive_frame_offset(struct assembler *as, int is_relative) {
+static void directive_cfa_offset(struct assembler *as, int is_relative) {
   struct call_frame *frame = advanced_frame(as);
   int64_t offset;
   if (!frame || !parse_constant(as, &offset))
     return;
-  frame->offset = wrapping_add(offset, is_relative ? frame->offset : 0);
-  if (frame->offset < 0)
-    with_sleb(add_rule(as, DW_CFA_def_cfa_offset_sf), factored(as, frame->offset));
+  frame->cfa_offset = wrapping_add(offset, is_relative ? frame->cfa_offset : 0);
+  if (frame->cfa_offset < 0)
+    with_sleb(add_rule(as, DW_CFA_def_cfa_offset_sf), factored(as, frame->cfa_offset));
   else
-    with_uleb(add_rule(as, DW_CFA_def_cfa_offset), frame->offset);
+    with_uleb(add_rule(as, DW_CFA_def_cfa_offset), frame->cfa_offset);
 }
 
 static void directive_state(struct assembler *as, int opcode) {
@@ -192,13 +193,13 @@ static void directive_state(struct assembler *as, int opcode) {
   if (!frame)
     return;
   struct frame_step *step = add_rule(as, (unsigned)opcode);
-  struct saved_frame_offset *saved = frame->saved_offsets;
+  struct saved_cfa_offset *saved = frame->saved_offsets;
   if (opcode == DW_CFA_remember_state) {
     step->kind = STEP_BYTES;
-    frame->saved_offsets = ARENA_NEW(&as->arena, struct saved_frame_offset);
-    *frame->saved_offsets = (struct saved_frame_offset){saved, frame->offset};
+    frame->saved_offsets = ARENA_NEW(&as->arena, struct saved_cfa_offset);
+    *frame->saved_offsets = (struct saved_cfa_offset){saved, frame->cfa_offset};
   } else if (opcode == DW_CFA_restore_state && saved) {
-    frame->offset = saved->offset;
+    frame->cfa_offset = saved->offset;
     frame->saved_offsets = saved->next;
   } else if (opcode == DW_CFA_restore_state) {
     error_in_statement(as, "CFI state restore without previous remember");
@@ -244,7 +245,7 @@ unsigned encoded_pointer_size(const struct assembler *as, unsigned encoding) {
 }
 
 /* ENCODING[, VALUE] */
-static bool parse_pointer(struct assembler *as, struct frame_pointer *pointer) {
+static bool parse_pointer(struct assembler *as, struct encoded_pointer *pointer) {
   int64_t encoding;
   struct expression value = constant_expression(0);
   if (!parse_constant(as, &encoding))
@@ -256,21 +257,21 @@ static bool parse_pointer(struct assembler *as, struct frame_pointer *pointer) {
     if (!expect(as, ',') || !parse_expression(as, &value))
       return false;
   }
-  *pointer = (struct frame_pointer){(uint8_t)encoding, value_of(as, &value)};
+  *pointer = (struct encoded_pointer){(uint8_t)encoding, value_of(as, &value)};
   return true;
 }
 
 static void directive_pointer(struct assembler *as, int is_personality) {
   struct call_frame *frame = open_frame(as);
   if (frame)
-    parse_pointer(as, is_personality ? &frame->personality : &frame->language_data);
+    parse_pointer(as, is_personality ? &frame->personality : &frame->lsda);
 }
 
 /* .cfi_val_encoded_addr REGISTER, ENCODING, VALUE */
 static void directive_encoded_address(struct assembler *as, int unused) {
   (void)unused;
   int64_t number;
-  struct frame_pointer pointer;
+  struct encoded_pointer pointer;
   if (!advanced_frame(as) || !parse_register(as, &number) || !expect(as, ',') ||
       !parse_pointer(as, &pointer) || pointer.encoding == DW_EH_PE_omit)
     return;
@@ -302,10 +303,11 @@ static void directive_return_column(struct assembler *as, int unused) {
     as->subsection->open_frame->return_column = (uint64_t)number;
 }
 
-void directive_frame_letter(struct assembler *as, int letter) {
+void directive_augmentation(struct assembler *as, int letter) {
   struct call_frame *frame = open_frame(as);
-  if (frame && !strchr(frame->letters, letter) && strlen(frame->letters) + 1 < FRAME_LETTER_ROOM)
-    frame->letters[strlen(frame->letters)] = (char)letter;
+  if (frame && !strchr(frame->augmentation, letter) &&
+      strlen(frame->augmentation) + 1 < AUGMENTATION_ROOM)
+    frame->augmentation[strlen(frame->augmentation)] = (char)letter;
 }
 
 const struct directive call_frame_directives[] = {
@@ -315,11 +317,11 @@ const struct directive call_frame_directives[] = {
     {".cfi_personality", directive_pointer, true},
     {".cfi_lsda", directive_pointer, false},
     {".cfi_return_column", directive_return_column, 0},
-    {".cfi_signal_frame", directive_frame_letter, 'S'},
-    {".cfi_def_cfa", directive_register_pair, FRAME_ADDRESS},
+    {".cfi_signal_frame", directive_augmentation, 'S'},
+    {".cfi_def_cfa", directive_register_pair, DEF_CFA},
     {".cfi_def_cfa_register", directive_registers, DW_CFA_def_cfa_register},
-    {".cfi_def_cfa_offset", directive_frame_offset, false},
-    {".cfi_adjust_cfa_offset", directive_frame_offset, true},
+    {".cfi_def_cfa_offset", directive_cfa_offset, false},
+    {".cfi_adjust_cfa_offset", directive_cfa_offset, true},
     {".cfi_offset", directive_register_pair, SAVED},
     {".cfi_rel_offset", directive_register_pair, SAVED_FROM_REGISTER},
     {".cfi_val_offset", directive_register_pair, HAS_OFFSET_VALUE},

@@ -30,7 +30,7 @@ static void emit_pointer(struct assembler *as, struct value value, unsigned enco
     emit_uint(as, (uint64_t)value.addend, size);
 }
 
-static unsigned pointer_size(const struct assembler *as, const struct frame_pointer *pointer) {
+static unsigned pointer_size(const struct assembler *as, const struct encoded_pointer *pointer) {
   return pointer->encoding == DW_EH_PE_omit ? 0 : encoded_pointer_size(as, pointer->encoding);
 }
 
@@ -47,7 +47,7 @@ static void emit_advance(struct assembler *as, struct symbol *from, struct symbo
                                     DW_CFA_advance_loc4};
   emit_byte(as, opcodes[size] | (size ? 0 : units));
   if (may_change_at_link(from, to))
-    emit_elastic_distance(as, from, to, size);
+    emit_relaxable_distance(as, from, to, size);
   else
     emit_uint(as, units, size);
 }
@@ -55,7 +55,7 @@ static void emit_advance(struct assembler *as, struct symbol *from, struct symbo
 bool append_constant_field(struct assembler *as, const struct frame_step *step,
                            struct buffer *out) {
   struct value value = step->value;
-  if ((step->encoding & DW_EH_PE_BASE_MASK) || is_elastic_distance(as, value) ||
+  if ((step->encoding & DW_EH_PE_BASE_MASK) || is_relaxable_distance(as, value) ||
       !evaluate_value(as, &value) || value.plus || value.minus)
     return false;
   if (step->size)
@@ -88,29 +88,29 @@ static void emit_steps(struct assembler *as, const struct frame_table *table,
   }
 }
 
-static void emit_augmentation_letters(struct assembler *as, const struct frame_table *table,
-                                      const struct call_frame *frame) {
+static void emit_augmentation_string(struct assembler *as, const struct frame_table *table,
+                                     const struct call_frame *frame) {
   if (table->is_for_exceptions) {
     emit_byte(as, 'z');
     if (pointer_size(as, &frame->personality))
       emit_byte(as, 'P');
-    if (pointer_size(as, &frame->language_data))
+    if (pointer_size(as, &frame->lsda))
       emit_byte(as, 'L');
     emit_byte(as, 'R');
   }
-  emit_string(as, string_of(frame->letters));
+  emit_string(as, string_of(frame->augmentation));
 }
 
 static void emit_augmentation_data(struct assembler *as, const struct call_frame *frame) {
   unsigned personality_size = pointer_size(as, &frame->personality);
-  bool has_language_data = pointer_size(as, &frame->language_data);
-  emit_uleb(as, 1 + has_language_data + (personality_size ? 1 + personality_size : 0));
+  bool has_lsda = pointer_size(as, &frame->lsda);
+  emit_uleb(as, 1 + has_lsda + (personality_size ? 1 + personality_size : 0));
   if (personality_size) {
     emit_byte(as, frame->personality.encoding);
     emit_pointer(as, frame->personality.value, frame->personality.encoding, personality_size);
   }
-  if (has_language_data)
-    emit_byte(as, frame->language_data.encoding);
+  if (has_lsda)
+    emit_byte(as, frame->lsda.encoding);
   emit_byte(as, ADDRESS_ENCODING);
 }
 
@@ -121,7 +121,7 @@ static void emit_cie(struct assembler *as, const struct frame_table *table,
   size_t start = begin_length(as);
   emit_uint(as, table->is_for_exceptions ? 0 : UINT32_MAX, 4);
   emit_byte(as, (uint8_t)version);
-  emit_augmentation_letters(as, table, frame);
+  emit_augmentation_string(as, table, frame);
   if (version >= 4) {
     emit_byte(as, (uint8_t)address_size(as));
     emit_byte(as, 0);
@@ -152,11 +152,11 @@ static struct symbol *choose_cie(struct assembler *as, struct frame_table *table
   write_bytes(key, &as->subsection, sizeof(struct subsection *)); /* A CIE serves one section. */
   if (table->is_for_exceptions) {
     write_char(key, (char)frame->personality.encoding);
-    write_char(key, (char)frame->language_data.encoding);
+    write_char(key, (char)frame->lsda.encoding);
     write_bytes(key, &frame->personality.value, sizeof frame->personality.value);
   }
   write_bytes(key, &frame->return_column, sizeof frame->return_column);
-  write_bytes(key, frame->letters, sizeof frame->letters);
+  write_bytes(key, frame->augmentation, sizeof frame->augmentation);
 
   /* Any CIE will do whose rules are the first of the frame's. The latest is taken. */
   struct symbol *found = NULL;
@@ -201,7 +201,7 @@ static void emit_fde(struct assembler *as, struct frame_table *table,
   size_t start = begin_length(as);
   const struct value address = {.plus = frame->start};
   if (table->is_for_exceptions) {
-    const struct frame_pointer *data = &frame->language_data;
+    const struct encoded_pointer *data = &frame->lsda;
     emit_uint(as, current_address(as) - label_address(cie), 4);
     emit_pointer(as, address, ADDRESS_ENCODING, 4);
     emit_distance(as, frame->start, frame->end, 4);

@@ -73,8 +73,8 @@ static void emit_step(struct assembler *as, int64_t lines, uint64_t units) {
 }
 
 /* Where the linker may shrink code, a distance needs a field of a fixed size for it to set. */
-static void emit_elastic_advance(struct assembler *as, const struct line_row *from,
-                                 const struct line_row *to) {
+static void emit_relaxable_advance(struct assembler *as, const struct line_row *from,
+                                   const struct line_row *to) {
   if (row_address(to) - row_address(from) > LONGEST_FIXED_ADVANCE) {
     emit_address(as, to);
     return;
@@ -135,9 +135,9 @@ static void emit_row(struct assembler *as, const struct line_row *last,
   if (needs_address(last, row)) {
     emit_address(as, row);
     emit_step(as, lines, 0);
-  } else if (row->fragment->section->is_elastic) {
+  } else if (row->fragment->section->is_relaxable) {
     emit_line_advance(as, lines);
-    emit_elastic_advance(as, last, row);
+    emit_relaxable_advance(as, last, row);
     emit_byte(as, DW_LNS_copy);
   } else {
     emit_step(as, lines, units_between(as, last, row));
@@ -167,8 +167,8 @@ static void emit_sequence(struct assembler *as, struct section *section) {
   const struct line_row end = {.fragment = end_label->fragment,
                                .offset = (uint32_t)end_label->value};
   uint64_t units = units_between(as, last, &end);
-  if (section->is_elastic)
-    emit_elastic_advance(as, last, &end);
+  if (section->is_relaxable)
+    emit_relaxable_advance(as, last, &end);
   else if (units == CONSTANT_ADVANCE)
     emit_byte(as, DW_LNS_const_add_pc);
   else if (units)

@@ -58,7 +58,7 @@ void line_table_mark_label(struct assembler *as);
 /* After layout: .debug_line, and a compilation unit if the source has none. */
 void write_line_table(struct assembler *as);
 
-/* The tables of files and folders. */
+/* line_files.c: the tables of files and folders. */
 void directive_file(struct assembler *as, int unused);
 uint32_t source_file_number(struct assembler *as, struct string path);
 void emit_file_tables(struct assembler *as);
@@ -69,7 +69,7 @@ const char *with_prefix_mapped(struct assembler *as, const char *path);
 uint64_t add_debug_string(struct assembler *as, struct section *strings, struct string text);
 struct section *debug_string_section(struct assembler *as, const char *name);
 
-/* A compilation unit that points to LINES. */
+/* Writes .debug_info and its companions, for a unit whose line table is LINES. */
 void write_compilation_unit(struct assembler *as, const struct section *lines);
 
 /* After layout, a label at the end of SECTION. */

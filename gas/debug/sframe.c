@@ -228,8 +228,8 @@ static struct sframe_function encode(struct assembler *as, struct translation *s
   struct sframe_function function = {.size = size,
                                      .row_count = (uint32_t)state->rows.count,
                                      .row_start_size = sframe_row_start_size(size),
-                                     .is_signal_frame = strchr(frame->letters, 'S'),
-                                     .uses_b_key = strchr(frame->letters, 'B')};
+                                     .is_signal_frame = strchr(frame->augmentation, 'S'),
+                                     .uses_b_key = strchr(frame->augmentation, 'B')};
   for (size_t i = 0; i < state->rows.count; i++)
     function.is_flexible |= sframe_needs_flexible(state->header, &state->rows.items[i]);
   for (size_t i = 0; i < state->rows.count; i++)

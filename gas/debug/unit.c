@@ -82,9 +82,9 @@ static void write_range_lists(struct assembler *as, struct unit *unit) {
   unit->ranges_offset = current_address(as);
   for (size_t i = 0; i < table->sections.count; i++) {
     struct section *section = table->sections.items[i];
-    emit_byte(as, section->is_elastic ? DW_RLE_start_end : DW_RLE_start_length);
+    emit_byte(as, section->is_relaxable ? DW_RLE_start_end : DW_RLE_start_length);
     emit_label(as, start_of_section(as, section), 0);
-    if (section->is_elastic)
+    if (section->is_relaxable)
       emit_label(as, end_of_section(as, section), 0);
     else
       emit_uleb(as, size_of_section(as, section));
@@ -95,7 +95,7 @@ static void write_range_lists(struct assembler *as, struct unit *unit) {
 
 /* A length is shorter than an address, but only an address can follow the linker's changes. */
 static bool ends_are_lengths(const struct assembler *as, const struct unit *unit) {
-  return unit->version >= 4 && !as->lines->sections.items[0]->is_elastic;
+  return unit->version >= 4 && !as->lines->sections.items[0]->is_relaxable;
 }
 
 static void emit_pair(struct assembler *as, uint8_t attribute, uint8_t form) {

@@ -29,7 +29,7 @@ struct call_frame_facts {
   int cie_version;
   unsigned code_alignment, return_column;
   int data_alignment;
-  unsigned stack_pointer; /* At entry, the frame's address is this register plus `entry_offset`. */
+  unsigned stack_pointer; /* At entry, the CFA is this register plus `entry_offset`. */
   unsigned entry_offset;
   bool return_address_is_pushed;
 };
@@ -81,9 +81,10 @@ struct assembler_target {
   void (*before_content)(struct assembler *as, enum content content);
   void (*after_label)(struct assembler *as, struct symbol *label);
 
-  /* Padding in code. The first two are needed: what is to be remembered of the current mode, and
-     SIZE bytes of instructions that do nothing, for the tail of FRAGMENT. */
+  /* Padding in code. */
+  /* Needed. What write_nops has to know of the current mode, for a fragment's `variant`. */
   uint8_t (*code_variant)(struct assembler *as);
+  /* Needed. Writes SIZE bytes of instructions that do nothing, for the tail of FRAGMENT. */
   void (*write_nops)(struct assembler *as, const struct fragment *fragment, uint8_t *at,
                      uint64_t size);
   /* Returns true if the target has aligned the code itself, as with a relocation. */
@@ -94,16 +95,18 @@ struct assembler_target {
   uint64_t code_section_boundary;
   uint8_t padding_byte; /* A nop, for the end of a code section in COFF. */
 
-  /* Needed by a target that makes TAIL_BRANCH. The first two return the tail's size. start_branch
-     sets `is_final` unless the operand is a label that the branch may count on, in its own section;
-     IS_NEAR says whether it is in that section. DISTANCE is from the start of the tail. A branch
-     must stop shrinking after a few calls. write_branch may add fixups. */
+  /* Branch relaxation, which a target needs if it makes TAIL_BRANCH. */
+  /* Returns the branch's first size. IS_NEAR says whether its label is in its own section. Sets
+     `is_final` unless the label is near, and no other definition can replace it. */
   unsigned (*start_branch)(struct assembler *as, struct fragment *fragment, bool is_near);
+  /* Returns the size for a label at DISTANCE from the start of the tail. A branch must stop
+     shrinking after a few calls. */
   unsigned (*relax_branch)(struct assembler *as, struct fragment *fragment, int64_t distance);
   /* In place of relax_branch, for a target that measures the distance itself. It also gets the
      branches that are not near, and must make those final. STRETCH is how far this sweep has moved
      the branch; it has yet to move the fragments that follow. */
   unsigned (*measure_branch)(struct assembler *as, struct fragment *fragment, int64_t stretch);
+  /* Writes the branch at its final size, and may add fixups. */
   void (*write_branch)(struct assembler *as, struct fragment *fragment, uint8_t *at);
 
   /* Fixups, whose values have been worked out as far as they can be. */
@@ -116,7 +119,7 @@ struct assembler_target {
   bool (*needs_symbol)(struct assembler *as, const struct fixup *fixup);
   /* Fills in a field whose type is not FIXUP_DATA. Without it, all fields are whole bytes. */
   void (*patch)(struct assembler *as, const struct fixup *fixup, int64_t value, uint8_t *at);
-  /* For a target with elastic sections. */
+  /* For a target whose linker relaxes code. It makes every section of code relaxable. */
   const struct difference_relocations *differences;
   /* After layout: adds fixups for a LEB128 tail that is a distance which the linker may change. */
   void (*relocate_leb)(struct assembler *as, struct fragment *fragment);

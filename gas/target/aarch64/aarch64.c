@@ -72,8 +72,8 @@ static const struct directive directives[] = {
     {".tlsdescldr", aarch64_directive_marker, R_AARCH64_TLSDESC_LDR},
     {".tlsdesccall", aarch64_directive_marker, R_AARCH64_TLSDESC_CALL},
     {".variant_pcs", directive_variant_pcs, 0},
-    {".cfi_b_key_frame", directive_frame_letter, 'B'},
-    {".cfi_mte_tagged_frame", directive_frame_letter, 'G'},
+    {".cfi_b_key_frame", directive_augmentation, 'B'},
+    {".cfi_mte_tagged_frame", directive_augmentation, 'G'},
     {0},
 };
 

@@ -55,7 +55,7 @@ const char *aarch64_explain(struct assembler *as, const struct aarch64_processor
                             const struct aarch64_instruction *instruction,
                             struct aarch64_refusal refusal);
 
-/* hazards.c. Warns if the architecture does not say what INSTRUCTION does. */
+/* hazards.c. These warn of an unpredictable load or store, and of a broken sequence. */
 void aarch64_check_transfer(struct assembler *as, uint32_t word);
 void aarch64_check_sequence(struct assembler *as, const struct aarch64_instruction *instruction);
 

@@ -38,7 +38,7 @@ static ALWAYS_INLINE bool ends_register_name(const struct assembler *as, char ch
   return !has_class(as, character, CLASS_NAME) || character == '.';
 }
 
-/* These two give the register that starts at *TEXT and move past it, or give zero. */
+/* Gives the register such as x0 that starts at *TEXT and moves past it, or gives zero. */
 static ALWAYS_INLINE unsigned read_numbered(const struct assembler *as, const char **text) {
   const char *at = *text;
   unsigned letter = (unsigned)(at[0] | 0x20) - 'a';
@@ -77,6 +77,7 @@ static unsigned find_counter_or_tile(struct string name) {
                                 : 0;
 }
 
+/* As read_numbered, for a register such as sp, an alias, a counter or a tile. */
 static unsigned read_named(const struct assembler *as, const char **text) {
   struct string name = {*text, 0};
   while (!ends_register_name(as, name.data[name.length]))

@@ -65,7 +65,7 @@ void arm_enter_mode(struct assembler *as, bool is_thumb) {
   struct arm_state *state = arm_state(as);
   if (is_thumb == state->is_thumb)
     return;
-  /* The section needs the alignment of Arm code only once it has some. */
+  /* Pad for Arm code now, but leave the section's own alignment to the first Arm instruction. */
   uint64_t alignment = max_u64(current_section(as)->alignment, 2);
   if (!is_thumb)
     align_with_zeros(as, 2);

@@ -21,10 +21,10 @@ struct arm_relaxable {
 
 struct arm_state {
   struct arm_processor processor;
-  struct feature_set features;                        /* What that allows. */
+  struct feature_set features;                        /* What `processor` allows. */
   const struct arm_architecture *object_architecture; /* From .object_arch, or null. */
   bool is_thumb, is_divided;
-  bool names_thumb_function; /* The next label does, as .thumb_func has said. */
+  bool names_thumb_function; /* .thumb_func waits for the next label. */
   bool is_finished;          /* All the source has been read. */
   bool interworks, fixes_v4bx;
   int implicit_it; /* Of enum arm_implicit_it. */
@@ -40,7 +40,7 @@ struct arm_state {
   struct elf_attributes stated_attributes;
   bool has_thumb_code, has_implicit_blocks, has_bx;
   struct feature_set ever_allowed;
-  uint64_t used_forms[(UINT16_MAX + 1) / 64]; /* A bit for each. */
+  uint64_t used_forms[(UINT16_MAX + 1) / 64]; /* A bit for each form that was assembled. */
 };
 
 static inline struct arm_state *arm_state(const struct assembler *as) { return as->target_state; }

@@ -47,8 +47,8 @@ bool arm_joins_implicit_block(struct assembler *as, unsigned condition) {
          *implicit_it(as, flow) >> 5 == condition >> 1;
 }
 
-/* The mask's lowest set bit ends it. That bit takes the new condition's, and the next one ends it.
- */
+/* An IT mask ends with its lowest set bit. That bit becomes the lowest bit of CONDITION, and the
+   bit below it becomes the new end. */
 static void extend_implicit_block(struct assembler *as, struct arm_flow *flow, unsigned condition) {
   unsigned end = LAST_IN_MASK >> (flow->implicit_count++ - 1);
   *implicit_it(as, flow) ^= (condition & 1 ? 0 : end) | end >> 1;

@@ -68,8 +68,8 @@ const struct option_row arm_options[] = {
     {NULL, "mno-warn-deprecated|mno-warn-syms|mno-warn-restrict-it", NULL, NULL, .no_effect = true},
     {NULL, "mwarn-deprecated|mwarn-syms|mwarn-restrict-it", NULL, NULL,
      .refusal = "there are no such warnings"},
-    {NULL, "mapcs-26|matpcs", NULL, NULL, .refusal = "only the EABI is"},
-    {NULL, "mccs", NULL, NULL, .refusal = "only GNU's syntax is"},
+    {NULL, "mapcs-26|matpcs", NULL, NULL, .refusal = "objects follow the EABI"},
+    {NULL, "mccs", NULL, NULL, .refusal = "the source must be in GNU's syntax"},
     {NULL, "fdpic", NULL, NULL, .refusal = "the FDPIC ABI is not implemented"},
     {0},
 };

@@ -50,7 +50,7 @@ static const struct arm_architecture architectures[] = {
     {"all", EVERY_CORE, ARCH(V9_A), 'A', NULL},
 };
 
-/* A table ends with {0}. */
+/* A row of a table from names to what they stand for. A table ends with {0}. */
 struct meaning {
   const char *names; /* With blanks between them. */
   const char *text;
@@ -262,9 +262,9 @@ static char *capitalized(struct arena *arena, struct string name, size_t kept) {
   return title;
 }
 
-/* GNU as records this part of Armv8.1-A even without NEON, unless a unit is the last thing named.
- */
-static void note_vectors(struct arm_processor *processor) {
+/* From Armv8.1-A on, GNU as records RDMA in the attributes even without NEON, until .fpu names a
+   unit. */
+static void record_rdma(struct arm_processor *processor) {
   if (processor->architecture && processor->architecture->vectors)
     feature_set_add(&processor->core, ARM_FEATURE_RDMA);
 }
@@ -276,7 +276,7 @@ static bool choose_architecture(struct arm_processor *processor, struct arena *a
     return false;
   *processor = (struct arm_processor){.architecture = architecture, .fpu = processor->fpu};
   arm_enable_features(&processor->core, architecture->features);
-  note_vectors(processor);
+  record_rdma(processor);
   processor->title = string_starts_with(name, "armv") ? capitalized(arena, name, 0) + strlen("armv")
                                                       : arena_copy_string(arena, name);
   return true;
@@ -347,7 +347,7 @@ static const char *apply_extension(struct arm_processor *processor, struct arena
                         STRING_ARGUMENTS(text));
   if (!removes) {
     arm_enable_features(&processor->core, features);
-    note_vectors(processor);
+    record_rdma(processor);
   } else if (features && feature_find(arm_features, ARM_FEATURE_COUNT,
                                       (struct string){features, strcspn(features, " ")}, &first)) {
     disable(&processor->core, first);

@@ -85,7 +85,7 @@ static int64_t normalised(const struct assembler *as, int64_t value) {
                                                               : value;
 }
 
-/* Macros put them round their arguments. */
+/* A C macro may put parentheses around an argument, as in (%lo(x)). Returns their number. */
 static unsigned take_parentheses_before_operator(struct assembler *as) {
   const char *start = as->pos;
   unsigned count = 0;

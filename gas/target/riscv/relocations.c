@@ -153,7 +153,7 @@ static const struct fixup *local_auipc(struct assembler *as, const struct fixup 
 /* Only the parts of a constant, and local pairs, can be filled in. */
 bool riscv_keeps_relocation(struct assembler *as, const struct fixup *fixup) {
   if (fixup->type == FIXUP_DATA)
-    return fixup->flags & FIXUP_PC_RELATIVE && fixup->fragment->section->is_elastic;
+    return fixup->flags & FIXUP_PC_RELATIVE && fixup->fragment->section->is_relaxable;
   if (fixup->flags & FIXUP_PC_RELATIVE)
     return !local_auipc(as, fixup);
   return facts_of(as, fixup)->kind != RELOCATION_ABSOLUTE;
@@ -181,9 +181,9 @@ static bool reduce_to_distance(struct assembler *as, struct value *value) {
   if (value->plus && value->minus && value->plus->kind == SYMBOL_LABEL &&
       value->minus->kind == SYMBOL_LABEL)
     return true;
-  as->expressions.keeps_elastic_distances = true;
+  as->expressions.keeps_relaxable_distances = true;
   bool is_known = evaluate_value(as, value);
-  as->expressions.keeps_elastic_distances = false;
+  as->expressions.keeps_relaxable_distances = false;
   return is_known;
 }
 

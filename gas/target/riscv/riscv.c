@@ -14,7 +14,7 @@ enum { STO_VARIANT_CALL = 0x80, FIRST_FLOAT_COLUMN = 32, FIRST_VECTOR_COLUMN = 9
 enum { FIRST_CSR_COLUMN = 4096 };
 
 /* Beyond this, code is padded as data is, since the linker's way takes room for the worst case. */
-enum { LARGEST_ELASTIC_POWER = 24 };
+enum { LARGEST_RELAXABLE_POWER = 24 };
 
 static void start(struct assembler *as) {
   as->target_state = ARENA_NEW(&as->arena, struct riscv_state);
@@ -89,7 +89,7 @@ static bool align_code(struct assembler *as, unsigned power) {
     return false;
   if (!state->is_finished || current_section(as)->mapping == MAPPING_DATA)
     riscv_map_code(as);
-  if (state->is_finished || !state->mode.relaxes || power > LARGEST_ELASTIC_POWER ||
+  if (state->is_finished || !state->mode.relaxes || power > LARGEST_RELAXABLE_POWER ||
       (UINT64_C(1) << power) <= unit)
     return false;
   /* The worst case counts from where an instruction can start. */

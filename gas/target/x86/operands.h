@@ -59,10 +59,11 @@ static inline bool x86_has_operand(const struct x86_instruction *instruction,
   return x86_find_operand(instruction, kind) < instruction->operand_count;
 }
 
-/* Intel syntax has words such as `shl', `not' and `dword' in every expression, not only in
-   operands. The second function is for those that stand where a symbol would, and NAME has been
-   taken. */
+/* Intel syntax has operators such as `shl' in every expression, not only in operands. */
 void x86_allow_operator_words(struct assembler *as, bool is_allowed);
+
+/* Reads an Intel word that stands where a symbol would, such as `not' or `dword'. NAME has been
+   taken. */
 bool x86_parse_intel_word(struct assembler *as, struct string name, struct expression *result);
 
 /* Hooks for the generic parsers. */

@@ -8,9 +8,11 @@
 void x86_constrain_operand(const struct assembler *as, struct x86_instruction *instruction,
                            struct x86_operand *operand, unsigned modifier);
 
-/* `call *x@TLSCALL(%rax)' has no displacement: its relocation marks the instruction. The first of
-   these says whether the one symbolic operand is such a one, and if so makes it plain. */
+/* `call *x@TLSCALL(%rax)' has no displacement: its relocation marks the instruction. If the
+   statement's one operand has that modifier, drops the displacement and returns true. */
 bool x86_take_descriptor_call(struct assembler *as, struct x86_statement *statement);
+
+/* Adds that relocation, before the instruction's bytes. */
 void x86_mark_descriptor_call(struct assembler *as, const struct x86_statement *statement,
                               const struct x86_encoding *encoding);
 
