@@ -11,15 +11,14 @@
 
 #include <sys/resource.h>
 
-static void refuse_to_overwrite_input(void) {
+static void refuse_to_overwrite_input(const char *path) {
   struct stat output;
-  if (!stat_if_present(options.output, &output) || !S_ISREG(output.st_mode))
+  if (!path || !stat_if_present(path, &output) || !S_ISREG(output.st_mode))
     return;
   for (size_t i = 0; i < options.inputs.count; i++) {
     struct stat input;
     if (stat_if_present(options.inputs.items[i], &input) && is_same_file(&input, &output))
-      fatal("the input '%s' and output '%s' files are the same", options.inputs.items[i],
-            options.output);
+      fatal("the input '%s' and output '%s' files are the same", options.inputs.items[i], path);
   }
 }
 
@@ -40,7 +39,9 @@ int main(int argc, char **argv) {
   if (!target)
     fatal("there is no assembler for %s", machine->triple);
   read_options(target, argc, argv);
-  refuse_to_overwrite_input();
+  refuse_to_overwrite_input(options.output);
+  refuse_to_overwrite_input(options.listing.path);
+  refuse_to_overwrite_input(options.dependency_file);
 
   static struct assembler as;
   bool is_complete = assemble(&as, machine);
