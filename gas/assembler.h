@@ -50,8 +50,9 @@ struct assembler {
   const struct assembler_format *format;
   const struct target *machine;
   void *target_state, *format_state;
-  uint32_t elf_flags; /* For the header's e_flags. */
-  uint8_t nop_byte;   /* If not zero, asking to pad code with this byte asks for instructions. */
+  uint32_t elf_flags;    /* For the header's e_flags. */
+  uint8_t nop_byte;      /* If not zero, asking to pad code with this byte asks for instructions. */
+  bool wraps_at_32_bits; /* A larger constant in four bytes gets no warning. */
   struct arena arena;
   jmp_buf abandon; /* Where a run goes when it meets a limit. */
   unsigned message_count;

@@ -52,15 +52,19 @@ static NEVER_INLINE void emit_wide_number(struct assembler *as, const struct exp
     emit_uint(as, number.words[0], size);
 }
 
+void warn_if_truncated(struct assembler *as, int64_t value, unsigned size) {
+  if (!fits_field(value, size) && !(size == sizeof(uint32_t) && as->wraps_at_32_bits))
+    warn_in_statement(as, "value 0x%llx truncated to 0x%llx", (unsigned long long)value,
+                      (unsigned long long)((uint64_t)value & low_bits(size * 8)));
+}
+
 static void emit_number(struct assembler *as, const struct expression *number, unsigned size) {
   uint64_t bits = (uint64_t)number->addend;
   if (number->kind == EXPRESSION_WIDE || size > sizeof bits) {
     emit_wide_number(as, number, size);
     return;
   }
-  if (!fits_field(number->addend, size) && size < address_size(as))
-    warn_in_statement(as, "value 0x%llx truncated to 0x%llx", (unsigned long long)bits,
-                      (unsigned long long)(bits & low_bits(size * 8)));
+  warn_if_truncated(as, number->addend, size);
   emit_uint(as, bits, size);
 }
 

@@ -80,6 +80,9 @@ struct fixup *emit_field(struct assembler *as, struct value value, unsigned size
 /* A number of 9 to 16 bytes. */
 void emit_wide(struct assembler *as, uint64_t high, uint64_t low, unsigned size);
 
+/* Warns if SIZE bytes cannot hold VALUE. */
+void warn_if_truncated(struct assembler *as, int64_t value, unsigned size);
+
 /* SIZE bytes with the value of EXPRESSION, now or later. SIZE is up to 16. */
 void emit_expression(struct assembler *as, const struct expression *expression, unsigned size);
 

@@ -55,8 +55,8 @@ static void subtract_symbols(const struct assembler *as, struct expression *left
   int64_t addend = wrapping_subtract(left->addend, right->addend);
   int64_t distance;
   if (symbol_distance(as, right->left, left->left, &distance) &&
-      (left->left == right->left ||
-       (!left->left->fragment->section->is_relaxable && !has_mode_bit(left->left)))) {
+      (left->left == right->left || (!left->left->fragment->section->is_relaxable &&
+                                     !distance_has_mode_bit(left->left, right->left)))) {
     set_expression(left, EXPRESSION_CONSTANT, NULL, wrapping_add(distance, addend));
     return;
   }

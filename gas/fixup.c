@@ -191,7 +191,8 @@ static bool is_slot_of_constant(const struct assembler *as, const struct fixup *
 static void resolve_fixup(struct assembler *as, struct fixup *fixup) {
   struct value *value = &fixup->value;
   /* Evaluation would fold the distance to a function nearby, and lose its mode bit. */
-  if (value->minus && value->plus && has_mode_bit(value->plus) && fixup->size == address_size(as))
+  if (value->minus && value->plus && distance_has_mode_bit(value->plus, value->minus) &&
+      fixup->size == address_size(as))
     make_pc_relative(fixup);
   if (needs_evaluation(value) && !is_slot_of_constant(as, fixup) && !evaluate_value(as, value)) {
     error_at(as, fixup->location, "can't resolve the expression: %s", as->expressions.problem);

@@ -142,7 +142,8 @@ bool expect_loose_name(struct assembler *as, struct string *name) {
   const char *start = as->pos;
   const char *text = skip_symbol_characters(start);
   while (*text != ',' && !has_class(as, *text, CLASS_BLANK | CLASS_STATEMENT_END) &&
-         !(text[0] == '/' && text[1] == '*'))
+         !(text[0] == '/' &&
+           (text[1] == '*' || (text[1] == '/' && as->target->has_double_slash_comments))))
     text = skip_symbol_characters(text + 1);
   as->pos = text;
   *name = string_between(start, text);

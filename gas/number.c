@@ -80,8 +80,10 @@ struct wide_number exact_number(const struct assembler *as, const struct express
 
 static bool parse_label_reference(struct assembler *as, struct string digits,
                                   struct expression *result) {
-  bool is_forward = digits.data[digits.length] == 'f';
-  struct symbol *label = numbered_label(as, digits, is_forward);
+  char suffix = digits.data[digits.length];
+  struct symbol *label = suffix == '$'
+                             ? dollar_label(as, (struct string){digits.data, digits.length + 1})
+                             : numbered_label(as, digits, suffix == 'f');
   if (!label)
     return false;
   as->expressions.reference_count++;
@@ -105,7 +107,7 @@ bool parse_number_operand(struct assembler *as, struct expression *result) {
   if (prefix == 'b' && digit_value(start[2]) < 2)
     return parse_digits(as, start + 2, 2, result);
   const char *end = start + strspn(start, "0123456789");
-  if (*end == 'b' || *end == 'f')
+  if (*end == 'b' || *end == 'f' || *end == '$')
     return parse_label_reference(as, string_between(start, end), result);
   return parse_digits(as, start, start[0] == '0' ? 8 : 10, result);
 }

@@ -34,7 +34,7 @@ void assemble_instruction(struct assembler *as, const char *text) {
 static void read_label(struct assembler *as, struct string name, bool is_quoted) {
   if (is_quoted || !is_digit(name.data[0]))
     define_label(as, name);
-  else if (strspn(name.data, "0123456789") == name.length)
+  else if (strspn(name.data, "0123456789") == name.length - (name.data[name.length - 1] == '$'))
     define_numbered_label(as, name);
   else
     error_in_statement(as, "a label that starts with a digit must be all digits");

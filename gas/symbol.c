@@ -9,6 +9,7 @@
 /* The labels on either side of the current place that have one number. */
 struct numbered_labels {
   struct symbol *previous, *next;
+  uint32_t scope; /* The table's `dollar_scope` where `previous` was defined. */
 };
 
 void symbol_list(struct assembler *as, struct symbol *symbol) {
@@ -167,6 +168,7 @@ static void place_label(struct assembler *as, struct symbol *symbol) {
 
 void define_label(struct assembler *as, struct string name) {
   struct symbol *symbol = symbol_in_source(as, name);
+  as->symbols.dollar_scope += !is_temporary_name(name);
   if (UNLIKELY(symbol->kind != SYMBOL_UNDEFINED) && !is_label_here(as, symbol))
     symbol = symbol_to_define(as, name);
   if (symbol)
@@ -200,10 +202,22 @@ struct symbol *numbered_label(struct assembler *as, struct string digits, bool i
   return labels->next;
 }
 
-void define_numbered_label(struct assembler *as, struct string digits) {
-  struct symbol *symbol = numbered_label(as, digits, true);
+static bool is_defined_in_scope(struct assembler *as, struct string number) {
+  const struct numbered_labels *labels = labels_numbered(as, number);
+  return labels->previous && labels->scope == as->symbols.dollar_scope;
+}
+
+struct symbol *dollar_label(struct assembler *as, struct string number) {
+  return numbered_label(as, number, !is_defined_in_scope(as, number));
+}
+
+void define_numbered_label(struct assembler *as, struct string number) {
+  if (number.data[number.length - 1] == '$' && is_defined_in_scope(as, number))
+    error_in_statement(as, "label `%.*s' is already defined", STRING_ARGUMENTS(number));
+  struct symbol *symbol = numbered_label(as, number, true);
   place_label(as, symbol);
-  *labels_numbered(as, digits) = (struct numbered_labels){.previous = symbol};
+  *labels_numbered(as, number) =
+      (struct numbered_labels){.previous = symbol, .scope = as->symbols.dollar_scope};
 }
 
 static void settle_equate(struct assembler *as, struct symbol *symbol, unsigned depth) {

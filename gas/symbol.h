@@ -26,7 +26,7 @@ enum symbol_flag {
   SYMBOL_DECLARED_LOCAL = 1 << 3,
   SYMBOL_OMITTED = 1 << 4,        /* It is written only if a relocation needs it. */
   SYMBOL_WEAK_TARGET = 1 << 5,    /* Only .weakref has mentioned it. */
-  SYMBOL_NUMBERED = 1 << 6,       /* A label such as `1:`. */
+  SYMBOL_NUMBERED = 1 << 6,       /* A label such as `1:` or `1$:`. */
   SYMBOL_LARGE_COMMON = 1 << 7,   /* It goes in the machine's `large_common_section`. */
   SYMBOL_RELOCATED = 1 << 8,      /* A relocation refers to it. */
   SYMBOL_WEAK_REFERENCE = 1 << 9, /* It is an alias from .weakref, and never becomes a label. */
@@ -81,6 +81,7 @@ struct symbol_table {
   struct symbol_names names;
   struct pool named;
   struct name_map numbered_labels;
+  uint32_t dollar_scope; /* Counts the labels that end the scope of one such as `1$:`. */
   /* What may be written, in order of first mention. Temporary labels, which are most symbols, are
      here only once something calls for them. */
   struct symbol_list listed;
@@ -113,6 +114,11 @@ static inline bool has_mode_bit(const struct symbol *symbol) {
          (symbol->type == STT_FUNC || symbol->type == STT_GNU_IFUNC);
 }
 
+/* Whether TO - FROM needs a relocation for the mode bit of TO. Two such bits cancel. */
+static inline bool distance_has_mode_bit(const struct symbol *to, const struct symbol *from) {
+  return has_mode_bit(to) && !(from && has_mode_bit(from));
+}
+
 /* Makes SYMBOL a label at the current place. */
 void symbol_place_here(struct assembler *as, struct symbol *symbol);
 
@@ -137,10 +143,15 @@ void symbol_assign_formula(struct assembler *as, struct symbol *symbol,
                            const struct expression *expression, const char *text);
 
 void define_label(struct assembler *as, struct string name);
-void define_numbered_label(struct assembler *as, struct string digits);
+
+/* NUMBER is digits, and then a `$` for a label that holds only up to the next named one. */
+void define_numbered_label(struct assembler *as, struct string number);
 
 /* What `1b` or `1f` means now. Null after an error. */
 struct symbol *numbered_label(struct assembler *as, struct string digits, bool is_forward);
+
+/* What `1$` means now: the label with that NUMBER in this scope, or else the next one. */
+struct symbol *dollar_label(struct assembler *as, struct string number);
 
 /* After layout, what .size gave the symbol, or 0. Reports a size that is no constant. */
 uint64_t symbol_size(struct assembler *as, const struct symbol *symbol);

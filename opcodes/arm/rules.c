@@ -45,6 +45,9 @@ static const char *check_list(const struct arm_form *form, const struct arm_argu
   bool base_is_lowest = !(list->value & ((1 << first->number) - 1));
   if (holds_base && writes_back && (*is_error || loads || !base_is_lowest))
     return "the base register is written back, and is also in the list";
+  bool returns = loads && list->value >> ARM_PC & 1;
+  if (writes_back && list->marks & ARM_USER_MODE && !returns)
+    return "the base register is written back in a transfer of user-mode registers";
   return NULL;
 }
 

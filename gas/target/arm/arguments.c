@@ -42,7 +42,7 @@ static bool is_known_now(struct assembler *as, const struct expression *expressi
   if (expression->kind == EXPRESSION_SYMBOL && expression->left->kind != SYMBOL_EQUATE)
     return false;
   /* Evaluation would drop the mode bit from the distance to a Thumb function. */
-  return !(expression->left && has_mode_bit(expression->left)) &&
+  return !(expression->left && distance_has_mode_bit(expression->left, expression->right)) &&
          evaluate_constant(as, expression, value);
 }
 
@@ -159,8 +159,13 @@ static bool parse_named(struct assembler *as, struct arm_statement *statement,
   struct string word = take_word(as);
   if (is_register(as, statement, word, argument))
     return argument->class == ARM_CORE || arm_parse_lane(as, argument);
-  if (arm_takes_class(mnemonic, ARM_SHIFT) && find_shift(word, &argument->number))
+  uint8_t shift;
+  /* With no amount after it, a name such as `ror` is a label's. */
+  if (arm_takes_class(mnemonic, ARM_SHIFT) && find_shift(word, &shift) &&
+      (shift == ARM_RRX || !at_statement_end(as))) {
+    argument->number = shift;
     return parse_shift_amount(as, statement, argument);
+  }
   if (arm_takes_class(mnemonic, ARM_NAME) && arm_takes_name(mnemonic, word)) {
     argument->class = ARM_NAME;
     argument->name = word;

@@ -114,6 +114,18 @@ static bool encode_with_destination(const struct arm_context *context,
   return true;
 }
 
+/* A processor with only Thumb has no `blx LABEL`. The label is Thumb code too, so bl does the same.
+ */
+static bool encode_blx_as_bl(struct assembler *as, const struct arm_context *context,
+                             struct arm_statement *statement, struct arm_encoding *encoding) {
+  if (ARM_HAS(context->features, A32) || !string_is(arm_stem_name(&statement->mnemonic), "blx") ||
+      statement->instruction.arguments[0].class != ARM_IMMEDIATE)
+    return false;
+  statement->mnemonic.readings[0].stem = arm_mnemonic_named(as, string_of("bl"))->readings[0].stem;
+  return encode_with_address(context, statement, encoding) ||
+         arm_encode(context, &statement->mnemonic, &statement->instruction, encoding);
+}
+
 static bool find_encoding(struct assembler *as, const struct arm_context *context,
                           struct arm_statement *statement, struct arm_encoding *encoding) {
   if (!statement->instruction.argument_count)
@@ -124,6 +136,7 @@ static bool find_encoding(struct assembler *as, const struct arm_context *contex
          arm_encode(context, &statement->mnemonic, &statement->instruction, encoding) ||
          encode_with_list(context, statement, encoding) ||
          encode_with_destination(context, statement, encoding) ||
+         encode_blx_as_bl(as, context, statement, encoding) ||
          encode_with_label(as, context, statement, encoding);
 }
 
@@ -156,11 +169,21 @@ static bool reject(struct assembler *as, const char *reason) {
   return false;
 }
 
+static bool brackets_match(const struct arm_instruction *instruction) {
+  int depth = 0;
+  for (unsigned i = 0; i < instruction->argument_count; i++) {
+    unsigned marks = instruction->arguments[i].marks;
+    depth += !!(marks & ARM_OPENS) - !!(marks & ARM_CLOSES);
+  }
+  return depth == 0;
+}
+
 static bool encode(struct assembler *as, struct arm_statement *statement,
                    struct arm_encoding *encoding) {
   const struct arm_context context = context_of(as, statement);
   if (!find_encoding(as, &context, statement, encoding))
-    return reject(as, encoding->error);
+    return reject(as, brackets_match(&statement->instruction) ? encoding->error
+                                                              : "the brackets do not match");
   if (!arm_state(as)->processor.architecture)
     avoid_late_encodings(context, statement, encoding);
   return true;
@@ -232,6 +255,7 @@ static bool encode_literal_load(struct assembler *as, struct arm_statement *stat
   if (!can_load_literal(statement) || literal->kind == EXPRESSION_WIDE)
     return reject(as, "this instruction cannot load that from a literal pool");
   if (literal->kind == EXPRESSION_CONSTANT) {
+    warn_if_truncated(as, literal->addend, size);
     arguments[1].value = size == 4 ? (uint32_t)literal->addend : literal->addend;
     if (arguments[0].class == ARM_CORE ? encode_as_core_move(as, statement, encoding)
                                        : encode_as_vector_move(as, statement, encoding))

@@ -290,7 +290,7 @@ static void name_address(struct assembler *as, struct fixup *fixup) {
   int64_t offset = pc_offset(detail_of(fixup).is_thumb);
   uint32_t address = (uint32_t)wrapping_add(fixup->value.addend, offset);
   struct symbol *symbol =
-      symbol_named(as, string_of(arena_printf(&as->arena, "*ABS*%#x", address)));
+      symbol_named(as, string_of(arena_printf(&as->arena, "*ABS*0x%x", address)));
   symbol->kind = SYMBOL_CONSTANT;
   symbol->value = address;
   fixup->value = (struct value){.plus = symbol, .addend = -offset};

@@ -43,6 +43,7 @@ static void start(struct assembler *as) {
                               settings->prefers_unaligned || settings->locks_for_fences ||
                               settings->adds_bnd || settings->sse_check || settings->optimization ||
                               settings->notes_used_features;
+  as->wraps_at_32_bits = as->machine->machine == EM_386;
   as->nop_byte = settings->keeps_nop_fill ? 0 : NOP;
   tell_parser_of_syntax(as);
 }
