@@ -107,7 +107,7 @@ static bool put_register(struct arm_attempt *attempt, unsigned number,
                          const struct arm_argument *before) {
   const struct arm_operand *operand = attempt->operand;
   if (!operand->bits.width)
-    return number == before->number + 1U;
+    return number == before->number + 1U && number < VECTOR_REGISTERS;
   return put_both(attempt, number, operand->extra.width ? number : 0);
 }
 

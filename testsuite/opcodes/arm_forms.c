@@ -41,8 +41,21 @@ static bool is_label(const struct arm_operand *operand) {
   return arm_field_is_label(operand->field);
 }
 
-/* A sample counts only if its own form takes it without complaint. */
-static bool is_valid(const struct arm_decoded *sample) {
+/* Whether other text has the sample's bits, or other bits have its meaning. */
+static bool is_ambiguous(const struct arm_decoded *sample) {
+  static const char *const generic[] = {"cdp", "ldc", "stc", "mcr", "mrc", "mrrc"};
+  struct string name = pooled_name(arm_name_pool, sample->form->name);
+  unsigned coprocessor = sample->word >> 8 & 0xf;
+  /* Floating point and NEON have taken the numbers of these coprocessors. */
+  for (size_t i = 0; i < COUNT_OF(generic); i++)
+    if (string_starts_with(name, generic[i]))
+      return coprocessor >= 8 && coprocessor <= 13;
+  /* From 16 MiB on, both an add and a sub may reach the label. */
+  return string_is(name, "adr") && llabs(sample->instruction.arguments[1].value) >= 1 << 24;
+}
+
+/* A sample counts only if its own form takes it: without complaint, unless it MAY_WARN. */
+static bool is_valid(const struct arm_decoded *sample, bool may_warn) {
   struct arm_attempt attempt = {.form = sample->form,
                                 .instruction = &sample->instruction,
                                 .features = &features,
@@ -52,14 +65,17 @@ static bool is_valid(const struct arm_decoded *sample) {
   bool is_error;
   return decoded.form && !(decoded.form->flags & ARM_IS_UNDEFINED) && !arm_match_kinds(&attempt) &&
          !arm_pack(&attempt) && !((attempt.word ^ sample->word) & attempt.filled) &&
-         !arm_check_rules(&attempt, &is_error);
+         (!arm_check_rules(&attempt, &is_error) || (may_warn && !is_error));
 }
 
+/* Each form has random numbers of its own, so that a change to one leaves the other samples alone.
+ */
 static bool make_sample(const struct arm_form *form, struct arm_decoded *sample) {
+  uint64_t state = seed + ((uint64_t)form->mask << 32 | form->value);
   for (unsigned tries = 0; tries < MOST_TRIES; tries++) {
-    uint32_t noise = (uint32_t)next_random(&seed), fields = 0;
+    uint32_t noise = (uint32_t)next_random(&state), fields = 0;
     if (tries % 2)
-      noise &= (uint32_t)next_random(&seed);
+      noise &= (uint32_t)next_random(&state);
     for (unsigned i = 0; i < form->operand_count; i++)
       fields |= arm_operand_of(form, i)->bits.place | arm_operand_of(form, i)->extra.place;
     *sample = (struct arm_decoded){.form = form,
@@ -70,7 +86,10 @@ static bool make_sample(const struct arm_form *form, struct arm_decoded *sample)
       sample->condition = sample->is_thumb ? ARM_NE : ARM_AL;
       sample->word |= (uint32_t)sample->condition << form->condition_shift;
     }
-    if (arm_decode_arguments(form, sample->word, 0, &sample->instruction) && is_valid(sample))
+    /* A few forms, such as `stm r0!, {r1}^`, are unpredictable with any registers. */
+    bool may_warn = tries >= MOST_TRIES / 2;
+    if (arm_decode_arguments(form, sample->word, 0, &sample->instruction) &&
+        is_valid(sample, may_warn) && !is_ambiguous(sample))
       return true;
   }
   return false;
