@@ -211,6 +211,7 @@ static char *format_argument(char *to, struct printer *printer, const struct arm
     to = format_numbered(format_text(to, "<illegal reg "), argument, argument->number);
     return format_text(to, ".5>");
   case ARM_CORE_LIST:
+    printer->has_bad_operand |= !argument->value && !printer->decoded->is_thumb;
     return format_core_list(to, printer, argument);
   case ARM_IMMEDIATE:
     if (!arm_field_is_label(operand->field))
@@ -255,7 +256,7 @@ static bool is_plain_register(const struct arm_operand *operand,
   return argument->class == ARM_CORE && operand->codec == ARM_CODEC_REGISTER && !operand->style;
 }
 
-/* Those of the operands from FIRST up to END. */
+/* The arguments of the form's operands from FIRST up to, but not including, END. */
 static char *format_arguments(char *to, struct printer *printer, unsigned first, unsigned end) {
   const struct arm_decoded *decoded = printer->decoded;
   const struct arm_argument *argument = decoded->instruction.arguments + first;

@@ -2,7 +2,7 @@
    arrows that do not overlap share a lane. */
 #include "binutils/objdump/disassembly/jumps.h"
 
-#include "binutils/objdump/disassembly/colour.h"
+#include "binutils/objdump/disassembly/places.h"
 #include "support/bits.h"
 #include "support/memory.h"
 #include "support/sort.h"
@@ -63,9 +63,11 @@ static void collect_jumps(struct jumps *jumps, const struct stretch *block) {
   struct line line;
   for (uint64_t offset = block->start; offset < block->stop; offset += line.bytes.size) {
     read_line(block, offset, &line);
+    uint64_t target;
     if (line.kind == LINE_INSTRUCTION && line.decoded.flow != FLOW_NEXT &&
-        line.decoded.target - base - block->start < block->stop - block->start)
-      VECTOR_PUSH(&jumps->all, (struct sort_key){line.decoded.target, line.address});
+        find_local_target(block->code, &line, &target) &&
+        target - base - block->start < block->stop - block->start)
+      VECTOR_PUSH(&jumps->all, (struct sort_key){target, line.address});
   }
   sort_keys(jumps->all.items, jumps->all.count);
 }

@@ -69,14 +69,32 @@ void write_block_heading(struct writer *out, const struct object *object,
   write_text(out, ":\n");
 }
 
-struct place place_of_reference(const struct disassembly *disassembly,
-                                const struct code_section *code, const struct line *line) {
-  struct place place = {.section = code->section, .address = line->decoded.target};
+static ALWAYS_INLINE const struct object_relocation *
+relocation_of_target(const struct code_section *code, const struct line *line) {
   struct object_relocations relocations = code->target_relocations;
   uint64_t offset = line->address - code->section->address;
   size_t at = relocations.count ? object_first_relocation_from(relocations, offset) : 0;
-  if (at < relocations.count && relocations.items[at].offset == offset) {
-    const struct object_symbol *symbol = relocations.items[at].symbol;
+  return at < relocations.count && relocations.items[at].offset == offset ? &relocations.items[at]
+                                                                          : NULL;
+}
+
+bool find_local_target(const struct code_section *code, const struct line *line, uint64_t *target) {
+  const struct object_relocation *relocation = relocation_of_target(code, line);
+  *target = line->decoded.target;
+  if (!relocation)
+    return true;
+  if (!relocation->symbol || relocation->symbol->section != code->section)
+    return false;
+  *target = relocation->symbol->address + line->decoded.displacement + (uint64_t)relocation->addend;
+  return true;
+}
+
+struct place place_of_reference(const struct disassembly *disassembly,
+                                const struct code_section *code, const struct line *line) {
+  struct place place = {.section = code->section, .address = line->decoded.target};
+  const struct object_relocation *relocation = relocation_of_target(code, line);
+  if (relocation) {
+    const struct object_symbol *symbol = relocation->symbol;
     place.address = line->decoded.displacement + (symbol ? symbol->address : 0);
     if (symbol && symbol->section->flags & OBJECT_SECTION_UNDEFINED) {
       place.label = (struct label){.address = symbol->address, .symbol = symbol};

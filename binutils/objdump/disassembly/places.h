@@ -21,6 +21,9 @@ static inline struct place place_in(const struct stretch *stretch, uint64_t addr
 struct place place_of_reference(const struct disassembly *disassembly,
                                 const struct code_section *code, const struct line *line);
 
+/* Where a branch goes. Fails if a relocation sends it out of its section. */
+bool find_local_target(const struct code_section *code, const struct line *line, uint64_t *target);
+
 /* Starts a block, with the address in full. */
 void write_block_heading(struct writer *out, const struct object *object,
                          const struct place *place);
