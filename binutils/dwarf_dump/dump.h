@@ -14,7 +14,7 @@ struct dump_files VECTOR(struct dump_file *);
 struct dump_file {
   struct dwarf_file *dwarf;
   struct dump_file *shared;      /* The file that dwz made for it, or null. */
-  struct dwarf_unit skeleton;    /* The unit that named this split file. Else it has no tables. */
+  struct dwarf_unit skeleton;    /* Of a .dwo file. In any other, its `tables` is null. */
   struct dump_files split_files; /* Those that its skeletons name. */
   struct dwarf_abbreviation_cache abbreviations;
   struct register_names registers;
@@ -68,7 +68,7 @@ struct dump_table {
   struct cursor contents; /* What follows the length. */
 };
 
-/* Where each one starts. The caller releases the list. */
+/* Where each table of SECTION starts. The caller releases the list. */
 struct offset_list table_offsets(const struct dump_section *section);
 
 typedef void table_writer(struct writer *out, struct dump_table *table);

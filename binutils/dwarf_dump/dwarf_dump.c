@@ -54,8 +54,11 @@ static const struct section_kind *kind_of(const char *name) {
 }
 
 static void write_origin(struct writer *out, const struct dump_section *section) {
-  if (section->names_file)
-    write_format(out, " (loaded from %s)", section->file->dwarf->path);
+  if (section->names_file) {
+    write_text(out, " (loaded from ");
+    write_file_text(out, section->file->dwarf->path);
+    write_char(out, ')');
+  }
   write_text(out, ":\n\n");
 }
 

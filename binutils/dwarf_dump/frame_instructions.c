@@ -41,8 +41,7 @@ static const char *const patterns[DW_CFA_restore + 1] = {
 };
 
 static const char *pattern_for(const struct frame_printer *printer, uint8_t opcode) {
-  const struct elf_file *elf = printer->file->dwarf->object.elf;
-  if (opcode == DW_CFA_AARCH64_negate_ra_state && elf && elf->header.machine == EM_AARCH64)
+  if (opcode == DW_CFA_AARCH64_negate_ra_state && printer->file->registers.signs_return_address)
     return "AARCH64_negate_ra_state";
   return patterns[opcode];
 }

@@ -31,7 +31,7 @@ enum dump_kind {
 struct dump_options {
   uint32_t kinds;
   bool follows_links;
-  bool always_names_file; /* In each heading, and so not when a linked file is found. */
+  bool always_names_file; /* Each heading says "loaded from", and no "Found" line is shown. */
   uint64_t depth;         /* Entries this deep are left out. */
   uint64_t start;         /* The offset of the first entry to show. */
 };

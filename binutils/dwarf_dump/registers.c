@@ -67,10 +67,12 @@ static const struct register_run s390_registers[] = {
 
 static const struct {
   uint16_t machine;
+  bool signs_return_address;
   const struct register_run *runs;
 } machines[] = {
-    {EM_X86_64, x86_64_registers}, {EM_386, i386_registers},  {EM_AARCH64, aarch64_registers},
-    {EM_RISCV, riscv_registers},   {EM_S390, s390_registers},
+    {EM_X86_64, false, x86_64_registers},  {EM_386, false, i386_registers},
+    {EM_AARCH64, true, aarch64_registers}, {EM_RISCV, false, riscv_registers},
+    {EM_S390, false, s390_registers},
 };
 
 static void name_run(struct register_names *names, const struct register_run *run) {
@@ -88,10 +90,13 @@ static void name_run(struct register_names *names, const struct register_run *ru
 void name_registers(struct register_names *names, const struct object *object) {
   *names = (struct register_names){0};
   uint16_t machine = object->elf ? object->elf->header.machine : object->target->machine;
-  for (size_t i = 0; i < COUNT_OF(machines); i++)
-    if (machines[i].machine == machine)
-      for (const struct register_run *run = machines[i].runs; run->names; run++)
-        name_run(names, run);
+  for (size_t i = 0; i < COUNT_OF(machines); i++) {
+    if (machines[i].machine != machine)
+      continue;
+    names->signs_return_address = machines[i].signs_return_address;
+    for (const struct register_run *run = machines[i].runs; run->names; run++)
+      name_run(names, run);
+  }
 }
 
 static bool has_name(const struct register_names *names, uint64_t number) {

@@ -8,6 +8,7 @@ enum { NAMED_REGISTER_LIMIT = 146, REGISTER_NAME_SIZE = 8, REGISTER_ROOM = 64 };
 
 struct register_names {
   char by_number[NAMED_REGISTER_LIMIT][REGISTER_NAME_SIZE]; /* Empty if it has no name. */
+  bool signs_return_address; /* DW_CFA_GNU_window_save is DW_CFA_AARCH64_negate_ra_state. */
 };
 
 /* For a machine that is not known, no register has a name. */

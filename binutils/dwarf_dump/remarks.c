@@ -7,7 +7,7 @@
 
 enum { TYPE_CHAIN_LIMIT = 21, DISCRIMINANT_LABEL = 0, DISCRIMINANT_RANGE = 1 };
 
-/* A block of any form is an expression here. */
+/* For these attributes, a block of any form is an expression. */
 static bool takes_expression(unsigned attribute) {
   switch (attribute) {
   case DW_AT_allocated:
@@ -23,7 +23,7 @@ static bool takes_expression(unsigned attribute) {
   }
 }
 
-/* A block here is one only if its form says so. */
+/* For these, a block is an expression only in DW_FORM_exprloc. */
 static bool may_take_expression(unsigned attribute) {
   return attribute == DW_AT_byte_size || attribute == DW_AT_bit_size ||
          attribute == DW_AT_bit_stride || attribute == DW_AT_data_bit_offset ||
@@ -79,9 +79,6 @@ static void write_imported_entry(const struct unit_printer *printer, struct dwar
   write_text(printer->out, ")]");
 }
 
-/* GNU's readelf names a type only as far as its attributes have these forms. */
-static bool is_plain_form(uint32_t form) { return form != DW_FORM_implicit_const; }
-
 /* Writes to NAMES, unless it is null, the name of a type and of those that it is made from.
    Returns whether the last of them is signed. */
 static bool describe_type(const struct unit_printer *printer, struct found_entry type,
@@ -93,7 +90,8 @@ static bool describe_type(const struct unit_printer *printer, struct found_entry
   for (uint32_t i = 0; i < type.abbreviation->attribute_count; i++) {
     const struct dwarf_attribute *attribute = &type.abbreviation->attributes[i];
     struct dwarf_value value = dwarf_read_attribute(&type.values, attribute, type.unit->encoding);
-    if (names && !is_plain_form(value.form))
+    /* GNU readelf stops naming a type at its first implicit constant. */
+    if (names && value.form == DW_FORM_implicit_const)
       break;
     bool is_name = attribute->name == DW_AT_name || attribute->name == DW_AT_linkage_name;
     if (is_name && names && (value.form == DW_FORM_string || value.form == DW_FORM_strp)) {

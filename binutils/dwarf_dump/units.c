@@ -1,4 +1,4 @@
-/* Opening units, and telling which of their values are locations. */
+/* Opening the units of a section, and finding one by an offset. */
 #include "binutils/dwarf_dump/units.h"
 
 #include "bfdlite/dwarf/split.h"
