@@ -1,4 +1,5 @@
 libopcodes_a_SOURCES += \
+  opcodes/byte_mask.h \
   opcodes/decision_tree.h \
   opcodes/disassembler.c \
   opcodes/disassembler.h \

@@ -14,7 +14,7 @@ void attempt_make_room(struct attempt *attempt, size_t size) {
   attempt->end = attempt->start + DEMANGLE_OUTPUT_LIMIT;
 }
 
-/* Apart from its caller, whose variables a jump could otherwise leave indeterminate. */
+/* setjmp has a function of its own, since longjmp can clobber the variables of its caller. */
 static bool runs_to_end(struct attempt *attempt, decoder *decode, void *context) {
   if (setjmp(attempt->escape))
     return false;

@@ -61,7 +61,7 @@ static ALWAYS_INLINE bool decode_operand(const struct aarch64_operand *operand, 
     bool is_signed = operand->flags & AARCH64_IS_SIGNED;
     int64_t number = is_signed ? sign_extend(field, aarch64_width(&operand->field)) : field;
     argument->value = number * operand->scale + operand->bias;
-    argument->number = operand->size; /* Only a slice's is looked at. */
+    argument->number = operand->size; /* The vector group of a slice. Others ignore it. */
     return true;
   }
   if (operand->codec > AARCH64_CODEC_SYSTEM_REGISTER)

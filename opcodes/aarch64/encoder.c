@@ -11,7 +11,7 @@
 struct draft {
   uint32_t word;
   uint32_t filled;    /* An operand has to agree with the bits that are already settled. */
-  uint64_t registers; /* Those that must not come again. */
+  uint64_t registers; /* A bit for each register of an AARCH64_IS_DISTINCT operand so far. */
   const struct aarch64_processor *processor;
 };
 
@@ -288,7 +288,8 @@ static bool encode_shortened(unsigned name, const struct aarch64_processor *proc
   return true;
 }
 
-/* The first form whose types are the instruction's for longest, or else whose classes are. */
+/* For a message: the form called NAME whose operands best match the arguments' types and classes.
+ */
 static struct aarch64_refusal find_nearest(unsigned name,
                                            const struct aarch64_instruction *instruction) {
   struct aarch64_refusal nearest = {.has_other_types = true};

@@ -140,7 +140,7 @@ struct aarch64_form {
   uint32_t mask, bits; /* BITS may have more set than MASK: ones that decoding ignores. */
   uint16_t name;
   uint16_t operands[AARCH64_MAX_ARGUMENTS];
-  uint16_t last_rival;    /* The last form that may have a word which this one turns down. */
+  uint16_t last_rival;    /* If this one refuses a word, the decoder tries the forms up to that. */
   uint16_t next_namesake; /* The next form with the same name and operand types, or zero. */
   uint16_t requirement;   /* An index in aarch64_requirements. */
   uint8_t operand_count, flags;

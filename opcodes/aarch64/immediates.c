@@ -1,5 +1,6 @@
 #include "opcodes/aarch64/immediates.h"
 
+#include "opcodes/byte_mask.h"
 #include "support/bits.h"
 #include "support/compiler.h"
 
@@ -77,20 +78,6 @@ static bool is_spread_byte(uint64_t value, unsigned size) {
   value = replicate(value, size);
   int64_t element = sign_extend(value, period(value, 8));
   return fits_signed(element, 8) || (element % 256 == 0 && fits_signed(element, 16));
-}
-
-static uint64_t expand_byte_mask(uint32_t field) {
-  uint64_t value = 0;
-  for (unsigned i = 0; i < 8; i++)
-    value |= (uint64_t)(field >> i & 1) * UINT8_MAX << 8 * i;
-  return value;
-}
-
-static bool compress_byte_mask(uint64_t value, uint32_t *field) {
-  *field = 0;
-  for (unsigned i = 0; i < 8; i++)
-    *field |= (uint32_t)(value >> 8 * i & 1) << i;
-  return expand_byte_mask(*field) == value;
 }
 
 static int64_t expand_float(uint32_t field) {
@@ -179,7 +166,7 @@ bool aarch64_compress_immediate(const struct aarch64_operand *operand, int64_t v
   case AARCH64_CODEC_WIDE:
     return compress_wide(bits, field);
   case AARCH64_CODEC_BYTE_MASK:
-    return compress_byte_mask(bits, field);
+    return pack_byte_mask(bits, field);
   case AARCH64_CODEC_FLOAT:
     return compress_float(value, field);
   default:

@@ -97,10 +97,10 @@ static struct aarch64_note check_after_movprfx(const struct aarch64_instruction 
   return note;
 }
 
-static bool is_fill(uint32_t word) { return (word >> 22 & 3) == 3; }
+static bool is_memory_set(uint32_t word) { return (word >> 22 & 3) == 3; }
 
-/* What one stage's word differs by from the next one's. */
-static uint32_t stage_step(uint32_t word) { return UINT32_C(1) << (is_fill(word) ? 14 : 22); }
+/* The prologue, main part and epilogue of cpy or set have words that differ by this much. */
+static uint32_t stage_step(uint32_t word) { return UINT32_C(1) << (is_memory_set(word) ? 14 : 22); }
 
 static enum memory_stage stage_of(uint32_t word) { return word / stage_step(word) & 3; }
 
@@ -118,7 +118,7 @@ static struct aarch64_note check_after_stage(const struct aarch64_instruction *p
   if ((instruction->word ^ next) & previous->form->mask)
     return (struct aarch64_note){.breach = AARCH64_EXPECTED_NEXT_STAGE,
                                  .words = {next, previous->word}};
-  const uint8_t *breaches = is_fill(next) ? fill : copy;
+  const uint8_t *breaches = is_memory_set(next) ? fill : copy;
   for (unsigned i = 0; breaches[i]; i++)
     if (instruction->arguments[i].number != previous->arguments[i].number)
       return note_at(breaches[i], i);

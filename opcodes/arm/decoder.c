@@ -1,6 +1,7 @@
 #include "opcodes/arm/decoder.h"
 
 #include "opcodes/arm/immediates.h"
+#include "opcodes/byte_mask.h"
 #include "opcodes/decision_tree.h"
 #include "support/bits.h"
 
@@ -95,7 +96,7 @@ static bool decode_packed(const struct arm_operand *operand, uint32_t bits, uint
     argument->value = bits + 1 - argument[-1].value;
     return true;
   case ARM_CODEC_BYTE_MASK:
-    argument->value = (int64_t)arm_expand_byte_mask(bits);
+    argument->value = (int64_t)expand_byte_mask(bits);
     return true;
   case ARM_CODEC_FLOAT:
     argument->value = (int64_t)arm_expand_float(bits);

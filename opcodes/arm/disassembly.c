@@ -176,8 +176,8 @@ static uint32_t follow_blocks(uint32_t state, struct decoded_instruction *decode
   return next;
 }
 
-/* A block has at most four instructions, so it was opened within the last twenty bytes. A halfword
-   that cannot start a wide instruction ends one, which tells where to start decoding. */
+/* An IT or VPT block has at most four instructions, so it opened in the last twenty bytes. A
+   halfword that cannot start a wide instruction ends one, which tells where to start decoding. */
 static uint32_t find_state(const struct disassembler *disassembler, struct span before) {
   enum { BLOCK_REACH = 5 * WORD, LONGEST_SEARCH = 256 };
   size_t whole = align_down(before.size, HALFWORD), back = min_u64(whole, BLOCK_REACH);

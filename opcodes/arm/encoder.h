@@ -87,8 +87,7 @@ const struct feature_requirement *arm_requirement_of(const struct arm_code *code
 /* POSITION counts the arguments that arm_encode was given, from zero. */
 enum arm_field arm_field_of(const struct arm_code *code, unsigned position);
 
-/* The address that the label of an instruction at ADDRESS counts from: the PC, aligned if need be.
- */
+/* What the label of an instruction at ADDRESS counts from: the PC, aligned if need be. */
 uint64_t arm_label_base(const struct arm_code *code, unsigned position, uint64_t address);
 
 /* Gives an unknown argument its value. That of a label is the target less arm_label_base, or the

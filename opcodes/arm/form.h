@@ -51,8 +51,7 @@ enum arm_codec {
   ARM_CODEC_RANGE,   /* A list whose length is in the extra bits. */
   ARM_CODEC_CORE_LIST,
   ARM_CODEC_LONE_LIST, /* A list of one core register, whose number the bits are. */
-  ARM_CODEC_NUMBER, /* `bias` plus the bits. With an extra bit, it is negative unless that is set.
-                     */
+  ARM_CODEC_NUMBER,    /* `bias` plus the bits. An extra bit is its sign, which is set for plus. */
   ARM_CODEC_A32_CONSTANT,
   ARM_CODEC_T32_CONSTANT,
   ARM_CODEC_BIT_COUNT, /* The bits hold the last bit of a field that the argument before starts. */
@@ -139,8 +138,8 @@ enum arm_form_flag {
   ARM_IS_ALIAS = 1 << 14,           /* Only the assembler knows it. */
   ARM_ONLY_DECODED = 1 << 15,       /* Only the disassembler knows it. */
   ARM_OPTIONAL_TYPES = 1 << 16,     /* Its data types may be left out. */
-  ARM_ANY_TYPES = 1 << 17,          /* Any may be written, and they mean nothing. */
-  ARM_NOT_HALF = 1 << 18,           /* Any but those of 16 bits, which have another form. */
+  ARM_ANY_TYPES = 1 << 17,          /* Any data types may be written, and they mean nothing. */
+  ARM_NOT_HALF = 1 << 18,           /* A 16-bit data type chooses another form. */
   ARM_LOADS = 1 << 19,              /* It writes its first register, or those of its list. */
   ARM_DISTINCT = 1 << 20,           /* Its first two core registers must differ. */
   ARM_STORES_STATUS = 1 << 21,      /* Its first core register must differ from the others. */
@@ -172,8 +171,8 @@ struct arm_form {
   uint32_t mask, value; /* The encoder also sets those bits of `value` that `mask` ignores. */
   uint32_t flags;
   uint16_t name, suffix; /* In arm_name_pool. A condition goes between them. */
-  uint16_t comment; /* Likewise. In it, "%" is the first register, "*" the condition and "&" the
-                       target. */
+  /* Also in the pool. In it, "%" is the first register, "*" the condition and "&" the target. */
+  uint16_t comment;
   uint16_t stem, requirement;
   uint8_t roots;           /* A bit for each enum arm_root that decodes it. */
   uint8_t condition_shift; /* With ARM_HOLDS_CONDITION. */

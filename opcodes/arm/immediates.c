@@ -42,20 +42,6 @@ bool arm_pack_t32_constant(uint32_t value, uint32_t *bits) {
   return false;
 }
 
-uint64_t arm_expand_byte_mask(uint32_t bits) {
-  uint64_t value = 0;
-  for (unsigned i = 0; i < BYTE_BITS; i++)
-    value |= (bits >> i & 1) * (uint64_t)UINT8_MAX << BYTE_BITS * i;
-  return value;
-}
-
-bool arm_pack_byte_mask(uint64_t value, uint32_t *bits) {
-  *bits = 0;
-  for (unsigned i = 0; i < BYTE_BITS; i++)
-    *bits |= (uint32_t)(value >> BYTE_BITS * i & 1) << i;
-  return arm_expand_byte_mask(*bits) == value;
-}
-
 /* The bits aBbbbbbb bbcdefgh 0..., where B is the opposite of b. */
 uint64_t arm_expand_float(uint32_t bits) {
   uint64_t top = (bits & 0x80) << 8 | (bits & 0x40 ? 0x3fc0 : 0x4000) | (bits & 0x3f);

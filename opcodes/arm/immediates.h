@@ -18,10 +18,6 @@ bool arm_pack_a32_constant(uint32_t value, uint32_t *bits);
 uint32_t arm_expand_t32_constant(uint32_t bits);
 bool arm_pack_t32_constant(uint32_t value, uint32_t *bits);
 
-/* Eight bytes, each all zeros or all ones. */
-uint64_t arm_expand_byte_mask(uint32_t bits);
-bool arm_pack_byte_mask(uint64_t value, uint32_t *bits);
-
 /* A sign, three bits of exponent and four of fraction. The value is the bits of a double. */
 uint64_t arm_expand_float(uint32_t bits);
 bool arm_pack_float(uint64_t value, uint32_t *bits);

@@ -1,6 +1,7 @@
 #include "opcodes/arm/packer.h"
 
 #include "opcodes/arm/immediates.h"
+#include "opcodes/byte_mask.h"
 #include "support/bits.h"
 
 #include <ctype.h>
@@ -224,7 +225,7 @@ static bool put_immediate(struct arm_attempt *attempt, const struct arm_argument
   case ARM_CODEC_T32_CONSTANT:
     return arm_pack_t32_constant((uint32_t)value, &bits) && put_both(attempt, bits, 0);
   case ARM_CODEC_BYTE_MASK:
-    return arm_pack_byte_mask((uint64_t)value, &bits) && put_both(attempt, bits, 0);
+    return pack_byte_mask((uint64_t)value, &bits) && put_both(attempt, bits, 0);
   case ARM_CODEC_BIT_COUNT:
     return value > 0 && put_both(attempt, (uint64_t)(argument[-1].value + value - 1), 0);
   case ARM_CODEC_ELSE_LABEL:
@@ -296,7 +297,7 @@ static enum arm_problem check_register(const struct arm_attempt *attempt,
   return ARM_NO_PROBLEM;
 }
 
-/* What stands for an argument that is left out. */
+/* An omitted register repeats the one before it, or follows it. An omitted number is zero. */
 static struct arm_argument implied_argument(const struct arm_operand *operand,
                                             const struct arm_argument *before) {
   struct arm_argument argument = {.class = operand->class};

@@ -19,6 +19,7 @@ static const char *check_address(const struct arm_form *form,
     *is_error = true;
     return "the PC cannot be written back";
   }
+  /* As in GNU as, this is an error only for Thumb's transfers of a single register. */
   *is_error = form->flags & ARM_IS_THUMB && base == first + 1 &&
               !(arm_operand_of(form, 1)->flags & ARM_FOLLOWS);
   for (const struct arm_argument *argument = first; argument < base; argument++)

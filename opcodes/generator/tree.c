@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-/* A field that still stands between CANDIDATE and being chosen, or the number of fields. */
+/* The first field not yet TESTED that could rule CANDIDATE out, or else the number of fields. */
 static size_t find_open_field(const struct tree *tree, const struct tree_candidate *candidate,
                               unsigned tested) {
   size_t field = 0;

@@ -20,8 +20,8 @@ struct tree_candidate {
 struct tree {
   const struct tree_field *fields; /* In the order in which they are best tested. */
   size_t field_count;
-  bool
-      trusts_last_candidate; /* The decoder checks the result, so one that is left needs no test. */
+  /* The decoder checks the result itself, so the tree does not test a lone candidate. */
+  bool trusts_last_candidate;
   uint32_t cells[TREE_MAX_CELLS];
   size_t root_count; /* The first cells are the caller's to set. */
   size_t cell_count; /* It starts as the number of roots. */

@@ -20,7 +20,7 @@ static void set_upper_part(struct address_parts *parts, unsigned number, uint64_
   parts->changed |= 1U << number;
 }
 
-/* An upper part serves once. Some registers have values that are known without one. */
+/* As in GNU objdump, a lui or auipc counts for one later instruction. zero, gp and tp need none. */
 static ALWAYS_INLINE void add_offset(const struct riscv_dialect *dialect,
                                      struct address_parts *parts, unsigned base, int32_t offset,
                                      struct decoded_instruction *decoded) {

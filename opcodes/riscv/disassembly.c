@@ -116,7 +116,7 @@ static void decode(const struct disassembler *disassembler, struct span code, ui
       riscv_wrap_address(instruction->processor, address + (uint64_t)instruction->values[last]);
 }
 
-/* As the directive that makes them. Leading halfwords of zeros are left out. */
+/* Bytes that are no instruction are shown as .insn. Leading halfwords of zeros are left out. */
 static char *print_bytes(char *to, const uint8_t *bytes, unsigned size) {
   if (size == 1)
     return format_data_directive(to, bytes[0], size);

@@ -26,12 +26,12 @@ enum riscv_type {
 /* What a number may be, other than a constant that fits. */
 enum riscv_role {
   RISCV_ROLE_NONE,
-  RISCV_ROLE_LOW, /* These three: a part of an address, such as %lo. */
-  RISCV_ROLE_STORE,
-  RISCV_ROLE_UPPER,
+  RISCV_ROLE_LOW,      /* %lo and its kin, in an I-type instruction. */
+  RISCV_ROLE_STORE,    /* The same in an S-type one. */
+  RISCV_ROLE_UPPER,    /* %hi and its kin. */
   RISCV_ROLE_THREAD,   /* Only a marker: %tprel_add or %tlsdesc_call. */
   RISCV_ROLE_CONSTANT, /* Of any size. */
-  RISCV_ROLE_ADDRESS,  /* This and the rest: any expression. */
+  RISCV_ROLE_ADDRESS,  /* From here on, a role takes any expression. */
   RISCV_ROLE_BRANCH,
   RISCV_ROLE_SHORT_BRANCH,
   RISCV_ROLE_JUMP,
@@ -81,7 +81,7 @@ enum riscv_expansion {
 enum riscv_form_flag {
   RISCV_IS_ALIAS = 1 << 0,
   RISCV_IS_NEVER_PRINTED = 1 << 1,
-  RISCV_TAKES_FLOAT = 1 << 2, /* Its second operand is one, which no expression could read. */
+  RISCV_TAKES_FLOAT = 1 << 2, /* Its second operand is a floating-point constant, as in fli. */
   /* The rules that rules.c applies to operands, beyond what their fields say. */
   RISCV_RULE_DISTINCT = 1 << 3, /* The integer registers all differ. */
   RISCV_RULE_SAVED = 1 << 4,    /* Each field chooses one of s0 to s7. */

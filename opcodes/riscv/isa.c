@@ -197,7 +197,7 @@ static bool add_item(struct riscv_isa *isa, struct string item, struct error *er
   return add_features(isa, &features, error);
 }
 
-/* Of the single letter that TEXT starts with, and its version. */
+/* The length of the one-letter extension that TEXT starts with, its version included. */
 static size_t letter_length(struct string text) {
   size_t end = 1;
   while (end < text.length &&

@@ -8,13 +8,14 @@
 #include "support/bits.h"
 
 /* X86_APX is the extended EVEX prefix, with which APX promotes legacy and VEX instructions. It has
-   no masks or broadcasts, and uses their bits for a new destination and for leaving the flags. */
+   no masks or broadcasts, and uses their bits for a new destination and for {nf}, which keeps the
+   flags. */
 enum x86_scheme { X86_LEGACY, X86_VEX, X86_EVEX, X86_XOP, X86_APX, X86_SCHEME_COUNT };
 
 /* The opcode map of the promoted legacy instructions. */
 enum { X86_APX_MAP = 4 };
 
-/* A prefix that is part of the opcode, numbered as in VEX. */
+/* A mandatory prefix, which is part of the opcode. They are numbered as in VEX. */
 enum x86_opcode_prefix { X86_NO_PREFIX, X86_66, X86_F3, X86_F2 };
 
 /* The two vendors read a few 64-bit instructions differently. */
@@ -149,8 +150,8 @@ enum x86_text_flag {
 enum x86_quirk {
   X86_SHOWS_BAD_MASK = 1 << 0,    /* It takes no mask, and one is marked as bad. */
   X86_HIDES_66 = 1 << 1,          /* Even where it has no effect. */
-  X86_HIDES_CHOOSER = 1 << 2,     /* Whichever of 66, F2 and F3 would be part of the opcode. */
-  X86_SHOWS_CHOOSERS = 1 << 3,    /* All of 66, F2 and F3, even those that have an effect. */
+  X86_HIDES_MANDATORY = 1 << 2,   /* Whichever of 66, F2 and F3 would be part of the opcode. */
+  X86_SHOWS_MANDATORY = 1 << 3,   /* All of 66, F2 and F3, even those that have an effect. */
   X86_HIDES_ALL = 1 << 4,         /* Nothing but "(bad)" is shown. */
   X86_SKIPS_ONE_BYTE = 1 << 5,    /* Decoding takes up again after the first byte of the opcode. */
   X86_LOOSE_BROADCAST = 1 << 6,   /* It has no broadcast, but is shown with one if EVEX asks. */
@@ -224,8 +225,7 @@ static inline bool x86_is_lea(const struct x86_form *form) {
 /* What a decoded record has in place of a form, when it is not even "(bad)". */
 enum { X86_PREFIXES_ALONE = UINT16_MAX, X86_DATA_BYTE = UINT16_MAX - 1 };
 
-/* The first forms stand for bytes that are no instruction. They differ in the prefixes they show.
- */
+/* The first forms are "(bad)", for bytes that are no instruction. They show different prefixes. */
 enum { X86_BAD, X86_BAD_WITH_PREFIX, X86_BAD_ALONE, X86_FIRST_REAL_FORM };
 
 extern const struct x86_form x86_forms[];

@@ -238,7 +238,7 @@ static char *print_decorated_operand(char *to, const struct printer *printer, un
   return is_rounded && !is_att ? print_rounding(to, instruction) : to;
 }
 
-/* For what is rare in compiled code: every case is handled here. A mask with no operand to go on,
+/* The slow path, which handles every kind of operand. A mask with no operand to go on,
    and a rounding that the form does not have, each count as an operand. */
 static NEVER_INLINE char *print_special_operands(char *to, const struct printer *printer) {
   const struct x86_instruction *instruction = printer->instruction;

@@ -194,7 +194,7 @@ static struct node *vendor_type(struct parser *parser) {
   return make_phrase(parser, "$1($2)", name, itanium_argument_list(parser));
 }
 
-/* The types that are neither builtin nor named, or null if none is next. */
+/* Pointers, references, arrays and vendors' types, or null if none is next. */
 static struct node *compound_type(struct parser *parser) {
   switch (take(parser)) {
   case 'P':
@@ -222,7 +222,7 @@ static struct node *compound_type(struct parser *parser) {
   }
 }
 
-/* The same for the types whose first letter their own rule reads. */
+/* Any type that is neither builtin nor named, or null if none is next. */
 static struct node *unnamed_type(struct parser *parser) {
   switch (peek(parser)) {
   case 'K':

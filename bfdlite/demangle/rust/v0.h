@@ -17,7 +17,7 @@ typedef void rust_rule(struct reader *reader);
 /* In a value, generic arguments follow `::`. */
 rust_rule rust_value_path, rust_type_path, rust_type, rust_generic_argument;
 
-/* A trait's path less any closing `>`, so that more can be added. Returns whether one is owed. */
+/* A trait's path less any closing `>`, so that more can be added. Returns whether it is open. */
 bool rust_open_path(struct reader *reader);
 
 /* Reads a back reference, and applies RULE where it points. */

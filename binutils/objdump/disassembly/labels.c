@@ -6,13 +6,13 @@
 
 enum { STEPS_PER_LABEL = 4 };
 
-static bool is_marker(const struct target *target, const struct object_symbol *symbol) {
+static bool is_mapping_symbol(const struct target *target, const struct object_symbol *symbol) {
   return symbol->flags & OBJECT_SYMBOL_SPECIAL &&
          !(target->is_code_label && target->is_code_label(symbol->name));
 }
 
 static bool is_label(const struct target *target, const struct object_symbol *symbol) {
-  if (!symbol->name[0] || is_marker(target, symbol) ||
+  if (!symbol->name[0] || is_mapping_symbol(target, symbol) ||
       symbol->section->flags & (OBJECT_SECTION_UNDEFINED | OBJECT_SECTION_COMMON))
     return false;
   /* The linker's tables have no other names than those of their sections. */
@@ -64,22 +64,22 @@ static struct label label_of(const struct object_symbol *symbol) {
 }
 
 static struct label_list sorted_labels(const struct object *object, struct object_symbols stored,
-                                       struct object_symbols made_up) {
+                                       struct object_symbols synthetic) {
   struct arena *arena = object->arena;
-  size_t total = stored.count + made_up.count;
+  size_t total = stored.count + synthetic.count;
   struct sort_key *keys = ARENA_ARRAY(arena, struct sort_key, total);
   struct label_list list = {0};
   for (size_t i = 0; i < stored.count; i++)
     if (is_label(object->target, &stored.items[i]))
       keys[list.count++] = (struct sort_key){stored.items[i].address, i};
-  for (size_t i = 0; i < made_up.count; i++)
-    keys[list.count++] = (struct sort_key){made_up.items[i].address, stored.count + i};
+  for (size_t i = 0; i < synthetic.count; i++)
+    keys[list.count++] = (struct sort_key){synthetic.items[i].address, stored.count + i};
   sort_keys(keys, list.count);
   list.items = ARENA_ARRAY(arena, struct label, list.count);
   for (size_t i = 0; i < list.count; i++) {
     uint64_t item = keys[i].item;
     list.items[i] =
-        label_of(item < stored.count ? &stored.items[item] : &made_up.items[item - stored.count]);
+        label_of(item < stored.count ? &stored.items[item] : &synthetic.items[item - stored.count]);
   }
   sort_ties(list);
   return list;
@@ -139,7 +139,7 @@ struct labels read_labels(const struct view *view, bool prepares) {
                              object_synthetic_symbols(object));
   labels.names_places = labels.all.count;
   for (size_t i = 0; i < view->symbols.count && !labels.names_places; i++)
-    labels.names_places = is_marker(object->target, &view->symbols.items[i]);
+    labels.names_places = is_mapping_symbol(object->target, &view->symbols.items[i]);
   if (prepares && labels.all.count) {
     prepare_texts(object, labels.all);
     prepare_directory(&labels);
@@ -218,11 +218,11 @@ struct label label_for_target(const struct labels *labels, const struct object_s
     if (rival->address == label->address)
       return *rival;
   }
-  const struct object_symbol *held = symbol_of_slot(labels->slots, address);
-  if (!held || label->symbol->flags & OBJECT_SYMBOL_SYNTHETIC)
+  const struct object_symbol *slot_symbol = symbol_of_slot(labels->slots, address);
+  if (!slot_symbol || label->symbol->flags & OBJECT_SYMBOL_SYNTHETIC)
     return *label;
-  /* What the loader has yet to find has no address but that of its slot. */
-  struct label slot = label_of(held);
-  slot.address = object_symbol_is_undefined(held) ? address : held->address;
+  /* An undefined symbol has no address of its own, so it takes that of its GOT slot. */
+  struct label slot = label_of(slot_symbol);
+  slot.address = object_symbol_is_undefined(slot_symbol) ? address : slot_symbol->address;
   return slot;
 }

@@ -20,7 +20,8 @@ struct label_list {
 struct labels {
   const struct object *object;
   struct label_list all;
-  bool names_places; /* There are labels, or at least markers, which leave the sections' names. */
+  /* Addresses are shown with a name. With only mapping symbols, that is the section's. */
+  bool names_places;
   struct label_list *by_section;
   struct object_relocations slots; /* Dynamic relocations, which name what the loader fills in. */
 
@@ -29,7 +30,7 @@ struct labels {
   unsigned step_bits;
 };
 
-/* PREPARES spends time on every label to save it on each use, which a long listing repays. */
+/* With PREPARES, each label's text and the directory are made now, which a long listing repays. */
 struct labels read_labels(const struct view *view, bool prepares);
 
 /* The best of the last labels at or before ADDRESS or, with none so early, the first of all.

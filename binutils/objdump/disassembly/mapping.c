@@ -13,8 +13,9 @@ static enum mapping mapping_of(const struct target *target, const struct object_
   return symbol->flags & OBJECT_SYMBOL_FUNCTION ? MAPPING_CODE : MAPPING_NONE;
 }
 
-/* The last run of a section reaches to its end, until the next mark. No number spans a mark. */
-static void add_mark(struct data_runs *runs, enum mapping mapping, uint64_t offset) {
+/* A run of data is open, with a stop of UINT64_MAX, until the next mapping symbol. A second "$d"
+   starts a run of its own, so that no number spans it. */
+static void add_mapping(struct data_runs *runs, enum mapping mapping, uint64_t offset) {
   bool is_in_data = runs->count && runs->items[runs->count - 1].stop == UINT64_MAX;
   if (is_in_data)
     runs->items[runs->count - 1].stop = offset;
@@ -23,7 +24,7 @@ static void add_mark(struct data_runs *runs, enum mapping mapping, uint64_t offs
 }
 
 /* A section that is not code starts as data. */
-static struct data_runs *make_room(const struct object *object, struct object_symbols symbols) {
+static struct data_runs *allocate_runs(const struct object *object, struct object_symbols symbols) {
   struct data_runs *runs = ARENA_ARRAY(object->arena, struct data_runs, object->section_count);
   for (size_t i = 0; i < symbols.count; i++)
     if (mapping_of(object->target, &symbols.items[i]) == MAPPING_DATA)
@@ -32,7 +33,7 @@ static struct data_runs *make_room(const struct object *object, struct object_sy
     runs[i] =
         (struct data_runs){.items = ARENA_ARRAY(object->arena, struct extent, runs[i].count + 1)};
     if (!(object->sections[i].flags & OBJECT_SECTION_CODE))
-      add_mark(&runs[i], MAPPING_DATA, 0);
+      add_mapping(&runs[i], MAPPING_DATA, 0);
   }
   return runs;
 }
@@ -42,7 +43,7 @@ struct data_runs *read_data_runs(const struct view *view) {
   if (!object->target->symbol_mapping || options.disassemble_all)
     return NULL;
   struct object_symbols symbols = view->symbols;
-  struct data_runs *runs = make_room(object, symbols);
+  struct data_runs *runs = allocate_runs(object, symbols);
   struct sort_key *marks = ARENA_ARRAY(object->arena, struct sort_key, symbols.count);
   size_t count = 0;
   for (size_t i = 0; i < symbols.count; i++)
@@ -57,7 +58,7 @@ struct data_runs *read_data_runs(const struct view *view) {
     if (symbol->flags & OBJECT_SYMBOL_SPECIAL || !own->count ||
         own->items[own->count - 1].start != offset ||
         !(symbol->section->flags & OBJECT_SECTION_CODE))
-      add_mark(own, mapping_of(object->target, symbol), offset);
+      add_mapping(own, mapping_of(object->target, symbol), offset);
   }
   return runs;
 }

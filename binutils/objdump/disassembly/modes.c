@@ -14,7 +14,7 @@ static inline const struct disassembler *machine_after(struct mode_finder *finde
                                                        const struct object_symbol *symbol) {
   if (symbol->name[0] != '$' || !object_symbol_has_section(symbol))
     return NULL;
-  /* Data ends a mode that has an instruction set of its own, which shows if all is decoded. */
+  /* Where each mode has its own instruction set, "$d" also ends the mode. That shows under -D. */
   enum mapping mapping = finder->object->target->symbol_mapping(symbol->name);
   if (mapping != MAPPING_CODE && !(mapping && finder->usual->set->enter_unmapped_code))
     return NULL;

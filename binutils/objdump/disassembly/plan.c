@@ -12,8 +12,8 @@ enum {
   LARGEST_BLANK_SECTION = 1 << 30,
 };
 
-/* In a mode with an instruction set of its own, lines keep to the alignment that they had where the
-   run of code began. Narrows CANDIDATES to those, and fails in data or near the end of the run. */
+/* A32 and Thumb instructions start at a multiple of 4 or 2 bytes from the start of their run of
+   code. Narrows CANDIDATES to those offsets. Fails in data, and near the end of the run. */
 static bool find_aligned_starts(const struct stretch *block, uint64_t from, uint64_t *candidates) {
   struct mode_run run = mode_run_at(block->code->modes, from, block->machine);
   struct line line;

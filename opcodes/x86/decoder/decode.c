@@ -4,8 +4,8 @@
 #include "opcodes/x86/prefix.h"
 #include "opcodes/x86/tables.h"
 
-/* GNU's disassembler gives up when it has to look further than this. */
-enum { LONGEST_LOOK = 20 };
+/* GNU objdump shows only the first byte of an instruction that takes more than this to decode. */
+enum { MOST_BYTES_READ = 20 };
 
 static unsigned legacy_opcode_prefix(const struct decoder *decoder) {
   if (decoder->last[KIND_REPZ] != decoder->last[KIND_REPNZ])
@@ -117,12 +117,12 @@ static void use_form_prefixes(struct decoder *decoder, const struct x86_form *fo
       [X86_66] = KIND_DATA, [X86_F3] = KIND_REPZ, [X86_F2] = KIND_REPNZ};
   if (form->scheme == X86_LEGACY && form->prefix)
     use_prefix(decoder, kinds[form->prefix]);
-  if (form->quirks & X86_HIDES_CHOOSER && legacy_opcode_prefix(decoder))
+  if (form->quirks & X86_HIDES_MANDATORY && legacy_opcode_prefix(decoder))
     use_prefix(decoder, kinds[legacy_opcode_prefix(decoder)]);
   if (is_sized_by_66(decoder, form) ||
       (form->quirks & X86_HIDES_66 && decoder->opcode == form->opcode))
     use_prefix(decoder, KIND_DATA);
-  if (form->quirks & X86_SHOWS_CHOOSERS)
+  if (form->quirks & X86_SHOWS_MANDATORY)
     decoder->used &= ~(1U << KIND_DATA | 1U << KIND_REPZ | 1U << KIND_REPNZ);
   if (form->layout & X86_MPX && decoder->dialect->mode == 64)
     decoder->used &= ~(1U << KIND_ADDRESS);
@@ -132,7 +132,8 @@ static void use_form_prefixes(struct decoder *decoder, const struct x86_form *fo
     use_prefix(decoder, KIND_ADDRESS);
 }
 
-static void spoil(struct decoder *decoder, const struct x86_form *form) {
+/* For the rows that stand for invalid bytes: makes the record say "(bad)" as GNU objdump does. */
+static void apply_bad_form_quirks(struct decoder *decoder, const struct x86_form *form) {
   struct decoded_instruction *decoded = decoder->decoded;
   if (form->quirks & X86_HIDES_ALL) {
     x86_reject(decoder, decoder->after_opcode);
@@ -170,13 +171,13 @@ static ALWAYS_INLINE void decode_form(struct decoder *decoder, const struct x86_
     use_form_prefixes(decoder, form);
     x86_settle_prefixes(decoder, form);
   } else if (UNLIKELY(decoder->has_rex && decoder->rex != decoder->rex_used)) {
-    add_mark(&decoded->x86, X86_PREFIX_REX + (decoder->rex & 15));
+    add_shown_prefix(&decoded->x86, X86_PREFIX_REX + (decoder->rex & 15));
   }
   if (UNLIKELY(decoder->scheme != X86_LEGACY))
     x86_finish_vector_form(decoder, form);
   if (UNLIKELY(form->quirks &
                (X86_HIDES_ALL | X86_SKIPS_ONE_BYTE | X86_NO_RIP | X86_BAD_AFTER_TARGET)))
-    spoil(decoder, form);
+    apply_bad_form_quirks(decoder, form);
 }
 
 /* Most instructions have no prefix but REX, and that can be left out of the record until it turns
@@ -216,7 +217,7 @@ static void decode_first_byte(struct decoder *decoder, size_t size) {
   instruction->form = word ? X86_PREFIXES_ALONE : X86_DATA_BYTE;
   instruction->operands[0].value = decoder->start[0];
   if (word)
-    add_mark(instruction, word);
+    add_shown_prefix(instruction, word);
 }
 
 void x86_decode_fully(const struct disassembler *disassembler, struct span code, uint64_t address,
@@ -239,7 +240,7 @@ void x86_decode_fully(const struct disassembler *disassembler, struct span code,
   decode_padded(&decoder);
 
   size_t bytes_read = max_u64((size_t)(decoder.at - decoder.start), decoder.least_size);
-  if (UNLIKELY(bytes_read > min_u64(code.size, LONGEST_LOOK)))
+  if (UNLIKELY(bytes_read > min_u64(code.size, MOST_BYTES_READ)))
     decode_first_byte(&decoder, code.size);
   else if (UNLIKELY(decoded->length > X86_MAX_LENGTH))
     x86_reject(&decoder, decoder.start + X86_MAX_LENGTH);

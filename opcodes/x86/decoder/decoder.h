@@ -107,7 +107,7 @@ static inline unsigned use_general_rex_bits(struct decoder *decoder, unsigned bi
 
 static inline bool has_memory_modrm(const struct decoder *decoder) { return decoder->modrm < 0xc0; }
 
-static inline void add_mark(struct x86_instruction *instruction, enum x86_prefix mark) {
+static inline void add_shown_prefix(struct x86_instruction *instruction, enum x86_prefix mark) {
   instruction->prefixes[instruction->prefix_count++] = mark;
 }
 

@@ -64,7 +64,7 @@ static void read_index(struct decoder *decoder, const struct x86_operand_type *t
       (sib >> 3 & 7) + (type->place == X86_IN_VSIB ? use_rex_bit(decoder, X86_REX_X)
                                                    : use_general_rex_bits(decoder, X86_REX_X));
   operand->scale_shift = sib >> 6;
-  bool is_needless =
+  bool is_sib_needless =
       has_base ? (sib & 7) != SP : decoder->address_bits == 32 && decoder->dialect->mode != 16;
   if (type->place == X86_IN_VSIB && decoder->vector.high_vvvv && decoder->dialect->mode != 64)
     operand->index = no_such_register;
@@ -72,7 +72,7 @@ static void read_index(struct decoder *decoder, const struct x86_operand_type *t
     operand->index = (struct x86_register){type->class, index + decoder->vector.high_vvvv};
   else if (index != NO_INDEX)
     operand->index = (struct x86_register){address_class(decoder), index};
-  else if (is_needless || operand->scale_shift)
+  else if (is_sib_needless || operand->scale_shift)
     operand->index.class = decoder->address_bits == 64 ? X86_RIZ : X86_EIZ;
 }
 
@@ -134,7 +134,7 @@ static ALWAYS_INLINE void set_register(struct decoder *decoder, unsigned class, 
   operand->reg = (struct x86_register){class, number};
 }
 
-static ALWAYS_INLINE unsigned extend(struct decoder *decoder, unsigned class, unsigned bit) {
+static ALWAYS_INLINE unsigned rex_extension(struct decoder *decoder, unsigned class, unsigned bit) {
   if (x86_is_general_class(class))
     return use_general_rex_bits(decoder, bit);
   if (UNEXTENDED >> class & 1)
@@ -143,7 +143,8 @@ static ALWAYS_INLINE unsigned extend(struct decoder *decoder, unsigned class, un
   return use_general_rex_bits(decoder, bit) & 8;
 }
 
-/* GNU takes up again after the first byte of the opcode. */
+/* The operand is "(bad)". As in GNU objdump, decoding resumes after the first byte of the opcode.
+ */
 static void reject_operand(struct decoder *decoder, struct x86_operand *operand) {
   operand->kind = X86_INVALID;
   decoder->at = decoder->scheme == X86_LEGACY ? decoder->after_prefixes + 1 : decoder->after_opcode;
@@ -171,7 +172,7 @@ static ALWAYS_INLINE void read_rm(struct decoder *decoder, const struct x86_form
   } else if (UNLIKELY(type->accepts == X86_ACCEPTS_MEMORY)) {
     reject_operand(decoder, operand);
   } else {
-    unsigned number = (decoder->modrm & 7) + extend(decoder, type->class, X86_REX_B);
+    unsigned number = (decoder->modrm & 7) + rex_extension(decoder, type->class, X86_REX_B);
     if (UNLIKELY(decoder->scheme == X86_EVEX) && VECTORS >> type->class & 1)
       number += 2 * use_rex_bit(decoder, X86_REX_X);
     set_register(decoder, type->class, number, operand);
@@ -278,7 +279,7 @@ void x86_read_operands(struct decoder *decoder, const struct x86_form *form) {
     if (type->place == X86_IN_RM) {
       read_rm(decoder, form, type, operand);
     } else if (type->place == X86_IN_REG) {
-      unsigned number = (decoder->modrm >> 3 & 7) + extend(decoder, type->class, X86_REX_R);
+      unsigned number = (decoder->modrm >> 3 & 7) + rex_extension(decoder, type->class, X86_REX_R);
       set_register(decoder, type->class, number + decoder->vector.high_reg, operand);
     } else if (type->place == X86_IN_RELATIVE) {
       read_target(decoder, form, type->size, operand);

@@ -61,7 +61,7 @@ static void add_prefix(struct decoder *decoder, unsigned word) {
 static void read_rex2(struct decoder *decoder) {
   struct x86_instruction *instruction = &decoder->decoded->x86;
   instruction->rex2 = *decoder->at++;
-  add_mark(instruction, X86_PREFIX_REX2);
+  add_shown_prefix(instruction, X86_PREFIX_REX2);
   decoder->has_rex2 = true;
   decoder->rex = X86_REX | (instruction->rex2 & 15);
   decoder->high_rex = instruction->rex2 >> X86_REX2_HIGH_SHIFT & 7;

@@ -1,117 +1,117 @@
 /* A short cut for nearly all compiled code: an integer or SSE instruction with no prefix but REX
-   and one that chooses the form. One look-up finds that form. Whatever needs a second thought, such
-   as a REX bit with no effect, is left to the full decoder, which gives the same record for the
-   rest. */
+   and one that chooses the form. One look-up finds that form. Anything unusual, such as a REX bit
+   with no effect, is left to the full decoder. Both make the same record. */
 #include "opcodes/x86/decoder/decoder.h"
 #include "opcodes/x86/tables.h"
 
-struct common {
+struct shortcut {
   const uint8_t *at;
   unsigned rex, opcode, modrm;
   unsigned unused_rex;
   bool is_64_bit;
 };
 
-static ALWAYS_INLINE unsigned extend(struct common *common, unsigned field, unsigned rex_bit) {
-  common->unused_rex &= ~rex_bit;
-  return (field & 7) | (common->rex & rex_bit ? 8 : 0);
+static ALWAYS_INLINE unsigned extend(struct shortcut *shortcut, unsigned field, unsigned rex_bit) {
+  shortcut->unused_rex &= ~rex_bit;
+  return (field & 7) | (shortcut->rex & rex_bit ? 8 : 0);
 }
 
-static ALWAYS_INLINE void set_register(struct common *common, unsigned class, unsigned number,
+static ALWAYS_INLINE void set_register(struct shortcut *shortcut, unsigned class, unsigned number,
                                        struct x86_operand *operand) {
   if (class == X86_GPR8 && number >= 4) {
-    common->unused_rex &= ~X86_REX;
-    class = common->rex ? X86_GPR8 : X86_GPR8_HIGH;
+    shortcut->unused_rex &= ~X86_REX;
+    class = shortcut->rex ? X86_GPR8 : X86_GPR8_HIGH;
   }
   operand->kind = X86_REGISTER;
   operand->reg = (struct x86_register){class, number};
 }
 
-static ALWAYS_INLINE bool read_address(struct common *common, struct x86_operand *operand,
+static ALWAYS_INLINE bool read_address(struct shortcut *shortcut, struct x86_operand *operand,
                                        struct decoded_instruction *decoded) {
-  uint8_t class = common->is_64_bit ? X86_GPR64 : X86_GPR32;
-  unsigned mod = common->modrm >> 6;
-  unsigned base = common->modrm;
+  uint8_t class = shortcut->is_64_bit ? X86_GPR64 : X86_GPR32;
+  unsigned mod = shortcut->modrm >> 6;
+  unsigned base = shortcut->modrm;
   bool has_sib = (base & 7) == HAS_SIB;
   if (has_sib) {
-    base = *common->at++;
-    unsigned index = extend(common, base >> 3, X86_REX_X);
+    base = *shortcut->at++;
+    unsigned index = extend(shortcut, base >> 3, X86_REX_X);
     operand->scale_shift = base >> 6;
     if (index != NO_INDEX)
       operand->index = (struct x86_register){class, index};
     else if ((base & 0xc7) != SP)
       return false;
   }
-  base = extend(common, base, X86_REX_B);
+  base = extend(shortcut, base, X86_REX_B);
   if (mod != 0 || (base & 7) != NO_BASE) {
     operand->base = (struct x86_register){class, base};
     if (mod == 0)
       return true;
   } else if (!has_sib) {
-    if (!common->is_64_bit)
+    if (!shortcut->is_64_bit)
       return false;
     operand->base.class = X86_RIP;
     decoded->has_target = true;
   }
   operand->has_displacement = true;
-  operand->value = take_signed(&common->at, mod == 1 ? 1 : 4);
+  operand->value = take_signed(&shortcut->at, mod == 1 ? 1 : 4);
   decoded->target = (uint64_t)operand->value;
   return true;
 }
 
-static ALWAYS_INLINE bool read_operand(struct common *common, const struct x86_form *form,
+static ALWAYS_INLINE bool read_operand(struct shortcut *shortcut, const struct x86_form *form,
                                        const struct x86_operand_type *type,
                                        struct x86_operand *operand,
                                        struct decoded_instruction *decoded) {
   *operand = (struct x86_operand){0};
   if (type->place == X86_IN_RM) {
-    if (common->modrm >= 0xc0) {
-      set_register(common, type->class, extend(common, common->modrm, X86_REX_B), operand);
+    if (shortcut->modrm >= 0xc0) {
+      set_register(shortcut, type->class, extend(shortcut, shortcut->modrm, X86_REX_B), operand);
       return true;
     }
     operand->kind = X86_MEMORY;
     operand->size = type->size;
-    return read_address(common, operand, decoded);
+    return read_address(shortcut, operand, decoded);
   }
   if (type->place == X86_IN_REG) {
-    set_register(common, type->class, extend(common, common->modrm >> 3, X86_REX_R), operand);
+    set_register(shortcut, type->class, extend(shortcut, shortcut->modrm >> 3, X86_REX_R), operand);
   } else if (type->place == X86_IN_RELATIVE) {
     operand->kind = X86_TARGET;
     decoded->has_target = true;
-    decoded->target = (uint64_t)take_signed(&common->at, type->size);
+    decoded->target = (uint64_t)take_signed(&shortcut->at, type->size);
     decoded->flow = flow_of_branch(form);
   } else if (type->place == X86_IN_IMMEDIATE) {
-    set_immediate(operand, type, take_signed(&common->at, type->size));
+    set_immediate(operand, type, take_signed(&shortcut->at, type->size));
   } else if (type->place == X86_IN_OPCODE) {
-    set_register(common, type->class, extend(common, common->opcode, X86_REX_B), operand);
+    set_register(shortcut, type->class, extend(shortcut, shortcut->opcode, X86_REX_B), operand);
   } else {
-    set_register(common, type->class, type->value, operand);
+    set_register(shortcut, type->class, type->value, operand);
   }
   return true;
 }
 
 /* Reads any REX and the opcode, and returns the index of the form or zero. */
-static ALWAYS_INLINE unsigned look_up(struct common *common, unsigned prefix) {
-  common->rex = common->is_64_bit && (*common->at & 0xf0) == X86_REX ? *common->at : 0;
-  common->at += common->rex != 0;
-  unsigned map = *common->at == 0x0f;
-  common->opcode = common->at[map];
-  common->modrm = common->at[map + 1];
-  common->at += map + 1;
-  unsigned table = prefix + (common->is_64_bit ? 0 : X86_COMMON_32_BIT_TABLES);
-  return x86_common_forms[x86_common_slot(table, map, common->opcode, common->rex, common->modrm)];
+static ALWAYS_INLINE unsigned look_up(struct shortcut *shortcut, unsigned prefix) {
+  shortcut->rex = shortcut->is_64_bit && (*shortcut->at & 0xf0) == X86_REX ? *shortcut->at : 0;
+  shortcut->at += shortcut->rex != 0;
+  unsigned map = *shortcut->at == 0x0f;
+  shortcut->opcode = shortcut->at[map];
+  shortcut->modrm = shortcut->at[map + 1];
+  shortcut->at += map + 1;
+  unsigned table = prefix + (shortcut->is_64_bit ? 0 : X86_COMMON_32_BIT_TABLES);
+  return x86_common_forms[x86_common_slot(table, map, shortcut->opcode, shortcut->rex,
+                                          shortcut->modrm)];
 }
 
-static ALWAYS_INLINE bool decode_common(const struct x86_dialect *dialect, const uint8_t *start,
-                                        uint64_t address, struct decoded_instruction *decoded,
-                                        bool is_64_bit) {
+static ALWAYS_INLINE bool decode_by_shortcut(const struct x86_dialect *dialect,
+                                             const uint8_t *start, uint64_t address,
+                                             struct decoded_instruction *decoded, bool is_64_bit) {
   static const uint8_t prefixes[UINT8_MAX + 1] = {
       [0x66] = X86_66, [0xf3] = X86_F3, [0xf2] = X86_F2};
-  struct common common = {.at = start, .is_64_bit = is_64_bit};
-  unsigned index = look_up(&common, X86_NO_PREFIX);
+  struct shortcut shortcut = {.at = start, .is_64_bit = is_64_bit};
+  unsigned index = look_up(&shortcut, X86_NO_PREFIX);
   if (UNLIKELY(!index) && prefixes[*start]) {
-    common.at = start + 1;
-    index = look_up(&common, prefixes[*start]);
+    shortcut.at = start + 1;
+    index = look_up(&shortcut, prefixes[*start]);
   }
   if (!index)
     return false;
@@ -119,25 +119,25 @@ static ALWAYS_INLINE bool decode_common(const struct x86_dialect *dialect, const
   const struct x86_form *form = &x86_forms[index];
   struct x86_instruction *instruction = &decoded->x86;
   memset(decoded, 0, offsetof(struct decoded_instruction, x86.operands));
-  common.at += form->layout & X86_HAS_MODRM ? 1 : 0;
-  common.unused_rex = common.rex == X86_REX ? X86_REX : common.rex & 15;
+  shortcut.at += form->layout & X86_HAS_MODRM ? 1 : 0;
+  shortcut.unused_rex = shortcut.rex == X86_REX ? X86_REX : shortcut.rex & 15;
   if (form->layout & X86_WIDE)
-    common.unused_rex &= ~X86_REX_W;
+    shortcut.unused_rex &= ~X86_REX_W;
   unsigned count = instruction->operand_count = form->operand_count;
   for (unsigned i = 0; i < count; i++)
-    if (!read_operand(&common, form, &x86_operand_types[form->operands[i]],
+    if (!read_operand(&shortcut, form, &x86_operand_types[form->operands[i]],
                       &instruction->operands[i], decoded))
       return false;
 
-  unsigned suffix_rules = X86_SUFFIX_ALWAYS | (common.modrm < 0xc0 ? X86_SUFFIX_IF_MEMORY : 0);
+  unsigned suffix_rules = X86_SUFFIX_ALWAYS | (shortcut.modrm < 0xc0 ? X86_SUFFIX_IF_MEMORY : 0);
   instruction->shows_suffix = dialect->syntax == X86_ATT && form->text & suffix_rules &&
                               !(form->text & X86_SUFFIX_IF_PREFIXED);
   instruction->form = (uint16_t)index;
-  decoded->length = (unsigned)(common.at - start);
+  decoded->length = (unsigned)(shortcut.at - start);
   decoded->target += address + decoded->length;
   if (!is_64_bit)
     decoded->target &= UINT32_MAX;
-  return !common.unused_rex;
+  return !shortcut.unused_rex;
 }
 
 static NEVER_INLINE void decode_outside_64_bits(const struct disassembler *disassembler,
@@ -147,7 +147,7 @@ static NEVER_INLINE void decode_outside_64_bits(const struct disassembler *disas
   bool is_usual = dialect->mode == 32 && dialect->address_bits == 32 && dialect->data_bits == 32 &&
                   !dialect->always_suffix;
   if (!is_usual || code.size < READ_ROOM ||
-      !decode_common(dialect, code.data, address, decoded, false))
+      !decode_by_shortcut(dialect, code.data, address, decoded, false))
     x86_decode_fully(disassembler, code, address, decoded);
 }
 
@@ -157,6 +157,6 @@ void x86_decode(const struct disassembler *disassembler, struct span code, uint6
   if (dialect->address_bits != 64)
     decode_outside_64_bits(disassembler, code, address, decoded);
   else if (dialect->data_bits != 32 || dialect->always_suffix || code.size < READ_ROOM ||
-           !decode_common(dialect, code.data, address, decoded, true))
+           !decode_by_shortcut(dialect, code.data, address, decoded, true))
     x86_decode_fully(disassembler, code, address, decoded);
 }

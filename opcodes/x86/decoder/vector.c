@@ -172,9 +172,9 @@ static void finish_promoted_form(struct decoder *decoder, const struct x86_form 
   bool has_nf = vector->last_byte & X86_APX_NF && !(form->vector & X86_SETS_NF);
   instruction->misused_nf = has_nf && !(form->vector & X86_TAKES_NF);
   if (has_nf && !instruction->misused_nf)
-    add_mark(instruction, X86_PREFIX_NO_FLAGS);
+    add_shown_prefix(instruction, X86_PREFIX_NO_FLAGS);
   else if (form->text & X86_MARKS_EVEX && !needs_evex(decoder))
-    add_mark(instruction, X86_PREFIX_EVEX);
+    add_shown_prefix(instruction, X86_PREFIX_EVEX);
 }
 
 /* Whether the prefix has bits set that leave nothing but "(bad)". */
@@ -204,11 +204,11 @@ void x86_finish_vector_form(struct decoder *decoder, const struct x86_form *form
   if (form->layout & X86_DISTINCT)
     mark_clashes(decoder, form);
   if (form->text & X86_MARKS_VEX)
-    add_mark(instruction, X86_PREFIX_VEX);
+    add_shown_prefix(instruction, X86_PREFIX_VEX);
   if (decoder->vector.b && has_memory_modrm(decoder))
     add_broadcast(decoder, form);
   else if (decoder->vector.b && !(form->quirks & X86_IGNORES_ROUNDING))
     add_rounding(decoder, form);
   if (form->text & X86_MARKS_EVEX && !needs_evex(decoder))
-    add_mark(instruction, X86_PREFIX_EVEX);
+    add_shown_prefix(instruction, X86_PREFIX_EVEX);
 }

@@ -39,7 +39,7 @@ static ALWAYS_INLINE void choose_displacement(const struct request *request,
                                               const struct x86_form *form,
                                               const struct x86_operand *operand, bool needs_one,
                                               struct address *address) {
-  unsigned wanted = request->words[X86_GROUP_DISPLACEMENT];
+  unsigned wanted = request->prefixes[X86_GROUP_DISPLACEMENT];
   int64_t value = address->displacement;
   if (!operand->symbolic && !value && !needs_one && !wanted) {
     address->displacement_size = 0;

@@ -28,7 +28,7 @@ static bool takes_prefix(const struct request *request, const struct x86_form *f
   if (!(needed_rules[prefix] & X86_LOCKABLE))
     return true;
   return find_memory(request->instruction) &&
-         (request->words[X86_GROUP_LOCK] ||
+         (request->prefixes[X86_GROUP_LOCK] ||
           form->prefix_rules & (X86_ALWAYS_LOCKED | X86_RELEASES));
 }
 
@@ -55,7 +55,7 @@ static bool check_prefix_features(const struct request *request) {
   };
   for (size_t i = 0; i < COUNT_OF(needs); i++) {
     const struct x86_prefix_facts *prefix = &x86_prefixes[needs[i].prefix];
-    if (request->words[prefix->group] == needs[i].prefix &&
+    if (request->prefixes[prefix->group] == needs[i].prefix &&
         !feature_set_has(&request->options->architecture->features, needs[i].feature)) {
       const struct feature_requirement needed = {1, {needs[i].feature | FEATURE_ENDS_CLAUSE}};
       x86_explain_missing(request, string_of(prefix->name), &needed);
@@ -66,18 +66,18 @@ static bool check_prefix_features(const struct request *request) {
 }
 
 static bool check_prefixes(const struct request *request, const struct x86_form *form) {
-  unsigned displacement = request->words[X86_GROUP_DISPLACEMENT];
+  unsigned displacement = request->prefixes[X86_GROUP_DISPLACEMENT];
   unsigned wrong_width = request->address_bits == 16 ? X86_PREFIX_DISP32 : X86_PREFIX_DISP16;
   if (displacement == wrong_width && find_memory(request->instruction))
     return FAIL(request->error, "invalid `%s' prefix", x86_prefixes[displacement].name);
-  if ((request->words[X86_GROUP_WITH_REX] || request->words[X86_GROUP_REX2]) &&
+  if ((request->prefixes[X86_GROUP_WITH_REX] || request->prefixes[X86_GROUP_REX2]) &&
       form->scheme != X86_LEGACY)
     return FAIL(request->error, "REX prefix invalid with `%.*s'",
                 STRING_ARGUMENTS(mnemonic_name(request)));
   if (request->options->architecture && !check_prefix_features(request))
     return false;
   for (unsigned group = 0; group <= X86_GROUP_REX; group++) {
-    unsigned prefix = request->words[group];
+    unsigned prefix = request->prefixes[group];
     if (!prefix || takes_prefix(request, form, prefix))
       continue;
     if (prefix == X86_PREFIX_LOCK)
@@ -88,7 +88,7 @@ static bool check_prefixes(const struct request *request, const struct x86_form 
   return true;
 }
 
-/* Null if all is well. */
+/* What is wrong with the mask, the broadcast or the rounding, or null. */
 static const char *find_evex_fault(const struct request *request, const struct x86_form *form) {
   const struct x86_instruction *instruction = request->instruction;
   const struct x86_operand *destination = written_operand(request, form, 0);

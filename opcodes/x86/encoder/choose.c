@@ -26,7 +26,7 @@ static bool allows_field(const struct x86_operand *operand, unsigned size) {
 static bool immediate_fits(const struct request *request, const struct x86_form *form,
                            const struct x86_operand_type *type, const struct x86_operand *operand) {
   bool is_short_form = type->size == 1 && type->value > 1;
-  if (is_short_form && request->words[X86_GROUP_IMMEDIATE])
+  if (is_short_form && request->prefixes[X86_GROUP_IMMEDIATE])
     return false;
   if (operand->symbolic)
     return is_short_form ? operand->symbol_sizes == 1 : allows_field(operand, type->size);
@@ -46,7 +46,7 @@ static bool immediate_fits(const struct request *request, const struct x86_form 
 static bool offset_fits(const struct request *request, const struct x86_form *form,
                         const struct x86_operand *operand) {
   if (!is_bare_address(operand) || operand->needs_modrm ||
-      request->words[X86_GROUP_REPEAT] == X86_PREFIX_XRELEASE)
+      request->prefixes[X86_GROUP_REPEAT] == X86_PREFIX_XRELEASE)
     return false;
   if (request->address_bits != 64 || form->layout & X86_LONG_ADDRESS)
     return true;
@@ -55,7 +55,7 @@ static bool offset_fits(const struct request *request, const struct x86_form *fo
 
 static bool target_fits(const struct request *request, const struct x86_form *form,
                         const struct x86_operand *operand) {
-  unsigned wanted = request->words[X86_GROUP_DISPLACEMENT];
+  unsigned wanted = request->prefixes[X86_GROUP_DISPLACEMENT];
   if (form->layout & X86_RELAXES && wanted && wanted != X86_PREFIX_DISP8)
     return false;
   return is_bare_address(operand) && !operand->indirect && !operand->far;
@@ -121,21 +121,21 @@ static bool suits_scheme(const struct request *request, const struct x86_form *f
     return false;
   if (LIKELY(form->scheme == X86_LEGACY))
     return !request->needs_rex2 || form->prefix_rules & X86_TAKES_REX2;
-  if (request->words[X86_GROUP_NO_FLAGS])
+  if (request->prefixes[X86_GROUP_NO_FLAGS])
     return form->vector & X86_TAKES_NF;
   return !(form->layout & X86_EVEX_ON_REQUEST) ||
-         request->words[X86_GROUP_SCHEME] == X86_PREFIX_EVEX;
+         request->prefixes[X86_GROUP_SCHEME] == X86_PREFIX_EVEX;
 }
 
 static bool states_rex_w(const struct request *request) {
-  return request->words[X86_GROUP_REX] >= X86_PREFIX_REX + X86_REX_W;
+  return request->prefixes[X86_GROUP_REX] >= X86_PREFIX_REX + X86_REX_W;
 }
 
 /* The size of an operation that nothing states. */
 static unsigned default_size(const struct request *request, const struct x86_form *form) {
   if (form->layout & X86_ADDRESS_SIZED)
     return request->address_bits / 8U;
-  if (request->words[X86_GROUP_DATA] && !states_rex_w(request))
+  if (request->prefixes[X86_GROUP_DATA] && !states_rex_w(request))
     return request->mode == 16 ? 4 : 2;
   if (request->mode == 16)
     return request->options->code16gcc && form->layout & X86_STACK ? 4 : 2;
@@ -143,7 +143,7 @@ static unsigned default_size(const struct request *request, const struct x86_for
 }
 
 static bool has_wanted_direction(const struct request *request, const struct x86_form *form) {
-  unsigned wanted = request->words[X86_GROUP_DIRECTION];
+  unsigned wanted = request->prefixes[X86_GROUP_DIRECTION];
   if (!wanted || !form->operand_count)
     return true;
   if (wanted == X86_PREFIX_SWAP)
@@ -183,7 +183,7 @@ struct match {
   bool guesses_size; /* That of its memory operand. */
 };
 
-/* For a form whose operands fit. */
+/* How well a form whose operands fit suits the size that the source states, or leaves unstated. */
 static struct match judge_size(const struct request *request, unsigned choice) {
   const struct x86_form *form = &x86_forms[choice & X86_CHOICE_FORM];
   bool is_unseen = choice & X86_CHOICE_UNSIZED && form->text & X86_SIZE_UNSEEN;
@@ -207,14 +207,15 @@ static struct match judge_size(const struct request *request, unsigned choice) {
   };
 }
 
-static struct match try_closely(const struct request *request, unsigned choice) {
+static struct match match_operands(const struct request *request, unsigned choice) {
   const struct x86_form *form = &x86_forms[choice & X86_CHOICE_FORM];
   bool is_reversed = x86_is_reversed(form, request->syntax), has_wrong_size = false;
   for (unsigned i = 0, count = form->operand_count; i < count; i++) {
     const struct x86_operand_type *type = operand_type(form, i);
     unsigned position = is_reversed ? count - 1 - i : i;
     const struct x86_operand *operand = &request->instruction->operands[position];
-    if (!(type->accepts & request->offers[position]) || !suits_place(request, form, type, operand))
+    if (!(type->accepts & request->operand_kinds[position]) ||
+        !suits_place(request, form, type, operand))
       return (struct match){.fit = WRONG_TYPE};
     if (operand->kind == X86_MEMORY && !memory_size_fits(request, form, type, operand))
       has_wrong_size = true;
@@ -240,7 +241,7 @@ static struct match find_match(const struct request *request) {
     if (form->refused_groups & request->groups ||
         form->operand_count != request->instruction->operand_count)
       continue;
-    struct match match = try_closely(request, *choice);
+    struct match match = match_operands(request, *choice);
     if (match.fit == FITS)
       return match;
     if (match.fit > best.fit)
@@ -253,21 +254,21 @@ static struct match find_match(const struct request *request) {
    low one is shorter as a store. */
 static const struct x86_form *shorten_vex_move(const struct request *request,
                                                const struct x86_form *form) {
-  if (form->operand_count < 2 || request->words[X86_GROUP_DIRECTION] ||
-      request->words[X86_GROUP_SCHEME] == X86_PREFIX_VEX3)
+  if (form->operand_count < 2 || request->prefixes[X86_GROUP_DIRECTION] ||
+      request->prefixes[X86_GROUP_SCHEME] == X86_PREFIX_VEX3)
     return form;
   const struct x86_operand *source = written_operand(request, form, form->operand_count - 1U);
   const struct x86_operand *destination = written_operand(request, form, 0);
   if (source->kind != X86_REGISTER || source->reg.number < 8 || destination->reg.number >= 8)
     return form;
   struct request as_store = *request;
-  as_store.words[X86_GROUP_DIRECTION] = X86_PREFIX_STORE;
+  as_store.prefixes[X86_GROUP_DIRECTION] = X86_PREFIX_STORE;
   const struct x86_form *store = find_match(&as_store).form;
   return store->text & X86_SWAPPED && store->scheme == X86_VEX ? store : form;
 }
 
 /* Searches again without the quick test, which does not say why a form fails. */
-static void explain(const struct request *request) {
+static void explain_refusal(const struct request *request) {
   struct request thorough = *request;
   thorough.groups = 0;
   struct match match = find_match(&thorough);
@@ -293,7 +294,7 @@ static const char default_size_warning[] =
     "no instruction mnemonic suffix given and no register operands; using the default size";
 
 static bool accept_guess(const struct request *request, const struct x86_form *form) {
-  if (request->words[X86_GROUP_DATA] || states_rex_w(request))
+  if (request->prefixes[X86_GROUP_DATA] || states_rex_w(request))
     return true;
   if (form->layout & X86_DOUBTFUL_SIZE)
     request->encoding->warning = default_size_warning;
@@ -315,7 +316,7 @@ static bool accept_guess(const struct request *request, const struct x86_form *f
 const struct x86_form *x86_choose_form(const struct request *request) {
   struct match match = find_match(request);
   if (match.fit < SECOND_BEST) {
-    explain(request);
+    explain_refusal(request);
     return NULL;
   }
   if (match.guesses_size && !accept_guess(request, match.form))

@@ -220,7 +220,7 @@ bool x86_emit_custom(const struct request *request, const struct x86_custom_form
   sorted.instruction = &builder.instruction;
   sorted.types = builder.types;
   if (builder.needs_full_displacement)
-    sorted.words[X86_GROUP_DISPLACEMENT] = X86_PREFIX_DISP32;
+    sorted.prefixes[X86_GROUP_DISPLACEMENT] = X86_PREFIX_DISP32;
   if (!x86_emit(&sorted, &builder.form))
     return false;
   struct x86_encoding *encoding = request->encoding;

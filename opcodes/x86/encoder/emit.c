@@ -38,7 +38,7 @@ static ALWAYS_INLINE void add_number(struct parts *parts, int64_t value, struct 
       (struct number){is_pending ? 0 : value, field, is_pending};
 }
 
-/* Returns the three bits that stay in place. */
+/* Puts the upper bits of REG's number in REX or REX2, and returns the low three. */
 static ALWAYS_INLINE unsigned place_register(struct parts *parts, struct x86_register reg,
                                              unsigned rex_bit) {
   parts->rex |= rex2_bits(reg.number, rex_bit);
@@ -164,12 +164,12 @@ static ALWAYS_INLINE bool place_operand(const struct request *request, const str
 }
 
 static void add_written_rex(const struct request *request, struct parts *parts) {
-  parts->rex |= x86_prefixes[request->words[X86_GROUP_REX]].byte & 15;
-  parts->needs_rex |= request->words[X86_GROUP_REX] != 0;
+  parts->rex |= x86_prefixes[request->prefixes[X86_GROUP_REX]].byte & 15;
+  parts->needs_rex |= request->prefixes[X86_GROUP_REX] != 0;
   if (parts->forbids_rex)
     return;
-  parts->needs_rex |= request->words[X86_GROUP_WITH_REX] != 0;
-  parts->has_rex2 |= request->words[X86_GROUP_REX2] != 0;
+  parts->needs_rex |= request->prefixes[X86_GROUP_WITH_REX] != 0;
+  parts->has_rex2 |= request->prefixes[X86_GROUP_REX2] != 0;
 }
 
 static bool reject_high_byte(const struct request *request) {
@@ -221,11 +221,11 @@ static unsigned last_evex_byte(const struct request *request, const struct x86_f
   else if (instruction->rounding)
     length = instruction->rounding - X86_ROUND_NEAREST;
   bool b = instruction->rounding || instruction->broadcast || form->vector & X86_SETS_ND;
-  bool nf = request->words[X86_GROUP_NO_FLAGS] || form->vector & X86_SETS_NF;
+  bool nf = request->prefixes[X86_GROUP_NO_FLAGS] || form->vector & X86_SETS_NF;
   return instruction->zeroing << 7 | length << 5 | b << 4 | (nf ? X86_APX_NF : instruction->mask);
 }
 
-/* Of the fifth bits, R's and X's are stored inverted, and B's is not. */
+/* EVEX stores R4 and X4 inverted, but not B4. */
 static uint8_t *write_evex(uint8_t *to, const struct request *request, const struct x86_form *form,
                            const struct parts *parts) {
   unsigned high = parts->rex >> X86_REX2_HIGH_SHIFT;
@@ -244,7 +244,7 @@ static uint8_t *write_vex(uint8_t *to, const struct request *request, const stru
                                                       : form->vector_length;
   unsigned last = vvvv_byte(request, form, parts) | length << 2;
   if (form->map == 1 && last < 0x80 && !(parts->rex & (X86_REX_X | X86_REX_B)) &&
-      request->words[X86_GROUP_SCHEME] != X86_PREFIX_VEX3) {
+      request->prefixes[X86_GROUP_SCHEME] != X86_PREFIX_VEX3) {
     *to++ = 0xc5;
     *to++ = (uint8_t)((~parts->rex & X86_REX_R) << 5 | last);
     return to;
@@ -321,7 +321,7 @@ static void write_instruction(const struct request *request, const struct x86_fo
 
 static void add_written_prefixes(const struct request *request, struct parts *parts) {
   for (unsigned group = 0; group < X86_GROUP_REX; group++)
-    parts->prefixes[group] = x86_prefixes[request->words[group]].byte;
+    parts->prefixes[group] = x86_prefixes[request->prefixes[group]].byte;
 }
 
 static bool check_star(const struct request *request, const struct x86_form *form) {

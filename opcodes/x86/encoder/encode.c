@@ -24,7 +24,7 @@ static bool suits_mode(enum x86_prefix prefix, unsigned mode) {
 
 static bool sort_prefix(struct request *request, unsigned prefix) {
   unsigned group = x86_prefixes[prefix].group;
-  unsigned earlier = request->words[group];
+  unsigned earlier = request->prefixes[group];
   if (!suits_mode(prefix, request->mode))
     return FAIL(request->error, "`%s' is not supported in %u-bit mode", x86_prefixes[prefix].name,
                 request->mode);
@@ -33,7 +33,7 @@ static bool sort_prefix(struct request *request, unsigned prefix) {
     prefix += earlier - X86_PREFIX_REX;
   else if (earlier && group <= X86_GROUP_REX)
     return FAIL(request->error, "same type of prefix used twice");
-  request->words[group] = (uint8_t)prefix;
+  request->prefixes[group] = (uint8_t)prefix;
   if (group == X86_GROUP_ADDRESS)
     request->address_bits = request->mode == 32 ? 16 : 32;
   return true;
@@ -72,17 +72,17 @@ static NEVER_INLINE void narrow_schemes(struct request *request) {
     note_high_register(request, instruction->operands[i].base);
     note_high_register(request, instruction->operands[i].index);
   }
-  unsigned wanted = request->words[X86_GROUP_SCHEME];
+  unsigned wanted = request->prefixes[X86_GROUP_SCHEME];
   if (wanted)
     request->schemes &= wanted == X86_PREFIX_EVEX ? ANY_EVEX : ANY_VEX;
   if (has_decorations(instruction))
     request->schemes &= 1 << X86_EVEX;
-  if (request->words[X86_GROUP_NO_FLAGS])
+  if (request->prefixes[X86_GROUP_NO_FLAGS])
     request->schemes &= 1 << X86_APX;
-  request->needs_rex2 |= request->words[X86_GROUP_REX2] != 0;
+  request->needs_rex2 |= request->prefixes[X86_GROUP_REX2] != 0;
 }
 
-static ALWAYS_INLINE bool survey_operands(struct request *request) {
+static ALWAYS_INLINE bool classify_operands(struct request *request) {
   const struct x86_instruction *instruction = request->instruction;
   unsigned numbers = 0;
   unsigned stated_sizes = 0;
@@ -100,7 +100,7 @@ static ALWAYS_INLINE bool survey_operands(struct request *request) {
       if (!note_address_size(request, operand))
         return false;
     }
-    request->offers[i] = 1U << kind;
+    request->operand_kinds[i] = 1U << kind;
     uint64_t group = x86_kind_groups[kind];
     groups = request->syntax == X86_ATT ? groups << 8 | group : groups | group << 8 * i;
   }
@@ -111,14 +111,14 @@ static ALWAYS_INLINE bool survey_operands(struct request *request) {
 }
 
 static void skip_prefix(struct request *request, enum x86_prefix_group group) {
-  if (request->words[group])
+  if (request->prefixes[group])
     request->encoding->warning = "skipping a prefix that a direct branch does not take";
-  request->words[group] = 0;
+  request->prefixes[group] = 0;
 }
 
 /* Of the segment prefixes, a short jump keeps those that are hints. */
 static void skip_branch_prefixes(struct request *request, const struct x86_form *form) {
-  uint8_t segment = x86_prefixes[request->words[X86_GROUP_SEGMENT]].byte;
+  uint8_t segment = x86_prefixes[request->prefixes[X86_GROUP_SEGMENT]].byte;
   bool is_hint = segment == x86_prefixes[X86_PREFIX_TAKEN].byte ||
                  segment == x86_prefixes[X86_PREFIX_NOT_TAKEN].byte;
   if (!is_hint || !(form->layout & X86_RELAXES || form->prefix_rules & X86_TAKES_HINT))
@@ -140,7 +140,7 @@ static bool is_direct_branch(const struct x86_form *form) {
 static bool take_address_size(struct request *request, const struct x86_form *form) {
   for (unsigned i = 0; i < form->operand_count; i++) {
     unsigned bits = x86_address_bits(&request->instruction->operands[i]);
-    if (request->offers[i] == X86_ACCEPTS_MEMORY && bits && bits != 8U * form->size)
+    if (request->operand_kinds[i] == X86_ACCEPTS_MEMORY && bits && bits != 8U * form->size)
       return FAIL(request->error, "invalid register operand size for `%.*s'",
                   STRING_ARGUMENTS(mnemonic_name(request)));
   }
@@ -175,7 +175,7 @@ static ALWAYS_INLINE bool start_request(struct request *request,
   for (unsigned i = 0; i < instruction->prefix_count; i++)
     if (!sort_prefix(request, instruction->prefixes[i]))
       return false;
-  return survey_operands(request);
+  return classify_operands(request);
 }
 
 bool x86_encode_custom(const struct x86_encoder_options *options,

@@ -15,13 +15,14 @@ struct request {
   const struct x86_operand_type *types; /* What the form's operands are indexes into. */
   uint8_t mode, syntax;
 
-  uint8_t words[X86_GROUP_COUNT]; /* The enum x86_prefix that was written in each group, or zero. */
+  uint8_t
+      prefixes[X86_GROUP_COUNT]; /* The enum x86_prefix that was written in each group, or zero. */
   uint8_t address_bits;
   uint8_t schemes; /* A bit for each enum x86_scheme that the operands and the prefixes allow. */
   bool needs_rex2; /* If the form is a legacy one. */
-  bool has_unsized_memory;           /* There is a memory operand, and none states its size. */
-  uint32_t groups;                   /* The operands' x86_kind_groups, in Intel's order. */
-  uint32_t offers[X86_MAX_OPERANDS]; /* For each operand, the bit that a form has to accept. */
+  bool has_unsized_memory; /* There is a memory operand, and none states its size. */
+  uint32_t groups;         /* The operands' x86_kind_groups, in Intel's order. */
+  uint32_t operand_kinds[X86_MAX_OPERANDS]; /* Each is a bit of x86_operand_type's `accepts`. */
 };
 
 /* Where operand number INDEX of FORM is in the record. */

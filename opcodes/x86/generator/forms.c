@@ -326,7 +326,7 @@ void forms_finish(void) {
     for (unsigned syntax = X86_ATT; syntax <= X86_INTEL; syntax++)
       drafts[bad].form.names[syntax] = names_intern(string_of("(bad)"));
   drafts[X86_BAD].form.text = X86_SPECIAL_OPERANDS;
-  drafts[X86_BAD_WITH_PREFIX].form.quirks = X86_HIDES_CHOOSER;
+  drafts[X86_BAD_WITH_PREFIX].form.quirks = X86_HIDES_MANDATORY;
   drafts[X86_BAD_ALONE].form.quirks = X86_HIDES_ALL;
 
   const struct draft *end = drafts + draft_count;

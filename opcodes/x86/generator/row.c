@@ -83,8 +83,8 @@ static const struct {
 
     {"strict-mod", .decoding = ROW_STRICT_MOD},
     {"hide-66", .quirks = X86_HIDES_66},
-    {"hide-prefix", .quirks = X86_HIDES_CHOOSER},
-    {"show-prefixes", .quirks = X86_SHOWS_CHOOSERS},
+    {"hide-prefix", .quirks = X86_HIDES_MANDATORY},
+    {"show-prefixes", .quirks = X86_SHOWS_MANDATORY},
     {"one-byte", .quirks = X86_SKIPS_ONE_BYTE},
     {"no-rip", .quirks = X86_NO_RIP},
     {"scalar", .quirks = X86_SCALAR},
