@@ -1,11 +1,11 @@
 /* Choosing the places of the blocks and of the annex. layout.h has the rules. */
 #include "binutils/elfedit/layout.h"
 
+#include "bfdlite/elf/lookup.h"
 #include "support/bits.h"
 #include "support/sort.h"
 
 enum {
-  SMALLEST_PAGE_SIZE = 4096,
   MOST_PADDING = 1 << 29,
   NOTE_BLOCK_LIMIT = BLOCK_LIMIT / 2,
 };
@@ -13,10 +13,6 @@ enum {
 /* The tables that never change size, by the tags that point to them. */
 static const uint64_t other_table_tags[] = {DT_HASH,   DT_GNU_HASH, DT_SYMTAB,
                                             DT_VERSYM, DT_VERDEF,   DT_VERNEED};
-
-static bool overlap(uint64_t start, uint64_t size, uint64_t other_start, uint64_t other_size) {
-  return size && other_size && (other_start - start < size || start - other_start < other_size);
-}
 
 static struct block *find_block(struct layout *layout, enum block_kind kind) {
   for (size_t i = 0; i < layout->block_count; i++)
@@ -37,7 +33,8 @@ static void add_block(struct layout *layout, enum block_kind kind, uint64_t addr
     if (overlap(extent.offset, size, layout->blocks[i].before.offset,
                 layout->blocks[i].before.size))
       return;
-  layout->blocks[layout->block_count++] = (struct block){kind, alignment, extent, extent, false};
+  layout->blocks[layout->block_count++] =
+      (struct block){.kind = kind, .alignment = alignment, .before = extent, .after = extent};
 }
 
 /* The loadable segment that maps SIZE bytes at OFFSET, or one of type PT_NULL. */
@@ -52,27 +49,54 @@ static struct elf_segment segment_mapping(const struct elf_file *elf, uint64_t o
   return (struct elf_segment){0};
 }
 
-/* A segment table that is not mapped is given an address that nothing has. */
+/* A segment table that is not mapped is given the very top of memory, so that no address in the
+   file seems to point into it. */
 static void add_segment_table(struct layout *layout) {
   const struct elf_file *elf = &layout->file->elf;
   struct extent table = {elf->header.segments_offset, 0,
                          elf->segment_count * elf_segment_entry_size(elf->encoding)};
   struct elf_segment around = segment_mapping(elf, table.offset, table.size);
   table.address = around.type ? around.address + table.offset - around.offset : 0 - table.size;
-  layout->blocks[layout->block_count++] =
-      (struct block){BLOCK_SEGMENT_TABLE, elf_word_size(elf->encoding), table, table, false};
+  layout->blocks[layout->block_count++] = (struct block){.kind = BLOCK_SEGMENT_TABLE,
+                                                         .alignment = elf_word_size(elf->encoding),
+                                                         .before = table,
+                                                         .after = table};
 }
 
-/* Only a section says how large such a table is. */
-static void add_other_table(struct layout *layout, uint64_t address) {
-  const struct elf_file *elf = &layout->file->elf;
-  for (uint32_t i = 1; address && i < elf->section_count; i++) {
+/* A hash table ends with its chains, of which GNU's has an entry for each symbol that it hashes. */
+static uint64_t hash_table_size(const struct linked_file *file, uint64_t tag) {
+  struct elf_lookup_table table =
+      elf_open_hash_table(&file->elf, &file->dynamic, tag == DT_GNU_HASH);
+  if (!table.bucket_count)
+    return 0;
+  uint64_t count = elf_hashed_symbols(&file->elf, &file->dynamic).count;
+  uint64_t chains_size = (count - min_u64(count, table.first_hashed)) * table.entry_size;
+  const uint8_t *start = elf_dynamic_table(&file->elf, &file->dynamic, tag, UINT64_MAX).data;
+  return (uint64_t)(table.buckets.data - start) + table.buckets.size + chains_size;
+}
+
+/* Zero if it is not known. Linkers put the symbols or a hash table first, so that these are enough
+   to measure in a file without sections. */
+static uint64_t other_table_size(const struct linked_file *file, uint64_t tag, uint64_t address) {
+  const struct elf_file *elf = &file->elf;
+  if (!elf->section_count && tag == DT_SYMTAB)
+    return file->symbols.count * elf_symbol_entry_size(elf->encoding);
+  if (!elf->section_count && (tag == DT_HASH || tag == DT_GNU_HASH))
+    return hash_table_size(file, tag);
+  for (uint32_t i = 1; i < elf->section_count; i++) {
     struct elf_section section = elf_section_at(elf, i);
-    if (section.flags & SHF_ALLOC && section.address == address && section.size) {
-      add_block(layout, BLOCK_OTHER_TABLE, address, section.size, elf_word_size(elf->encoding));
-      return;
-    }
+    if (section.flags & SHF_ALLOC && section.address == address && section.size)
+      return section.size;
   }
+  return 0;
+}
+
+static void add_other_table(struct layout *layout, uint64_t tag) {
+  const struct linked_file *file = layout->file;
+  uint64_t address = elf_dynamic_value(&file->dynamic, tag);
+  if (address)
+    add_block(layout, BLOCK_OTHER_TABLE, address, other_table_size(file, tag, address),
+              elf_word_size(file->elf.encoding));
 }
 
 static int compare_blocks(const void *a, const void *b, void *context) {
@@ -99,7 +123,7 @@ static void find_blocks(struct layout *layout) {
                 segment.alignment == 8 ? 8 : 4);
   }
   for (size_t i = 0; i < COUNT_OF(other_table_tags); i++)
-    add_other_table(layout, elf_dynamic_value(&file->dynamic, other_table_tags[i]));
+    add_other_table(layout, other_table_tags[i]);
   sort_stable(layout->blocks + 1, layout->block_count - 1, sizeof *layout->blocks, compare_blocks,
               NULL);
 }
@@ -121,11 +145,25 @@ static bool check_blocks(struct layout *layout) {
   return true;
 }
 
-/* Whether SIZE bytes at OFFSET hold anything but blocks. Without sections, that is not known. */
+/* Whether SIZE bytes at OFFSET are all in blocks, or in the padding that aligns one. */
+static bool is_covered_by_blocks(const struct layout *layout, uint64_t offset, uint64_t size) {
+  uint64_t reached = offset;
+  for (size_t i = 0; i < layout->block_count; i++) {
+    const struct block *block = &layout->blocks[i];
+    if (block->before.offset <= align_up(reached, block->alignment))
+      reached = max_u64(reached, block->before.offset + block->before.size);
+  }
+  return reached - offset >= size;
+}
+
+/* Whether SIZE bytes at OFFSET hold anything but blocks. Only sections can show that other bytes
+   are unused. */
 static bool has_fixed_bytes(const struct layout *layout, uint64_t offset, uint64_t size) {
   const struct elf_file *elf = &layout->file->elf;
-  if (!elf->section_count || overlap(offset, size, elf->header.sections_offset,
-                                     elf->section_count * elf_section_entry_size(elf->encoding)))
+  if (!elf->section_count)
+    return !is_covered_by_blocks(layout, offset, size);
+  if (overlap(offset, size, elf->header.sections_offset,
+              elf->section_count * elf_section_entry_size(elf->encoding)))
     return true;
   for (uint32_t i = 1; i < elf->section_count; i++) {
     struct elf_section section = elf_section_at(elf, i);
@@ -165,8 +203,8 @@ static size_t last_loadable_index(const struct linked_file *file) {
   return index;
 }
 
-/* LAST is the last loadable segment. In a file without sections, only an annex starts with the
-   segment table. What RELRO covers is the linker's, even if it is just the dynamic section. */
+/* LAST is the last loadable segment. What RELRO covers is the linker's, even if it is just the
+   dynamic section. */
 static bool is_annex(const struct layout *layout, const struct elf_segment *last) {
   const struct elf_file *elf = &layout->file->elf;
   struct loaded_bounds others = loaded_bounds(layout);
@@ -176,8 +214,7 @@ static bool is_annex(const struct layout *layout, const struct elf_segment *last
       (elf_find_segment(elf, PT_GNU_RELRO, &relro) &&
        overlap(relro.address, relro.memory_size, last->address, last->memory_size)))
     return false;
-  return elf->section_count ? !has_fixed_bytes(layout, last->offset, last->file_size)
-                            : last->offset == elf->header.segments_offset;
+  return last->file_size && !has_fixed_bytes(layout, last->offset, last->file_size);
 }
 
 static void find_annex(struct layout *layout) {
@@ -206,9 +243,8 @@ static void resize_blocks(struct layout *layout) {
     resize_block(layout, BLOCK_INTERPRETER, strlen(file->interpreter) + 1);
   if (file->strings.size)
     resize_block(layout, BLOCK_STRINGS, file->strings.size);
-  if (file->dynamic.count)
-    resize_block(layout, BLOCK_ENTRIES,
-                 (file->entries.count + 1) * elf_dynamic_entry_size(file->elf.encoding));
+  if (file->dynamic.count && !keep_entries_in_relro(layout, find_block(layout, BLOCK_ENTRIES)))
+    resize_block(layout, BLOCK_ENTRIES, size_of_entries(file));
 }
 
 /* Clears the way for the grown segment table, and returns the end of the bytes that this takes.
@@ -218,7 +254,8 @@ static uint64_t displace_blocks(struct layout *layout) {
   uint64_t end = table->before.offset + table->after.size;
   for (size_t i = 1; i < layout->block_count && layout->blocks[i].before.offset < end; i++) {
     struct block *block = &layout->blocks[i];
-    if (block->is_in_annex || block->before.offset < table->before.offset)
+    if (block->is_in_annex || block->is_in_relro_growth ||
+        block->before.offset < table->before.offset)
       continue;
     block->is_in_annex = block->kind != BLOCK_NOTES && block->kind != BLOCK_INTERPRETER;
     if (block->is_in_annex)
@@ -266,28 +303,31 @@ static bool needs_new_annex(const struct layout *layout) {
 
 /* The offset for an annex at ADDRESS that starts with the segment table. It starts a page, or
    glibc would look for the table in the last page of the segment before. Linux before 5.18 finds a
-   program's table as if it were in the first segment, so the two are made to lie alike. */
-static uint64_t offset_for_segment_table(const struct layout *layout, uint64_t *address,
-                                         uint64_t page_size) {
+   program's table as if it were in the first segment, so a program's annex gets the same distance
+   between its address and its offset as that segment has. */
+static uint64_t offset_for_segment_table(const struct layout *layout, uint64_t *address) {
   const struct elf_file *elf = &layout->file->elf;
+  uint64_t page_size = layout->annex_alignment;
   uint64_t offset = align_up(layout->head_end, page_size);
   struct elf_segment first;
   elf_find_segment(elf, PT_LOAD, &first);
-  uint64_t base = align_down(first.address - first.offset, page_size);
-  if (!elf->header.entry || *address - base > offset + MOST_PADDING)
+  uint64_t base =
+      align_down(first.address - first.offset, page_size) + layout->growth.inserted_size;
+  if (!elf->header.entry || *address > base + offset + MOST_PADDING)
     return offset;
   *address = max_u64(*address, base + offset);
   return *address - base;
 }
 
-static void place_annex(struct layout *layout, uint64_t page_size) {
+static void place_annex(struct layout *layout) {
   struct elf_segment *annex = &layout->file->segments.items[layout->annex];
   struct loaded_bounds others = loaded_bounds(layout);
-  page_size = page_size ? page_size : others.alignment;
+  uint64_t page_size = layout->annex_alignment;
   annex->alignment = page_size;
-  annex->address = align_up(others.address, page_size);
+  const struct extent *added = &layout->growth.added;
+  annex->address = align_up(max_u64(others.address, added->address + added->size), page_size);
   if (layout->blocks[0].is_in_annex) {
-    annex->offset = offset_for_segment_table(layout, &annex->address, page_size);
+    annex->offset = offset_for_segment_table(layout, &annex->address);
   } else {
     annex->offset = align_up(layout->head_end, elf_word_size(layout->file->elf.encoding));
     annex->address += annex->offset % page_size;
@@ -337,7 +377,7 @@ static bool find_tail(struct layout *layout, uint64_t start, uint64_t *alignment
   return true;
 }
 
-static bool arrange_annex(struct layout *layout, uint64_t page_size) {
+static bool arrange_annex(struct layout *layout) {
   struct linked_file *file = layout->file;
   struct elf_segment *annex = &file->segments.items[layout->annex];
   layout->head_end = loaded_bounds(layout).offset;
@@ -348,7 +388,7 @@ static bool arrange_annex(struct layout *layout, uint64_t page_size) {
   if (annex->file_size &&
       has_fixed_bytes(layout, layout->head_end, annex->offset - layout->head_end))
     layout->head_end = annex->offset;
-  place_annex(layout, page_size);
+  place_annex(layout);
   pack_annex(layout);
   uint64_t end = annex->offset + annex->file_size;
   layout->new_tail = end + (layout->old_tail - end) % tail_alignment;
@@ -378,12 +418,14 @@ bool lay_out(struct linked_file *file, uint64_t page_size) {
   if (!check_blocks(&layout))
     return false;
   find_annex(&layout);
+  layout.page_size = loaded_bounds(&layout).alignment;
+  layout.annex_alignment = page_size ? page_size : layout.page_size;
   resize_blocks(&layout);
   if (needs_new_annex(&layout))
     add_annex(&layout);
   grow_segment_table(&layout);
   layout.head_end = layout.old_tail = layout.new_tail = file->elf.bytes.size;
-  if (layout.annex != NO_ANNEX && !arrange_annex(&layout, page_size))
+  if (layout.annex != NO_ANNEX && !arrange_annex(&layout))
     return false;
   apply_layout(&layout);
   return true;

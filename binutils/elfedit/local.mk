@@ -10,6 +10,7 @@ bin_elfedit_SOURCES = \
   binutils/elfedit/main.c \
   binutils/elfedit/move.c \
   binutils/elfedit/print.c \
+  binutils/elfedit/relro.c \
   binutils/elfedit/request.h \
   binutils/elfedit/run_path.c \
   binutils/elfedit/strings.c \

@@ -222,7 +222,7 @@ static void check_request(void) {
 int main(int argc, char **argv) {
   program_start("elfedit", argv);
   struct string_list operands = parse_command_line(&command, argc, argv);
-  VECTOR_RELEASE(&operands); /* read_operand has sorted them. */
+  VECTOR_RELEASE(&operands); /* read_operand has already stored each one. */
   check_request();
   for (size_t i = 0; i < paths.count; i++)
     if ((!has_prints() || print_file(&request.print, paths.items[i])) && has_edits())

@@ -11,25 +11,49 @@ static uint8_t *bytes_at(const struct layout *layout, uint64_t offset) {
   return (uint8_t *)layout->file->elf.bytes.data + offset;
 }
 
+/* Where OFFSET is once the pages for RELRO's growth are in the file. */
+static uint64_t shifted(const struct layout *layout, uint64_t offset) {
+  return offset >= layout->growth.insertion_offset ? offset + layout->growth.inserted_size : offset;
+}
+
+static uint64_t final_offset(const struct layout *layout, const struct block *block) {
+  return block->is_in_relro_growth ? block->after.offset : shifted(layout, block->after.offset);
+}
+
 /* Where EXTENT is now. It is in memory if IS_LOADED, and else perhaps in the tail. */
 static struct extent moved(const struct layout *layout, struct extent extent, bool is_loaded) {
   const struct block *block = is_loaded ? block_holding(layout, extent.address, extent.size) : NULL;
   if (block) {
     uint64_t lead = extent.address - block->before.address;
-    return (struct extent){block->after.offset + lead, block->after.address + lead,
+    return (struct extent){final_offset(layout, block) + lead, block->after.address + lead,
                            extent.size == block->before.size ? block->after.size : extent.size};
   }
   if (!is_loaded && extent.offset >= layout->head_end)
     extent.offset =
         layout->new_tail + (max_u64(extent.offset, layout->old_tail) - layout->old_tail);
+  extent.offset = shifted(layout, extent.offset);
   return extent;
+}
+
+/* What is left of the section that padded RELRO, once the dynamic section has taken its place. */
+static struct elf_section shrunk_padding(const struct layout *layout, struct elf_section section) {
+  const struct extent *added = &layout->growth.added;
+  uint64_t end = section.address + section.size;
+  section.offset = added->offset + added->size;
+  section.address = added->address + added->size;
+  section.size = end - min_u64(end, section.address);
+  return section;
 }
 
 static struct elf_section moved_section(const struct layout *layout, uint32_t index) {
   struct elf_section section = elf_section_at(&layout->file->elf, index);
   bool is_loaded = section.flags & SHF_ALLOC;
-  if (section.type == SHT_NULL || (is_loaded && (section.type == SHT_NOBITS || !section.size)))
+  if (index == layout->growth.padding_section)
+    return shrunk_padding(layout, section);
+  if (section.type == SHT_NULL || (is_loaded && (section.type == SHT_NOBITS || !section.size))) {
+    section.offset = shifted(layout, section.offset);
     return section;
+  }
   struct extent extent =
       moved(layout, (struct extent){section.offset, section.address, section.size}, is_loaded);
   section.offset = extent.offset;
@@ -73,14 +97,36 @@ static void move_sections(const struct layout *layout) {
   }
 }
 
+/* SEGMENT, which is RELRO or the loadable one around it, with the room that was ADDED at one end.
+ */
+static struct elf_segment widened(struct elf_segment segment, const struct extent *added) {
+  if (added->address < segment.address) {
+    segment.offset = added->offset;
+    segment.address = added->address;
+    segment.load_address -= added->size;
+    segment.file_size += added->size;
+    segment.memory_size += added->size;
+  } else {
+    segment.file_size = added->address + added->size - segment.address;
+    segment.memory_size = max_u64(segment.memory_size, segment.file_size);
+  }
+  return segment;
+}
+
 static struct elf_segment moved_segment(const struct layout *layout, struct elf_segment segment) {
   const struct block *table = &layout->blocks[0];
-  if (segment.type == PT_LOAD || segment.type == PT_GNU_RELRO || !segment.file_size)
+  const struct relro_growth *growth = &layout->growth;
+  bool is_mapping = segment.type == PT_LOAD || segment.type == PT_GNU_RELRO;
+  if (is_mapping && growth->added.size && segment.address == growth->host_address)
+    return widened(segment, &growth->added);
+  if (is_mapping || !segment.file_size) {
+    segment.offset = shifted(layout, segment.offset);
     return segment;
+  }
   struct extent old = {segment.offset, segment.address, segment.file_size};
   bool is_loaded = segment.offset < layout->old_tail;
   struct extent extent = segment.type == PT_PHDR ? table->after : moved(layout, old, is_loaded);
-  segment.offset = extent.offset;
+  segment.offset = segment.type == PT_PHDR ? final_offset(layout, table) : extent.offset;
   segment.address = extent.address;
   segment.load_address += extent.address - old.address;
   segment.file_size = extent.size;
@@ -146,7 +192,7 @@ static void move_blocks(const struct layout *layout, uint8_t **contents) {
     if (contents[i] && layout->blocks[i].kind != BLOCK_ENTRIES)
       memset(bytes_at(layout, layout->blocks[i].before.offset), 0, layout->blocks[i].before.size);
   for (size_t i = 0; i < layout->block_count; i++)
-    if (contents[i] && !layout->blocks[i].is_in_annex)
+    if (contents[i] && !layout->blocks[i].is_in_annex && !layout->blocks[i].is_in_relro_growth)
       memcpy(bytes_at(layout, layout->blocks[i].after.offset), contents[i],
              layout->blocks[i].after.size);
 }
@@ -154,30 +200,39 @@ static void move_blocks(const struct layout *layout, uint8_t **contents) {
 static void write_header(const struct layout *layout) {
   const struct linked_file *file = layout->file;
   struct elf_header header = file->elf.header;
-  header.segments_offset = layout->blocks[0].after.offset;
+  header.segments_offset = final_offset(layout, &layout->blocks[0]);
   header.segment_count = (uint16_t)file->segments.count;
   header.sections_offset =
       moved(layout, (struct extent){header.sections_offset, 0, 0}, false).offset;
   elf_encode_header(file->elf.encoding, &header, bytes_at(layout, 0));
 }
 
+static void output_at(const struct layout *layout, uint64_t offset, const uint8_t *bytes,
+                      uint64_t size) {
+  pieces_pad_to(&layout->file->edit->output, offset);
+  pieces_append(&layout->file->edit->output, bytes, size);
+}
+
+/* The head, with the pages for RELRO's growth inside it, and then the annex and the tail. */
+static void list_output(const struct layout *layout, uint8_t *const *contents) {
+  const struct block *blocks = layout->blocks;
+  uint64_t cut = layout->growth.insertion_offset;
+  output_at(layout, 0, bytes_at(layout, 0), cut);
+  for (size_t i = 0; i < layout->block_count; i++)
+    if (blocks[i].is_in_relro_growth)
+      output_at(layout, final_offset(layout, &blocks[i]), contents[i], blocks[i].after.size);
+  output_at(layout, shifted(layout, cut), bytes_at(layout, cut), layout->head_end - cut);
+  for (size_t i = 0; i < layout->block_count; i++)
+    if (blocks[i].is_in_annex)
+      output_at(layout, final_offset(layout, &blocks[i]), contents[i], blocks[i].after.size);
+  output_at(layout, shifted(layout, layout->new_tail), bytes_at(layout, layout->old_tail),
+            layout->file->elf.bytes.size - layout->old_tail);
+}
+
 void apply_layout(const struct layout *layout) {
-  const struct linked_file *file = layout->file;
   uint8_t *contents[BLOCK_LIMIT] = {0};
   move_sections(layout);
   move_blocks(layout, contents);
   write_header(layout);
-
-  struct piece_list *output = &file->edit->output;
-  pieces_append(output, bytes_at(layout, 0), layout->head_end);
-  for (size_t i = 0; i < layout->block_count; i++) {
-    const struct block *block = &layout->blocks[i];
-    if (block->is_in_annex) {
-      pieces_pad_to(output, block->after.offset);
-      pieces_append(output, contents[i], block->after.size);
-    }
-  }
-  pieces_pad_to(output, layout->new_tail);
-  pieces_append(output, bytes_at(layout, layout->old_tail),
-                file->elf.bytes.size - layout->old_tail);
+  list_output(layout, contents);
 }
