@@ -15,6 +15,35 @@ static unsigned visibility_of(const struct object_symbol *symbol) {
   return ELF64_ST_VISIBILITY(symbol->native_other);
 }
 
+enum use { USED_AS_CODE, USED_AS_DATA, USED_AS_THREAD_DATA };
+
+static enum use use_of(const struct object_symbol *symbol) {
+  if (symbol->flags & OBJECT_SYMBOL_THREAD_LOCAL)
+    return USED_AS_THREAD_DATA;
+  bool is_code =
+      symbol->flags & (OBJECT_SYMBOL_FUNCTION | OBJECT_SYMBOL_INDIRECT_FUNCTION) ||
+      (!(symbol->flags & OBJECT_SYMBOL_DATA) && symbol->section->flags & OBJECT_SECTION_CODE);
+  return is_code ? USED_AS_CODE : USED_AS_DATA;
+}
+
+/* Constants that need relocation have their own section, which counts as read-only with or without
+   RELRO. The segments serve for a library that has no sections. */
+static bool is_writable(const struct library *library, const struct object_symbol *symbol) {
+  const struct elf_file *file = library->object.elf;
+  if (same_text(symbol->section->name, ".data.rel.ro"))
+    return false;
+  bool is_in_writable_segment = false;
+  for (uint32_t i = 0; i < file->segment_count; i++) {
+    struct elf_segment segment = elf_segment_at(file, i);
+    if (symbol->address - segment.address >= segment.memory_size)
+      continue;
+    if (segment.type == PT_GNU_RELRO)
+      return false;
+    is_in_writable_segment |= segment.type == PT_LOAD && segment.flags & PF_W;
+  }
+  return is_in_writable_segment;
+}
+
 /* A linker adds an absolute symbol for each version, which only names it. */
 static void add_if_exported(struct library *library, const struct object_symbol *symbol,
                             const struct elf_versions *versions) {
@@ -24,9 +53,10 @@ static void add_if_exported(struct library *library, const struct object_symbol 
       (visibility_of(symbol) != STV_DEFAULT && visibility_of(symbol) != STV_PROTECTED) ||
       (symbol->section->flags & OBJECT_SECTION_ABSOLUTE && same_text(symbol->name, version_name)))
     return;
-  VECTOR_PUSH(
-      &library->exports,
-      (struct export){symbol, version_name, .is_default = !(symbol->version & ELF_VERSION_HIDDEN)});
+  VECTOR_PUSH(&library->exports,
+              (struct export){
+                  symbol, version_name, .is_default = !(symbol->version & ELF_VERSION_HIDDEN),
+                  .is_writable = use_of(symbol) == USED_AS_DATA && is_writable(library, symbol)});
 }
 
 static bool read_library(struct library *library, struct error *error) {
@@ -89,19 +119,8 @@ static struct export *find_binding(const struct library *library, struct export 
   return best;
 }
 
-enum use { USED_AS_CODE, USED_AS_DATA, USED_AS_THREAD_DATA };
-
-static enum use use_of(const struct object_symbol *symbol) {
-  if (symbol->flags & OBJECT_SYMBOL_THREAD_LOCAL)
-    return USED_AS_THREAD_DATA;
-  bool is_code =
-      symbol->flags & (OBJECT_SYMBOL_FUNCTION | OBJECT_SYMBOL_INDIRECT_FUNCTION) ||
-      (!(symbol->flags & OBJECT_SYMBOL_DATA) && symbol->section->flags & OBJECT_SECTION_CODE);
-  return is_code ? USED_AS_CODE : USED_AS_DATA;
-}
-
-/* A program holds its own copy of a library's variable, of the size that it had at the link. A
-   variable that becomes protected no longer uses that copy. */
+/* A program holds its own copy of a library's variable, of the size that it had at the link, and
+   read-only if it was then. A variable that becomes protected no longer uses that copy. */
 static struct change compare_exports(const struct export *before, const struct export *after) {
   const struct object_symbol *a = before->symbol;
   const struct object_symbol *b = after->symbol;
@@ -117,7 +136,9 @@ static struct change compare_exports(const struct export *before, const struct e
     change.differences |= DIFFERS_IN_BINDING;
   if (visibility_of(a) != visibility_of(b))
     change.differences |= DIFFERS_IN_VISIBILITY;
-  change.breaks |= change.differences & DIFFERS_IN_SIZE ||
+  if (use_of(a) == use_of(b) && before->is_writable != after->is_writable)
+    change.differences |= DIFFERS_IN_ACCESS;
+  change.breaks |= change.differences & (DIFFERS_IN_SIZE | DIFFERS_IN_ACCESS) ||
                    (change.differences & DIFFERS_IN_VISIBILITY && use_of(b) == USED_AS_DATA &&
                     visibility_of(b) == STV_PROTECTED);
   return change;

@@ -10,6 +10,7 @@ struct export {
   const struct object_symbol *symbol;
   const char *version; /* Empty if it has none. */
   bool is_default;     /* New links bind to it. */
+  bool is_writable;    /* It lies in memory that stays writable while a program runs. */
   bool is_matched;     /* With an export of the other library. */
   struct export *next; /* With the same name. */
 };
@@ -29,6 +30,7 @@ enum difference {
   DIFFERS_IN_SIZE = 1 << 2,
   DIFFERS_IN_BINDING = 1 << 3,
   DIFFERS_IN_VISIBILITY = 1 << 4,
+  DIFFERS_IN_ACCESS = 1 << 5,
 };
 
 struct change {

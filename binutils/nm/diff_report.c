@@ -30,6 +30,10 @@ static void write_visibility(struct writer *out, const struct export *export) {
   write_text(out, symbol_visibility_name(export->symbol));
 }
 
+static void write_access(struct writer *out, const struct export *export) {
+  write_text(out, export->is_writable ? "writable" : "read-only");
+}
+
 static const struct {
   enum difference difference;
   const char *word;
@@ -40,6 +44,7 @@ static const struct {
     {DIFFERS_IN_SIZE, "size", write_size},
     {DIFFERS_IN_BINDING, "binding", write_binding},
     {DIFFERS_IN_VISIBILITY, "visibility", write_visibility},
+    {DIFFERS_IN_ACCESS, "access", write_access},
 };
 
 static void write_change(struct writer *out, const struct change *change) {

@@ -119,9 +119,9 @@ static struct place follow(const struct unwinder *unwinder, const struct table *
                         symbol.name_offset ? elf_symbol_name(symbols, &symbol) : NULL};
 }
 
-/* The nearest function before PLACE among those that one bisection of all functions meets, or 0.
-   That gives GNU readelf's choice among aliases, and in an object leaves the same places unnamed.
- */
+/* The nearest function at or before PLACE, or 0. Only the symbols that the binary search visits are
+   considered, so that the output matches GNU readelf's: the same one of several aliases is named,
+   and the same places of an object stay unnamed. */
 static uint32_t find_function(const struct unwinder *unwinder, struct place place,
                               uint64_t *distance) {
   enum { FARTHEST = 1 << 20 };

@@ -6,7 +6,7 @@
 #include "support/diagnostics.h"
 #include "support/program.h"
 
-/* No machine that binlite knows well has unwind tables of its own: theirs are DWARF's. */
+/* Only 32-bit Arm has unwind tables of its own. The other machines use DWARF's, which -wf shows. */
 static void show_unwind(const struct view *view) {
   struct label label;
   if (view->json)

@@ -4,10 +4,13 @@
 #include "bfdlite/elf/lookup.h"
 #include "bfdlite/elf/notes.h"
 #include "binutils/readelf/text.h"
+#include "support/bits.h"
 #include "support/name_map.h"
 #include "support/once.h"
 
 #include <ctype.h>
+
+enum { SMALLEST_PAGE_SIZE = 4096, JMPREL_TABLE_INDEX = ELF_LOADER_TABLE_COUNT - 1 };
 
 /* The functions that _FORTIFY_SOURCE replaces with a "__NAME_chk" in glibc. */
 static const char fortifiable_names[] =
@@ -115,13 +118,61 @@ static bool has_flag(const struct elf_dynamic *dynamic, uint64_t tag, uint64_t f
   return elf_dynamic_value(dynamic, tag) & flag;
 }
 
-/* With lazy binding, the loader must leave the slots of the PLT writable. */
-static void audit_dynamic_section(const struct view *view, struct audit *audit) {
+/* The addresses that become read-only after relocation. The loader protects whole pages, and leaves
+   out a last one that PT_GNU_RELRO does not fill. */
+struct relro_range {
+  uint64_t start, end;
+};
+
+static struct relro_range find_relro(const struct elf_file *elf) {
+  struct relro_range range = {0};
+  for (uint32_t i = 0; i < elf->segment_count; i++) {
+    struct elf_segment segment = elf_segment_at(elf, i);
+    if (segment.type == PT_GNU_RELRO && segment.memory_size)
+      range = (struct relro_range){
+          align_down(segment.address, SMALLEST_PAGE_SIZE),
+          align_down(segment.address + segment.memory_size, SMALLEST_PAGE_SIZE)};
+  }
+  return range;
+}
+
+static bool is_in_relro(struct relro_range relro, uint64_t address, uint64_t size) {
+  return !size || (address >= relro.start && address < relro.end && size <= relro.end - address);
+}
+
+static bool is_section_protected(const struct view *view, struct relro_range relro,
+                                 const char *name) {
+  struct elf_section section = elf_section_at(&view->elf, elf_find_section(&view->elf, name));
+  return !(section.flags & SHF_WRITE) || is_in_relro(relro, section.address, section.size);
+}
+
+static bool are_plt_slots_protected(const struct view *view, struct relro_range relro) {
+  struct elf_relocation_table slots =
+      elf_loader_relocations(&view->elf, &view->dynamic, JMPREL_TABLE_INDEX);
+  for (size_t i = 0; i < slots.count; i++)
+    if (!is_in_relro(relro, elf_relocation_at(&slots, i).offset, elf_word_size(view->elf.encoding)))
+      return false;
+  return true;
+}
+
+/* The flags do not prove it: some linkers leave the GOT outside RELRO even with -z now, and
+   patchelf moves the dynamic section out. With lazy binding, the PLT's slots must stay writable. */
+static bool is_relro_full(const struct view *view, struct relro_range relro, bool binds_now) {
+  struct elf_segment dynamic;
+  if (elf_find_segment(&view->elf, PT_DYNAMIC, &dynamic) && dynamic.flags & PF_W &&
+      !is_in_relro(relro, dynamic.address, dynamic.memory_size))
+    return false;
+  return (binds_now || !elf_dynamic_value(&view->dynamic, DT_PLTRELSZ)) &&
+         are_plt_slots_protected(view, relro) && is_section_protected(view, relro, ".got");
+}
+
+static void audit_dynamic_section(const struct view *view, struct audit *audit,
+                                  struct relro_range relro) {
   const struct elf_dynamic *dynamic = &view->dynamic;
   bool binds_now = has_entry(dynamic, DT_BIND_NOW) || has_flag(dynamic, DT_FLAGS, DF_BIND_NOW) ||
                    has_flag(dynamic, DT_FLAGS_1, DF_1_NOW);
   audit->facts[FACT_BIND_NOW] = fact_of(binds_now);
-  audit->facts[FACT_FULL_RELRO] = fact_of(binds_now || !elf_dynamic_value(dynamic, DT_PLTRELSZ));
+  audit->facts[FACT_FULL_RELRO] = fact_of(is_relro_full(view, relro, binds_now));
   audit->facts[FACT_TEXT_RELOCATIONS] =
       fact_of(has_entry(dynamic, DT_TEXTREL) || has_flag(dynamic, DT_FLAGS, DF_TEXTREL));
   audit->run_path = elf_run_path(dynamic);
@@ -130,11 +181,10 @@ static void audit_dynamic_section(const struct view *view, struct audit *audit) 
 
 /* A program that has no dynamic section keeps the slots of its indirect functions in .got.plt. */
 static void audit_without_dynamic_section(const struct view *view, struct audit *audit,
-                                          const struct elf_segment *relro) {
-  struct elf_section slots = elf_section_at(&view->elf, elf_find_section(&view->elf, ".got.plt"));
+                                          struct relro_range relro) {
   if (view->elf.section_count)
-    audit->facts[FACT_FULL_RELRO] =
-        fact_of(!slots.size || elf_segment_holds_section(relro, &slots));
+    audit->facts[FACT_FULL_RELRO] = fact_of(is_section_protected(view, relro, ".got") &&
+                                            is_section_protected(view, relro, ".got.plt"));
   audit->facts[FACT_BIND_NOW] = FACT_YES;
   audit->facts[FACT_TEXT_RELOCATIONS] = audit->facts[FACT_RUN_PATH] = FACT_NO;
 }
@@ -162,18 +212,18 @@ static const char *kind_of_linked_file(const struct view *view) {
 }
 
 static void audit_linked_file(const struct view *view, struct audit *audit) {
-  struct elf_segment relro;
   struct elf_segment dynamic;
-  bool has_relro = elf_find_segment(&view->elf, PT_GNU_RELRO, &relro) && relro.memory_size;
+  struct relro_range relro = find_relro(&view->elf);
+  bool has_relro = relro.start < relro.end;
   audit->kind = kind_of_linked_file(view);
   audit->facts[FACT_PIE] = fact_of(view->elf.header.type == ET_DYN);
   audit->facts[FACT_RELRO] = fact_of(has_relro);
   audit_segments(view, audit);
   audit->knows_needs = view->dynamic.count || !elf_find_segment(&view->elf, PT_DYNAMIC, &dynamic);
   if (view->dynamic.count)
-    audit_dynamic_section(view, audit);
+    audit_dynamic_section(view, audit, relro);
   else if (audit->knows_needs)
-    audit_without_dynamic_section(view, audit, &relro);
+    audit_without_dynamic_section(view, audit, relro);
   if (!has_relro)
     audit->facts[FACT_FULL_RELRO] = FACT_NO;
 
@@ -236,14 +286,38 @@ void audit_release(struct audit *audit) {
   VECTOR_RELEASE(&audit->control_flow);
 }
 
+/* The number is the last run of parts that start with a digit, as in OPENSSL_1_1_1b. So
+   GLIBC_ABI_DT_X86_64_PLT has none. */
 struct string version_family(const char *name) {
-  const char *end = name;
-  while (*end && !(end > name && end[-1] == '_' && isdigit((unsigned char)*end)))
-    end++;
-  return string_between(name, end);
+  const char *number = NULL;
+  for (const char *part = name; (part = strchr(part, '_'));) {
+    part++;
+    if (!isdigit((unsigned char)*part))
+      number = NULL;
+    else if (!number)
+      number = part;
+  }
+  return number ? string_between(name, number) : string_of(name);
 }
 
-/* strverscmp orders by numbers, so that 2.9 comes before 2.10. */
+/* Compares part by part, so that 2.9 comes before 2.10, whether dots or underscores part them. What
+   follows the last part decides a tie, as in 1_1_1 and 1_1_1b. */
+static int compare_version_numbers(const char *a, const char *b) {
+  while (isdigit((unsigned char)*a) && isdigit((unsigned char)*b)) {
+    char *a_end;
+    char *b_end;
+    unsigned long long a_part = strtoull(a, &a_end, 10);
+    unsigned long long b_part = strtoull(b, &b_end, 10);
+    if (a_part != b_part)
+      return a_part < b_part ? -1 : 1;
+    a = a_end + (ispunct((unsigned char)*a_end) != 0);
+    b = b_end + (ispunct((unsigned char)*b_end) != 0);
+  }
+  return strcmp(a, b);
+}
+
 bool is_newer_version(const char *name, const char *other) {
-  return string_equal(version_family(name), version_family(other)) && strverscmp(name, other) > 0;
+  struct string family = version_family(name);
+  return string_equal(family, version_family(other)) &&
+         compare_version_numbers(name + family.length, other + family.length) > 0;
 }

@@ -16,7 +16,8 @@ static const struct requirement {
 } requirements[] = {
     {"pie", FACT_PIE, FACT_YES, .failure = "it is loaded at a fixed address"},
     {"relro", FACT_RELRO, FACT_YES, .failure = "nothing becomes read-only after relocation"},
-    {"full-relro", FACT_FULL_RELRO, FACT_YES, .failure = "the GOT stays writable"},
+    {"full-relro", FACT_FULL_RELRO, FACT_YES,
+     .failure = "the GOT or the dynamic section stays writable"},
     {"now", FACT_BIND_NOW, FACT_YES, .failure = "it binds its functions lazily"},
     {"nx", FACT_EXECUTABLE_STACK, FACT_NO, .failure = "the stack is executable"},
     {"no-rwx", FACT_WRITABLE_CODE, FACT_NO, .failure = "a segment is writable and executable"},
@@ -39,9 +40,12 @@ static const struct requirement *find_requirement(const char *word) {
   return NULL;
 }
 
-/* A slip such as "glibc_2.28" or "GLIBC2.28" would match no version, and so let every file pass. */
+/* A slip such as "glibc_2.28", "GLIBC2.28", "GLIBC_v2.28" or "GLIBC_" would match no version, and
+   so let every file pass. */
 static bool is_version_name(const char *word) {
-  return isupper((unsigned char)word[0]) && strchr(word, '_');
+  bool has_number = word[version_family(word).length];
+  return isupper((unsigned char)word[0]) && strchr(word, '_') &&
+         (has_number || !(strchr(word, '.') || ends_with(word, "_")));
 }
 
 void add_requirements(const struct option_row *row, const char *argument) {
@@ -76,8 +80,9 @@ static void check_requirement(const struct view *view, const struct audit *audit
   }
 }
 
-/* Of the versions that have no number, this one came with a known release. Any other of LIMIT's
-   family, such as GLIBC_PRIVATE, passes only if it is named too. */
+/* Whether the version NAME is beyond LIMIT. GLIBC_ABI_DT_RELR came with glibc 2.36. Any other
+   version of LIMIT's family that has no number, such as GLIBC_PRIVATE, passes only if it is named.
+ */
 static bool exceeds(const char *name, const char *limit) {
   struct string family = version_family(limit);
   if (has_name(options.requirements, name) || !limit[family.length])
