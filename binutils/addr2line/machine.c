@@ -66,8 +66,8 @@ static const struct machine machines[] = {
         .link_register = 30,
         .status_words = aarch64_words,
         .context_words = aarch64_words,
-        .context_offset =
-            128 + 176 + 8, /* Past the siginfo, uc_mcontext, less its fault address. */
+        /* The siginfo, the fields before uc_mcontext, and its fault address come before x0. */
+        .context_offset = 128 + 176 + 8,
         .signal_return_code = {aarch64_signal_return, sizeof aarch64_signal_return},
         .signature_bits = UINT64_MAX << 48,
         .signature_note = 0x406, /* NT_ARM_PAC_MASK. */

@@ -20,7 +20,7 @@ static bool read_dumped_header(const struct process *process, uint64_t address,
 }
 
 /* The addresses that a file's segments cover, before it is loaded. */
-static void measure(const struct elf_file *file, uint64_t *start, uint64_t *end) {
+static void find_address_range(const struct elf_file *file, uint64_t *start, uint64_t *end) {
   *start = *end = 0;
   for (uint32_t i = file->segment_count; i-- > 0;) {
     struct elf_segment segment = elf_segment_at(file, i);
@@ -63,7 +63,7 @@ static struct module *new_module(struct process *process, const char *path) {
 }
 
 static void set_bias(struct module *module, const struct elf_file *layout, uint64_t bias) {
-  measure(layout, &module->start, &module->end);
+  find_address_range(layout, &module->start, &module->end);
   module->bias = bias;
   module->start += bias;
   module->end += bias;
@@ -81,15 +81,24 @@ static const char *without_deleted_suffix(struct process *process, const char *p
                            (struct string){path, strlen(path) - strlen(DELETED_SUFFIX)});
 }
 
+/* Whether the core shows that the file mapped at ADDRESS is no module of this machine. The ELF
+   header alone decides, since patchelf and elfedit may move a module's segment table off its first
+   page. */
+static bool starts_with_data(const struct process *process, uint64_t address) {
+  struct span bytes = dumped_bytes_at(process, address);
+  struct elf_file header;
+  return bytes.size &&
+         !(elf_read_header(&header, bytes, NULL) && machine_of(&header) == process->machine);
+}
+
 /* FIRST maps the start of a file, and the file's mappings reach to END. Returns null for data. */
 static struct module *open_mapped_module(struct process *process,
                                          const struct module_search *search,
                                          const struct elf_mapped_file *first, uint64_t end) {
+  if (starts_with_data(process, first->start))
+    return NULL;
   struct elf_file header;
   bool has_header = read_dumped_header(process, first->start, &header);
-  if (has_header ? machine_of(&header) != process->machine
-                 : dumped_bytes_at(process, first->start).size)
-    return NULL;
   struct module *module = new_module(process, without_deleted_suffix(process, first->path));
   bool is_program = auxiliary_value(process, AT_ENTRY) - first->start < end - first->start;
   const char *path = is_program && search->program

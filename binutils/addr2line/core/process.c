@@ -7,8 +7,8 @@
 /* Linux's numbers for SIGILL, SIGTRAP, SIGBUS, SIGFPE and SIGSEGV. */
 enum { FAULT_SIGNALS = 1 << 4 | 1 << 5 | 1 << 7 | 1 << 8 | 1 << 11 };
 
-/* A siginfo's code is not above zero if a process sent it, and this if the kernel knows no cause.
- */
+/* Linux's SI_KERNEL: an si_code that gives no address. Nor does one of zero or less, which says
+   that a process sent the signal. */
 enum { SENT_BY_KERNEL = 0x80 };
 
 static void read_signal(struct process *process, struct span note) {
