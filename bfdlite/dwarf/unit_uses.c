@@ -87,7 +87,8 @@ struct dwarf_unit_uses dwarf_find_unit_uses(const struct dwarf_unit *unit) {
   struct cursor lines =
       cursor_at(unit->tables->lines, unit->line_offset.number, unit->entries.big_endian);
   struct dwarf_line_program program;
-  if (unit->line_offset.form && dwarf_read_line_program(&program, &lines, NULL)) {
+  bool has_own_lines = unit->line_offset.form && unit->type != DW_UT_type;
+  if (has_own_lines && dwarf_read_line_program(&program, &lines, NULL)) {
     search_line_table(unit, &program, program.folders, &uses);
     search_line_table(unit, &program, program.files, &uses);
   }

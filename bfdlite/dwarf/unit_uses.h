@@ -7,13 +7,10 @@
 #define DWARF_NOT_USED UINT64_MAX
 
 struct dwarf_unit_uses {
-  /* By kind of section, the lowest offset of the unit's abbreviations, lists and tables of indexes.
-   */
+  /* For each kind of section, the lowest offset that the unit uses, or DWARF_NOT_USED. */
   uint64_t starts[DWARF_SECTION_KIND_COUNT];
-  uint64_t macros; /* The offset of its list in .debug_macro. */
-  /* Those of its entries and of its line program, where they lie in .debug_str or .debug_line_str.
-   */
-  struct string_list strings;
+  uint64_t macros;            /* The offset of its list in .debug_macro. */
+  struct string_list strings; /* Pointers into .debug_str and .debug_line_str. */
 };
 
 /* The caller releases the strings. */

@@ -126,8 +126,8 @@ static void write_origin(struct writer *out, const struct inspected_file *file) 
 
 static void write_summary(struct writer *out, struct report *report,
                           const struct inspected_file *file, struct sizes sizes) {
-  /* The heading goes before the first object, and only a task whose turn has come knows if it has
-   * that. */
+  /* The heading goes before the first object. A task waits for the earlier ones, to learn whether
+     one of them has written it. */
   if (!report->has_heading)
     parallel_write_catch_up();
   if (!report->has_heading) {

@@ -20,9 +20,31 @@ static const struct {
     {DWARF_RNGLISTS, true}, {DWARF_ADDR, true}, {DWARF_STR_OFFSETS, true},
 };
 
-/* The sections of sets, each of which says what unit it is about. */
-static const char *const set_sections[] = {".debug_aranges", ".debug_pubnames", ".debug_pubtypes",
-                                           ".debug_gnu_pubnames", ".debug_gnu_pubtypes"};
+/* An offset that no unit has. */
+#define NO_UNIT UINT64_MAX
+
+static uint64_t read_unit_of_set(struct cursor *set, unsigned offset_size) {
+  return cursor_uint(set, offset_size);
+}
+
+/* A compiler writes a name index for each unit. One that a linker has merged belongs to none. */
+static uint64_t read_unit_of_name_index(struct cursor *index, unsigned offset_size) {
+  cursor_u16(index); /* Padding. */
+  uint32_t unit_count = cursor_u32(index);
+  cursor_take(index, 5 * sizeof(uint32_t)); /* Four more counts, and the abbreviations' size. */
+  cursor_take(index, cursor_u32(index));    /* The augmentation string. */
+  return unit_count == 1 ? cursor_uint(index, offset_size) : NO_UNIT;
+}
+
+/* The sections of sets. After its length and its version, a set says what unit it is about. */
+static const struct set_section {
+  const char *name;
+  uint64_t (*read_unit)(struct cursor *set, unsigned offset_size);
+} set_sections[] = {
+    {".debug_aranges", read_unit_of_set},      {".debug_pubnames", read_unit_of_set},
+    {".debug_pubtypes", read_unit_of_set},     {".debug_gnu_pubnames", read_unit_of_set},
+    {".debug_gnu_pubtypes", read_unit_of_set}, {".debug_names", read_unit_of_name_index},
+};
 
 /* A section whose strings or lists may be shared. */
 struct pool {
@@ -35,7 +57,9 @@ struct claimer {
   struct ledger *ledger;
   struct dwarf_file *file;
   const struct source_unit_list *units;
-  struct owner *owners; /* One for each unit. */
+  struct owner *owners;      /* One for each unit. */
+  struct sort_key *by_lines; /* From the offsets of line programs to the units with names. */
+  size_t named_count;
   struct pool strings, line_strings, macros;
   struct VECTOR(struct sort_key) starts[COUNT_OF(parted_sections)]; /* Items index the units. */
   size_t batch_start;
@@ -95,7 +119,8 @@ static void claim_macros(struct claimer *claimer, size_t unit, struct dwarf_unit
 }
 
 static void claim_uses(struct claimer *claimer, size_t unit, struct dwarf_unit_uses *uses) {
-  claim_macros(claimer, unit, uses);
+  if (uses->macros != DWARF_NOT_USED)
+    claim_macros(claimer, unit, uses);
   for (size_t i = 0; i < uses->strings.count; i++) {
     claim_string(claimer, &claimer->strings, uses->strings.items[i], &claimer->owners[unit]);
     claim_string(claimer, &claimer->line_strings, uses->strings.items[i], &claimer->owners[unit]);
@@ -158,9 +183,9 @@ static void claim_parts(struct claimer *claimer, size_t section) {
 }
 
 /* BY_OFFSET leads from the offsets of the units to their indexes. */
-static void claim_sets(struct claimer *claimer, const char *name,
+static void claim_sets(struct claimer *claimer, const struct set_section *section,
                        const struct sort_key *by_offset) {
-  const struct object_section *header = object_find_section(&claimer->file->object, name);
+  const struct object_section *header = object_find_section(&claimer->file->object, section->name);
   const struct region *region = region_of(claimer, header);
   struct span bytes = dwarf_load(claimer->file, header)->bytes;
   for (struct cursor sets = dwarf_cursor_at(claimer->file, bytes, 0); !cursor_at_end(&sets);) {
@@ -168,7 +193,7 @@ static void claim_sets(struct claimer *claimer, const char *name,
     uint8_t offset_size;
     struct cursor set = cursor_split(&sets, dwarf_read_length(&sets, &offset_size));
     cursor_u16(&set); /* The version. */
-    uint64_t unit_offset = cursor_uint(&set, offset_size);
+    uint64_t unit_offset = section->read_unit(&set, offset_size);
     size_t unit = count_keys_below(by_offset, claimer->units->count, unit_offset);
     if (!set.failed && unit < claimer->units->count && by_offset[unit].key == unit_offset)
       add_claim(claimer->ledger, region, start, dwarf_offset_in(bytes, &sets) - start,
@@ -176,30 +201,55 @@ static void claim_sets(struct claimer *claimer, const char *name,
   }
 }
 
-/* A unit without a name, such as one for a type, belongs with the unit whose line program it has.
- */
+/* A unit without a name, such as one for a type, belongs with the named unit whose line program it
+   shares. Returns whether there is one. */
+static bool find_unit_by_lines(const struct claimer *claimer, uint64_t lines_offset, size_t *unit) {
+  size_t at = count_keys_below(claimer->by_lines, claimer->named_count, lines_offset);
+  if (at == claimer->named_count || claimer->by_lines[at].key != lines_offset)
+    return false;
+  *unit = claimer->by_lines[at].item;
+  return true;
+}
+
 static void claim_entries_and_lines(struct claimer *claimer, struct sort_key *by_offset) {
   struct ledger *ledger = claimer->ledger;
   size_t count = claimer->units->count;
   const struct region *entries = region_of_kind(claimer, DWARF_INFO);
   const struct region *lines = region_of_kind(claimer, DWARF_LINE);
   struct unit_summary *units = ARENA_ARRAY(ledger->object->arena, struct unit_summary, count);
-  struct sort_key *by_lines = ARENA_ARRAY(ledger->object->arena, struct sort_key, count);
-  size_t named_count = 0;
+  claimer->by_lines = ARENA_ARRAY(ledger->object->arena, struct sort_key, count);
   for (size_t i = 0; i < count; i++) {
     units[i] = source_map_unit_at(ledger->sources, i);
     by_offset[i] = (struct sort_key){units[i].offset, i};
     if (units[i].name && units[i].lines_size)
-      by_lines[named_count++] = (struct sort_key){units[i].lines_offset, i};
+      claimer->by_lines[claimer->named_count++] = (struct sort_key){units[i].lines_offset, i};
   }
-  sort_keys(by_lines, named_count);
+  sort_keys(claimer->by_lines, claimer->named_count);
   for (size_t i = 0; i < count; i++) {
-    size_t named = count_keys_below(by_lines, named_count, units[i].lines_offset);
-    bool borrows = !units[i].name && units[i].lines_size && named < named_count &&
-                   by_lines[named].key == units[i].lines_offset;
-    claimer->owners[i].source = units[borrows ? by_lines[named].item : i].name;
+    size_t named = i;
+    if (!units[i].name && units[i].lines_size)
+      find_unit_by_lines(claimer, units[i].lines_offset, &named);
+    claimer->owners[i].source = units[named].name;
     add_claim(ledger, entries, units[i].offset, units[i].size, &claimer->owners[i]);
     add_claim(ledger, lines, units[i].lines_offset, units[i].lines_size, &claimer->owners[i]);
+  }
+}
+
+/* DWARF 4 keeps the units of types in a section of their own. */
+static void claim_type_units(struct claimer *claimer, struct source_units *units) {
+  const struct region *region = region_of_kind(claimer, DWARF_TYPES);
+  struct span bytes = dwarf_load_kind(claimer->file, DWARF_TYPES, false)->bytes;
+  struct dwarf_unit type;
+  for (uint64_t offset = 0; offset < bytes.size &&
+                            dwarf_read_unit_header(&type, claimer->file, bytes, offset, true, NULL);
+       offset = type.end) {
+    dwarf_open_unit(&type, &units->tables, &units->abbreviations);
+    size_t unit;
+    if (!type.line_offset.form || !find_unit_by_lines(claimer, type.line_offset.number, &unit))
+      continue;
+    add_claim(claimer->ledger, region, offset, type.end - offset, &claimer->owners[unit]);
+    struct dwarf_unit_uses uses = dwarf_find_unit_uses(&type);
+    claim_uses(claimer, unit, &uses);
   }
 }
 
@@ -219,8 +269,9 @@ void claim_units(struct ledger *ledger) {
   claimer.macros = open_pool(&claimer, object_find_section(&claimer.file->object, ".debug_macro"));
   claim_entries_and_lines(&claimer, by_offset);
   claim_all_uses(&claimer);
+  claim_type_units(&claimer, units);
   for (size_t i = 0; i < COUNT_OF(parted_sections); i++)
     claim_parts(&claimer, i);
   for (size_t i = 0; i < COUNT_OF(set_sections); i++)
-    claim_sets(&claimer, set_sections[i], by_offset);
+    claim_sets(&claimer, &set_sections[i], by_offset);
 }

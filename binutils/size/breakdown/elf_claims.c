@@ -1,11 +1,12 @@
 /* What a symbol costs in ELF beyond its own bytes: its entries in the symbol tables, its name, its
-   relocations and its record in .eh_frame. */
+   relocations and its records in .eh_frame and .debug_frame. */
+#include "bfdlite/elf/compression.h"
 #include "bfdlite/elf/tables.h"
 #include "binutils/size/breakdown/ledger.h"
+#include "support/bits.h"
 #include "support/cursor.h"
 
-/* A record of .eh_frame has a length, then zero or a link to a common record, and after such a
-   link the address of its function. */
+/* An FDE starts with its length, a link to its CIE, and then the address of its function. */
 enum { FRAME_FIELD_SIZE = 4, FRAME_ADDRESS_OFFSET = 2 * FRAME_FIELD_SIZE };
 
 static bool is_linked(const struct object *object) {
@@ -61,23 +62,36 @@ static void claim_relocations(struct ledger *ledger, uint32_t index) {
 /* Before a link, a relocation says what the field at OFFSET will point to. */
 static bool position_by_relocation(const struct ledger *ledger,
                                    struct object_relocations relocations, uint64_t offset,
-                                   int32_t stored, uint64_t *position) {
+                                   uint64_t stored, uint64_t *position) {
   size_t at = object_first_relocation_from(relocations, offset);
   if (at == relocations.count || relocations.items[at].offset != offset ||
       !relocations.items[at].symbol)
     return false;
   struct object_symbol target = *relocations.items[at].symbol;
-  target.address += (uint64_t)relocations.items[at].addend + (uint64_t)stored;
+  target.address += (uint64_t)relocations.items[at].addend + stored;
   return position_of_symbol(ledger, &target, position);
 }
 
-/* Compilers give a function's address as four bytes, relative to the field. One in another form
-   would lead to no function, and its record would stay with the section. */
-static void claim_frames(struct ledger *ledger, const struct object_section *section) {
+/* Reads what follows a record's length, and returns false for a CIE. In .eh_frame compilers store a
+   function's address as four bytes, relative to the field. One in another form would lead to no
+   function, and its record would stay with the section. */
+static bool read_function_field(const struct object *object, struct cursor *record,
+                                bool is_eh_frame, uint64_t *stored) {
+  bool is_cie = cursor_u32(record) == (is_eh_frame ? 0 : UINT32_MAX);
+  *stored = is_eh_frame ? (uint64_t)sign_extend(cursor_u32(record), 32)
+                        : cursor_uint(record, object->address_bits / 8);
+  return !is_cie && !record->failed;
+}
+
+static void claim_frames(struct ledger *ledger, const char *section_name, bool is_eh_frame) {
   struct object *object = ledger->object;
+  const struct object_section *section = object_find_section(object, section_name);
+  if (!section)
+    return;
+  struct elf_section native = elf_section_at(object->elf, section->native_index);
   struct span bytes;
   struct object_relocations relocations;
-  if (!object_section_bytes(object, section, &bytes, NULL) ||
+  if (!elf_section_contents(object->elf, &native, object->arena, &bytes, NULL) ||
       !object_read_relocations(object, section, &relocations, NULL))
     return;
   object_sort_relocations(object, &relocations);
@@ -85,13 +99,13 @@ static void claim_frames(struct ledger *ledger, const struct object_section *sec
     uint64_t start = bytes.size - cursor_remaining(&records);
     uint64_t length = cursor_u32(&records);
     struct cursor record = cursor_split(&records, length);
-    bool is_for_a_function = cursor_u32(&record);
-    int32_t stored = (int32_t)cursor_u32(&record);
     uint64_t field = start + FRAME_ADDRESS_OFFSET;
+    uint64_t base = is_eh_frame ? section->address + field : 0;
+    uint64_t stored;
     uint64_t position;
-    if (!is_for_a_function || record.failed ||
+    if (!read_function_field(object, &record, is_eh_frame, &stored) ||
         !(is_linked(object)
-              ? position_of_address(ledger, section->address + field + (uint64_t)stored, &position)
+              ? position_of_address(ledger, base + stored, &position)
               : position_by_relocation(ledger, relocations, field, stored, &position)))
       continue;
     struct owner *owner = owner_at(ledger, position);
@@ -103,9 +117,8 @@ static void claim_frames(struct ledger *ledger, const struct object_section *sec
 
 void claim_descriptions(struct ledger *ledger) {
   const struct elf_file *file = ledger->object->elf;
-  const struct object_section *frames = object_find_section(ledger->object, ".eh_frame");
-  if (frames)
-    claim_frames(ledger, frames);
+  claim_frames(ledger, ".eh_frame", true);
+  claim_frames(ledger, ".debug_frame", false);
   for (uint32_t i = 1; i < file->section_count; i++)
     if (elf_section_type_at(file, i) == SHT_REL || elf_section_type_at(file, i) == SHT_RELA)
       claim_relocations(ledger, i);

@@ -61,6 +61,8 @@ struct settlement {
   struct tree *tree;
   const struct ledger *ledger;
   struct writer scratch;
+  const char *last_source; /* Neighbouring claims mostly have the same source. */
+  struct string last_source_name;
 };
 
 static struct string symbol_name(struct settlement *settlement, struct owner *owner) {
@@ -107,7 +109,12 @@ static struct string name_at_level(struct settlement *settlement, enum level lev
   if (level == LEVEL_SYMBOL && owner && owner->symbol)
     return symbol_name(settlement, owner);
   const char *source = ledger->only_source ? ledger->only_source : owner ? owner->source : NULL;
-  return level == LEVEL_SOURCE && source ? source_name(source) : unclaimed_name(settlement, region);
+  if (level != LEVEL_SOURCE || !source)
+    return unclaimed_name(settlement, region);
+  if (source != settlement->last_source)
+    settlement->last_source_name = source_name(source);
+  settlement->last_source = source;
+  return settlement->last_source_name;
 }
 
 static void charge(struct settlement *settlement, const struct region *region, struct owner *owner,

@@ -42,41 +42,41 @@ static void write_bar(const struct table *table, int64_t size) {
   write_spaces(table->out, BAR_WIDTH - whole - has_part);
 }
 
-static void write_change(const struct table *table, uint64_t old, uint64_t new) {
-  char text[1 + NUMBER_TEXT_ROOM] = {new < old ? '-' : '+'};
-  number_text(text + 1, magnitude((int64_t)(new - old)));
-  write_right(table->out, new == old ? "0" : text, table->width);
+static void write_change(const struct table *table, uint64_t before, uint64_t after) {
+  char text[1 + NUMBER_TEXT_ROOM] = {after < before ? '-' : '+'};
+  number_text(text + 1, magnitude((int64_t)(after - before)));
+  write_right(table->out, after == before ? "0" : text, table->width);
 }
 
-static void write_relative_change(struct writer *out, uint64_t old, uint64_t new) {
+static void write_relative_change(struct writer *out, uint64_t before, uint64_t after) {
   const double largest_shown = 999.9;
-  double percent = old ? 100 * ((double)new - (double)old) / (double)old : 0;
-  if (old == new)
+  double percent = before ? 100 * ((double)after - (double)before) / (double)before : 0;
+  if (before == after)
     write_spaces(out, SHARE_WIDTH);
-  else if (!old || !new)
-    write_right(out, new ? "new" : "gone", SHARE_WIDTH);
+  else if (!before || !after)
+    write_right(out, after ? "new" : "gone", SHARE_WIDTH);
   else if (percent > largest_shown)
-    write_format(out, "%*.0fx", SHARE_WIDTH - 1, (double)new / (double)old);
+    write_format(out, "%*.0fx", SHARE_WIDTH - 1, (double)after / (double)before);
   else
     write_format(out, "%+*.1f%%", SHARE_WIDTH - 1, percent);
 }
 
 static void write_numbers(const struct table *table, const struct node *node) {
-  struct cost old = node->costs[SIDE_OLD];
-  struct cost new = node->costs[SIDE_NEW];
+  struct cost before = node->costs[SIDE_OLD];
+  struct cost after = node->costs[SIDE_NEW];
   if (options.diff) {
-    write_change(table, old.file, new.file);
-    write_change(table, old.memory, new.memory);
-    write_number(table->out, measure(new), table->width);
+    write_change(table, before.file, after.file);
+    write_change(table, before.memory, after.memory);
+    write_number(table->out, measure(after), table->width);
     write_spaces(table->out, GAP);
-    write_relative_change(table->out, measure(old), measure(new));
+    write_relative_change(table->out, measure(before), measure(after));
     return;
   }
   uint64_t whole = measure(table->tree->root.costs[SIDE_NEW]);
-  write_number(table->out, new.file, table->width);
-  write_number(table->out, new.memory, table->width);
+  write_number(table->out, after.file, table->width);
+  write_number(table->out, after.memory, table->width);
   write_format(table->out, "%*.1f%%", GAP + SHARE_WIDTH - 1,
-               whole ? 100 * (double)measure(new) / (double)whole : 0);
+               whole ? 100 * (double)measure(after) / (double)whole : 0);
 }
 
 static void write_rows(const struct table *table, struct rows rows, size_t depth) {

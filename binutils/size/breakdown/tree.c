@@ -62,10 +62,10 @@ bool repeats_itself(const struct node *node) {
 
 /* The larger of the changes in the file and in memory. */
 static uint64_t any_change(const struct node *node) {
-  struct cost old = node->costs[SIDE_OLD];
-  struct cost new = node->costs[SIDE_NEW];
-  return max_u64(magnitude((int64_t)(new.file - old.file)),
-                 magnitude((int64_t)(new.memory - old.memory)));
+  struct cost before = node->costs[SIDE_OLD];
+  struct cost after = node->costs[SIDE_NEW];
+  return max_u64(magnitude((int64_t)(after.file - before.file)),
+                 magnitude((int64_t)(after.memory - before.memory)));
 }
 
 /* One child may have grown by what another has lost. */
