@@ -42,6 +42,12 @@ static void start_block(struct arena *arena, size_t size) {
 void *arena_allocate_in_new_block(struct arena *arena, size_t size) {
   if (size > PTRDIFF_MAX)
     out_of_memory();
+#ifdef FUZZING
+  /* Each request fills a block of its own, so that ASan sees an overrun. */
+  start_block(arena, sizeof(struct arena_block) + align_up(size, ARENA_ALIGNMENT));
+  arena->next = arena->end;
+  return arena->blocks + 1;
+#endif
   size_t next_size =
       arena->blocks ? min_u64(arena->blocks->size * 4, LARGEST_BLOCK_SIZE) : FIRST_BLOCK_SIZE;
   if (size < next_size / 2 || !arena->blocks) {

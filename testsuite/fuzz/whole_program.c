@@ -1,7 +1,7 @@
 /* Makes any of the programs a libFuzzer target. A program keeps its state in globals and exits on
    a fatal error, so each input runs the real main in a child, which hands its coverage back.
-   Link with --wrap=main,--wrap=_exit. FUZZ_ARGUMENTS holds the program's arguments, among which
-   `in`, with any extension, is the fuzzed file. */
+   Link with --wrap for main, _exit and mmap. FUZZ_ARGUMENTS holds the program's arguments, among
+   which `in`, with any extension, is the fuzzed file. */
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -21,6 +21,10 @@ int program_main(int argc, char **argv) __asm__("__real_main");
 int start_fuzzer(int argc, char **argv) __asm__("__wrap_main");
 _Noreturn void exit_at_once(int status) __asm__("__real__exit");
 _Noreturn void exit_with_coverage(int status) __asm__("__wrap__exit");
+void *map_anything(void *place, size_t size, int protection, int flags, int descriptor,
+                   off_t offset) __asm__("__real_mmap");
+void *map_no_input(void *place, size_t size, int protection, int flags, int descriptor,
+                   off_t offset) __asm__("__wrap_mmap");
 void send_reports_to(void *descriptor) __asm__("__sanitizer_set_report_fd");
 extern uint8_t counters[] __asm__("__start___sancov_cntrs");
 extern uint8_t counters_end[] __asm__("__stop___sancov_cntrs");
@@ -52,7 +56,18 @@ static void exit_before_the_fuzzer_notices(int status, void *unused) {
   exit_with_coverage(status);
 }
 
+/* An input that cannot be mapped is read into the heap, where ASan sees a read past its end. */
+void *map_no_input(void *place, size_t size, int protection, int flags, int descriptor,
+                   off_t offset) {
+  if (descriptor < 0 || protection != PROT_READ)
+    return map_anything(place, size, protection, flags, descriptor, offset);
+  errno = ENODEV;
+  return MAP_FAILED;
+}
+
 static _Noreturn void run_in_child(void) {
+  /* No other program, such as windres's preprocessor, is to be found and run on fuzzed text. */
+  setenv("PATH", "/nonexistent", 1);
   send_reports_to((void *)(intptr_t)dup(STDERR_FILENO));
   int nowhere = open("/dev/null", O_RDWR);
   for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
