@@ -1,7 +1,7 @@
 /* Makes any of the programs a libFuzzer target. A program keeps its state in globals and exits on
    a fatal error, so each input runs the real main in a child, which hands its coverage back.
-   Link with --wrap for main, _exit and mmap. FUZZ_ARGUMENTS holds the program's arguments, among
-   which `in`, with any extension, is the fuzzed file. */
+   Link with --wrap for main, _exit, mmap and open. FUZZ_ARGUMENTS holds the program's arguments,
+   among which `in`, with any extension, is the fuzzed file. */
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -25,6 +25,8 @@ void *map_anything(void *place, size_t size, int protection, int flags, int desc
                    off_t offset) __asm__("__real_mmap");
 void *map_no_input(void *place, size_t size, int protection, int flags, int descriptor,
                    off_t offset) __asm__("__wrap_mmap");
+int open_anything(const char *path, int flags, mode_t mode) __asm__("__real_open");
+int open_no_debug_file(const char *path, int flags, mode_t mode) __asm__("__wrap_open");
 void send_reports_to(void *descriptor) __asm__("__sanitizer_set_report_fd");
 extern uint8_t counters[] __asm__("__start___sancov_cntrs");
 extern uint8_t counters_end[] __asm__("__stop___sancov_cntrs");
@@ -63,6 +65,14 @@ void *map_no_input(void *place, size_t size, int protection, int flags, int desc
     return map_anything(place, size, protection, flags, descriptor, offset);
   errno = ENODEV;
   return MAP_FAILED;
+}
+
+/* A core or a log names the C library, whose debug file would take 50 times as long as the rest. */
+int open_no_debug_file(const char *path, int flags, mode_t mode) {
+  if (!strstr(path, "/usr/lib/debug/"))
+    return open_anything(path, flags, mode);
+  errno = ENOENT;
+  return -1;
 }
 
 static _Noreturn void run_in_child(void) {
