@@ -147,7 +147,7 @@ static void write_entry_text(const struct view *view, struct elf_dynamic_entry e
   bool is_64 = view->elf.encoding.is_64;
   struct label label;
   const char *name = tag_name(view, entry.tag, &label);
-  /* A name that passes its column is padded by as much as it passes it. */
+  /* As in GNU readelf, a name N characters too long for its column is followed by N spaces. */
   int padding = (is_64 ? 19 : 27) - (int)strlen(name);
   write_text(view->out, " 0x");
   write_hex_zeros(view->out, entry.tag, is_64 ? 16 : 8);

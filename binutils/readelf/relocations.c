@@ -110,7 +110,7 @@ static void write_symbol(const struct symbol_list *symbols, uint32_t index, stru
   bool is_64 = symbols->table.encoding.is_64;
   write_char(out, ' ');
   if (symbol.type == STT_GNU_IFUNC) {
-    /* The value is what a call to the function returns, so the column shows that call. */
+    /* An IFUNC's value is what its resolver returns, so the column shows "name()". */
     int width = is_64 ? 14 : 8;
     size_t used = write_clipped(out, symbol.name_offset ? name : "??", width);
     write_symbol_version(out, version);

@@ -94,7 +94,7 @@ static const struct section_flag section_flags[] = {
     {SHF_EXCLUDE, 'E', "EXCLUDE"},
 };
 
-/* GNU's own flags mean something only under the systems that took them up. */
+/* GNU's section flags have a meaning only for the OS ABIs that define them. */
 static bool has_meaning(const struct view *view, uint64_t bit) {
   uint8_t abi = view->elf.header.ident[EI_OSABI];
   if (abi == ELFOSABI_GNU || abi == ELFOSABI_FREEBSD)

@@ -146,7 +146,7 @@ static void write_symbol_version_cell(struct writer *out, const struct view *vie
   struct string name = string_of(version->name);
   write_char(out, '(');
   write_printable(out, name);
-  /* A name that passes its column is padded by as much as it passes it. */
+  /* As in GNU readelf, a name N characters too long for its column is followed by N spaces. */
   write_left(out, ")",
              name.length < NAME_WIDTH ? NAME_WIDTH - name.length : name.length - NAME_WIDTH);
 }
