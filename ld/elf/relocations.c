@@ -17,15 +17,21 @@ static bool is_packed(const struct link *link, const struct dynamic_relocation *
          relocation->section->form != FORM_FRAMES;
 }
 
-/* Where a PLT entry stands for an indirect function, every pointer to it has to agree. Otherwise
-   the loader calls its resolver, which may call through the PLT. The loader sets the PLT up only
-   after .rela.dyn, so IRELATIVE relocations go at the end of .rela.plt. */
+/* Where a PLT entry is the address of an indirect function, every pointer must lead to that entry.
+   Only the entry's own slot still gets what the resolver returns. */
+static bool points_to_plt_entry(const struct link *link,
+                                const struct dynamic_relocation *relocation) {
+  return relocation->value == DYNAMIC_RESOLVER && relocation->section != link->synthetic.plt_got &&
+         symbol_needs(relocation->symbol) & NEEDS_CANONICAL_PLT;
+}
+
+/* A resolver may call through the PLT, which the loader sets up only after .rela.dyn. So IRELATIVE
+   relocations go at the end of .rela.plt, where the target's loader allows it. */
 static void collect_others(struct link *link, struct input *input,
                            struct dynamic_relocation_list *all) {
   for (size_t i = 0; i < input->other_relocations.count; i++) {
     struct dynamic_relocation relocation = input->other_relocations.items[i];
-    if (relocation.value == DYNAMIC_RESOLVER &&
-        symbol_needs(relocation.symbol) & NEEDS_CANONICAL_PLT) {
+    if (points_to_plt_entry(link, &relocation)) {
       relocation.type = link->machine->dynamic.relative;
       relocation.value = DYNAMIC_ADDRESS;
       VECTOR_PUSH(&input->relative_relocations, relocation);
