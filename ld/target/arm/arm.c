@@ -68,7 +68,7 @@ static uint32_t platform_type(const struct link *link, uint32_t type) {
   return is_for_bare_metal(link) ? R_ARM_REL32 : R_ARM_GOT_PREL;
 }
 
-static uint32_t platform_types[2];
+static uint32_t platform_types[2]; /* Those of R_ARM_TARGET1 and R_ARM_TARGET2. */
 
 /* Code that is position-independent in its data (RWPI) has the static base in r9. */
 static bool counts_from_static_base(const struct relocation_type *type, uint32_t number) {
@@ -152,8 +152,12 @@ static void store(struct link *link, const struct site *site, uint8_t *field, ui
   }
   if (!type->size)
     return;
-  if (!keeps_mode_bit(site, type->field))
+  if (type->kind == RELOCATION_PLT && type->size == 2) {
+    arm_check_short_branch(link, site, destination);
+    destination &= ~UINT64_C(1);
+  } else if (!keeps_mode_bit(site, type->field)) {
     destination -= mode_bit_of(link, site->symbol);
+  }
   if (counts_from_static_base(type, site->type))
     destination -= static_base(link, site->symbol);
   /* Thumb's adr and its loads of literals count from a multiple of four. */

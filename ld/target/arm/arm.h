@@ -64,6 +64,9 @@ void arm_label_plt(struct link *link);
 
 /* Fills in a branch of SITE that may change state or need a veneer. */
 void arm_store_branch(struct link *link, const struct site *site, uint8_t *field);
+
+/* A 16-bit Thumb branch gets no veneer, so this refuses one whose DESTINATION is Arm code. */
+void arm_check_short_branch(struct link *link, const struct site *site, uint64_t destination);
 bool arm_add_veneers(struct link *link);
 
 /* Where the branch of SITE goes, which may be a veneer. The lowest bit is set for Thumb code. A

@@ -90,8 +90,15 @@ static uint32_t reach_of(enum arm_place place) {
 
 static unsigned pc_lead(bool is_thumb) { return is_thumb ? 4 : 8; }
 
-/* Only a function's symbol says which state it is for. For any other, an odd address can only be
-   Thumb code, and an even one is taken to be what the instruction was written for. */
+/* Whether the lowest bit of SYMBOL's address says which state its code is for. Scripts name the
+   routines of a ROM by plain addresses, and an even one is then Arm code, as in GNU ld. */
+static bool tells_state(const struct symbol *symbol) {
+  return symbol_is_function(symbol) || symbol_needs(symbol) & NEEDS_PLT ||
+         (symbol->is_assigned && !symbol->section);
+}
+
+/* For a symbol that does not tell its state, an odd address can only be Thumb code, and an even one
+   is taken to be what the instruction was written for. */
 static struct branch read_branch(const struct link *link, const struct site *site) {
   enum arm_place place = arm_type(link, site->type)->field;
   uint32_t instruction = arm_instruction_at(link, site, site->type);
@@ -104,7 +111,7 @@ static struct branch read_branch(const struct link *link, const struct site *sit
   uint64_t pc = site_address(site) & ~(uint64_t)(is_blx ? 3 : 0);
   branch.destination = pc_lead(branch.is_thumb) +
                        (symbol ? site_destination(link, site) : pc + (uint64_t)site->addend);
-  bool knows_state = symbol && (symbol_is_function(symbol) || symbol_needs(symbol) & NEEDS_PLT);
+  bool knows_state = symbol && tells_state(symbol);
   if (arm_processor.is_thumb_only || (!knows_state && branch.is_thumb != is_blx))
     branch.destination |= 1;
   return branch;
@@ -193,6 +200,12 @@ uint64_t arm_branch_target(const struct link *link, const struct site *site) {
 static bool calls_impossible_code(const struct link *link, const struct symbol *symbol) {
   return arm_processor.is_thumb_only && symbol->type == STT_FUNC && !(symbol->value & 1) &&
          is_placed_code(symbol->section) && !link->settings->allows_mismatch;
+}
+
+void arm_check_short_branch(struct link *link, const struct site *site, uint64_t destination) {
+  bool is_to_arm = tells_state(site->symbol) && !(destination & 1);
+  if (arm_processor.is_thumb_only ? calls_impossible_code(link, site->symbol) : is_to_arm)
+    report_site(link, site, "goes to Arm code, which a 16-bit branch can not enter; use b.w or bl");
 }
 
 void arm_store_branch(struct link *link, const struct site *site, uint8_t *field) {

@@ -81,9 +81,8 @@ void arm_branch_to_detours(const struct link *link, const struct input_section *
   }
 }
 
-/* Whether OFFSET is in Thumb code, at the start of an instruction. Only the second half of a wide
-   instruction can be mistaken for one, so it is enough to look back to a halfword that starts none.
- */
+/* Whether OFFSET is in Thumb code, at the start of an instruction. The second half of a wide
+   instruction may look like a first half, so this counts back over all halfwords that look so. */
 static bool starts_instruction(const struct link *link, struct key_list *mappings,
                                const struct input_section *section, uint64_t offset) {
   if (!mappings->count)
