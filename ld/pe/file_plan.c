@@ -114,7 +114,7 @@ static bool is_in_order(const uint8_t *entries, size_t count) {
   return true;
 }
 
-/* The unwinder searches .pdata by halves. */
+/* The unwinder does a binary search of .pdata. */
 static void sort_function_table(struct link *link) {
   struct output_section *output = find_output_section(link, ".pdata");
   if (!output || !output->index || output->type == SHT_NOBITS)

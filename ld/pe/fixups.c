@@ -80,6 +80,21 @@ static const char *obstacle(const struct link *link) {
   return link->pe->made.pseudo_relocations->output ? NULL : "the script discards the table for it";
 }
 
+/* Start-up code can store a variable's address in fewer than 64 bits only if its DLL is near. */
+static void warn_of_narrow_field(struct link *link, struct input *input) {
+  const struct dynamic_relocation_list *patches = &input->other_relocations;
+  for (const struct dynamic_relocation *at = patches->items; at < VECTOR_END(patches); at++) {
+    if (at->type == sizeof(uint64_t))
+      continue;
+    link_warning(link,
+                 "%s: variable `%s' is auto-imported into %u bits, which fails if its DLL is more "
+                 "than 2 GiB away; declare it __declspec(dllimport), or use -mcmodel=medium",
+                 describe_place(link, input, at->section->index, at->offset),
+                 shown_name(link, at->symbol), 8 * at->type);
+    return;
+  }
+}
+
 void size_pseudo_relocations(struct link *link) {
   const char *cause = obstacle(link);
   size_t count = 0;
@@ -92,6 +107,8 @@ void size_pseudo_relocations(struct link *link) {
           "%s: variable `%s' can't be auto-imported, since %s; declare it __declspec(dllimport)",
           describe_place(link, input, first->section->index, first->offset),
           shown_name(link, first->symbol), cause);
+    else
+      warn_of_narrow_field(link, input);
   }
   link->pe->made.pseudo_relocations->size = count ? (count + 1) * PSEUDO_ENTRY_SIZE : 0;
 }

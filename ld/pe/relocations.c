@@ -98,7 +98,7 @@ void attach_coff_relocations(struct link *link, struct input *input) {
   }
 }
 
-/* The entries are the linker's own copies. The field keeps what the object has in it. */
+/* Turns the linker's own copy of the relocation into a no-op, so the field keeps its addend. */
 static void cancel_relocation(const struct site *site) {
   uint8_t *entry = (uint8_t *)site->section->relocations + site->index * sizeof(Elf64_Rela);
   store_le32(entry + offsetof(Elf64_Rela, r_info), COFF_AMD64_ABSOLUTE);
@@ -111,7 +111,25 @@ static bool is_left_behind(const struct symbol *symbol) {
          group_has_lost(file, file->group_of_section[section_of_symbol(file, symbol->index)]);
 }
 
-/* A missing weak symbol is zero, which no distance can reach. Code tests a pointer to it first. */
+/* Turns `lea SYMBOL(%rip), REGISTER` into `mov $ADDEND, REGISTER`, if SITE is in one. The input is
+   mapped read-only, so the first change to SECTION makes a COPY of its bytes. */
+static void load_null_address(struct link *link, const struct site *site,
+                              struct input_section *section, uint8_t **copy) {
+  enum { LEAD = 3, REX_W = 0x48, REX_R = 4, LEA = 0x8d, MOVE_IMMEDIATE = 0xc7 };
+  enum { REGISTER_BITS = 0x38, RIP_RELATIVE = 0x05, DIRECT = 0xc0 };
+  const uint8_t *code = code_at(site, -LEAD, LEAD);
+  if (site->type != COFF_AMD64_REL32 || !(section->flags & SHF_EXECINSTR) || !code ||
+      (code[0] & ~REX_R) != REX_W || code[1] != LEA || (code[2] & ~REGISTER_BITS) != RIP_RELATIVE)
+    return;
+  if (!*copy)
+    section->data = *copy = arena_copy(link_arena(link), section->data, section->input_size);
+  /* The register moves from ModRM.reg to ModRM.rm, and its high bit from REX.R to REX.B. */
+  const uint8_t move[LEAD] = {REX_W | (code[0] & REX_R) >> 2, MOVE_IMMEDIATE,
+                              DIRECT | (code[2] & REGISTER_BITS) >> 3};
+  memcpy(*copy + site->offset - LEAD, move, LEAD);
+}
+
+/* A missing weak symbol is zero, which no distance can reach. Code tests its address first. */
 static void scan_unresolved(struct link *link, const struct site *site) {
   if (!is_left_behind(site->symbol) && is_worth_reporting(link, site))
     VECTOR_PUSH(&site->section->file->notable_references,
@@ -120,33 +138,39 @@ static void scan_unresolved(struct link *link, const struct site *site) {
     cancel_relocation(site);
 }
 
-/* The `type` of what is left to patch is the size of its field. */
-static void scan_site(struct link *link, const struct site *site) {
+/* Notes a pseudo-relocation or a base relocation for SITE, with its field's size for a `type`. */
+static void note_patches(const struct site *site) {
   struct input *input = site->section->file;
   struct symbol *symbol = site->symbol;
   struct dynamic_relocation patch = {site->section, site->offset, symbol, .type = site->rule.size};
-  if (UNLIKELY(symbol->state != SYMBOL_DEFINED)) {
-    scan_unresolved(link, site);
-    return;
-  }
   if (UNLIKELY(symbol->other & SYMBOL_AUTO_IMPORTED))
     VECTOR_PUSH(&input->other_relocations, patch);
   if (site->rule.kind == RELOCATION_ABSOLUTE)
     VECTOR_PUSH(&input->relative_relocations, patch);
 }
 
+static void scan_section(struct link *link, struct input_section *section) {
+  uint8_t *copy = NULL;
+  for (uint32_t i = 0; i < section->relocation_count; i++) {
+    struct site site;
+    read_site(link, section, i, &site);
+    if (site.rule.kind == RELOCATION_NONE)
+      continue;
+    if (LIKELY(site.symbol->state == SYMBOL_DEFINED)) {
+      note_patches(&site);
+    } else {
+      load_null_address(link, &site, section, &copy);
+      scan_unresolved(link, &site);
+    }
+  }
+}
+
 static void scan_object(struct link *link, struct input *input) {
   follow_locals(link, input);
   for (uint32_t i = 1; i < input->section_count; i++) {
-    const struct input_section *section = input->sections[i];
-    if (!section || !section->output || !(section->flags & SHF_ALLOC))
-      continue;
-    for (uint32_t j = 0; j < section->relocation_count; j++) {
-      struct site site;
-      read_site(link, section, j, &site);
-      if (site.rule.kind != RELOCATION_NONE)
-        scan_site(link, &site);
-    }
+    struct input_section *section = input->sections[i];
+    if (section && section->output && section->flags & SHF_ALLOC)
+      scan_section(link, section);
   }
 }
 
