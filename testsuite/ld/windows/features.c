@@ -12,6 +12,7 @@ static void *base = &__ImageBase;
 static char order[4];
 static _Thread_local int per_thread = 42;
 
+int replaced(void);
 __attribute__((weak)) int replaced(void) { return 1; }
 __attribute__((constructor(200))) static void second(void) { strcat(order, "b"); }
 __attribute__((constructor(101))) static void first(void) { strcat(order, "a"); }
