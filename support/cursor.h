@@ -11,8 +11,10 @@ struct cursor {
   bool big_endian, failed;
 };
 
+/* An empty span may be null, and C11 allows no sum with a null pointer, not even of zero. */
 static inline struct cursor cursor_over(struct span bytes, bool big_endian) {
-  return (struct cursor){bytes.data, bytes.data + bytes.size, big_endian, false};
+  const uint8_t *end = bytes.size ? bytes.data + bytes.size : bytes.data;
+  return (struct cursor){bytes.data, end, big_endian, false};
 }
 
 static inline size_t cursor_remaining(const struct cursor *cursor) {
@@ -33,8 +35,9 @@ static inline const uint8_t *cursor_take(struct cursor *cursor, uint64_t size) {
     cursor_fail(cursor);
     return NULL;
   }
-  cursor->pos += size;
-  return cursor->pos - size;
+  const uint8_t *start = cursor->pos;
+  cursor->pos = size ? start + size : start;
+  return start;
 }
 
 /* A cursor over BYTES that starts at OFFSET. It has failed if OFFSET is past the end. */
