@@ -14,7 +14,7 @@ struct veneer_form {
   uint8_t size;
   /* It serves one place. Any other serves every site with the same symbol and addend. */
   bool is_detour;
-  /* It cures an erratum that depends on offsets in a page, so its island must not change those of
+  /* It avoids an erratum that depends on offsets in a page, so its island must not change those of
      the code that follows. */
   bool keeps_page_offsets;
 };
@@ -28,7 +28,7 @@ struct veneer_need {
 struct veneer_need_list VECTOR(struct veneer_need);
 
 struct veneer {
-  struct veneer_need need; /* The first that it met. */
+  struct veneer_need need; /* Of the first site that asked for it. */
   const struct island *island;
   struct input_section *section; /* The island's. */
   uint64_t offset;

@@ -60,8 +60,9 @@ static uint32_t find_parents(struct grouping *grouping) {
   return most;
 }
 
-/* A section without symbols goes by its own name, and one with only local symbols has no rivals.
-   Nor has one that may not be duplicated: its symbols clash as any others do. */
+/* The signature is the section's leading global symbol or, without one, its name. The group is
+   never dropped as a duplicate if it has only local symbols, or if its selection is NODUPLICATES:
+   its symbols then clash as any others do. */
 static uint32_t add_group(const struct grouping *grouping, uint32_t section) {
   struct input *input = grouping->view->input;
   const struct section_facts *facts = &grouping->facts[section];

@@ -117,7 +117,7 @@ static inline uint32_t arm_instruction_at(const struct link *link, const struct 
                         link->encoding.big_endian);
 }
 
-/* Puts INSTRUCTION, of that kind too, in its place. Nothing is left to relocate. */
+/* Writes INSTRUCTION, which has TYPE's size, over the one at SITE, and drops the relocation. */
 static inline void arm_replace_instruction(const struct link *link, struct site *site,
                                            uint32_t type, uint32_t instruction) {
   uint8_t code[sizeof instruction];
@@ -126,7 +126,8 @@ static inline void arm_replace_instruction(const struct link *link, struct site 
   retype_site(link, site, R_ARM_NONE);
 }
 
-/* Types that stand for a shape of instruction. */
+/* Relocation types by which to load and store any instruction of a size: an Arm one, a 16-bit Thumb
+   one, or a 32-bit Thumb one. */
 enum { ARM_WORD = R_ARM_CALL, ARM_NARROW = R_ARM_THM_JUMP11, ARM_WIDE = R_ARM_THM_CALL };
 
 #define ARM_MOV_R0_R0 0xe1a00000U

@@ -187,7 +187,7 @@ static void merge_agreeing(const struct pair *pair, enum arm_tag tag, unsigned n
     report_clash(pair, reaction, tag, problem);
 }
 
-/* For these, 1 asks for more than 2 does. */
+/* For these tags, the value 1 is a stricter demand than 2, so it wins. */
 static void merge_demands(const struct pair *pair) {
   static const enum arm_tag tags[] = {ARM_TAG_ABI_PCS_GOT_USE, ARM_TAG_ABI_FP_DENORMAL,
                                       ARM_TAG_ABI_ALIGN_NEEDED};
@@ -260,8 +260,8 @@ static void check_header(struct link *link, const struct input *input) {
   merged.abi_version = (uint32_t)max_u64(merged.abi_version, version);
 }
 
-/* The ARM1176 may go wrong in a blx to Thumb code, so by default no link that could run on it has
-   one. */
+/* The ARM1176 has an erratum in a blx to Thumb code. So by default has_blx is false for every
+   architecture whose code it can run. */
 static struct arm_processor describe_processor(void) {
   uint64_t architecture = min_u64(so_far(ARM_TAG_CPU_ARCH), ARM_CPU_ARCH_V9_A);
   uint64_t profile = so_far(ARM_TAG_CPU_ARCH_PROFILE);

@@ -50,7 +50,8 @@ static void rewrite(struct link *link, struct site *site, enum tls_model model) 
 
 static bool is_thumb_sequence(const struct site *word) { return word->addend & 1; }
 
-/* With an addend that has this taken off, the word counts from the pc that its `add` sees. */
+/* How far the pc that the sequence's `add` reads is past the place that the addend counts from: 8
+   in Arm code, and in Thumb code 4, plus the addend's Thumb bit. */
 static int64_t pc_bias(const struct site *word) { return is_thumb_sequence(word) ? 5 : 8; }
 
 void arm_relax_tls(struct link *link, struct site *site, enum tls_model model) {

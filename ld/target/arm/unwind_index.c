@@ -89,7 +89,8 @@ static bool find_code_relocation(struct link *link, const struct input_section *
   return false;
 }
 
-/* Adds an entry for the end of the last code that has any, unless that cannot be unwound either. */
+/* Appends an EXIDX_CANTUNWIND entry for the address where the last indexed code ends, unless the
+   last entry is one already. */
 static void end_coverage(struct walk *walk) {
   struct link *link = walk->link;
   struct input_section *index = walk->last_index;
