@@ -2,7 +2,7 @@
 # shellcheck shell=bash disable=SC2154 # The folders and $only are set by bench/run.
 
 most_runs=21
-microseconds_per_command=2000000
+microseconds_per_command=1000000
 
 # The commands that do TOOL's job for TRIPLE, one to a line, whether or not they are installed.
 peers_of() {
@@ -73,13 +73,13 @@ print_comparison_heading() {
 
 print_comparison() {
   local name=$1 best=1 gnu=0 i
-  [[ ${commands[1]} != @(gcc|gcov|*-linux-gnu-|*-mingw32-)* ]] || gnu=${medians[1]}
+  [[ ${commands[1]} != @(gcc|gcov|*-linux-gnu-|*-gnueabihf-|*-mingw32-)* ]] || gnu=${medians[1]}
   for i in "${!commands[@]}"; do
     if ((i > 0 && medians[i] < medians[best])); then best=$i; fi
   done
   printf '%s\t' "$name" "${medians[0]}" "${commands[best]%% *}" "${medians[best]}" "$gnu" \
     "${memory[0]}" "${memory[best]}" | sed 's/\t$/\n/' | tee -a "$results" | awk -F '\t' '{
-      sub(/.*-(linux-gnu|mingw32)-/, "GNU ", $3)
+      sub(/.*-(linux-gnu|gnueabihf|mingw32)-/, "GNU ", $3)
       printf "| %s | %.1f ms | %s, %.1f ms | %.1f× | %s | %d and %d MiB |\n",
         $1, $2 / 1000, $3, $4 / 1000, $4 / $2, $5 ? sprintf("%.1f×", $5 / $2) : "-", $6, $7 }'
 }

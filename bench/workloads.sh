@@ -122,9 +122,9 @@ link_job() {
   compare "$name" ld "${words[@]}"
 }
 
-inspecting_jobs() {
+# What people wait for most. These make the chart.
+main_jobs() {
   job "objdump -d, cc1plus" objdump -d "$cc1plus"
-  job "objdump -dr, libc.a" objdump -dr "$libc"
   job "readelf -aW, libLLVM.so" readelf -aW "$libllvm"
   job "readelf -wi, python" readelf --debug-dump=info "$python"
   job "nm -C, LLVM's archives" nm -C "${llvm_archives[@]}"
@@ -132,15 +132,26 @@ inspecting_jobs() {
     job "addr2line, 100,000 addresses" addr2line -afi -e "$python"
   stdin=$(input names mangled_names) job "c++filt, LLVM's names" c++filt
   job "strings, libLLVM.so" strings -a "$libllvm"
-  job "strings -el, python" strings -el "$python"
-  job "size -t, LLVM's archives" size -t "${llvm_archives[@]}"
-  job "objdump -x, libpython.a" objdump -x "${python_archives[0]}"
-  job "nm -D, libLLVM.so" nm -D "$libllvm"
-}
-
-building_jobs() {
   job "strip -g, libpython.a" strip -g -o out "${python_archives[0]}"
   job "ar rcs, LLVM's objects" ar rcs out "@$(input objects llvm_objects)"
+  job "as, C at -O2 -g" as -o out "$(input duktape.s gcc -w -O2 -g -S -o - "$duktape")"
+  job "as, C++ at -O0 -g" as -o out \
+    "$(input gtest.s g++ -g -S -o - -I"$gtest" -I"$gtest/include" "$gtest/src/gtest-all.cc")"
+  link_job "ld, static hello" gcc -static "$(input hello.o hello_object gcc)"
+  link_job "ld, python with debug info" "${python_link[@]}"
+  link_job "ld, libLLVM.so" "${llvm_link[@]}"
+  job "cc -c, a JavaScript engine" cc -w -c "$duktape" -o out
+}
+
+inspecting_jobs() {
+  job "objdump -dr, libc.a" objdump -dr "$libc"
+  job "objdump -x, libpython.a" objdump -x "${python_archives[0]}"
+  job "nm -D, libLLVM.so" nm -D "$libllvm"
+  job "strings -el, python" strings -el "$python"
+  job "size -t, LLVM's archives" size -t "${llvm_archives[@]}"
+}
+
+editing_jobs() {
   edited=${python_archives[0]} job "ranlib, libpython.a" ranlib out
   edited=${python_archives[0]} job "ar r, one member" ar r out "$python_folder/python.o"
   job "objcopy to zstd, python" objcopy --compress-debug-sections=zstd "$python" out
@@ -148,15 +159,6 @@ building_jobs() {
   job "objcopy from zlib, python" objcopy --decompress-debug-sections \
     "$(input python.zlib packed "$python")" out
   job "objcopy to ihex, python" objcopy -O ihex -j .text "$python" out
-  job "as, C at -O2 -g" as -o out "$(input duktape.s gcc -w -O2 -g -S -o - "$duktape")"
-  job "as, C++ at -O0 -g" as -o out \
-    "$(input gtest.s g++ -g -S -o - -I"$gtest" -I"$gtest/include" "$gtest/src/gtest-all.cc")"
-  link_job "ld, static hello" gcc -static "$(input hello.o hello_object gcc)"
-  link_job "ld, python with debug info" "${python_link[@]}"
-  link_job "ld, libLLVM.so" "${llvm_link[@]}"
-  linking_option_jobs
-  indexing_jobs
-  job "cc -c, a JavaScript engine" cc -w -c "$duktape" -o out
 }
 
 # cross_jobs TRIPLE [FEATURES]: FEATURES are what llvm-mc needs to be told and GNU as does not.
@@ -217,9 +219,11 @@ windows_linking_jobs() {
     -Wl,--no-whole-archive
 }
 
-large_jobs() {
+feature_jobs() {
   inspecting_jobs
-  building_jobs
+  editing_jobs
+  linking_option_jobs
+  indexing_jobs
   coverage_jobs
   packaging_job
   windows_compiling_jobs

@@ -103,10 +103,8 @@ static const char closing_sections[] =
 
 void write_manual_page(struct writer *out, const struct command *command) {
   write_heading(out, command);
-  if (command->manual) {
-    write_description(out, command->manual);
-    write_examples(out, command->manual);
-  }
+  write_description(out, command->manual);
+  write_examples(out, command->manual);
   write_text(out, ".SH OPTIONS\n");
   struct option_texts options = documented_options(command, &(struct arena){0});
   for (size_t i = 0; i < options.count; i++)
@@ -114,7 +112,6 @@ void write_manual_page(struct writer *out, const struct command *command) {
   write_text(out, ".TP\n\\fB@\\fIFILE\\fR\nRead more arguments from FILE\n");
   if (command->write_help_footer)
     write_footer(out, command);
-  if (command->manual)
-    write_exit_statuses(out, command->manual);
+  write_exit_statuses(out, command->manual);
   write_text(out, closing_sections);
 }
