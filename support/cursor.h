@@ -11,10 +11,8 @@ struct cursor {
   bool big_endian, failed;
 };
 
-/* An empty span may be null, and C11 allows no sum with a null pointer, not even of zero. */
 static inline struct cursor cursor_over(struct span bytes, bool big_endian) {
-  const uint8_t *end = bytes.size ? bytes.data + bytes.size : bytes.data;
-  return (struct cursor){bytes.data, end, big_endian, false};
+  return (struct cursor){bytes.data, bytes_after(bytes.data, bytes.size), big_endian, false};
 }
 
 static inline size_t cursor_remaining(const struct cursor *cursor) {
@@ -36,7 +34,7 @@ static inline const uint8_t *cursor_take(struct cursor *cursor, uint64_t size) {
     return NULL;
   }
   const uint8_t *start = cursor->pos;
-  cursor->pos = size ? start + size : start;
+  cursor->pos = bytes_after(start, size);
   return start;
 }
 

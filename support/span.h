@@ -12,6 +12,11 @@ struct span {
   size_t size;
 };
 
+/* An empty span may be null, and C11 allows no sum with a null pointer, not even of zero. */
+static inline const uint8_t *bytes_after(const uint8_t *start, uint64_t count) {
+  return count ? start + count : start;
+}
+
 static inline bool span_holds(struct span whole, uint64_t offset, uint64_t size) {
   return offset <= whole.size && size <= whole.size - offset;
 }
@@ -20,7 +25,8 @@ static inline bool span_holds(struct span whole, uint64_t offset, uint64_t size)
 static inline bool span_slice(struct span whole, uint64_t offset, uint64_t size,
                               struct span *part) {
   bool inside = span_holds(whole, offset, size);
-  *part = inside ? (struct span){whole.data + offset, size} : (struct span){whole.data, 0};
+  *part =
+      inside ? (struct span){bytes_after(whole.data, offset), size} : (struct span){whole.data, 0};
   return inside;
 }
 
@@ -34,7 +40,7 @@ static inline bool span_table(struct span whole, uint64_t offset, uint64_t count
 /* Everything from OFFSET on; empty if OFFSET is past the end. */
 static inline struct span span_from(struct span whole, uint64_t offset) {
   size_t skipped = offset < whole.size ? offset : whole.size;
-  return (struct span){whole.data + skipped, whole.size - skipped};
+  return (struct span){bytes_after(whole.data, skipped), whole.size - skipped};
 }
 
 /* The NUL-terminated string at OFFSET, or null if it does not end inside TABLE.

@@ -29,6 +29,9 @@ static void test_cursors(void) {
   check("a failure sticks", cursor_u8(&little) == 0 && cursor_at_end(&little));
   struct cursor unended = cursor_at(sample, 6, false);
   check("an unended string fails", same_text(cursor_string(&unended), "") && unended.failed);
+  struct span part;
+  check("a null span has empty parts", span_slice((struct span){0}, 0, 0, &part) &&
+                                           part.size == 0 && span_from(part, 4).size == 0);
   struct cursor absent = cursor_at((struct span){0}, 0, false);
   check("a null span reads as an empty one",
         !absent.failed && cursor_at_end(&absent) && cursor_u32(&absent) == 0 && absent.failed);
