@@ -171,6 +171,8 @@ cross_jobs() {
     "$(input "duktape-$machine.s" "$triple-gcc" -w -O2 -g -S -o - "$duktape")"
   link_job "ld, $machine static hello" "$triple-gcc" -static \
     "$(input "hello-$machine.o" hello_object "$triple-gcc")"
+  link_job "ld, $machine libstdc++" "$triple-g++" -static "$inputs/hello-$machine.o" \
+    -Wl,--whole-archive -lstdc++ -Wl,--no-whole-archive
 }
 
 exports_of() { printf 'LIBRARY %s\nEXPORTS\n' "${1##*/}" && nm -gj --defined-only "$1" | grep '^_Z'; }

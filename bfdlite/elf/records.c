@@ -148,6 +148,8 @@ struct elf_section elf_decode_section(struct elf_encoding encoding, const uint8_
                         (struct elf_section){0});
   if (!encoding.big_endian)
     return move_section(decoding((struct elf_encoding){0}, at), (struct elf_section){0});
+  if (!encoding.big_endian)
+    return move_section(decoding((struct elf_encoding){0}, at), (struct elf_section){0});
   return move_section(decoding(encoding, at), (struct elf_section){0});
 }
 

@@ -230,7 +230,7 @@ void load_inputs(struct link *link) {
 }
 
 void fit_to_input_size(struct link *link) {
-  enum { LARGE_LINK = 16 << 20, INPUT_PER_HEAP_BYTE = 8 };
+  enum { LARGE_LINK = 4 << 20, INPUT_PER_HEAP_BYTE = 8 };
   if (link->input_size < SMALLEST_SHARED_WORK)
     parallel_limit(1);
   if (link->input_size >= LARGE_LINK)
