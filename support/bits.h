@@ -50,4 +50,9 @@ static inline bool fits_unsigned(uint64_t value, unsigned width) {
   return value <= low_bits(width);
 }
 
+/* Whether VALUE fits WIDTH bits as a signed number or as an unsigned one. */
+static inline bool fits_either_way(uint64_t value, unsigned width) {
+  return fits_signed((int64_t)value, width) || fits_unsigned(value, width);
+}
+
 #endif

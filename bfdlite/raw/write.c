@@ -139,7 +139,7 @@ static ALWAYS_INLINE void write_record(struct emitter *emitter, struct string ma
 
 /* A 64-bit file may give a 32-bit address with its sign extended. */
 static bool check_32_bits(const struct emitter *emitter, const struct raw_block *block) {
-  if ((fits_unsigned(block->address, 32) || fits_signed((int64_t)block->address, 32)) &&
+  if (fits_either_way(block->address, 32) &&
       block->bytes.size <= (UINT64_C(1) << 32) - (uint32_t)block->address)
     return true;
   return FAIL(emitter->error, "section '%s' at %#" PRIx64 " is out of range for 32-bit records",

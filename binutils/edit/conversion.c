@@ -134,21 +134,18 @@ bool convert_to_target(struct edit *edit) {
   return true;
 }
 
-static bool fits_elf32(uint64_t value) {
-  return fits_unsigned(value, 32) || fits_signed((int64_t)value, 32);
-}
-
 /* The name of a section or a symbol that has a number too wide for ELF32, or null. */
 static const char *find_wide_value(const struct image *image) {
   for (size_t i = 1; i < image->sections.count; i++) {
     const struct image_section *section = &image->sections.items[i];
-    if (!section->is_removed && (!fits_elf32(section->address) ||
-                                 !fits_elf32(section->load_address) || section->size > UINT32_MAX))
+    if (!section->is_removed &&
+        (!fits_either_way(section->address, 32) || !fits_either_way(section->load_address, 32) ||
+         section->size > UINT32_MAX))
       return section->name;
   }
   for (size_t i = 1; i < image->symbols.count; i++) {
     const struct image_symbol *symbol = &image->symbols.items[i];
-    if (!symbol->is_removed && (!fits_elf32(symbol->value) || symbol->size > UINT32_MAX))
+    if (!symbol->is_removed && (!fits_either_way(symbol->value, 32) || symbol->size > UINT32_MAX))
       return symbol->name;
   }
   return NULL;

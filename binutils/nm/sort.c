@@ -51,10 +51,7 @@ static void sort_run(struct sort_key *keys, size_t count) {
 }
 
 static size_t tie_length(const struct sort_key *keys, size_t count) {
-  size_t length = 1;
-  while (length < count && keys[length].key == keys[0].key)
-    length++;
-  return length;
+  return skip_equal_keys(keys, count, 1, keys[0].key);
 }
 
 static void sort_by_name(struct sorter *sorter, struct sort_key *keys, size_t count) {

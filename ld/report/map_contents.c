@@ -31,12 +31,6 @@ static struct symbol_list list_map_symbols(const struct link *link) {
   return index;
 }
 
-static size_t end_of_run(const struct map_index *index, size_t first, uint64_t key) {
-  while (first < index->count && index->keys[first].key == key)
-    first++;
-  return first;
-}
-
 struct map_index index_map_symbols(struct link *link) {
   struct symbol_list all = list_map_symbols(link);
   struct map_index index = {ARENA_ARRAY(link_arena(link), struct sort_key, all.count),
@@ -45,7 +39,7 @@ struct map_index index_map_symbols(struct link *link) {
     index.keys[i] = (struct sort_key){(uintptr_t)all.items[i]->section, i};
   sort_keys(index.keys, index.count);
   for (size_t first = 0, end; first < index.count; first = end) {
-    end = end_of_run(&index, first, index.keys[first].key);
+    end = skip_equal_keys(index.keys, index.count, first, index.keys[first].key);
     sort_stable(index.keys + first, end - first, sizeof *index.keys, compare_places,
                 (void *)all.items);
   }
@@ -57,8 +51,8 @@ struct map_index index_map_symbols(struct link *link) {
 
 struct symbol_list symbols_in(const struct map_index *index, const struct input_section *section) {
   size_t first = count_keys_below(index->keys, index->count, (uintptr_t)section);
-  return (struct symbol_list){index->symbols + first,
-                              end_of_run(index, first, (uintptr_t)section) - first, 0};
+  size_t end = skip_equal_keys(index->keys, index->count, first, (uintptr_t)section);
+  return (struct symbol_list){index->symbols + first, end - first, 0};
 }
 
 static bool holds_contents(const struct elf_section *header) {

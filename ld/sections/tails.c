@@ -55,19 +55,14 @@ static void make_keys(void *context, size_t task) {
     sort->keys[i] = (struct sort_key){rough_key(sort, sort->tails[i].text), i};
 }
 
-static size_t end_of_run(const struct tail_sort *sort, size_t first) {
-  size_t end = first + 1;
-  while (end < sort->count && sort->keys[end].key == sort->keys[first].key)
-    end++;
-  return end;
-}
-
 /* A task starts where a run of equal keys does. */
 static void divide_runs(const struct tail_sort *sort, size_t task_count) {
   for (size_t task = 1; task < task_count; task++) {
     size_t start = task * KEYS_PER_TASK;
     size_t previous = sort->task_starts[task - 1];
-    sort->task_starts[task] = previous >= start ? previous : end_of_run(sort, start - 1);
+    sort->task_starts[task] = previous >= start ? previous
+                                                : skip_equal_keys(sort->keys, sort->count, start,
+                                                                  sort->keys[start - 1].key);
   }
   sort->task_starts[task_count] = sort->count;
 }
@@ -76,8 +71,7 @@ static void sort_runs(void *context, size_t task) {
   const struct tail_sort *sort = context;
   size_t stop = sort->task_starts[task + 1];
   for (size_t first = sort->task_starts[task], end; first < stop; first = end) {
-    for (end = first + 1; end < stop && sort->keys[end].key == sort->keys[first].key;)
-      end++;
+    end = skip_equal_keys(sort->keys, stop, first, sort->keys[first].key);
     sort_stable(sort->keys + first, end - first, sizeof *sort->keys, compare_tails, context);
   }
 }

@@ -27,10 +27,6 @@ static uint64_t value_of(const struct image *image, const struct image_symbol *s
   return symbol->value - (is_address ? image->sections.items[symbol->section].address : 0);
 }
 
-static bool fits_32_bits(uint64_t value) {
-  return fits_unsigned(value, 32) || fits_signed((int64_t)value, 32);
-}
-
 /* Nothing needs the symbols of an image, so one that COFF cannot express is just left out. */
 static bool number_symbols(struct coff_tables *tables) {
   const struct image *image = tables->image;
@@ -42,7 +38,7 @@ static bool number_symbols(struct coff_tables *tables) {
     tables->symbol_numbers[i] = COFF_NO_SYMBOL;
     if (symbol->is_removed)
       continue;
-    if (has_place && fits_32_bits(value_of(image, symbol))) {
+    if (has_place && fits_either_way(value_of(image, symbol), 32)) {
       tables->symbol_numbers[i] = (uint32_t)count;
       count += 1U + auxiliary_count(image, symbol);
     } else if (tables->kind != COFF_IMAGE) {

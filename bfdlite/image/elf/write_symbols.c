@@ -10,10 +10,6 @@
 /* How much of a 32-bit relocation's info field the symbol has. */
 enum { ELF32_SYMBOL_BITS = 24 };
 
-static bool fits_either_way(uint64_t value) {
-  return fits_signed((int64_t)value, 32) || fits_unsigned(value, 32);
-}
-
 static void number_symbols(struct file_plan *plan, bool local) {
   const struct image_symbol_list *symbols = &plan->image->symbols;
   for (uint32_t i = 1; i < symbols->count; i++) {
@@ -144,7 +140,7 @@ bool plan_make_relocations(const struct file_plan *plan, struct planned_section 
     relocation.symbol = plan->symbol_numbers[index];
     if (relocation.symbol > most_symbols)
       return FAIL(plan->error, "too many symbols for the limit of 32-bit relocations");
-    if (!image->encoding.is_64 && !fits_either_way((uint64_t)relocation.addend))
+    if (!image->encoding.is_64 && !fits_either_way((uint64_t)relocation.addend, 32))
       return FAIL(plan->error, "a relocation's addend in '%s' is too large for ELF32",
                   source->name);
     relocation = image_reorder_relocation(image, relocation);

@@ -173,8 +173,7 @@ static void claim_parts(struct claimer *claimer, size_t section) {
   if (parted_sections[section].has_tables)
     include_headers(claimer, parted_sections[section].kind, starts, count);
   for (size_t first = 0, end = 0; first < count; first = end) {
-    while (end < count && starts[end].key == starts[first].key)
-      end++;
+    end = skip_equal_keys(starts, count, first, starts[first].key);
     uint64_t length = end < count ? starts[end].key - starts[first].key : UINT64_MAX;
     add_claim(claimer->ledger, region, starts[first].key, length,
               &claimer->owners[starts[first].item]);

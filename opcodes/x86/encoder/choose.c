@@ -39,7 +39,7 @@ static bool immediate_fits(const struct request *request, const struct x86_form 
     return fits_signed(value, 8U * type->size);
   /* One of the operation's own size is cut to fit, with a warning. */
   return (type->size == form->size && !(form->layout & X86_FAR)) ||
-         fits_signed(value, 8U * type->size) || fits_unsigned((uint64_t)value, 8U * type->size);
+         fits_either_way((uint64_t)value, 8U * type->size);
 }
 
 /* In 64-bit mode this form is the longer one, unless it is asked for or nothing else will do. */
