@@ -14,7 +14,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_ARGUMENTS = 64, MOST_SECONDS = 20, MOST_KIBIBYTES = 2 << 20, MOST_OUTPUT = 256 << 20 };
+enum {
+  MOST_ARGUMENTS = 64,
+  MOST_SECONDS = 20,
+  MOST_WAIT = 600,
+  MOST_KIBIBYTES = 2 << 20,
+  MOST_OUTPUT = 256 << 20,
+};
 
 /* The linker and the sanitizers choose these names. */
 int program_main(int argc, char **argv) __asm__("__real_main");
@@ -85,8 +91,11 @@ static _Noreturn void run_in_child(void) {
   on_exit(exit_before_the_fuzzer_notices, NULL);
   setrlimit(RLIMIT_FSIZE, &(struct rlimit){MOST_OUTPUT, MOST_OUTPUT});
   signal(SIGXFSZ, SIG_IGN);
+  /* A loop is judged by processor time, so that a busy machine gives no false finding. The alarm
+     catches a program that waits for ever. */
+  setrlimit(RLIMIT_CPU, &(struct rlimit){MOST_SECONDS, MOST_SECONDS});
   signal(SIGALRM, SIG_DFL);
-  alarm(MOST_SECONDS);
+  alarm(MOST_WAIT);
   exit(program_main(argument_count, arguments));
 }
 
