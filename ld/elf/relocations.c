@@ -11,10 +11,12 @@ static uint64_t place_of(const struct dynamic_relocation *relocation) {
   return relocation->section->output ? address_in(relocation->section, relocation->offset) : 0;
 }
 
+/* RELR holds only aligned places. One in .eh_frame, or in code that may shrink, has yet to move. */
 static bool is_packed(const struct link *link, const struct dynamic_relocation *relocation) {
   return link->settings->packs_relative && relocation->offset % link->word_size == 0 &&
          section_alignment(relocation->section) >= link->word_size &&
-         relocation->section->form != FORM_FRAMES;
+         relocation->section->form != FORM_FRAMES &&
+         !(link->target->relaxes_code && relocation->section->flags & SHF_EXECINSTR);
 }
 
 /* Where a PLT entry is the address of an indirect function, every pointer must lead to that entry.

@@ -133,7 +133,8 @@ static bool is_inside_its_section(const struct round *round, const struct site *
                      is_laid_out_before(round->link, home->output, site->section->output));
 }
 
-/* One upper part may serve several low parts, so all the rest of the object has to be in reach. */
+/* Whether a 12-bit offset from x0 or from gp reaches the destination. One upper part may serve
+   several low parts, so all the rest of the object has to be in reach too. */
 static bool is_near_a_base(const struct round *round, const struct site *site) {
   const struct symbol *symbol = site->symbol;
   const struct symbol *pointer = round->global_pointer;
@@ -151,7 +152,7 @@ static bool is_near_a_base(const struct round *round, const struct site *site) {
   return fits_signed(with_margin(distance, padding + rest), RISCV_LOW_BITS);
 }
 
-/* Later layout may move data up by a page, and by another for its read-only part. */
+/* Later layout may move data up by a page, and by another to align the end of RELRO. */
 static bool fits_short_lui(const struct round *round, const struct site *site) {
   const struct link *link = round->link;
   int64_t upper = riscv_upper_part(as_signed(link, site_destination(link, site)));
@@ -162,8 +163,20 @@ static bool fits_short_lui(const struct round *round, const struct site *site) {
          riscv_field_holds(RISCV_FIELD_SHORT_UPPER, (int64_t)((uint64_t)upper + slack));
 }
 
+/* Compilers let %lo(x+4) share the lui of %hi(x) if x is aligned enough. Where x has no size, that
+   lui may be deleted although x+4 lies in the margin, and then the low part has to follow it. */
+static bool may_have_lost_lui(const struct round *round, const struct site *low) {
+  const struct input_section *home = low->symbol->section;
+  if (low->type == R_RISCV_HI20 || !home || low->addend <= 0)
+    return false;
+  uint64_t excess = site_destination(round->link, low) % section_alignment(home);
+  struct site upper = *low;
+  upper.addend -= (int64_t)min_u64(excess, (uint64_t)low->addend);
+  return is_near_a_base(round, &upper);
+}
+
 static void relax_absolute(const struct round *round, const struct site *site) {
-  bool is_near = is_near_a_base(round, site);
+  bool is_near = is_near_a_base(round, site) || may_have_lost_lui(round, site);
   if (is_near && site->type == R_RISCV_HI20)
     remove_instruction(round, site);
   else if (is_near)
@@ -272,7 +285,7 @@ static void shorten_code(const struct round *round) {
   }
 }
 
-/* The addend is the size of the padding, which is just short of the alignment. */
+/* R_RISCV_ALIGN's addend is the size of its padding. The alignment is the next power of two. */
 static void trim_padding(const struct round *round) {
   struct shrinkable *shrinkable = round->shrinkable;
   const struct input_section *section = shrinkable->section;

@@ -122,6 +122,14 @@ static int64_t settle_instruction(struct link *link, const struct site *site, ui
       return value;
     *field |= AUIPC_TO_LUI;
     return (int64_t)destination;
+  case R_RISCV_GOT_HI20:
+  case R_RISCV_TLS_GOT_HI20:
+  case R_RISCV_TLS_GD_HI20:
+  case RISCV_TLSDESC_HI20:
+    if (site->addend)
+      report_site(link, site,
+                  "has an addend, which its GOT slot can not hold; add that to the loaded address");
+    return value;
   case R_RISCV_CALL:
   case R_RISCV_CALL_PLT:
     if (!symbol_is_undefined_weak(site->symbol) || symbol_needs(site->symbol) & NEEDS_PLT)

@@ -81,15 +81,30 @@ static void list_strays(const struct shrinkable_list *list, const struct input *
       list_symbol(list, input->symbols[i]);
 }
 
+static void list_text_relocations(const struct shrinkable_list *list,
+                                  const struct dynamic_relocation_list *relocations) {
+  for (size_t i = 0; i < relocations->count; i++) {
+    struct dynamic_relocation *relocation = &relocations->items[i];
+    struct shrinkable *shrinkable = shrinkable_of(list, relocation->section);
+    if (shrinkable)
+      VECTOR_PUSH(&shrinkable->text_relocations,
+                  (struct moving_relocation){relocation, relocation->offset});
+  }
+}
+
 void find_shrinkables(struct link *link, struct shrinkable_list *list) {
   visit_statements(link, list_rule, list);
   struct preparation preparation = {link, list,
                                     ARENA_ARRAY(link_arena(link), bool, link->objects.count)};
   parallel_for(list->count, make_copies, &preparation);
   parallel_for(link->objects.count, list_locals, &preparation);
-  for (size_t i = 0; i < link->objects.count; i++)
+  for (size_t i = 0; i < link->objects.count; i++) {
     if (preparation.has_strays[i])
       list_strays(list, link->objects.items[i]);
+    list_text_relocations(list, &link->objects.items[i]->relative_relocations);
+  }
+  list_text_relocations(list, &link->tables.other_relocations);
+  list_text_relocations(list, &link->tables.plt_relocations);
   for (size_t i = 0; i < link->symbols.count; i++)
     list_symbol(list, link->symbols.items[i]);
 }
@@ -105,6 +120,8 @@ void restore_shrinkables(const struct link *link, const struct shrinkable_list *
       it->symbols.items[i].symbol->value = it->symbols.items[i].value;
       it->symbols.items[i].symbol->size = it->symbols.items[i].size;
     }
+    for (size_t i = 0; i < it->text_relocations.count; i++)
+      it->text_relocations.items[i].relocation->offset = it->text_relocations.items[i].offset;
     it->relaxed.count = 0;
     it->is_exhausted = it->is_compressed = false;
   }
@@ -161,7 +178,7 @@ static void move_code(struct shrinkable *shrinkable) {
   }
 }
 
-/* An entry starts with its offset. */
+/* Only r_offset changes, which is the first word of an entry. */
 static void move_relocations(const struct link *link, struct shrinkable *shrinkable) {
   size_t size = elf_relocation_entry_size(link->encoding, true);
   const struct cut *cut = shrinkable->cuts.items;
@@ -189,6 +206,10 @@ uint64_t make_cuts(const struct link *link, struct shrinkable *shrinkable) {
     if (symbol->size)
       symbol->size = moved(shrinkable, symbol->value + symbol->size, &last) - start;
     symbol->value = start;
+  }
+  for (size_t i = 0; i < shrinkable->text_relocations.count; i++) {
+    struct dynamic_relocation *relocation = shrinkable->text_relocations.items[i].relocation;
+    relocation->offset = moved(shrinkable, relocation->offset, &last);
   }
   shrinkable->section->size = shrinkable->section->input_size -= saving;
   VECTOR_RELEASE(&shrinkable->cuts);

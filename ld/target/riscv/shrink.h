@@ -6,7 +6,7 @@
 
 struct cut {
   uint64_t offset, size;
-  uint64_t before; /* The sum of the earlier sizes. */
+  uint64_t before; /* How many bytes the earlier cuts remove. */
 };
 
 /* A symbol of the section, and what it was in the input. */
@@ -15,21 +15,28 @@ struct moving_symbol {
   uint64_t value, size;
 };
 
+/* A relocation that the loader applies within the section, and its offset in the input. */
+struct moving_relocation {
+  struct dynamic_relocation *relocation;
+  uint64_t offset;
+};
+
 struct shrinkable {
   struct input_section *section;
   uint8_t *code, *relocations; /* Copies of the section's own, if it can shrink at all. */
   struct span input_code;
   const uint8_t *input_relocations;
   struct VECTOR(struct moving_symbol) symbols;
+  struct VECTOR(struct moving_relocation) text_relocations;
   struct VECTOR(struct cut) cuts;
   struct VECTOR(uint32_t) relaxed; /* The relocations whose reach has been made shorter. */
   bool has_alignments, has_low_parts;
   bool is_exhausted;       /* No instruction is left that could be shorter. */
   bool is_compressed;      /* Some instruction has been replaced by one of two bytes. */
-  bool avoids_compression; /* Its padding is too short for that. */
+  bool avoids_compression; /* Its R_RISCV_ALIGN padding assumes four-byte instructions. */
 };
 
-/* All that the output's code is made of, in the order of the script. */
+/* The input sections of every executable output section, in the order of the script. */
 struct shrinkable_list VECTOR(struct shrinkable);
 void find_shrinkables(struct link *link, struct shrinkable_list *list);
 
