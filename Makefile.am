@@ -95,10 +95,12 @@ bin/.links: Makefile
 	$(AM_V_GEN)$(MKDIR_P) bin && $(call link_all,bin,$(ALL_TOOL_LINKS)) && touch $@
 
 clean-local:
-	rm -rf bin bootstrap demo testsuite/scratch testsuite/watched
+	rm -rf bin bootstrap demo package testsuite/scratch testsuite/watched
 
-# The links are relative, so that an installed tree can be moved.
-tooldir_from_bindir = $(shell realpath -m -s --relative-to="$(bindir)" "$(tooldir)")
+# $(call relative_path,FROM,TO). Installed links and paths are relative, so that the tree can be moved.
+relative_path = $(shell realpath -m -s --relative-to="$(1)" "$(2)")
+
+tooldir_from_bindir = $(call relative_path,$(bindir),$(tooldir))
 PREFIXED_LINKS = $(foreach tool,$(TOOLS),bl-$(tool)=$(tooldir_from_bindir)/$(tool)) \
   $(foreach tool,$(COMPILER_TOOLS),bl-$(tool)=$(tooldir_from_bindir)/bl-$(tool)) \
   bl-cpp=$(tooldir_from_bindir)/bl-cc
@@ -111,14 +113,19 @@ install-exec-local: $(COMPILER_TOOLS:%=bin/%)
 uninstall-local:
 	rm -f $(COMPILER_TOOLS:%="$(DESTDIR)$(tooldir)/bl-%")
 
-install-data-hook:
+install-data-hook: install-man-links
 	$(MKDIR_P) "$(DESTDIR)$(bindir)"
 	$(AM_V_at)$(call link_all,$(DESTDIR)$(tooldir),$(ALL_TOOL_LINKS))
 	$(AM_V_at)$(call link_all,$(DESTDIR)$(bindir),$(PREFIXED_LINKS))
 
-uninstall-hook:
+# Automake leaves empty folders behind. These are binlite's alone.
+OWN_FOLDERS = "$(tooldir)" "$(pkglibdir)" "$(pkgincludedir)" "$(docdir)"
+
+uninstall-hook: uninstall-man-links
 	$(AM_V_at)rm -f $(call link_names,$(DESTDIR)$(tooldir),$(ALL_TOOL_LINKS))
 	$(AM_V_at)rm -f $(call link_names,$(DESTDIR)$(bindir),$(PREFIXED_LINKS))
+	$(AM_V_at)for folder in $(OWN_FOLDERS); do \
+	  [ ! -d "$(DESTDIR)$$folder" ] || find "$(DESTDIR)$$folder" -type d -empty -delete || exit; done
 
 .PHONY: bootstrap demo
 bootstrap: all

@@ -6,27 +6,52 @@ zshcompletiondir = $(datadir)/zsh/site-functions
 
 nobase_dist_doc_DATA = README.md CHANGELOG.md $(wildcard $(srcdir)/docs/*)
 
-dist_tool_DATA = packaging/mingw.specs
+dist_tool_DATA = packaging/complete.bash packaging/complete.zsh packaging/mingw.specs
+
+# man looks in share/man below each folder on PATH. So `man ld` and `man arm-none-eabi-as` show
+# binlite's pages just when those names run binlite's programs.
+toolmandir = $(tooldir)/share/man/man1
 
 # Each program writes its own, so a cross build has none.
 if !CROSS_COMPILING
 nodist_man1_MANS = $(DOCUMENTED:%=packaging/man/bl-%.1)
 nodist_bashcompletion_DATA = $(DOCUMENTED:%=packaging/bash/bl-%)
 nodist_zshcompletion_DATA = $(DOCUMENTED:%=packaging/zsh/_bl-%)
+nodist_toolman_DATA = $(ASSEMBLER_PAGES)
 CLEANFILES += $(nodist_man1_MANS) $(nodist_bashcompletion_DATA) $(nodist_zshcompletion_DATA)
+CLEANFILES += $(ASSEMBLER_PAGES)
+MAN_LINKS = $(subst =,.1=$(man1dir_from_toolmandir)/bl-,$(SHARED_PAGES:=.1))
 endif
 
 DOCUMENTED = $(TOOLS) $(COMPILER_TOOLS) cpp
+
+# The options of as depend on its triple. Every other name shares its program's page, as NAME=PROGRAM.
+ASSEMBLER_PAGES = $(TRIPLES:%=packaging/man/%-as.1)
+SHARED_PAGES = $(foreach tool,$(TOOLS),$(tool)=$(tool)) $(filter-out %=as,$(ALL_TOOL_LINKS))
+man1dir_from_toolmandir = $(call relative_path,$(toolmandir),$(mandir)/man1)
+
 # Nothing is freed at exit, which a build with AddressSanitizer would take for a failure.
 WRITE_HELP = $(MKDIR_P) $(@D) && \
   ASAN_OPTIONS=detect_leaks=0 $< --help=$(notdir $(@D)) >$@.part && mv $@.part $@
 
 packaging/man/bl-%.1: bin/%
 	$(AM_V_GEN)$(WRITE_HELP)
+$(ASSEMBLER_PAGES): packaging/man/%.1: bin/% bin/as
+	$(AM_V_GEN)$(WRITE_HELP)
 packaging/bash/bl-%: bin/%
 	$(AM_V_GEN)$(WRITE_HELP)
 packaging/zsh/_bl-%: bin/%
 	$(AM_V_GEN)$(WRITE_HELP)
+
+$(TRIPLES:%=bin/%-as): | bin/.links
+
+.PHONY: install-man-links uninstall-man-links
+install-man-links:
+	$(MKDIR_P) "$(DESTDIR)$(toolmandir)"
+	$(AM_V_at)$(call link_all,$(DESTDIR)$(toolmandir),$(MAN_LINKS))
+
+uninstall-man-links:
+	$(AM_V_at)rm -f $(call link_names,$(DESTDIR)$(toolmandir),$(MAN_LINKS))
 
 nobase_pkginclude_HEADERS = \
   bfdlite/archive/archive.h \
@@ -64,12 +89,14 @@ nobase_pkginclude_HEADERS = \
 pkgconfigdir = $(libdir)/pkgconfig
 nodist_pkgconfig_DATA = packaging/binlite-bfdlite.pc packaging/binlite-opcodes.pc
 CLEANFILES += $(nodist_pkgconfig_DATA)
-EXTRA_DIST += packaging/library.pc.in
+EXTRA_DIST += packaging/check packaging/library.pc.in
 EXTRA_DIST += debian/changelog debian/control debian/copyright debian/rules debian/source/format
-
-from_pkgconfigdir = $(shell realpath -m -s --relative-to="$(pkgconfigdir)" "$(1)")
 
 packaging/binlite-%.pc: packaging/library.pc.in Makefile
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && sed -e 's|%LIBRARY%|$*|' -e 's|%VERSION%|$(VERSION)|' \
-	  -e 's|%LIBDIR%|$(call from_pkgconfigdir,$(pkglibdir))|' \
-	  -e 's|%INCLUDEDIR%|$(call from_pkgconfigdir,$(pkgincludedir))|' $< >$@
+	  -e 's|%LIBDIR%|$(call relative_path,$(pkgconfigdir),$(pkglibdir))|' \
+	  -e 's|%INCLUDEDIR%|$(call relative_path,$(pkgconfigdir),$(pkgincludedir))|' $< >$@
+
+.PHONY: packagecheck
+packagecheck: all dist
+	$(AM_V_at)$(srcdir)/packaging/check $(distdir)

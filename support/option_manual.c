@@ -28,16 +28,26 @@ static void write_in_font(struct writer *out, char font, const char *text) {
   write_text(out, "\\fR");
 }
 
+/* The installed name: bl-as, or arm-none-eabi-as if the program was started under a triple. */
+static const char *page_name(struct arena *arena) {
+  struct triple triple = program_triple();
+  return triple.name.length ? program_qualified_name()
+                            : arena_printf(arena, "bl-%s", program_name());
+}
+
 static void write_heading(struct writer *out, const struct command *command) {
-  write_text(out, ".TH BL\\-");
-  for (const char *letter = program_name(); *letter; letter++)
+  struct arena arena = {0};
+  const char *name = page_name(&arena);
+  write_text(out, ".TH ");
+  for (const char *letter = name; *letter; letter++)
     write_char(out, (char)toupper((unsigned char)*letter));
   write_format(out, " 1 \"\" \"binlite %s\" \"User Commands\"\n.nh\n.ad l\n", binlite_version());
-  write_format(out, ".SH NAME\nbl\\-%s \\- ", program_name());
-  write_escaped(out, command->summary);
-  write_format(out, "\n.SH SYNOPSIS\n\\fBbl\\-%s\\fR ", program_name());
-  write_escaped(out, command->usage);
-  write_char(out, '\n');
+  write_text(out, ".SH NAME\n");
+  write_escaped(out, arena_printf(&arena, "%s - %s", name, command->summary));
+  write_text(out, "\n.SH SYNOPSIS\n");
+  write_in_font(out, 'B', name);
+  write_escaped(out, arena_printf(&arena, " %s\n", command->usage));
+  arena_release(&arena);
 }
 
 static void write_description(struct writer *out, const struct manual *manual) {
@@ -59,7 +69,7 @@ static void write_examples(struct writer *out, const struct manual *manual) {
     write_escaped(out, manual->examples[i].purpose);
     write_text(out, ":\n.IP\n.EX\n");
     write_escaped(out, manual->examples[i].command);
-    write_text(out, "\n.EE\n");
+    write_text(out, "\n.EE\n.nh\n"); /* .EE turns hyphenation on again. */
   }
 }
 
@@ -83,14 +93,20 @@ static void write_option(struct writer *out, const struct option_text *option) {
   write_char(out, '\n');
 }
 
+/* Each line of the footer starts a new line of the page. A long one is wrapped. */
 static void write_footer(struct writer *out, const struct command *command) {
+  struct arena arena = {0};
   struct writer footer = {0};
   command->write_help_footer(&footer);
   const char *text = writer_c_string(&footer);
-  write_text(out, ".SH NOTES\n.nf\n");
-  write_escaped(out, text + strspn(text, "\n"));
-  write_text(out, ".fi\n");
+  write_text(out, ".SH NOTES\n");
+  struct string rest = string_of(text + strspn(text, "\n"));
+  for (struct string line; string_next_field(&rest, '\n', &line);) {
+    write_escaped(out, arena_copy_string(&arena, line));
+    write_text(out, "\n.br\n");
+  }
   writer_release(&footer);
+  arena_release(&arena);
 }
 
 static const char closing_sections[] =
@@ -98,7 +114,8 @@ static const char closing_sections[] =
     ".TP\n.B BINLITE_THREADS\nThe most threads to use. Output is the same for any number.\n"
     ".TP\n.B NO_COLOR\nIf set and not empty, messages are not coloured.\n"
     ".SH SEE ALSO\n"
-    "The manual in binlite's documentation folder, whose\n.I compatibility.md\n"
+    "The manual, in\n.I share/doc/binlite\nunder the prefix of the installation. Its\n"
+    ".I compatibility.md\n"
     "lists each difference from GNU binutils.\n";
 
 void write_manual_page(struct writer *out, const struct command *command) {
