@@ -29,15 +29,17 @@ struct version_need {
   struct string_list symbols; /* Those that need it. */
 };
 
+enum file_kind { KIND_OTHER, KIND_OBJECT, KIND_LIBRARY, KIND_PROGRAM, KIND_STATIC_PROGRAM };
+
 struct audit {
-  const char *kind; /* "program", "static program", "library", "object" or "other". */
+  enum file_kind kind;
   enum fact facts[FACT_COUNT];
   const char *run_path;                                  /* Null if there is none. */
   struct string_list fortified_calls, unfortified_calls; /* By the functions' plain names. */
   struct string_list control_flow;                       /* "IBT", "BTI" and the like. */
   struct version_need *needs;                            /* By version index. */
   uint32_t need_count;
-  bool knows_needs; /* Not so for an object, or a file that is only for debuggers. */
+  bool knows_needs; /* False for an object, and for a separate debug file. */
 };
 
 struct audit audit_file(const struct view *view);
@@ -49,6 +51,7 @@ struct string version_family(const char *name);
 /* Whether NAME has the family of OTHER, and a higher number. */
 bool is_newer_version(const char *name, const char *other);
 
+/* Symbols' names, with commas between them. */
 void write_names(struct writer *out, struct string_list names);
 
 /* Reports each requirement of --require that the file does not meet. */

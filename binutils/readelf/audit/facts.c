@@ -58,21 +58,27 @@ static void note_import(const struct view *view, struct audit *audit, const char
     VECTOR_PUSH(&audit->unfortified_calls, name);
 }
 
-/* Only imports show what a file calls. A file that defines the protector's handler has a C library
-   in it, which may be all that uses it. With no call that could be fortified, nothing shows
-   whether the file was built to be. */
+/* Whether a file that defines NAME may have a stack protector that its imports do not show. With
+   __stack_chk_fail it has a C library inside, and with __gnu_lto_slim it has no machine code yet.
+ */
+static bool hides_protector(const char *name) {
+  return same_text(name, "__stack_chk_fail") || same_text(name, "__gnu_lto_slim");
+}
+
+/* Only imports show what a file calls. With no call that could be fortified, nothing shows whether
+   the file was built to be. */
 static void audit_calls(const struct view *view, struct audit *audit,
                         const struct elf_symbol_table *symbols) {
-  bool defines_handler = false;
+  bool is_hidden = false;
   for (uint32_t i = 1; i < symbols->count; i++) {
     struct elf_symbol symbol = elf_symbol_at(symbols, i);
     const char *name = elf_symbol_name(symbols, &symbol);
     if (name && symbol.section_field == SHN_UNDEF)
       note_import(view, audit, name);
-    else if (name && symbol.type == STT_FUNC)
-      defines_handler |= same_text(name, "__stack_chk_fail");
+    else if (name)
+      is_hidden |= hides_protector(name);
   }
-  if (symbols->count && !defines_handler && audit->facts[FACT_STACK_PROTECTOR] != FACT_YES)
+  if (symbols->count && !is_hidden && audit->facts[FACT_STACK_PROTECTOR] != FACT_YES)
     audit->facts[FACT_STACK_PROTECTOR] = FACT_NO;
   if (audit->fortified_calls.count || audit->unfortified_calls.count)
     audit->facts[FACT_FORTIFIED] = fact_of(audit->fortified_calls.count);
@@ -87,7 +93,8 @@ static void audit_symbol_table(const struct view *view, struct audit *audit) {
   audit_calls(view, audit, &symbols);
 }
 
-/* A variable that the program copies is defined in it, and still needs its version. */
+/* Defined symbols count too: a variable with a copy relocation still needs its library's version.
+ */
 static void audit_versions(const struct view *view, struct audit *audit,
                            const struct elf_symbol_table *symbols) {
   const struct elf_versions *versions = &view->versions;
@@ -166,10 +173,13 @@ static bool is_relro_full(const struct view *view, struct relro_range relro, boo
          are_plt_slots_protected(view, relro) && is_section_protected(view, relro, ".got");
 }
 
+/* A static PIE has no loader to bind lazily: it applies all its relocations as it starts. */
 static void audit_dynamic_section(const struct view *view, struct audit *audit,
                                   struct relro_range relro) {
   const struct elf_dynamic *dynamic = &view->dynamic;
-  bool binds_now = has_entry(dynamic, DT_BIND_NOW) || has_flag(dynamic, DT_FLAGS, DF_BIND_NOW) ||
+  bool is_static_pie = audit->kind == KIND_STATIC_PROGRAM && !has_entry(dynamic, DT_NEEDED);
+  bool binds_now = is_static_pie || has_entry(dynamic, DT_BIND_NOW) ||
+                   has_flag(dynamic, DT_FLAGS, DF_BIND_NOW) ||
                    has_flag(dynamic, DT_FLAGS_1, DF_1_NOW);
   audit->facts[FACT_BIND_NOW] = fact_of(binds_now);
   audit->facts[FACT_FULL_RELRO] = fact_of(is_relro_full(view, relro, binds_now));
@@ -202,13 +212,13 @@ static void audit_segments(const struct view *view, struct audit *audit) {
 }
 
 /* A library such as libc.so.6 has an interpreter too, and older linkers set no DF_1_PIE. */
-static const char *kind_of_linked_file(const struct view *view) {
+static enum file_kind kind_of_linked_file(const struct view *view) {
   struct elf_segment interpreter;
   bool has_interpreter = elf_find_segment(&view->elf, PT_INTERP, &interpreter);
   if (view->elf.header.type == ET_DYN && !has_flag(&view->dynamic, DT_FLAGS_1, DF_1_PIE) &&
       (!has_interpreter || has_entry(&view->dynamic, DT_SONAME)))
-    return "library";
-  return has_interpreter ? "program" : "static program";
+    return KIND_LIBRARY;
+  return has_interpreter ? KIND_PROGRAM : KIND_STATIC_PROGRAM;
 }
 
 static void audit_linked_file(const struct view *view, struct audit *audit) {
@@ -232,7 +242,7 @@ static void audit_linked_file(const struct view *view, struct audit *audit) {
   if (!elf_open_dynamic_symbols(&view->elf, &view->dynamic, &symbols, &error))
     complain(view, "%s", error.message);
   audit_versions(view, audit, &symbols);
-  if (same_text(audit->kind, "static program"))
+  if (audit->kind == KIND_STATIC_PROGRAM)
     audit_symbol_table(view, audit);
   else
     audit_calls(view, audit, &symbols);
@@ -240,7 +250,7 @@ static void audit_linked_file(const struct view *view, struct audit *audit) {
 
 static void audit_object(const struct view *view, struct audit *audit) {
   uint32_t marker = elf_find_section(&view->elf, ".note.GNU-stack");
-  audit->kind = "object";
+  audit->kind = KIND_OBJECT;
   if (marker)
     audit->facts[FACT_EXECUTABLE_STACK] =
         fact_of(elf_section_at(&view->elf, marker).flags & SHF_EXECINSTR);
@@ -267,7 +277,7 @@ static void audit_property(const struct view *view, struct audit *audit,
 }
 
 struct audit audit_file(const struct view *view) {
-  struct audit audit = {.kind = "other"};
+  struct audit audit = {.kind = KIND_OTHER};
   uint16_t type = view->elf.header.type;
   if (type == ET_REL)
     audit_object(view, &audit);

@@ -8,6 +8,14 @@
 
 enum { LABEL_WIDTH = 20 };
 
+static const char *const kind_names[] = {
+    [KIND_OTHER] = "other",
+    [KIND_OBJECT] = "object",
+    [KIND_LIBRARY] = "library",
+    [KIND_PROGRAM] = "program",
+    [KIND_STATIC_PROGRAM] = "static program",
+};
+
 static const struct {
   enum fact_name name;
   const char *key, *label;
@@ -91,7 +99,7 @@ static void write_need(struct writer *out, const struct version_need *need) {
 static void write_audit(struct writer *out, const struct audit *audit, struct need_list needs) {
   static const char *const words[] = {[FACT_NO] = "no", [FACT_YES] = "yes"};
   write_text(out, "Audit:\n");
-  write_row(out, "Kind:", audit->kind);
+  write_row(out, "Kind:", kind_names[audit->kind]);
   write_row(out, "RELRO:", relro_word(audit));
   for (size_t i = 0; i < COUNT_OF(plain_facts); i++)
     write_row(out, plain_facts[i].label, words[audit->facts[plain_facts[i].name]]);
@@ -135,7 +143,7 @@ static void json_need(struct json *json, const struct version_need *need) {
 }
 
 static void json_audit(struct json *json, const struct audit *audit, struct need_list needs) {
-  json_text(json, "kind", audit->kind);
+  json_text(json, "kind", kind_names[audit->kind]);
   json_text(json, "relro", relro_word(audit));
   for (size_t i = 0; i < COUNT_OF(plain_facts); i++) {
     enum fact fact = audit->facts[plain_facts[i].name];

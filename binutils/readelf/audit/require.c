@@ -40,12 +40,13 @@ static const struct requirement *find_requirement(const char *word) {
   return NULL;
 }
 
+static bool has_number(const char *version) { return version[version_family(version).length]; }
+
 /* A slip such as "glibc_2.28", "GLIBC2.28", "GLIBC_v2.28" or "GLIBC_" would match no version, and
    so let every file pass. */
 static bool is_version_name(const char *word) {
-  bool has_number = word[version_family(word).length];
   return isupper((unsigned char)word[0]) && strchr(word, '_') &&
-         (has_number || !(strchr(word, '.') || ends_with(word, "_")));
+         (has_number(word) || !(strchr(word, '.') || ends_with(word, "_")));
 }
 
 void add_requirements(const struct option_row *row, const char *argument) {
@@ -80,17 +81,19 @@ static void check_requirement(const struct view *view, const struct audit *audit
   }
 }
 
-/* Whether the version NAME is beyond LIMIT. GLIBC_ABI_DT_RELR came with glibc 2.36. Any other
-   version of LIMIT's family that has no number, such as GLIBC_PRIVATE, passes only if it is named.
- */
+/* Whether the version NAME is beyond LIMIT. A version without a number passes if --require names
+   it. If not, GLIBC_ABI_DT_RELR counts as glibc 2.36, which brought it, and any other of LIMIT's
+   family, such as GLIBC_PRIVATE, fails. */
 static bool exceeds(const char *name, const char *limit) {
-  struct string family = version_family(limit);
-  if (has_name(options.requirements, name) || !limit[family.length])
+  if (!has_number(limit))
     return false;
-  name = same_text(name, "GLIBC_ABI_DT_RELR") ? "GLIBC_2.36" : name;
-  if (!name[version_family(name).length])
-    return strncmp(name, family.data, family.length) == 0;
-  return is_newer_version(name, limit);
+  if (has_number(name))
+    return is_newer_version(name, limit);
+  if (has_name(options.requirements, name))
+    return false;
+  if (same_text(name, "GLIBC_ABI_DT_RELR"))
+    return is_newer_version("GLIBC_2.36", limit);
+  return strncmp(name, limit, version_family(limit).length) == 0;
 }
 
 /* The loader goes on without a weak version. */
