@@ -11,11 +11,11 @@
 /* Units are searched a batch at a time, so that memory stays bounded. */
 enum { UNITS_PER_BATCH = 128 };
 
-/* The sections in which a unit's part reaches to the start of the next one's. */
+/* The sections in which a unit's contribution reaches to the start of the next unit's. */
 static const struct {
   enum dwarf_section_kind kind;
-  bool has_tables; /* In DWARF 5, a part starts with a header that has its length. */
-} parted_sections[] = {
+  bool has_tables; /* In DWARF 5, a contribution starts with a header that has its length. */
+} contribution_sections[] = {
     {DWARF_ABBREV, false},  {DWARF_LOC, false}, {DWARF_RANGES, false},     {DWARF_LOCLISTS, true},
     {DWARF_RNGLISTS, true}, {DWARF_ADDR, true}, {DWARF_STR_OFFSETS, true},
 };
@@ -36,7 +36,8 @@ static uint64_t read_unit_of_name_index(struct cursor *index, unsigned offset_si
   return unit_count == 1 ? cursor_uint(index, offset_size) : NO_UNIT;
 }
 
-/* The sections of sets. After its length and its version, a set says what unit it is about. */
+/* The lookup tables, which DWARF divides into sets. After its length and its version, a set names
+   the unit that it describes. */
 static const struct set_section {
   const char *name;
   uint64_t (*read_unit)(struct cursor *set, unsigned offset_size);
@@ -61,7 +62,7 @@ struct claimer {
   struct sort_key *by_lines; /* From the offsets of line programs to the units with names. */
   size_t named_count;
   struct pool strings, line_strings, macros;
-  struct VECTOR(struct sort_key) starts[COUNT_OF(parted_sections)]; /* Items index the units. */
+  struct VECTOR(struct sort_key) starts[COUNT_OF(contribution_sections)]; /* Items index the units. */
   size_t batch_start;
   struct dwarf_unit_uses batch[UNITS_PER_BATCH];
 };
@@ -87,7 +88,7 @@ static struct pool open_pool(const struct claimer *claimer, const struct object_
 }
 
 /* Whether OFFSET is in the pool, and this is the first call for it. */
-static bool take(struct pool *pool, uint64_t offset) {
+static bool mark_claimed(struct pool *pool, uint64_t offset) {
   if (offset >= pool->bytes.size || pool->claimed[offset / 8] >> offset % 8 & 1)
     return false;
   pool->claimed[offset / 8] |= 1U << offset % 8;
@@ -97,7 +98,7 @@ static bool take(struct pool *pool, uint64_t offset) {
 static void claim_string(struct claimer *claimer, struct pool *pool, const char *text,
                          struct owner *owner) {
   uint64_t offset = (uintptr_t)text - (uintptr_t)pool->bytes.data;
-  if (take(pool, offset))
+  if (mark_claimed(pool, offset))
     add_claim(claimer->ledger, pool->region, offset, strlen(text) + 1, owner);
 }
 
@@ -107,7 +108,7 @@ static void claim_macros(struct claimer *claimer, size_t unit, struct dwarf_unit
   VECTOR_PUSH(&lists, uses->macros);
   while (lists.count) {
     uint64_t offset = lists.items[--lists.count];
-    if (!take(macros, offset))
+    if (!mark_claimed(macros, offset))
       continue;
     struct cursor list = dwarf_cursor_at(claimer->file, macros->bytes, offset);
     dwarf_find_macro_uses(source_unit_open(claimer->units->items[unit]), &list, &uses->strings,
@@ -125,10 +126,10 @@ static void claim_uses(struct claimer *claimer, size_t unit, struct dwarf_unit_u
     claim_string(claimer, &claimer->strings, uses->strings.items[i], &claimer->owners[unit]);
     claim_string(claimer, &claimer->line_strings, uses->strings.items[i], &claimer->owners[unit]);
   }
-  for (size_t i = 0; i < COUNT_OF(parted_sections); i++)
-    if (uses->starts[parted_sections[i].kind] != DWARF_NOT_USED)
+  for (size_t i = 0; i < COUNT_OF(contribution_sections); i++)
+    if (uses->starts[contribution_sections[i].kind] != DWARF_NOT_USED)
       VECTOR_PUSH(&claimer->starts[i],
-                  (struct sort_key){uses->starts[parted_sections[i].kind], unit});
+                  (struct sort_key){uses->starts[contribution_sections[i].kind], unit});
   VECTOR_RELEASE(&uses->strings);
 }
 
@@ -148,7 +149,7 @@ static void claim_all_uses(struct claimer *claimer) {
   }
 }
 
-/* The first part in each table also gets the table's header. STARTS are sorted. */
+/* The first contribution in each table also gets the table's header. STARTS are sorted. */
 static void include_headers(const struct claimer *claimer, enum dwarf_section_kind kind,
                             struct sort_key *starts, size_t count) {
   struct span bytes = dwarf_load_kind(claimer->file, kind, false)->bytes;
@@ -165,13 +166,13 @@ static void include_headers(const struct claimer *claimer, enum dwarf_section_ki
   }
 }
 
-static void claim_parts(struct claimer *claimer, size_t section) {
+static void claim_contributions(struct claimer *claimer, size_t section) {
   struct sort_key *starts = claimer->starts[section].items;
   size_t count = claimer->starts[section].count;
-  const struct region *region = region_of_kind(claimer, parted_sections[section].kind);
+  const struct region *region = region_of_kind(claimer, contribution_sections[section].kind);
   sort_keys(starts, count);
-  if (parted_sections[section].has_tables)
-    include_headers(claimer, parted_sections[section].kind, starts, count);
+  if (contribution_sections[section].has_tables)
+    include_headers(claimer, contribution_sections[section].kind, starts, count);
   for (size_t first = 0, end = 0; first < count; first = end) {
     end = skip_equal_keys(starts, count, first, starts[first].key);
     uint64_t length = end < count ? starts[end].key - starts[first].key : UINT64_MAX;
@@ -252,7 +253,7 @@ static void claim_type_units(struct claimer *claimer, struct source_units *units
   }
 }
 
-/* The units of a separate debug file take no room in this one. */
+/* The units of a separate debug file mark_claimed no room in this one. */
 void claim_units(struct ledger *ledger) {
   struct source_units *units = source_map_units(ledger->sources);
   if (!units || units->file->object.bytes.data != ledger->file->bytes.data)
@@ -269,8 +270,8 @@ void claim_units(struct ledger *ledger) {
   claim_entries_and_lines(&claimer, by_offset);
   claim_all_uses(&claimer);
   claim_type_units(&claimer, units);
-  for (size_t i = 0; i < COUNT_OF(parted_sections); i++)
-    claim_parts(&claimer, i);
+  for (size_t i = 0; i < COUNT_OF(contribution_sections); i++)
+    claim_contributions(&claimer, i);
   for (size_t i = 0; i < COUNT_OF(set_sections); i++)
     claim_sets(&claimer, &set_sections[i], by_offset);
 }

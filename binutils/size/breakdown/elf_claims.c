@@ -9,10 +9,6 @@
 /* An FDE starts with its length, a link to its CIE, and then the address of its function. */
 enum { FRAME_FIELD_SIZE = 4, FRAME_ADDRESS_OFFSET = 2 * FRAME_FIELD_SIZE };
 
-static bool is_linked(const struct object *object) {
-  return object->flags & (OBJECT_EXECUTABLE | OBJECT_DYNAMIC);
-}
-
 static const struct region *native_region(const struct ledger *ledger, uint32_t index) {
   static const struct region nowhere;
   return index && index < ledger->object->elf->section_count
@@ -72,11 +68,11 @@ static bool position_by_relocation(const struct ledger *ledger,
   return position_of_symbol(ledger, &target, position);
 }
 
-/* Reads what follows a record's length, and returns false for a CIE. In .eh_frame compilers store a
-   function's address as four bytes, relative to the field. One in another form would lead to no
-   function, and its record would stay with the section. */
-static bool read_function_field(const struct object *object, struct cursor *record,
-                                bool is_eh_frame, uint64_t *stored) {
+/* Reads an FDE's initial location from what follows its length, or returns false for a CIE. In
+   .eh_frame this assumes the encoding that compilers use, DW_EH_PE_pcrel with four bytes. An FDE
+   with another matches no function, so its bytes stay with the section. */
+static bool read_initial_location(const struct object *object, struct cursor *record,
+                                  bool is_eh_frame, uint64_t *stored) {
   bool is_cie = cursor_u32(record) == (is_eh_frame ? 0 : UINT32_MAX);
   *stored = is_eh_frame ? (uint64_t)sign_extend(cursor_u32(record), 32)
                         : cursor_uint(record, object->address_bits / 8);
@@ -103,7 +99,7 @@ static void claim_frames(struct ledger *ledger, const char *section_name, bool i
     uint64_t base = is_eh_frame ? section->address + field : 0;
     uint64_t stored;
     uint64_t position;
-    if (!read_function_field(object, &record, is_eh_frame, &stored) ||
+    if (!read_initial_location(object, &record, is_eh_frame, &stored) ||
         !(is_linked(object)
               ? position_of_address(ledger, base + stored, &position)
               : position_by_relocation(ledger, relocations, field, stored, &position)))
@@ -115,7 +111,7 @@ static void claim_frames(struct ledger *ledger, const char *section_name, bool i
   }
 }
 
-void claim_descriptions(struct ledger *ledger) {
+void claim_relocations_and_frames(struct ledger *ledger) {
   const struct elf_file *file = ledger->object->elf;
   claim_frames(ledger, ".eh_frame", true);
   claim_frames(ledger, ".debug_frame", false);

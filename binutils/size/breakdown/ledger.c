@@ -18,7 +18,7 @@ static bool has_level(enum level level) {
 
 /* All of an object that was compiled from one file is that file's, down to its headers. */
 static const char *find_only_source(const struct ledger *ledger, struct object_symbols symbols) {
-  if (ledger->object->flags & (OBJECT_EXECUTABLE | OBJECT_DYNAMIC))
+  if (is_linked(ledger->object))
     return NULL;
   size_t unit_count = source_map_unit_count(ledger->sources);
   if (unit_count)
@@ -54,7 +54,7 @@ static void gather_claims(struct ledger *ledger, struct dwarf_file *debug) {
     return;
   claim_symbol_entries(ledger, OBJECT_SYMBOL_TABLE, full_owners);
   claim_symbol_entries(ledger, OBJECT_DYNAMIC_TABLE, dynamic_owners);
-  claim_descriptions(ledger);
+  claim_relocations_and_frames(ledger);
 }
 
 struct settlement {

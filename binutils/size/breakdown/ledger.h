@@ -38,6 +38,10 @@ struct ledger {
   const char *only_source;            /* If the object was compiled from one file. */
 };
 
+static inline bool is_linked(const struct object *object) {
+  return object->flags & (OBJECT_EXECUTABLE | OBJECT_DYNAMIC);
+}
+
 void find_regions(struct ledger *ledger);
 
 /* These give false for a place that lies in no region. */
@@ -63,7 +67,7 @@ struct owner *owner_at(const struct ledger *ledger, uint64_t position);
 void claim_symbol_entries(struct ledger *ledger, enum object_table table, struct owner *owners);
 
 /* For ELF. Code and data claim their relocations and their unwinding information. */
-void claim_descriptions(struct ledger *ledger);
+void claim_relocations_and_frames(struct ledger *ledger);
 
 /* Reads the debugging information on all cores, ahead of the questions about it. */
 void read_units(struct ledger *ledger);

@@ -1,4 +1,5 @@
 /* Dividing a file into regions, so that each of its bytes is in exactly one. */
+#include "bfdlite/coff/file.h"
 #include "bfdlite/elf/compression.h"
 #include "binutils/size/breakdown/ledger.h"
 #include "support/bits.h"
@@ -20,12 +21,27 @@ static void add_sections(struct ledger *ledger) {
     add_region(ledger, section->name, section->file_offset,
                (struct cost){section->flags & OBJECT_SECTION_CONTENTS ? section->size : 0,
                              section->flags & OBJECT_SECTION_ALLOC ? section->size : 0});
-    /* Each thread has its own copy of such a section, and the next one has its addresses. */
+    /* A thread-local section is left out, since the section after .tbss has the same addresses. */
     if (section->flags & OBJECT_SECTION_ALLOC && !(section->flags & OBJECT_SECTION_THREAD_LOCAL) &&
         section->address + section->size > section->address)
       range_index_add(&ledger->loaded, section->address, section->address + section->size, i);
   }
   range_index_finish(&ledger->loaded);
+}
+
+/* What follows all the regions so far, once they are padded to ALIGNMENT: a signature, say, or the
+   payload of an installer. */
+static void add_appended_data(struct ledger *ledger, uint64_t alignment) {
+  uint64_t size = ledger->object->bytes.size;
+  uint64_t end = 0;
+  for (size_t i = 0; i < ledger->regions.count; i++) {
+    const struct region *region = &ledger->regions.items[i];
+    if (region->cost.file)
+      end = max_u64(end, min_u64(region->file_offset, size) + min_u64(region->cost.file, size));
+  }
+  end = is_power_of_two(alignment) ? align_up(end, alignment) : end;
+  if (ledger->object->section_count && end < size)
+    add_region(ledger, "[appended data]", end, (struct cost){.file = size - end});
 }
 
 /* The headers, and the tables that the neutral view leaves out. */
@@ -56,6 +72,31 @@ static void add_elf_structure(struct ledger *ledger) {
              (struct cost){.file = (uint64_t)file->segment_count * header->segment_entry_size});
   add_region(ledger, "[section headers]", header->sections_offset,
              (struct cost){.file = (uint64_t)file->section_count * header->section_entry_size});
+  add_appended_data(ledger, elf_word_size(file->encoding));
+}
+
+static void add_table(struct ledger *ledger, const char *name, struct span table) {
+  if (table.size)
+    add_region(ledger, name, (uint64_t)(table.data - ledger->object->bytes.data),
+               (struct cost){.file = table.size});
+}
+
+/* In COFF, the symbols, their names and the relocations are in no section. */
+static void add_coff_structure(struct ledger *ledger) {
+  const struct coff_file *file = ledger->object->coff;
+  if (file->sections.size)
+    add_table(ledger, "[file header]",
+              (struct span){file->bytes.data, (size_t)(file->sections.data - file->bytes.data)});
+  add_table(ledger, "[section headers]", file->sections);
+  add_table(ledger, "[symbol table]", file->symbols);
+  add_table(ledger, "[string table]", file->strings);
+  for (uint32_t i = 0; i < file->section_count; i++) {
+    struct coff_section section = coff_nameless_section_at(file, i);
+    struct span relocations;
+    if (coff_relocation_table(file, &section, &relocations, NULL))
+      add_table(ledger, "[relocations]", relocations);
+  }
+  add_appended_data(ledger, file->symbols.size ? 1 : file->header.file_alignment);
 }
 
 /* Takes from each region the bytes that an earlier one has, or that the file lacks. Returns how
@@ -85,6 +126,8 @@ void find_regions(struct ledger *ledger) {
   add_sections(ledger);
   if (ledger->object->elf)
     add_elf_structure(ledger);
+  else if (ledger->object->coff)
+    add_coff_structure(ledger);
   const char *rest = ledger->object->section_count ? "[padding]" : "[outside any section]";
   add_region(ledger, rest, 0, (struct cost){.file = resolve_overlaps(ledger)});
   uint64_t position = 0;
@@ -111,7 +154,7 @@ static uint64_t thread_block_address(const struct object *object,
                                      const struct object_section *section) {
   while (section > object->sections && section[-1].flags & OBJECT_SECTION_THREAD_LOCAL)
     section--;
-  return object->flags & (OBJECT_EXECUTABLE | OBJECT_DYNAMIC) ? section->address : 0;
+  return is_linked(object) ? section->address : 0;
 }
 
 bool position_of_symbol(const struct ledger *ledger, const struct object_symbol *symbol,
