@@ -4,7 +4,7 @@
 #include "support/bits.h"
 #include "support/sort.h"
 
-enum { WORD_SIZE = 4, ENTRY_SIZE = 8, CANNOT_UNWIND = 1, LONGEST_PROGRAM = 3 + 255 * WORD_SIZE };
+enum { WORD_SIZE = 4, ENTRY_SIZE = 8, EXIDX_CANTUNWIND = 1, LONGEST_PROGRAM = 3 + 255 * WORD_SIZE };
 
 #define COMPACT_BIT 0x80000000U
 
@@ -26,16 +26,12 @@ struct table {
 
 struct unwinder {
   const struct view *view;
+  struct writer *out; /* Under --json, it collects the text of one entry. */
   struct symbol_list symbols;
-  struct key_list functions;         /* By value. Each item is a symbol's index. */
-  struct key_list sections;          /* Of a linked file, by address. */
-  struct key_list relocation_tables; /* By the section that they apply to. */
-  struct table **tables;             /* By section, as they are opened. */
+  struct key_list functions; /* By value. Each item is a symbol's index. */
+  struct key_list sections;  /* Of a linked file, by address. */
+  struct table **tables;     /* By section, as they are opened. */
 };
-
-static bool is_object(const struct unwinder *unwinder) {
-  return unwinder->view->elf.header.type == ET_REL;
-}
 
 static void index_file(struct unwinder *unwinder) {
   const struct elf_file *elf = &unwinder->view->elf;
@@ -49,12 +45,9 @@ static void index_file(struct unwinder *unwinder) {
     struct elf_section section = elf_section_at(elf, i);
     if (section.flags & SHF_ALLOC && section.type != SHT_NOBITS && section.size)
       VECTOR_PUSH(&unwinder->sections, (struct sort_key){section.address, i});
-    if (elf_type_holds_relocations(section.type) && is_object(unwinder))
-      VECTOR_PUSH(&unwinder->relocation_tables, (struct sort_key){section.info, i});
   }
   sort_keys(unwinder->functions.items, unwinder->functions.count);
   sort_keys(unwinder->sections.items, unwinder->sections.count);
-  sort_keys(unwinder->relocation_tables.items, unwinder->relocation_tables.count);
 }
 
 /* The last of KEYS that is not above KEY, or null. */
@@ -65,10 +58,10 @@ static const struct sort_key *last_up_to(const struct key_list *keys, uint64_t k
 
 static void read_relocations(const struct unwinder *unwinder, uint32_t index, struct table *table) {
   const struct view *view = unwinder->view;
-  const struct sort_key *found = last_up_to(&unwinder->relocation_tables, index);
-  if (!found || found->key != index)
+  uint32_t found = view->elf.header.type == ET_REL ? relocation_table_of(view, index, 0) : 0;
+  if (!found)
     return;
-  struct elf_section header = elf_section_at(&view->elf, (uint32_t)found->item);
+  struct elf_section header = elf_section_at(&view->elf, found);
   struct elf_relocation_table relocations;
   if (!elf_read_relocations(&view->elf, &header, view->arena, &relocations, NULL))
     return;
@@ -105,9 +98,9 @@ static bool read_word(const struct unwinder *unwinder, const struct table *table
   return true;
 }
 
-/* What the 31-bit distance WORD, which is at OFFSET, points to. */
-static struct place follow(const struct unwinder *unwinder, const struct table *table,
-                           uint64_t offset, uint32_t word) {
+/* Where the prel31 offset WORD, which lies at OFFSET in TABLE, points. */
+static struct place follow_prel31(const struct unwinder *unwinder, const struct table *table,
+                                  uint64_t offset, uint32_t word) {
   uint64_t distance = (uint64_t)sign_extend(word, 31);
   const struct sort_key *relocation = last_up_to(&table->relocations, offset);
   if (!relocation || relocation->key != offset)
@@ -148,10 +141,11 @@ static uint32_t find_function(const struct unwinder *unwinder, struct place plac
   return nearest;
 }
 
-/* Writes "0xADDRESS <function+0xOFFSET>". Returns the name, which may be null. */
+/* Writes "0xADDRESS <function+0xOFFSET>". Returns the name, which may be null. With USES_OWN_NAME,
+   the symbol of a relocation is preferred to the nearest function. */
 static const char *write_code_place(const struct unwinder *unwinder, struct place place,
                                     bool uses_own_name) {
-  struct writer *out = unwinder->view->out;
+  struct writer *out = unwinder->out;
   write_format(out, "0x%" PRIx64, place.offset);
   const char *name = uses_own_name ? place.name : NULL;
   uint64_t distance = 0;
@@ -289,9 +283,9 @@ static void write_program(const struct unwinder *unwinder, const struct table *t
     count += WORD_SIZE;
   }
   struct cursor program = cursor_over((struct span){bytes, count}, false);
-  bool is_sound = true;
+  bool is_sound = more == 0;
   while (!cursor_at_end(&program) && !program.failed)
-    is_sound &= write_instruction(unwinder->view->out, &program);
+    is_sound &= write_instruction(unwinder->out, &program);
   if (!is_sound)
     complain(unwinder->view, "an unwind instruction is unknown or cut short");
 }
@@ -299,9 +293,9 @@ static void write_program(const struct unwinder *unwinder, const struct table *t
 static void write_compact(const struct unwinder *unwinder, const struct table *table,
                           uint64_t offset, uint32_t word) {
   unsigned model = word >> 24 & 0x7f;
-  write_format(unwinder->view->out, "  Compact model index: %u\n", model);
+  write_format(unwinder->out, "  Compact model index: %u\n", model);
   if (model > 2)
-    write_text(unwinder->view->out, "  [reserved]\n");
+    write_text(unwinder->out, "  [reserved]\n");
   else
     write_program(unwinder, table, offset + WORD_SIZE, word, model ? 2 : 3,
                   model ? word >> 16 & 0xff : 0);
@@ -331,66 +325,109 @@ static void write_table_entry(const struct unwinder *unwinder, struct place plac
   } else if (word & COMPACT_BIT) {
     write_compact(unwinder, table, offset, word);
   } else {
-    write_text(view->out, "  Personality routine: ");
-    const char *name = write_code_place(unwinder, follow(unwinder, table, offset, word), true);
-    write_char(view->out, '\n');
+    write_text(unwinder->out, "  Personality routine: ");
+    const char *name =
+        write_code_place(unwinder, follow_prel31(unwinder, table, offset, word), true);
+    write_char(unwinder->out, '\n');
     if (is_gcc_personality(name) && read_word(unwinder, table, offset + WORD_SIZE, &word))
       write_program(unwinder, table, offset + ENTRY_SIZE, word, 3, word >> 24);
   }
 }
 
-static void write_index_entry(const struct unwinder *unwinder, const struct table *index,
-                              uint64_t offset) {
-  struct writer *out = unwinder->view->out;
-  uint32_t start = 0, word = 0;
-  read_word(unwinder, index, offset, &start);
-  read_word(unwinder, index, offset + WORD_SIZE, &word);
-  write_char(out, '\n');
-  write_code_place(unwinder, follow(unwinder, index, offset, start), false);
-  if (word == CANNOT_UNWIND) {
-    write_text(out, ": 0x1 [cantunwind]\n");
+/* WORD is the second word of the index entry at OFFSET. */
+static void write_entry_data(const struct unwinder *unwinder, const struct table *index,
+                             uint64_t offset, uint32_t word) {
+  struct writer *out = unwinder->out;
+  if (word == EXIDX_CANTUNWIND) {
+    write_text(out, "0x1 [cantunwind]\n");
   } else if (word & COMPACT_BIT) {
-    write_format(out, ": 0x%" PRIx32 "\n", word);
+    write_format(out, "0x%" PRIx32 "\n", word);
     write_compact(unwinder, NULL, 0, word);
   } else {
-    struct place place = follow(unwinder, index, offset + WORD_SIZE, word);
-    write_format(out, ": @0x%" PRIx64 "\n", place.offset);
+    struct place place = follow_prel31(unwinder, index, offset + WORD_SIZE, word);
+    write_format(out, "@0x%" PRIx64 "\n", place.offset);
     write_table_entry(unwinder, place);
   }
 }
 
-static void write_index(const struct unwinder *unwinder, uint32_t section) {
-  const struct view *view = unwinder->view;
-  struct elf_section header = elf_section_at(&view->elf, section);
-  write_text(view->out, "\nUnwind section ");
-  write_quoted_section_name(view, &header);
-  write_text(view->out, " at offset ");
-  write_prefixed_hex(view->out, header.offset);
-  write_text(view->out, " contains ");
-  write_entry_count(view->out, header.size / ENTRY_SIZE);
-  write_text(view->out, ":\n");
-  const struct table *index = open_table(unwinder, section);
-  for (uint64_t offset = 0; offset + ENTRY_SIZE <= index->bytes.size; offset += ENTRY_SIZE)
-    write_index_entry(unwinder, index, offset);
-  write_char(view->out, '\n');
-}
-
-void show_arm_unwind(const struct view *view) {
-  const struct elf_file *elf = &view->elf;
-  if (!elf_find_section_of_type(elf, SHT_ARM_EXIDX)) {
-    write_absence(view, "There are no unwind sections");
+static void show_index_entry(const struct unwinder *unwinder, const struct table *index,
+                             uint64_t offset) {
+  struct json *json = unwinder->view->json;
+  uint32_t start = 0, word = 0;
+  read_word(unwinder, index, offset, &start);
+  read_word(unwinder, index, offset + WORD_SIZE, &word);
+  struct place place = follow_prel31(unwinder, index, offset, start);
+  write_char(unwinder->out, '\n');
+  const char *function = write_code_place(unwinder, place, false);
+  write_text(unwinder->out, ": ");
+  if (!json) {
+    write_entry_data(unwinder, index, offset, word);
     return;
   }
+  writer_clear(unwinder->out);
+  write_entry_data(unwinder, index, offset, word);
+  json_begin_object(json, NULL);
+  json_hex(json, "address", place.offset);
+  json_text(json, "function", function);
+  json_boolean(json, "can_unwind", word != EXIDX_CANTUNWIND);
+  json_string(json, "text", writer_text(unwinder->out));
+  json_end_object(json);
+}
+
+static void start_index(const struct view *view, const struct elf_section *header) {
+  if (view->json) {
+    json_begin_object(view->json, NULL);
+    json_text(view->json, "section", section_name(view, header));
+    json_number(view->json, "offset", header->offset);
+    return;
+  }
+  write_text(view->out, "\nUnwind section ");
+  write_quoted_section_name(view, header);
+  write_text(view->out, " at offset ");
+  write_prefixed_hex(view->out, header->offset);
+  write_text(view->out, " contains ");
+  write_entry_count(view->out, header->size / ENTRY_SIZE);
+  write_text(view->out, ":\n");
+}
+
+static void show_index(const struct unwinder *unwinder, uint32_t section) {
+  const struct view *view = unwinder->view;
+  struct elf_section header = elf_section_at(&view->elf, section);
+  start_index(view, &header);
+  const struct table *index = open_table(unwinder, section);
+  begin_list(view, "entries");
+  for (uint64_t offset = 0; offset + ENTRY_SIZE <= index->bytes.size; offset += ENTRY_SIZE)
+    show_index_entry(unwinder, index, offset);
+  end_list(view);
+  end_item(view);
+  write_char(unwinder->out, '\n');
+}
+
+static void show_indexes(const struct view *view) {
+  const struct elf_file *elf = &view->elf;
+  struct writer entry_text = {0};
   struct unwinder unwinder = {
-      .view = view, .tables = ARENA_ARRAY(view->arena, struct table *, elf->section_count)};
+      .view = view,
+      .out = view->json ? &entry_text : view->out,
+      .tables = ARENA_ARRAY(view->arena, struct table *, elf->section_count),
+  };
   uint32_t symbols = elf_find_section_of_type(elf, SHT_SYMTAB);
   if (symbols)
     unwinder.symbols = symbols_in_section(view, symbols);
   index_file(&unwinder);
   for (uint32_t i = 1; i < elf->section_count; i++)
     if (elf_section_type_at(elf, i) == SHT_ARM_EXIDX)
-      write_index(&unwinder, i);
+      show_index(&unwinder, i);
   VECTOR_RELEASE(&unwinder.functions);
   VECTOR_RELEASE(&unwinder.sections);
-  VECTOR_RELEASE(&unwinder.relocation_tables);
+  writer_release(&entry_text);
+}
+
+void show_arm_unwind(const struct view *view) {
+  begin_list(view, "unwind_tables");
+  if (elf_find_section_of_type(&view->elf, SHT_ARM_EXIDX))
+    show_indexes(view);
+  else
+    write_absence(view, "There are no unwind sections");
+  end_list(view);
 }

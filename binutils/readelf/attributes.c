@@ -22,7 +22,7 @@ static void write_value(struct writer *out, const struct attribute_tag *tag,
     write_format(out, "%" PRIu64 "%s", number, tag->form == ATTRIBUTE_BYTE_COUNT ? "-bytes" : "");
 }
 
-/* The bytes of OUTER's string, with its NUL, are a tag and a value. */
+/* The string of Arm's Tag_also_compatible_with, with its NUL, is itself a tag and a value. */
 static bool read_nested(const struct attribute_vendor *vendor, const struct elf_attribute *outer,
                         struct elf_attribute *nested) {
   struct span bytes = {(const uint8_t *)outer->text, strlen(outer->text) + 1};

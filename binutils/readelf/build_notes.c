@@ -4,12 +4,17 @@
 #include "support/bits.h"
 #include "support/sort.h"
 
-enum { NOTE_OPEN = 0x100, NOTE_FUNCTION = 0x101, NARROW_WIDTH = 20, WIDE_WIDTH = 28 };
+enum {
+  NT_GNU_BUILD_ATTRIBUTE_OPEN = 0x100,
+  NT_GNU_BUILD_ATTRIBUTE_FUNC = 0x101,
+  NARROW_WIDTH = 20,
+  WIDE_WIDTH = 28
+};
 enum { SETTING_STACK_PROTECTOR = 2, SETTING_PIC = 7 };
 
 bool is_build_note(const struct elf_note *note) {
-  return (note->type == NOTE_OPEN || note->type == NOTE_FUNCTION) && note->owner.length > 3 &&
-         string_starts_with(note->owner, "GA");
+  return (note->type == NT_GNU_BUILD_ATTRIBUTE_OPEN || note->type == NT_GNU_BUILD_ATTRIBUTE_FUNC) &&
+         note->owner.length > 3 && string_starts_with(note->owner, "GA");
 }
 
 static const char *number_name(uint8_t setting, uint64_t value) {
@@ -81,7 +86,8 @@ static bool names_a_region(const struct view *view, const struct elf_symbol *sym
          !(view->target->is_special_symbol && view->target->is_special_symbol(name));
 }
 
-/* A function's region is named after the function, and an open one after any other symbol. */
+/* The region of a FUNC note is named after a function, and that of an OPEN note after any other
+   symbol. */
 static const struct region_names *sort_symbols(const struct view *view) {
   struct region_names *names = ARENA_NEW(view->arena, struct region_names);
   struct elf_symbol_table *symbols = &names->symbols;
@@ -90,7 +96,8 @@ static const struct region_names *sort_symbols(const struct view *view) {
     struct sort_key *keys = ARENA_ARRAY(view->arena, struct sort_key, symbols->count);
     for (uint32_t i = 1; i < symbols->count; i++) {
       struct elf_symbol symbol = elf_symbol_at(symbols, i);
-      if ((symbol.type == STT_FUNC) == (NOTE_OPEN + kind == NOTE_FUNCTION) &&
+      if ((symbol.type == STT_FUNC) ==
+              (NT_GNU_BUILD_ATTRIBUTE_OPEN + kind == NT_GNU_BUILD_ATTRIBUTE_FUNC) &&
           names_a_region(view, &symbol, elf_symbol_name(symbols, &symbol)))
         keys[names->counts[kind]++] = (struct sort_key){symbol.value, i};
     }
@@ -114,7 +121,7 @@ static const char *region_name(const struct view *view, size_t kind, uint64_t st
 
 void describe_build_note(const struct view *view, const struct elf_note *note,
                          struct build_note_regions *regions, struct writer *out) {
-  size_t which = note->type - NOTE_OPEN;
+  size_t which = note->type - NT_GNU_BUILD_ATTRIBUTE_OPEN;
   const char *name = NULL;
   if (note->description.size) {
     struct cursor cursor = cursor_over(note->description, view->elf.encoding.big_endian);

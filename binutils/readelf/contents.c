@@ -1,5 +1,5 @@
-/* --hex-dump, --relocated-dump, --string-dump and --display-section, in their turn among the DWARF
- * dumps. */
+/* --hex-dump, --relocated-dump, --string-dump and --display-section. Sections are dumped in the
+   order of the file, together with those of --debug-dump. */
 #include "bfdlite/dwarf/relocate.h"
 #include "bfdlite/elf/compression.h"
 #include "binutils/dwarf_dump/dwarf_dump.h"
@@ -33,7 +33,8 @@ void write_hex_dump(struct writer *out, struct span bytes, uint64_t address) {
   write_char(out, '\n');
 }
 
-/* Finds the next string from *AT on. It starts with a printable byte, and takes in a newline. */
+/* Finds the next string from *AT on. It starts with a printable byte, and ends before a NUL or
+   after a newline. */
 static bool next_string(struct span bytes, size_t *at, struct string *text) {
   while (*at < bytes.size && !is_printable(bytes.data[*at]))
     ++*at;
@@ -113,8 +114,7 @@ static void index_relocation_tables(const struct view *view, struct view_cache *
   sort_keys(cache->relocation_tables, cache->relocation_table_count);
 }
 
-/* The index of table number NTH among those that relocate section TARGET, or 0. */
-static uint32_t relocation_table_of(const struct view *view, uint32_t target, size_t nth) {
+uint32_t relocation_table_of(const struct view *view, uint32_t target, size_t nth) {
   struct view_cache *cache = view->cache;
   if (!cache->relocation_tables)
     index_relocation_tables(view, cache);
@@ -272,7 +272,7 @@ static void match_names(const struct view *view, struct requests *requests) {
 }
 
 /* For each section, a bit for every kind of dump that is asked of it. */
-static const uint8_t *find_choices(const struct view *view) {
+static const uint8_t *find_requests(const struct view *view) {
   struct requests requests = {.by_index = arena_allocate(view->arena, view->elf.section_count)};
   for (unsigned kind = 0; kind < DUMP_KIND_COUNT; kind++)
     for (size_t i = 0; i < options.dumps[kind].count; i++)
@@ -285,13 +285,13 @@ static const uint8_t *find_choices(const struct view *view) {
 void show_contents(const struct view *view, struct dwarf_dump *dwarf, size_t file) {
   if (!dumps_sections() && !dwarf)
     return;
-  const uint8_t *choices = find_choices(view);
+  const uint8_t *wanted = find_requests(view);
   begin_list(view, "contents");
   for (uint32_t index = 0; index < view->elf.section_count; index++) {
-    if (choices[index] & 1U << DUMP_BY_TYPE)
+    if (wanted[index] & 1U << DUMP_BY_TYPE)
       show_by_type(view, index);
     for (unsigned kind = DUMP_HEX; kind < DUMP_KIND_COUNT; kind++)
-      if (choices[index] & 1U << kind)
+      if (wanted[index] & 1U << kind)
         dump_section(view, index, kind);
     if (dwarf)
       dwarf_dump_section(dwarf, file, index);

@@ -43,7 +43,7 @@ static const struct named_value decimal_units[] = {
     {0},
 };
 
-/* The names of a value's bits from the lowest up, with a space between them. */
+/* The tags whose values are flags, and the names of those from the lowest bit up. */
 static const struct named_value bit_names[] = {
     {DT_FLAGS, "ORIGIN SYMBOLIC TEXTREL BIND_NOW STATIC_TLS"},
     {DT_FLAGS_1,

@@ -11,7 +11,7 @@ struct slot_relocation {
   bool has_addend; /* If not, the slot holds it. */
 };
 
-/* The loader's relocations that lie between the first table's start and the last one's end. */
+/* The dynamic relocations between the start of the first GOT section and the end of the last. */
 struct slot_relocations {
   uint64_t start, end;
   struct symbol_list symbols;
@@ -19,7 +19,7 @@ struct slot_relocations {
   struct VECTOR(struct sort_key) by_address; /* Each item is an index into `all`. */
 };
 
-struct offset_table {
+struct got {
   const struct view *view;
   const struct slot_relocations *relocations;
   uint64_t address;
@@ -29,10 +29,10 @@ struct offset_table {
 
 struct slot {
   uint64_t address, value;
-  const struct slot_relocation *filler; /* May be null. */
+  const struct slot_relocation *filled_by; /* Null if the linker has left the final value. */
 };
 
-static bool is_offset_table(const struct view *view, const struct elf_section *section) {
+static bool is_got(const struct view *view, const struct elf_section *section) {
   return section->type == SHT_PROGBITS && section->size &&
          starts_with(section_name(view, section), ".got");
 }
@@ -45,8 +45,8 @@ static ALWAYS_INLINE void note_relocation(struct slot_relocations *found,
   VECTOR_PUSH(&found->all, (struct slot_relocation){relocation, has_addend});
 }
 
-static void note_packed_table(const struct view *view, struct span bytes,
-                              struct slot_relocations *found) {
+static void note_relr_table(const struct view *view, struct span bytes,
+                            struct slot_relocations *found) {
   struct elf_relr_reader reader = elf_relr_open(view->elf.encoding, bytes);
   struct elf_relocation relocation = {.type = view->target->dynamic.relative};
   while (elf_relr_next_entry(&reader))
@@ -65,7 +65,7 @@ static void find_relocations(const struct view *view, struct slot_relocations *f
       continue;
     unread -= bytes.size;
     if (section.type == SHT_RELR) {
-      note_packed_table(view, bytes, found);
+      note_relr_table(view, bytes, found);
       continue;
     }
     struct elf_relocation_table table =
@@ -77,7 +77,7 @@ static void find_relocations(const struct view *view, struct slot_relocations *f
   found->symbols = symbols_in_image(view);
 }
 
-static struct slot slot_at(const struct offset_table *table, size_t index) {
+static struct slot slot_at(const struct got *table, size_t index) {
   const struct slot_relocations *relocations = table->relocations;
   size_t offset = index * table->slot_size;
   struct slot slot = {
@@ -87,14 +87,14 @@ static struct slot slot_at(const struct offset_table *table, size_t index) {
   const struct sort_key *keys = relocations->by_address.items;
   size_t at = count_keys_below(keys, relocations->by_address.count, slot.address);
   if (at < relocations->by_address.count && keys[at].key == slot.address)
-    slot.filler = &relocations->all.items[keys[at].item];
+    slot.filled_by = &relocations->all.items[keys[at].item];
   return slot;
 }
 
-static void write_filler(const struct offset_table *table, const struct slot *slot,
-                         struct writer *out) {
+static void write_slot_relocation(const struct got *table, const struct slot *slot,
+                                  struct writer *out) {
   const struct symbol_list *symbols = &table->relocations->symbols;
-  const struct elf_relocation *relocation = &slot->filler->relocation;
+  const struct elf_relocation *relocation = &slot->filled_by->relocation;
   write_relocation_type(out, table->view, relocation->type);
   write_char(out, ' ');
   bool has_symbol = has_sound_symbol(symbols, relocation);
@@ -104,19 +104,19 @@ static void write_filler(const struct offset_table *table, const struct slot *sl
     write_visible_name(out, relocation_symbol_name(symbols, relocation->symbol, &symbol, &label));
     write_symbol_version(out, version_of_symbol(symbols, relocation->symbol, &symbol));
   }
-  write_addend(out, slot->filler->has_addend ? relocation->addend : (int64_t)slot->value,
+  write_addend(out, slot->filled_by->has_addend ? relocation->addend : (int64_t)slot->value,
                has_symbol);
 }
 
 static void write_slot_text(const void *context, size_t index, struct writer *out) {
-  const struct offset_table *table = context;
+  const struct got *table = context;
   struct slot slot = slot_at(table, index);
   write_padded(out, index, 10, options.wide ? WIDE_INDEX_WIDTH : NARROW_INDEX_WIDTH, ' ');
   write_text(out, ": ");
   write_hex_zeros(out, slot.address, address_column_digits(table->view));
   write_char(out, ' ');
-  if (slot.filler) {
-    write_filler(table, &slot, out);
+  if (slot.filled_by) {
+    write_slot_relocation(table, &slot, out);
   } else {
     write_spaces(out, relocation_type_width() + 1);
     write_hex(out, slot.value);
@@ -125,12 +125,12 @@ static void write_slot_text(const void *context, size_t index, struct writer *ou
 }
 
 static void write_slot_json(const void *context, size_t index, struct json *json) {
-  const struct offset_table *table = context;
+  const struct got *table = context;
   struct slot slot = slot_at(table, index);
   json_number(json, "index", index);
-  if (slot.filler)
-    write_relocation_fields(json, &table->relocations->symbols, &slot.filler->relocation,
-                            slot.filler->has_addend);
+  if (slot.filled_by)
+    write_relocation_fields(json, &table->relocations->symbols, &slot.filled_by->relocation,
+                            slot.filled_by->has_addend);
   else
     json_hex(json, "address", slot.address);
   json_hex(json, "value", slot.value);
@@ -159,7 +159,7 @@ static void start_table(const struct view *view, const struct elf_section *secti
 
 static void show_table(const struct view *view, const struct elf_section *section,
                        const struct slot_relocations *relocations) {
-  struct offset_table table = {view, relocations, .address = section->address};
+  struct got table = {view, relocations, .address = section->address};
   struct error error;
   if (!elf_section_bytes(&view->elf, section, &table.bytes, &error)) {
     complain(view, "%s", error.message);
@@ -180,7 +180,7 @@ void show_got(const struct view *view) {
   for (uint32_t index = 1; view->elf.header.type != ET_REL && index < view->elf.section_count;
        index++) {
     struct elf_section section = elf_section_at(&view->elf, index);
-    if (is_offset_table(view, &section)) {
+    if (is_got(view, &section)) {
       relocations.start = min_u64(relocations.start, section.address);
       relocations.end = max_u64(relocations.end, section.address + section.size);
     }
@@ -192,7 +192,7 @@ void show_got(const struct view *view) {
   begin_list(view, "offset_tables");
   for (uint32_t index = 1; relocations.end && index < view->elf.section_count; index++) {
     struct elf_section section = elf_section_at(&view->elf, index);
-    if (is_offset_table(view, &section))
+    if (is_got(view, &section))
       show_table(view, &section, &relocations);
   }
   end_list(view);

@@ -13,8 +13,8 @@ bin_readelf_SOURCES = \
   binutils/readelf/foreign_relocations.c \
   binutils/readelf/got.c \
   binutils/readelf/groups.c \
-  binutils/readelf/hash_tables.c \
   binutils/readelf/header.c \
+  binutils/readelf/histogram.c \
   binutils/readelf/lto_symbols.c \
   binutils/readelf/machine.c \
   binutils/readelf/machine.h \
@@ -29,8 +29,6 @@ bin_readelf_SOURCES = \
   binutils/readelf/readelf.h \
   binutils/readelf/relocations.c \
   binutils/readelf/relocations.h \
-  binutils/readelf/section_words.c \
-  binutils/readelf/section_words.h \
   binutils/readelf/sections.c \
   binutils/readelf/segments.c \
   binutils/readelf/symbol_list.c \

@@ -11,15 +11,17 @@ struct view;
 struct machine {
   uint16_t number;
   bool has_no_unwind_tables;
-  bool all_omits_got; /* Its reference, GNU readelf before 2.46, shows no GOT under --all. */
-  bool skips_mapping_symbols; /* When it names the addresses of packed relocations. */
+  bool all_omits_got; /* -a leaves out the GOT, as the GNU readelf that we match for it does. */
+  bool skips_mapping_symbols; /* They do not name the addresses of a RELR table. */
   const struct header_flag *flags;
   const struct named_value *os_abis, *section_types, *segment_types, *dynamic_tags;
-  const struct named_value *symbol_types, *symbol_sections, *symbol_marks;
-  const struct named_value *section_flag_words;
-  const struct named_value *relocations; /* For a machine that has no target. */
+  const struct named_value *symbol_types, *symbol_sections;
+  const struct named_value *symbol_marks;       /* The bits of st_other beside the visibility. */
+  const struct named_value *section_flag_words; /* For --section-details. */
+  const struct named_value *relocations;        /* For a machine that has no target. */
   uint64_t dynamic_tags_without_value[2];
 
+  /* The one section flag of its own that has a letter in --section-headers. */
   struct {
     uint64_t bit;
     char letter;
@@ -41,7 +43,7 @@ struct property_kind {
   const char *when_empty;
 };
 
-/* Never null. */
+/* A machine that has no entry gets an empty one. */
 const struct machine *machine_for(uint16_t number);
 
 struct label;

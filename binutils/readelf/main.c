@@ -9,10 +9,10 @@
 /* Only 32-bit Arm has unwind tables of its own. The other machines use DWARF's, which -wf shows. */
 static void show_unwind(const struct view *view) {
   struct label label;
-  if (view->json)
-    return;
   if (view->machine->show_unwind)
     view->machine->show_unwind(view);
+  else if (view->json)
+    return;
   else if (view->machine->has_no_unwind_tables)
     write_text(view->out, "No processor specific unwind information to decode\n");
   else
@@ -35,11 +35,12 @@ static void show_sframe(const struct view *view) {
 }
 
 struct part {
-  const bool *wanted;
+  const bool *wanted; /* Null if `show` tests the options itself. */
   void (*show)(const struct view *view);
 };
 
-/* Each list ends with {0}. */
+/* The parts, in GNU readelf's order. The section dumps come after `tables`, but in a separate debug
+   file before them. Each list ends with {0}. */
 static const struct part headers[] = {
     {&options.header, show_header},
     {&options.sections, show_sections},
@@ -55,7 +56,7 @@ static const struct part tables[] = {
     {&options.versions, show_versions},    {0},
 };
 
-static const struct part remarks[] = {
+static const struct part last_parts[] = {
     {NULL, show_sframe},          {NULL, show_got},
     {&options.notes, show_notes}, {&options.attributes, show_attributes},
     {NULL, show_audit},           {0},
@@ -67,7 +68,7 @@ static void show_parts(const struct view *view, const struct part *parts) {
       parts->show(view);
 }
 
-/* Only a bad header is the end: the rest of a damaged file is still worth showing. */
+/* Fails only for a bad ELF header. Other damage is reported, and the rest is still shown. */
 static bool open_view(struct view *view, struct span bytes) {
   struct error error;
   if (!elf_read_header(&view->elf, bytes, &error)) {
@@ -99,7 +100,7 @@ static void show_linked_files(const struct view *view, struct dwarf_dump *dwarf)
       show_parts(&opened, headers);
       show_contents(&opened, dwarf, file);
       show_parts(&opened, tables);
-      show_parts(&opened, remarks);
+      show_parts(&opened, last_parts);
     }
   }
 }
@@ -118,7 +119,7 @@ static void show_object(const struct view *view, const char *path) {
   } else {
     show_contents(view, NULL, 0);
   }
-  show_parts(view, remarks);
+  show_parts(view, last_parts);
 }
 
 static bool visit(void *context, const struct inspected_file *file, struct writer *out) {

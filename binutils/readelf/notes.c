@@ -5,7 +5,7 @@
 #include "support/bits.h"
 #include "support/diagnostics.h"
 
-enum { OWNER_WIDTH = 20, NOTE_SYSTEMTAP_PROBE = 3 };
+enum { OWNER_WIDTH = 20, NT_STAPSDT = 3 };
 
 static struct cursor cursor_over_note(const struct view *view, const struct elf_note *note) {
   return cursor_over(note->description, view->elf.encoding.big_endian);
@@ -118,11 +118,11 @@ static const struct note_kind {
     {"GNU", NT_GNU_PROPERTY_TYPE_0, describe_properties},
     {"FDO", NT_FDO_PACKAGING_METADATA, describe_text},
     {"FDO", NT_FDO_DLOPEN_METADATA, describe_text},
-    {"stapsdt", NOTE_SYSTEMTAP_PROBE, describe_probe},
+    {"stapsdt", NT_STAPSDT, describe_probe},
     {"CORE", NT_FILE, describe_mapped_files},
 };
 
-/* Returns false for a note that is only bytes to us. */
+/* Returns false if there is no decoder for the note. */
 static bool describe(const struct view *view, const struct elf_note *note,
                      struct build_note_regions *regions, struct writer *out) {
   for (size_t i = 0; i < COUNT_OF(note_kinds); i++) {

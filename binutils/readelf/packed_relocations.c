@@ -1,4 +1,5 @@
-/* The listing of a RELR table, in which each address is named after what lies just before it. */
+/* The listing of a RELR table, in which each address is named after the nearest symbol or section.
+ */
 #include "bfdlite/elf/relr.h"
 #include "binutils/readelf/relocations.h"
 #include "support/bits.h"

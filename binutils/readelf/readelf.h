@@ -52,8 +52,8 @@ struct view_cache {
   size_t relocation_table_count;
   struct symbol_list *symbols; /* The table that was last opened. */
   uint32_t symbols_index;
-  const struct landmarks *landmarks;       /* For packed relocations. */
-  const struct region_names *region_names; /* For build notes. */
+  const struct landmarks *landmarks;       /* For naming the addresses of a RELR table. */
+  const struct region_names *region_names; /* For annobin's notes. */
 };
 
 /* One ELF file, and where its description goes. */
@@ -88,14 +88,18 @@ void show_attributes(const struct view *view);
 void show_audit(const struct view *view); /* It also checks the requirements. */
 void check_sections(const struct view *view);
 
-/* Each shows one section as its part does. */
+/* For --display-section: each shows one section as --relocs, --syms or --notes would. */
 void show_relocation_section(const struct view *view, uint32_t index);
 void show_symbol_section(const struct view *view, uint32_t index);
 void show_note_section(const struct view *view, uint32_t index);
 
-/* DWARF may be null. If not, it dumps the sections of its file number FILE in their turn. */
+/* Dumps the sections that the options name. DWARF is null unless debug sections are dumped too, and
+   FILE is then the number that this file has in it. */
 struct dwarf_dump;
 void show_contents(const struct view *view, struct dwarf_dump *dwarf, size_t file);
+
+/* The index of table number NTH, from 0, among those that relocate section TARGET. Zero if none. */
+uint32_t relocation_table_of(const struct view *view, uint32_t target, size_t nth);
 
 /* In an object, replaces BYTES, which are those of section INDEX, with a relocated copy. */
 bool apply_relocations(const struct view *view, uint32_t index, struct span *bytes,
