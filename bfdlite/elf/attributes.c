@@ -154,8 +154,18 @@ bool elf_read_attributes(struct span section, bool big_endian,
   return !parts.failed;
 }
 
-static void write_value(struct buffer *out, enum attribute_form form,
-                        const struct elf_attribute *attribute) {
+static bool is_worth_writing(const struct attribute_vendor *vendor,
+                             const struct elf_attribute *attribute) {
+  const struct attribute_tag *row = attribute_tag_numbered(vendor, attribute->tag);
+  return vendor->layout != ATTRIBUTES_IN_SCOPES || attribute->number ||
+         (attribute->text && attribute->text[0]) || (row && row->is_flag);
+}
+
+static void write_attribute(struct buffer *out, const struct attribute_vendor *vendor,
+                            const struct elf_attribute *attribute) {
+  if (!is_worth_writing(vendor, attribute))
+    return;
+  enum attribute_form form = form_of(vendor->layout, vendor, attribute->tag);
   buffer_append_uleb(out, attribute->tag);
   if (has_number(form))
     buffer_append_uleb(out, attribute->number);
@@ -163,24 +173,22 @@ static void write_value(struct buffer *out, enum attribute_form form,
     buffer_append_string(out, attribute->text ? attribute->text : "");
 }
 
-static bool is_worth_writing(const struct attribute_vendor *vendor, const struct attribute_tag *row,
-                             const struct elf_attribute *attribute) {
-  return vendor->layout != ATTRIBUTES_IN_SCOPES || attribute->number ||
-         (attribute->text && attribute->text[0]) || (row && row->is_flag);
+static bool comes_first(const struct attribute_vendor *vendor,
+                        const struct elf_attribute *attribute) {
+  const struct attribute_tag *row = attribute_tag_numbered(vendor, attribute->tag);
+  return row && row->is_written_first;
 }
 
-/* Tags that come first do so from the highest down: Arm's Tag_conformance, then Tag_nodefaults. */
+/* Writes the tags that must come first in falling order, as Arm wants Tag_conformance before
+   Tag_nodefaults, and then the others in rising order. */
 static void write_values(struct buffer *out, const struct attribute_vendor *vendor,
                          const struct elf_attributes *attributes) {
-  size_t count = attributes->count;
-  for (size_t turn = 0; turn < 2 * count; turn++) {
-    bool is_early = turn < count;
-    const struct elf_attribute *attribute =
-        &attributes->items[is_early ? count - 1 - turn : turn - count];
-    const struct attribute_tag *row = attribute_tag_numbered(vendor, attribute->tag);
-    if (is_early == (row && row->is_written_first) && is_worth_writing(vendor, row, attribute))
-      write_value(out, form_of(vendor->layout, vendor, attribute->tag), attribute);
-  }
+  for (size_t i = attributes->count; i-- > 0;)
+    if (comes_first(vendor, &attributes->items[i]))
+      write_attribute(out, vendor, &attributes->items[i]);
+  for (size_t i = 0; i < attributes->count; i++)
+    if (!comes_first(vendor, &attributes->items[i]))
+      write_attribute(out, vendor, &attributes->items[i]);
 }
 
 void elf_write_attributes(struct buffer *out, bool big_endian,

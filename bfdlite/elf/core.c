@@ -2,8 +2,8 @@
 
 #include "support/bits.h"
 
-/* The places of the thread's id and registers in NT_PRSTATUS, for 32 and for 64 bits. One word
-   follows the registers. NT_PRPSINFO ends with the command line. */
+/* The offsets of pr_pid and pr_reg in NT_PRSTATUS, for 32 and for 64 bits. One word, pr_fpvalid,
+   follows the registers. NT_PRPSINFO ends with the command line, pr_psargs. */
 static const struct { size_t thread, registers; } status_layouts[] = {{24, 72}, {32, 112}};
 enum { SIGNAL_OFFSET = 12, COMMAND_LINE_SIZE = 80, WORDS_PER_MAPPING = 3 };
 

@@ -21,11 +21,13 @@ struct string elf_core_command(struct span note);
 struct elf_mapped_files {
   unsigned word_size;
   uint64_t page_size;
-  struct cursor ranges, paths; /* The second has failed if the note is cut short. */
+  struct cursor ranges;
+  struct cursor paths; /* It has failed if the note is cut short. */
 };
 
 struct elf_mapped_file {
-  uint64_t start, end, first_page; /* The last is the page of the file that is at `start`. */
+  uint64_t start, end;
+  uint64_t first_page; /* The page of the file that is mapped at `start`. */
   const char *path;
 };
 

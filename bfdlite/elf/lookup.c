@@ -31,7 +31,7 @@ static struct elf_symbol_table dynamic_symbols(const struct elf_file *file,
   };
 }
 
-/* The entries of DT_HASH have four bytes on every machine but two. */
+/* The entries of DT_HASH have four bytes on every machine but 64-bit s390 and Alpha. */
 static unsigned sysv_entry_size(const struct elf_file *file) {
   uint16_t machine = file->header.machine;
   return file->encoding.is_64 && (machine == EM_S390 || machine == EM_ALPHA) ? 8 : 4;
@@ -92,7 +92,7 @@ size_t elf_hash_chain_length(const struct elf_lookup_table *table, uint32_t buck
   return length;
 }
 
-/* GNU's table has no count, but its last chain ends with the last symbol. */
+/* DT_GNU_HASH does not count the symbols, but the chain that starts highest ends with the last. */
 static uint64_t count_gnu_symbols(const struct elf_lookup_table *table) {
   uint32_t last = 0;
   for (uint32_t bucket = 1; bucket < table->bucket_count; bucket++)

@@ -36,7 +36,7 @@ bool elf_next_property(struct cursor *properties, struct elf_encoding encoding,
   return !properties->failed;
 }
 
-/* Gives what is sought in one of GNU's notes, or nothing. KEY says what that is. */
+/* Gives the bytes that NOTE has for KEY, which is a type of note or of property. Empty if none. */
 typedef struct span note_search(const struct elf_file *file, const struct elf_note *note,
                                 uint32_t key);
 

@@ -41,7 +41,7 @@ static ALWAYS_INLINE void move_word(struct transfer *transfer, uint64_t *field) 
   *field = transfer->encoding.is_64 ? move(transfer, *field, 8) : move(transfer, *field, 4);
 }
 
-/* All but the identification. */
+/* All but e_ident. */
 static struct elf_header move_header(struct transfer transfer, struct elf_header header) {
   move_u16(&transfer, &header.type);
   move_u16(&transfer, &header.machine);
@@ -142,12 +142,11 @@ struct elf_header elf_decode_header(struct elf_encoding encoding, const uint8_t 
 }
 
 struct elf_section elf_decode_section(struct elf_encoding encoding, const uint8_t *at) {
-  /* A large link decodes a million of these, and with constants it compiles to ten moves. */
+  /* A large link decodes a million section headers. With a constant encoding, each takes ten moves.
+   */
   if (encoding.is_64 && !encoding.big_endian)
     return move_section(decoding((struct elf_encoding){.is_64 = true}, at),
                         (struct elf_section){0});
-  if (!encoding.big_endian)
-    return move_section(decoding((struct elf_encoding){0}, at), (struct elf_section){0});
   if (!encoding.big_endian)
     return move_section(decoding((struct elf_encoding){0}, at), (struct elf_section){0});
   return move_section(decoding(encoding, at), (struct elf_section){0});

@@ -3,7 +3,7 @@
 #include "bfdlite/elf/crel.h"
 #include "support/bits.h"
 
-/* Only a file with more sections than a symbol's field can name needs this table. */
+/* The SHT_SYMTAB_SHNDX table, which a file needs if it has more sections than st_shndx can name. */
 static struct span find_large_indexes(const struct elf_file *file, uint32_t symbols_index) {
   struct span indexes = {0};
   for (uint32_t index = file->section_count; index-- > 1 && !indexes.data;) {

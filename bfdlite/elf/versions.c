@@ -15,9 +15,9 @@ static struct cursor start_record(const struct elf_version_chain *chain) {
   return cursor_at(chain->section, chain->offset, chain->big_endian);
 }
 
-/* Reads the distance to a chain of COUNT records that hangs from the current one. */
-static struct elf_version_chain read_branch(const struct elf_version_chain *chain,
-                                            struct cursor *record, uint16_t count) {
+/* Reads vd_aux or vn_aux: the distance to the current record's COUNT auxiliary records. */
+static struct elf_version_chain read_auxiliary_chain(const struct elf_version_chain *chain,
+                                                     struct cursor *record, uint16_t count) {
   return (struct elf_version_chain){chain->section, chain->big_endian,
                                     .offset = chain->offset + cursor_u32(record),
                                     .remaining = count};
@@ -43,7 +43,7 @@ bool elf_next_version_definition(struct elf_version_chain *chain,
   definition->index = cursor_u16(&record);
   definition->name_count = cursor_u16(&record);
   definition->hash = cursor_u32(&record);
-  definition->names = read_branch(chain, &record, definition->name_count);
+  definition->names = read_auxiliary_chain(chain, &record, definition->name_count);
   return finish_record(chain, &record);
 }
 
@@ -61,7 +61,7 @@ bool elf_next_version_library(struct elf_version_chain *chain,
   library->revision = cursor_u16(&record);
   library->need_count = cursor_u16(&record);
   library->name_offset = cursor_u32(&record);
-  library->needs = read_branch(chain, &record, library->need_count);
+  library->needs = read_auxiliary_chain(chain, &record, library->need_count);
   return finish_record(chain, &record);
 }
 
@@ -117,7 +117,7 @@ static struct version_tables tables_from_dynamic(const struct elf_file *file) {
   };
 }
 
-/* Until the table has been allocated, this only counts. */
+/* The first pass, before `by_index` is allocated, only finds the highest index. */
 static void record_version(struct elf_versions *versions, uint16_t index,
                            struct elf_version version) {
   index &= ELF_VERSION_INDEX_MASK;
