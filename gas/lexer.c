@@ -46,6 +46,7 @@ bool is_word(struct string text, const char *word) {
 void skip_line(struct assembler *as) { as->pos = strchrnul(as->pos, '\n'); }
 
 void skip_block_comment(struct assembler *as) {
+  source_await_rest(as);
   const char *close = strstr(as->pos + 2, "*/");
   if (!close)
     warn_in_statement(as, "end of file in comment");

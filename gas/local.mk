@@ -80,6 +80,8 @@ bin_as_SOURCES = \
   gas/output/output.h \
   gas/passes.c \
   gas/passes.h \
+  gas/pipe_input.c \
+  gas/pipe_input.h \
   gas/pool.h \
   gas/section.c \
   gas/section.h \

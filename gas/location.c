@@ -66,6 +66,7 @@ static bool parse_marker(struct assembler *as, const char *line, struct file_lin
 static const struct line_index *index_of(struct assembler *as, struct source *source) {
   if (source->lines)
     return source->lines;
+  source_await_rest(as);
   struct line_index *index = source->lines = ARENA_NEW(&as->arena, struct line_index);
   const char *end = source->text.data + source->text.length;
   for (const char *line = source->text.data; line;) {

@@ -34,14 +34,36 @@ static void enter_frame(struct assembler *as, struct frame frame) {
   as->pos = as->statement = frame.start;
 }
 
+/* Takes the locations that SOURCE, the latest, needs for its text. */
+static void claim_locations(struct input *input, const struct source *source) {
+  input->next_location = (uint64_t)source->start_location + source->text.length;
+  if (input->next_location >= UINT32_MAX)
+    fatal("%.*s: the input is larger than the limit of 4 GiB", STRING_ARGUMENTS(source->name));
+}
+
+static void prepare_for_size(size_t size) {
+  if (size >= LARGE_INPUT)
+    expect_large_heap(size);
+}
+
+static void extend_from_pipe(struct input *input) {
+  struct source *source = &VECTOR_LAST(&input->sources);
+  source->text = pipe_input_read(&input->pipe);
+  claim_locations(input, source);
+  prepare_for_size(source->text.length);
+  input->frame.end = source->text.data + source->text.length;
+}
+
+void source_await_rest(struct assembler *as) {
+  while (as->input.pipe.is_open)
+    extend_from_pipe(&as->input);
+}
+
 /* Gives SOURCE its locations, and returns a frame over all of it. */
 static struct frame add_source(struct assembler *as, struct source source) {
   struct input *input = &as->input;
-  uint64_t start = input->next_location + 1;
-  input->next_location = start + source.text.length;
-  if (input->next_location > UINT32_MAX)
-    fatal("%.*s: the input is larger than the limit of 4 GiB", STRING_ARGUMENTS(source.name));
-  source.start_location = (uint32_t)start;
+  source.start_location = (uint32_t)input->next_location + 1;
+  claim_locations(input, &source);
   VECTOR_PUSH(&input->sources, source);
   return (struct frame){.kind = source.kind,
                         .start = source.text.data,
@@ -51,6 +73,7 @@ static struct frame add_source(struct assembler *as, struct source source) {
 }
 
 static void check_for_multibyte_text(struct assembler *as) {
+  source_await_rest(as);
   for (const char *text = as->input.frame.start; text < as->input.frame.end; text++) {
     if ((unsigned char)*text > SCHAR_MAX) {
       warn_at(as, location_of(as, text), "multibyte character encountered in input");
@@ -69,14 +92,15 @@ bool source_open_file(struct assembler *as, const char *path) {
   struct source source = {.name = string_of(path ? path : "{standard input}")};
   struct input_file file;
   struct error error;
-  if (!text_input_open(&file, path, &source.text, &error)) {
+  if (!path && pipe_input_open(&as->input.pipe)) {
+    source.text = pipe_input_read(&as->input.pipe);
+  } else if (!text_input_open(&file, path, &source.text, &error)) {
     report_error("%s: %s", source.name.data, error.message);
     return false;
   }
   if (path)
     VECTOR_PUSH(&as->input.dependencies, path);
-  if (source.text.length >= LARGE_INPUT)
-    expect_large_heap(source.text.length);
+  prepare_for_size(source.text.length);
   as->input.frame = add_source(as, source);
   as->input.file_name = source.name;
   as->pos = as->statement = source.text.data;
@@ -142,6 +166,7 @@ void source_charge_expansion(struct assembler *as, uint64_t size) {
 }
 
 void source_include(struct assembler *as, const char *name) {
+  source_await_rest(as);
   const struct included_file *file = open_included(as, name, true);
   if (!file)
     return;
@@ -155,6 +180,7 @@ void source_include(struct assembler *as, const char *name) {
 
 void source_expand(struct assembler *as, enum source_kind kind, struct string name,
                    struct string text, const struct body *body) {
+  source_await_rest(as);
   source_charge_expansion(as, text.length + EXPANSION_OVERHEAD);
   if (text.length == 0)
     return;
@@ -188,6 +214,10 @@ static void pop_frame(struct assembler *as) {
 
 bool source_leave_frame(struct assembler *as) {
   struct frame *frame = &as->input.frame;
+  if (as->input.pipe.is_open) {
+    extend_from_pipe(&as->input);
+    return true;
+  }
   if (frame->repeats_left) {
     frame->repeats_left--;
     as->pos = frame->start;
@@ -210,6 +240,7 @@ bool source_exit_expansion(struct assembler *as) {
 }
 
 void source_stop(struct assembler *as) {
+  source_await_rest(as);
   while (as->input.outer_frames.count)
     pop_frame(as);
   conditionals_close(as, 0, false);

@@ -5,6 +5,7 @@
 #ifndef BINLITE_GAS_SOURCE_H
 #define BINLITE_GAS_SOURCE_H
 
+#include "gas/pipe_input.h"
 #include "support/name_map.h"
 #include "support/string.h"
 #include "support/vector.h"
@@ -41,6 +42,7 @@ struct input {
   struct frame frame;
   struct VECTOR(struct frame) outer_frames;
   struct VECTOR(struct source) sources;
+  struct pipe_input pipe;  /* While this is open, it is the only frame and the last source. */
   struct string file_name; /* Of the latest file from the command line. */
   uint64_t next_location;
   uint64_t expanded_size;          /* The text that macros and repetitions have produced. */
@@ -61,6 +63,10 @@ struct string padded_copy(struct assembler *as, struct string text);
 /* Starts on a file from the command line. A null PATH is standard input. */
 bool source_open_file(struct assembler *as, const char *path);
 
+/* Of a pipe, only whole lines are in the frame. This waits for the rest, and must come before any
+   look past the end of the current line. */
+void source_await_rest(struct assembler *as);
+
 /* These end the current statement: reading goes on in the new text, and then comes back. */
 void source_include(struct assembler *as, const char *name);
 void source_expand(struct assembler *as, enum source_kind kind, struct string name,
@@ -71,7 +77,8 @@ void source_repeat(struct assembler *as, const struct body *body, uint64_t count
 void source_check_expansion(struct assembler *as, uint64_t size);
 void source_charge_expansion(struct assembler *as, uint64_t size); /* And counts them. */
 
-/* At the end of a frame, repeats it or returns to the one outside. False if there is none. */
+/* At the end of a frame, extends it, repeats it or returns to the one outside. False if there is
+   none. */
 bool source_leave_frame(struct assembler *as);
 
 /* Abandons the innermost macro or repetition. False if there is none. */

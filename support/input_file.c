@@ -215,14 +215,21 @@ void input_close(struct input_file *file) {
   *file = (struct input_file){0};
 }
 
-/* To a lexer a CR is a blank, so a file with no other line ends might be one long comment. */
+bool has_only_carriage_returns(struct string text) {
+  return !memchr(text.data, '\n', text.length) && memchr(text.data, '\r', text.length);
+}
+
+void copy_with_line_feeds(char *copy, struct string text) {
+  for (size_t i = 0; i < text.length; i++)
+    copy[i] = (char)(text.data[i] == '\r' ? '\n' : text.data[i]);
+}
+
 static void give_line_feeds(struct input_file *file) {
-  struct span text = file->bytes;
-  if (memchr(text.data, '\n', text.size) || !memchr(text.data, '\r', text.size))
+  const struct string text = {(const char *)file->bytes.data, file->bytes.size};
+  if (!has_only_carriage_returns(text))
     return;
-  uint8_t *copy = allocate_zeroed(text.size + TEXT_INPUT_PADDING, 1);
-  for (size_t i = 0; i < text.size; i++)
-    copy[i] = text.data[i] == '\r' ? '\n' : text.data[i];
+  uint8_t *copy = allocate_zeroed(text.length + TEXT_INPUT_PADDING, 1);
+  copy_with_line_feeds((char *)copy, text);
   struct input_file original = *file;
   input_close(&original);
   file->storage = copy;

@@ -50,8 +50,11 @@ enum { TEXT_INPUT_PADDING = 64 };
 bool text_input_open(struct input_file *file, const char *path, struct string *text,
                      struct error *error);
 
-/* TEXT less a leading byte-order mark, for input that arrives a piece at a time. */
+/* The steps of that, for input that arrives a piece at a time. To a lexer a CR is a blank, so a
+   text with no other line ends might be one long comment. COPY may be the text itself. */
 struct string without_byte_order_mark(struct string text);
+bool has_only_carriage_returns(struct string text);
+void copy_with_line_feeds(char *copy, struct string text);
 
 /* Takes the next line from REST, less its LF or CRLF. Returns false once REST is empty. */
 bool text_next_line(struct string *rest, struct string *line);

@@ -41,6 +41,7 @@ static uint32_t count_line_breaks(struct string text) {
 }
 
 bool take_body(struct assembler *as, enum body_kind kind, struct body *body) {
+  source_await_rest(as);
   finish_statement(as);
   const char *start = as->pos;
   struct string word;
