@@ -11,19 +11,19 @@ static bool runs_agree(const struct aarch64_bits *bits, uint32_t word) {
   return true;
 }
 
-/* The index of the word that is printed for VALUE, or zero. */
-static uint16_t find_word(unsigned set, uint32_t value) {
+/* The index of the keyword that is printed for VALUE, or zero. */
+static uint16_t find_keyword(unsigned set, uint32_t value) {
   unsigned low = aarch64_set_starts[set];
   unsigned end = aarch64_set_starts[set + 1];
   for (unsigned high = end; low < high;) {
     unsigned middle = (low + high) / 2;
-    if (aarch64_words[middle].value < value)
+    if (aarch64_keywords[middle].value < value)
       low = middle + 1;
     else
       high = middle;
   }
-  bool is_found = low < end && aarch64_words[low].value == value &&
-                  !(aarch64_words[low].flags & AARCH64_WORD_IS_NEVER_PRINTED);
+  bool is_found = low < end && aarch64_keywords[low].value == value &&
+                  !(aarch64_keywords[low].flags & AARCH64_KEYWORD_IS_NEVER_PRINTED);
   return is_found ? (uint16_t)low : 0;
 }
 
@@ -67,7 +67,7 @@ static ALWAYS_INLINE bool decode_operand(const struct aarch64_operand *operand, 
   if (operand->codec > AARCH64_CODEC_SYSTEM_REGISTER)
     return aarch64_expand_immediate(operand, field, &argument->value);
   argument->value = field ^ (uint16_t)operand->bias;
-  argument->number = find_word(operand->set, (uint32_t)argument->value);
+  argument->number = find_keyword(operand->set, (uint32_t)argument->value);
   return argument->number || operand->codec == AARCH64_CODEC_SYSTEM_REGISTER;
 }
 
@@ -91,7 +91,8 @@ bool aarch64_decode_as(const struct aarch64_form *form, uint32_t word,
   return true;
 }
 
-/* The tree leads to the first form that can have the word. It is nearly always the one. */
+/* The tree leads to the first form whose fixed bits can match. If that is an unwanted alias, or an
+   operand rejects its field, the later forms that overlap it are tried. */
 void aarch64_decode(uint32_t word, struct aarch64_dialect dialect,
                     struct aarch64_instruction *instruction) {
   uint32_t cell = aarch64_tree[word >> AARCH64_ROOT_POSITION];
@@ -99,7 +100,7 @@ void aarch64_decode(uint32_t word, struct aarch64_dialect dialect,
     cell = tree_follow(aarch64_tree, cell, word);
   unsigned unwanted = AARCH64_IS_NEVER_PRINTED | (dialect.avoids_aliases ? AARCH64_IS_ALIAS : 0);
   const struct aarch64_form *form = &aarch64_forms[tree_result(cell)];
-  for (const struct aarch64_form *last = &aarch64_forms[form->last_rival]; form <= last; form++)
+  for (const struct aarch64_form *last = &aarch64_forms[form->last_overlap]; form <= last; form++)
     if (!((word ^ form->bits) & form->mask) && !(form->flags & unwanted) &&
         aarch64_decode_as(form, word, instruction))
       return;

@@ -69,7 +69,7 @@ static char *print(const struct disassembler *disassembler,
   return aarch64_print(&decoded->aarch64, to);
 }
 
-/* PARTS carry the word of the last instruction to the next one. */
+/* AArch64 builds no addresses in PARTS, so their first slot carries the previous instruction. */
 static void follow_sequences(const struct disassembler *disassembler, struct address_parts *parts,
                              uint64_t address, struct decoded_instruction *decoded) {
   (void)address;

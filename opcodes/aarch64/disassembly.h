@@ -7,11 +7,11 @@
 
 extern const struct instruction_set aarch64_instruction_set;
 
-/* The instruction's form is null if WORD is none. */
+/* The instruction's form is null if WORD is no instruction. */
 void aarch64_decode(uint32_t word, struct aarch64_dialect dialect,
                     struct aarch64_instruction *instruction);
 
-/* Reads WORD, which has the fixed bits of FORM. Fails if an operand turns its field down. */
+/* Reads WORD, which has the fixed bits of FORM. Fails if an operand rejects its field. */
 bool aarch64_decode_as(const struct aarch64_form *form, uint32_t word,
                        struct aarch64_instruction *instruction);
 

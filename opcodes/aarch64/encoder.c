@@ -21,12 +21,12 @@ const struct aarch64_mnemonic *aarch64_find_mnemonic(struct string name) {
   return found ? &aarch64_mnemonics[found] : NULL;
 }
 
-const struct aarch64_word *aarch64_word_for(const struct aarch64_operand *operand,
-                                            const struct aarch64_argument *argument) {
+const struct aarch64_keyword *aarch64_keyword_for(const struct aarch64_operand *operand,
+                                                  const struct aarch64_argument *argument) {
   unsigned found = argument->number;
-  while (found && aarch64_words[found].set != operand->set)
-    found = aarch64_words[found].next_namesake;
-  return found ? &aarch64_words[found] : NULL;
+  while (found && aarch64_keywords[found].set != operand->set)
+    found = aarch64_keywords[found].next_namesake;
+  return found ? &aarch64_keywords[found] : NULL;
 }
 
 static ALWAYS_INLINE bool has_features(const struct aarch64_processor *processor,
@@ -56,19 +56,20 @@ static bool read_numbered_register(struct string name, int64_t *value) {
   return at == end;
 }
 
-bool aarch64_find_word(const struct aarch64_mnemonic *mnemonic, struct string name,
-                       struct aarch64_argument *argument) {
-  unsigned first = name_index_find(aarch64_word_index, AARCH64_WORD_SLOTS, aarch64_name_pool, name);
-  for (unsigned at = first; at; at = aarch64_words[at].next_namesake) {
-    if (mnemonic->word_sets >> aarch64_words[at].set & 1) {
-      *argument = (struct aarch64_argument){.type = AARCH64_WORD, .number = (uint16_t)first};
+bool aarch64_find_keyword(const struct aarch64_mnemonic *mnemonic, struct string name,
+                          struct aarch64_argument *argument) {
+  unsigned first =
+      name_index_find(aarch64_keyword_index, AARCH64_KEYWORD_SLOTS, aarch64_name_pool, name);
+  for (unsigned at = first; at; at = aarch64_keywords[at].next_namesake) {
+    if (mnemonic->keyword_sets >> aarch64_keywords[at].set & 1) {
+      *argument = (struct aarch64_argument){.type = AARCH64_KEYWORD, .number = (uint16_t)first};
       return true;
     }
   }
   int64_t value;
   if (!read_numbered_register(name, &value))
     return false;
-  *argument = (struct aarch64_argument){.type = AARCH64_WORD, .value = value};
+  *argument = (struct aarch64_argument){.type = AARCH64_KEYWORD, .value = value};
   return true;
 }
 
@@ -149,22 +150,23 @@ static ALWAYS_INLINE bool put_register(struct draft *draft, const struct aarch64
           put_bits(draft, &operand->index, (uint64_t)argument->value - operand->index_bias));
 }
 
-static bool put_word(struct draft *draft, const struct aarch64_operand *operand,
-                     const struct aarch64_argument *argument) {
+static bool put_keyword(struct draft *draft, const struct aarch64_operand *operand,
+                        const struct aarch64_argument *argument) {
   if (!argument->number)
     return operand->codec == AARCH64_CODEC_SYSTEM_REGISTER &&
            put_field(draft, operand, (uint64_t)argument->value ^ (uint16_t)operand->bias);
-  const struct aarch64_word *word = aarch64_word_for(operand, argument);
-  if (!word ||
-      (operand->flags & AARCH64_NEEDS_PAIR_WORD && !(word->flags & AARCH64_WORD_TAKES_PAIR)))
+  const struct aarch64_keyword *keyword = aarch64_keyword_for(operand, argument);
+  if (!keyword || (operand->flags & AARCH64_NEEDS_PAIR_KEYWORD &&
+                   !(keyword->flags & AARCH64_KEYWORD_TAKES_PAIR)))
     return false;
   bool is_checked =
-      !(word->flags & AARCH64_WORD_IS_REGISTER) || draft->processor->checks_system_registers;
-  return (!is_checked || has_features(draft->processor, word->requirement)) &&
-         put_field(draft, operand, word->value ^ (uint16_t)operand->bias);
+      !(keyword->flags & AARCH64_KEYWORD_IS_REGISTER) || draft->processor->checks_system_registers;
+  return (!is_checked || has_features(draft->processor, keyword->requirement)) &&
+         put_field(draft, operand, keyword->value ^ (uint16_t)operand->bias);
 }
 
-/* The second number of a bit field move adds to what the first has put in the field. */
+/* The lsb and the width of bfi, ubfx and their kin share immr:imms, so the width is worked out from
+   what the lsb has put there. */
 static bool put_compressed(struct draft *draft, const struct aarch64_operand *operand,
                            int64_t value) {
   uint32_t field = aarch64_read_bits(&operand->field, draft->word);
@@ -178,8 +180,8 @@ static ALWAYS_INLINE bool put_argument(struct draft *draft, const struct aarch64
     return put_register(draft, operand, argument);
   if (argument->is_relocated)
     return operand->role != AARCH64_ROLE_NONE;
-  if (operand->codec == AARCH64_CODEC_WORD || operand->codec == AARCH64_CODEC_SYSTEM_REGISTER)
-    return put_word(draft, operand, argument);
+  if (operand->codec == AARCH64_CODEC_KEYWORD || operand->codec == AARCH64_CODEC_SYSTEM_REGISTER)
+    return put_keyword(draft, operand, argument);
   if (UNLIKELY(operand->type & AARCH64_CLOSES_SUBSCRIPT) &&
       !aarch64_has_group_of(operand, argument))
     return false;
@@ -218,11 +220,12 @@ static unsigned find_namesakes(unsigned name, const struct aarch64_instruction *
   }
 }
 
-/* Of two forms that refuse a word, the one that has it in its set can say why. */
-static bool knows_word(const struct aarch64_form *form,
-                       const struct aarch64_instruction *instruction, unsigned position) {
-  return position < form->operand_count && instruction->arguments[position].type == AARCH64_WORD &&
-         aarch64_word_for(aarch64_operand_of(form, position), &instruction->arguments[position]);
+/* Of two forms that refuse a keyword, the one that has it in its set can say why. */
+static bool knows_keyword(const struct aarch64_form *form,
+                          const struct aarch64_instruction *instruction, unsigned position) {
+  return position < form->operand_count &&
+         instruction->arguments[position].type == AARCH64_KEYWORD &&
+         aarch64_keyword_for(aarch64_operand_of(form, position), &instruction->arguments[position]);
 }
 
 /* Only the forms that have all of FLAGS count. */
@@ -245,14 +248,14 @@ static ALWAYS_INLINE bool encode_as_written(unsigned name, unsigned flags,
       return true;
     }
     if (!refusal->form || done > refusal->position ||
-        (done == refusal->position && knows_word(form, instruction, done)))
+        (done == refusal->position && knows_keyword(form, instruction, done)))
       *refusal = (struct aarch64_refusal){form, done, false};
   }
   return false;
 }
 
-/* Takes away a last amount, shift or offset that is zero. Adds to FLAGS what a form needs to be
-   written with it. */
+/* Drops a last shift, offset or amount of zero, as in "[x1, #0]" or "uxtw #0", which the table's
+   forms leave out. Adds to FLAGS those that a form must have to accept such a spelling. */
 static bool drop_needless_zero(struct aarch64_instruction *instruction, unsigned *flags) {
   const uint32_t shift = aarch64_type(AARCH64_MODIFIER, AARCH64_LSL) | AARCH64_NUMBERED;
   if (instruction->argument_count < 2)
@@ -288,8 +291,7 @@ static bool encode_shortened(unsigned name, const struct aarch64_processor *proc
   return true;
 }
 
-/* For a message: the form called NAME whose operands best match the arguments' types and classes.
- */
+/* For a message: the form called NAME whose operands best match the arguments' types. */
 static struct aarch64_refusal find_nearest(unsigned name,
                                            const struct aarch64_instruction *instruction) {
   struct aarch64_refusal nearest = {.has_other_types = true};

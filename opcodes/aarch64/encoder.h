@@ -8,13 +8,13 @@
 /* Null if there is none. Names may be in either case. */
 const struct aarch64_mnemonic *aarch64_find_mnemonic(struct string name);
 
-/* Fills in ARGUMENT if NAME is a condition, a system register or another word of MNEMONIC's. */
-bool aarch64_find_word(const struct aarch64_mnemonic *mnemonic, struct string name,
-                       struct aarch64_argument *argument);
+/* Fills in ARGUMENT if NAME is a condition, a system register or another keyword of MNEMONIC's. */
+bool aarch64_find_keyword(const struct aarch64_mnemonic *mnemonic, struct string name,
+                          struct aarch64_argument *argument);
 
-/* The word in OPERAND's set that has the name of ARGUMENT, or null. */
-const struct aarch64_word *aarch64_word_for(const struct aarch64_operand *operand,
-                                            const struct aarch64_argument *argument);
+/* The keyword in OPERAND's set that has the name of ARGUMENT, or null. */
+const struct aarch64_keyword *aarch64_keyword_for(const struct aarch64_operand *operand,
+                                                  const struct aarch64_argument *argument);
 
 /* Whether the subscript whose offset is ARGUMENT has the vector group that OPERAND asks for. */
 static inline bool aarch64_has_group_of(const struct aarch64_operand *operand,

@@ -29,7 +29,7 @@ enum aarch64_class {
   AARCH64_TILES,     /* A list of tiles, whose value has a bit for each of za0.d to za7.d. */
   AARCH64_IMMEDIATE, /* Labels too. */
   AARCH64_MODIFIER,  /* A shift, an extension or a multiplier. Its shape says which. */
-  AARCH64_WORD,      /* A condition, a system register or another name. */
+  AARCH64_KEYWORD,   /* A condition, a system register or another name. */
 };
 
 /* What follows a register's number. */
@@ -103,7 +103,8 @@ enum { AARCH64_FRACTION_PARTS = 128 };
 
 struct aarch64_argument {
   uint32_t type;
-  uint16_t number;   /* A register's, a word's index in aarch64_words, or a vector group's size. */
+  uint16_t
+      number; /* A register's, a keyword's index in aarch64_keywords, or a vector group's size. */
   bool is_fraction;  /* `value` counts AARCH64_FRACTION_PARTS. */
   bool is_relocated; /* The encoder is to leave its field zero. */
   int64_t value;     /* An immediate, an index, an amount, or the distance to a label. */

@@ -21,8 +21,8 @@ AARCH64_GENERATOR_FILES = \
   opcodes/aarch64/generator/operand.h \
   opcodes/aarch64/generator/pattern.c \
   opcodes/aarch64/generator/pattern.h \
-  opcodes/aarch64/generator/words.c \
-  opcodes/aarch64/generator/words.h
+  opcodes/aarch64/generator/keywords.c \
+  opcodes/aarch64/generator/keywords.h
 
 # In the order in which they are read.
 AARCH64_TABLE_FILES = \

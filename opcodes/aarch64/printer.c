@@ -161,18 +161,18 @@ static char *print_tenths(char *to, int64_t parts) {
   return format_text(to, parts % AARCH64_FRACTION_PARTS ? ".5" : ".0");
 }
 
-static char *print_word(char *to, const struct aarch64_argument *argument) {
+static char *print_keyword(char *to, const struct aarch64_argument *argument) {
   const struct aarch64_register_part *parts = aarch64_register_parts;
   if (argument->number)
-    return format_pooled_name(to, aarch64_name_pool, aarch64_words[argument->number].name);
+    return format_pooled_name(to, aarch64_name_pool, aarch64_keywords[argument->number].name);
   for (size_t i = 0; i < AARCH64_REGISTER_PART_COUNT; i++)
     to = format_decimal(format_text(to, parts[i].prefix),
                         (uint64_t)argument->value >> parts[i].position & low_bits(parts[i].width));
   return to;
 }
 
-static char *print_capital_word(char *to, const struct aarch64_argument *argument) {
-  char *end = print_word(to, argument);
+static char *print_capital_keyword(char *to, const struct aarch64_argument *argument) {
+  char *end = print_keyword(to, argument);
   *to += 'A' - 'a';
   return end;
 }
@@ -212,12 +212,12 @@ static ALWAYS_INLINE char *print_argument(char *to, const struct aarch64_operand
   case AARCH64_STYLE_MODIFIER:
     to = print_spelling(to, &aarch64_modifiers[aarch64_shape_of(type)]);
     return type & AARCH64_NUMBERED ? format_signed(format_text(to, " #"), argument->value) : to;
-  case AARCH64_STYLE_WORD:
-    return print_word(to, argument);
-  case AARCH64_STYLE_CAPITAL_WORD:
-    return print_capital_word(to, argument);
+  case AARCH64_STYLE_KEYWORD:
+    return print_keyword(to, argument);
+  case AARCH64_STYLE_CAPITAL_KEYWORD:
+    return print_capital_keyword(to, argument);
   case AARCH64_STYLE_CONDITION:
-    return format_text(print_word(to, argument), condition_comments[argument->value]);
+    return format_text(print_keyword(to, argument), condition_comments[argument->value]);
   default:
     return to;
   }

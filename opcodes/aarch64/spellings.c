@@ -1,5 +1,4 @@
-/* The texts of shapes, modifiers and system registers, for the generator, the printer and parsers.
- */
+/* How registers, shapes and modifiers are spelled, for the generator, the printer and parsers. */
 #include "opcodes/aarch64/instruction.h"
 
 #define TEXT(text)                                                                                 \

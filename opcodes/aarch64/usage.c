@@ -15,9 +15,11 @@ static struct aarch64_note check_system_register(const struct aarch64_instructio
     const struct aarch64_operand *operand = aarch64_operand_of(instruction->form, i);
     if (operand->codec != AARCH64_CODEC_SYSTEM_REGISTER)
       continue;
-    const struct aarch64_word *word = aarch64_word_for(operand, &instruction->arguments[i]);
+    const struct aarch64_keyword *keyword =
+        aarch64_keyword_for(operand, &instruction->arguments[i]);
     bool is_written = i == 0;
-    if (word && word->flags & (is_written ? AARCH64_WORD_IS_READ_ONLY : AARCH64_WORD_IS_WRITE_ONLY))
+    if (keyword && keyword->flags &
+                       (is_written ? AARCH64_KEYWORD_IS_READ_ONLY : AARCH64_KEYWORD_IS_WRITE_ONLY))
       return note_at(is_written ? AARCH64_WRITES_READ_ONLY : AARCH64_READS_WRITE_ONLY, i);
   }
   return (struct aarch64_note){0};
@@ -63,8 +65,8 @@ static struct aarch64_note check_predicate(const struct aarch64_instruction *pre
   return (struct aarch64_note){0};
 }
 
-/* The prefix's register must be the destination, and no source but the one that shares its field.
- */
+/* Register NUMBER, which movprfx wrote, must be the destination. It may be a source only through
+   the destination's own field. */
 static struct aarch64_note check_destination(unsigned number,
                                              const struct aarch64_instruction *instruction) {
   uint32_t own_field = aarch64_bits_mask(&aarch64_operand_of(instruction->form, 0)->field);
@@ -108,7 +110,7 @@ bool aarch64_opens_sequence(uint32_t word) {
   return aarch64_is_movprfx(word) || (aarch64_is_memory_stage(word) && stage_of(word) != EPILOGUE);
 }
 
-/* The stages share their registers, except the one with the byte that a fill stores. */
+/* The stages must name the same registers, but for the one with the byte that `set` stores. */
 static struct aarch64_note check_after_stage(const struct aarch64_instruction *previous,
                                              const struct aarch64_instruction *instruction) {
   static const uint8_t copy[] = {AARCH64_OTHER_DESTINATION, AARCH64_OTHER_SOURCE,

@@ -1,15 +1,14 @@
 #include "opcodes/generator/features.h"
 
-#include "opcodes/generator/table.h"
-
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { MAX_REQUIREMENTS = 1024 };
 
 static struct feature features[MAX_FEATURES];
 static size_t feature_count;
-static void (*add_machine_property)(unsigned feature, struct string key, const char *value);
+static feature_property_reader *add_machine_property;
 
 static struct feature_requirement requirements[MAX_REQUIREMENTS];
 static size_t requirement_count = 1;
@@ -56,12 +55,22 @@ static void close_implications(void) {
         feature_set_enable(&features[i].closure, features, step);
 }
 
-void features_read(const char *path,
-                   void (*add_property)(unsigned feature, struct string key, const char *value)) {
+void features_read(const char *path, feature_property_reader *add_property) {
   add_machine_property = add_property;
   table_read(path, add_name);
   table_read(path, add_implications);
   close_implications();
+}
+
+void features_read_with_tables(int argc, char **argv, feature_property_reader *add_property,
+                               void (*add_row)(const struct table_row *row)) {
+  if (argc < 3) {
+    fprintf(stderr, "usage: %s FEATURES TABLE... >OUTPUT.c\n", argv[0]);
+    exit(EXIT_FAILURE);
+  }
+  features_read(argv[1], add_property);
+  for (int i = 2; i < argc; i++)
+    table_read(argv[i], add_row);
 }
 
 static void add_term(struct feature_requirement *requirement, unsigned feature) {

@@ -11,10 +11,17 @@
 #define BINLITE_OPCODES_GENERATOR_FEATURES_H
 
 #include "opcodes/feature_set.h"
+#include "opcodes/generator/table.h"
+
+typedef void feature_property_reader(unsigned feature, struct string key, const char *value);
 
 /* Unless ADD_PROPERTY is null, it is called for each KEY=VALUE field. */
-void features_read(const char *path,
-                   void (*add_property)(unsigned feature, struct string key, const char *value));
+void features_read(const char *path, feature_property_reader *add_property);
+
+/* Reads what a generator's command line names: the table of features, and then each table of
+   instructions, whose rows go to ADD_ROW. */
+void features_read_with_tables(int argc, char **argv, feature_property_reader *add_property,
+                               void (*add_row)(const struct table_row *row));
 
 size_t features_count(void);
 const char *features_name(unsigned feature);

@@ -19,7 +19,8 @@ static uint32_t add_branch(struct tree *tree, struct tree_field field, const uin
   if (memcmp(children, children + 1, (count - 1) * sizeof *children) == 0)
     return children[0];
 
-  /* Equal branches come close together, since they share their first steps. */
+  /* Equal branches are shared. They are built one soon after another, so a short search finds most.
+   */
   enum { SEARCHED_CELLS = 256 };
   for (size_t back = count; back < SEARCHED_CELLS && back <= tree->cell_count - tree->root_count;
        back++)

@@ -16,7 +16,7 @@ static const char options_help[] =
 
 static bool set_processor(struct riscv_dialect *dialect, struct string isa_name) {
   struct riscv_isa isa;
-  if (!riscv_isa_parse(&isa, isa_name, RISCV_EDITION_20191213, NULL))
+  if (!riscv_isa_parse(&isa, isa_name, RISCV_ISA_SPEC_20191213, NULL))
     return false;
   struct feature_set features = riscv_isa_features(&isa);
   riscv_processor_init(&dialect->processor, &features);
@@ -43,8 +43,8 @@ static bool set_option(struct disassembler *disassembler, struct string option) 
     dialect->is_numeric = true;
   } else if (string_is(name, "no-aliases")) {
     dialect->avoids_aliases = true;
-  } else if (string_is(name, "priv-spec") && riscv_privileges_named(option)) {
-    dialect->privileges = riscv_privileges_named(option);
+  } else if (string_is(name, "priv-spec") && riscv_priv_spec_named(option)) {
+    dialect->priv_spec = riscv_priv_spec_named(option);
   } else if (string_is(name, "max")) {
     allow_every_extension(&dialect->processor);
     dialect->ignores_mapping = true;
@@ -61,9 +61,9 @@ static void note_attribute(struct disassembler *disassembler, uint64_t tag, uint
   struct riscv_dialect *dialect = &disassembler->riscv;
   if (tag == TAG_ARCH && starts_with(text, dialect->processor.is_32 ? "rv32" : "rv64"))
     set_processor(dialect, string_of(text));
-  if (tag == TAG_PRIV_SPEC_MINOR && number >= RISCV_OLDEST_PRIVILEGES &&
-      number <= RISCV_LATEST_PRIVILEGES)
-    dialect->privileges = (uint8_t)number;
+  if (tag == TAG_PRIV_SPEC_MINOR && number >= RISCV_OLDEST_PRIV_SPEC &&
+      number <= RISCV_LATEST_PRIV_SPEC)
+    dialect->priv_spec = (uint8_t)number;
 }
 
 static void note_symbol(struct disassembler *disassembler, const char *name, uint64_t address) {
@@ -82,6 +82,7 @@ static bool enter_mode(struct disassembler *disassembler, const char *mapping_sy
          !feature_set_equal(&before, &dialect->processor.features);
 }
 
+/* A jump is a call if it is jal with an rd other than zero, or c.jal. */
 static enum control_flow flow_of(const struct riscv_instruction *instruction,
                                  enum riscv_role role) {
   if (role < RISCV_ROLE_JUMP)
@@ -137,7 +138,7 @@ static char *print(const struct disassembler *disassembler,
 }
 
 static enum text_style style_of_word(struct string word, char follower) {
-  const struct riscv_word *known = riscv_find_word(word);
+  const struct riscv_keyword *known = riscv_find_keyword(word);
   if (known && (known->type == RISCV_TYPE_ROUNDING || known->type == RISCV_TYPE_FENCE ||
                 known->type == RISCV_TYPE_VTYPE))
     return STYLE_TEXT;

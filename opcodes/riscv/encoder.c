@@ -10,10 +10,10 @@ const struct riscv_form *riscv_find_mnemonic(struct string name) {
   return index ? &riscv_forms[index] : NULL;
 }
 
-const struct riscv_word *riscv_find_word(struct string name) {
-  unsigned index = name_index_find(riscv_word_index, RISCV_WORD_SLOTS, riscv_name_pool, name);
-  const struct riscv_word *word = &riscv_words[index];
-  return index && string_equal(pooled_name(riscv_name_pool, word->name), name) ? word : NULL;
+const struct riscv_keyword *riscv_find_keyword(struct string name) {
+  unsigned index = name_index_find(riscv_keyword_index, RISCV_KEYWORD_SLOTS, riscv_name_pool, name);
+  const struct riscv_keyword *keyword = &riscv_keywords[index];
+  return index && string_equal(pooled_name(riscv_name_pool, keyword->name), name) ? keyword : NULL;
 }
 
 static ALWAYS_INLINE bool has_type(const struct riscv_operand *operand,
@@ -36,7 +36,7 @@ static ALWAYS_INLINE bool find_field(const struct riscv_operand *operand, int64_
     if (operand->flags & RISCV_IS_UPPER)
       value = sign_extend((uint64_t)value, RISCV_UPPER_BITS);
   }
-  /* Adding half of a signed range leaves the bits that may be set in one run. */
+  /* Adding half of a signed range makes it start at zero, so one mask tests range and alignment. */
   uint64_t half = (uint64_t)(operand->flags & RISCV_IS_SIGNED) << operand->width >> 1;
   uint64_t allowed = (UINT64_C(1) << operand->width) - 1;
   uint64_t offset = (uint64_t)value - operand->bias + (half << operand->scale_bits);
@@ -61,9 +61,9 @@ static ALWAYS_INLINE bool encode_fields(const struct riscv_form *form,
     uint64_t field;
     if (!has_type(operand, argument, processor))
       return false;
-    if (argument->roles || operand->role >= RISCV_ROLE_THREAD) {
+    if (argument->roles || operand->role >= RISCV_ROLE_TLS_MARKER) {
       if (argument->roles ? !(argument->roles >> operand->role & 1)
-                          : operand->role == RISCV_ROLE_THREAD)
+                          : operand->role == RISCV_ROLE_TLS_MARKER)
         return false;
       continue;
     }

@@ -23,8 +23,8 @@ struct riscv_encoding {
 /* The first form with that name, in whichever case it is written, or null. */
 const struct riscv_form *riscv_find_mnemonic(struct string name);
 
-/* A register or another word that an operand may be, or null. */
-const struct riscv_word *riscv_find_word(struct string name);
+/* A register, a CSR or another keyword that an operand may be, or null. */
+const struct riscv_keyword *riscv_find_keyword(struct string name);
 
 /* Takes the first of the forms from MNEMONIC on that PROCESSOR has and the arguments fit. */
 bool riscv_encode(const struct riscv_form *mnemonic, const struct riscv_argument *arguments,

@@ -26,16 +26,16 @@ enum riscv_type {
 /* What a number may be, other than a constant that fits. */
 enum riscv_role {
   RISCV_ROLE_NONE,
-  RISCV_ROLE_LOW,      /* %lo and its kin, in an I-type instruction. */
-  RISCV_ROLE_STORE,    /* The same in an S-type one. */
-  RISCV_ROLE_UPPER,    /* %hi and its kin. */
-  RISCV_ROLE_THREAD,   /* Only a marker: %tprel_add or %tlsdesc_call. */
-  RISCV_ROLE_CONSTANT, /* Of any size. */
-  RISCV_ROLE_ADDRESS,  /* From here on, a role takes any expression. */
-  RISCV_ROLE_BRANCH,
-  RISCV_ROLE_SHORT_BRANCH,
-  RISCV_ROLE_JUMP,
-  RISCV_ROLE_SHORT_JUMP,
+  RISCV_ROLE_LOW,          /* %lo and its kin, in an I-type instruction. */
+  RISCV_ROLE_STORE,        /* The same in an S-type one. */
+  RISCV_ROLE_UPPER,        /* %hi and its kin. */
+  RISCV_ROLE_TLS_MARKER,   /* Only a marker: %tprel_add or %tlsdesc_call. */
+  RISCV_ROLE_CONSTANT,     /* Of any size. */
+  RISCV_ROLE_ADDRESS,      /* From here on, a role takes any expression. */
+  RISCV_ROLE_BRANCH,       /* R_RISCV_BRANCH */
+  RISCV_ROLE_SHORT_BRANCH, /* R_RISCV_RVC_BRANCH */
+  RISCV_ROLE_JUMP,         /* R_RISCV_JAL */
+  RISCV_ROLE_SHORT_JUMP,   /* R_RISCV_RVC_JUMP */
 };
 
 enum riscv_operand_flag {
@@ -87,27 +87,33 @@ enum riscv_form_flag {
   RISCV_RULE_SAVED = 1 << 4,    /* Each field chooses one of s0 to s7. */
   RISCV_RULE_PUSH = 1 << 5,     /* The field is the room beyond what the listed registers take. */
   RISCV_RULE_POP = 1 << 6,
-  RISCV_RULE_DIVIDED = 1 << 7, /* The vector type has the layout of version 0.7. */
+  RISCV_RULE_THEAD_VTYPE = 1 << 7, /* The vector type has T-Head's layout, of version 0.7. */
   RISCV_RULES = UINT8_MAX & -RISCV_RULE_DISTINCT,
 };
 
 struct riscv_form {
   uint32_t mask, bits;
-  uint16_t name, next_namesake;
+  uint16_t name;
+  uint16_t next_namesake; /* The next form with this name, or zero. */
   uint8_t operands[RISCV_MAX_OPERANDS];
   uint8_t operand_count, flags, expansion, requirement;
 };
 
-/* A name for a value of some type. */
-struct riscv_word {
+/* A name for a value of some type: a register, a CSR, a rounding mode. The versions are those of
+   the privileged specification that have the name. */
+struct riscv_keyword {
   uint16_t name, value;
   uint8_t type, first_version, last_version, requirement;
 };
 
-enum { RISCV_MNEMONIC_SLOTS = 1 << 13, RISCV_WORD_SLOTS = 1 << 11, RISCV_FEATURE_SLOTS = 1 << 9 };
+enum {
+  RISCV_MNEMONIC_SLOTS = 1 << 13,
+  RISCV_KEYWORD_SLOTS = 1 << 11,
+  RISCV_FEATURE_SLOTS = 1 << 9
+};
 
-/* A word of a vector type has its place in the order of parts above these bits. A type with a
-   divider is only for RISCV_RULE_DIVIDED. */
+/* A keyword of a vector type has its place in the order of parts above these bits. A type with a
+   divider is only for RISCV_RULE_THEAD_VTYPE. */
 enum { RISCV_VTYPE_PART_SHIFT = 12, RISCV_VTYPE_HAS_DIVIDER = 1 << 11 };
 
 /* A list has ra and some saved registers. Its code counts them up from that of {ra}, but there is
@@ -125,20 +131,21 @@ static inline unsigned riscv_saved_register(unsigned index) { return index + (in
 enum { RISCV_FLOAT_CONSTANTS = 32 };
 extern const char riscv_float_constants[RISCV_FLOAT_CONSTANTS][10];
 
-/* Form 0 and word 0 stand for none. */
+/* Form 0 and keyword 0 stand for none. */
 extern const struct riscv_form riscv_forms[];
 extern const struct riscv_operand riscv_operands[];
-extern const struct riscv_word riscv_words[];
-extern const uint16_t riscv_words_by_value[]; /* Sorted by type, value and then index. */
-extern const unsigned riscv_form_count, riscv_word_count, riscv_requirement_count;
+extern const struct riscv_keyword riscv_keywords[];
+extern const uint16_t riscv_keywords_by_value[]; /* Sorted by type, value and then index. */
+extern const unsigned riscv_form_count, riscv_keyword_count, riscv_requirement_count;
 extern const struct name_slot riscv_feature_index[RISCV_FEATURE_SLOTS]; /* Their numbers plus 1. */
 extern const struct name_slot riscv_mnemonic_index[RISCV_MNEMONIC_SLOTS];
-extern const struct name_slot riscv_word_index[RISCV_WORD_SLOTS];
+extern const struct name_slot riscv_keyword_index[RISCV_KEYWORD_SLOTS];
 extern const uint16_t riscv_register_names[RISCV_TYPE_V][RISCV_REGISTERS]; /* By type, less one. */
 extern const char riscv_name_pool[];
 
-/* The key of a word is those of its bits that tell most forms apart. For each key, this gives the
-   start of a list in riscv_candidates, of the forms that may have the word. A zero ends it. */
+/* An instruction's key is its opcode, funct3 and top six bits, or in a compressed one its quadrant
+   and top six bits. For each key, riscv_lists_by_key gives where a list of the forms that can match
+   starts in riscv_candidates. A zero ends the list. */
 enum { RISCV_SHORT_KEYS = 1 << 8, RISCV_KEYS = RISCV_SHORT_KEYS + (1 << 14) };
 extern const uint16_t riscv_lists_by_key[RISCV_KEYS], riscv_candidates[];
 
@@ -163,7 +170,7 @@ static inline enum riscv_type riscv_type_of(const struct riscv_operand *operand,
   return operand->type == RISCV_TYPE_F && processor->floats_in_x ? RISCV_TYPE_X : operand->type;
 }
 
-/* FIELD, in the operand's bits. A pseudo-instruction may have some past the 32nd. */
+/* FIELD, in the operand's bits. A pseudo-instruction keeps its scratch register above bit 31. */
 static inline uint64_t riscv_scatter(const struct riscv_operand *operand, uint64_t field) {
   uint64_t bits = 0;
   for (unsigned run = operand->run_count; run-- > 0;) {

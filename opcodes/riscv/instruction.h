@@ -4,14 +4,15 @@
 
 #include "opcodes/feature_set.h"
 
-enum { RISCV_MAX_OPERANDS = 6, RISCV_LONGEST_INSTRUCTION = 22, RISCV_MAX_REQUIREMENTS = 256 };
+enum { RISCV_MAX_OPERANDS = 6, RISCV_MAX_REQUIREMENTS = 256 };
 
 enum riscv_register { RISCV_ZERO, RISCV_RA, RISCV_SP, RISCV_GP, RISCV_TP, RISCV_REGISTERS = 32 };
 
 /* A set of features, with what the encoder and the decoder ask of it worked out beforehand. */
 struct riscv_processor {
   struct feature_set features;
-  bool is_32, is_embedded;
+  bool is_32;
+  bool is_embedded; /* RV32E or RV64E, with 16 integer registers. */
   bool floats_in_x; /* With Zfinx, floating point is done in the integer registers. */
   bool meets[RISCV_MAX_REQUIREMENTS]; /* By the index of a requirement. */
 };
@@ -19,7 +20,7 @@ struct riscv_processor {
 struct riscv_dialect {
   struct riscv_processor processor;
   uint64_t global_pointer;
-  uint8_t privileges; /* The version whose names the control registers have. */
+  uint8_t priv_spec; /* The privileged specification that names the CSRs: 12 for 1.12. */
   bool has_global_pointer, avoids_aliases, is_numeric;
   bool ignores_mapping; /* An option has chosen the processor. */
 };

@@ -29,11 +29,11 @@ static unsigned feature_named(struct string name, enum riscv_feature_kind kind) 
   return found && riscv_feature_facts[found - 1].kind == kind ? found - 1 : UNKNOWN;
 }
 
-uint8_t riscv_privileges_named(struct string name) {
+uint8_t riscv_priv_spec_named(struct string name) {
   static const char names[][8] = {"1.10", "1.11", "1.12", "1.13"};
   for (size_t i = 0; i < COUNT_OF(names); i++)
     if (string_is(name, names[i]))
-      return (uint8_t)(RISCV_OLDEST_PRIVILEGES + i);
+      return (uint8_t)(RISCV_OLDEST_PRIV_SPEC + i);
   return 0;
 }
 
@@ -69,13 +69,13 @@ static bool has(const struct riscv_isa *isa, const struct riscv_extension *exten
   return is_there;
 }
 
-static void set_default_version(struct riscv_extension *extension, enum riscv_edition edition) {
+static void set_default_version(struct riscv_extension *extension, enum riscv_isa_spec isa_spec) {
   unsigned feature = extension->feature;
-  if (feature == UNKNOWN || (edition == RISCV_EDITION_2_2 &&
+  if (feature == UNKNOWN || (isa_spec == RISCV_ISA_SPEC_2_2 &&
                              (feature == RISCV_FEATURE_ZICSR || feature == RISCV_FEATURE_ZIFENCEI)))
     return;
-  bool is_older = edition == RISCV_EDITION_2_2 ||
-                  (edition == RISCV_EDITION_20190608 && feature == RISCV_FEATURE_A);
+  bool is_older = isa_spec == RISCV_ISA_SPEC_2_2 ||
+                  (isa_spec == RISCV_ISA_SPEC_20190608 && feature == RISCV_FEATURE_A);
   extension->major = riscv_feature_facts[feature].major;
   extension->minor = is_older && extension->major == 2 ? 0 : riscv_feature_facts[feature].minor;
 }
@@ -91,7 +91,7 @@ static uint16_t take_last_number(struct string *text) {
   return (uint16_t)number;
 }
 
-static bool read_item(struct string item, enum riscv_edition edition,
+static bool read_item(struct string item, enum riscv_isa_spec isa_spec,
                       struct riscv_extension *extension, struct error *error) {
   struct string name = item;
   *extension = (struct riscv_extension){.major = take_last_number(&name)};
@@ -107,7 +107,7 @@ static bool read_item(struct string item, enum riscv_edition edition,
   extension->rank = (uint16_t)rank(extension->name);
   extension->feature = (uint16_t)feature_named(name, RISCV_KIND_EXTENSION);
   if (!extension->major && !extension->minor)
-    set_default_version(extension, edition);
+    set_default_version(extension, isa_spec);
   return true;
 }
 
@@ -131,13 +131,22 @@ static void remove_at(struct riscv_isa *isa, unsigned at) {
 
 struct feature_set riscv_isa_features(const struct riscv_isa *isa) {
   struct feature_set features = {0};
-  feature_set_add(&features, isa->register_bits == 32 ? RISCV_FEATURE_RV32 : RISCV_FEATURE_RV64);
+  feature_set_add(&features, isa->xlen == 32 ? RISCV_FEATURE_RV32 : RISCV_FEATURE_RV64);
   for (unsigned i = 0; i < isa->count; i++)
     if (isa->extensions[i].feature != UNKNOWN)
       feature_set_add(&features, isa->extensions[i].feature);
   if (feature_set_has(&features, RISCV_FEATURE_E))
     feature_set_add(&features, RISCV_FEATURE_I);
   return features;
+}
+
+void riscv_processor_init(struct riscv_processor *processor, const struct feature_set *features) {
+  processor->features = *features;
+  processor->is_32 = feature_set_has(features, RISCV_FEATURE_RV32);
+  processor->is_embedded = feature_set_has(features, RISCV_FEATURE_E);
+  processor->floats_in_x = feature_set_has(features, RISCV_FEATURE_ZFINX);
+  for (unsigned i = 0; i < riscv_requirement_count; i++)
+    processor->meets[i] = feature_set_meets(features, &riscv_requirements[i]);
 }
 
 /* Adds those of WANTED that ISA lacks, with their default versions. */
@@ -149,7 +158,7 @@ static bool add_features(struct riscv_isa *isa, const struct feature_set *wanted
       unsigned feature = word * 64 + lowest_set_bit(bits);
       struct riscv_extension extension;
       if (riscv_feature_facts[feature].kind == RISCV_KIND_EXTENSION &&
-          (!read_item(string_of(riscv_features[feature].name), isa->edition, &extension, error) ||
+          (!read_item(string_of(riscv_features[feature].name), isa->isa_spec, &extension, error) ||
            !insert(isa, &extension, error)))
         return false;
     }
@@ -161,7 +170,7 @@ static bool add_features(struct riscv_isa *isa, const struct feature_set *wanted
 static bool has_old_base(const struct riscv_isa *isa) {
   const struct riscv_extension *base = &isa->extensions[0];
   if (base->feature == RISCV_FEATURE_E)
-    return isa->edition == RISCV_EDITION_2_2;
+    return isa->isa_spec == RISCV_ISA_SPEC_2_2;
   return base->major < 2 || (base->major == 2 && base->minor == 0);
 }
 
@@ -177,7 +186,7 @@ static bool add_implied(struct riscv_isa *isa, struct error *error) {
   bool has_c = feature_set_has(&all, RISCV_FEATURE_C);
   if (has_c && feature_set_has(&all, RISCV_FEATURE_D))
     feature_set_add(&all, RISCV_FEATURE_ZCD);
-  if ((has_c || feature_set_has(&all, RISCV_FEATURE_ZCE)) && isa->register_bits == 32 &&
+  if ((has_c || feature_set_has(&all, RISCV_FEATURE_ZCE)) && isa->xlen == 32 &&
       feature_set_has(&all, RISCV_FEATURE_F))
     feature_set_add(&all, RISCV_FEATURE_ZCF);
   return add_features(isa, &all, error);
@@ -187,7 +196,7 @@ static bool add_item(struct riscv_isa *isa, struct string item, struct error *er
   static const uint16_t general[] = {RISCV_FEATURE_I, RISCV_FEATURE_M, RISCV_FEATURE_A,
                                      RISCV_FEATURE_D, RISCV_FEATURE_ZIFENCEI};
   struct riscv_extension extension;
-  if (!read_item(item, isa->edition, &extension, error))
+  if (!read_item(item, isa->isa_spec, &extension, error))
     return false;
   if (!same_text(extension.name, "g"))
     return insert(isa, &extension, error);
@@ -216,20 +225,20 @@ static bool take_base(struct riscv_isa *isa, struct string *name, struct error *
   *name = (struct string){name->data + start.length, name->length - start.length};
   if (profile != UNKNOWN) {
     const struct feature_set *features = &riscv_features[profile].closure;
-    isa->register_bits = feature_set_has(features, RISCV_FEATURE_RV32) ? 32 : 64;
+    isa->xlen = feature_set_has(features, RISCV_FEATURE_RV32) ? 32 : 64;
     return add_features(isa, features, error);
   }
-  isa->register_bits = string_is(start, "rv32") ? 32 : 64;
+  isa->xlen = string_is(start, "rv32") ? 32 : 64;
   if (!string_is(start, "rv32") && !string_is(start, "rv64"))
     return FAIL(error, "ISA string must begin with rv32, rv64 or a profile such as rva23u64");
   return (name->length && name->data[0] && strchr("eig", name->data[0])) ||
          FAIL(error, "first ISA extension must be `e', `i' or `g'");
 }
 
-bool riscv_isa_parse(struct riscv_isa *isa, struct string name, enum riscv_edition edition,
+bool riscv_isa_parse(struct riscv_isa *isa, struct string name, enum riscv_isa_spec isa_spec,
                      struct error *error) {
   isa->count = 0;
-  isa->edition = edition;
+  isa->isa_spec = isa_spec;
   for (size_t i = 0; i < name.length; i++)
     if (name.data[i] >= 'A' && name.data[i] <= 'Z')
       return FAIL(error, "ISA string cannot contain uppercase letters");
@@ -250,7 +259,7 @@ bool riscv_isa_parse(struct riscv_isa *isa, struct string name, enum riscv_editi
 
 static bool read_change(const struct riscv_isa *isa, struct string item,
                         struct riscv_extension *extension, struct error *error) {
-  if (!read_item(item, isa->edition, extension, error))
+  if (!read_item(item, isa->isa_spec, extension, error))
     return false;
   return extension->name[1] || !strchr("eig", extension->name[0]) ||
          FAIL(error, "cannot + or - base extension `%s'", extension->name);
@@ -307,7 +316,7 @@ bool riscv_isa_check(const struct riscv_isa *isa, struct error *error) {
 }
 
 struct string riscv_isa_name(const struct riscv_isa *isa, char room[RISCV_ISA_NAME_ROOM]) {
-  char *end = room + sprintf(room, "rv%u", isa->register_bits);
+  char *end = room + sprintf(room, "rv%u", isa->xlen);
   for (unsigned i = 0; i < isa->count; i++) {
     const struct riscv_extension *extension = &isa->extensions[i];
     if (extension->major || extension->minor)

@@ -16,11 +16,12 @@ struct riscv_feature_facts {
 
 extern const struct riscv_feature_facts riscv_feature_facts[];
 
-/* The edition of the specification, which says what version an extension has if none is given. */
-enum riscv_edition { RISCV_EDITION_2_2, RISCV_EDITION_20190608, RISCV_EDITION_20191213 };
+/* The edition of the unprivileged specification, as in -misa-spec. It says what version an
+   extension has if none is given. */
+enum riscv_isa_spec { RISCV_ISA_SPEC_2_2, RISCV_ISA_SPEC_20190608, RISCV_ISA_SPEC_20191213 };
 
 /* Versions 1.10 to 1.13 of the privileged specification, by their second number. */
-enum { RISCV_OLDEST_PRIVILEGES = 10, RISCV_LATEST_PRIVILEGES = 13 };
+enum { RISCV_OLDEST_PRIV_SPEC = 10, RISCV_LATEST_PRIV_SPEC = 13 };
 
 enum {
   RISCV_MAX_EXTENSIONS = 256,
@@ -37,13 +38,13 @@ struct riscv_extension {
 
 /* The extensions are in the canonical order. */
 struct riscv_isa {
-  unsigned register_bits, count;
-  enum riscv_edition edition;
+  unsigned xlen, count;
+  enum riscv_isa_spec isa_spec;
   struct riscv_extension extensions[RISCV_MAX_EXTENSIONS];
 };
 
 /* Reads NAME, with the extensions that it only implies. It may have some that are not known. */
-bool riscv_isa_parse(struct riscv_isa *isa, struct string name, enum riscv_edition edition,
+bool riscv_isa_parse(struct riscv_isa *isa, struct string name, enum riscv_isa_spec isa_spec,
                      struct error *error);
 
 /* ITEM is one extension, with or without a version. Removing "c" removes every extension that has
@@ -57,13 +58,14 @@ bool riscv_isa_merge(struct riscv_isa *isa, const struct riscv_isa *other, struc
 /* Fails if some standard extension is not known, or some cannot go together. */
 bool riscv_isa_check(const struct riscv_isa *isa, struct error *error);
 
-/* The known extensions and the base. With "e" it also has "i", whose instructions that has. */
+/* The known extensions and the base. With "e" the set also has "i", since their instructions are
+ * the same. */
 struct feature_set riscv_isa_features(const struct riscv_isa *isa);
 
 /* The full name, such as "rv32i2p1_c2p0". */
 struct string riscv_isa_name(const struct riscv_isa *isa, char room[RISCV_ISA_NAME_ROOM]);
 
 /* The version of the privileged specification that is called NAME, or zero. */
-uint8_t riscv_privileges_named(struct string name);
+uint8_t riscv_priv_spec_named(struct string name);
 
 #endif

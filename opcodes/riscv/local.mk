@@ -11,7 +11,6 @@ libopcodes_a_SOURCES += \
   opcodes/riscv/isa.c \
   opcodes/riscv/isa.h \
   opcodes/riscv/printer.c \
-  opcodes/riscv/processor.c \
   opcodes/riscv/rules.c \
   opcodes/riscv/rules.h
 
@@ -25,7 +24,7 @@ RISCV_GENERATOR_FILES = \
 # In the order in which they are read.
 RISCV_TABLE_FILES = \
   opcodes/riscv/table/operands.tbl \
-  opcodes/riscv/table/words.tbl \
+  opcodes/riscv/table/keywords.tbl \
   opcodes/riscv/table/compressed.tbl \
   opcodes/riscv/table/base.tbl \
   opcodes/riscv/table/float.tbl \

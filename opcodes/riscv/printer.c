@@ -8,30 +8,31 @@ const char riscv_float_constants[RISCV_FLOAT_CONSTANTS][10] = {
     "0x1p+0",  "0x1.4p+0", "0x1.8p+0", "0x1.cp+0", "0x1p+1",  "0x1.4p+1", "0x1.8p+1", "0x1p+2",
     "0x1p+3",  "0x1p+4",   "0x1p+7",   "0x1p+8",   "0x1p+15", "0x1p+16",  "inf",      "nan"};
 
-static const struct riscv_word *sorted_word(size_t position) {
-  return &riscv_words[riscv_words_by_value[position]];
+static const struct riscv_keyword *sorted_keyword(size_t position) {
+  return &riscv_keywords[riscv_keywords_by_value[position]];
 }
 
 /* The first name that the processor has for VALUE, or else the first of all, or zero. */
 static uint16_t name_of(const struct riscv_processor *processor, enum riscv_type type,
                         uint32_t value, unsigned version) {
   size_t at = 0;
-  for (size_t end = riscv_word_count; at < end;) {
-    const struct riscv_word *word = sorted_word((at + end) / 2);
-    if (word->type < type || (word->type == type && word->value < value))
+  for (size_t end = riscv_keyword_count; at < end;) {
+    const struct riscv_keyword *keyword = sorted_keyword((at + end) / 2);
+    if (keyword->type < type || (keyword->type == type && keyword->value < value))
       at = (at + end) / 2 + 1;
     else
       end = (at + end) / 2;
   }
   uint16_t first = 0;
-  for (; at < riscv_word_count && sorted_word(at)->type == type && sorted_word(at)->value == value;
+  for (; at < riscv_keyword_count && sorted_keyword(at)->type == type &&
+         sorted_keyword(at)->value == value;
        at++) {
-    const struct riscv_word *word = sorted_word(at);
-    if (version < word->first_version || version > word->last_version)
+    const struct riscv_keyword *keyword = sorted_keyword(at);
+    if (version < keyword->first_version || version > keyword->last_version)
       continue;
-    if (processor->meets[word->requirement])
-      return word->name;
-    first = first ? first : word->name;
+    if (processor->meets[keyword->requirement])
+      return keyword->name;
+    first = first ? first : keyword->name;
   }
   return first;
 }
@@ -52,8 +53,8 @@ static ALWAYS_INLINE char *print_register(char *to, const struct riscv_dialect *
 static char *print_vector_type(char *start, const struct riscv_processor *processor,
                                uint32_t value) {
   static const uint16_t usual_parts[] = {0x38, 0x07, 0x40, 0x80, 0};
-  static const uint16_t divided_parts[] = {0x38, 0x07, 0, 0, RISCV_VTYPE_HAS_DIVIDER | 0x300};
-  const uint16_t *parts = value & RISCV_VTYPE_HAS_DIVIDER ? divided_parts : usual_parts;
+  static const uint16_t thead_parts[] = {0x38, 0x07, 0, 0, RISCV_VTYPE_HAS_DIVIDER | 0x300};
+  const uint16_t *parts = value & RISCV_VTYPE_HAS_DIVIDER ? thead_parts : usual_parts;
   if (parts == usual_parts && value > UINT8_MAX)
     return format_decimal(start, value);
   char *to = start;
@@ -62,7 +63,7 @@ static char *print_vector_type(char *start, const struct riscv_processor *proces
       continue;
     uint16_t name =
         name_of(processor, RISCV_TYPE_VTYPE, i << RISCV_VTYPE_PART_SHIFT | (value & parts[i]),
-                RISCV_LATEST_PRIVILEGES);
+                RISCV_LATEST_PRIV_SPEC);
     if (!name)
       return format_decimal(start, value);
     to = format_text(format_pooled_name(to, riscv_name_pool, name), ",");
@@ -91,16 +92,16 @@ static char *print_list(char *to, const struct riscv_dialect *dialect, uint32_t 
   return format_text(to, "}");
 }
 
-static char *print_word(char *to, const struct riscv_dialect *dialect,
-                        const struct riscv_processor *processor, enum riscv_type type,
-                        uint32_t value) {
+static char *print_keyword(char *to, const struct riscv_dialect *dialect,
+                           const struct riscv_processor *processor, enum riscv_type type,
+                           uint32_t value) {
   if (type == RISCV_TYPE_VTYPE)
     return print_vector_type(to, processor, value);
   if (type == RISCV_TYPE_LIST)
     return print_list(to, dialect, value);
   if (type == RISCV_TYPE_FLOAT)
     return format_text(to, riscv_float_constants[value]);
-  uint16_t name = name_of(processor, type, value, dialect->privileges);
+  uint16_t name = name_of(processor, type, value, dialect->priv_spec);
   if (name)
     return format_pooled_name(to, riscv_name_pool, name);
   return type == RISCV_TYPE_CSR ? format_prefixed_hex(to, value) : format_text(to, "unknown");
@@ -129,7 +130,7 @@ char *riscv_print(const struct riscv_instruction *instruction, const struct risc
       break;
     *to++ = i ? ',' : '\t';
     if (type > RISCV_TYPE_BASE)
-      to = print_word(to, dialect, instruction->processor, type, (uint32_t)value);
+      to = print_keyword(to, dialect, instruction->processor, type, (uint32_t)value);
     else if (type != RISCV_TYPE_NUMBER)
       to = print_register(to, dialect, type, value);
     else if (operand->role < RISCV_ROLE_BRANCH)

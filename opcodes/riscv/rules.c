@@ -21,13 +21,13 @@ static int32_t room_for_list(const struct riscv_processor *processor, unsigned l
 }
 
 /* Version 0.7 has the grouping in bits 1:0, the element's width in 4:2 and the divider in 6:5. */
-static bool decode_divided_type(int32_t *value) {
+static bool decode_thead_vtype(int32_t *value) {
   int32_t field = *value;
   *value = RISCV_VTYPE_HAS_DIVIDER | (field & 0x60) << 3 | (field & 0x0c) << 1 | (field & 0x03);
   return !(field & ~0x6f);
 }
 
-static bool encode_divided_type(struct riscv_argument *argument) {
+static bool encode_thead_vtype(struct riscv_argument *argument) {
   int64_t type = argument->value;
   argument->value = (type & 0x300) >> 3 | (type & 0x18) >> 1 | (type & 0x03);
   return argument->type == RISCV_TYPE_VTYPE && !(type & ~(RISCV_VTYPE_HAS_DIVIDER | 0x31b));
@@ -46,7 +46,7 @@ bool riscv_decode_by_rules(const struct riscv_form *form, const struct riscv_pro
     int32_t size = room_for_list(processor, (unsigned)values[LIST]) + values[ADJUSTMENT];
     values[ADJUSTMENT] = form->flags & RISCV_RULE_PUSH ? -size : size;
   }
-  return !(form->flags & RISCV_RULE_DIVIDED) || decode_divided_type(&values[VECTOR_TYPE]);
+  return !(form->flags & RISCV_RULE_THEAD_VTYPE) || decode_thead_vtype(&values[VECTOR_TYPE]);
 }
 
 static bool encode_saved_register(struct riscv_argument *argument) {
@@ -78,5 +78,5 @@ bool riscv_encode_by_rules(const struct riscv_form *form, const struct riscv_pro
       return false;
   if (form->flags & (RISCV_RULE_PUSH | RISCV_RULE_POP))
     return encode_adjustment(form, processor, arguments);
-  return !(form->flags & RISCV_RULE_DIVIDED) || encode_divided_type(&arguments[VECTOR_TYPE]);
+  return !(form->flags & RISCV_RULE_THEAD_VTYPE) || encode_thead_vtype(&arguments[VECTOR_TYPE]);
 }

@@ -29,7 +29,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct aarch64_refusal refusal;
     /* Any name is printed beside a pair of registers, but only some have such a form. */
     if (!aarch64_encode(aarch64_find_mnemonic(name), &processor, instruction, &refusal) &&
-        !(aarch64_operand_of(refusal.form, refusal.position)->flags & AARCH64_NEEDS_PAIR_WORD))
+        !(aarch64_operand_of(refusal.form, refusal.position)->flags & AARCH64_NEEDS_PAIR_KEYWORD))
       abort();
   }
   return 0;

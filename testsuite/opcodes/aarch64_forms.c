@@ -15,9 +15,9 @@ static struct aarch64_processor processor;
 /* Any name is printed beside a pair of registers, but only some have such a form. */
 static bool has_only_pair_words(const struct aarch64_instruction *instruction) {
   for (unsigned i = 0; i < instruction->argument_count; i++) {
-    unsigned word = instruction->arguments[i].number;
-    if (aarch64_operand_of(instruction->form, i)->flags & AARCH64_NEEDS_PAIR_WORD && word &&
-        !(aarch64_words[word].flags & AARCH64_WORD_TAKES_PAIR))
+    unsigned keyword = instruction->arguments[i].number;
+    if (aarch64_operand_of(instruction->form, i)->flags & AARCH64_NEEDS_PAIR_KEYWORD && keyword &&
+        !(aarch64_keywords[keyword].flags & AARCH64_KEYWORD_TAKES_PAIR))
       return false;
   }
   return true;

@@ -11,10 +11,10 @@
 enum { SAMPLES = 3, MOST_TRIES = 1 << 16 };
 
 static uint64_t seed;
-static struct riscv_dialect dialect = {.privileges = RISCV_LATEST_PRIVILEGES};
+static struct riscv_dialect dialect = {.priv_spec = RISCV_LATEST_PRIV_SPEC};
 
 static bool is_address(const struct riscv_form *form, unsigned index) {
-  return riscv_operand_of(form, index)->role >= RISCV_ROLE_THREAD;
+  return riscv_operand_of(form, index)->role >= RISCV_ROLE_TLS_MARKER;
 }
 
 static bool encodes_again(const struct riscv_instruction *instruction) {
@@ -60,12 +60,12 @@ static void print(const struct riscv_instruction *instruction) {
 static bool can_be_printed(const struct riscv_form *form) {
   return !form->expansion &&
          !(form->operand_count &&
-           riscv_operand_of(form, form->operand_count - 1U)->role == RISCV_ROLE_THREAD);
+           riscv_operand_of(form, form->operand_count - 1U)->role == RISCV_ROLE_TLS_MARKER);
 }
 
 int main(int argc, char **argv) {
   static struct riscv_isa isa;
-  if (argc != 3 || !riscv_isa_parse(&isa, string_of(argv[1]), RISCV_EDITION_20191213, NULL))
+  if (argc != 3 || !riscv_isa_parse(&isa, string_of(argv[1]), RISCV_ISA_SPEC_20191213, NULL))
     return EXIT_FAILURE;
   struct feature_set features = riscv_isa_features(&isa);
   riscv_processor_init(&dialect.processor, &features);

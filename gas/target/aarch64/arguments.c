@@ -309,7 +309,7 @@ static ALWAYS_INLINE bool parse_argument(struct assembler *as, struct aarch64_st
   }
   struct string name = take_word(as);
   unsigned shape;
-  if (mnemonic->word_sets && aarch64_find_word(mnemonic, name, argument))
+  if (mnemonic->keyword_sets && aarch64_find_keyword(mnemonic, name, argument))
     return true;
   if (position > 1 && find_modifier(name, &shape))
     return parse_amount(as, shape, argument);

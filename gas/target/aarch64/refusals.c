@@ -94,7 +94,7 @@ static const char *explain_argument(struct assembler *as, const struct aarch64_o
     return explain_register(as, operand, argument);
   case AARCH64_CODEC_LINEAR:
     return explain_linear(as, operand);
-  case AARCH64_CODEC_WORD:
+  case AARCH64_CODEC_KEYWORD:
   case AARCH64_CODEC_SYSTEM_REGISTER:
     return "this name is not allowed";
   case AARCH64_CODEC_WIDE:
@@ -106,15 +106,16 @@ static const char *explain_argument(struct assembler *as, const struct aarch64_o
   }
 }
 
-/* The word that ARGUMENT names, if the processor's lack of it may be why OPERAND is refused. */
-static const struct aarch64_word *missing_word(const struct aarch64_processor *processor,
-                                               const struct aarch64_operand *operand,
-                                               const struct aarch64_argument *argument) {
-  if (aarch64_class_of(operand->type) != AARCH64_WORD)
+/* The keyword that ARGUMENT names, if the processor's lack of it may be why OPERAND is refused. */
+static const struct aarch64_keyword *missing_keyword(const struct aarch64_processor *processor,
+                                                     const struct aarch64_operand *operand,
+                                                     const struct aarch64_argument *argument) {
+  if (aarch64_class_of(operand->type) != AARCH64_KEYWORD)
     return NULL;
-  const struct aarch64_word *word = aarch64_word_for(operand, argument);
-  return word && !feature_set_meets(&processor->features, &aarch64_requirements[word->requirement])
-             ? word
+  const struct aarch64_keyword *keyword = aarch64_keyword_for(operand, argument);
+  return keyword && !feature_set_meets(&processor->features,
+                                       &aarch64_requirements[keyword->requirement])
+             ? keyword
              : NULL;
 }
 
@@ -141,9 +142,9 @@ const char *aarch64_explain(struct assembler *as, const struct aarch64_processor
     return explain_feature(as, processor, refusal.form->name, refusal.form->requirement);
   const struct aarch64_operand *operand = aarch64_operand_of(refusal.form, position);
   const struct aarch64_argument *argument = &instruction->arguments[position];
-  const struct aarch64_word *word = missing_word(processor, operand, argument);
-  if (word)
-    return explain_feature(as, processor, word->name, word->requirement);
+  const struct aarch64_keyword *keyword = missing_keyword(processor, operand, argument);
+  if (keyword)
+    return explain_feature(as, processor, keyword->name, keyword->requirement);
   return arena_printf(&as->arena, "%s at operand %u", explain_argument(as, operand, argument),
                       operand_number(instruction, position));
 }

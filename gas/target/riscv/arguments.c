@@ -20,13 +20,13 @@ static const struct riscv_operator operators[] = {
     {"got_pcrel_hi", UPPER(GOT_HI20)},
     {"tprel_hi", UPPER(TPREL_HI20)},
     {"tprel_lo", LOWER(TPREL_LO12)},
-    {"tprel_add", {[RISCV_ROLE_THREAD] = R_RISCV_TPREL_ADD}},
+    {"tprel_add", {[RISCV_ROLE_TLS_MARKER] = R_RISCV_TPREL_ADD}},
     {"tls_ie_pcrel_hi", UPPER(TLS_GOT_HI20)},
     {"tls_gd_pcrel_hi", UPPER(TLS_GD_HI20)},
     {"tlsdesc_hi", {[RISCV_ROLE_UPPER] = RISCV_TLSDESC_HI20}},
     {"tlsdesc_load_lo", {[RISCV_ROLE_LOW] = RISCV_TLSDESC_LOAD_LO12}},
     {"tlsdesc_add_lo", {[RISCV_ROLE_LOW] = RISCV_TLSDESC_ADD_LO12}},
-    {"tlsdesc_call", {[RISCV_ROLE_THREAD] = RISCV_TLSDESC_CALL}},
+    {"tlsdesc_call", {[RISCV_ROLE_TLS_MARKER] = RISCV_TLSDESC_CALL}},
 };
 
 static struct riscv_argument *add_argument(struct riscv_arguments *arguments, const char *text,
@@ -41,12 +41,13 @@ static struct riscv_argument *add_argument(struct riscv_arguments *arguments, co
 
 /* Takes the next word if it has a meaning of its own, and if ENDING or the statement's end follows.
  */
-static ALWAYS_INLINE const struct riscv_word *take_known_word(struct assembler *as, char ending) {
+static ALWAYS_INLINE const struct riscv_keyword *take_known_keyword(struct assembler *as,
+                                                                    char ending) {
   if (!has_class(as, peek(as), CLASS_NAME_START))
     return NULL;
   const char *start = as->pos;
   as->pos = end_of_name(as, start);
-  const struct riscv_word *word = riscv_find_word(string_between(start, as->pos));
+  const struct riscv_keyword *word = riscv_find_keyword(string_between(start, as->pos));
   if (word && (peek(as) == ending || (ending == ',' && at_statement_end(as))))
     return word;
   as->pos = start;
@@ -55,7 +56,7 @@ static ALWAYS_INLINE const struct riscv_word *take_known_word(struct assembler *
 
 static bool take_base(struct assembler *as, int64_t *number) {
   const char *start = as->pos;
-  const struct riscv_word *word = take(as, '(') ? take_known_word(as, ')') : NULL;
+  const struct riscv_keyword *word = take(as, '(') ? take_known_keyword(as, ')') : NULL;
   bool is_base = word && word->type == RISCV_TYPE_X;
   as->pos = is_base ? as->pos + 1 : start;
   *number = is_base ? word->value : 0;
@@ -131,10 +132,10 @@ static bool parse_value(struct assembler *as, struct riscv_arguments *arguments,
 
 /* The parts of a vector type come in a fixed order, and make one number. */
 static void add_vector_type(struct assembler *as, struct riscv_arguments *arguments,
-                            const char *text, const struct riscv_word *word) {
+                            const char *text, const struct riscv_keyword *word) {
   int64_t type = word->value % (1 << RISCV_VTYPE_PART_SHIFT);
   for (const char *end = as->pos; take(as, ','); end = as->pos) {
-    const struct riscv_word *next = take_known_word(as, ',');
+    const struct riscv_keyword *next = take_known_keyword(as, ',');
     if (!next || next->type != RISCV_TYPE_VTYPE ||
         next->value >> RISCV_VTYPE_PART_SHIFT <= word->value >> RISCV_VTYPE_PART_SHIFT) {
       as->pos = end;
@@ -149,7 +150,7 @@ static void add_vector_type(struct assembler *as, struct riscv_arguments *argume
 /* The bit of an integer register, or zero. */
 static uint32_t take_register_bit(struct assembler *as, bool *is_numeric) {
   struct string name = take_word(as);
-  const struct riscv_word *word = name.length ? riscv_find_word(name) : NULL;
+  const struct riscv_keyword *word = name.length ? riscv_find_keyword(name) : NULL;
   *is_numeric = word && name.data[0] == 'x';
   return word && word->type == RISCV_TYPE_X ? 1U << word->value : 0;
 }
@@ -187,7 +188,7 @@ static bool parse_list(struct assembler *as, struct riscv_arguments *arguments) 
 static ALWAYS_INLINE bool parse_argument(struct assembler *as, struct riscv_arguments *arguments) {
   char first = peek(as);
   const char *text = as->pos;
-  const struct riscv_word *word = take_known_word(as, ',');
+  const struct riscv_keyword *word = take_known_keyword(as, ',');
   if (word) {
     if (UNLIKELY(word->type == RISCV_TYPE_VTYPE))
       add_vector_type(as, arguments, text, word);
@@ -200,7 +201,7 @@ static ALWAYS_INLINE bool parse_argument(struct assembler *as, struct riscv_argu
   struct riscv_argument *number = add_argument(arguments, text, RISCV_TYPE_NUMBER, 0);
   int64_t base;
   if (first != '(' || !take_base(as, &base)) {
-    word = take_known_word(as, '(');
+    word = take_known_keyword(as, '(');
     if (UNLIKELY(word)) /* An offset in a register. */
       *number = (struct riscv_argument){.value = word->value, .type = word->type};
     else if (!parse_value(as, arguments, number))

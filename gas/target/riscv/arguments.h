@@ -10,7 +10,7 @@ enum { RISCV_MAX_ARGUMENTS = 8 }; /* Of .insn. */
 /* An operator such as %lo, and its relocation for each role that it may stand in. */
 struct riscv_operator {
   const char *name;
-  uint8_t types[RISCV_ROLE_THREAD + 1];
+  uint8_t types[RISCV_ROLE_TLS_MARKER + 1];
 };
 
 /* `8(sp)` is two arguments. At most one is not a plain number or a register: the reference. */

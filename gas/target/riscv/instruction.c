@@ -73,8 +73,8 @@ static bool writes_read_only_csr(uint32_t word) {
 /* TEXT is where the control register is written, by name or by number. */
 static void check_csr(struct assembler *as, uint32_t word, const char *text) {
   struct string name = string_between(text, end_of_name(as, text));
-  const struct riscv_word *csr = name.length ? riscv_find_word(name) : NULL;
-  unsigned version = riscv_privileges(as);
+  const struct riscv_keyword *csr = name.length ? riscv_find_keyword(name) : NULL;
+  unsigned version = riscv_priv_spec(as);
   char room[MISSING_FEATURES_ROOM];
   if (csr && !riscv_processor(as)->meets[csr->requirement])
     warn_in_statement(as, "invalid CSR `%.*s', needs %s extension", STRING_ARGUMENTS(name),
@@ -94,11 +94,11 @@ static void note_system_instruction(struct assembler *as, const struct riscv_enc
   const struct riscv_form *form = encoding->form;
   struct riscv_state *state = riscv_state(as);
   for (size_t i = 0; i < COUNT_OF(names); i++)
-    state->uses_privileges |= string_is(pooled_name(riscv_name_pool, form->name), names[i]);
+    state->uses_priv_spec |= string_is(pooled_name(riscv_name_pool, form->name), names[i]);
   for (unsigned i = 0; i < form->operand_count; i++) {
     if (riscv_operand_of(form, i)->type != RISCV_TYPE_CSR)
       continue;
-    state->uses_privileges = true;
+    state->uses_priv_spec = true;
     if (state->mode.checks_csrs)
       check_csr(as, (uint32_t)encoding->bits, arguments->texts[i]);
   }

@@ -10,13 +10,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { FLAG_RVE = 0x8, FLAG_TSO = 0x10, ABI_IS_64 = 0x100, DEFAULT_PRIVILEGES = 11 };
+enum { FLAG_RVE = 0x8, FLAG_TSO = 0x10, ABI_IS_64 = 0x100, DEFAULT_PRIV_SPEC = 11 };
 
 static struct {
   const char *architecture;
-  int edition, abi, privileges;
+  int isa_spec, abi, priv_spec;
   bool has_abi, is_pic, keeps_code, omits_attributes, checks_csrs, is_big_endian;
-} given = {.edition = RISCV_EDITION_20191213};
+} given = {.isa_spec = RISCV_ISA_SPEC_20191213};
 
 static void handle_abi(const struct option_row *row, const char *word) {
   static const struct option_keyword words[] = {{"ilp32", EF_RISCV_FLOAT_ABI_SOFT},
@@ -34,18 +34,18 @@ static void handle_abi(const struct option_row *row, const char *word) {
   given.has_abi = true;
 }
 
-static void handle_edition(const struct option_row *row, const char *word) {
-  static const struct option_keyword words[] = {{"2.2", RISCV_EDITION_2_2},
-                                                {"20190608", RISCV_EDITION_20190608},
-                                                {"20191213", RISCV_EDITION_20191213},
+static void handle_isa_spec(const struct option_row *row, const char *word) {
+  static const struct option_keyword words[] = {{"2.2", RISCV_ISA_SPEC_2_2},
+                                                {"20190608", RISCV_ISA_SPEC_20190608},
+                                                {"20191213", RISCV_ISA_SPEC_20191213},
                                                 {0}};
-  given.edition = option_keyword(row, word, words);
+  given.isa_spec = option_keyword(row, word, words);
 }
 
-static void handle_privileges(const struct option_row *row, const char *word) {
+static void handle_priv_spec(const struct option_row *row, const char *word) {
   (void)row;
-  given.privileges = riscv_privileges_named(string_of(word));
-  if (!given.privileges)
+  given.priv_spec = riscv_priv_spec_named(string_of(word));
+  if (!given.priv_spec)
     fatal("unknown privileged specification `%s'; there are 1.10, 1.11, 1.12 and 1.13", word);
 }
 
@@ -75,9 +75,9 @@ const struct option_row riscv_options[] = {
      .handle = handle_architecture},
     {NULL, "mabi", "ABI", "Mark the object for ABI, such as lp64d", .handle = handle_abi},
     {NULL, "misa-spec", "EDITION", "Take extensions' versions from 2.2, 20190608 or 20191213",
-     .handle = handle_edition},
+     .handle = handle_isa_spec},
     {NULL, "mpriv-spec", "VERSION", "Record this version of the privileged specification",
-     .handle = handle_privileges},
+     .handle = handle_priv_spec},
     {NULL, "fpic|fPIC", NULL, "Make `la` go through the GOT", .set = &given.is_pic},
     {NULL, "fno-pic", NULL, "Make `la` count from the PC", .clear = &given.is_pic},
     {NULL, "mrelax", NULL, "Let the linker shorten code", .clear = &given.keeps_code},
@@ -120,7 +120,7 @@ static bool adopt_isa(struct assembler *as, struct error *error) {
 }
 
 static bool parse_isa(struct string name, struct error *error) {
-  return riscv_isa_parse(&isa, name, (enum riscv_edition)given.edition, error);
+  return riscv_isa_parse(&isa, name, (enum riscv_isa_spec)given.isa_spec, error);
 }
 
 static const char *isa_name(const struct riscv_architecture *architecture) {
@@ -163,8 +163,8 @@ static void choose_abi(struct assembler *as) {
 
 static void make_file_architecture(struct assembler *as) {
   riscv_state(as)->file_architecture = riscv_state(as)->mode.architecture;
-  as->machine = target_for_machine(
-      EM_RISCV, (struct elf_encoding){isa.register_bits == 64, given.is_big_endian});
+  as->machine =
+      target_for_machine(EM_RISCV, (struct elf_encoding){isa.xlen == 64, given.is_big_endian});
 }
 
 void riscv_apply_options(struct assembler *as) {
@@ -180,7 +180,7 @@ void riscv_apply_options(struct assembler *as) {
 }
 
 static bool has_same_width(const struct assembler *as, struct error *error) {
-  return isa.register_bits == 8 * address_size(as) ||
+  return isa.xlen == 8 * address_size(as) ||
          FAIL(error, "the object is for rv%u; give -march to change that", 8 * address_size(as));
 }
 
@@ -285,17 +285,17 @@ void riscv_directive_attribute(struct assembler *as, int unused) {
   }
 }
 
-unsigned riscv_privileges(const struct assembler *as) {
+unsigned riscv_priv_spec(const struct assembler *as) {
   const struct elf_attributes *attributes = &riscv_state(as)->attributes;
   for (size_t i = 0; i < attributes->count; i++)
     if (attributes->items[i].tag == RISCV_TAG_PRIV_SPEC_MINOR)
       return (unsigned)attributes->items[i].number;
-  return given.privileges ? (unsigned)given.privileges : DEFAULT_PRIVILEGES;
+  return given.priv_spec ? (unsigned)given.priv_spec : DEFAULT_PRIV_SPEC;
 }
 
-static void add_privileges(struct assembler *as) {
+static void add_priv_spec(struct assembler *as) {
   struct elf_attributes *attributes = &riscv_state(as)->attributes;
-  unsigned version = riscv_privileges(as);
+  unsigned version = riscv_priv_spec(as);
   if (elf_attribute_for(attributes, RISCV_TAG_PRIV_SPEC)->number)
     return;
   elf_attribute_for(attributes, RISCV_TAG_PRIV_SPEC)->number = 1;
@@ -308,7 +308,7 @@ void riscv_emit_attributes(struct assembler *as) {
   if (given.omits_attributes && !state->attributes.count)
     return;
   elf_attribute_for(&state->attributes, RISCV_TAG_ARCH)->text = isa_name(state->file_architecture);
-  if (state->uses_privileges)
-    add_privileges(as);
+  if (state->uses_priv_spec)
+    add_priv_spec(as);
   emit_attributes(as, as->machine->attributes->vendors, &state->attributes);
 }

@@ -135,7 +135,7 @@ static bool parse_frame_register(struct assembler *as, int64_t *number) {
                                            [RISCV_TYPE_CSR] = FIRST_CSR_COLUMN};
   peek(as);
   struct string name = string_between(as->pos, end_of_name(as, as->pos));
-  const struct riscv_word *word = name.length ? riscv_find_word(name) : NULL;
+  const struct riscv_keyword *word = name.length ? riscv_find_keyword(name) : NULL;
   if (!word || word->type >= COUNT_OF(first_columns))
     return false;
   as->pos += name.length;

@@ -30,7 +30,7 @@ struct riscv_state {
   struct name_map architectures;
   struct elf_attributes attributes;
   struct name_map local_pairs; /* See relocations.c. */
-  bool has_instructions, uses_privileges, is_finished, has_local_pairs;
+  bool has_instructions, uses_priv_spec, is_finished, has_local_pairs;
 };
 
 static inline struct riscv_state *riscv_state(const struct assembler *as) {
@@ -62,7 +62,7 @@ void riscv_directive_attribute(struct assembler *as, int unused);
 void riscv_emit_attributes(struct assembler *as);
 
 /* The second number of the version of the privileged specification that the object is for. */
-unsigned riscv_privileges(const struct assembler *as);
+unsigned riscv_priv_spec(const struct assembler *as);
 
 /* riscv.c: marks what follows as code of the current architecture. */
 void riscv_map_code(struct assembler *as);

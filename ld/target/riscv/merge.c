@@ -57,7 +57,7 @@ static void merge_architecture(struct link *link, const struct input *input,
     return;
   struct riscv_isa *read = merged.isa.count ? &own : &merged.isa;
   struct error error;
-  if (!riscv_isa_parse(read, string_of(name), RISCV_EDITION_20191213, &error) ||
+  if (!riscv_isa_parse(read, string_of(name), RISCV_ISA_SPEC_20191213, &error) ||
       (read == &own && !riscv_isa_merge(&merged.isa, &own, &error)))
     bad_input(link, input, "architecture %s: %s", name, error.message);
 }

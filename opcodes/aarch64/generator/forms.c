@@ -1,9 +1,9 @@
-/* Layouts wait here for their members. Each member makes a form for every layout, size, vector
-   length and choice of optional operands. */
+/* A group's layouts are kept until its members are read. Each member then makes a form for every
+   layout, size, vector length and choice of optional operands. */
 #include "opcodes/aarch64/generator/forms.h"
 
+#include "opcodes/aarch64/generator/keywords.h"
 #include "opcodes/aarch64/generator/operand.h"
-#include "opcodes/aarch64/generator/words.h"
 #include "opcodes/aarch64/usage.h"
 #include "opcodes/generator/features.h"
 #include "opcodes/generator/names.h"
@@ -13,7 +13,8 @@
 
 enum { MAX_LAYOUTS = 64, OPERAND_ROOM = 32, ANY_SIZE = 0, ALLOWS_1D = 1 << SIZE_COUNT };
 
-/* Beside the flags of a form. */
+/* The mark "|". It shares a number with the bits of enum aarch64_form_flag, and stays out of forms.
+ */
 enum { MAY_NOT_FOLLOW_MOVPRFX = 1 << 8 };
 
 struct layout {
@@ -96,7 +97,7 @@ static uint16_t form_name(struct string name, struct variant variant) {
   return names_intern(string_of(text));
 }
 
-/* A list repeats its whole row, and so the members that have no part in it. */
+/* A {a,b} list repeats its whole row, so a member outside the list comes more than once. */
 static bool is_repeated(const struct aarch64_form *form) {
   for (const struct aarch64_form *other = forms; other < forms + form_count; other++)
     if (other->bits == form->bits && other->mask == form->mask && other->name == form->name &&
@@ -105,7 +106,7 @@ static bool is_repeated(const struct aarch64_form *form) {
   return false;
 }
 
-/* Whether the first operand is a Z register that keeps or gives its old value. */
+/* Whether the first operand is a Z register that is merged into, or is also a source. */
 static bool is_destructive(const struct aarch64_operand *operands, size_t count) {
   if (!count || aarch64_class_of(operands->type) != AARCH64_Z ||
       aarch64_list_length(operands->type))
@@ -256,8 +257,8 @@ static size_t add_layout(const struct table_row *row) {
 }
 
 void forms_add_row(const struct table_row *row) {
-  if (row->field_count > 1 && same_text(row->fields[0], "words")) {
-    words_add_row(row, requirements[SIZE_B]);
+  if (row->field_count > 1 && same_text(row->fields[0], "keywords")) {
+    keywords_add_row(row, requirements[SIZE_B]);
   } else if (row->field_count > 1 && same_text(row->fields[0], "requires")) {
     set_requirements(row);
   } else {

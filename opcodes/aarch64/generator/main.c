@@ -1,7 +1,7 @@
 /* Turns the AArch64 instruction table into the C tables that form.h declares. */
 #include "opcodes/aarch64/generator/forms.h"
+#include "opcodes/aarch64/generator/keywords.h"
 #include "opcodes/aarch64/generator/operand.h"
-#include "opcodes/aarch64/generator/words.h"
 #include "opcodes/generator/features.h"
 #include "opcodes/generator/names.h"
 #include "opcodes/generator/tree.h"
@@ -30,7 +30,7 @@ static bool has_same_types(const struct aarch64_form *a, const struct aarch64_fo
   return same;
 }
 
-static bool may_turn_down(const struct aarch64_form *form) {
+static bool may_reject(const struct aarch64_form *form) {
   for (unsigned i = 0; i < form->operand_count; i++) {
     const struct aarch64_operand *operand = operand_at(form->operands[i]);
     if (operand->codec > AARCH64_CODEC_LINEAR || operand->limit ||
@@ -40,15 +40,16 @@ static bool may_turn_down(const struct aarch64_form *form) {
   return form->flags & AARCH64_IS_ALIAS;
 }
 
-static void find_rivals(size_t index) {
+/* Sets `last_overlap`, and fails if the form leaves a later one no word at all. */
+static void find_overlaps(size_t index) {
   struct aarch64_form *form = &forms[index];
-  bool passes_on = may_turn_down(form);
-  form->last_rival = (uint16_t)index;
+  bool may_fall_through = may_reject(form);
+  form->last_overlap = (uint16_t)index;
   for (size_t i = index + 1; is_printed(form) && i < form_count; i++) {
     if (!may_have(&forms[i], form->bits, form->mask) || !is_printed(&forms[i]))
       continue;
-    if (passes_on)
-      form->last_rival = (uint16_t)i;
+    if (may_fall_through)
+      form->last_overlap = (uint16_t)i;
     else if (!(form->mask & ~forms[i].mask))
       table_fail("%.*s (%#x) hides %.*s", STRING_ARGUMENTS(names_text(form->name)), form->bits,
                  STRING_ARGUMENTS(names_text(forms[i].name)));
@@ -111,7 +112,7 @@ static void print_forms(void) {
     printf("  {%#x,%#x,%u,{", form->mask, form->bits, form->name);
     for (size_t i = 0; i < AARCH64_MAX_ARGUMENTS; i++)
       printf("%u,", form->operands[i]);
-    printf("},%u,%u,%u,%u,%u}, /* %.*s */\n", form->last_rival, form->next_namesake,
+    printf("},%u,%u,%u,%u,%u}, /* %.*s */\n", form->last_overlap, form->next_namesake,
            form->requirement, form->operand_count, form->flags,
            STRING_ARGUMENTS(names_text(form->name)));
   }
@@ -121,8 +122,8 @@ static void print_forms(void) {
 static void note_operands(struct aarch64_mnemonic *mnemonic, const struct aarch64_form *form) {
   for (unsigned i = 0; i < form->operand_count; i++) {
     const struct aarch64_operand *operand = operand_at(form->operands[i]);
-    if (aarch64_class_of(operand->type) == AARCH64_WORD)
-      mnemonic->word_sets |= 1U << operand->set;
+    if (aarch64_class_of(operand->type) == AARCH64_KEYWORD)
+      mnemonic->keyword_sets |= 1U << operand->set;
     if (operand->style == AARCH64_STYLE_LABEL)
       mnemonic->label_position = (uint8_t)i;
     if (operand->role == AARCH64_ROLE_PAGE)
@@ -147,22 +148,16 @@ static void print_mnemonics(void) {
   }
   printf("const struct aarch64_mnemonic aarch64_mnemonics[] = {\n");
   for (const struct aarch64_mnemonic *it = mnemonics; it < mnemonics + count; it++)
-    printf("  {%#x,%u,%u,%d,%d},\n", it->word_sets, it->name, it->label_position, it->label_is_page,
-           it->takes_fractions);
+    printf("  {%#x,%u,%u,%d,%d},\n", it->keyword_sets, it->name, it->label_position,
+           it->label_is_page, it->takes_fractions);
   printf("};\n\n");
   names_print_index("aarch64_mnemonic_index", index, COUNT_OF(index));
 }
 
 int main(int argc, char **argv) {
-  if (argc < 3) {
-    fprintf(stderr, "usage: %s FEATURES TABLE... >OUTPUT.c\n", argv[0]);
-    return EXIT_FAILURE;
-  }
-  features_read(argv[1], NULL);
-  for (int i = 2; i < argc; i++)
-    table_read(argv[i], forms_add_row);
+  features_read_with_tables(argc, argv, NULL, forms_add_row);
   for (size_t i = 0; i < form_count; i++)
-    find_rivals(i);
+    find_overlaps(i);
 
   printf("/* Generated from the AArch64 instruction table. Do not edit. */\n");
   printf("#include \"opcodes/aarch64/encoder.h\"\n\n");
@@ -172,7 +167,7 @@ int main(int argc, char **argv) {
   print_forms();
   print_mnemonics();
   operands_print();
-  words_print();
+  keywords_print();
   names_print_pool("aarch64_name_pool");
   table_finish_output();
   return EXIT_SUCCESS;

@@ -1,6 +1,6 @@
 #include "opcodes/aarch64/generator/operand.h"
 
-#include "opcodes/aarch64/generator/words.h"
+#include "opcodes/aarch64/generator/keywords.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -18,12 +18,14 @@ enum { OPERAND_SLOTS = 1 << 13 };
   .type = AARCH64_##class | AARCH64_##mark##_SUBSCRIPT, .codec = AARCH64_CODEC_##codec_name,       \
   .style = AARCH64_STYLE_##style_name
 
-/* All but the registers that go by their own prefix, modifiers, and plain sets of words. */
+/* The kinds of operand, but for plain registers, modifiers, and sets of keywords that go by their
+   own names. form.h explains the codecs, styles and roles. */
 static const struct {
   const char *name;
   struct aarch64_operand operand;
   const char *set;
 } kinds[] = {
+    /* SME's storage, and the parts of its subscripts. */
     {"ZA", {KIND(ZA, REGISTER, MATRIX)}, NULL},
     {"TILE", {KIND(TILE, REGISTER, MATRIX)}, NULL},
     {"ROW", {KIND(ROW, REGISTER, MATRIX)}, NULL},
@@ -33,6 +35,8 @@ static const struct {
     {"SPACEDSELECT", {SUBSCRIPT(W, OPENS, REGISTER, SPACED_SELECT)}, NULL},
     {"SLICE", {SUBSCRIPT(IMMEDIATE, CLOSES, LINEAR, SLICE)}, NULL},
     {"TABLEOFFSET", {SUBSCRIPT(IMMEDIATE, OPENS, LINEAR, TABLE_OFFSET)}, NULL},
+    /* Numbers: unsigned, signed, in hex, and those that may be written either signed or unsigned.
+     */
     {"U", {NUMBER(LINEAR, DECIMAL)}, NULL},
     {"I", {NUMBER(LINEAR, DECIMAL), .flags = AARCH64_IS_SIGNED}, NULL},
     {"HEX", {NUMBER(LINEAR, HEX)}, NULL},
@@ -43,6 +47,7 @@ static const struct {
      NULL},
     {"ELEMENT", {NUMBER(LINEAR, DECIMAL), .flags = AARCH64_IS_SIGNED | AARCH64_WRAPS}, NULL},
     {"UELEMENT", {NUMBER(LINEAR, DECIMAL), .flags = AARCH64_WRAPS}, NULL},
+    /* Numbers and labels that a relocation can fill in. */
     {"ADDEND", {NUMBER(LINEAR, HEX), .role = AARCH64_ROLE_ADDEND}, NULL},
     {"OFFSET", {NUMBER(LINEAR, DECIMAL), .role = AARCH64_ROLE_OFFSET}, NULL},
     {"HALFWORD", {NUMBER(LINEAR, HEX), .role = AARCH64_ROLE_HALFWORD}, NULL},
@@ -55,23 +60,29 @@ static const struct {
     {"PAGE", {LABEL(PAGE)}, NULL},
     {"NEARBRANCH", {LABEL(NEAR_BRANCH)}, NULL},
     {"SIGNEDAT", {NUMBER(LINEAR, LABEL), .role = AARCH64_ROLE_SIGNED_AT}, NULL},
+    /* The constants of the logical instructions, mov and movi. */
     {"MASK", {NUMBER(BITMASK, HEX), .flags = AARCH64_WRAPS}, NULL},
     {"STACKMASK", {NUMBER(BITMASK, MOVED), .flags = AARCH64_WRAPS}, NULL},
     {"MOVEDMASK", {NUMBER(MOVED_BITMASK, MOVED), .flags = AARCH64_WRAPS}, NULL},
     {"SPREADMASK", {NUMBER(SPREAD_BITMASK, HEX), .flags = AARCH64_WRAPS}, NULL},
     {"WIDE", {NUMBER(WIDE, MOVED), .flags = AARCH64_WRAPS}, NULL},
     {"BYTEMASK", {NUMBER(BYTE_MASK, HEX)}, NULL},
+    /* Floating-point constants: the eight bits of fmov, and the one bit of SVE's arithmetic. */
     {"FLOAT", {NUMBER(FLOAT, SCIENTIFIC), .flags = AARCH64_IS_FRACTION}, NULL},
     {"PARTS", {NUMBER(LINEAR, TENTHS), .flags = AARCH64_IS_FRACTION}, NULL},
+    /* The aliases of the bit field moves. */
     {"LEFTSHIFT", {NUMBER(LEFT_SHIFT, DECIMAL)}, NULL},
     {"INSERTAT", {NUMBER(INSERTED_AT, DECIMAL)}, NULL},
     {"INSERTED", {NUMBER(INSERTED_WIDTH, DECIMAL)}, NULL},
     {"EXTRACTED", {NUMBER(EXTRACTED_WIDTH, DECIMAL)}, NULL},
-    {"COND", {KIND(WORD, WORD, CONDITION)}, "COND"},
-    {"CR", {KIND(WORD, WORD, CAPITAL_WORD)}, "CR"},
-    {"SYSREG", {KIND(WORD, SYSTEM_REGISTER, WORD)}, "SYSREG"},
-    {"PAIRSYSREG", {KIND(WORD, SYSTEM_REGISTER, WORD), .flags = AARCH64_NEEDS_PAIR_WORD}, "SYSREG"},
-    {"PAIRTLBI", {KIND(WORD, WORD, WORD), .flags = AARCH64_NEEDS_PAIR_WORD}, "TLBI"},
+    /* Keywords that need a style, a codec or a flag of their own. */
+    {"COND", {KIND(KEYWORD, KEYWORD, CONDITION)}, "COND"},
+    {"CR", {KIND(KEYWORD, KEYWORD, CAPITAL_KEYWORD)}, "CR"},
+    {"SYSREG", {KIND(KEYWORD, SYSTEM_REGISTER, KEYWORD)}, "SYSREG"},
+    {"PAIRSYSREG",
+     {KIND(KEYWORD, SYSTEM_REGISTER, KEYWORD), .flags = AARCH64_NEEDS_PAIR_KEYWORD},
+     "SYSREG"},
+    {"PAIRTLBI", {KIND(KEYWORD, KEYWORD, KEYWORD), .flags = AARCH64_NEEDS_PAIR_KEYWORD}, "TLBI"},
     {"VL",
      {.type = AARCH64_MODIFIER | AARCH64_MUL_VL << AARCH64_SHAPE_POSITION,
       .codec = AARCH64_CODEC_LINEAR,
@@ -138,14 +149,14 @@ static struct aarch64_operand read_kind(struct string name, struct variant varia
     if (!string_is(name, kinds[i].name))
       continue;
     operand = kinds[i].operand;
-    operand.set = kinds[i].set ? words_find_set(string_of(kinds[i].set)) : 0;
+    operand.set = kinds[i].set ? keywords_find_set(string_of(kinds[i].set)) : 0;
     if (!operand.size && operand.flags & AARCH64_WRAPS)
       operand.size = (uint8_t)(8 << variant.size);
     if (operand.codec >= AARCH64_CODEC_LEFT_SHIFT)
       operand.size = (uint8_t)(8 << variant.size);
     return operand;
   }
-  return (struct aarch64_operand){KIND(WORD, WORD, WORD), .set = words_find_set(name)};
+  return (struct aarch64_operand){KIND(KEYWORD, KEYWORD, KEYWORD), .set = keywords_find_set(name)};
 }
 
 /* TEXT is at the dot or slash. */
@@ -227,8 +238,8 @@ static bool is_plain_register(const struct aarch64_operand *operand) {
 struct aarch64_operand operand_read(const char *text, const struct pattern *pattern,
                                     struct variant variant) {
   if (islower((unsigned char)*text))
-    return (struct aarch64_operand){KIND(WORD, WORD, WORD),
-                                    .bias = words_add_literal(string_of(text))};
+    return (struct aarch64_operand){KIND(KEYWORD, KEYWORD, KEYWORD),
+                                    .bias = keywords_add_literal(string_of(text))};
   const char *at = text;
   bool opens = take_sign(&at, '[');
   unsigned list_length = isdigit((unsigned char)*at) ? digit_value(*at++) : 0;

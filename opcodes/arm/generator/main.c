@@ -62,13 +62,7 @@ static void build_tree(enum arm_root root, unsigned nibble) {
 }
 
 int main(int argc, char **argv) {
-  if (argc < 3) {
-    fprintf(stderr, "usage: %s FEATURES TABLE... >OUTPUT.c\n", argv[0]);
-    return EXIT_FAILURE;
-  }
-  features_read(argv[1], NULL);
-  for (int i = 2; i < argc; i++)
-    table_read(argv[i], add_row);
+  features_read_with_tables(argc, argv, NULL, add_row);
   for (unsigned root = 0; root < ARM_ROOT_COUNT; root++)
     for (unsigned nibble = 0; nibble < ARM_TREES_PER_ROOT; nibble++)
       build_tree(root, nibble);

@@ -15,7 +15,7 @@ static const char *const expansions[] = {
     "load", "store",    "call",    "extend",        "vector_at_least", NULL};
 
 /* In the order of their flags, from RISCV_RULE_DISTINCT on. */
-static const char *const rules[] = {"distinct", "saved", "push", "pop", "divided", NULL};
+static const char *const rules[] = {"distinct", "saved", "push", "pop", "thead_vtype", NULL};
 
 struct riscv_form forms[MAX_FORMS];
 size_t form_count = 1;

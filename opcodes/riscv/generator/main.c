@@ -45,8 +45,8 @@ static void print_features(void) {
 static void add_row(const struct table_row *row) {
   if (same_text(row->fields[0], "operand"))
     operands_add_row(row);
-  else if (same_text(row->fields[0], "words"))
-    words_add_row(row);
+  else if (same_text(row->fields[0], "keywords"))
+    keywords_add_row(row);
   else
     forms_add_row(row);
 }
@@ -104,13 +104,7 @@ static void print_forms(void) {
 }
 
 int main(int argc, char **argv) {
-  if (argc < 3) {
-    fprintf(stderr, "usage: %s FEATURES TABLE... >OUTPUT.c\n", argv[0]);
-    return EXIT_FAILURE;
-  }
-  features_read(argv[1], add_feature_fact);
-  for (int i = 2; i < argc; i++)
-    table_read(argv[i], add_row);
+  features_read_with_tables(argc, argv, add_feature_fact, add_row);
   add_keys(RISCV_SHORT_KEY_MASK, true);
   add_keys(RISCV_KEY_MASK, false);
 
@@ -122,7 +116,7 @@ int main(int argc, char **argv) {
   print_forms();
   print_features();
   operands_print();
-  words_print();
+  keywords_print();
   names_print_pool("riscv_name_pool");
   table_finish_output();
   return EXIT_SUCCESS;

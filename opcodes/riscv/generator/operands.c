@@ -6,13 +6,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MAX_OPERANDS = UINT8_MAX, MAX_WORDS = RISCV_WORD_SLOTS / 2 };
+enum { MAX_OPERANDS = UINT8_MAX, MAX_KEYWORDS = RISCV_KEYWORD_SLOTS / 2 };
 
 /* Each in the order of its enumeration. */
 static const char *const types[] = {"number", "x",    "f",     "v",    "base",  "csr", "rounding",
                                     "fence",  "mask", "vtype", "list", "float", NULL};
 static const char *const roles[] = {"none",         "low",      "store",      "upper",
-                                    "thread",       "constant", "address",    "branch",
+                                    "tls_marker",   "constant", "address",    "branch",
                                     "short_branch", "jump",     "short_jump", NULL};
 static const char *const flags[] = {"signed", "hex",   "copies", "default",
                                     "xlen",   "upper", "hidden", NULL};
@@ -21,9 +21,9 @@ static struct riscv_operand operands[MAX_OPERANDS];
 static char operand_names[MAX_OPERANDS][POOLED_NAME_ROOM];
 static size_t operand_count;
 
-static struct riscv_word words[MAX_WORDS];
-static struct name_slot word_index[RISCV_WORD_SLOTS];
-static size_t word_count = 1;
+static struct riscv_keyword keywords[MAX_KEYWORDS];
+static struct name_slot keyword_index[RISCV_KEYWORD_SLOTS];
+static size_t keyword_count = 1;
 
 uint8_t choice_named(const char *name, const char *const *choices) {
   for (uint8_t i = 0; choices[i]; i++)
@@ -103,63 +103,65 @@ void operands_print(void) {
   printf("};\n\n");
 }
 
-static void add_word(struct riscv_word word, struct string name) {
-  table_check_room(word_count + 1, MAX_WORDS, "words");
-  struct name_slot *slot = names_claim_slot(word_index, RISCV_WORD_SLOTS, name);
+static void add_keyword(struct riscv_keyword keyword, struct string name) {
+  table_check_room(keyword_count + 1, MAX_KEYWORDS, "keywords");
+  struct name_slot *slot = names_claim_slot(keyword_index, RISCV_KEYWORD_SLOTS, name);
   if (slot->value)
     table_fail("%.*s is defined twice", STRING_ARGUMENTS(name));
-  slot->value = (uint16_t)word_count;
-  word.name = slot->name;
-  words[word_count++] = word;
+  slot->value = (uint16_t)keyword_count;
+  keyword.name = slot->name;
+  keywords[keyword_count++] = keyword;
 }
 
 /* NAME, which has DOTS between two numbers, stands for one name for each number. */
-static void add_numbered_words(struct riscv_word word, struct string name, const char *dots) {
+static void add_numbered_keywords(struct riscv_keyword keyword, struct string name,
+                                  const char *dots) {
   const char *first = dots;
   while (digit_value(first[-1]) < 10)
     first--;
   char *suffix;
   unsigned long last = strtoul(dots + 2, &suffix, 10);
-  for (unsigned number = small_number(first); number <= last; number++, word.value++) {
+  for (unsigned number = small_number(first); number <= last; number++, keyword.value++) {
     char text[POOLED_NAME_ROOM];
     snprintf(text, sizeof text, "%.*s%u%.*s", STRING_ARGUMENTS(string_between(name.data, first)),
              number, STRING_ARGUMENTS(string_between(suffix, name.data + name.length)));
-    add_word(word, string_of(text));
+    add_keyword(keyword, string_of(text));
   }
 }
 
-void words_add_row(const struct table_row *row) {
-  struct riscv_word word = {.type = choice_named(row->field_count > 1 ? row->fields[1] : "", types),
-                            .last_version = RISCV_LATEST_PRIVILEGES};
+void keywords_add_row(const struct table_row *row) {
+  struct riscv_keyword keyword = {
+      .type = choice_named(row->field_count > 1 ? row->fields[1] : "", types),
+      .last_version = RISCV_LATEST_PRIV_SPEC};
   for (size_t i = 2; i < row->field_count; i++) {
     const char *text = row->fields[i];
     if (text[0] == '?') {
       struct feature_requirement requirement = {0};
       features_require(&requirement, string_of(text + 1));
-      word.requirement = intern_requirement(&requirement);
+      keyword.requirement = intern_requirement(&requirement);
       continue;
     }
     const char *value = strpbrk(text, "=-");
     if (!value)
       table_fail("%s has no value", text);
     if (*value == '-') {
-      word.first_version = small_number(text);
-      word.last_version = small_number(value + 1);
+      keyword.first_version = small_number(text);
+      keyword.last_version = small_number(value + 1);
       continue;
     }
-    word.value = (uint16_t)strtoul(value + 1, NULL, 16);
+    keyword.value = (uint16_t)strtoul(value + 1, NULL, 16);
     if (strstr(text, ".."))
-      add_numbered_words(word, string_between(text, value), strstr(text, ".."));
+      add_numbered_keywords(keyword, string_between(text, value), strstr(text, ".."));
     else
-      add_word(word, string_between(text, value));
+      add_keyword(keyword, string_between(text, value));
   }
 }
 
 static void print_register_names(enum riscv_type type) {
   uint16_t names[RISCV_REGISTERS] = {0};
-  for (size_t i = word_count; --i > 0;)
-    if (words[i].type == type)
-      names[words[i].value] = words[i].name;
+  for (size_t i = keyword_count; --i > 0;)
+    if (keywords[i].type == type)
+      names[keywords[i].value] = keywords[i].name;
   printf("  {");
   for (size_t i = 0; i < RISCV_REGISTERS; i++)
     printf("%u,", names[i]);
@@ -168,31 +170,31 @@ static void print_register_names(enum riscv_type type) {
 
 static uint64_t sort_key_of(const void *item) {
   uint16_t index = *(const uint16_t *)item;
-  return (uint64_t)words[index].type << 32 | (uint64_t)words[index].value << 16 | index;
+  return (uint64_t)keywords[index].type << 32 | (uint64_t)keywords[index].value << 16 | index;
 }
 
-static int compare_words(const void *a, const void *b) {
+static int compare_keywords(const void *a, const void *b) {
   return compare_u64(sort_key_of(a), sort_key_of(b));
 }
 
-static void print_words_by_value(void) {
-  uint16_t order[MAX_WORDS];
-  for (size_t i = 0; i < word_count; i++)
+static void print_keywords_by_value(void) {
+  uint16_t order[MAX_KEYWORDS];
+  for (size_t i = 0; i < keyword_count; i++)
     order[i] = (uint16_t)i;
-  qsort(order, word_count, sizeof *order, compare_words);
-  table_print_numbers("riscv_words_by_value", order, word_count);
+  qsort(order, keyword_count, sizeof *order, compare_keywords);
+  table_print_numbers("riscv_keywords_by_value", order, keyword_count);
 }
 
-void words_print(void) {
-  print_words_by_value();
-  printf("const unsigned riscv_word_count = %zu;\n\n", word_count);
-  printf("const struct riscv_word riscv_words[] = {\n");
-  for (const struct riscv_word *it = words; it < words + word_count; it++)
+void keywords_print(void) {
+  print_keywords_by_value();
+  printf("const unsigned riscv_keyword_count = %zu;\n\n", keyword_count);
+  printf("const struct riscv_keyword riscv_keywords[] = {\n");
+  for (const struct riscv_keyword *it = keywords; it < keywords + keyword_count; it++)
     printf("  {%u,%#x,%u,%u,%u,%u},\n", it->name, it->value, it->type, it->first_version,
            it->last_version, it->requirement);
   printf("};\n\nconst uint16_t riscv_register_names[][RISCV_REGISTERS] = {\n");
   for (enum riscv_type type = RISCV_TYPE_X; type <= RISCV_TYPE_V; type++)
     print_register_names(type);
   printf("};\n\n");
-  names_print_index("riscv_word_index", word_index, RISCV_WORD_SLOTS);
+  names_print_index("riscv_keyword_index", keyword_index, RISCV_KEYWORD_SLOTS);
 }

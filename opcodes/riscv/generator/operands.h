@@ -1,4 +1,5 @@
-/* Reads the operands of the RISC-V table and the words that they can be, and prints them as C. */
+/* Reads the operands of the RISC-V table and the keywords that they can be, and prints them as C.
+ */
 #ifndef BINLITE_OPCODES_RISCV_GENERATOR_OPERANDS_H
 #define BINLITE_OPCODES_RISCV_GENERATOR_OPERANDS_H
 
@@ -6,7 +7,7 @@
 #include "opcodes/riscv/form.h"
 
 void operands_add_row(const struct table_row *row);
-void words_add_row(const struct table_row *row);
+void keywords_add_row(const struct table_row *row);
 
 /* The index of the operand with this NAME. */
 uint8_t operand_named(struct string name);
@@ -19,6 +20,6 @@ uint8_t choice_named(const char *name, const char *const *choices);
 uint8_t intern_requirement(const struct feature_requirement *requirement);
 
 void operands_print(void);
-void words_print(void);
+void keywords_print(void);
 
 #endif

@@ -50,7 +50,7 @@ static const struct tree_field fields[FIELD_COUNT] = {
     [TRAILER_LOW] = {X86_KEY_TRAILER, 4},
 };
 
-/* The options that ask one field for one value. */
+/* The flags of a row that require one field of the key to have one value. */
 static const struct {
   uint32_t option;
   uint8_t field, value;
@@ -104,7 +104,7 @@ static unsigned allowed_sizes(const struct draft *draft) {
   case 'w':
     return W16;
   case 'l':
-    return draft->has_other_sizes && draft->is_widest ? L32 | Q64 | Q64_OVER_16 : L32;
+    return draft->has_other_sizes && draft->row_lacks_q ? L32 | Q64 | Q64_OVER_16 : L32;
   case 'd':
     return W16 | L32;
   case 'q':
@@ -126,7 +126,8 @@ static void demand_vector_bits(struct tree_candidate *candidate, const struct dr
 }
 
 static void demand_apx_bits(struct tree_candidate *candidate, const struct draft *draft) {
-  /* These have a bit for each value of the field in which the old mask's other bits are zero. */
+  /* The allowed values of EVEX's low four bits: NF is bit 2, V4 is bit 3, and the others are zero.
+   */
   enum { NF_CLEAR = 0x0101, NF_SET = 0x1010 };
   const struct x86_form *form = &draft->form;
   if (form->size == 1 && draft->has_other_sizes)
@@ -141,7 +142,7 @@ static void demand_apx_bits(struct tree_candidate *candidate, const struct draft
     allow(candidate, CONDITION, NF_CLEAR | (draft->row.decoding & ROW_NF_CLEAR ? 0 : NF_SET));
 }
 
-/* The candidate takes either kind of rm. */
+/* A candidate that takes a register or memory in ModRM.rm, whichever its form wants. */
 static struct tree_candidate loose_candidate_for(const struct draft *draft) {
   const struct x86_form *form = &draft->form;
   struct tree_candidate candidate = {.result = (uint32_t)(draft - drafts)};
@@ -178,8 +179,9 @@ static struct tree_candidate candidate_for(const struct draft *draft) {
   return candidate;
 }
 
-/* The forms of one opcode. Each is a candidate as it stands; again with the wrong kind of rm, which
-   is then "(bad)"; and as a stand-in under a prefix that none of them has. */
+/* The forms of one opcode. Each is up to three candidates, in falling priority: as it stands; with
+   the wrong kind of rm, which makes that operand "(bad)"; and under a mandatory prefix that no form
+   has, which makes the whole instruction "(bad)". */
 struct family {
   const struct draft *members[TREE_MAX_CANDIDATES];
   size_t member_count;
@@ -187,7 +189,7 @@ struct family {
   size_t candidate_count;
 };
 
-static bool is_in_group(const struct draft *draft) {
+static bool fixes_modrm_bits(const struct draft *draft) {
   return draft->row.fixes_reg || draft->row.fixes_modrm;
 }
 
@@ -213,7 +215,7 @@ static bool chooses_by_prefix(const struct family *family, const struct draft *d
   return false;
 }
 
-static void add_stand_in(struct family *family, const struct draft *draft) {
+static void add_wrong_prefix_candidate(struct family *family, const struct draft *draft) {
   struct tree_candidate candidate =
       draft->row.decoding & ROW_STRICT_MOD ? candidate_for(draft) : loose_candidate_for(draft);
   if (!candidate.refused[PREFIX])
@@ -225,7 +227,7 @@ static void add_stand_in(struct family *family, const struct draft *draft) {
       return;
     candidate.result = X86_BAD_WITH_PREFIX;
     candidate.refused[PROCESSOR] = candidate.refused[ADDRESS] = candidate.refused[SIZE] = 0;
-    if (!is_in_group(draft))
+    if (!fixes_modrm_bits(draft))
       candidate.refused[MOD] = 0;
   }
   family->candidates[family->candidate_count++] = candidate;
@@ -239,7 +241,7 @@ static uint32_t build_family(struct tree *tree, struct family *family) {
     if (!(family->members[i]->row.decoding & ROW_STRICT_MOD))
       family->candidates[family->candidate_count++] = loose_candidate_for(family->members[i]);
   for (size_t i = 0; i < family->member_count; i++)
-    add_stand_in(family, family->members[i]);
+    add_wrong_prefix_candidate(family, family->members[i]);
   return tree_build(tree, family->candidates, family->candidate_count);
 }
 

@@ -46,7 +46,7 @@ static void set_names(struct draft *draft) {
   form->names[X86_ATT] = intern_name(start, att, NULL);
   form->names[X86_INTEL] = intern_name(start, intel.length ? intel : att, NULL);
   if (form->scheme == X86_EVEX && strchr(draft->row.name, '^'))
-    draft->spoilt_name = intern_name(start, att, "{bad}");
+    draft->wrong_w_name = intern_name(start, att, "{bad}");
 }
 
 static void add_operand(struct x86_form *form, struct x86_operand_type type) {
@@ -93,7 +93,7 @@ static void set_operands(struct draft *draft) {
     form->text |= size_in_rm ? X86_SIZE_IN_RM : X86_SIZE_UNSEEN;
 }
 
-/* A form whose operands are written in an unusual order refuses nothing early. */
+/* The kinds of operand that rule the form out at once. None do if a syntax has an unusual order. */
 static uint32_t refused_groups_of(const struct x86_form *form) {
   uint32_t accepted = 0;
   for (unsigned i = 0; i < form->operand_count && i < sizeof accepted; i++)
@@ -132,7 +132,7 @@ static void set_integer_size(struct draft *draft) {
   form->size = size_in_bytes(draft->size);
   if (form->layout & X86_ADDRESS_SIZED)
     return;
-  if (draft->row.options & (ROW_PUSHES | ROW_BRANCHES) && !draft->is_widest)
+  if (draft->row.options & (ROW_PUSHES | ROW_BRANCHES) && !draft->row_lacks_q)
     form->layout |= X86_DEFAULT_64;
   if (draft->size == 'b' && draft->has_other_sizes)
     form->opcode &= ~1;
@@ -240,7 +240,7 @@ static void add_form(const struct row *row, enum x86_scheme scheme, char size) {
       .row = *row,
       .size = size,
       .has_other_sizes = strlen(row->sizes) > 1,
-      .is_widest = !strchr(row->sizes, 'q'),
+      .row_lacks_q = !strchr(row->sizes, 'q'),
   };
   struct x86_form *form = &draft->form;
   form->scheme = scheme;
@@ -303,8 +303,7 @@ static bool has_vex_twin(const struct x86_form *form) {
   return false;
 }
 
-/* Whether EVEX could be taken for a shorter encoding of the same text, and so is shown as {evex}.
- */
+/* Whether a listing needs {evex}, since the same text would assemble to a shorter encoding. */
 static bool marks_evex(const struct draft *draft) {
   if (draft->row.options & ROW_NO_EVEX_MARK)
     return false;
@@ -313,12 +312,12 @@ static bool marks_evex(const struct draft *draft) {
   return draft->form.scheme == X86_EVEX && has_vex_twin(&draft->form);
 }
 
-static void add_spoilt_form(const struct draft *sound) {
+static void add_wrong_w_form(const struct draft *sound) {
   struct draft *draft = new_draft();
   *draft = *sound;
   draft->form.text |= X86_DECODE_ONLY;
   draft->form.w = !sound->form.w;
-  draft->form.names[X86_ATT] = draft->form.names[X86_INTEL] = sound->spoilt_name;
+  draft->form.names[X86_ATT] = draft->form.names[X86_INTEL] = sound->wrong_w_name;
 }
 
 void forms_finish(void) {
@@ -333,8 +332,8 @@ void forms_finish(void) {
   for (struct draft *draft = drafts; draft < end; draft++) {
     if (marks_evex(draft))
       draft->form.text |= X86_MARKS_EVEX;
-    if (draft->spoilt_name)
-      add_spoilt_form(draft);
+    if (draft->wrong_w_name)
+      add_wrong_w_form(draft);
   }
 }
 

@@ -4,14 +4,15 @@
 
 #include "opcodes/x86/generator/row.h"
 
+/* A form, with what only the generator needs to know of it. */
 struct draft {
   struct x86_form form;
-  struct row row; /* Less its texts, which have gone. */
+  struct row row; /* Its strings are valid only while the row is being read. */
   char size;      /* Its letter in the sizes column. */
   bool has_other_sizes;
-  uint16_t spoilt_name; /* What it is called when EVEX.W is wrong; zero if it is then "(bad)". */
-  bool fills_vector;    /* A source in memory has the size of the whole vector. */
-  bool is_widest;       /* Its row has no q. */
+  uint16_t wrong_w_name; /* What it is called when EVEX.W is wrong; zero if it is then "(bad)". */
+  bool fills_vector;     /* A source in memory has the size of the whole vector. */
+  bool row_lacks_q;      /* Its row has no 64-bit size. */
 };
 
 extern struct draft drafts[];

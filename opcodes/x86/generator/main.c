@@ -1,5 +1,5 @@
-/* Turns features.tbl and instructions.tbl into the arrays that the headers of opcodes/x86 declare.
- */
+/* Turns features.tbl and instructions.tbl into the arrays that form.h and tables.h declare. */
+#include "opcodes/generator/features.h"
 #include "opcodes/generator/names.h"
 #include "opcodes/x86/generator/decoding.h"
 #include "opcodes/x86/generator/forms.h"
@@ -12,13 +12,8 @@
 #include <stdlib.h>
 
 int main(int argc, char **argv) {
-  if (argc != 3) {
-    fprintf(stderr, "usage: %s FEATURES INSTRUCTIONS >OUTPUT.c\n", argv[0]);
-    return EXIT_FAILURE;
-  }
   registers_define();
-  requirements_read_features(argv[1]);
-  table_read(argv[2], forms_add_row);
+  features_read_with_tables(argc, argv, requirements_add_property, forms_add_row);
   forms_finish();
 
   printf("/* Generated from instructions.tbl. Do not edit. */\n");

@@ -19,7 +19,7 @@ static void set_list(uint8_t list[X86_FEATURE_LIST_ROOM], const char *names) {
   }
 }
 
-static void add_property(unsigned feature, struct string key, const char *value) {
+void requirements_add_property(unsigned feature, struct string key, const char *value) {
   if (string_is(key, "brings"))
     set_list(facts[feature].brings, value);
   else if (string_is(key, "drops"))
@@ -29,8 +29,6 @@ static void add_property(unsigned feature, struct string key, const char *value)
   else
     table_fail("unknown property \"%.*s\"", STRING_ARGUMENTS(key));
 }
-
-void requirements_read_features(const char *path) { features_read(path, add_property); }
 
 /* The part of the row's features that is for the form's scheme and length. */
 static struct string named_features(const struct draft *draft) {

@@ -4,7 +4,8 @@
 
 #include "opcodes/x86/generator/forms.h"
 
-void requirements_read_features(const char *path);
+/* Takes a KEY=VALUE field of features.tbl. */
+void requirements_add_property(unsigned feature, struct string key, const char *value);
 
 /* The index in x86_requirements of what the row names for this form, and what the form implies. */
 uint16_t requirement_of(const struct draft *draft);
