@@ -354,3 +354,13 @@ const struct named_value s390_relocations[] = {
     {251, "R_390_GNU_VTENTRY"},
     {0},
 };
+
+const struct named_value bpf_relocations[] = {
+    {0, "R_BPF_NONE"},
+    {1, "R_BPF_64_64"},
+    {2, "R_BPF_64_ABS64"},
+    {3, "R_BPF_64_ABS32"},
+    {4, "R_BPF_64_NODYLD32"},
+    {10, "R_BPF_64_32"},
+    {0},
+};

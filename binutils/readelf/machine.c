@@ -180,10 +180,12 @@ static const struct machine s390_machine = {
     .relocations = s390_relocations,
 };
 
+static const struct machine bpf_machine = {.number = EM_BPF, .relocations = bpf_relocations};
+
 const struct machine *machine_for(uint16_t number) {
   static const struct machine *const machines[] = {
-      &x86_64_machine, &i386_machine,    &aarch64_machine,   &riscv_machine,
-      &arm_machine,    &powerpc_machine, &powerpc64_machine, &s390_machine,
+      &x86_64_machine,  &i386_machine,      &aarch64_machine, &riscv_machine, &arm_machine,
+      &powerpc_machine, &powerpc64_machine, &s390_machine,    &bpf_machine,
   };
   static const struct machine other = {0};
   for (size_t i = 0; i < COUNT_OF(machines); i++)

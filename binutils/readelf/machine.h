@@ -49,6 +49,7 @@ const struct machine *machine_for(uint16_t number);
 struct label;
 const char *machine_name(uint16_t number, struct label *label);
 
-extern const struct named_value powerpc_relocations[], powerpc64_relocations[], s390_relocations[];
+extern const struct named_value powerpc_relocations[], powerpc64_relocations[], s390_relocations[],
+    bpf_relocations[];
 
 #endif
