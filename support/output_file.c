@@ -104,22 +104,18 @@ bool output_write(struct output_file *file, const struct span *pieces, size_t co
          FAIL_WITH_ERRNO(error);
 }
 
-/* Memory that is written out at the commit, and not a map of the file: huge pages make it the
-   faster of the two, it works for pipes, and a full disk is an error and not a signal. */
-uint8_t *output_map(struct output_file *file, size_t size, struct error *error) {
-  if (size > PTRDIFF_MAX) {
-    error_set(error, "%s", strerror(EFBIG));
-    return NULL;
-  }
+static bool gather_in_memory(struct output_file *file, uint64_t size, struct error *error) {
+  if (size > PTRDIFF_MAX)
+    return FAIL(error, "%s", strerror(EFBIG));
   file->contents = allocate_pages(size);
   file->contents_size = size;
-  return file->contents;
+  return true;
 }
 
 /* A pipe or a device cannot seek, so its pieces are gathered in memory until the commit. */
 bool output_set_size(struct output_file *file, uint64_t size, struct error *error) {
   if (!file->temporary.path)
-    return output_map(file, size, error) != NULL;
+    return gather_in_memory(file, size, error);
   return ftruncate(file->descriptor, (off_t)size) == 0 || FAIL_WITH_ERRNO(error);
 }
 

@@ -39,7 +39,7 @@ struct output_file {
   mode_t mode;
   struct timespec times[2];
 
-  uint8_t *contents;
+  uint8_t *contents; /* What output_write_at gathers for a pipe or a device. */
   size_t contents_size;
   _Atomic uint64_t reserved;   /* How much room has been claimed. */
   int deferred_errno;          /* The first failure behind output_writer. */
@@ -54,21 +54,20 @@ bool output_open(struct output_file *file, const char *path, enum output_kind ki
    the room, which can take as long as filling it, overlaps other work. */
 void output_reserve(struct output_file *file, uint64_t size);
 
-/* There are four ways to fill an output; use one. First: append pieces, with few system calls.
-   A piece with null data stands for that many zeros, and a long one becomes a hole. */
+/* An output is filled in only one way: by output_write, output_write_at or output_writer. */
+
+/* Appends pieces, with few system calls. A piece with null data stands for that many zeros, and a
+   long one becomes a hole. */
 bool output_write(struct output_file *file, const struct span *pieces, size_t count,
                   struct error *error);
 
-/* Second: get all SIZE bytes, zeroed, to fill in any order and from any thread. Null on failure. */
-uint8_t *output_map(struct output_file *file, size_t size, struct error *error);
-
-/* Third: set the size once, then write pieces in any order and from any thread. What is not
-   written is zero. Unlike output_map, this needs no memory for the whole file. */
+/* Set the size once, and then write pieces in any order and from any thread. What is not written is
+   zero. */
 bool output_set_size(struct output_file *file, uint64_t size, struct error *error);
 bool output_write_at(const struct output_file *file, uint64_t offset, struct span piece,
                      struct error *error);
 
-/* Fourth: write text. Flush the writer before the commit, which reports any failure. */
+/* For text. Flush the writer before the commit, which reports any failure. */
 struct writer output_writer(struct output_file *file);
 
 /* These take effect at the commit, and leave a device or a pipe alone. */

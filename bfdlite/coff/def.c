@@ -6,13 +6,6 @@
 
 #include <inttypes.h>
 
-void def_release(struct def_file *def) {
-  VECTOR_RELEASE(&def->exports);
-  VECTOR_RELEASE(&def->imports);
-  VECTOR_RELEASE(&def->sections);
-  VECTOR_RELEASE(&def->excluded_symbols);
-}
-
 static int compare_names(const void *a, const void *b, void *context) {
   (void)context;
   return strcmp(((const struct def_export *)a)->name, ((const struct def_export *)b)->name);

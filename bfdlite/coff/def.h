@@ -43,7 +43,7 @@ struct def_section_list VECTOR(struct def_section);
 /* A zeroed one is empty and ready. */
 struct def_file {
   const char *name; /* With its extension, from LIBRARY or NAME. Null if neither gives one. */
-  bool is_library, is_program; /* Whether it has LIBRARY, and NAME. */
+  bool is_program;  /* It has NAME, and not LIBRARY. */
   const char *description;
   uint64_t image_base;
   struct pe_version version;
@@ -58,8 +58,6 @@ struct def_file {
 /* Adds what TEXT says to DEF. Names are copied to ARENA. A message starts with the line's number.
  */
 bool def_parse(struct def_file *def, struct span text, struct arena *arena, struct error *error);
-
-void def_release(struct def_file *def);
 
 static inline bool string_is_any_case(struct string text, const char *word) {
   return text.length == strlen(word) && strncasecmp(text.data, word, text.length) == 0;

@@ -228,10 +228,7 @@ static bool parse_module(struct parser *parser, const char *extension) {
   return true;
 }
 
-static bool parse_library(struct parser *parser) {
-  parser->def->is_library = true;
-  return parse_module(parser, ".dll");
-}
+static bool parse_library(struct parser *parser) { return parse_module(parser, ".dll"); }
 
 static bool parse_program(struct parser *parser) {
   parser->def->is_program = true;

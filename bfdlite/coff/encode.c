@@ -163,7 +163,7 @@ void coff_start_strings(struct buffer *strings) {
     buffer_fill(strings, 0, STRINGS_SIZE_FIELD);
 }
 
-uint32_t coff_add_string(struct buffer *strings, struct string text) {
+static uint32_t coff_add_string(struct buffer *strings, struct string text) {
   coff_start_strings(strings);
   uint32_t offset = (uint32_t)strings->size;
   buffer_append(strings, text.data, text.length);

@@ -44,7 +44,6 @@ void pe_set_checksum(uint8_t *headers, uint64_t sum, uint64_t size);
 
 /* The string table starts with its own size. A zeroed buffer is an empty table. */
 void coff_start_strings(struct buffer *strings);
-uint32_t coff_add_string(struct buffer *strings, struct string text);
 struct span coff_finish_strings(struct buffer *strings);
 
 /* These put a name of more than COFF_SHORT_NAME_SIZE bytes in STRINGS. A count of relocations above

@@ -70,12 +70,8 @@ void resource_append_id(struct buffer *out, struct resource_id id);
 /* UTF-16LE up to a NUL, which is taken too. */
 struct span resource_take_text(struct cursor *cursor);
 
-/* Adds the tree at the start of SECTION, whose data entries count from the address BASE. */
-bool resources_read_section(struct resource_list *list, struct span section, uint32_t base,
-                            const char *origin, struct error *error);
-
-/* Adds those of an image or an object, if it has any. An object's may be in one section, or in
-   .rsrc$01 and .rsrc$02 as Microsoft's tools write them. */
+/* Adds the resources of an image or an object, if it has any. An object's may be in one section, or
+   in .rsrc$01 and .rsrc$02 as Microsoft's tools write them. */
 bool resources_read_coff(struct resource_list *list, const struct coff_file *file,
                          const char *origin, struct error *error);
 

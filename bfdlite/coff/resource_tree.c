@@ -18,7 +18,7 @@ enum { SHARING_LIMIT = 64 };
 struct tree_reader {
   struct span tree;
   uint32_t base;
-  const struct coff_file *file; /* Null if the data is in `tree` too. */
+  const struct coff_file *file;
   /* In an object: each relocation's offset in the tree, sorted, and its symbol. */
   struct sort_key *relocations;
   size_t relocation_count;
@@ -71,9 +71,9 @@ static bool read_data_entry(struct tree_reader *reader, uint32_t offset) {
   uint32_t size = cursor_u32(&entry);
   resource->code_page = cursor_u32(&entry);
   struct span rest = span_from(reader->tree, address - reader->base);
-  if (reader->file && !reader->file->is_image)
+  if (!reader->file->is_image)
     rest = span_from(relocated_bytes_at(reader, offset), address);
-  else if (reader->file && rest.size == 0 && spend(reader, reader->file->section_count))
+  else if (rest.size == 0 && spend(reader, reader->file->section_count))
     rest = image_bytes_at(reader->file, address);
   if (entry.failed || !span_slice(rest, 0, size, &resource->data) ||
       !spend(reader, (uint64_t)size + resource->type.name.size + resource->name.name.size))
@@ -111,15 +111,9 @@ static bool read_directory(struct tree_reader *reader, uint32_t offset, enum lev
 }
 
 static bool read_tree(struct tree_reader *reader, struct error *error) {
-  reader->budget = (reader->file ? reader->file->bytes.size : reader->tree.size) * SHARING_LIMIT;
+  reader->budget = reader->file->bytes.size * SHARING_LIMIT;
   return reader->tree.size == 0 || read_directory(reader, 0, LEVEL_TYPE) ||
          FAIL(error, "the resource directory is cut short or damaged");
-}
-
-bool resources_read_section(struct resource_list *list, struct span section, uint32_t base,
-                            const char *origin, struct error *error) {
-  struct tree_reader reader = {section, base, .list = list, .resource = {.origin = origin}};
-  return read_tree(&reader, error);
 }
 
 static bool read_object_tree(struct tree_reader *reader, const struct coff_section *section,

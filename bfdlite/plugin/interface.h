@@ -120,8 +120,9 @@ enum plugin_tag {
   PLUGIN_TAG_ADD_SYMBOLS_V2 = 33,
 };
 
-/* One thing that the host offers. A list ends with PLUGIN_TAG_END. */
-struct plugin_offer {
+/* An entry of the transfer vector, in which the host hands a plugin its settings and callbacks. The
+   vector ends with PLUGIN_TAG_END. */
+struct plugin_transfer_entry {
   enum plugin_tag tag;
   union {
     int number;
@@ -138,6 +139,6 @@ struct plugin_offer {
   };
 };
 
-typedef enum plugin_status plugin_onload(struct plugin_offer *offers);
+typedef enum plugin_status plugin_onload(struct plugin_transfer_entry *transfer_vector);
 
 #endif

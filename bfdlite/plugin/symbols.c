@@ -132,7 +132,7 @@ static enum plugin_status take_message(int level, const char *format, ...) {
 }
 
 static void load(struct plugin *plugin) {
-  struct plugin_offer offers[] = {
+  struct plugin_transfer_entry transfer_vector[] = {
       {PLUGIN_TAG_MESSAGE, .message = take_message},
       {PLUGIN_TAG_REGISTER_CLAIM_FILE, .register_claim_hook = register_claim_hook},
       {PLUGIN_TAG_ADD_SYMBOLS, .add_symbols = add_symbols},
@@ -145,7 +145,7 @@ static void load(struct plugin *plugin) {
   host.loading = plugin;
   if (!onload)
     error_set(&host.complaint, "%s", dlerror());
-  else if (onload(offers) != PLUGIN_OK)
+  else if (onload(transfer_vector) != PLUGIN_OK)
     plugin->claim = NULL;
 }
 

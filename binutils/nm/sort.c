@@ -4,7 +4,7 @@
 #include "support/sort.h"
 #include "binutils/nm/nm.h"
 
-enum { KEY_BYTES = sizeof(uint64_t), INSERTION_SORT_LIMIT = 24 };
+enum { KEY_BYTES = sizeof(uint64_t) };
 
 /* Keys whose names agree in their first DEPTH bytes. */
 struct tied_run {
@@ -36,20 +36,6 @@ static uint64_t name_key(struct string name, size_t depth) {
   return key;
 }
 
-static void sort_run(struct sort_key *keys, size_t count) {
-  if (count > INSERTION_SORT_LIMIT) {
-    sort_keys(keys, count);
-    return;
-  }
-  for (size_t sorted = 1; sorted < count; sorted++) {
-    struct sort_key moving = keys[sorted];
-    size_t at = sorted;
-    for (; at > 0 && keys[at - 1].key > moving.key; at--)
-      keys[at] = keys[at - 1];
-    keys[at] = moving;
-  }
-}
-
 static size_t tie_length(const struct sort_key *keys, size_t count) {
   return skip_equal_keys(keys, count, 1, keys[0].key);
 }
@@ -60,7 +46,7 @@ static void sort_by_name(struct sorter *sorter, struct sort_key *keys, size_t co
     struct tied_run run = sorter->ties.items[--sorter->ties.count];
     for (size_t i = 0; i < run.count; i++)
       run.keys[i].key = name_key(sorter->names[run.keys[i].item], run.depth) ^ sorter->inversion;
-    sort_run(run.keys, run.count);
+    sort_keys(run.keys, run.count);
     for (size_t at = 0, length; at < run.count; at += length) {
       length = tie_length(run.keys + at, run.count - at);
       bool names_go_on = (uint8_t)(run.keys[at].key ^ sorter->inversion);
@@ -74,7 +60,7 @@ static void sort_by_name(struct sorter *sorter, struct sort_key *keys, size_t co
 static void sort_by_number(struct sorter *sorter, struct sort_key *keys, size_t count) {
   for (size_t i = 0; i < count; i++)
     keys[i].key ^= sorter->inversion;
-  sort_run(keys, count);
+  sort_keys(keys, count);
   for (size_t at = 0, length; at < count; at += length) {
     length = tie_length(keys + at, count - at);
     if (length > 1)
@@ -114,7 +100,7 @@ static void order_ties_by_section(struct sorter *sorter) {
     for (; end < listing->count && listing->symbols[keys[end].item].symbol->address == address;
          end++)
       keys[end].key = listing->symbols[keys[end].item].symbol->section->address;
-    sort_run(keys + first, end - first);
+    sort_keys(keys + first, end - first);
   }
 }
 

@@ -53,8 +53,10 @@ void add_string_blocks(struct script *script);
 void add_font_directory(struct script *script);
 
 /* Reads a memory flag, a LANGUAGE, a VERSION or a CHARACTERISTICS of the resource, if one is next.
-   The second reads them all. */
+ */
 bool take_attribute(struct script *script);
+
+/* Reads as many of those as there are. */
 void take_attributes(struct script *script);
 
 /* Appends numbers and strings to `out`, up to END. */

@@ -326,8 +326,6 @@ void define_builtin_types(struct parser *parser);
 void parse_statement(struct parser *parser);
 void parse_block_items(struct parser *parser);
 struct node *parse_statement_expression(struct parser *parser);
-void open_block(struct parser *parser);
-void close_block(struct parser *parser);
 void place_label(struct parser *parser, struct label *label);
 
 /* jump.c */

@@ -11,7 +11,7 @@ void place_label(struct parser *parser, struct label *label) {
   add_step(&parser->builder, STEP_LABEL, NULL)->label = label;
 }
 
-void open_block(struct parser *parser) {
+static void open_block(struct parser *parser) {
   struct block *outer = parser->builder.block;
   open_scope(parser);
   struct block *block = parser->builder.block;
@@ -20,7 +20,7 @@ void open_block(struct parser *parser) {
   add_step(&parser->builder, STEP_ENTER_BLOCK, NULL)->block = block;
 }
 
-void close_block(struct parser *parser) {
+static void close_block(struct parser *parser) {
   struct builder *builder = builder_at(parser, parser->token.location);
   leave_guards(parser, parser->scope->outer_guard);
   if (parser->last_array != parser->scope->outer_array)

@@ -13,7 +13,8 @@ struct directive {
   void (*obey)(struct preprocessor *preprocessor);
 };
 
-struct string read_rest_of_line(struct preprocessor *preprocessor) {
+/* The unexpanded rest of the directive's line, with comments and runs of space made one blank. */
+static struct string read_rest_of_line(struct preprocessor *preprocessor) {
   struct writer text = {0};
   for (;;) {
     struct token token;

@@ -52,9 +52,6 @@ void write_macro_definition(struct writer *out, const struct macro *macro);
    something to pass on. */
 bool obey_directive(struct preprocessor *preprocessor, struct token *token);
 
-/* The unexpanded rest of the directive's line, with comments and runs of space made one blank. */
-struct string read_rest_of_line(struct preprocessor *preprocessor);
-
 /* condition.c */
 bool evaluate_condition(struct preprocessor *preprocessor);
 

@@ -76,7 +76,7 @@ enum encoding literal_encoding(const struct token *token) {
   }
 }
 
-unsigned encoding_unit_size(enum encoding encoding) {
+static unsigned encoding_unit_size(enum encoding encoding) {
   return encoding <= ENCODING_UTF8 ? 1 : encoding == ENCODING_UTF16 ? 2 : 4;
 }
 

@@ -18,7 +18,6 @@ bool is_floating_literal(const struct token *token);
 struct integer_literal read_integer_literal(struct unit *unit, const struct token *token);
 
 enum encoding literal_encoding(const struct token *token);
-unsigned encoding_unit_size(enum encoding encoding);
 
 /* Appends the characters between TOKEN's quotes as little-endian units, with no terminator. */
 void decode_literal(struct unit *unit, const struct token *token, enum encoding encoding,

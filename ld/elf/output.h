@@ -29,9 +29,11 @@ void plan_section_names(struct link *link);
 /* The last of those steps: adds the names of the sections, and gives everything its file offset. */
 void place_outputs(struct link *link);
 
-/* For --separate-debug-file. The first returns how many sections come before the debug sections.
-   The second moves all that follows those, with the symbol table, into the debug file's plan. */
+/* For --separate-debug-file. Returns how many sections come before the debug sections. */
 size_t put_debug_sections_last(struct link *link);
+
+/* Moves all but the first SHARED_COUNT sections, with the symbol table, into the debug file's plan.
+ */
 void plan_debug_file(struct link *link, size_t shared_count);
 
 /* Puts TABLE at the end of the section table. */

@@ -1,4 +1,5 @@
-/* What the files that make the linker's tables offer each other. */
+/* The steps that size and write ELF's synthetic sections, and the dynamic tables that they share.
+   synthetic.c runs the steps, and the rest of the linker sees only synthetic.h. */
 #ifndef BINLITE_LD_ELF_PARTS_H
 #define BINLITE_LD_ELF_PARTS_H
 

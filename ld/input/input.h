@@ -192,7 +192,7 @@ struct input {
   struct dynamic_relocation_list relative_relocations, other_relocations;
   struct name_map slot_aliases; /* See ld/relocate/slot_aliases.c. */
   struct VECTOR(struct symbol *) alias_symbols;
-  struct reference_list notable_references;
+  struct reference_list references_to_report;
   struct source_map *source_map; /* Opened for the first message. */
 };
 

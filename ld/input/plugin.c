@@ -187,7 +187,7 @@ static void load_plugin(const struct link *link, const struct plugin_request *re
                                 [TYPE_PIE] = PLUGIN_OUTPUT_PIE,
                                 [TYPE_SHARED] = PLUGIN_OUTPUT_SHARED,
                                 [TYPE_RELOCATABLE] = PLUGIN_OUTPUT_RELOCATABLE};
-  const struct plugin_offer fixed[] = {
+  const struct plugin_transfer_entry fixed[] = {
       {PLUGIN_TAG_MESSAGE, .message = take_message},
       {PLUGIN_TAG_API_VERSION, .number = PLUGIN_API_VERSION},
       {PLUGIN_TAG_GNU_LD_VERSION, .number = COMPATIBLE_LINKER_VERSION},
@@ -208,17 +208,18 @@ static void load_plugin(const struct link *link, const struct plugin_request *re
       {PLUGIN_TAG_RELEASE_INPUT_FILE, .release_input_file = release_input_file},
       {PLUGIN_TAG_GET_VIEW, .get_view = get_view},
   };
-  struct plugin_offer *offers = ARENA_ARRAY(link_arena(host.link), struct plugin_offer,
-                                            COUNT_OF(fixed) + request->options.count + 1);
-  memcpy(offers, fixed, sizeof fixed);
+  struct plugin_transfer_entry *transfer_vector =
+      ARENA_ARRAY(link_arena(host.link), struct plugin_transfer_entry,
+                  COUNT_OF(fixed) + request->options.count + 1);
+  memcpy(transfer_vector, fixed, sizeof fixed);
   for (size_t i = 0; i < request->options.count; i++)
-    offers[COUNT_OF(fixed) + i] =
-        (struct plugin_offer){PLUGIN_TAG_OPTION, .text = request->options.items[i]};
+    transfer_vector[COUNT_OF(fixed) + i] =
+        (struct plugin_transfer_entry){PLUGIN_TAG_OPTION, .text = request->options.items[i]};
   void *library = dlopen(request->path, RTLD_NOW);
   plugin_onload *onload = library ? (plugin_onload *)dlsym(library, PLUGIN_ENTRY_NAME) : NULL;
   if (!onload)
     fatal("%s: error loading plugin: %s", request->path, dlerror());
-  if (onload(offers) != PLUGIN_OK)
+  if (onload(transfer_vector) != PLUGIN_OK)
     fatal("%s: the plugin did not start", request->path);
 }
 

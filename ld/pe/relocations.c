@@ -132,7 +132,7 @@ static void load_null_address(struct link *link, const struct site *site,
 /* A missing weak symbol is zero, which no distance can reach. Code tests its address first. */
 static void scan_unresolved(struct link *link, const struct site *site) {
   if (!is_left_behind(site->symbol) && is_worth_reporting(link, site))
-    VECTOR_PUSH(&site->section->file->notable_references,
+    VECTOR_PUSH(&site->section->file->references_to_report,
                 (struct reference){site->section, site->offset, site->symbol});
   if (site->rule.kind != RELOCATION_ABSOLUTE)
     cancel_relocation(site);

@@ -117,7 +117,7 @@ static void act(struct link *link, const struct site *site, enum action action) 
 static bool note_reference(struct link *link, const struct site *site) {
   struct symbol *symbol = site->symbol;
   if (site->rule.kind != RELOCATION_NONE && is_worth_reporting(link, site))
-    VECTOR_PUSH(&site->section->file->notable_references,
+    VECTOR_PUSH(&site->section->file->references_to_report,
                 (struct reference){site->section, site->offset, symbol});
   return symbol->state == SYMBOL_DISCARDED || is_missing(link, symbol);
 }

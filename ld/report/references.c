@@ -137,7 +137,7 @@ static void check_required(struct link *link) {
 void report_references(struct link *link) {
   struct reporter reporter = {.link = link};
   for (size_t i = 0; i < link->objects.count; i++) {
-    const struct reference_list *references = &link->objects.items[i]->notable_references;
+    const struct reference_list *references = &link->objects.items[i]->references_to_report;
     for (size_t j = 0; j < references->count; j++)
       report_reference(&reporter, &references->items[j]);
   }

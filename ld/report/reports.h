@@ -12,7 +12,7 @@ bool answer_questions(struct link *link);
 /* Whether SYMBOL is undefined where the link may not leave it so. */
 bool is_missing(const struct link *link, const struct symbol *symbol);
 
-/* For the scan: whether a reference to an undefined, discarded or notable symbol is reported. */
+/* Whether the scan must keep this reference, for an error or a warning about its symbol. */
 bool is_worth_reporting(const struct link *link, const struct site *site);
 
 /* Reports those references, and what the input libraries leave undefined. */

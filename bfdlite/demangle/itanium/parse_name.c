@@ -37,7 +37,7 @@ static struct node *abbreviation(struct parser *parser, bool in_prefix) {
 }
 
 /* <substitution> ::= S [<seq-id>] _ | St | Sa | Sb | Ss | Si | So | Sd */
-struct node *itanium_substitution(struct parser *parser, bool in_prefix) {
+static struct node *itanium_substitution(struct parser *parser, bool in_prefix) {
   expect(parser, 'S');
   if (is_lower(peek(parser)))
     return abbreviation(parser, in_prefix);

@@ -30,7 +30,6 @@ extern const char itanium_explicit_object[];
 
 struct node *itanium_name(struct parser *parser, bool is_type);
 struct node *itanium_prefix(struct parser *parser, bool substitutable);
-struct node *itanium_substitution(struct parser *parser, bool in_prefix);
 struct node *itanium_local_name(struct parser *parser);
 
 /* SCOPE and MODULE may be null. */

@@ -129,7 +129,7 @@ static struct msvc_name unqualified_name(struct msvc_parser *parser) {
 
 /* One component of the name of a type. Here, unlike in a symbol's own name, a template with its
    arguments can be repeated later. */
-const char *msvc_identifier(struct msvc_parser *parser) {
+static const char *msvc_identifier(struct msvc_parser *parser) {
   struct msvc_name name = unqualified_name(parser);
   require(parser->attempt, name.kind == MSVC_NAME_PLAIN);
   return remembered(parser, name.last);

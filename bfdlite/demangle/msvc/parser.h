@@ -47,7 +47,6 @@ const char *msvc_string_literal(struct msvc_parser *parser);
 struct msvc_name msvc_symbol_name(struct msvc_parser *parser);
 const char *msvc_type_name(struct msvc_parser *parser);
 const char *msvc_scope(struct msvc_parser *parser);
-const char *msvc_identifier(struct msvc_parser *parser);
 void msvc_remember_name(struct msvc_parser *parser, const char *name);
 const char *msvc_template_arguments(struct msvc_parser *parser);
 
