@@ -93,18 +93,37 @@ static void write_option(struct writer *out, const struct option_text *option) {
   write_char(out, '\n');
 }
 
-/* Each line of the footer starts a new line of the page. A long one is wrapped. */
+/* In a footer, a line at the margin is a paragraph. One that is indented by two spaces has a term,
+   two or more spaces, and its help, which lines that are indented further go on with. */
+static void write_footer_line(struct writer *out, char *line) {
+  size_t indent = strspn(line, " ");
+  char *text = line + indent;
+  if (indent == 0) {
+    write_text(out, ".PP\n");
+  } else if (indent == 2) {
+    char *gap = strstr(text, "  ");
+    if (gap)
+      *gap++ = '\0';
+    write_text(out, ".TP\n");
+    write_in_font(out, 'B', text);
+    write_char(out, '\n');
+    if (!gap)
+      return;
+    text = gap + strspn(gap, " ");
+  }
+  write_escaped(out, text);
+  write_char(out, '\n');
+}
+
 static void write_footer(struct writer *out, const struct command *command) {
   struct arena arena = {0};
   struct writer footer = {0};
   command->write_help_footer(&footer);
-  const char *text = writer_c_string(&footer);
   write_text(out, ".SH NOTES\n");
-  struct string rest = string_of(text + strspn(text, "\n"));
-  for (struct string line; string_next_field(&rest, '\n', &line);) {
-    write_escaped(out, arena_copy_string(&arena, line));
-    write_text(out, "\n.br\n");
-  }
+  struct string rest = writer_text(&footer);
+  for (struct string line; string_next_field(&rest, '\n', &line);)
+    if (line.length)
+      write_footer_line(out, arena_copy_string(&arena, line));
   writer_release(&footer);
   arena_release(&arena);
 }

@@ -139,7 +139,7 @@ static void write_table_help(struct writer *out, const struct option_row *row) {
     size_t width = strlen(row->names) + (row->argument ? strlen(row->argument) + 1 : 0);
     write_format(out, "  -z %s%s%s", row->names, row->argument ? "=" : "",
                  row->argument ? row->argument : "");
-    write_spaces(out, width < HELP_COLUMN ? HELP_COLUMN - width : 1);
+    write_spaces(out, width + 2 < HELP_COLUMN ? HELP_COLUMN - width : 2);
     write_format(out, "%s\n", row->help);
   }
 }
