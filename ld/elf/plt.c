@@ -63,7 +63,21 @@ static struct plt_entry describe_entry(const struct link *link, uint32_t index, 
                             table_address(link->synthetic.plt), got};
 }
 
+/* Only a script, or gigabytes of data, can put .got.plt that far from TABLE. The margin is for the
+   rounding of addresses to pages. */
+static void check_reach(const struct link *link, const struct input_section *table) {
+  enum { MARGIN = 0x1000 };
+  unsigned bits = link->tables.plt_form->reach_bits;
+  uint64_t distance = table_address(link->synthetic.plt_got) - section_address(table);
+  if (bits && bits < 8 * link->word_size &&
+      !(fits_signed((int64_t)(distance + link->synthetic.plt_got->size + MARGIN), bits) &&
+        fits_signed((int64_t)(distance - table->size - MARGIN), bits)))
+    report_error("PC-relative offset overflow in PLT entry: .got.plt is too far from %s",
+                 table->name);
+}
+
 void write_plt(struct link *link, const struct input_section *section, uint8_t *out) {
+  check_reach(link, section);
   struct plt_entry entry = describe_entry(link, 0, section_address(section));
   if (header_size(link))
     link->tables.plt_form->write_header(link, &entry, out);
@@ -74,6 +88,7 @@ void write_plt(struct link *link, const struct input_section *section, uint8_t *
 }
 
 void write_second_plt(struct link *link, const struct input_section *section, uint8_t *out) {
+  check_reach(link, section);
   for (uint32_t i = 0; i < link->tables.plt_symbols.count; i++) {
     uint64_t offset = (uint64_t)i * link->tables.plt_form->second_entry_size;
     struct plt_entry entry = describe_entry(link, i, section_address(section) + offset);

@@ -39,7 +39,7 @@ void preview_layout(struct link *link) {
   link->layout->is_preview = false;
 }
 
-/* The latest start from which the protected sections end at a page's end. */
+/* The highest start of the data segment from which its RELRO sections end at a page boundary. */
 static uint64_t start_for_relro(const struct link *link) {
   const struct data_segment *data = &link->layout->data;
   uint64_t end = round_up(data->relro_end, data->max_page_size) - data->relro_excess;

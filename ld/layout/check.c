@@ -31,17 +31,29 @@ static void check_regions(struct link *link) {
   }
 }
 
-/* Sections that start at the same address are overlays, and then only load addresses count. */
-static void check_overlaps(const struct link *link, bool by_load_address) {
-  struct VECTOR(struct sort_key) keys = {0};
+/* The sections that take memory, sorted by their address as the output stores it. Reports any that
+   runs past the last address. */
+static struct key_list list_by_address(const struct link *link, bool by_load_address) {
+  uint64_t last_address = low_bits(8 * link->word_size);
+  struct key_list keys = {0};
   for (size_t i = 0; i < link->outputs.count; i++) {
     const struct output_section *output = link->outputs.items[i];
-    if (is_loaded(output) && occupied_size(output) &&
-        (!by_load_address || output->traits & TRAIT_LOADED))
-      VECTOR_PUSH(&keys,
-                  (struct sort_key){by_load_address ? output->load_address : output->address, i});
+    if (!is_loaded(output) || !occupied_size(output) ||
+        (by_load_address && !(output->traits & TRAIT_LOADED)))
+      continue;
+    uint64_t start = (by_load_address ? output->load_address : output->address) & last_address;
+    if (output->size - 1 > last_address - start)
+      report_error("section %s %s wraps around address space", output->name,
+                   by_load_address ? "LMA" : "VMA");
+    VECTOR_PUSH(&keys, (struct sort_key){start, i});
   }
   sort_keys(keys.items, keys.count);
+  return keys;
+}
+
+/* Sections that start at the same address are overlays, and then only load addresses count. */
+static void check_overlaps(const struct link *link, bool by_load_address) {
+  struct key_list keys = list_by_address(link, by_load_address);
   bool has_overlays = false;
   for (size_t i = 1; i < keys.count && !by_load_address; i++)
     has_overlays |= keys.items[i].key == keys.items[i - 1].key;

@@ -25,7 +25,7 @@ struct output_section *home_of_dot(const struct layout *layout) {
   return next ? next->last_home : order->count ? VECTOR_LAST(order)->last_home : NULL;
 }
 
-/* ADDRESS, as `.` would stand for it here. */
+/* ADDRESS as a value of the kind that `.` has here: relative in a section, and else absolute. */
 static struct value here(struct layout *layout, uint64_t address) {
   layout->has_read_dot = true;
   if (layout->current)
@@ -78,7 +78,7 @@ struct region *find_region(const struct link *link, const char *name, struct loc
   return entry->pointer;
 }
 
-/* A section that is there only for the linker's name does not count. */
+/* For NEXT_SECTION. An orphan .comment that the linker adds for its own name does not count. */
 static struct output_section *next_section(const struct link *link) {
   const struct output_list *order = &link->layout->order;
   const struct input_section *signature = link->synthetic.signature;

@@ -20,7 +20,7 @@ struct output_section *new_table(struct link *link, const char *name, uint32_t t
                                  uint64_t entry_size);
 void append_member(struct output_section *output, struct input_section *section);
 
-/* The section that symbols in OUTPUT are listed under. It is absent only if all are. */
+/* The st_shndx of symbols in OUTPUT names this section, which is a neighbour if that is absent. */
 static inline const struct output_section *holder_of(const struct output_section *output) {
   return output->is_present || !output->stand_in ? output : output->stand_in;
 }
@@ -38,7 +38,7 @@ static inline uint64_t occupied_size(const struct output_section *output) {
   return is_thread_zeros(output) ? 0 : output->size;
 }
 
-/* A section is where it is loaded. That is as far in as its address, except in an overlay. */
+/* The offset follows from the LMA. It is the same as by the VMA, except in an overlay. */
 static inline uint64_t offset_in_segment(const struct segment *segment,
                                          const struct output_section *output) {
   const struct output_section *first = segment->sections.items[0];

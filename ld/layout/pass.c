@@ -7,6 +7,7 @@
 
 #include <inttypes.h>
 
+/* The layout has settled when two passes have the same fingerprint. */
 static void remember(struct layout *layout, uint64_t decided) {
   layout->fingerprint = hash_combine(layout->fingerprint, decided);
 }
@@ -41,8 +42,9 @@ static void move_dot(struct link *link, struct assignment *assignment, struct va
   layout->dot = assignment->result = address;
 }
 
-/* In an output that can move, a symbol moves with it if its value does. Elsewhere its section is
-   only a label, and is GNU ld's choice: any use of `.` gives it one. */
+/* The section for a symbol whose value is absolute. In a PIE or a library, that decides whether the
+   symbol is relocated, so it follows from the value. In a fixed program it only shows in the symbol
+   table, and as in GNU ld any use of `.` gives the symbol a section. */
 static struct output_section *choose_home(const struct link *link, struct value value) {
   if (value.section)
     return NULL;
@@ -89,7 +91,8 @@ static void assign(struct link *link, struct assignment *assignment) {
     layout->has_passed_end = true;
 }
 
-/* The offsets of the last pass still hold if the sections start as they did, and are as aligned. */
+/* The last pass's offsets still hold if the rule starts at the same offset, and its output section
+   has moved by a multiple of the strictest alignment. */
 static void place_rule(struct link *link, struct input_rule *rule, uint64_t forced_alignment) {
   struct layout *layout = link->layout;
   uint64_t base = layout->current->address;
@@ -118,7 +121,7 @@ static void place_rule(struct link *link, struct input_rule *rule, uint64_t forc
   layout->dot = base + rule->placed.end;
 }
 
-/* The value is an absolute one, as it would be between sections. */
+/* BYTE, LONG and their kin store an absolute value, so it is evaluated as if between sections. */
 static void place_data(struct link *link, const struct statement *statement) {
   struct layout *layout = link->layout;
   struct input_section *section = statement->data.section;
@@ -250,7 +253,7 @@ static void choose_address(struct link *link, struct output_section *output, str
     link_warning(link, "start of section %s changed by %" PRIu64, output->name, start->padding);
 }
 
-/* Unless told otherwise, a section is as far from where it is loaded as the one before it. */
+/* Without AT, a section has the same difference between LMA and VMA as the one before it. */
 static uint64_t choose_load_address(struct link *link, const struct output_section *output,
                                     const struct start *start) {
   const struct section_description *description = &output->description;
@@ -274,8 +277,7 @@ static uint64_t choose_load_address(struct link *link, const struct output_secti
   return align_up(output->address + (last->load_address - last->address), alignment);
 }
 
-/* Whether the sections after OUTPUT in REGION keep its distance between address and load address.
- */
+/* Whether the sections after OUTPUT in REGION inherit its difference between LMA and VMA. */
 static bool sets_load_distance(const struct output_section *output, const struct region *region) {
   const struct output_section *last = region->last_section;
   if (output->load_region || !is_loaded(output) || is_thread_zeros(output) ||
@@ -310,7 +312,7 @@ static void advance_past(struct link *link, struct output_section *output) {
     layout->previous = output;
     layout->has_moved_dot = false;
   }
-  /* Nothing follows from an address that the command line gives to an orphan. */
+  /* An orphan at an address from the command line does not move the sections after it. */
   if (!takes_memory(output) || (output->is_orphan && output->given_address))
     return;
   fill_region(link, output, region, layout->dot);

@@ -8,7 +8,7 @@
 struct data_segment {
   bool is_declared, has_relro, has_end;
   uint64_t dot, start, end, max_page_size, common_page_size;
-  uint64_t relro_end, relro_excess; /* The end as it falls, and how far it is past `.`. */
+  uint64_t relro_end, relro_excess; /* RELRO's end, and how far that is past `.`. */
   bool is_moved;
   uint64_t moved_start; /* Where it starts in place of its natural address. */
 };
@@ -23,7 +23,7 @@ struct layout {
   bool has_moved_dot;                /* Since `previous`. */
   bool has_passed_end;               /* The symbol `end` or `_end` has been assigned. */
   bool has_read_dot;                 /* In the expression of the current assignment. */
-  unsigned symbols_read;             /* The same: how many, */
+  unsigned symbols_read;             /* How many symbols that expression has read, */
   const struct symbol *last_read;    /* and the last of them. */
 
   const struct output_section *first_thread_section;

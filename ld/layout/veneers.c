@@ -209,7 +209,7 @@ static bool meet_need(struct link *link, const struct veneer_scheme *scheme,
   const struct veneer *veneer = obtain_veneer(link, scheme, need);
   if (!veneer && need->form->is_detour)
     bad_input(link, need->site.section->file,
-              "%s is too large to be cured of an erratum; compile it with -ffunction-sections",
+              "%s is too large for the fix of an erratum; compile it with -ffunction-sections",
               need->site.section->name);
   return veneer;
 }

@@ -68,7 +68,7 @@ static const struct option_row keywords[] = {
     {NULL, "start-stop-gc", NULL, "Let __start_ and __stop_ symbols keep no section",
      .set = &given.collects_bounded},
     {NULL, "nostart-stop-gc", NULL, "Let them keep theirs", .clear = &given.collects_bounded},
-    {NULL, "start-stop-visibility", "VISIBILITY", "Set their visibility",
+    {NULL, "start-stop-visibility", "VISIBILITY", "Set the visibility of those symbols",
      .handle = handle_visibility},
     {NULL, "sectionheader", NULL, "Write the section table", .clear = &given.omits_section_table},
     {NULL, "nosectionheader", NULL, "Leave it out, with the symbols",

@@ -66,16 +66,34 @@ static void handle_threads(const struct option_row *row, const char *count) {
     parallel_limit(count ? (unsigned)option_number(row, count, 10) : 1);
 }
 
+/* A later -shared or -pie replaces an earlier one, but neither makes sense with -r. */
+static void handle_type(const struct option_row *row, const char *argument) {
+  (void)argument;
+  bool was_relocatable = given.type == TYPE_RELOCATABLE;
+  int other = was_relocatable ? row->code : given.type;
+  if (was_relocatable != (row->code == TYPE_RELOCATABLE) && other != TYPE_FIXED)
+    usage_error("-r and %s may not be used together", other == TYPE_PIE ? "-pie" : "-shared");
+  if (!was_relocatable)
+    given.type = row->code;
+}
+
+/* Builds pass the compiler's -Os or -Ofast on to the linker, where they mean level 0. */
+static void handle_level(const struct option_row *row, const char *level) {
+  (void)row;
+  if (!parse_number(level, 0, &given.optimization))
+    given.optimization = 0;
+}
+
 const struct option_row output_options[] = {
     {"o", "output", "FILE", "Write FILE, and not a.out", .value = &given.output,
      .heading = "The kind of output"},
-    {NULL, "shared|Bshareable", NULL, "Make a shared library", .choice = &given.type,
+    {NULL, "shared|Bshareable", NULL, "Make a shared library", .handle = handle_type,
      .code = TYPE_SHARED},
     {NULL, "pie|pic-executable", NULL, "Make a position-independent executable",
-     .choice = &given.type, .code = TYPE_PIE},
-    {NULL, "no-pie", NULL, "Make an executable with fixed addresses", .choice = &given.type,
+     .handle = handle_type, .code = TYPE_PIE},
+    {NULL, "no-pie", NULL, "Make an executable with fixed addresses", .handle = handle_type,
      .code = TYPE_FIXED},
-    {"ri", "relocatable|Ur", NULL, "Make an object that can be linked again", .choice = &given.type,
+    {"ri", "relocatable|Ur", NULL, "Make an object that can be linked again", .handle = handle_type,
      .code = TYPE_RELOCATABLE},
     {NULL, "oformat", "FORMAT", "Write binary, ihex, srec or an ELF target",
      .value = &given.output_format},
@@ -126,7 +144,7 @@ const struct option_row output_options[] = {
     {NULL, "force-exe-suffix", NULL, "Also write the output with .exe after its name",
      .set = &given.forces_exe_suffix},
     {"O", NULL, "LEVEL", "From 2 up, store a string inside any that ends with it",
-     .number = &given.optimization},
+     .handle = handle_level},
     {NULL, "threads|thread-count", "[COUNT]", "Use at most COUNT threads",
      .handle = handle_threads},
     {NULL, "no-threads", NULL, "Use one thread", .handle = handle_threads, .code = 1},

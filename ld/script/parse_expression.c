@@ -223,7 +223,8 @@ static struct expression *parse_binary(struct parser *parser, int lowest_precede
   }
 }
 
-/* The names from FIRST on are in a condition, and those from FIRST_IN_BRANCH on depend on it. */
+/* The script's uses from FIRST on are in the condition of a `?:`, and those from FIRST_IN_BRANCH on
+   in its branches. A name that the condition tests with DEFINED is no reference there. */
 static void mark_branch_uses(struct script *script, size_t first, size_t first_in_branch) {
   struct name_map tested = {0};
   for (size_t i = first; i < script->uses.count; i++) {

@@ -204,7 +204,7 @@ static void add_linker_version(struct parser *parser, struct output_section *out
   writer_release(&line);
 }
 
-/* Constructors are collected by name only in formats other than ELF. */
+/* CONSTRUCTORS and CREATE_OBJECT_SYMBOLS act only in old formats such as a.out. */
 static bool accept_inert_command(struct parser *parser) {
   struct parser before = *parser;
   bool sorted = accept_call_among(parser, sort_keywords);

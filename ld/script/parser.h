@@ -1,6 +1,5 @@
 /* The script parser's state and its pieces. There is no separate token stream, since what makes a
-   word depends on where it stands: `*.o` is one word in a rule, and an operator in an expression.
- */
+   word depends on where it stands: `*.o` is one word in a rule, but not in an expression. */
 #ifndef BINLITE_LD_SCRIPT_PARSER_H
 #define BINLITE_LD_SCRIPT_PARSER_H
 

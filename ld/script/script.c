@@ -5,9 +5,9 @@ void splice_statements(struct statement_list *list, struct statement *previous,
                        struct statement_list added) {
   if (!added.first)
     return;
-  struct statement **link = previous ? &previous->next : &list->first;
-  added.last->next = *link;
-  *link = added.first;
+  struct statement **place = previous ? &previous->next : &list->first;
+  added.last->next = *place;
+  *place = added.first;
   if (!added.last->next)
     list->last = added.last;
 }
@@ -20,8 +20,8 @@ struct statement *append_statement(struct link *link, struct statement_list *lis
   return statement;
 }
 
-/* After the first of a name, the others are listed newest first. A section that is apart holds
-   the name only until another wants it. */
+/* The map has the first section of each name, whose `namesake` list has the others, newest first.
+   A section that is apart stays in the map only until an ordinary one has its name. */
 static void enter_name(struct link *link, struct output_section *output) {
   struct name_entry *entry =
       name_map_insert(&link->script.outputs_by_name, string_of(output->name));

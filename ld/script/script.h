@@ -18,7 +18,7 @@ enum operation {
   OP_SYMBOL,
   OP_DOT,
   OP_SIZEOF_HEADERS,
-  /* Functions of a name. */
+  /* Functions of a name. The evaluator and the printer rely on the order of these groups. */
   OP_ADDR,
   OP_LOADADDR,
   OP_SIZEOF,
@@ -251,8 +251,8 @@ struct output_section {
   uint32_t index, info;
   const struct output_section *linked_to, *described; /* For sh_link and sh_info. */
   const struct output_section *stand_in; /* If it is absent, the one that holds its symbols. */
-  /* For symbols between sections: the first present section from this one on, and the last up
-     to this one that takes addresses. */
+  /* These choose a section for symbols that are assigned between sections: the first present one
+     from here on, and the last one up to here that takes addresses. */
   struct output_section *next_present, *last_home;
   struct output_section *relocations; /* The section that keeps its relocations, if any. */
   uint32_t name_offset;

@@ -1,5 +1,4 @@
 /* Choosing the machine and the format of the output. */
-#include "bfdlite/archive/archive.h"
 #include "ld/relocate/relocate.h"
 #include "ld/target/targets.h"
 #include "support/input_file.h"
@@ -33,11 +32,18 @@ static const struct link_target *target_with_machine(const struct target *machin
   return NULL;
 }
 
-static const struct link_target *target_with_emulation(const char *emulation) {
+const struct link_target *link_target_for_emulation(const char *emulation) {
   for (size_t i = 0; i < COUNT_OF(targets); i++)
     for (const char *const *name = targets[i]->emulations; *name; name++)
       if (same_text(*name, emulation))
         return targets[i];
+  return NULL;
+}
+
+static const struct link_target *require_emulation(const char *emulation) {
+  const struct link_target *target = link_target_for_emulation(emulation);
+  if (target)
+    return target;
   if (same_text(emulation, "i386pe") || same_text(emulation, "arm64pe") ||
       same_text(emulation, "thumb2pe"))
     fatal(
@@ -65,13 +71,13 @@ static const struct target *machine_of_first_input(const struct link *link) {
 
 bool is_for_bare_metal(const struct link *link) {
   const char *given = link->settings->emulation;
-  const char *own = given ? target_with_emulation(given)->bare_metal_emulation : NULL;
+  const char *own = given ? require_emulation(given)->bare_metal_emulation : NULL;
   return own ? same_text(given, own) : program_triple().system == SYSTEM_BARE_METAL;
 }
 
 static const struct link_target *find_target(const struct link *link, const char *format) {
   const char *emulation = link->settings->emulation;
-  const struct link_target *given = emulation ? target_with_emulation(emulation) : NULL;
+  const struct link_target *given = emulation ? require_emulation(emulation) : NULL;
   if (format && !link->raw_format) {
     const struct link_target *named = target_with_machine(target_for_format(format));
     if (!named)

@@ -46,7 +46,7 @@ enum relocation_use {
 
 enum tls_model { TLS_AS_COMPILED, TLS_INITIAL_EXEC, TLS_LOCAL_EXEC };
 
-/* A relocation type, as the loops want it. */
+/* What the loops over relocations need to know of a type, packed into one word. */
 struct relocation_rule {
   uint8_t kind;  /* enum relocation_kind */
   uint8_t base;  /* enum relocation_base */
@@ -55,7 +55,7 @@ struct relocation_rule {
   uint8_t size;
   bool is_known, is_special;
   bool is_number : 1; /* The field is a plain little-endian number. */
-  bool is_simple : 1; /* That, and it is not special, and nothing or the place is subtracted. */
+  bool is_simple : 1; /* A number that is not special, with BASE_NONE or BASE_PLACE. */
 };
 
 enum { LONGEST_PATCH = 24 };
@@ -100,6 +100,8 @@ struct plt_form {
   struct span frame_program;
   /* For SFrame: where the push ends in the header and in an entry. Zero if there is none. */
   unsigned header_push_end, entry_push_end;
+  /* The width of the signed distance by which an entry finds its slot. Zero if it reaches any. */
+  unsigned reach_bits;
 };
 
 /* How the inputs' values of a program property combine. */
@@ -124,7 +126,7 @@ struct script_additions {
 
 struct link_target {
   const char *emulations[4];        /* For -m. A null one ends them. */
-  const char *bare_metal_emulation; /* The one of those that is not for Linux, or null. */
+  const char *bare_metal_emulation; /* Among `emulations`, the one without Linux, or null. */
   const char *format_name;          /* Names the machine's facts in bfdlite. */
   const char *multiarch;            /* Its folder under /usr/lib. */
   const char *interpreter;
@@ -132,14 +134,13 @@ struct link_target {
   uint64_t common_page_size;
   bool separates_code;      /* The default for -z separate-code. */
   bool stack_is_executable; /* If an object has no .note.GNU-stack. */
-  /* Its objects keep the compiler's own labels, and its relocations refer to each other. The
-     labels are left out of the output, and the relocations are sorted by offset when read. */
+  /* The linker deletes bytes from its code, as on RISC-V. So objects keep their .L labels, which
+     are left out of the output, and relocations are sorted by offset when they are read. */
   bool relaxes_code;
   unsigned got_header_words; /* The first holds the address of _DYNAMIC. */
   unsigned plt_got_header_words;
   bool got_base_is_plt_got; /* _GLOBAL_OFFSET_TABLE_ marks .got.plt, and not .got. */
-  /* .got.plt is the first part of the output's .got, and offsets count from that section's start.
-   */
+  /* .got.plt is the first part of the output's .got, and GOT offsets count from its start. */
   bool has_one_got;
   /* Its loader takes no IRELATIVE relocation among those of the PLT. */
   bool keeps_irelative_out_of_plt;
@@ -148,8 +149,7 @@ struct link_target {
      the segment for their output. Zero if there are none. */
   uint32_t unwind_index_type, unwind_index_segment;
   uint64_t tls_offset_bias; /* Subtracted from offsets within a TLS block. */
-  /* In a program, `relax_tls` turns offsets within the TLS block into ones from the thread pointer.
-   */
+  /* In a program, `relax_tls` turns DTPOFF relocations in code into TPOFF ones. */
   bool rebases_tls_offsets;
   uint32_t negated_tpoff_type; /* The loader's relocation for USE_GOTTP_NEGATED, if it has that. */
   uint32_t frames_type;        /* A section type of its own for .eh_frame, or zero. */
@@ -159,6 +159,9 @@ struct link_target {
 
   /* Options and -z keywords of its own, which store into the target's file. Either may be null. */
   const struct option_row *options, *keywords;
+  /* Options that only its own emulation takes, since builds probe for them, and rows that there
+     replace generic ones. Either may be null. */
+  const struct option_row *private_options, *overriding_options;
 
   /* Where the thread pointer would be if the TLS block were at its link-time address. */
   uint64_t (*thread_pointer)(const struct elf_segment *tls);
@@ -185,8 +188,7 @@ struct link_target {
   void (*store)(struct link *link, const struct site *site, uint8_t *field, uint64_t place,
                 uint64_t destination);
 
-  /* Whether a PC-relative SITE cannot go through a PLT entry or a copy, but the loader can apply
-   * it. */
+  /* Whether the loader is to apply a PC-relative SITE, in place of a PLT entry or a copy. */
   bool (*defers_to_loader)(const struct link *link, const struct site *site);
 
   /* Whether a PC-relative SITE is a call or a jump, and so shows the program no address. */
@@ -218,8 +220,7 @@ struct link_target {
      insert_section_after. If it changes a size it returns true, and layout runs again. */
   bool (*adjust_layout)(struct link *link);
 
-  /* Called once a loaded section is relocated. OUT holds its bytes. Any thread may be the caller.
-   */
+  /* Called once a loaded section is relocated. OUT holds its bytes. Any thread may call it. */
   void (*patch_section)(struct link *link, const struct input_section *section, uint8_t *out);
 
   /* The e_flags of the output. The default is zero. */
@@ -235,6 +236,9 @@ struct link_target {
 
 /* Every target in turn, then null. */
 const struct link_target *link_target_at(size_t index);
+
+/* Null for a name that -m does not know. */
+const struct link_target *link_target_for_emulation(const char *emulation);
 
 /* Sets the link's target from -m, the scripts, the first input or the program's name. */
 void choose_target(struct link *link);

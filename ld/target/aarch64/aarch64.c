@@ -10,8 +10,8 @@ struct aarch64_settings aarch64_settings;
 
 static void handle_erratum(const struct option_row *row, const char *word) {
   static const struct option_keyword words[] = {
-      {"full", CURE_BY_ADR | CURE_BY_VENEER}, {"adr", CURE_BY_ADR}, {"adrp", CURE_BY_VENEER}, {0}};
-  aarch64_settings.erratum_cures = option_keyword(row, word ? word : "full", words);
+      {"full", FIX_BY_ADR | FIX_BY_VENEER}, {"adr", FIX_BY_ADR}, {"adrp", FIX_BY_VENEER}, {0}};
+  aarch64_settings.fixes_843419 = option_keyword(row, word ? word : "full", words);
 }
 
 static const struct option_row options[] = {
@@ -130,12 +130,12 @@ static void refine(struct link *link, struct site *site) {
     refine_missing_weak(link, site);
 }
 
-static bool cure_erratum(struct link *link, const struct site *site, uint8_t *field, uint64_t place,
-                         uint64_t destination) {
-  if (!aarch64_settings.erratum_cures || !starts_erratum_sequence(site->section, site->offset))
+static bool fix_erratum_843419(struct link *link, const struct site *site, uint8_t *field,
+                               uint64_t place, uint64_t destination) {
+  if (!aarch64_settings.fixes_843419 || !meets_erratum_843419(site->section, site->offset))
     return false;
   uint64_t veneer = aarch64_veneer_for(link, site);
-  if (adr_cures(place, destination))
+  if (adr_fixes_843419(place, destination))
     put_instruction(link, field, A64_ADR | (load_le32(field) & A64_REGISTER_MASK),
                     R_AARCH64_ADR_PREL_LO21, align_down(destination, A64_PAGE_SIZE) - place);
   else if (veneer)
@@ -170,7 +170,8 @@ static void store(struct link *link, const struct site *site, uint8_t *field, ui
       store_word_field(link, site, field, destination);
     return;
   }
-  if (type->field == AARCH64_FIELD_PAGE && cure_erratum(link, site, field, place, destination))
+  if (type->field == AARCH64_FIELD_PAGE &&
+      fix_erratum_843419(link, site, field, place, destination))
     return;
   enum aarch64_fit fit = aarch64_relocate(type, field, field_value(link, site, place, destination));
   if (LIKELY(fit == AARCH64_FITS))

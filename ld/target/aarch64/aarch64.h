@@ -19,10 +19,10 @@ enum { A64_INSTRUCTION_SIZE = 4, A64_PAGE_SIZE = 0x1000, A64_REGISTER_MASK = 31 
 #define A64_LDR 0xf9400000U
 #define A64_MOVZ 0xd2800000U
 #define A64_MOVK 0xf2800000U
-#define A64_SHIFT_16 0x00200000U /* For those two. */
+#define A64_SHIFT_16 0x00200000U /* The `lsl 16` of movz and movk. */
 
 /* The ways round erratum 843419 of the Cortex-A53 that the user allows. */
-enum erratum_cure { CURE_BY_ADR = 1, CURE_BY_VENEER = 2 };
+enum erratum_fix { FIX_BY_ADR = 1, FIX_BY_VENEER = 2 };
 
 /* What the user says of a feature that all of the code has to support. */
 struct feature_choice {
@@ -39,7 +39,7 @@ struct aarch64_settings {
   int library_gcs_reaction; /* enum reaction. By default, a warning unless objects get none. */
   int tagging_mode;         /* enum tagging_mode */
   bool tags_stack;
-  int erratum_cures;
+  int fixes_843419; /* A set of enum erratum_fix. */
   bool authenticates_plt, leaves_dynamic_fields, fixes_835769;
 };
 
@@ -73,7 +73,7 @@ void aarch64_add_plt_tags(struct link *link);
 void aarch64_relax_tls(struct link *link, struct site *site, enum tls_model model);
 
 /* erratum.c: whether the instruction at OFFSET is an adrp that erratum 843419 affects. */
-bool starts_erratum_sequence(const struct input_section *section, uint64_t offset);
+bool meets_erratum_843419(const struct input_section *section, uint64_t offset);
 
 struct site_list VECTOR(struct site);
 
@@ -89,8 +89,8 @@ void aarch64_branch_to_moved(struct link *link, const struct input_section *sect
 uint64_t aarch64_veneer_for(const struct link *link, const struct site *site);
 
 /* Whether an adr at PLACE can do the work of an adrp. */
-static inline bool adr_cures(uint64_t place, uint64_t destination) {
-  return aarch64_settings.erratum_cures & CURE_BY_ADR &&
+static inline bool adr_fixes_843419(uint64_t place, uint64_t destination) {
+  return aarch64_settings.fixes_843419 & FIX_BY_ADR &&
          fits_signed((int64_t)(align_down(destination, A64_PAGE_SIZE) - place), 21);
 }
 

@@ -16,7 +16,7 @@ static bool has_offset_from(uint32_t word, uint32_t base) {
 /* 843419: the processor may use a wrong address after an adrp in one of the last two words of a
    page. That takes a load or a store next, at most one other instruction, and then a load or a
    store whose base is the adrp's register. */
-bool starts_erratum_sequence(const struct input_section *section, uint64_t offset) {
+bool meets_erratum_843419(const struct input_section *section, uint64_t offset) {
   if ((section_address(section) + offset) % A64_PAGE_SIZE <
       A64_PAGE_SIZE - 2 * A64_INSTRUCTION_SIZE)
     return false;

@@ -63,10 +63,10 @@ static void write_entry(const struct link *link, const struct plt_entry *entry, 
 }
 
 const struct plt_form *aarch64_choose_plt(const struct link *link) {
-  static const struct plt_form plain = {HEADER_SIZE, SHORT_ENTRY_SIZE, write_header, write_entry,
-                                        .starts_at_header = true};
-  static const struct plt_form guarded = {HEADER_SIZE, LONG_ENTRY_SIZE, write_header, write_entry,
-                                          .starts_at_header = true};
+  static const struct plt_form plain = {HEADER_SIZE, SHORT_ENTRY_SIZE,         write_header,
+                                        write_entry, .starts_at_header = true, .reach_bits = 33};
+  static const struct plt_form guarded = {HEADER_SIZE, LONG_ENTRY_SIZE,          write_header,
+                                          write_entry, .starts_at_header = true, .reach_bits = 33};
   return marks_entries(link) || aarch64_settings.authenticates_plt ? &guarded : &plain;
 }
 

@@ -69,9 +69,10 @@ static void write_moved(struct link *link, const struct veneer *veneer, uint8_t 
 /* A branch of up to 2 GiB, and one of any length. */
 static const struct veneer_form near_branch = {write_near, .size = 12};
 static const struct veneer_form far_branch = {write_far, .size = 28};
-/* For those two under BTI: a landing pad near a destination that has none. */
+/* Both end in `br x16`, so under BTI a destination without a landing pad gets one nearby. */
 static const struct veneer_form landing_pad = {write_landing, .size = 8};
-/* An adrp that meets erratum 843419, and a multiplication that meets 835769. */
+/* An instruction that is moved out of line: an adrp for erratum 843419, or a multiply-accumulate
+   for 835769. Only the site of the adrp has a relocation type. */
 static const struct veneer_form moved_page = {write_moved, 8, true, .keeps_page_offsets = true};
 static const struct veneer_form moved_multiply = {write_moved, 8, .is_detour = true};
 
@@ -106,9 +107,9 @@ static bool needs_veneer(const struct link *link, const struct site *site) {
   if (is_branch(site))
     return !reaches(site_address(site), site_destination(link, site));
   return link->machine->relocations[site->type].field == AARCH64_FIELD_PAGE &&
-         aarch64_settings.erratum_cures & CURE_BY_VENEER &&
-         starts_erratum_sequence(site->section, site->offset) &&
-         !adr_cures(site_address(site), site_destination(link, site));
+         aarch64_settings.fixes_843419 & FIX_BY_VENEER &&
+         meets_erratum_843419(site->section, site->offset) &&
+         !adr_fixes_843419(site_address(site), site_destination(link, site));
 }
 
 static void search(struct link *link, const struct input *input, struct veneer_need_list *needs) {

@@ -8,23 +8,23 @@ static void put_words(uint8_t *code, const uint32_t *words, size_t count) {
     store_le32(code + i * INSTRUCTION_SIZE, words[i]);
 }
 
-/* Makes an lw an ld, where addresses need that. */
-static uint32_t of_word(const struct link *link, uint32_t load) {
+/* Turns LOAD, an lw, into an ld on RV64. */
+static uint32_t word_sized(const struct link *link, uint32_t load) {
   return load | (link->encoding.is_64 ? 0x1000 : 0);
 }
 
-/* An entry arrives with its own end in t1, from which this works out the offset of its slot. */
+/* An entry jumps here with its return address in t1, from which this finds its slot's offset. */
 static void write_header(const struct link *link, const struct plt_entry *entry, uint8_t *code) {
   uint32_t shift = link->encoding.is_64 ? 1 : 2;
   const uint32_t words[] = {
-      0x00000397,                                        /* auipc t2, table */
-      0x41c30333,                                        /* sub t1, t1, t3 */
-      of_word(link, 0x0003ae03),                         /* lw t3, table(t2) */
-      0xfd430313,                                        /* addi t1, t1, -44 */
-      0x00038293,                                        /* addi t0, t2, table */
-      0x00035313 | shift << 20,                          /* srli t1, t1, shift */
-      of_word(link, 0x0002a283) | link->word_size << 20, /* lw t0, word(t0) */
-      0x000e0067,                                        /* jr t3 */
+      0x00000397,                                           /* auipc t2, table */
+      0x41c30333,                                           /* sub t1, t1, t3 */
+      word_sized(link, 0x0003ae03),                         /* lw t3, table(t2) */
+      0xfd430313,                                           /* addi t1, t1, -44 */
+      0x00038293,                                           /* addi t0, t2, table */
+      0x00035313 | shift << 20,                             /* srli t1, t1, shift */
+      word_sized(link, 0x0002a283) | link->word_size << 20, /* lw t0, word(t0) */
+      0x000e0067,                                           /* jr t3 */
   };
   put_words(code, words, COUNT_OF(words));
   int64_t distance = (int64_t)(entry->got_address - entry->address);
@@ -35,9 +35,9 @@ static void write_header(const struct link *link, const struct plt_entry *entry,
 
 static void write_entry(const struct link *link, const struct plt_entry *entry, uint8_t *code) {
   const uint32_t words[] = {
-      0x00000e17,                /* auipc t3, slot */
-      of_word(link, 0x000e2e03), /* lw t3, slot(t3) */
-      0x000e0367,                /* jalr t1, t3 */
+      0x00000e17,                   /* auipc t3, slot */
+      word_sized(link, 0x000e2e03), /* lw t3, slot(t3) */
+      0x000e0367,                   /* jalr t1, t3 */
       RISCV_NOP,
   };
   put_words(code, words, COUNT_OF(words));
@@ -45,8 +45,9 @@ static void write_entry(const struct link *link, const struct plt_entry *entry, 
 }
 
 const struct plt_form *riscv_choose_plt(const struct link *link) {
-  static const struct plt_form form = {HEADER_SIZE, ENTRY_SIZE, write_header, write_entry,
-                                       .starts_at_header = true};
+  static const struct plt_form form = {
+      HEADER_SIZE,     ENTRY_SIZE, write_header, write_entry, .starts_at_header = true,
+      .reach_bits = 32};
   (void)link;
   return &form;
 }

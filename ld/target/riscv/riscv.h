@@ -16,8 +16,8 @@ extern bool riscv_leaves_gp_alone; /* --no-relax-gp */
 /* The symbol whose address gp holds, or null. */
 const struct symbol *riscv_global_pointer(struct link *link);
 
-/* The index of the auipc's relocation that LOW, a %pcrel_lo or a part of a TLS descriptor's
- * sequence, completes. */
+/* LOW is a %pcrel_lo, or a later part of a TLS descriptor's sequence, and its symbol labels an
+   auipc. Finds the index of that auipc's relocation. */
 bool riscv_find_upper_part(const struct site *low, uint32_t *index);
 
 /* merge.c: the inputs' flags and attributes. */

@@ -50,6 +50,14 @@ bool x86_is_branch(const struct site *site) {
   return *opcode == 0xe8 || *opcode == 0xe9 || is_conditional;
 }
 
+void x86_drop_descriptor_call(struct link *link, struct site *site, uint32_t none) {
+  if (code_is(site, 0, CODE("\xff\x10"))) /* call *(%rax), or *(%eax) */
+    patch_site(site, 0, CODE("\x66\x90"));
+  else
+    report_site(link, site, "is not on the call instruction that the ABI requires");
+  retype_site(link, site, none);
+}
+
 void x86_store_distance(const struct plt_entry *entry, uint8_t *code, unsigned offset,
                         uint64_t destination) {
   store_le32(code + offset, (uint32_t)(destination - entry->address - offset - X86_FIELD_SIZE));

@@ -19,12 +19,13 @@ static bool load_immediate(const struct link *link, struct site *site, uint32_t 
   return true;
 }
 
-/* An instruction with no register for the GOT's address takes the slot's own address. */
+/* An operand with no base register gets the slot's address in place of its offset in the GOT. A lea
+   reads no memory, so it still gets the offset. */
 static void refine_got_load(struct link *link, struct site *site) {
   const uint8_t *code = code_at(site, -2, 2);
   if (!code || !(site->section->flags & SHF_EXECINSTR))
     return;
-  bool is_absolute = modrm_has_no_base(code[1]);
+  bool is_absolute = modrm_has_no_base(code[1]) && code[0] != X86_LEA;
   if (site->type == R_386_GOT32X && !site->addend && is_at_fixed_distance(site->symbol) &&
       link->settings->relaxes) {
     if (x86_to_direct_branch(link, site, R_386_PC32, -X86_FIELD_SIZE) ||
@@ -63,8 +64,8 @@ static struct sequence find_sequence(const struct site *site) {
 }
 
 /* A sequence that is not recognised stays as it is, and still works. */
-static void refine_general_dynamic(const struct link *link, struct site *site,
-                                   enum tls_model model) {
+static void relax_general_dynamic(const struct link *link, struct site *site,
+                                  enum tls_model model) {
   enum { OPCODE_OFFSET = 6, NEW_FIELD_OFFSET = 8 };
   struct sequence sequence = find_sequence(site);
   if (sequence.size != LONG_SEQUENCE)
@@ -79,8 +80,8 @@ static void refine_general_dynamic(const struct link *link, struct site *site,
   retype_site(link, site, by_slot ? R_386_TLS_GOTIE : R_386_TLS_LE);
 }
 
-/* The offsets that are added to the result change with it, so this one has to succeed. */
-static void refine_local_dynamic(struct link *link, struct site *site) {
+/* Every DTPOFF in a program's code becomes a TPOFF, so this sequence must be rewritten to match. */
+static void relax_local_dynamic(struct link *link, struct site *site) {
   struct sequence sequence = find_sequence(site);
   if (sequence.size == SHORT_SEQUENCE)
     patch_site(site, -(int)sequence.lead, CODE(LOAD_THREAD_POINTER "\x90\x8d\x74\x26\x00"));
@@ -92,7 +93,7 @@ static void refine_local_dynamic(struct link *link, struct site *site) {
   retype_site(link, site, R_386_NONE);
 }
 
-static void refine_initial_exec(const struct link *link, struct site *site) {
+static void relax_initial_exec(const struct link *link, struct site *site) {
   if (site->type == R_386_TLS_IE && code_is(site, -1, CODE("\xa1"))) { /* mov FIELD, %eax */
     patch_site(site, -1, CODE("\xb8"));
     retype_site(link, site, R_386_TLS_LE);
@@ -101,7 +102,7 @@ static void refine_initial_exec(const struct link *link, struct site *site) {
   }
 }
 
-static void refine_descriptor(struct link *link, struct site *site, enum tls_model model) {
+static void relax_descriptor(struct link *link, struct site *site, enum tls_model model) {
   const uint8_t *code = code_at(site, -2, 2);
   if (!code || code[0] != X86_LEA) {
     report_site(link, site, "is not on the lea instruction that the ABI requires");
@@ -120,10 +121,10 @@ static void refine_descriptor(struct link *link, struct site *site, enum tls_mod
 static void relax_tls(struct link *link, struct site *site, enum tls_model model) {
   switch ((enum relocation_kind)site->rule.kind) {
   case RELOCATION_TLS_GD:
-    refine_general_dynamic(link, site, model);
+    relax_general_dynamic(link, site, model);
     break;
   case RELOCATION_TLS_LD:
-    refine_local_dynamic(link, site);
+    relax_local_dynamic(link, site);
     break;
   case RELOCATION_TLS_OFFSET:
     if (site->section->flags & SHF_EXECINSTR)
@@ -131,15 +132,13 @@ static void relax_tls(struct link *link, struct site *site, enum tls_model model
     break;
   case RELOCATION_TLS_IE:
     if (model == TLS_LOCAL_EXEC)
-      refine_initial_exec(link, site);
+      relax_initial_exec(link, site);
     break;
   case RELOCATION_TLS_DESC:
-    refine_descriptor(link, site, model);
+    relax_descriptor(link, site, model);
     break;
   default:
-    if (code_is(site, 0, CODE("\xff\x10"))) /* call *(%eax) */
-      patch_site(site, 0, CODE("\x66\x90"));
-    retype_site(link, site, R_386_NONE);
+    x86_drop_descriptor_call(link, site, R_386_NONE);
   }
 }
 
@@ -165,11 +164,17 @@ static void adjust_rule(const struct link *link, uint32_t type, struct relocatio
     rule->use = USE_GOTTP_NEGATED;
 }
 
-/* Such code has not set up %ebx, so it cannot go through a position-independent PLT. */
+/* Code that uses R_386_PC32 has not set up %ebx, which a position-independent PLT needs. */
 static bool defers_to_loader(const struct link *link, const struct site *site) {
   return site->type == R_386_PC32 &&
          (is_position_independent(link) ||
           (site->symbol->is_preemptible && site->section->flags & SHF_WRITE));
+}
+
+/* Processors before the Pentium Pro lack the longer nops. */
+static void fill_code(uint8_t *gap, size_t size) {
+  for (size_t at = 0; at < size; at += 2)
+    x86_fill_code(gap + at, min_u64(size - at, 2));
 }
 
 const struct link_target i386_link_target = {
@@ -198,7 +203,7 @@ const struct link_target i386_link_target = {
     .relax_tls = relax_tls,
     .defers_to_loader = defers_to_loader,
     .is_branch = x86_is_branch,
-    .fill_code = x86_fill_code,
+    .fill_code = fill_code,
     .property_merge = x86_property_merge,
     .prepare = x86_prepare,
 };

@@ -47,6 +47,9 @@ static inline bool x86_may_relax_tls(const struct relocation_rule *rule) {
 /* Whether the relocation after SITE is within SIZE bytes, as that of a call to __tls_get_addr. */
 bool x86_is_followed_by_call(const struct site *site, unsigned size);
 
+/* Turns the call of a TLS descriptor into a nop, whose relocation has the type NONE. */
+void x86_drop_descriptor_call(struct link *link, struct site *site, uint32_t none);
+
 /* Stores the distance to DESTINATION from the end of the field at OFFSET in a PLT entry. */
 void x86_store_distance(const struct plt_entry *entry, uint8_t *code, unsigned offset,
                         uint64_t destination);

@@ -13,7 +13,7 @@ enum { REX = 0x40, REX_B = 1, REX_R = 4, REX_W = 8 };
 /* APX's two-byte prefix. Its second byte is a REX with a fifth bit for each register. */
 enum { REX2_R4 = 0x40, REX2_MAP = 0x80 };
 
-/* From a distance, whose addend reaches back over the field, to a plain value. */
+/* Turns a PC-relative SITE into an absolute one of TYPE, and takes the -4 out of its addend. */
 static void retype_as_value(const struct link *link, struct site *site, uint32_t type) {
   retype_site(link, site, type);
   site->addend += X86_FIELD_SIZE;
@@ -61,7 +61,8 @@ static bool is_near(const struct site *site) {
   return is_at_fixed_distance(site->symbol) && is_within_2_gib(site);
 }
 
-/* A load becomes a lea in any case: a static PIE starts with such code, before it is relocated. */
+/* In a static PIE, a load becomes a lea even under --no-relax: its start-up code runs before the
+   GOT is relocated. */
 static void refine_got_load(const struct link *link, struct site *site) {
   const struct symbol *symbol = site->symbol;
   const uint8_t *code = code_at(site, -2, 2);
@@ -110,8 +111,8 @@ static unsigned call_size(const struct site *site) {
 #define LOAD_ARGUMENT "\x48\x8d\x3d" /* lea FIELD(%rip), %rdi */
 
 /* A sequence that is not recognised stays as it is, and still works. */
-static void refine_general_dynamic(const struct link *link, struct site *site,
-                                   enum tls_model model) {
+static void relax_general_dynamic(const struct link *link, struct site *site,
+                                  enum tls_model model) {
   static const char by_offset[] = LOAD_THREAD_POINTER "\x48\x8d\x80\0\0\0\0" NOP_6; /* lea */
   static const char by_slot[] = LOAD_THREAD_POINTER "\x48\x03\x05\0\0\0\0" NOP_6;   /* add */
   enum { NEW_FIELD_OFFSET = 12 };
@@ -130,8 +131,8 @@ static void refine_general_dynamic(const struct link *link, struct site *site,
     retype_as_value(link, site, R_X86_64_TPOFF32);
 }
 
-/* The offsets that are added to the result change with it, so this one has to succeed. */
-static void refine_local_dynamic(struct link *link, struct site *site) {
+/* Every DTPOFF in a program's code becomes a TPOFF, so this sequence must be rewritten to match. */
+static void relax_local_dynamic(struct link *link, struct site *site) {
   unsigned call = code_is(site, -3, CODE(LOAD_ARGUMENT)) ? call_size(site) : 0;
   if (call == 5)
     patch_site(site, -3, CODE(NOP_3 LOAD_THREAD_POINTER));
@@ -145,7 +146,7 @@ static void refine_local_dynamic(struct link *link, struct site *site) {
   retype_site(link, site, R_X86_64_NONE);
 }
 
-static void refine_descriptor(struct link *link, struct site *site, enum tls_model model) {
+static void relax_descriptor(struct link *link, struct site *site, enum tls_model model) {
   const uint8_t *code = prefixed_code(site);
   if (!code || !(code[0] & REX_W) || code[1] != X86_LEA) {
     report_site(link, site, "is not on the lea instruction that the ABI requires");
@@ -161,10 +162,10 @@ static void refine_descriptor(struct link *link, struct site *site, enum tls_mod
 static void relax_tls(struct link *link, struct site *site, enum tls_model model) {
   switch ((enum relocation_kind)site->rule.kind) {
   case RELOCATION_TLS_GD:
-    refine_general_dynamic(link, site, model);
+    relax_general_dynamic(link, site, model);
     break;
   case RELOCATION_TLS_LD:
-    refine_local_dynamic(link, site);
+    relax_local_dynamic(link, site);
     break;
   case RELOCATION_TLS_OFFSET:
     if (site->section->flags & SHF_EXECINSTR)
@@ -175,12 +176,10 @@ static void relax_tls(struct link *link, struct site *site, enum tls_model model
       load_immediate(link, site, R_X86_64_TPOFF32);
     break;
   case RELOCATION_TLS_DESC:
-    refine_descriptor(link, site, model);
+    relax_descriptor(link, site, model);
     break;
   default:
-    if (code_is(site, 0, CODE("\xff\x10"))) /* call *(%rax) */
-      patch_site(site, 0, CODE("\x66\x90"));
-    retype_site(link, site, R_X86_64_NONE);
+    x86_drop_descriptor_call(link, site, R_X86_64_NONE);
   }
 }
 

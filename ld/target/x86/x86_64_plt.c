@@ -56,6 +56,7 @@ const struct plt_form *x86_64_choose_plt(const struct link *link) {
       .write_entry = write_entry,
       .lazy_offset = 6,
       .frame_program = FRAME_PROGRAM("\x3b"),
+      .reach_bits = 32,
       .header_push_end = 6,
       .entry_push_end = 11,
   };
@@ -67,14 +68,14 @@ const struct plt_form *x86_64_choose_plt(const struct link *link) {
       .second_entry_size = X86_PLT_ENTRY_SIZE,
       .write_second_entry = write_marked_entry,
       .frame_program = FRAME_PROGRAM("\x39"),
+      .reach_bits = 32,
       .header_push_end = 6,
       .entry_push_end = 9,
   };
   return x86_marks_branch_targets(link) ? &marked : &plain;
 }
 
-/* With -z mark-plt, these tags and the addends show the loader each jump that it may make direct.
- */
+/* With -z mark-plt, these tags and the addends tell the loader which jumps it may make direct. */
 void x86_64_add_plt_entries(struct link *link) {
   const struct synthetic_sections *made = &link->synthetic;
   if (x86_settings.marks_plt &&
