@@ -19,6 +19,7 @@ struct library_name {
 struct link_format {
   const char *default_output;
   const char *installed_library_suffix; /* Of those that are searched for a missing symbol. */
+  const char *main_substitute;  /* What the C library's own `main` calls, or null if it has none. */
   bool has_only_zdebug;         /* A compressed section is marked by its name, and by no flag. */
   bool has_symbol_versions;     /* An @ in a symbol's name starts a version. */
   bool binds_names_at_run_time; /* A shared library may leave symbols undefined. */

@@ -67,9 +67,12 @@ static bool read_long_name(const struct archive *archive, struct string referenc
     member->nested_offset = number_or_zero(after(reference, 1), 10);
 
   struct span rest = span_from(archive->long_names, offset);
-  const uint8_t *line_end = memchr(rest.data, '\n', rest.size);
   const char *start = (const char *)rest.data;
-  size_t length = strnlen(start, line_end ? (size_t)(line_end - rest.data) : rest.size);
+  /* GNU's names end in a line break and Microsoft's in a NUL. A search for either alone could go
+     through the whole table for each member. */
+  size_t length = 0;
+  while (length < rest.size && start[length] && start[length] != '\n')
+    length++;
   member->name = (struct string){start, length && start[length - 1] == '/' ? length - 1 : length};
   return true;
 }

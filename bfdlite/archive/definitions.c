@@ -50,7 +50,7 @@ static bool collect_from_elf(struct collector *collector, struct span bytes, str
 }
 
 /* A COFF object's table is read in place too. An external symbol with a value but no section is a
- * common one. */
+   common one. */
 static bool collect_from_coff(struct collector *collector, struct span bytes, struct error *error) {
   struct coff_file file;
   if (!coff_open(&file, bytes, error))

@@ -2,7 +2,7 @@
 #include "bfdlite/dwarf/relocate.h"
 
 #include "bfdlite/elf/tables.h"
-#include "bfdlite/target/target.h"
+#include "bfdlite/target/foreign.h"
 #include "support/bits.h"
 
 #include <inttypes.h>
@@ -15,35 +15,6 @@ struct relocator {
   struct elf_relocation_table table;
 };
 
-/* What DWARF needs on the machines whose objects binlite only inspects. */
-static const struct {
-  uint16_t machine, number;
-  struct relocation_type type;
-} foreign_types[] = {
-    {EM_PPC, R_PPC_ADDR32, {.size = 4, .kind = RELOCATION_ABSOLUTE}},
-    {EM_PPC, R_PPC_REL32, {.size = 4, .kind = RELOCATION_PC_RELATIVE}},
-    {EM_PPC, R_PPC_DTPREL32, {.size = 4, .kind = RELOCATION_TLS_OFFSET}},
-    {EM_PPC64, R_PPC64_ADDR32, {.size = 4, .kind = RELOCATION_ABSOLUTE}},
-    {EM_PPC64, R_PPC64_ADDR64, {.size = 8, .kind = RELOCATION_ABSOLUTE}},
-    {EM_PPC64, R_PPC64_REL32, {.size = 4, .kind = RELOCATION_PC_RELATIVE}},
-    {EM_PPC64, R_PPC64_REL64, {.size = 8, .kind = RELOCATION_PC_RELATIVE}},
-    {EM_PPC64, R_PPC64_DTPREL64, {.size = 8, .kind = RELOCATION_TLS_OFFSET}},
-    {EM_S390, R_390_32, {.size = 4, .kind = RELOCATION_ABSOLUTE}},
-    {EM_S390, R_390_64, {.size = 8, .kind = RELOCATION_ABSOLUTE}},
-    {EM_S390, R_390_PC32, {.size = 4, .kind = RELOCATION_PC_RELATIVE}},
-    {EM_S390, R_390_PC64, {.size = 8, .kind = RELOCATION_PC_RELATIVE}},
-    {EM_S390, R_390_TLS_LDO64, {.size = 8, .kind = RELOCATION_TLS_OFFSET}},
-};
-
-static const struct relocation_type *find_type(const struct relocator *relocator, uint32_t number) {
-  const struct relocation_type *type = target_relocation(relocator->target, number);
-  for (size_t i = 0; !type && i < COUNT_OF(foreign_types); i++)
-    if (foreign_types[i].machine == relocator->file->header.machine &&
-        foreign_types[i].number == number)
-      type = &foreign_types[i].type;
-  return type;
-}
-
 static uint64_t symbol_address(const struct relocator *relocator, uint32_t index) {
   struct elf_symbol symbol = elf_symbol_at(&relocator->symbols, index);
   uint32_t section = elf_symbol_section(&relocator->symbols, index, &symbol);
@@ -54,7 +25,11 @@ static uint64_t symbol_address(const struct relocator *relocator, uint32_t index
 
 static bool apply(const struct relocator *relocator, const struct elf_relocation *relocation) {
   const struct section_copy *copy = relocator->copy;
-  const struct relocation_type *type = find_type(relocator, relocation->type);
+  const struct relocation_type *type = target_relocation(relocator->target, relocation->type);
+  struct relocation_type foreign;
+  if (!type && foreign_find_relocation(foreign_machine_for(relocator->file->header.machine),
+                                       relocation->type, &foreign))
+    type = &foreign;
   if (!type || type->size > sizeof(uint64_t) || relocation->symbol >= relocator->symbols.count ||
       !span_holds((struct span){copy->bytes, copy->size}, relocation->offset, type->size))
     return false;

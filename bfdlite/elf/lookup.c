@@ -1,5 +1,6 @@
 #include "bfdlite/elf/lookup.h"
 
+#include "bfdlite/target/foreign.h"
 #include "support/bits.h"
 #include "support/cursor.h"
 #include "support/string.h"
@@ -33,8 +34,8 @@ static struct elf_symbol_table dynamic_symbols(const struct elf_file *file,
 
 /* The entries of DT_HASH have four bytes on every machine but 64-bit s390 and Alpha. */
 static unsigned sysv_entry_size(const struct elf_file *file) {
-  uint16_t machine = file->header.machine;
-  return file->encoding.is_64 && (machine == EM_S390 || machine == EM_ALPHA) ? 8 : 4;
+  bool is_wide = foreign_machine_for(file->header.machine)->has_wide_hash_entries;
+  return file->encoding.is_64 && is_wide ? 8 : 4;
 }
 
 struct elf_lookup_table elf_open_hash_table(const struct elf_file *file,

@@ -7,7 +7,7 @@
 /* A relocation of an instruction, whose FIELD takes the value from bit SHIFT up. */
 #define IN_CODE(name, kind, range, field, shift)                                                   \
   [R_AARCH64_##name] = {                                                                           \
-      "R_AARCH64_" #name, 4, RELOCATION_##kind, RANGE_##range, AARCH64_FIELD_##field, shift, 0}
+      "R_AARCH64_" #name, 4, RELOCATION_##kind, RANGE_##range, AARCH64_FIELD_##field, shift, 0, 0}
 
 static const struct relocation_type relocations[] = {
     RELOCATION(R_AARCH64_NONE, 0, NONE, ANY),
@@ -63,9 +63,9 @@ static const struct relocation_type relocations[] = {
     IN_CODE(ADR_GOT_PAGE, GOT_SLOT_PC, SIGNED, PAGE, 12),
     IN_CODE(LD64_GOT_LO12_NC, GOT_SLOT_PC, ANY, LOAD, 3),
     IN_CODE(LD64_GOTPAGE_LO15, GOT_SLOT, UNSIGNED, LOAD15, 3),
-    [AARCH64_PLT32] = {"R_AARCH64_PLT32", 4, RELOCATION_PLT, RANGE_SIGNED, 0, 0, 0},
-    [AARCH64_GOTPCREL32] = {"R_AARCH64_GOTPCREL32", 4, RELOCATION_GOT_SLOT_PC, RANGE_SIGNED, 0, 0,
-                            0},
+    [AARCH64_PLT32] = {"R_AARCH64_PLT32", 4, RELOCATION_PLT, .range = RANGE_SIGNED},
+    [AARCH64_GOTPCREL32] = {"R_AARCH64_GOTPCREL32", 4, RELOCATION_GOT_SLOT_PC,
+                            .range = RANGE_SIGNED},
     IN_CODE(TLSGD_ADR_PREL21, TLS_GD, SIGNED, ADDRESS, 0),
     IN_CODE(TLSGD_ADR_PAGE21, TLS_GD, SIGNED, PAGE, 12),
     IN_CODE(TLSGD_ADD_LO12_NC, TLS_GD, ANY, ADD, 0),

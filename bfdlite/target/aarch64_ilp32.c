@@ -78,16 +78,11 @@
   SAME(188, IRELATIVE, 4, DYNAMIC, ANY, DATA, 0)
 
 #define ROW(number, name, twin, size, kind, range, field, shift)                                   \
-  [number] = {"R_AARCH64_P32_" #name,                                                              \
-              size,                                                                                \
-              RELOCATION_##kind,                                                                   \
-              RANGE_##range,                                                                       \
-              AARCH64_FIELD_##field,                                                               \
-              shift,                                                                               \
-              0},
+  [number] = {"R_AARCH64_P32_" #name, size,  RELOCATION_##kind, RANGE_##range,                     \
+              AARCH64_FIELD_##field,  shift, .bias = 0},
 
 const struct relocation_type aarch64_ilp32_relocations[AARCH64_ILP32_RELOCATION_COUNT] = {
-    {"R_AARCH64_NONE", 0, RELOCATION_NONE, RANGE_ANY, 0, 0, 0}, ROWS};
+    {"R_AARCH64_NONE", 0, RELOCATION_NONE, .range = RANGE_ANY}, ROWS};
 
 #undef ROW
 #define ROW(number, name, twin, ...) [R_AARCH64_##twin] = (number),

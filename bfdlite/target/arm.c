@@ -6,12 +6,12 @@
 
 /* A relocation of an instruction. See enum arm_place for what SHIFT means to each FIELD. */
 #define IN_CODE(name, size, kind, range, field, shift)                                             \
-  [R_ARM_##name] = {"R_ARM_" #name, size, RELOCATION_##kind, RANGE_##range, ARM_PLACE_##field,     \
-                    shift,          0}
+  [R_ARM_##name] = {                                                                               \
+      "R_ARM_" #name, size, RELOCATION_##kind, RANGE_##range, ARM_PLACE_##field, shift, 0, 0}
 
 /* A type that can be listed but not linked: it is obsolete, or for another ABI such as FDPIC. */
 #define NAME_ONLY(number, name)                                                                    \
-  [number] = {"R_ARM_" #name, 0, RELOCATION_DYNAMIC, RANGE_ANY, 0, 0, 0}
+  [number] = {"R_ARM_" #name, 0, RELOCATION_DYNAMIC, .range = RANGE_ANY}
 
 /* The types that count from the static base (SB, BREL) have the kind of an offset from the GOT. */
 static const struct relocation_type relocations[] = {

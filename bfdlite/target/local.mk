@@ -10,6 +10,8 @@ libbfdlite_a_SOURCES += \
   bfdlite/target/arm_plt.c \
   bfdlite/target/attributes.c \
   bfdlite/target/attributes.h \
+  bfdlite/target/foreign.c \
+  bfdlite/target/foreign.h \
   bfdlite/target/i386.c \
   bfdlite/target/machines.h \
   bfdlite/target/plt.h \

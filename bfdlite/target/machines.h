@@ -13,6 +13,6 @@ extern const struct target riscv64_target, riscv32_target, riscv64_big_target, r
 
 /* A row of a relocation table: RELOCATION(R_X86_64_PC32, 4, PC_RELATIVE, SIGNED). */
 #define RELOCATION(type, size, kind, range)                                                        \
-  [type] = {#type, size, RELOCATION_##kind, RANGE_##range, 0, 0, 0}
+  [type] = {#type, size, RELOCATION_##kind, RANGE_##range, .field = 0}
 
 #endif

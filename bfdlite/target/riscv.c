@@ -6,11 +6,11 @@
 #include "support/string.h"
 
 #define IN_CODE(type, size, kind, range, field)                                                    \
-  [type] = {#type, size, RELOCATION_##kind, RANGE_##range, RISCV_FIELD_##field, 0, 0}
+  [type] = {#type, size, RELOCATION_##kind, RANGE_##range, RISCV_FIELD_##field, .shift = 0}
 
 /* For a type that riscv.h numbers. */
 #define NEWER(type, size, kind, range, field)                                                      \
-  [type] = {"R_" #type, size, RELOCATION_##kind, RANGE_##range, RISCV_FIELD_##field, 0, 0}
+  [type] = {"R_" #type, size, RELOCATION_##kind, RANGE_##range, RISCV_FIELD_##field, .shift = 0}
 
 /* The operand of DW_CFA_advance_loc, which shares its byte with the opcode. */
 #define SIX_BITS(type, kind) [type] = {#type, 1, RELOCATION_##kind, RANGE_ANY, .kept_bits = 0xc0}

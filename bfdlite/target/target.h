@@ -61,13 +61,13 @@ struct relocation_type {
      how many low bits of the value are left out of it. */
   uint8_t field, shift;
   uint8_t kept_bits; /* Of a one-byte field: those that belong to something else. */
+  uint8_t bias;      /* A distance counts from this many bytes past P, as COFF's REL32 does. */
 };
 
 /* What a mapping symbol says about the bytes from its address on. */
 enum mapping { MAPPING_NONE, MAPPING_CODE, MAPPING_DATA };
 
-/* A name that applies when a file's header flags, under MASK, equal VALUE. A table ends with {0}.
- */
+/* A name that applies if the header's flags, under MASK, equal VALUE. A table ends with {0}. */
 struct header_flag {
   uint32_t mask, value;
   const char *name;
@@ -114,6 +114,7 @@ struct target {
 
   bool lists_header_flags;       /* Among the private headers, as objdump shows them. */
   uint16_t large_common_section; /* The section field of a large common symbol, or 0. */
+  uint32_t large_section_flag;   /* Marks a section of the medium or the large code model, or 0. */
 
   struct coff_traits coff;
 
@@ -152,6 +153,11 @@ struct target {
 /* The target for an ELF file. A machine that binlite does not know gets a generic one, such as
    "elf32-little", with machine EM_NONE and no relocation types. Never null. */
 const struct target *target_for_machine(uint16_t machine, struct elf_encoding encoding);
+
+/* Whether it is one of those, which say nothing of the machine. */
+static inline bool target_is_generic(const struct target *target) {
+  return target->machine == EM_NONE;
+}
 
 /* These give null for a name that is not known. */
 const struct target *target_for_format(const char *format_name);

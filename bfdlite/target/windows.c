@@ -4,9 +4,9 @@
 #include "bfdlite/coff/format.h"
 #include "support/triple.h"
 
-/* A distance counts from BIAS bytes after the start of the field. */
-#define DISTANCE(text, bytes, bias)                                                                \
-  { text, bytes, RELOCATION_PC_RELATIVE, RANGE_SIGNED, .field = (bias) }
+/* A distance counts from LEAD bytes after the start of the field. */
+#define DISTANCE(text, bytes, lead)                                                                \
+  { text, bytes, RELOCATION_PC_RELATIVE, RANGE_SIGNED, .bias = (lead) }
 #define ROW(text, bytes, how, fit)                                                                 \
   { text, bytes, RELOCATION_##how, .range = RANGE_##fit }
 
@@ -57,6 +57,7 @@ const struct target pe_x86_64_target = {
     .max_page_size = 0x1000,
     .relocations = x86_64_relocations,
     .relocation_count = COUNT_OF(x86_64_relocations),
+    .large_section_flag = SHF_X86_64_LARGE_SECTION, /* Accepted, though COFF does not store it. */
     .coff = {COFF_MACHINE_AMD64, "pe-bigobj-x86-64", "pei-x86-64", "x86_64",
              .code_alignment_power = 4, .image_address_type = COFF_AMD64_ADDR32NB,
              .jump_type = COFF_AMD64_REL32},

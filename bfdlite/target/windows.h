@@ -47,9 +47,4 @@ static inline bool coff_target_has_objects(const struct target *target) {
   return target->relocation_count > 0;
 }
 
-/* A PC-relative relocation computes S + A - (P + bias). Every other kind has a bias of zero. */
-static inline unsigned coff_relocation_bias(const struct relocation_type *type) {
-  return type->field;
-}
-
 #endif

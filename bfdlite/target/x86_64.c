@@ -59,7 +59,6 @@ static const struct relocation_type relocations[] = {
     RELOCATION(R_X86_64_GNU_VTENTRY, 0, MARKER, ANY),
 };
 
-/* x32 is the same machine with 32-bit pointers, in ELF32 files. */
 #define X86_64_TARGET(bits, architecture_name, triple_name)                                        \
   {                                                                                                \
     .format_name = "elf" #bits "-x86-64", .architecture = (architecture_name),                     \
@@ -76,7 +75,8 @@ static const struct relocation_type relocations[] = {
                 .tls_offset = R_X86_64_DTPOFF64,                                                   \
                 .tls_thread_offset = R_X86_64_TPOFF64,                                             \
                 .tls_descriptor = R_X86_64_TLSDESC},                                               \
-    .large_common_section = SHN_X86_64_LARGE_COMMON, .find_plt_entries = x86_64_find_plt_entries,  \
+    .large_common_section = SHN_X86_64_LARGE_COMMON,                                               \
+    .large_section_flag = SHF_X86_64_LARGE_SECTION, .find_plt_entries = x86_64_find_plt_entries,   \
   }
 
 const struct target x86_64_target = X86_64_TARGET(64, "i386:x86-64", "x86_64-linux-gnu");

@@ -57,8 +57,7 @@ static int compare_by_kind(const void *a, const void *b, void *context) {
                              ((const struct build_attribute *)b)->start);
 }
 
-/* The note that gives the format's version comes first in its range, and regions before functions.
- */
+/* The note with the format's version comes first in its range, and regions before functions. */
 static int compare_by_range(const void *left, const void *right, void *context) {
   (void)context;
   const struct build_attribute *a = left;

@@ -63,14 +63,12 @@ static void set_loading(const struct edit *edit, struct image_section *section, 
   section->is_not_loaded = flags & FLAG_NO_LOAD || !(flags & FLAG_LOAD || is_binary);
 }
 
-/* The bit of SHF_X86_64_LARGE means other things on other machines. */
 static bool set_size_class(const struct edit *edit, struct image_section *section, unsigned flags) {
   const struct target *target = edit->output_format.target;
-  if (target && target->machine != EM_X86_64 && flags & FLAG_LARGE)
+  uint64_t large = target ? target->large_section_flag : 0;
+  if (target && !large && flags & FLAG_LARGE)
     return FAIL(edit->error, "section '%s': the flag 'large' is only for x86-64", section->name);
-  if (target && target->machine == EM_X86_64)
-    section->flags = (section->flags & ~(uint64_t)SHF_X86_64_LARGE_SECTION) |
-                     (flags & FLAG_LARGE ? SHF_X86_64_LARGE_SECTION : 0);
+  section->flags = (section->flags & ~large) | (flags & FLAG_LARGE ? large : 0);
   return true;
 }
 

@@ -19,6 +19,9 @@ bool load_coff(struct edit *edit) {
   if (file->is_image && is_coff(edit->settings->output_format) && wanted != file->target)
     return FAIL(edit->error, "a %s image cannot become %s", file_format_name(edit->input_format),
                 file_format_name(edit->settings->output_format));
+  /* Scripts name a target's format by its objects, whatever kind of file they edit. */
+  if (file->is_image && is_coff(edit->output_format))
+    edit->output_format.kind = COFF_IMAGE;
   return image_load_coff(&edit->image, file, edit->error);
 }
 

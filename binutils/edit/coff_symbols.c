@@ -32,7 +32,7 @@ static bool mark_symbol_numbers(struct edit *edit, struct image_section *section
 }
 
 bool find_symbol_numbers(struct edit *edit) {
-  if (!is_coff_object(edit->input_format) || !is_coff_object(edit->output_format))
+  if (!is_coff_object(edit->output_format))
     return true;
   for (size_t i = 1; i < edit->image.sections.count; i++) {
     struct image_section *section = &edit->image.sections.items[i];
@@ -62,7 +62,7 @@ static const uint32_t *find_leaders(const struct edit *edit) {
    other members without any relocation. */
 void find_needed_coff_symbols(const struct edit *edit, bool *is_needed) {
   const struct image *image = &edit->image;
-  if (!is_coff_object(edit->input_format) || edit->settings->strip == STRIP_ALL)
+  if (edit->settings->strip == STRIP_ALL)
     return;
   const uint32_t *leaders = find_leaders(edit);
   bool is_import = false;
@@ -79,6 +79,13 @@ void find_needed_coff_symbols(const struct edit *edit, bool *is_needed) {
                       (is_import && image_symbol_is_undefined(symbol)) ||
                       image->symbols.items[image_weak_default(image, symbol)].section;
   }
+}
+
+/* In COFF, the symbol of a section is a local one like any other. */
+bool is_coff_debugging_symbol(const struct image_symbol *symbol) {
+  return symbol->binding == STB_LOCAL && symbol->coff_class != COFF_CLASS_STATIC &&
+         symbol->coff_class != COFF_CLASS_LABEL && symbol->coff_class != COFF_CLASS_SECTION &&
+         symbol->coff_class;
 }
 
 static uint8_t stored_binding(const struct image_symbol *symbol) {
@@ -196,9 +203,7 @@ static void remove_stale_addrsig(struct edit *edit) {
     image->symbols.items[i].is_removed |= image->symbols.items[i].section == index;
 }
 
-bool settle_coff_symbols(struct edit *edit) {
-  if (!is_coff(edit->output_format))
-    return true;
+void settle_coff_symbols(struct edit *edit) {
   if (is_coff_object(edit->input_format)) {
     keep_weak_defaults(edit);
     settle_comdats(edit);
@@ -206,5 +211,4 @@ bool settle_coff_symbols(struct edit *edit) {
   for (size_t i = 1, count = edit->image.symbols.count; i < count; i++)
     choose_storage_class(edit, i);
   remove_stale_addrsig(edit);
-  return true;
 }

@@ -8,27 +8,21 @@
 
 #include <inttypes.h>
 
-static unsigned bias_of(const struct target *target, const struct relocation_type *type) {
-  return target->format == FORMAT_COFF ? coff_relocation_bias(type) : 0;
-}
+/* TYPE may be null. */
+static bool fills_whole_field(const struct relocation_type *type) { return type && !type->field; }
 
-static bool fills_whole_field(const struct target *target, const struct relocation_type *type) {
-  return type && type->field == bias_of(target, type);
-}
-
-/* The type in TO that computes the same plain value into a field of the same size. COFF has no PLT,
-   and calls the symbol itself. */
-static bool find_equivalent(const struct target *from, const struct target *to,
-                            const struct relocation_type *wanted, uint32_t *type) {
-  if (!fills_whole_field(from, wanted) || !relocation_is_plain(wanted->kind))
+/* The type in TO that computes the same plain value into a field of the same size. A target without
+   a PLT, as on Windows, calls the symbol itself. */
+static bool find_equivalent(const struct target *to, const struct relocation_type *wanted,
+                            uint32_t *type) {
+  if (!fills_whole_field(wanted) || !relocation_is_plain(wanted->kind))
     return false;
-  enum relocation_kind kind = wanted->kind == RELOCATION_PLT && to->format == FORMAT_COFF
+  enum relocation_kind kind = wanted->kind == RELOCATION_PLT && !to->dynamic.jump_slot
                                   ? RELOCATION_PC_RELATIVE
                                   : wanted->kind;
   for (*type = 0; *type < to->relocation_count; ++*type) {
     const struct relocation_type *candidate = target_relocation(to, *type);
-    if (fills_whole_field(to, candidate) && candidate->kind == kind &&
-        candidate->size == wanted->size)
+    if (fills_whole_field(candidate) && candidate->kind == kind && candidate->size == wanted->size)
       return true;
   }
   return false;
@@ -53,18 +47,18 @@ static bool translate_relocations(struct edit *edit, struct image_section *secti
   bool moves_addends =
       (section->relocations_have_addends != to->uses_addends || from->format != to->format) &&
       section->data && !is_linked(&edit->image) && !(section->flags & SHF_COMPRESSED);
-  if (!moves_addends && section->relocations_have_addends && to->format == FORMAT_COFF)
+  if (!moves_addends && section->relocations_have_addends &&
+      !edit->output_traits->has_addend_fields)
     return FAIL(edit->error, "section '%s' has relocations, but is compressed or empty",
                 section->name);
   uint8_t *contents = moves_addends ? arena_copy(edit->arena, section->data, section->size) : NULL;
   for (size_t i = 0; i < section->relocation_count; i++) {
     struct elf_relocation *relocation = &relocations[i];
     const struct relocation_type *type = target_relocation(from, relocation->type);
-    if (!find_equivalent(from, to, type, &relocation->type))
+    if (!find_equivalent(to, type, &relocation->type))
       return FAIL(edit->error, "%s has no relocation like the %s at %#" PRIx64 " in '%s'",
                   to->format_name, type ? type->name : "one", relocation->offset, section->name);
-    int64_t change =
-        (int64_t)bias_of(to, target_relocation(to, relocation->type)) - bias_of(from, type);
+    int64_t change = target_relocation(to, relocation->type)->bias - type->bias;
     if (contents && type->size &&
         span_holds(contents_of_section(section), relocation->offset, type->size))
       move_addend(relocation, contents + relocation->offset, !section->relocations_have_addends,
@@ -117,12 +111,11 @@ bool convert_to_target(struct edit *edit) {
   if (from->encoding.big_endian != to->encoding.big_endian)
     return FAIL(edit->error, "unable to change the byte order of an ELF file");
   image->encoding = to->encoding;
-  /* A generic format says nothing of the machine. */
-  bool translates = to->machine != EM_NONE && to->machine != image->header.machine;
+  bool translates = !target_is_generic(to) && to->machine != image->header.machine;
   if (translates)
     image->header.machine = to->machine;
-  /* The PE writer takes no relocations at all, and says so. */
-  translates = (translates || from->format != to->format) && !is_pe(edit->output_format);
+  translates =
+      (translates || from->format != to->format) && !edit->output_traits->refuses_relocations;
   for (size_t i = 1; i < image->sections.count; i++) {
     struct image_section *section = &image->sections.items[i];
     if (translates && section->relocation_count && !translate_relocations(edit, section))
@@ -155,7 +148,7 @@ static const char *find_wide_value(const struct image *image) {
    values already, and a kernel that runs high is given a 32-bit wrapper for its boot loader. */
 bool check_narrow_values(struct edit *edit) {
   const struct image *image = &edit->image;
-  if (!edit->output_format.target || is_coff(edit->output_format) || image->encoding.is_64 ||
+  if (!edit->output_traits->has_classes || image->encoding.is_64 ||
       (!image->stored_encoding.is_64 && !edit->settings->new_symbols.count))
     return true;
   const char *name = find_wide_value(image);

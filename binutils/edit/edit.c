@@ -1,10 +1,20 @@
 /* The passes of an edit, in their order. */
 #include "binutils/edit/edit.h"
 
+static bool prepare_input(struct edit *edit) {
+  return !edit->input_traits->prepare || edit->input_traits->prepare(edit);
+}
+
+static bool settle_symbols(struct edit *edit) {
+  if (edit->output_traits->settle_symbols)
+    edit->output_traits->settle_symbols(edit);
+  return true;
+}
+
 static edit_pass *const passes[] = {
     load_input,
     find_dumped_sections,
-    find_symbol_numbers,
+    prepare_input,
     /* What goes. Options name sections as the input has them. */
     remove_sections,
     remove_relocations,
@@ -18,7 +28,7 @@ static edit_pass *const passes[] = {
     /* How the bytes are stored. */
     rearrange_bytes,
     convert_to_target,
-    settle_coff_symbols,
+    settle_symbols,
     check_narrow_values,
     change_compression,
     fill_gaps,

@@ -14,7 +14,21 @@ struct format_traits {
   bool has_compression_headers; /* Without them, only the ".zdebug" form can be compressed. */
   /* Whether a linked file, and a section without contents, can have the linker's relocations. */
   bool keeps_unused_relocations;
-  bool assigns_addresses; /* The writer chooses the address of a section that is not allocated. */
+  bool assigns_addresses;   /* The writer chooses the address of a section that is not allocated. */
+  bool has_addend_fields;   /* A relocation can hold its addend, whatever the target's habit. */
+  bool refuses_relocations; /* The writer fails if there are any, so they are not translated. */
+  bool has_classes;         /* A 32-bit target stores addresses and symbols' values in 32 bits. */
+  /* Named as the input's format, it accepts ELF too. Scripts that make UEFI applications name the
+     output with --target, which names both. */
+  bool accepts_elf_input;
+
+  /* Any of these may be null. The first three are for the input, and the last is for the output. */
+  bool (*prepare)(struct edit *edit); /* Called before anything is changed. */
+  /* Marks the symbols that the format needs although no relocation names them. */
+  void (*find_needed_symbols)(const struct edit *edit, bool *is_needed);
+  /* Whether --strip-debug removes a symbol. By default those of files and sections go. */
+  bool (*is_for_debuggers)(const struct image_symbol *symbol);
+  void (*settle_symbols)(struct edit *edit); /* Called once symbols have had all their edits. */
 };
 
 struct edit {
@@ -48,7 +62,6 @@ edit_pass load_input;                                     /* formats.c */
 edit_pass find_dumped_sections;                           /* dumps.c */
 edit_pass remove_sections;                                /* select_sections.c */
 edit_pass remove_relocations, edit_symbols, add_symbols;  /* symbols.c */
-edit_pass find_symbol_numbers, settle_coff_symbols;       /* coff_symbols.c */
 edit_pass add_sections, update_sections, change_sections; /* change_sections.c */
 edit_pass rearrange_bytes, fill_gaps;                     /* memory_image.c */
 edit_pass change_compression;                             /* compression.c */
@@ -62,8 +75,11 @@ void convert_format(struct edit *edit); /* coff_conversion.c */
 /* What the words of --set-section-flags mean in COFF, for a section that has its new type. */
 uint32_t coff_characteristics_for(const struct image_section *section, unsigned flags);
 
-/* Marks the symbols that a COFF object needs although no relocation names them. */
+/* coff_symbols.c: the hooks of COFF's format_traits. */
+edit_pass find_symbol_numbers;
 void find_needed_coff_symbols(const struct edit *edit, bool *is_needed);
+bool is_coff_debugging_symbol(const struct image_symbol *symbol);
+void settle_coff_symbols(struct edit *edit);
 
 /* What the renamings and the prefix make of NAME. */
 const char *new_symbol_name(const struct edit *edit, const char *name);

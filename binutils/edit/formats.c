@@ -12,17 +12,23 @@ bool is_editable(const struct edit_settings *settings, struct span bytes) {
          raw_recognise(bytes);
 }
 
+static const struct format_traits *traits_of(struct file_format format);
+
+/* Whether the format that -I names, if any, is one for an ELF file of TARGET. */
+static bool suits_stated_format(const struct edit *edit, const struct target *target) {
+  struct file_format stated = edit->settings->input_format;
+  return !stated.target || stated.target == target || traits_of(stated)->accepts_elf_input ||
+         stated.target == target_for_machine(EM_NONE, target->encoding);
+}
+
 static bool load_elf(struct edit *edit) {
   struct elf_file *file = &edit->file;
   if (!elf_open(file, edit->input, edit->error))
     return false;
   const struct target *target = target_for_machine(file->header.machine, file->encoding);
-  const struct target *stated = edit->settings->input_format.target;
-  /* Scripts that make UEFI applications name the output with --target, which names both. */
-  if (stated && stated != target && !is_pe(edit->settings->input_format) &&
-      (stated->machine != EM_NONE || stated != target_for_machine(EM_NONE, file->encoding)))
+  if (!suits_stated_format(edit, target))
     return FAIL(edit->error, "file format not recognized: it is %s, not %s", target->format_name,
-                stated->format_name);
+                edit->settings->input_format.target->format_name);
   if (file->section_count <= 1)
     return FAIL(edit->error, "the input file has no sections");
   edit->input_format.target = target;
@@ -58,7 +64,7 @@ static bool load_raw(struct edit *edit) {
                 STRING_ARGUMENTS(triple.name));
   if (!target)
     target = target_for_program(program_qualified_name());
-  bool takes_architecture = target->machine == EM_NONE && settings->architecture;
+  bool takes_architecture = target_is_generic(target) && settings->architecture;
   image_init(&edit->image, target->encoding, ET_REL,
              takes_architecture ? settings->architecture->machine : target->machine,
              target->uses_addends);
@@ -152,15 +158,40 @@ static bool write_elf(struct edit *edit, struct piece_list *pieces) {
   return image_write(image, edit->arena, pieces, edit->error);
 }
 
+static const struct format_traits raw_traits = {write_raw, .new_section_alignment = 1};
+
+static const struct format_traits elf_traits = {
+    .write = write_elf,
+    .new_section_alignment = 1,
+    .has_compression_headers = true,
+    .keeps_unused_relocations = true,
+    .has_addend_fields = true,
+    .has_classes = true,
+};
+
+static const struct format_traits coff_traits = {
+    .write = write_coff,
+    .new_section_alignment = 4,
+    .prepare = find_symbol_numbers,
+    .find_needed_symbols = find_needed_coff_symbols,
+    .is_for_debuggers = is_coff_debugging_symbol,
+    .settle_symbols = settle_coff_symbols,
+};
+
+static const struct format_traits pe_traits = {
+    .write = write_coff,
+    .new_section_alignment = 4,
+    .assigns_addresses = true,
+    .refuses_relocations = true,
+    .accepts_elf_input = true,
+    .is_for_debuggers = is_coff_debugging_symbol,
+    .settle_symbols = settle_coff_symbols,
+};
+
 static const struct format_traits *traits_of(struct file_format format) {
-  static const struct format_traits raw = {write_raw, .new_section_alignment = 1};
-  static const struct format_traits elf = {write_elf, .new_section_alignment = 1,
-                                           .has_compression_headers = true,
-                                           .keeps_unused_relocations = true};
-  static const struct format_traits coff = {write_coff, .new_section_alignment = 4};
-  static const struct format_traits pe = {write_coff, .new_section_alignment = 4,
-                                          .assigns_addresses = true};
-  return format.raw ? &raw : is_pe(format) ? &pe : is_coff(format) ? &coff : &elf;
+  if (is_coff(format))
+    return is_pe(format) ? &pe_traits : &coff_traits;
+  return format.raw ? &raw_traits : &elf_traits;
 }
 
 bool load_input(struct edit *edit) {
@@ -168,13 +199,11 @@ bool load_input(struct edit *edit) {
   edit->input_format.raw = settings->input_format.raw;
   if (!settings->input_format.raw && !settings->input_format.target)
     edit->input_format.raw = raw_recognise(edit->input);
+  edit->output_format = settings->output_format;
   if (!load_any(edit))
     return false;
-  struct file_format stated = settings->output_format;
-  edit->output_format = stated.target || stated.raw ? stated : edit->input_format;
-  /* Scripts name a target's format by its objects, whatever kind of file they edit. */
-  if (is_pe(edit->input_format) && is_coff(stated))
-    edit->output_format.kind = COFF_IMAGE;
+  if (!edit->output_format.target && !edit->output_format.raw)
+    edit->output_format = edit->input_format;
   edit->input_traits = traits_of(edit->input_format);
   edit->output_traits = traits_of(edit->output_format);
   edit->input_symbol_count = (uint32_t)edit->image.symbols.count;

@@ -28,7 +28,7 @@ static void show_formats(const struct option_row *row, const char *argument) {
     const char *order = target->encoding.big_endian ? "big" : "little";
     write_format(out, "%s\n (header %s endian, data %s endian)\n", target->format_name, order,
                  order);
-    if (target->machine != EM_NONE)
+    if (!target_is_generic(target))
       write_format(out, "  %s\n", target->architecture);
   }
   for (size_t i = 0; coff_format_name_at(i); i++)

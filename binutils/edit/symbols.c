@@ -62,7 +62,8 @@ static bool find_needed_symbols(const struct edit *edit, bool *is_needed) {
       is_needed[symbol] = true;
     }
   }
-  find_needed_coff_symbols(edit, is_needed);
+  if (edit->input_traits->find_needed_symbols)
+    edit->input_traits->find_needed_symbols(edit, is_needed);
   return true;
 }
 
@@ -70,18 +71,16 @@ static bool is_temporary_label(const char *name) {
   return starts_with(name, ".L") || starts_with(name, "..") || starts_with(name, "_.L_");
 }
 
-/* On Arm and RISC-V, "$t", "$d.1" and their kin tell a linker what is code and what is data. */
-static bool is_mapping_symbol(const char *name) {
-  return name[0] == '$' && name[1] && strchr("adtx", name[1]) &&
-         (!name[2] || name[2] == '.' || starts_with(name + 2, "rv"));
+/* A linker needs these symbols, such as Arm's "$t", to tell code from data. */
+static bool is_mapping_symbol(const struct edit *edit, const char *name) {
+  const struct target *target = edit->input_format.target;
+  return target && target->symbol_mapping && target->symbol_mapping(name) != MAPPING_NONE;
 }
 
-/* In COFF, the symbol of a section is a local one like any other. */
-static bool is_for_debuggers(const struct image_symbol *symbol) {
-  if (!symbol->coff_class)
-    return symbol->type == STT_SECTION || symbol->type == STT_FILE;
-  return symbol->binding == STB_LOCAL && symbol->coff_class != COFF_CLASS_STATIC &&
-         symbol->coff_class != COFF_CLASS_LABEL && symbol->coff_class != COFF_CLASS_SECTION;
+static bool is_for_debuggers(const struct edit *edit, const struct image_symbol *symbol) {
+  if (edit->input_traits->is_for_debuggers)
+    return edit->input_traits->is_for_debuggers(symbol);
+  return symbol->type == STT_SECTION || symbol->type == STT_FILE;
 }
 
 /* What the strip and discard modes make of a symbol that nothing refers to. */
@@ -90,14 +89,14 @@ static bool survives_stripping(const struct edit *edit, const struct image_symbo
   bool is_relocatable = !is_linked(&edit->image);
   if (settings->strip == STRIP_ALL || settings->strip == STRIP_ALL_BUT_DWO)
     return false;
-  if (is_for_debuggers(symbol))
+  if (is_for_debuggers(edit, symbol))
     return settings->strip != STRIP_DEBUG && settings->strip != STRIP_UNNEEDED;
   /* GNU's -x takes unique symbols for local ones. That is harmless once the file is linked. */
   if (symbol->binding != STB_LOCAL && (symbol->binding != STB_GNU_UNIQUE || is_relocatable))
     return settings->strip != STRIP_UNNEEDED ||
            (is_relocatable && !image_symbol_is_undefined(symbol));
   if (settings->strip == STRIP_UNNEEDED || settings->discard == DISCARD_LOCALS)
-    return is_relocatable && is_mapping_symbol(symbol->name);
+    return is_relocatable && is_mapping_symbol(edit, symbol->name);
   return settings->discard != DISCARD_TEMPORARY_LABELS || !is_temporary_label(symbol->name);
 }
 

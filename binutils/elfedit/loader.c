@@ -2,6 +2,7 @@
 #include "binutils/elfedit/linked_file.h"
 
 #include "bfdlite/elf/lookup.h"
+#include "bfdlite/target/foreign.h"
 
 static bool sets_run_path(const struct loader_request *request) {
   return request->run_path || request->added_run_paths.count;
@@ -151,7 +152,7 @@ static bool read_entries(struct linked_file *file) {
     if (elf_dynamic_tag_is_string(entry.tag) &&
         !(entry.string.text = span_string(dynamic->strings, entry.value)))
       return FAIL(error, "dynamic entry %zu names a string that is out of bounds", i);
-    if (entry.tag == DT_MIPS_RLD_MAP_REL && file->elf.header.machine == EM_MIPS)
+    if (entry.tag == foreign_machine_for(file->elf.header.machine)->self_relative_tag)
       return FAIL(error, "the dynamic section has an entry that depends on its own address");
     VECTOR_PUSH(&file->entries, entry);
   }

@@ -250,7 +250,7 @@ static void write_formats(struct writer *out) {
                         : target->encoding.big_endian ? "big endian"
                                                       : "little endian";
     write_format(out, "%s\n (header %s, data %s)\n", object_format_name_at(i), order, order);
-    if (target && target->machine != EM_NONE)
+    if (target && !target_is_generic(target))
       write_format(out, "  %s\n", target->architecture);
   }
 }

@@ -1,7 +1,6 @@
 /* The command line as a whole, and the options that name inputs. */
 #include "bfdlite/demangle/demangle.h"
 #include "ld/options/tables.h"
-#include "ld/pe/options.h"
 #include "ld/target/target.h"
 #include "support/diagnostics.h"
 #include "support/input_file.h"
@@ -154,32 +153,47 @@ const struct option_row input_options[] = {
     {0},
 };
 
+static void write_formats(struct writer *out, const struct target *machine) {
+  const char *names[] = {machine->format_name, machine->coff.image_format,
+                         machine->coff.big_object_format};
+  for (size_t i = 0; i < COUNT_OF(names) && names[i]; i++)
+    write_format(out, " %s", names[i]);
+}
+
 static void write_footer(struct writer *out) {
   write_keyword_help(out);
   write_text(out, "\nld: supported targets:");
-  const char *previous = "";
-  for (size_t i = 0; link_target_at(i); previous = link_target_at(i++)->format_name)
-    if (!same_text(previous, link_target_at(i)->format_name))
-      write_format(out, " %s", link_target_at(i)->format_name);
-  write_text(out, " pei-x86-64 pe-bigobj-x86-64 binary ihex srec\nld: supported emulations:");
+  for (size_t i = 0; link_target_at(i); i++)
+    write_formats(out, target_for_format(link_target_at(i)->format_name));
+  write_text(out, " binary ihex srec\nld: supported emulations:");
   for (size_t i = 0; link_target_at(i); i++)
     for (const char *const *name = link_target_at(i)->emulations; *name; name++)
       write_format(out, " %s", *name);
   write_char(out, '\n');
 }
 
-/* The emulation that WORDS or the environment choose, or else Windows's under its triple. */
+/* The emulation of the program's own triple, if that target has options that no other takes. */
+static const char *private_emulation(void) {
+  const struct target *machine = target_for_program(program_qualified_name());
+  for (size_t i = 0; link_target_at(i); i++)
+    if (link_target_at(i)->private_options &&
+        same_text(link_target_at(i)->format_name, machine->format_name))
+      return link_target_at(i)->emulations[0];
+  return NULL;
+}
+
+/* Which options exist depends on the emulation, so WORDS are searched for -m before they are
+   parsed. Without it, the environment or the program's name decides. */
 static const char *foresee_emulation(const struct string_list *words) {
   const char *emulation = getenv("LDEMULATION");
-  if (!emulation && program_triple().system == SYSTEM_WINDOWS)
-    emulation = WINDOWS_EMULATION;
   for (size_t i = 0; i < words->count; i++) {
-    if (same_text(words->items[i], "-m") && i + 1 < words->count)
+    const char *word = words->items[i];
+    if (same_text(word, "-m") && i + 1 < words->count)
       emulation = words->items[++i];
-    else if (same_text(words->items[i], "-m" WINDOWS_EMULATION))
-      emulation = WINDOWS_EMULATION;
+    else if (starts_with(word, "-m") && link_target_for_emulation(word + strlen("-m")))
+      emulation = word + strlen("-m");
   }
-  return emulation;
+  return emulation ? emulation : private_emulation();
 }
 
 static bool asks_for_help(const struct string_list *words) {
@@ -189,26 +203,32 @@ static bool asks_for_help(const struct string_list *words) {
   return false;
 }
 
-/* Builds probe for options such as --nxcompat, so only a link for Windows takes those. */
+struct table_list VECTOR(struct option_row);
+
+/* TABLE may be null. Neighbouring targets may share one. */
+static void include_table(struct table_list *tables, const struct option_row *table) {
+  if (table && !(tables->count && VECTOR_LAST(tables).include == table))
+    VECTOR_PUSH(tables, (struct option_row){.include = table});
+}
+
 static const struct option_row *all_options(const struct string_list *words) {
   static const struct option_row *const generic[] = {
       input_options,  output_options, symbol_options, dynamic_options,
       layout_options, report_options, inert_options};
-  static struct VECTOR(struct option_row) rows;
-  bool is_for_windows = given.emulation && same_text(given.emulation, WINDOWS_EMULATION);
-  if (is_for_windows)
-    VECTOR_PUSH(&rows, (struct option_row){.include = pe_overriding_options});
+  static struct table_list tables;
+  const struct link_target *chosen =
+      given.emulation ? link_target_for_emulation(given.emulation) : NULL;
+  bool shows_all = asks_for_help(words);
+  include_table(&tables, chosen ? chosen->overriding_options : NULL);
   for (size_t i = 0; i < COUNT_OF(generic); i++)
-    VECTOR_PUSH(&rows, (struct option_row){.include = generic[i]});
+    include_table(&tables, generic[i]);
   for (size_t i = 0; link_target_at(i); i++) {
-    const struct option_row *own = link_target_at(i)->options;
-    if (own && own != VECTOR_LAST(&rows).include)
-      VECTOR_PUSH(&rows, (struct option_row){.include = own});
+    include_table(&tables, link_target_at(i)->options);
+    if (shows_all || link_target_at(i) == chosen)
+      include_table(&tables, link_target_at(i)->private_options);
   }
-  if (is_for_windows || asks_for_help(words))
-    VECTOR_PUSH(&rows, (struct option_row){.include = pe_options});
-  VECTOR_PUSH(&rows, (struct option_row){0});
-  return rows.items;
+  VECTOR_PUSH(&tables, (struct option_row){0});
+  return tables.items;
 }
 
 static void check_combinations(void) {

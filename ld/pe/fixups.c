@@ -73,24 +73,26 @@ void write_base_relocations(struct link *link, const struct input_section *secti
 /* Why nothing would apply pseudo-relocations, or null. */
 static const char *obstacle(const struct link *link) {
   const struct symbol *relocator = find_symbol(link, string_of("_pei386_runtime_relocator"));
-  if (pe_settings.forbids_pseudo_relocations)
+  if (pe_settings.pseudo_relocations == CHOICE_NO)
     return "--disable-runtime-pseudo-reloc is given";
   if (!relocator || relocator->state != SYMBOL_DEFINED)
     return "MinGW's start-up code is not linked";
   return link->pe->made.pseudo_relocations->output ? NULL : "the script discards the table for it";
 }
 
-/* Start-up code can store a variable's address in fewer than 64 bits only if its DLL is near. */
-static void warn_of_narrow_field(struct link *link, struct input *input) {
+/* Start-up code can store a variable's address in fewer than 64 bits only if its DLL is near, which
+   is up to Windows. So that is an error unless the user has asked for pseudo-relocations. */
+static void report_narrow_field(struct link *link, struct input *input) {
   const struct dynamic_relocation_list *patches = &input->other_relocations;
   for (const struct dynamic_relocation *at = patches->items; at < VECTOR_END(patches); at++) {
     if (at->type == sizeof(uint64_t))
       continue;
-    link_warning(link,
-                 "%s: variable `%s' is auto-imported into %u bits, which fails if its DLL is more "
-                 "than 2 GiB away; declare it __declspec(dllimport), or use -mcmodel=medium",
-                 describe_place(link, input, at->section->index, at->offset),
-                 shown_name(link, at->symbol), 8 * at->type);
+    react(
+        link, pe_settings.pseudo_relocations == CHOICE_YES ? REACT_WARN : REACT_ERROR,
+        "%s: variable `%s' is auto-imported into %u bits, which fails if its DLL is more "
+        "than 2 GiB away; declare it __declspec(dllimport), use -mcmodel=medium, or accept that with --enable-runtime-pseudo-reloc",
+        describe_place(link, input, at->section->index, at->offset), shown_name(link, at->symbol),
+        8 * at->type);
     return;
   }
 }
@@ -108,7 +110,7 @@ void size_pseudo_relocations(struct link *link) {
           describe_place(link, input, first->section->index, first->offset),
           shown_name(link, first->symbol), cause);
     else
-      warn_of_narrow_field(link, input);
+      report_narrow_field(link, input);
   }
   link->pe->made.pseudo_relocations->size = count ? (count + 1) * PSEUDO_ENTRY_SIZE : 0;
 }

@@ -180,6 +180,7 @@ static const struct link_format coff_object_format = {
 const struct link_format pe_format = {
     COFF_INPUT_HOOKS,
     .relocatable_format = &coff_object_format,
+    .main_substitute = "WinMain",
     .has_only_zdebug = true,
     .groups_by_dollar = true,
     .default_script_text = pe_script_text,
@@ -204,14 +205,15 @@ const struct link_format pe_format = {
 
 static void adjust_rule(const struct link *link, uint32_t type, struct relocation_rule *rule) {
   (void)link, (void)type;
-  rule->is_number = true;
   rule->is_special = !relocation_is_plain(rule->kind);
 }
 
 const struct link_target windows_x86_64_link_target = {
-    .emulations = {WINDOWS_EMULATION},
+    .emulations = {"i386pep"},
     .format_name = "pe-x86-64",
     .common_page_size = 0x1000,
+    .private_options = pe_options,
+    .overriding_options = pe_overriding_options,
     .adjust_rule = adjust_rule,
     .store = store_pe_field,
     .fill_code = x86_fill_code,

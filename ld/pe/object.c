@@ -244,6 +244,17 @@ static void add_symbols(struct view *view, struct section_facts *facts) {
       numbers[i] += (uint32_t)view->locals.count - GLOBAL_MARK;
 }
 
+/* How many bytes of the file a section's contents and relocations take. Those that lie outside it
+   are reported later. */
+static uint64_t stored_size(const struct coff_file *file, const struct coff_section *section) {
+  struct span relocations = {0};
+  if (section->relocation_count > 0 && !coff_relocation_table(file, section, &relocations, NULL))
+    return 0;
+  bool has_contents = section->offset && !(section->flags & COFF_SECTION_ZEROS) &&
+                      span_holds(file->bytes, section->offset, section->file_size);
+  return relocations.size + (has_contents ? section->file_size : 0);
+}
+
 static void describe_object(struct link *link, struct input *input) {
   const struct coff_file *file = &input->coff->file;
   struct view view = start_view(link, input);
@@ -254,8 +265,12 @@ static void describe_object(struct link *link, struct input *input) {
   struct section_facts *facts = allocate_zeroed((size_t)file->section_count + 1, sizeof *facts);
   VECTOR_RESERVE(&view.sections, file->section_count);
   VECTOR_RESERVE(&view.locals, file->section_count);
+  uint64_t total_size = 0;
   for (uint32_t i = 0; i < file->section_count; i++) {
     struct coff_section section = coff_section_at(file, i);
+    /* Sections that shared their bytes could make a small file into any amount of work. */
+    if ((total_size += stored_size(file, &section)) > file->bytes.size)
+      bad_input(link, input, "its sections overlap in the file");
     add_section_header(&view, &section);
     facts[i + 1].is_comdat = section.flags & COFF_SECTION_COMDAT;
   }

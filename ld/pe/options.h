@@ -5,8 +5,6 @@
 #include "bfdlite/coff/file.h"
 #include "support/options.h"
 
-#define WINDOWS_EMULATION "i386pep"
-
 struct pe_settings {
   struct pe_header header;                 /* The defaults, and what the options have changed. */
   bool has_subsystem, has_stack, has_heap; /* Then no .def file and no directive changes it. */
@@ -17,7 +15,8 @@ struct pe_settings {
   struct string_list excluded_symbols; /* Each is a list, with commas or colons. */
   const char *def_output;
 
-  bool forbids_auto_import, forbids_pseudo_relocations;
+  bool forbids_auto_import;
+  int pseudo_relocations; /* enum choice. By default, only fields of 64 bits get them. */
   const char *dll_prefix;
   struct string_list delayed_libraries;
 };

@@ -1,5 +1,6 @@
 /* -r: the output is a COFF object. Sections of one name are joined, but those of a COMDAT group
    stay as they are, so that the final link can still choose among them. */
+#include "bfdlite/image/write.h"
 #include "ld/input/loader.h"
 #include "ld/layout/layout.h"
 #include "ld/output/output.h"
@@ -9,7 +10,6 @@
 #include "ld/relocate/relocate.h"
 #include "ld/relocate/site.h"
 #include "ld/symbols/symbols.h"
-#include "support/memory.h"
 
 struct partial {
   struct link *link;
@@ -148,7 +148,7 @@ static void add_symbols(struct partial *partial) {
   }
 }
 
-/* Returns where the next relocation goes. BYTES are those of the whole output section. */
+/* Returns where the next relocation goes. BYTES are the member's own, in the output. */
 static struct elf_relocation *add_relocations(struct partial *partial,
                                               const struct input_section *member, uint8_t *bytes,
                                               struct elf_relocation *next) {
@@ -158,14 +158,30 @@ static struct elf_relocation *add_relocations(struct partial *partial,
     read_site(link, member, i, &site);
     if (site.rule.kind == RELOCATION_NONE || site.symbol->state == SYMBOL_DISCARDED)
       continue;
-    uint64_t offset = member->offset + site.offset;
-    unsigned bias = coff_relocation_bias(&link->machine->relocations[site.type]);
-    store_uint(bytes + offset, (uint64_t)kept_addend(&site) + bias, site.rule.size, false);
-    *next++ = (struct elf_relocation){offset, site.type, index_of(partial, site.symbol), 0};
+    unsigned bias = link->machine->relocations[site.type].bias;
+    store_uint(bytes + site.offset, (uint64_t)kept_addend(&site) + bias, site.rule.size, false);
+    *next++ = (struct elf_relocation){member->offset + site.offset, site.type,
+                                      index_of(partial, site.symbol), 0};
   }
   return next;
 }
 
+/* Renders PART, and appends it to PIECES. Returns where the next relocation goes. */
+static struct elf_relocation *add_part(struct partial *partial, const struct part *part,
+                                       struct piece_list *pieces, struct elf_relocation *next) {
+  uint8_t *bytes = arena_allocate(link_arena(partial->link), part->end - part->start);
+  render_part(partial->link, part, bytes);
+  for (size_t i = part->first_member; i < part->end_member; i++) {
+    const struct input_section *member = part->output->members.items[i];
+    if (member->relocation_count)
+      next = add_relocations(partial, member, bytes + (member->offset - part->start), next);
+  }
+  pieces_pad_to(pieces, part->start);
+  pieces_append(pieces, bytes, part->end - part->start);
+  return next;
+}
+
+/* An uninitialised section of any size may join one with contents. Its zeros stay a hole. */
 static void add_contents(struct partial *partial, const struct output_section *output) {
   struct arena *arena = link_arena(partial->link);
   if (output->type == SHT_NOBITS || !output->size)
@@ -175,17 +191,39 @@ static void add_contents(struct partial *partial, const struct output_section *o
   size_t most = 0;
   for (size_t i = 0; i < output->members.count; i++)
     most += output->members.items[i]->relocation_count;
-  uint8_t *rendered = render_output(partial->link, output);
-  uint8_t *bytes = arena_copy(arena, rendered, output->size);
-  release_pages(rendered, output->size);
   struct elf_relocation *first = ARENA_ARRAY(arena, struct elf_relocation, most);
   struct elf_relocation *end = first;
-  for (size_t i = 0; i < output->members.count; i++)
-    end = add_relocations(partial, output->members.items[i], bytes, end);
+  struct part_list parts = {0};
+  struct piece_list pieces = {0};
+  cut_into_parts(output, &parts);
+  for (size_t i = 0; i < parts.count; i++)
+    end = add_part(partial, &parts.items[i], &pieces, end);
+  pieces_pad_to(&pieces, output->size);
   struct image_section *section = &partial->image.sections.items[output->index];
-  section->data = bytes;
+  section->pieces = arena_copy(arena, pieces.items, pieces.count * sizeof *pieces.items);
+  section->piece_count = pieces.count;
   section->relocations = first;
   section->relocation_count = (size_t)(end - first);
+  VECTOR_RELEASE(&parts);
+  VECTOR_RELEASE(&pieces);
+}
+
+/* Makes the pieces of IMAGE's file all that the link writes. */
+static void plan_pieces(struct link *link, const struct image *image) {
+  struct piece_list pieces = {0};
+  struct error error;
+  if (!image_write(image, link_arena(link), &pieces, &error))
+    fatal("%s", error.message);
+  struct output_section *file = new_table(link, "", SHT_PROGBITS, 0);
+  for (size_t i = 0; i < pieces.count; i++) {
+    struct input_section *member = new_generated_section(link, NULL, NULL, 0);
+    set_contents(member, pieces.items[i]);
+    append_member(file, member);
+  }
+  VECTOR_RELEASE(&pieces);
+  link->outputs.count = 0;
+  link->file.size = file->size;
+  VECTOR_PUSH(&link->file.loose_parts, file);
 }
 
 /* The trees of resources in two objects cannot simply be joined. */
@@ -212,11 +250,7 @@ void plan_coff_object(struct link *link) {
   add_symbols(&partial);
   for (size_t i = 0; i < link->outputs.count; i++)
     add_contents(&partial, link->outputs.items[i]);
-  if (link->raw_format)
-    return;
-  struct output_section *file = new_table(link, "", SHT_PROGBITS, 0);
-  replace_contents(link, file, object_from_image(link, &partial.image));
-  link->outputs.count = 0;
-  link->file.size = file->size;
-  VECTOR_PUSH(&link->file.loose_parts, file);
+  if (!link->raw_format)
+    plan_pieces(link, &partial.image);
+  image_release(&partial.image);
 }

@@ -18,7 +18,7 @@ static void convert_relocation(struct link *link, const struct input_section *se
       span_holds((struct span){section->data, section->input_size}, offset, type->size))
     addend = (int64_t)((uint64_t)sign_extend(load_uint(section->data + offset, type->size, false),
                                              8U * type->size) -
-                       coff_relocation_bias(type));
+                       type->bias);
   store_le64(entry + offsetof(Elf64_Rela, r_offset), offset);
   store_le64(entry + offsetof(Elf64_Rela, r_info),
              ELF64_R_INFO(stored.type == COFF_AMD64_ABSOLUTE ? 0 : symbol, stored.type));
@@ -55,7 +55,10 @@ static uint32_t section_of_symbol(const struct input *input, uint32_t index) {
 
 /* A function table lives as long as the code that it describes. If that is more than one section,
    all of it stays. */
-static void tie_function_table(struct input *input, struct input_section *table) {
+static void tie_function_table(struct link *link, struct input *input,
+                               struct input_section *table) {
+  if (table->size && !table->data)
+    bad_input(link, input, "the function table %s has no contents", table->name);
   uint32_t code = 0;
   for (uint32_t i = 0; i < table->relocation_count; i++) {
     struct elf_relocation relocation = relocation_of(table, i);
@@ -92,7 +95,7 @@ void attach_coff_relocations(struct link *link, struct input *input) {
     if (is_relocatable(link))
       section->flags |= input->group_of_section[i] ? SHF_GROUP : 0;
     else if (section->name[0] && section->name[1] == 'p' && starts_with(section->name, ".pdata"))
-      tie_function_table(input, section);
+      tie_function_table(link, input, section);
     else if (input->coff->has_import_tables && starts_with(section->name, ".idata$"))
       tie_import_entry(&first_import_entry, section);
   }
@@ -111,22 +114,50 @@ static bool is_left_behind(const struct symbol *symbol) {
          group_has_lost(file, file->group_of_section[section_of_symbol(file, symbol->index)]);
 }
 
-/* Turns `lea SYMBOL(%rip), REGISTER` into `mov $ADDEND, REGISTER`, if SITE is in one. The input is
-   mapped read-only, so the first change to SECTION makes a COPY of its bytes. */
-static void load_null_address(struct link *link, const struct site *site,
-                              struct input_section *section, uint8_t **copy) {
-  enum { LEAD = 3, REX_W = 0x48, REX_R = 4, LEA = 0x8d, MOVE_IMMEDIATE = 0xc7 };
-  enum { REGISTER_BITS = 0x38, RIP_RELATIVE = 0x05, DIRECT = 0xc0 };
-  const uint8_t *code = code_at(site, -LEAD, LEAD);
+enum { LEA_SIZE = 3, REX_W = 0x48, REX_R = 4, REGISTER_BITS = 0x38 };
+
+/* If SITE is the operand of `lea SYMBOL(%rip), REGISTER`, gives its REX prefix, opcode and ModRM
+   byte for the caller to change. The input is mapped read-only, so the first change to SECTION
+   makes a COPY of its bytes. */
+static uint8_t *changeable_lea(struct link *link, const struct site *site,
+                               struct input_section *section, uint8_t **copy) {
+  enum { LEA = 0x8d, RIP_RELATIVE = 0x05, EVEX_LEAD = 6 };
+  const uint8_t *code = code_at(site, -LEA_SIZE, LEA_SIZE);
   if (site->type != COFF_AMD64_REL32 || !(section->flags & SHF_EXECINSTR) || !code ||
       (code[0] & ~REX_R) != REX_W || code[1] != LEA || (code[2] & ~REGISTER_BITS) != RIP_RELATIVE)
-    return;
+    return NULL;
+  /* AVX-512's vpermb ends in the same three bytes. Its EVEX prefix selects the map 0F38. */
+  const uint8_t *prefix = code_at(site, -EVEX_LEAD, 2);
+  if (prefix && prefix[0] == 0x62 && (prefix[1] & 0x0f) == 2)
+    return NULL;
   if (!*copy)
     section->data = *copy = arena_copy(link_arena(link), section->data, section->input_size);
+  return *copy + site->offset - LEA_SIZE;
+}
+
+/* Turns such a lea into `mov $ADDEND, REGISTER`. */
+static void load_null_address(struct link *link, const struct site *site,
+                              struct input_section *section, uint8_t **copy) {
+  enum { MOVE_IMMEDIATE = 0xc7, DIRECT = 0xc0 };
+  uint8_t *code = changeable_lea(link, site, section, copy);
+  if (!code)
+    return;
   /* The register moves from ModRM.reg to ModRM.rm, and its high bit from REX.R to REX.B. */
-  const uint8_t move[LEAD] = {REX_W | (code[0] & REX_R) >> 2, MOVE_IMMEDIATE,
-                              DIRECT | (code[2] & REGISTER_BITS) >> 3};
-  memcpy(*copy + site->offset - LEAD, move, LEAD);
+  code[0] = REX_W | (code[0] & REX_R) >> 2;
+  code[1] = MOVE_IMMEDIATE;
+  code[2] = DIRECT | (code[2] & REGISTER_BITS) >> 3;
+}
+
+/* Turns the lea of an auto-imported variable into a load from its import slot, which is what the
+   symbol stands for. That needs no pseudo-relocation, and works however far away the DLL is. */
+static bool load_from_slot(struct link *link, const struct site *site,
+                           struct input_section *section, uint8_t **copy) {
+  enum { LOAD = 0x8b };
+  bool has_offset = site->addend != -link->machine->relocations[site->type].bias;
+  uint8_t *code = has_offset ? NULL : changeable_lea(link, site, section, copy);
+  if (code)
+    code[1] = LOAD;
+  return code;
 }
 
 /* A missing weak symbol is zero, which no distance can reach. Code tests its address first. */
@@ -155,6 +186,9 @@ static void scan_section(struct link *link, struct input_section *section) {
     struct site site;
     read_site(link, section, i, &site);
     if (site.rule.kind == RELOCATION_NONE)
+      continue;
+    if (UNLIKELY(site.symbol->other & SYMBOL_AUTO_IMPORTED) &&
+        site.symbol->state == SYMBOL_DEFINED && load_from_slot(link, &site, section, &copy))
       continue;
     if (LIKELY(site.symbol->state == SYMBOL_DEFINED)) {
       note_patches(&site);

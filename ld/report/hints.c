@@ -76,9 +76,13 @@ static const char *is_declared_dllimport(const struct missing_symbol *missing) {
 }
 
 static const char *lacks_main(const struct missing_symbol *missing) {
-  return missing->link->pe && same_text(missing->symbol->name, "WinMain")
-             ? "WinMain is wanted because nothing defines `main': add -municode for `wmain', or -shared for a DLL"
-             : NULL;
+  const char *substitute = missing->link->format->main_substitute;
+  if (!substitute || !same_text(missing->symbol->name, substitute))
+    return NULL;
+  return HINT(
+      missing,
+      "%s is wanted because nothing defines `main': add -municode for `wmain', or -shared for a DLL",
+      substitute);
 }
 
 static const char *is_in_a_dependency(const struct missing_symbol *missing) {

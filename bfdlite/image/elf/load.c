@@ -2,7 +2,7 @@
 #include "bfdlite/image/elf/load.h"
 
 #include "bfdlite/elf/section_places.h"
-#include "bfdlite/target/target.h"
+#include "bfdlite/target/foreign.h"
 #include "support/bits.h"
 #include "support/string.h"
 
@@ -181,8 +181,8 @@ bool image_load_elf(struct image *image, const struct elf_file *file, struct err
   image_init(image, file->encoding, file->header.type, machine,
              target_for_machine(machine, file->encoding)->uses_addends);
   image->header = file->header;
-  image->swaps_relocation_fields =
-      machine == EM_MIPS && file->encoding.is_64 && !file->encoding.big_endian;
+  image->swaps_relocation_fields = foreign_machine_for(machine)->swaps_relocation_fields &&
+                                   file->encoding.is_64 && !file->encoding.big_endian;
   for (uint32_t i = 0; i < file->segment_count; i++)
     VECTOR_PUSH(&image->segments, elf_segment_at(file, i));
 

@@ -1,8 +1,7 @@
 /* Mending a linked file's segments after its sections were removed, moved, resized or emptied.
 
    Each old segment becomes one or more parts, which know their sections. The loadable parts get
-   their file offsets first, and so do their sections. The other parts then follow their sections.
- */
+   their file offsets first, and so do their sections. Other parts then follow their sections. */
 #include "bfdlite/image/elf/load.h"
 
 #include "bfdlite/elf/section_places.h"
@@ -338,8 +337,7 @@ static bool place_table(struct fitting *fitting) {
 }
 
 /* Adds a segment above all others, for the table alone. Linux before 5.18 looks for the table as
-   if it were in the first segment, so the offset is made to suit that, unless it would be absurd.
- */
+   if it were in the first segment, so the offset suits that unless it needs huge padding. */
 static struct elf_segment move_table(struct fitting *fitting) {
   struct image *image = fitting->image;
   uint64_t top = 0;

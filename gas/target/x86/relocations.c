@@ -280,8 +280,7 @@ static uint32_t windows_type(const struct assembler *as, struct fixup *fixup) {
     return fixup->size == 4 && (fixup->flags & FIXUP_SIGNED) ? COFF_AMD64_32S
                                                              : addresses[fixup->size];
   uint32_t type = distances[fixup->size];
-  fixup->value.addend =
-      wrapping_add(fixup->value.addend, coff_relocation_bias(&as->machine->relocations[type]));
+  fixup->value.addend = wrapping_add(fixup->value.addend, as->machine->relocations[type].bias);
   return type;
 }
 
