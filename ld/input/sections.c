@@ -196,10 +196,24 @@ void attach_dependent(struct input *input, struct input_section *section) {
   described->first_dependent = section->index;
 }
 
+/* Sections that shared their bytes could make a small file into any amount of work. UNCLAIMED
+   counts down the file's size. A section outside the file is reported elsewhere. */
+static void claim_bytes(struct link *link, const struct input *input,
+                        const struct elf_section *header, uint64_t *unclaimed) {
+  if (header->type == SHT_NULL || header->type == SHT_NOBITS ||
+      !span_holds(input->elf.bytes, header->offset, header->size))
+    return;
+  if (header->size > *unclaimed)
+    bad_input(link, input, "its sections overlap in the file");
+  *unclaimed -= header->size;
+}
+
 static void make_sections(struct link *link, struct input *input) {
   bool has_loose_ends = false;
+  uint64_t unclaimed = input->elf.bytes.size;
   for (uint32_t i = 1; i < input->section_count; i++) {
     struct elf_section header = section_header(input, i);
+    claim_bytes(link, input, &header, &unclaimed);
     if (is_content(link, input, i, &header))
       make_section(link, input, i, &header);
     else if (is_relocation_table(&header) && header.info < i)
