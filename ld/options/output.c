@@ -143,7 +143,7 @@ const struct option_row output_options[] = {
      .set = &given.keeps_failed_output},
     {NULL, "force-exe-suffix", NULL, "Also write the output with .exe after its name",
      .set = &given.forces_exe_suffix},
-    {"O", NULL, "LEVEL", "From 2 up, store a string inside any that ends with it",
+    {"O", NULL, "LEVEL", "From 2 up, share the ends of strings, and compress harder",
      .handle = handle_level},
     {NULL, "threads|thread-count", "[COUNT]", "Use at most COUNT threads",
      .handle = handle_threads},
