@@ -44,10 +44,17 @@ struct property {
   uint64_t value;
 };
 
+struct dynamic_relocation_pointers VECTOR(const struct dynamic_relocation *);
 struct slot_list VECTOR(struct symbol_slots);
 struct boundary_list VECTOR(struct boundary);
 struct segment_list VECTOR(struct segment);
 struct property_list VECTOR(struct property);
+
+/* Owned by ld/symbols/table.c. */
+struct symbol_table {
+  struct symbol_slot *slots;
+  size_t capacity;
+};
 
 /* How far the resolution of symbols has come. */
 struct resolution {
@@ -73,6 +80,7 @@ struct frame_summary {
 /* What scan_relocations finds of the output as a whole. */
 struct scan_findings {
   atomic_bool uses_tls_module, uses_got_base, uses_static_tls, has_text_relocations;
+  unsigned static_uses; /* From uses_needing_nothing. */
 };
 
 /* What create_synthetic_sections and size_synthetic_sections put in the GOT, the PLT and the
@@ -81,8 +89,11 @@ struct linkage_tables {
   struct slot_list slots;
   struct symbol_list plt_symbols;
   const struct plt_form *plt_form;
+  const struct input_section *called_plt;  /* .plt or, if there is one, .plt.sec. */
+  uint32_t first_call_offset, call_stride; /* Where its entries are. */
   uint32_t tls_module_slot;
-  struct dynamic_relocation_list plt_relocations, other_relocations; /* The latter are sorted. */
+  struct dynamic_relocation_list plt_relocations;
+  struct dynamic_relocation_pointers other_relocations; /* Sorted. The inputs hold them. */
   struct buffer packed_relocations;
   size_t relative_count;
 };
@@ -140,7 +151,7 @@ struct link {
   uint64_t input_size;
 
   /* Symbols. */
-  struct name_map symbols_by_name;
+  struct symbol_table symbols_by_name;
   struct symbol_list symbols; /* The global ones, in order of first mention. */
   struct arena symbol_arena;
   const char *import_prefix; /* "__imp_" if a DLL's variable may be used by its plain name. */

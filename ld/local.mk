@@ -120,6 +120,8 @@ bin_ld_SOURCES = \
   ld/relocate/policy.c \
   ld/relocate/policy.h \
   ld/relocate/relocate.h \
+  ld/relocate/routine.c \
+  ld/relocate/routine.h \
   ld/relocate/rules.c \
   ld/relocate/scan.c \
   ld/relocate/site.h \
@@ -184,6 +186,8 @@ bin_ld_SOURCES = \
   ld/symbols/symbol.h \
   ld/symbols/symbols.h \
   ld/symbols/synthetic.c \
+  ld/symbols/table.c \
+  ld/symbols/table.h \
   ld/symbols/versions.c \
   ld/symbols/versions.h \
   ld/target/aarch64/aarch64.c \

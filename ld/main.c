@@ -47,7 +47,7 @@ static const struct pass {
     {FORMAT_PASS(complete_inputs)},
     {PASS(check_named_files)},
     /* The set of files is now final. */
-    {PASS(fit_to_input_size)},
+    {PASS(limit_threads)},
     {PASS(read_sections)},
     {PASS(allocate_commons)},
     {FORMAT_PASS(create_synthetic_sections)},

@@ -37,6 +37,10 @@ void *allocate_zeroed(size_t count, size_t size) {
   return finish_allocation(calloc(1, total), total);
 }
 
+void *allocate_cleared(size_t count, size_t size) {
+  return memset(allocate(count, size), 0, count * size);
+}
+
 void *reallocate(void *block, size_t count, size_t size) {
   size_t total = total_size(count, size);
   return finish_allocation(realloc(block, total), total);

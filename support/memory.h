@@ -10,6 +10,10 @@ void *allocate(size_t count, size_t size);
 void *allocate_zeroed(size_t count, size_t size);
 void *reallocate(void *block, size_t count, size_t size);
 
+/* Zeroed too, but by writing, for a hash table: a page that is read before it is written costs two
+   faults. */
+void *allocate_cleared(size_t count, size_t size);
+
 /* A copy of LENGTH characters, with a NUL after them. */
 char *copy_text(const char *text, size_t length);
 

@@ -49,8 +49,7 @@ void name_map_reserve(struct name_map *map, size_t count) {
   while (!has_room(capacity, count))
     capacity *= 2;
 
-  /* Writing the zeros costs one fault a page. Leaving them to be read first would cost two. */
-  struct name_entry *slots = memset(allocate(capacity, sizeof *slots), 0, capacity * sizeof *slots);
+  struct name_entry *slots = allocate_cleared(capacity, sizeof *slots);
   for (size_t i = 0; i < map->capacity; i++) {
     if (!map->slots[i].name)
       continue;

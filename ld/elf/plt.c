@@ -34,11 +34,21 @@ static void add_entries(struct link *link, bool are_indirect) {
   }
 }
 
+static void locate_calls(struct link *link) {
+  struct linkage_tables *tables = &link->tables;
+  const struct plt_form *form = tables->plt_form;
+  const struct input_section *second = link->synthetic.second_plt;
+  tables->called_plt = second ? second : link->synthetic.plt;
+  tables->first_call_offset = second ? 0 : (uint32_t)header_size(link) + form->mode_bit;
+  tables->call_stride = second ? form->second_entry_size : form->entry_size;
+}
+
 /* Indirect functions come last, since a resolver may call through the other entries. */
 void size_plt(struct link *link) {
   struct synthetic_sections *made = &link->synthetic;
   add_entries(link, false);
   add_entries(link, true);
+  locate_calls(link);
   uint32_t count = (uint32_t)link->tables.plt_symbols.count;
   if (count)
     made->plt->size = entry_offset(link, count);
@@ -46,15 +56,6 @@ void size_plt(struct link *link) {
     made->second_plt->size = (uint64_t)count * link->tables.plt_form->second_entry_size;
   if (count || (link->scan.uses_got_base && link->target->got_base_is_plt_got))
     made->plt_got->size = slot_offset(link, count);
-}
-
-uint64_t plt_address(const struct link *link, const struct symbol *symbol) {
-  uint32_t index = slots_of(link, symbol)->plt;
-  if (link->synthetic.second_plt)
-    return table_address(link->synthetic.second_plt) +
-           (uint64_t)index * link->tables.plt_form->second_entry_size;
-  return table_address(link->synthetic.plt) + entry_offset(link, index) +
-         link->tables.plt_form->mode_bit;
 }
 
 static struct plt_entry describe_entry(const struct link *link, uint32_t index, uint64_t address) {

@@ -30,7 +30,7 @@ static bool points_to_plt_entry(const struct link *link,
 /* A resolver may call through the PLT, which the loader sets up only after .rela.dyn. So IRELATIVE
    relocations go at the end of .rela.plt, where the target's loader allows it. */
 static void collect_others(struct link *link, struct input *input,
-                           struct dynamic_relocation_list *all) {
+                           struct dynamic_relocation_pointers *all) {
   for (size_t i = 0; i < input->other_relocations.count; i++) {
     struct dynamic_relocation relocation = input->other_relocations.items[i];
     if (points_to_plt_entry(link, &relocation)) {
@@ -41,7 +41,7 @@ static void collect_others(struct link *link, struct input *input,
                !link->target->keeps_irelative_out_of_plt) {
       VECTOR_PUSH(&link->tables.plt_relocations, relocation);
     } else {
-      VECTOR_PUSH(all, relocation);
+      VECTOR_PUSH(all, &input->other_relocations.items[i]);
     }
   }
 }
@@ -54,14 +54,15 @@ static uint32_t symbol_index_of(const struct link *link,
 
 /* Sorts by symbol, since the loader remembers its last lookup. IRELATIVE relocations come last,
    since a resolver may use whatever the others have set up. */
-static void order_others(struct link *link, const struct dynamic_relocation_list *all) {
+static void order_others(struct link *link, const struct dynamic_relocation_pointers *all) {
   struct sort_key *keys = allocate(all->count, sizeof *keys);
   for (size_t i = 0; i < all->count; i++) {
-    const struct dynamic_relocation *relocation = &all->items[i];
+    const struct dynamic_relocation *relocation = all->items[i];
     keys[i] = (struct sort_key){
         relocation->value == DYNAMIC_RESOLVER ? UINT32_MAX : symbol_index_of(link, relocation), i};
   }
   sort_keys(keys, all->count);
+  VECTOR_RESERVE(&link->tables.other_relocations, all->count);
   for (size_t i = 0; i < all->count; i++)
     VECTOR_PUSH(&link->tables.other_relocations, all->items[keys[i].item]);
   free(keys);
@@ -87,7 +88,7 @@ static void count_relative(struct link *link, const struct input *input) {
 }
 
 static void size_loader_relocations(struct link *link) {
-  struct dynamic_relocation_list others = {0};
+  struct dynamic_relocation_pointers others = {0};
   for (size_t i = 0; i < link->objects.count; i++) {
     collect_others(link, link->objects.items[i], &others);
     count_relative(link, link->objects.items[i]);
@@ -124,13 +125,13 @@ static uint8_t *write_entry(const struct link *link, struct elf_relocation entry
   return out + dynamic_relocation_size(link);
 }
 
-static void write_list(const struct link *link, const struct dynamic_relocation_list *list,
-                       uint8_t *out) {
-  for (const struct dynamic_relocation *at = list->items; at < VECTOR_END(list); at++)
-    out = write_entry(link,
-                      (struct elf_relocation){place_of(at), at->type, symbol_index_of(link, at),
-                                              (int64_t)addend_of(link, at)},
-                      out);
+static uint8_t *write_relocation(const struct link *link,
+                                 const struct dynamic_relocation *relocation, uint8_t *out) {
+  return write_entry(link,
+                     (struct elf_relocation){place_of(relocation), relocation->type,
+                                             symbol_index_of(link, relocation),
+                                             (int64_t)addend_of(link, relocation)},
+                     out);
 }
 
 /* Each key is a place, and its item the address to store there. */
@@ -157,16 +158,18 @@ void write_dynamic_relocations(struct link *link, const struct input_section *se
                                               (int64_t)keys.items[i].item},
                       out);
   VECTOR_RELEASE(&keys);
-  write_list(link, &link->tables.other_relocations, out);
+  for (size_t i = 0; i < link->tables.other_relocations.count; i++)
+    out = write_relocation(link, link->tables.other_relocations.items[i], out);
 }
 
 void write_plt_relocations(struct link *link, const struct input_section *section, uint8_t *out) {
   (void)section;
-  struct dynamic_relocation_list *list = &link->tables.plt_relocations;
-  for (size_t i = 0; link->target->jump_slot_addend && i < list->count; i++)
-    if (list->items[i].type == link->machine->dynamic.jump_slot)
-      list->items[i].addend = (int64_t)link->target->jump_slot_addend(link, list->items[i].symbol);
-  write_list(link, list, out);
+  for (size_t i = 0; i < link->tables.plt_relocations.count; i++) {
+    struct dynamic_relocation relocation = link->tables.plt_relocations.items[i];
+    if (link->target->jump_slot_addend && relocation.type == link->machine->dynamic.jump_slot)
+      relocation.addend = (int64_t)link->target->jump_slot_addend(link, relocation.symbol);
+    out = write_relocation(link, &relocation, out);
+  }
 }
 
 /* An even word is a place. An odd one is a bitmap of the words that follow those covered so far. */

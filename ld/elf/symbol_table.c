@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-enum { GLOBALS_PER_BLOCK = 4096 };
+enum { GLOBALS_PER_BLOCK = 4096, LOOK_AHEAD = 8 };
 
 enum block_kind { BLOCK_MADE, BLOCK_LOCALS, BLOCK_LOCALISED, BLOCK_GLOBALS };
 
@@ -102,6 +102,10 @@ static void write_entries(struct link *link, const struct input_section *section
   const struct block *block = section->subject;
   uint64_t name_offset = block->names_offset;
   for (const struct listed_symbol *at = block->symbols; at < block->symbols + block->count; at++) {
+    if (block->symbols + block->count - at > 2 * LOOK_AHEAD) {
+      PREFETCH(at[2 * LOOK_AHEAD].symbol);
+      PREFETCH(at[LOOK_AHEAD].symbol->section);
+    }
     struct elf_symbol entry = output_symbol(link, at->symbol);
     entry.name_offset = at->name_length ? (uint32_t)name_offset : 0;
     name_offset += stored_size(at);
@@ -173,8 +177,8 @@ static void add_blocks(struct listing *listing) {
     add_section_symbols(listing);
   for (size_t i = 0; i < link->objects.count; i++) {
     const struct input *input = link->objects.items[i];
-    if (input->first_global > 1 && !input->is_symbols_only)
-      add_block(listing, BLOCK_LOCALS, input->symbols + 1, input->first_global - 1);
+    if (input->local_count && !input->is_symbols_only)
+      add_block(listing, BLOCK_LOCALS, input->locals, input->local_count);
   }
   if (!is_relocatable(link) && settings->strip == STRIP_NOTHING &&
       settings->discard != DISCARD_LOCALS && !settings->retained_symbols_file) {

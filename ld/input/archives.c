@@ -91,10 +91,8 @@ static void open_all_members(void *context, size_t index) {
 /* Each member's header costs a page fault, so neighbouring archives are read side by side. */
 void queue_whole_archives(struct link *link) {
   struct collection_list *list = &link->loader->whole_archives;
-  size_t count = list->count;
-  parallel_for(count, open_all_members, link);
-  list->count = 0;
-  for (size_t i = 0; i < count; i++) {
+  parallel_for(list->count, open_all_members, link);
+  for (size_t i = 0; i < list->count; i++) {
     const struct input_list *members = &list->items[i]->all_members;
     for (size_t j = 0; j < members->count; j++) {
       if (!members->items[j]->is_taken) {
@@ -103,6 +101,7 @@ void queue_whole_archives(struct link *link) {
       }
     }
   }
+  list->count = 0;
 }
 
 void take_whole_archive(struct link *link, struct collection *collection) {

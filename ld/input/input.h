@@ -159,6 +159,8 @@ struct input {
 
   struct symbol **symbols; /* By their index in the file. */
   uint32_t symbol_count, first_global;
+  struct symbol **locals; /* Less the null one, and the labels that nothing uses. */
+  uint32_t local_count;
   struct symbol_key *keys; /* For the globals. */
 
   struct input_section **sections; /* By their index. Null for those that are not linked. */
@@ -175,7 +177,8 @@ struct input {
   bool is_made_as_elf; /* The linker has made it, in ELF whatever the format of the link. */
   bool is_resolved, has_versioned_names;
   bool is_parsed, has_ir, has_stack_note, wants_executable_stack, has_warnings;
-  bool drops_ir; /* Its intermediate code, and any mark of that, is not passed on. */
+  bool drops_ir;             /* Its intermediate code, and any mark of that, is not passed on. */
+  bool has_unloaded_members; /* Some group of its own has a section that is not loaded. */
   bool has_text_relocations, has_needy_locals;
   atomic_uint error_count; /* In its relocations. */
 

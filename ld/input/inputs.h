@@ -27,8 +27,8 @@ void load_dependencies(struct link *link);
    result in their place. */
 void compile_claimed_inputs(struct link *link);
 
-/* Keeps a small link on one thread, and gives a large one a heap of huge pages. */
-void fit_to_input_size(struct link *link);
+/* Keeps a small link on one thread. */
+void limit_threads(struct link *link);
 
 /* Makes each object's sections and local symbols, and gives global symbols their places. */
 void read_sections(struct link *link);

@@ -10,7 +10,6 @@
 #include "support/program.h"
 
 void queue_object(struct link *link, struct input *input) {
-  queue_whole_archives(link);
   VECTOR_PUSH(&link->loader->queue, input);
   link->loader->queued_size += input->elf.bytes.size;
 }
@@ -68,10 +67,12 @@ static void load_object(struct link *link, const struct request *request, const 
   struct input *input = new_input(link, INPUT_OBJECT, path, bytes);
   input->is_symbols_only = request->kind == REQUEST_SYMBOLS_ONLY;
   input->is_made_as_elf = request->mode.is_binary;
-  if (link->loader->open_collection && !request->mode.whole_archive)
+  if (link->loader->open_collection && !request->mode.whole_archive) {
     VECTOR_PUSH(&link->loader->open_collection->objects, input);
-  else
-    queue_object(link, input);
+    return;
+  }
+  queue_whole_archives(link);
+  queue_object(link, input);
 }
 
 void load_archive(struct link *link, const char *path, struct span bytes) {
@@ -115,6 +116,9 @@ static void load_file(struct link *link, const struct request *request) {
     return;
   struct span bytes = found.file.bytes;
   VECTOR_PUSH(&link->opened_files, found.path);
+  link->loader->opened_size += bytes.size;
+  if (link->loader->opened_size >= SMALLEST_SHARED_WORK)
+    expect_large_heap(SIZE_MAX);
   if (link->settings->trace_level)
     write_format(standard_output(), "%s\n", found.path);
   if (request->mode.is_binary) {
@@ -229,10 +233,7 @@ void load_inputs(struct link *link) {
   finish_loading(link);
 }
 
-void fit_to_input_size(struct link *link) {
-  enum { LARGE_LINK = 4 << 20, INPUT_PER_HEAP_BYTE = 8 };
+void limit_threads(struct link *link) {
   if (link->input_size < SMALLEST_SHARED_WORK)
     parallel_limit(1);
-  if (link->input_size >= LARGE_LINK)
-    expect_large_heap(link->input_size / INPUT_PER_HEAP_BYTE);
 }

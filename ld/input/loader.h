@@ -45,7 +45,7 @@ struct step {
 
 struct loader {
   struct input_list queue; /* Objects that are sure to be linked, and wait to be parsed together. */
-  uint64_t queued_size;
+  uint64_t queued_size, opened_size;     /* The bytes of those, and of all files so far. */
   struct collection_list whole_archives; /* Their members are next to join the queue. */
   struct VECTOR(struct candidate) candidates;
   struct VECTOR(size_t) group_starts;
@@ -136,7 +136,8 @@ void finish_plugins(void);
 struct collection *open_archive(struct link *link, const char *path, struct span bytes);
 void take_whole_archive(struct link *link, struct collection *collection);
 
-/* Opens the members of the archives that have been taken whole, and queues them. */
+/* Opens the members of the archives that have been taken whole, and queues them. To keep the order
+   of the command line, it comes before any other object is queued. */
 void queue_whole_archives(struct link *link);
 void queue_object(struct link *link, struct input *input);
 

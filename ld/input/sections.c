@@ -221,6 +221,8 @@ static void make_sections(struct link *link, struct input *input) {
     else
       has_loose_ends |= is_relocation_table(&header);
     has_loose_ends |= (header.flags & SHF_LINK_ORDER) != 0;
+    input->has_unloaded_members |=
+        (header.flags & (SHF_GROUP | SHF_ALLOC)) == SHF_GROUP && !is_relocation_table(&header);
   }
   for (uint32_t i = 1; has_loose_ends && i < input->section_count; i++) {
     struct elf_section header = section_header(input, i);
@@ -252,34 +254,41 @@ static const bool *find_used_locals(struct link *link, const struct input *input
   if (!link->target->relaxes_code || keeps_relocations(link) ||
       link->settings->discard == DISCARD_NOTHING || link->settings->retained_symbols_file)
     return NULL;
-  bool *is_used = ARENA_ARRAY(link_arena(link), bool, input->first_global);
+  bool *is_used = ARENA_ARRAY(link_arena(link), bool, (size_t)input->first_global + 1);
   for (uint32_t i = 1; i < input->section_count; i++) {
     const struct input_section *section = input->sections[i];
     for (uint32_t j = 0; section && j < section->relocation_count; j++)
-      if (relocation_of(section, j).symbol < input->first_global)
-        is_used[relocation_of(section, j).symbol] = true;
+      is_used[min_u64(relocation_of(section, j).symbol, input->first_global)] = true;
   }
   return is_used;
+}
+
+static struct symbol *read_local(struct link *link, struct input *input, uint32_t index,
+                                 const struct elf_symbol *stored, const char *name) {
+  struct symbol *symbol = ARENA_NEW(link_arena(link), struct symbol);
+  symbol->name = name ? name : "";
+  symbol->file = input;
+  symbol->index = index;
+  symbol->state = SYMBOL_DEFINED;
+  symbol->other = stored->other;
+  place_symbol(link, input, symbol, stored);
+  return symbol;
 }
 
 static void read_locals(struct link *link, struct input *input) {
   static struct symbol unused_label = {.name = "", .state = SYMBOL_DISCARDED};
   const bool *is_used = find_used_locals(link, input);
-  struct arena *arena = link_arena(link);
-  for (uint32_t i = 0; i < input->first_global; i++) {
-    struct elf_symbol stored = i ? stored_symbol(input, i) : (struct elf_symbol){0};
+  input->symbols[0] = read_local(link, input, 0, &(struct elf_symbol){0}, NULL);
+  input->locals = is_used ? ARENA_ARRAY(link_arena(link), struct symbol *, input->first_global)
+                          : input->symbols + 1;
+  for (uint32_t i = 1; i < input->first_global; i++) {
+    struct elf_symbol stored = stored_symbol(input, i);
     const char *name = elf_symbol_name(&input->table, &stored);
-    if (is_used && !is_used[i] && name && is_temporary_name(name)) {
+    if (is_used && !is_used[i] && name && is_temporary_name(name))
       input->symbols[i] = &unused_label;
-      continue;
-    }
-    struct symbol *symbol = input->symbols[i] = ARENA_NEW(arena, struct symbol);
-    symbol->name = name ? name : "";
-    symbol->file = input;
-    symbol->index = i;
-    symbol->state = SYMBOL_DEFINED;
-    symbol->other = stored.other;
-    place_symbol(link, input, symbol, &stored);
+    else
+      input->symbols[i] = input->locals[input->local_count++] =
+          read_local(link, input, i, &stored, name);
   }
 }
 

@@ -11,6 +11,9 @@
 #include "support/output_file.h"
 #include "support/sort.h"
 
+/* A backlog repays its buffers only in a file of many stretches. */
+enum { LONGEST_BACKLOG = 3, FEWEST_FOR_BACKLOG = 32 };
+
 /* Parts that lie close together in the file, and go out in one write. */
 struct stretch {
   size_t first_part, end_part;
@@ -19,6 +22,15 @@ struct stretch {
 
 struct digest_slot {
   uint8_t offset[sizeof(uint64_t)], digest[SHA1_SIZE];
+};
+
+/* The stretches that one thread has rendered and not yet written. */
+struct backlog {
+  struct {
+    const struct stretch *stretch;
+    struct buffer bytes;
+  } items[LONGEST_BACKLOG];
+  size_t count;
 };
 
 struct writing {
@@ -32,7 +44,9 @@ struct writing {
   struct VECTOR(struct stretch) stretches;
   digest_function *digest; /* Null if no build ID has to be computed. */
   struct digest_slot *digests;
-  struct buffer buffers[PARALLEL_MAX_THREADS];
+  struct backlog backlogs[PARALLEL_MAX_THREADS];
+  atomic_size_t next_turn;
+  atomic_uint writer_count; /* The threads that are writing to the file, or waiting to. */
 };
 
 static void check(const struct writing *writing, bool succeeded, const struct error *error) {
@@ -86,14 +100,10 @@ static void write_at(struct writing *writing, uint64_t offset, struct span bytes
   check(writing, output_write_at(&writing->file, offset, bytes, &error), &error);
 }
 
-/* A file takes one writer at a time. Going through its two halves by turns mixes stretches that
-   are mostly writing, as read-only data is, with those that are mostly relocating. */
-static void write_stretch(void *context, size_t turn) {
-  struct writing *writing = context;
-  size_t index = turn / 2 + turn % 2 * ((writing->stretches.count + 1) / 2);
+static void render_stretch(struct writing *writing, size_t index, struct buffer *buffer) {
   const struct stretch *stretch = &writing->stretches.items[index];
   size_t size = stretch->end - stretch->start;
-  uint8_t *out = buffer_reserve(&writing->buffers[parallel_thread_index()], size);
+  uint8_t *out = buffer_reserve(buffer, max_u64(size, PART_SIZE));
   uint64_t done = 0;
   for (size_t i = stretch->first_part; i < stretch->end_part; i++) {
     const struct part *part = &writing->parts.items[i];
@@ -103,12 +113,42 @@ static void write_stretch(void *context, size_t turn) {
     render_part(writing->link, part, out + start);
     done = max_u64(done, start + (part->end - part->start));
   }
-  struct span bytes = {out, size};
   if (writing->digest) {
     store_le64(writing->digests[index].offset, stretch->start);
-    writing->digest(bytes, writing->digests[index].digest);
+    writing->digest((struct span){out, size}, writing->digests[index].digest);
   }
-  write_at(writing, stretch->start, bytes);
+}
+
+static void write_backlog(struct writing *writing, struct backlog *backlog) {
+  writing->writer_count++;
+  for (size_t i = 0; i < backlog->count; i++) {
+    const struct stretch *stretch = backlog->items[i].stretch;
+    write_at(writing, stretch->start,
+             (struct span){backlog->items[i].bytes.data, stretch->end - stretch->start});
+  }
+  writing->writer_count--;
+  backlog->count = 0;
+}
+
+/* A file takes one writer at a time, so a thread that finds it busy renders on. Going through the
+   file's two halves by turns mixes stretches that are mostly writing, as read-only data is, with
+   those that are mostly relocating. */
+static void write_share(void *context, size_t thread) {
+  struct writing *writing = context;
+  struct backlog *backlog = &writing->backlogs[thread];
+  size_t count = writing->stretches.count;
+  size_t longest = count < FEWEST_FOR_BACKLOG ? 1 : LONGEST_BACKLOG;
+  for (size_t turn; (turn = atomic_fetch_add(&writing->next_turn, 1)) < count;) {
+    size_t index = turn / 2 + turn % 2 * ((count + 1) / 2);
+    const struct stretch *stretch = &writing->stretches.items[index];
+    if (stretch->end - stretch->start > PART_SIZE)
+      write_backlog(writing, backlog); /* So that only the first buffer ever grows. */
+    backlog->items[backlog->count].stretch = stretch;
+    render_stretch(writing, index, &backlog->items[backlog->count++].bytes);
+    if (!writing->writer_count || backlog->count == longest)
+      write_backlog(writing, backlog);
+  }
+  write_backlog(writing, backlog);
 }
 
 static digest_function *choose_digest(const struct link *link) {
@@ -164,7 +204,7 @@ static void write_stretches(struct writing *writing) {
   writing->digests =
       ARENA_ARRAY(link_arena(link), struct digest_slot, writing->stretches.count + 1);
   check(writing, output_set_size(&writing->file, writing->size, &error), &error);
-  parallel_for(writing->stretches.count, write_stretch, writing);
+  parallel_for(min_u64(writing->stretches.count, parallel_thread_count()), write_share, writing);
 }
 
 static void write_contents(struct writing *writing, struct writing *debug) {

@@ -348,7 +348,7 @@ void align_commons(struct link *link) {
 static void bind_chain(struct link *link, const char *name) {
   struct symbol_list chain = {0};
   struct symbol *symbol = find_symbol(link, string_of(name));
-  while (symbol && symbol->state == SYMBOL_UNDEFINED && !symbol->is_alias) {
+  while (symbol && symbol->state == SYMBOL_UNDEFINED) {
     struct name_entry *entry = name_map_find(&link->pe->fallbacks_by_name, symbol_name(symbol));
     VECTOR_PUSH(&chain, symbol);
     symbol = entry && entry->pointer ? find_symbol(link, string_of(entry->pointer)) : NULL;
@@ -357,7 +357,7 @@ static void bind_chain(struct link *link, const char *name) {
   }
   for (size_t i = 0; symbol && i < chain.count; i++) {
     chain.items[i]->is_alias = true;
-    chain.items[i]->target = symbol->is_alias ? symbol->target : symbol;
+    chain.items[i]->target = symbol;
   }
   VECTOR_RELEASE(&chain);
 }
@@ -370,7 +370,7 @@ void bind_fallbacks(struct link *link) {
     replace_aliases(link);
   for (size_t i = 0; i < link->pe->included.count; i++) {
     const struct symbol *symbol = find_symbol(link, string_of(link->pe->included.items[i]));
-    if (symbol->state == SYMBOL_UNDEFINED && !symbol->is_alias)
+    if (symbol->state == SYMBOL_UNDEFINED)
       report_error("undefined reference to `%s', which a directive includes",
                    shown_name(link, symbol));
   }

@@ -120,7 +120,6 @@ static struct symbol *find_exported(struct link *link, const struct def_export *
   if (def_is_forwarder(export))
     return NULL;
   struct symbol *symbol = find_symbol(link, string_of(def_internal_name(export)));
-  symbol = symbol->is_alias ? symbol->target : symbol;
   const char *problem = symbol->state != SYMBOL_DEFINED        ? "symbol not defined"
                         : symbol->other & SYMBOL_AUTO_IMPORTED ? "it is a variable of another DLL"
                         : !symbol->section && symbol->file != link->internal

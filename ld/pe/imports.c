@@ -56,6 +56,7 @@ void offer_def_imports(struct link *link, const char *path, size_t first) {
                (struct def_export){at->symbol, .table_name = at->table_name, .ordinal = at->ordinal,
                                    .is_nameless = !at->table_name});
   finish_view(&view);
+  queue_whole_archives(link);
   queue_object(link, input);
 }
 

@@ -26,7 +26,11 @@ static inline uint64_t code_address(const struct link *link, const struct symbol
 }
 
 /* Where calls go. The symbol must have an entry. */
-uint64_t plt_address(const struct link *link, const struct symbol *symbol);
+static inline uint64_t plt_address(const struct link *link, const struct symbol *symbol) {
+  const struct linkage_tables *tables = &link->tables;
+  return table_address(tables->called_plt) + tables->first_call_offset +
+         (uint64_t)slots_of(link, symbol)->plt * tables->call_stride;
+}
 
 /* What offsets into the GOT count from. */
 static inline uint64_t got_base(const struct link *link) {
@@ -40,15 +44,19 @@ static inline uint64_t got_slot_address(const struct link *link, uint32_t slot) 
   return table_address(link->synthetic.got) + (uint64_t)slot * link->word_size;
 }
 
-/* The address that the program sees, plus ADDEND. With a section's own symbol, it is the addend
-   that selects a merged piece. */
-static ALWAYS_INLINE uint64_t pointer_to(const struct link *link, const struct symbol *symbol,
-                                         int64_t addend) {
+/* With a section's own symbol, it is the addend that selects a merged piece. */
+static ALWAYS_INLINE uint64_t defined_address(const struct symbol *symbol, int64_t addend) {
   if (symbol->type == STT_SECTION && symbol->section)
     return address_in(symbol->section, symbol->value + (uint64_t)addend);
-  if (UNLIKELY(symbol_needs(symbol) & NEEDS_CANONICAL_PLT))
-    return plt_address(link, symbol) + (uint64_t)addend;
   return symbol_address(symbol) + (uint64_t)addend;
+}
+
+/* The address that the program sees, plus ADDEND. */
+static ALWAYS_INLINE uint64_t pointer_to(const struct link *link, const struct symbol *symbol,
+                                         int64_t addend) {
+  return UNLIKELY(symbol_needs(symbol) & NEEDS_CANONICAL_PLT)
+             ? plt_address(link, symbol) + (uint64_t)addend
+             : defined_address(symbol, addend);
 }
 
 /* What SITE refers to, with its addend, before any base is subtracted. */

@@ -1,6 +1,7 @@
 /* Copying a section to the output and filling in its relocations. */
 #include "ld/relocate/address.h"
 #include "ld/relocate/relocate.h"
+#include "ld/relocate/routine.h"
 #include "ld/relocate/site.h"
 
 #include <inttypes.h>
@@ -163,7 +164,8 @@ static void apply_loaded(struct link *link, const struct input_section *section,
                          uint32_t end, uint8_t *out, uint64_t shift) {
   uint64_t address = section_address(section);
   struct site site;
-  for (uint32_t i = first; i < end; i += 1U + site.absorbed) {
+  for (uint32_t i = first; (i = apply_routine(link, section, i, end, out, shift)) < end;
+       i += 1U + site.absorbed) {
     read_refined_site(link, section, i, &site);
     uint64_t offset = site.offset - shift;
     if (UNLIKELY(section->form == FORM_FRAMES) && site.rule.size &&
@@ -192,7 +194,8 @@ static void apply_unloaded(struct link *link, const struct input_section *sectio
   uint64_t address = section_address(section);
   uint64_t tombstone = tombstone_of(section);
   struct site site;
-  for (uint32_t i = 0; i < section->relocation_count; i++) {
+  uint32_t end = section->relocation_count;
+  for (uint32_t i = 0; (i = apply_routine(link, section, i, end, out, 0)) < end; i++) {
     read_site(link, section, i, &site);
     const struct symbol *symbol = site.symbol;
     uint64_t destination;

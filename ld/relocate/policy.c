@@ -226,6 +226,13 @@ enum action look_up_action(const struct link *link, const struct site *site) {
   return actions[use_of(link, site, class)][class][link->settings->type];
 }
 
+unsigned uses_needing_nothing(const struct link *link) {
+  unsigned uses = 0;
+  for (unsigned use = 0; use < USE_COUNT; use++)
+    uses |= (unsigned)(actions[use][CLASS_OWN][link->settings->type] == ACTION_STATIC) << use;
+  return uses;
+}
+
 static const char *explain_in_place(struct link *link, const struct symbol *symbol) {
   if (is_absolute(symbol))
     return "can not reach a shared library's absolute symbol; recompile with -fPIC";

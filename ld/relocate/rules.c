@@ -50,5 +50,8 @@ void make_relocation_rules(struct link *link) {
       link->target->adjust_rule(link, type, rule);
     rule->is_simple = rule->is_number && !rule->is_special && rule->base <= BASE_PLACE &&
                       rule->kind != RELOCATION_ADD && rule->kind != RELOCATION_SUBTRACT;
+    rule->is_routine = rule->is_known && rule->is_simple && rule->size >= sizeof(uint32_t) &&
+                       (rule->kind == RELOCATION_ABSOLUTE || rule->kind == RELOCATION_PC_RELATIVE ||
+                        rule->kind == RELOCATION_PLT);
   }
 }

@@ -1,5 +1,6 @@
 /* Finding out what the relocations need, before there are any addresses. */
 #include "ld/relocate/relocate.h"
+#include "ld/relocate/routine.h"
 #include "ld/relocate/site.h"
 #include "ld/report/reports.h"
 #include "ld/sections/frames.h"
@@ -81,6 +82,8 @@ static const uint16_t needs_of_action[] = {
 
 static void act(struct link *link, const struct site *site, enum action action) {
   add_needs(site->symbol, needs_of_action[action]);
+  if (!site->symbol->name_length && symbol_needs(site->symbol))
+    site->section->file->has_needy_locals = true;
   if (needs_of_action[action] & (NEEDS_GOTTP | NEEDS_NEGATED_GOTTP) ||
       action == ACTION_DYNAMIC_TPOFF)
     raise_flag(&link->scan.uses_static_tls);
@@ -141,7 +144,8 @@ static void scan_site(struct link *link, const struct site *site) {
 static void scan_range(struct link *link, const struct input_section *section, uint32_t first,
                        uint32_t end) {
   struct site site;
-  for (uint32_t i = first; i < end; i += 1U + site.absorbed) {
+  for (uint32_t i = first; (i = skip_routine(link, section, i, end)) < end;
+       i += 1U + site.absorbed) {
     read_refined_site(link, section, i, &site);
     scan_site(link, &site);
   }
@@ -165,12 +169,11 @@ static void scan_object(struct link *link, struct input *input) {
         scan_range(link, section, record->first_relocation, record->end_relocation);
     }
   }
-  for (uint32_t i = 1; i < input->first_global; i++)
-    input->has_needy_locals |= symbol_needs(input->symbols[i]) != 0;
 }
 
 void scan_relocations(struct link *link) {
   remember_preview(link);
+  link->scan.static_uses = uses_needing_nothing(link);
   for_each_object(link, scan_object);
   if (link->scan.has_text_relocations && link->settings->text_relocations == REACT_ERROR)
     report_error("read-only segment has dynamic relocations");

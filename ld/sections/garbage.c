@@ -4,10 +4,13 @@
 #include "ld/sections/sections.h"
 #include "ld/symbols/symbols.h"
 
+enum { TARGETS_PER_BATCH = 256, LOOK_AHEAD = 4 };
+
 /* Sections that are marked and not yet followed. Each thread has its own. */
 struct marker {
   struct link *link;
   struct section_list pending;
+  struct symbol_list targets; /* Of the relocations that have been read and not yet followed. */
   const struct input_section *current; /* Null while roots are being marked. */
 };
 
@@ -20,8 +23,8 @@ const struct keeper *keeper_of(const struct link *link, const struct input_secti
   return entry ? entry->pointer : NULL;
 }
 
-static void mark_through(struct marker *marker, struct input_section *section,
-                         const struct symbol *symbol) {
+static inline void mark_through(struct marker *marker, struct input_section *section,
+                                const struct symbol *symbol) {
   if (!section || section_is_live(section) || section->is_discarded ||
       atomic_exchange(&section->is_live, true))
     return;
@@ -37,15 +40,36 @@ static void mark(struct marker *marker, struct input_section *section) {
   mark_through(marker, section, NULL);
 }
 
-static void follow_relocations(struct marker *marker, const struct input_section *section,
-                               uint32_t first, uint32_t end) {
-  for (uint32_t i = first; i < end; i++) {
-    struct symbol *symbol = symbol_of_relocation(marker->link, section, i);
+/* The symbols and their sections are all over memory. Taking many through each step together lets
+   the processor wait for them all at once. */
+static void follow_targets(struct marker *marker) {
+  struct symbol_list *targets = &marker->targets;
+  for (size_t i = 0; i < targets->count; i++)
+    PREFETCH(targets->items[i]->section);
+  for (size_t i = 0; i < targets->count; i++) {
+    struct symbol *symbol = targets->items[i];
     if (symbol->section)
       mark_through(marker, symbol->section, symbol);
     else if (symbol->is_boundary)
       add_needs(symbol, NEEDS_ENTRY);
   }
+  targets->count = 0;
+}
+
+/* A table of jumps names one symbol many times running, and that is listed once. */
+static void list_targets(struct marker *marker, const struct input_section *section, uint32_t first,
+                         uint32_t end) {
+  if (first >= end)
+    return;
+  VECTOR_RESERVE(&marker->targets, end - first);
+  struct symbol **next = VECTOR_END(&marker->targets);
+  const struct symbol *last = NULL;
+  for (uint32_t i = first; i < end; i++) {
+    struct symbol *symbol = *next = symbol_of_relocation(marker->link, section, i);
+    next += symbol != last;
+    last = symbol;
+  }
+  marker->targets.count = (size_t)(next - marker->targets.items);
 }
 
 /* Unwind records keep a function's handler and tables alive, and not the function. */
@@ -53,25 +77,39 @@ static void follow_frames(struct marker *marker, const struct frame_record *reco
   for (; record; record = record->next_for_section) {
     const struct input_section *frames = record->table->section;
     const struct frame_record *common = record->common;
-    follow_relocations(marker, frames, record->first_relocation + 1, record->end_relocation);
-    follow_relocations(marker, frames, common->first_relocation, common->end_relocation);
+    list_targets(marker, frames, record->first_relocation + 1, record->end_relocation);
+    list_targets(marker, frames, common->first_relocation, common->end_relocation);
   }
 }
 
-/* Breadth first, so that --why-live finds the shortest chain. */
+static ALWAYS_INLINE void prefetch_pending(const struct section_list *pending, size_t next) {
+  if (next + LOOK_AHEAD >= pending->count)
+    return;
+  PREFETCH(pending->items[next + LOOK_AHEAD]->relocations);
+  PREFETCH(&pending->items[next + LOOK_AHEAD]->first_frame);
+  PREFETCH(pending->items[next + LOOK_AHEAD / 2]->first_frame);
+}
+
+/* Breadth first, so that --why-live finds the shortest chain. That also has to know which section
+   each target came from, and so takes no batches. */
 static void follow_pending(struct marker *marker) {
+  size_t batch = marker->link->settings->explained_symbols.count ? 0 : TARGETS_PER_BATCH;
   for (size_t next = 0; next < marker->pending.count; next++) {
     const struct input_section *section = marker->current = marker->pending.items[next];
     struct input_section **all = section->file->sections;
+    prefetch_pending(&marker->pending, next);
     if (section->flags & SHF_ALLOC && section->form == FORM_PLAIN) {
-      follow_relocations(marker, section, 0, section->relocation_count);
+      list_targets(marker, section, 0, section->relocation_count);
       follow_frames(marker, section->first_frame);
     }
     if (section->next_in_group)
       mark(marker, all[section->next_in_group]);
     for (uint32_t i = section->first_dependent; i; i = all[i]->next_dependent)
       mark(marker, all[i]);
+    if (marker->targets.count >= batch || next + 1 == marker->pending.count)
+      follow_targets(marker);
   }
+  VECTOR_RELEASE(&marker->targets);
   VECTOR_RELEASE(&marker->pending);
 }
 

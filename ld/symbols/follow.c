@@ -37,11 +37,11 @@ static void follow_section(struct link *link, struct symbol *symbol, void *conte
 }
 
 void follow_locals(struct link *link, struct input *input) {
-  for (uint32_t i = 1; i < input->first_global; i++) {
-    struct symbol *symbol = input->symbols[i];
+  for (uint32_t i = 0; i < input->local_count; i++) {
+    struct symbol *symbol = input->locals[i];
     if (symbol->state != SYMBOL_DISCARDED)
       follow_section(link, symbol, NULL);
-    else if (input->group_count && symbol->type == STT_SECTION &&
+    else if (input->group_count && input->has_unloaded_members && symbol->type == STT_SECTION &&
              (symbol->section = find_kept_twin(input, symbol)))
       symbol->state = SYMBOL_DEFINED;
   }

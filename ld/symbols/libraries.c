@@ -99,7 +99,7 @@ void resolve_library_versions(struct link *link, struct input *library) {
 }
 
 void resolve_library(struct link *link, struct input *library) {
-  name_map_reserve(&link->symbols_by_name, link->symbols.count + library->symbol_count);
+  expect_symbols(link, library->symbol_count);
   for (uint32_t i = library->first_global; i < library->symbol_count; i++) {
     struct versioned_name name;
     bool is_defined;

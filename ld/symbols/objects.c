@@ -3,22 +3,7 @@
 #include "ld/symbols/symbols.h"
 #include "ld/symbols/versions.h"
 
-enum { PREFETCH_DISTANCE = 8 };
-
 #define REAL_PREFIX "__real_"
-
-static void intern_globals(struct link *link, struct input *input) {
-  uint32_t count = input->symbol_count - input->first_global;
-  name_map_reserve(&link->symbols_by_name, link->symbols.count + count);
-  for (uint32_t i = 0; i < count; i++) {
-    const struct symbol_key *key = &input->keys[i];
-    if (i + PREFETCH_DISTANCE < count)
-      name_map_prefetch(&link->symbols_by_name, key[PREFETCH_DISTANCE].hash);
-    struct symbol *symbol = intern_hashed(link, (struct string){key->name, key->length}, key->hash);
-    PREFETCH(symbol);
-    input->symbols[input->first_global + i] = symbol;
-  }
-}
 
 static void claim_signature(struct group *group, struct symbol *signature) {
   if (!signature->group)

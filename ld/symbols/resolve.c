@@ -3,18 +3,6 @@
 #include "ld/report/messages.h"
 #include "ld/symbols/symbols.h"
 
-struct symbol *intern_hashed(struct link *link, struct string name, uint64_t hash) {
-  struct name_entry *entry = name_map_insert_hashed(&link->symbols_by_name, name, hash);
-  if (entry->pointer)
-    return entry->pointer;
-  struct symbol *symbol = entry->pointer = ARENA_NEW(&link->symbol_arena, struct symbol);
-  symbol->name = name.data;
-  symbol->name_length = (uint32_t)name.length;
-  symbol->binding = STB_GLOBAL;
-  VECTOR_PUSH(&link->symbols, symbol);
-  return symbol;
-}
-
 /* The bits of st_other that are not the visibility, such as the mark of a calling convention. */
 static uint8_t machine_bits(uint8_t other) { return (uint8_t)(other - ELF64_ST_VISIBILITY(other)); }
 

@@ -59,7 +59,7 @@ struct symbol {
   uint8_t type : 4, binding : 4;
   uint8_t other;
   bool is_preemptible; /* The loader decides which definition it means. */
-  bool is_exported;
+  bool is_exported : 1;
   uint8_t rank : 3; /* enum rank */
 
   /* Who refers to it. "Regular" code is that of objects, scripts and the command line. */
@@ -103,6 +103,13 @@ struct symbol_list VECTOR(struct symbol *);
 static inline struct string symbol_name(const struct symbol *symbol) {
   return symbol->name_length ? (struct string){symbol->name, symbol->name_length}
                              : string_of(symbol->name);
+}
+
+/* SYMBOL may be null. */
+static inline struct symbol *unaliased(struct symbol *symbol) {
+  while (symbol && symbol->is_alias)
+    symbol = symbol->target;
+  return symbol;
 }
 
 /* Whether it is the name of one of a compiler's own labels. */

@@ -1,31 +1,13 @@
-/* The table of global symbols, and the passes that decide what each one means.
+/* The passes that decide what each global symbol means.
 
    Every source of a definition (objects, shared libraries, intermediate code, scripts and the
    linker itself) calls offer_definition, and one ranking in resolve.c chooses. */
 #ifndef BINLITE_LD_SYMBOLS_SYMBOLS_H
 #define BINLITE_LD_SYMBOLS_SYMBOLS_H
 
-#include "ld/link.h"
+#include "ld/symbols/table.h"
 
-/* ---- resolve.c: the table and the ranking. */
-
-/* Null if nothing has mentioned NAME. HASH is hash_string(NAME). */
-static inline struct symbol *find_symbol_hashed(const struct link *link, struct string name,
-                                                uint64_t hash) {
-  const struct name_entry *entry = name_map_find_hashed(&link->symbols_by_name, name, hash);
-  return entry ? entry->pointer : NULL;
-}
-
-static inline struct symbol *find_symbol(const struct link *link, struct string name) {
-  return find_symbol_hashed(link, name, hash_string(name));
-}
-
-/* Makes an undefined symbol if there is none. NAME is not copied, and ends in NUL or "@@". */
-struct symbol *intern_hashed(struct link *link, struct string name, uint64_t hash);
-
-static inline struct symbol *intern_symbol(struct link *link, struct string name) {
-  return intern_hashed(link, name, hash_string(name));
-}
+/* ---- resolve.c: the ranking. */
 
 /* A candidate for what a symbol means. */
 struct definition {

@@ -103,19 +103,12 @@ static bool is_renamed_by_symver(const struct symbol *plain, const struct symbol
 }
 
 /* ALIAS becomes an unused, undefined symbol that only points at TARGET. */
-static void join(struct link *link, struct symbol *alias, struct symbol *target) {
+static void join(struct symbol *alias, struct symbol *target) {
   target->is_referenced |= alias->is_referenced;
   target->is_strongly_referenced |= alias->is_strongly_referenced;
   restrict_visibility(target, symbol_visibility(alias));
-  name_map_find(&link->symbols_by_name, symbol_name(alias))->pointer = target;
   *alias = (struct symbol){
       .name = alias->name, .name_length = alias->name_length, .is_alias = true, .target = target};
-}
-
-static struct symbol *unaliased(struct symbol *symbol) {
-  while (symbol && symbol->is_alias)
-    symbol = symbol->target;
-  return symbol;
 }
 
 static void follow_aliases(struct link *link, struct input *input) {
@@ -153,9 +146,9 @@ static void join_with_plain_name(struct link *link, struct symbol *versioned) {
   if (follows_plain_name(versioned, plain)) {
     plain->is_seen_by_library |= versioned->is_seen_by_library;
     take_stronger(plain, versioned);
-    join(link, versioned, plain);
+    join(versioned, plain);
   } else if (is_renamed_by_symver(plain, versioned)) {
-    join(link, plain, versioned);
+    join(plain, versioned);
   }
 }
 

@@ -54,8 +54,9 @@ struct relocation_rule {
   uint8_t range; /* enum relocation_range */
   uint8_t size;
   bool is_known, is_special;
-  bool is_number : 1; /* The field is a plain little-endian number. */
-  bool is_simple : 1; /* A number that is not special, with BASE_NONE or BASE_PLACE. */
+  bool is_number : 1;  /* The field is a plain little-endian number. */
+  bool is_simple : 1;  /* A number that is not special, with BASE_NONE or BASE_PLACE. */
+  bool is_routine : 1; /* Simple, and a 32- or 64-bit address of the symbol or distance to it. */
 };
 
 enum { LONGEST_PATCH = 24 };

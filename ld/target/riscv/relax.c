@@ -186,12 +186,6 @@ static void relax_absolute(const struct round *round, const struct site *site) {
             SHORT_SIZE, R_RISCV_RVC_LUI);
 }
 
-static bool allows_relaxation(const struct input_section *section, uint32_t index) {
-  return index + 1 < section->relocation_count &&
-         relocation_of(section, index + 1).type == R_RISCV_RELAX &&
-         relocation_of(section, index + 1).offset == relocation_of(section, index).offset;
-}
-
 /* Code and merged constants may move by more than the margin allows for. */
 static bool can_lose_auipc(const struct round *round, const struct site *upper) {
   const struct input_section *home = upper->symbol->section;
@@ -263,18 +257,36 @@ static relaxer *const relaxers[] = {
     [RISCV_TLSDESC_CALL] = relax_descriptor,
 };
 
+static bool can_lose_any_auipc(const struct round *round) {
+  const struct shrinkable *shrinkable = round->shrinkable;
+  for (uint32_t i = 0; i < shrinkable->relaxable_count; i++) {
+    if (relocation_of(shrinkable->section, shrinkable->relaxable[i]).type != R_RISCV_PCREL_HI20)
+      continue;
+    struct site upper;
+    read_site(round->link, shrinkable->section, shrinkable->relaxable[i], &upper);
+    if (can_lose_auipc(round, &upper))
+      return true;
+  }
+  return false;
+}
+
 static void shorten_code(const struct round *round) {
   struct shrinkable *shrinkable = round->shrinkable;
   const struct input_section *section = shrinkable->section;
   if (shrinkable->is_exhausted)
     return;
-  if (shrinkable->has_low_parts && !is_position_independent(round->link))
+  bool loses_auipc = can_lose_any_auipc(round);
+  if (loses_auipc)
     redirect_low_parts(round);
   shrinkable->is_exhausted = true;
-  for (uint32_t i = 0; i < section->relocation_count; i++) {
+  for (uint32_t at = 0; at < shrinkable->relaxable_count; at++) {
+    uint32_t i = shrinkable->relaxable[at];
     uint32_t type = relocation_of(section, i).type;
-    if (type >= COUNT_OF(relaxers) || !relaxers[type] || !allows_relaxation(section, i) ||
-        (type == R_RISCV_PCREL_HI20 && is_position_independent(round->link)))
+    if (type == R_RISCV_PCREL_HI20 && !loses_auipc) {
+      shrinkable->is_exhausted &= is_position_independent(round->link);
+      continue;
+    }
+    if (type >= COUNT_OF(relaxers) || !relaxers[type])
       continue;
     struct site site;
     read_site(round->link, section, i, &site);

@@ -39,6 +39,12 @@ static size_t table_size(const struct link *link, const struct input_section *se
   return section->relocation_count * elf_relocation_entry_size(link->encoding, true);
 }
 
+bool allows_relaxation(const struct input_section *section, uint32_t index) {
+  return index + 1 < section->relocation_count &&
+         relocation_of(section, index + 1).type == R_RISCV_RELAX &&
+         relocation_of(section, index + 1).offset == relocation_of(section, index).offset;
+}
+
 static void make_copies(void *context, size_t index) {
   const struct preparation *preparation = context;
   struct link *link = preparation->link;
@@ -51,10 +57,12 @@ static void make_copies(void *context, size_t index) {
   section->data = shrinkable->code = arena_copy(link_arena(link), section->data, section->size);
   section->relocations = shrinkable->relocations =
       arena_copy(link_arena(link), section->relocations, table_size(link, section));
+  shrinkable->relaxable = ARENA_ARRAY(link_arena(link), uint32_t, section->relocation_count / 2);
   for (uint32_t i = 0; i < section->relocation_count; i++) {
     uint32_t type = relocation_of(section, i).type;
     shrinkable->has_alignments |= type == R_RISCV_ALIGN;
-    shrinkable->has_low_parts |= type == R_RISCV_PCREL_LO12_I || type == R_RISCV_PCREL_LO12_S;
+    if (type != R_RISCV_RELAX && allows_relaxation(section, i))
+      shrinkable->relaxable[shrinkable->relaxable_count++] = i;
   }
 }
 
@@ -66,8 +74,8 @@ static bool is_stray(const struct input *input, const struct symbol *symbol) {
 static void list_locals(void *context, size_t index) {
   const struct preparation *preparation = context;
   const struct input *input = preparation->link->objects.items[index];
-  for (uint32_t i = 1; i < input->first_global; i++) {
-    struct symbol *symbol = input->symbols[i];
+  for (uint32_t i = 0; i < input->local_count; i++) {
+    struct symbol *symbol = input->locals[i];
     if (is_stray(input, symbol))
       preparation->has_strays[index] = true;
     else
@@ -76,9 +84,9 @@ static void list_locals(void *context, size_t index) {
 }
 
 static void list_strays(const struct shrinkable_list *list, const struct input *input) {
-  for (uint32_t i = 1; i < input->first_global; i++)
-    if (is_stray(input, input->symbols[i]))
-      list_symbol(list, input->symbols[i]);
+  for (uint32_t i = 0; i < input->local_count; i++)
+    if (is_stray(input, input->locals[i]))
+      list_symbol(list, input->locals[i]);
 }
 
 static void list_text_relocations(const struct shrinkable_list *list,
@@ -102,8 +110,8 @@ void find_shrinkables(struct link *link, struct shrinkable_list *list) {
     if (preparation.has_strays[i])
       list_strays(list, link->objects.items[i]);
     list_text_relocations(list, &link->objects.items[i]->relative_relocations);
+    list_text_relocations(list, &link->objects.items[i]->other_relocations);
   }
-  list_text_relocations(list, &link->tables.other_relocations);
   list_text_relocations(list, &link->tables.plt_relocations);
   for (size_t i = 0; i < link->symbols.count; i++)
     list_symbol(list, link->symbols.items[i]);

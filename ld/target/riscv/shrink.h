@@ -29,8 +29,10 @@ struct shrinkable {
   struct VECTOR(struct moving_symbol) symbols;
   struct VECTOR(struct moving_relocation) text_relocations;
   struct VECTOR(struct cut) cuts;
+  uint32_t *relaxable; /* The relocations that R_RISCV_RELAX follows. */
+  uint32_t relaxable_count;
   struct VECTOR(uint32_t) relaxed; /* The relocations whose reach has been made shorter. */
-  bool has_alignments, has_low_parts;
+  bool has_alignments;
   bool is_exhausted;       /* No instruction is left that could be shorter. */
   bool is_compressed;      /* Some instruction has been replaced by one of two bytes. */
   bool avoids_compression; /* Its R_RISCV_ALIGN padding assumes four-byte instructions. */
@@ -42,6 +44,8 @@ void find_shrinkables(struct link *link, struct shrinkable_list *list);
 
 /* Takes back every change to the sections and their symbols. */
 void restore_shrinkables(const struct link *link, const struct shrinkable_list *list);
+
+bool allows_relaxation(const struct input_section *section, uint32_t index);
 
 void rewrite_relocation(const struct link *link, struct shrinkable *shrinkable, uint32_t index,
                         struct elf_relocation relocation);
