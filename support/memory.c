@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { HUGE_PAGE_SIZE = 2 << 20 };
+enum { HUGE_PAGE_SIZE = 2 << 20, LARGEST_HEAP_BLOCK = 30 << 20 };
 
 void out_of_memory(void) { fatal_at_once("out of memory"); }
 
@@ -75,17 +75,23 @@ void *allocate_pages(size_t size) {
 
 void release_pages(void *pages, size_t size) { munmap(pages, mapping_size(total_size(1, size))); }
 
-/* The first block is mapped, and freeing it makes glibc's malloc serve that size from the heap.
-   The second is then on the heap, and its advice stays with those pages. Only its part before the
-   first huge page is kept, unused, so that the next allocations start on one. */
+/* This block is mapped, and freeing it makes glibc's malloc serve such sizes from the heap, and
+   keep as much of that when it is free. */
+void keep_freed_memory(void) {
+  static void *volatile block;
+  block = allocate(LARGEST_HEAP_BLOCK, 1);
+  free(block);
+}
+
+/* The advice for a block on the heap stays with its pages. Only its part before the first huge page
+   is kept, unused, so that the next allocations start on one. */
 void expect_large_heap(size_t size) {
-  enum { LARGEST = 30 << 20 };
   static void *volatile unused;
   if (unused)
     return;
-  size = min_u64(max_u64(size, 2 * (uint64_t)HUGE_PAGE_SIZE), LARGEST);
-  free(allocate(size, 1));
-  void *block = allocate(size, 1);
+  keep_freed_memory();
+  void *block =
+      allocate(min_u64(max_u64(size, 2 * (uint64_t)HUGE_PAGE_SIZE), LARGEST_HEAP_BLOCK), 1);
   unused = reallocate(block, (size_t) - (uintptr_t)block % HUGE_PAGE_SIZE, 1);
 }
 

@@ -28,6 +28,10 @@ void prefault_heap(void);
 
 _Noreturn void out_of_memory(void);
 
+/* For work that frees large blocks and soon needs the like again, which would otherwise go back to
+   the kernel each time. */
+void keep_freed_memory(void);
+
 /* Asks for huge pages under the next SIZE bytes or so of small allocations. Only the first call
    counts. */
 void expect_large_heap(size_t size);

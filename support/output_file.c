@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdatomic.h>
+#include <sys/statfs.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -64,10 +65,22 @@ static bool add_hole(struct batch *batch, size_t size) {
 /* Claiming all blocks at once takes a third off the time of a large write on ext4. An edit does
    without: ext4 makes a rename wait for the data only if the blocks have yet to be claimed. */
 void output_reserve(struct output_file *file, uint64_t size) {
-  if (file->temporary.path && !file->replaces_contents &&
-      (file->reserved || size >= SMALLEST_PREALLOCATION))
-    fallocate(file->descriptor, FALLOC_FL_KEEP_SIZE, (off_t)atomic_fetch_add(&file->reserved, size),
-              (off_t)size);
+  if (!file->temporary.path || file->replaces_contents ||
+      atomic_exchange(&file->is_reserving, true))
+    return;
+  if (file->reserved || size >= SMALLEST_PREALLOCATION) {
+    fallocate(file->descriptor, FALLOC_FL_KEEP_SIZE, (off_t)file->reserved, (off_t)size);
+    file->reserved += size;
+  }
+  file->is_reserving = false;
+}
+
+/* tmpfs clears the pages that are claimed, and they have left the cache before they are filled. */
+static bool is_worth_reserving(const struct output_file *file, uint64_t size) {
+  enum { TMPFS_TYPE = 0x01021994 };
+  struct statfs system;
+  return size >= file->reserved + SMALLEST_PREALLOCATION &&
+         fstatfs(file->descriptor, &system) == 0 && system.f_type != TMPFS_TYPE;
 }
 
 /* How many of the pieces come before any hole, and in *SIZE their bytes. */
@@ -95,7 +108,7 @@ bool output_write(struct output_file *file, const struct span *pieces, size_t co
                   struct error *error) {
   uint64_t size;
   size_t solid = count_solid_pieces(file, pieces, count, &size);
-  if (size > file->reserved)
+  if (is_worth_reserving(file, size))
     output_reserve(file, size - file->reserved);
   if (!file->temporary.path || !is_worth_staging(size))
     return write_in_batches(file, pieces, count) || FAIL_WITH_ERRNO(error);

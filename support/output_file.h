@@ -41,7 +41,8 @@ struct output_file {
 
   uint8_t *contents; /* What output_write_at gathers for a pipe or a device. */
   size_t contents_size;
-  _Atomic uint64_t reserved;   /* How much room has been claimed. */
+  uint64_t reserved;           /* How much room has been claimed. */
+  _Atomic bool is_reserving;   /* A thread is claiming more. */
   int deferred_errno;          /* The first failure behind output_writer. */
   struct terminal_guard guard; /* For output_writer, since a map or a report may go to /dev/tty. */
 };
@@ -51,7 +52,8 @@ bool output_open(struct output_file *file, const char *path, enum output_kind ki
                  struct error *error);
 
 /* Says that SIZE more bytes are certain to be written. Any thread may call it, so that claiming
-   the room, which can take as long as filling it, overlaps other work. */
+   the room, which can take as long as filling it, overlaps other work. It does nothing while
+   another thread is at it. */
 void output_reserve(struct output_file *file, uint64_t size);
 
 /* An output is filled in only one way: by output_write, output_write_at or output_writer. */

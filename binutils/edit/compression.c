@@ -2,6 +2,7 @@
 #include "binutils/edit/edit.h"
 
 #include "support/bits.h"
+#include "support/memory.h"
 #include "support/parallel.h"
 #include "support/sort.h"
 
@@ -78,6 +79,8 @@ static void pack(const struct edit *edit, struct image_section *section,
   if (compression == ELF_COMPRESSION_ZDEBUG && !starts_with(section->name, ".debug"))
     compression = ELF_COMPRESSION_ZLIB;
   struct buffer packed = {0};
+  if (section->size >= SMALLEST_SHARED_SIZE)
+    keep_freed_memory();
   if (section->data && elf_pack_section(encoding, compression, contents_of_section(section),
                                         section->alignment, &packed)) {
     set_section_contents(

@@ -7,7 +7,7 @@
 
 enum {
   MIN_HASH_BITS = 8,
-  TRAILER_ROOM = 8,
+  LARGEST_WHOLE_INPUT = 192 << 10,
   MAX_HISTORY = 1 << 16,         /* How much of the previous part is searched. */
   SMALLEST_QUICK_PART = 1 << 12, /* The quick search passes over a block's last bytes. */
 };
@@ -29,14 +29,15 @@ struct encoding {
   const struct match_format *format;
   enum compression_effort effort;
   struct span data;
-  struct buffer *parts;
+  size_t part_size;
+  struct buffer *parts, *out;
 };
 
 static void encode_part(void *context, size_t index) {
   const struct encoding *encoding = context;
   const struct match_format *format = encoding->format;
-  size_t start = index * MATCHER_PART_SIZE;
-  size_t end = min_u64(start + MATCHER_PART_SIZE, encoding->data.size);
+  size_t start = index * encoding->part_size;
+  size_t end = min_u64(start + encoding->part_size, encoding->data.size);
   uint32_t history = (uint32_t)min_u64(start, min_u64(format->window, MAX_HISTORY));
   uint32_t size = (uint32_t)(end - start) + history;
   unsigned hash_bits = (unsigned)min_u64(max_u64(bit_width(size), MIN_HASH_BITS), MAX_HASH_BITS);
@@ -46,7 +47,7 @@ static void encode_part(void *context, size_t index) {
       .bytes = span_from(encoding->data, start - history).data,
       .position = history,
       .size = size,
-      .newest = allocate_zeroed((size_t)1 << hash_bits, sizeof(uint32_t)),
+      .newest = allocate_cleared((size_t)1 << hash_bits, sizeof(uint32_t)),
       .previous = is_quick ? NULL : allocate(min_u64(size + 1, format->window), sizeof(uint32_t)),
       .hash_bits = hash_bits,
       .ends_input = end == encoding->data.size,
@@ -56,18 +57,28 @@ static void encode_part(void *context, size_t index) {
   free(matcher.previous);
 }
 
+static void append_part(void *context, size_t index) {
+  const struct encoding *encoding = context;
+  buffer_append(encoding->out, encoding->parts[index].data, encoding->parts[index].size);
+  buffer_release(&encoding->parts[index]);
+}
+
+/* The parts are equal and even in number, so that two threads finish together. The bytes must not
+   depend on how many threads there really are. */
+static size_t count_parts(size_t size) {
+  return size <= LARGEST_WHOLE_INPUT ? 1 : align_up((size - 1) / MATCHER_PART_SIZE + 1, 2);
+}
+
 void encode_parts(const struct match_format *format, enum compression_effort effort,
                   struct span data, struct buffer *out) {
-  size_t count = data.size ? (data.size - 1) / MATCHER_PART_SIZE + 1 : 1;
-  struct encoding encoding = {format, effort, data, allocate_zeroed(count, sizeof(struct buffer))};
-  parallel_for(count, encode_part, &encoding);
-  size_t size = 0;
-  for (size_t i = 0; i < count; i++)
-    size += encoding.parts[i].size;
-  buffer_reserve(out, size + TRAILER_ROOM);
-  for (size_t i = 0; i < count; i++) {
-    buffer_append(out, encoding.parts[i].data, encoding.parts[i].size);
-    buffer_release(&encoding.parts[i]);
-  }
+  size_t count = count_parts(data.size);
+  struct encoding encoding = {format,
+                              effort,
+                              data,
+                              (data.size + count - 1) / count,
+                              allocate_zeroed(count, sizeof(struct buffer)),
+                              out};
+  buffer_reserve(out, data.size / 2);
+  parallel_in_turn(count, encode_part, append_part, &encoding);
   free(encoding.parts);
 }
