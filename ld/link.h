@@ -11,6 +11,7 @@
 #include "support/buffer.h"
 #include "support/diagnostics.h"
 #include "support/parallel.h"
+#include "support/thread_arena.h"
 
 #include <sys/stat.h>
 
@@ -118,12 +119,6 @@ struct debug_file {
   struct segment_list segments;
   struct file_plan file;
   const struct output_section *link_section; /* In the output. It ends with the file's CRC. */
-};
-
-/* Padded, so that two threads never write to one cache line. */
-struct thread_arena {
-  struct arena arena;
-  char padding[128];
 };
 
 struct link {

@@ -27,4 +27,36 @@ static inline char *format_hex_column(char *to, uint64_t value, unsigned width) 
   return format_hex_word(to, value, digits > width ? digits : width);
 }
 
+/* The offsets in a listing rise slowly, so the text of all but their last two digits is kept from
+   one line to the next. A zeroed counter is ready. */
+struct hex_counter {
+  uint64_t page; /* The value of the kept text with two zeros after it, or zero for none. */
+  size_t length;
+  char text[FORMAT_NUMBER_ROOM];
+};
+
+/* VALUE is below 256. An object file has many short sections, and so many such offsets. */
+static inline char *format_short_hex(char *to, uint64_t value, unsigned width) {
+  unsigned digits = value > 0xf ? 2 : 1;
+  format_repeated(to, ' ', 16);
+  to += width > digits ? width - digits : 0;
+  format_bytes(to, &hex_pairs[2 * value + 2 - digits], 2);
+  return to + digits;
+}
+
+/* "%*x", for a WIDTH up to 16 that is the same in every call. */
+static ALWAYS_INLINE char *format_counted_hex(char *to, struct hex_counter *counter, uint64_t value,
+                                              unsigned width) {
+  uint64_t page = value & ~(uint64_t)UINT8_MAX;
+  if (UNLIKELY(!page))
+    return format_short_hex(to, value, width);
+  if (UNLIKELY(page != counter->page)) {
+    counter->page = page;
+    counter->length =
+        (size_t)(format_padded(counter->text, page, 16, width, ' ') - counter->text) - 2;
+  }
+  memcpy(to, counter->text, 16);
+  return format_hex_byte(to + counter->length, (uint8_t)value);
+}
+
 #endif

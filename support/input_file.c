@@ -138,12 +138,13 @@ bool input_was_opened(const struct stat *status) {
   return file != NULL;
 }
 
-static bool load(struct input_file *file, int descriptor, size_t padding, struct error *error) {
+static bool load(struct input_file *file, int descriptor, size_t padding, bool may_map,
+                 struct error *error) {
   if (fstat(descriptor, &file->status) != 0)
     return FAIL_WITH_ERRNO(error);
   note_opened(&file->status);
   /* Standard input may be a file that someone else has already read a part of. */
-  bool is_mapped = is_worth_a_map(&file->status) &&
+  bool is_mapped = may_map && is_worth_a_map(&file->status) &&
                    (descriptor != STDIN_FILENO || lseek(descriptor, 0, SEEK_CUR) == 0) &&
                    map_file(file, descriptor, padding);
   return is_mapped || read_file(file, descriptor, padding, error);
@@ -156,17 +157,17 @@ static void refuse_shortage(const char *path, const struct error *error) {
     fatal("%s: %s", path, strerror(errno));
 }
 
-static bool open_padded(struct input_file *file, const char *path, size_t padding,
+static bool open_padded(struct input_file *file, const char *path, size_t padding, bool may_map,
                         struct error *error) {
   *file = (struct input_file){0};
   if (!path)
-    return load(file, STDIN_FILENO, padding, error);
+    return load(file, STDIN_FILENO, padding, may_map, error);
   int descriptor = open(path, O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) {
     refuse_shortage(path, error);
     return FAIL_WITH_ERRNO(error);
   }
-  bool loaded = load(file, descriptor, padding, error);
+  bool loaded = load(file, descriptor, padding, may_map, error);
   int cause = errno;
   close(descriptor);
   errno = cause;
@@ -174,7 +175,11 @@ static bool open_padded(struct input_file *file, const char *path, size_t paddin
 }
 
 bool input_open(struct input_file *file, const char *path, struct error *error) {
-  return open_padded(file, path, 0, error);
+  return open_padded(file, path, 0, true, error);
+}
+
+bool input_read(struct input_file *file, const char *path, struct error *error) {
+  return open_padded(file, path, 0, false, error);
 }
 
 bool input_open_regular(struct input_file *file, const char *path, struct error *error) {
@@ -200,10 +205,14 @@ void input_prefault(const struct input_file *file) {
     madvise(file->storage, file->bytes.size, POPULATE_READ);
 }
 
-void input_drop_pages(const struct input_file *file) {
+void input_drop_part(const struct input_file *file, struct span part) {
+  uintptr_t page_size = (uintptr_t)sysconf(_SC_PAGESIZE);
+  size_t lead = (uintptr_t)part.data % page_size;
   if (file->mapped_size)
-    madvise(file->storage, file->bytes.size, MADV_DONTNEED);
+    madvise((char *)part.data - lead, lead + part.size, MADV_DONTNEED);
 }
+
+void input_drop_pages(const struct input_file *file) { input_drop_part(file, file->bytes); }
 
 void input_close(struct input_file *file) {
   if (file->mapped_size) {
@@ -239,7 +248,7 @@ static void give_line_feeds(struct input_file *file) {
 
 bool text_input_open(struct input_file *file, const char *path, struct string *text,
                      struct error *error) {
-  if (!open_padded(file, path, TEXT_INPUT_PADDING, error))
+  if (!open_padded(file, path, TEXT_INPUT_PADDING, true, error))
     return false;
   give_line_feeds(file);
   *text =

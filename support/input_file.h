@@ -20,12 +20,20 @@ struct input_file {
    null, a lack of descriptors ends the program. */
 bool input_open(struct input_file *file, const char *path, struct error *error);
 
+/* The same without a map, for small files that threads open and close side by side. Each change to
+   the process's maps would hold up the other threads. */
+bool input_read(struct input_file *file, const char *path, struct error *error);
+
 /* For a file that will be read whole: maps all its pages with one call, on this thread. */
 void input_prefault(const struct input_file *file);
 
 /* Undoes that, which is most of the cost of closing a large file. Unlike closing, it can be done
    for several files at once. The bytes can still be read. */
 void input_drop_pages(const struct input_file *file);
+
+/* The same for PART of the file's bytes, so that a pass over a file of any size keeps few of them
+   resident. */
+void input_drop_part(const struct input_file *file, struct span part);
 
 /* Only for a program that opens many files in turn: nothing needs closing before exit. */
 void input_close(struct input_file *file);

@@ -80,6 +80,7 @@ libsupport_a_SOURCES += \
   support/temporary_file.h \
   support/terminal.c \
   support/terminal.h \
+  support/thread_arena.h \
   support/triple.c \
   support/triple.h \
   support/utf8.c \

@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { HUGE_PAGE_SIZE = 2 << 20, LARGEST_HEAP_BLOCK = 30 << 20 };
+enum { LARGEST_HEAP_BLOCK = 30 << 20 };
 
 void out_of_memory(void) { fatal_at_once("out of memory"); }
 
@@ -71,6 +71,14 @@ void *allocate_pages(size_t size) {
   munmap(mapping + lead + size, slack - lead);
   madvise(mapping + lead, size, MADV_HUGEPAGE);
   return mapping + lead;
+}
+
+void *allocate_huge_page(void) {
+  void *block = aligned_alloc(HUGE_PAGE_SIZE, HUGE_PAGE_SIZE);
+  if (!block)
+    out_of_memory();
+  madvise(block, HUGE_PAGE_SIZE, MADV_HUGEPAGE);
+  return block;
 }
 
 void release_pages(void *pages, size_t size) { munmap(pages, mapping_size(total_size(1, size))); }

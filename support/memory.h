@@ -22,6 +22,12 @@ char *copy_text(const char *text, size_t length);
 void *allocate_pages(size_t size);
 void release_pages(void *pages, size_t size);
 
+enum { HUGE_PAGE_SIZE = 2 << 20 };
+
+/* A heap block of that size, whose first use costs as much as 50 small page faults in place of 512.
+   Release it with free. */
+void *allocate_huge_page(void);
+
 /* Has the kernel supply the heap's first pages in one call. For a program whose whole run is so
    short that their faults would be a tenth of it. */
 void prefault_heap(void);

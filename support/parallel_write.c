@@ -3,11 +3,14 @@
 #include "support/parallel.h"
 
 #include "support/memory.h"
+#include "support/vector.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
-enum { SLOTS_PER_THREAD = 3, SLOT_CAPACITY = 2 << 20, CACHE_LINE_SIZE = 64 };
+enum { SLOTS_PER_THREAD = 3, SLOT_CAPACITY = HUGE_PAGE_SIZE, CACHE_LINE_SIZE = 64 };
+enum { HUGE_BUFFER_LIMIT = 8, MUCH_TEXT = 96 << 10 };
 
 struct slot {
   struct writer writer;
@@ -30,6 +33,42 @@ struct ordered_job {
 
 static _Thread_local struct slot *current_slot;
 
+/* The buffers that no task is filling. The latest to come back is the next to be lent, so a few of
+   them do nearly all the work: those stay in the cache, and the pages of the rest are never
+   touched. */
+static struct {
+  pthread_mutex_t lock;
+  struct VECTOR(struct writer) writers;
+  atomic_bool tasks_write_much;
+  atomic_uint huge_count;
+} spares = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+/* A huge page is all cleared and resident, however little of it is used. So buffers get one only
+   once tasks have shown that they write much, and only the first few do. */
+static struct writer new_writer(void) {
+  bool is_huge =
+      spares.tasks_write_much && atomic_fetch_add(&spares.huge_count, 1) < HUGE_BUFFER_LIMIT;
+  char *start = is_huge ? allocate_huge_page() : allocate(SLOT_CAPACITY, 1);
+  return (struct writer){.start = start, .pos = start, .end = start + SLOT_CAPACITY};
+}
+
+static struct writer borrow_writer(void) {
+  pthread_mutex_lock(&spares.lock);
+  struct writer writer =
+      spares.writers.count ? spares.writers.items[--spares.writers.count] : (struct writer){0};
+  pthread_mutex_unlock(&spares.lock);
+  return writer.start ? writer : new_writer();
+}
+
+static void return_writer(struct writer writer) {
+  if (writer_text(&writer).length >= MUCH_TEXT)
+    spares.tasks_write_much = true;
+  writer_clear(&writer);
+  pthread_mutex_lock(&spares.lock);
+  VECTOR_PUSH(&spares.writers, writer);
+  pthread_mutex_unlock(&spares.lock);
+}
+
 /* Waits until fewer than DISTANCE tasks stand before task INDEX. */
 static void wait_until_within(struct ordered_job *job, size_t index, size_t distance) {
   pthread_mutex_lock(&job->lock);
@@ -51,7 +90,7 @@ static void finish_slot(struct ordered_job *job, struct slot *slot) {
     for (; slot->finished; slot = &job->slots[job->turn % job->slot_count]) {
       pthread_mutex_unlock(&job->lock);
       write_string(job->out, writer_text(&slot->writer));
-      writer_clear(&slot->writer);
+      return_writer(slot->writer);
       pthread_mutex_lock(&job->lock);
       slot->finished = false;
       job->turn++;
@@ -66,7 +105,9 @@ static void run_task(void *context, size_t index) {
   wait_until_within(job, index, job->slot_count);
   struct slot *slot = &job->slots[index % job->slot_count];
   slot->index = index;
-  writer_reserve(&slot->writer, SLOT_CAPACITY - 1);
+  slot->writer = borrow_writer();
+  slot->writer.sink = pass_on_in_turn;
+  slot->writer.sink_context = slot;
   current_slot = slot;
   job->task(job->context, index, &slot->writer);
   current_slot = NULL;
@@ -87,13 +128,8 @@ void parallel_write(struct writer *out, size_t count, parallel_writing_task *tas
                             .turn_moved = PTHREAD_COND_INITIALIZER};
   job.slots = allocate(job.slot_count, sizeof *job.slots);
   for (size_t i = 0; i < job.slot_count; i++)
-    job.slots[i] = (struct slot){.writer = {.sink = pass_on_in_turn, .sink_context = &job.slots[i]},
-                                 .job = &job};
-
+    job.slots[i] = (struct slot){.job = &job};
   parallel_for(count, run_task, &job);
-
-  for (size_t i = 0; i < job.slot_count; i++)
-    writer_release(&job.slots[i].writer);
   free(job.slots);
 }
 

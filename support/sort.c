@@ -9,6 +9,7 @@
 #include <string.h>
 
 enum { INSERTION_SORT_LIMIT = 48, DIGIT_BITS = 8, DIGIT_VALUES = 1 << DIGIT_BITS };
+enum { MERGE_SORT_LIMIT = 512 };
 enum { SMALLEST_SHARED_SORT = 32 << 10 };
 
 static void insertion_sort(struct sort_key *keys, size_t count) {
@@ -107,9 +108,40 @@ static void radix_sort(struct sort_key *keys, struct sort_key *spare, size_t cou
     memcpy(keys, spare, count * sizeof *keys);
 }
 
+/* Merges the sorted halves of FROM, from both ends at once. Neither end can then run off a half,
+   and no branch depends on a comparison. */
+static void merge_halves(const struct sort_key *from, struct sort_key *to, size_t count) {
+  size_t half = count / 2;
+  size_t left = 0, left_end = half, right = half, right_end = count;
+  for (size_t i = 0; i < half; i++) {
+    size_t takes_right = from[right].key < from[left].key;
+    to[i] = from[left + takes_right * (right - left)];
+    right += takes_right;
+    left += 1 - takes_right;
+    size_t takes_left = from[right_end - 1].key < from[left_end - 1].key;
+    to[count - 1 - i] = from[right_end - 1 - takes_left * (right_end - left_end)];
+    left_end -= takes_left;
+    right_end -= 1 - takes_left;
+  }
+  if (count % 2)
+    to[half] = from[left < left_end ? left : right];
+}
+
+/* FROM and TO start with the same keys, and TO ends up sorted. */
+static void merge_keys(struct sort_key *from, struct sort_key *to, size_t count) {
+  size_t half = count / 2;
+  if (half > 1)
+    merge_keys(to, from, half);
+  if (count - half > 1)
+    merge_keys(to + half, from + half, count - half);
+  merge_halves(from, to, count);
+}
+
 void sort_keys(struct sort_key *keys, size_t count) {
-  if (count <= INSERTION_SORT_LIMIT) {
-    insertion_sort(keys, count);
+  if (count <= MERGE_SORT_LIMIT) {
+    struct sort_key copy[MERGE_SORT_LIMIT];
+    if (bits_to_sort(keys, count))
+      merge_keys(memcpy(copy, keys, count * sizeof *keys), keys, count);
     return;
   }
   struct sort_key *spare = allocate(count, sizeof *keys);

@@ -56,7 +56,7 @@ static bool sorts_are_stable(void) {
   static struct sort_key by_comparison[COUNT];
   uint64_t seed = 2;
   bool stable = true;
-  for (size_t count = 0; count <= COUNT; count = count * 2 + 1) {
+  for (size_t count = 0; count <= COUNT; count += count / 2 + 1) {
     uint64_t mask = next_random(&seed);
     mask &= next_random(&seed) >> count % 61;
     for (size_t i = 0; i < count; i++)
