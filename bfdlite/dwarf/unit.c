@@ -168,10 +168,15 @@ void dwarf_read_entry(const struct dwarf_unit *unit, struct cursor *cursor,
   for (uint32_t i = 0; i < abbreviation->attribute_count; i++) {
     const struct dwarf_attribute *attribute = &abbreviation->attributes[i];
     struct dwarf_value *field = field_for(entry, attribute->name);
-    if (field)
-      *field = dwarf_read_attribute(cursor, attribute, unit->encoding);
-    else
+    if (!field) {
       dwarf_skip_attribute(cursor, attribute, unit->encoding);
+      continue;
+    }
+    /* To copy the value whole would load two parts of it at once, which waits for both stores. */
+    struct dwarf_value value = dwarf_read_attribute(cursor, attribute, unit->encoding);
+    field->form = value.form;
+    field->number = value.number;
+    field->data = value.data;
   }
 }
 
@@ -195,14 +200,12 @@ bool dwarf_table_entry(const struct dwarf_unit *unit, struct span table, uint64_
   return !cursor.failed;
 }
 
-const char *dwarf_string(const struct dwarf_unit *unit, struct dwarf_value value) {
+const char *dwarf_rare_string(const struct dwarf_unit *unit, struct dwarf_value value) {
   const struct dwarf_tables *tables = unit->tables;
   uint64_t offset;
   switch (value.form) {
   case DW_FORM_string:
     return (const char *)value.data;
-  case DW_FORM_strp:
-    return span_string(tables->strings, value.number);
   case DW_FORM_line_strp:
     return span_string(tables->line_strings, value.number);
   case DW_FORM_strp_sup:

@@ -76,8 +76,13 @@ bool dwarf_read_entry_at(const struct dwarf_unit *unit, uint64_t offset, struct 
 bool dwarf_table_entry(const struct dwarf_unit *unit, struct span table, uint64_t base,
                        uint64_t index, unsigned size, uint64_t *number);
 
+const char *dwarf_rare_string(const struct dwarf_unit *unit, struct dwarf_value value);
+
 /* Null for a value that is no string, or points outside its table. */
-const char *dwarf_string(const struct dwarf_unit *unit, struct dwarf_value value);
+static inline const char *dwarf_string(const struct dwarf_unit *unit, struct dwarf_value value) {
+  return value.form == DW_FORM_strp ? span_string(unit->tables->strings, value.number)
+                                    : dwarf_rare_string(unit, value);
+}
 
 /* These give zero for an index outside .debug_addr. */
 uint64_t dwarf_indexed_address(const struct dwarf_unit *unit, uint64_t index);

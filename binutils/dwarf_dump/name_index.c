@@ -112,7 +112,7 @@ static bool take_entry(const struct name_index *index, struct cursor *entries, c
         dwarf_read_value(entries, cursor_uleb(&attributes), index->unit.encoding);
     if (lead && !entries->failed) {
       write_index_attribute(out, name);
-      write_value_with_form(&index->values, value, '=');
+      write_value_with_form(&index->values, &value, '=');
     }
   }
   return true;

@@ -55,9 +55,9 @@ static void write_column_titles(struct writer *out, const struct dwarf_line_tabl
 static void write_cell(const struct line_printer *printer, struct dwarf_value value) {
   struct unit_printer values = {printer->out, printer->section, .unit = &printer->strings};
   if (printer->program.encoding.version >= 5)
-    write_value_with_form(&values, value, '\t');
+    write_value_with_form(&values, &value, '\t');
   else
-    write_value(&values, value, '\t');
+    write_value(&values, &value, '\t');
 }
 
 /* The path comes last, wherever it is stored. */

@@ -30,14 +30,14 @@ static bool may_take_expression(unsigned attribute) {
          attribute == DW_AT_string_length_bit_size || attribute == DW_AT_string_length_byte_size;
 }
 
-static bool is_expression(unsigned attribute, struct dwarf_value value) {
-  return dwarf_form_is_block(value.form) &&
+static bool is_expression(unsigned attribute, const struct dwarf_value *value) {
+  return dwarf_form_is_block(value->form) &&
          (takes_expression(attribute) ||
-          (value.form == DW_FORM_exprloc && may_take_expression(attribute)));
+          (value->form == DW_FORM_exprloc && may_take_expression(attribute)));
 }
 
-bool remark_replaces_value(unsigned attribute, struct dwarf_value value) {
-  return is_expression(attribute, value) && value.number && value.data[0] == DW_OP_addrx;
+bool remark_replaces_value(unsigned attribute, const struct dwarf_value *value) {
+  return is_expression(attribute, value) && value->number && value->data[0] == DW_OP_addrx;
 }
 
 bool has_remark(unsigned attribute) {
@@ -148,8 +148,8 @@ static void write_discriminants(const struct unit_printer *printer, struct span 
 }
 
 static void write_block_remark(const struct unit_printer *printer, unsigned attribute,
-                               struct dwarf_value value) {
-  struct span block = {value.data, value.number};
+                               const struct dwarf_value *value) {
+  struct span block = {value->data, value->number};
   if (attribute == DW_AT_discr_list) {
     write_discriminants(printer, block);
   } else if (is_expression(attribute, value)) {
@@ -158,24 +158,25 @@ static void write_block_remark(const struct unit_printer *printer, unsigned attr
   }
 }
 
-void write_remark(struct unit_printer *printer, unsigned attribute, struct dwarf_value value) {
+void write_remark(struct unit_printer *printer, unsigned attribute,
+                  const struct dwarf_value *value) {
   if (attribute == DW_AT_frame_base)
     frame_scope_open(&printer->frames);
   printer->expressions.has_frame_base = printer->frames.is_open;
   if (attribute == DW_AT_type) {
-    printer->latest_type = value;
+    printer->latest_type = *value;
     if (printer->section->is_wide)
       describe_latest_type(printer, printer->out);
-  } else if (dwarf_form_is_block(value.form)) {
+  } else if (dwarf_form_is_block(value->form)) {
     write_block_remark(printer, attribute, value);
   } else if (dwarf_is_location_attribute(attribute) || attribute == DW_AT_loclists_base) {
-    if (dwarf_is_list_form(printer->unit, value.form))
+    if (dwarf_is_list_form(printer->unit, value->form))
       write_text(printer->out, " (location list)");
   } else if (attribute == DW_AT_import) {
-    write_imported_entry(printer, value);
+    write_imported_entry(printer, *value);
   } else {
     const struct enumeration *enumeration = enumeration_of(attribute);
     if (enumeration)
-      write_meaning(printer->out, enumeration, value.number);
+      write_meaning(printer->out, enumeration, value->number);
   }
 }

@@ -56,12 +56,14 @@ void write_file_string(struct writer *out, struct string text) {
 }
 
 void write_block(struct writer *out, struct span block, char delimiter) {
-  write_char(out, delimiter);
-  write_decimal(out, block.size);
-  write_text(out, " byte block: ");
+  char *to = writer_reserve(out, PATTERN_ROOM);
+  *to = delimiter;
+  writer_commit(out, format_text(format_small_decimal(to + 1, block.size), " byte block: "));
   for (size_t i = 0; i < block.size; i++) {
-    char *to = format_hex(writer_reserve(out, FORMAT_NUMBER_ROOM), block.data[i]);
-    *to = ' ';
-    writer_commit(out, to + 1);
+    uint8_t byte = block.data[i];
+    unsigned digits = byte < 0x10 ? 1 : 2;
+    to = writer_reserve(out, FORMAT_NUMBER_ROOM);
+    memcpy(to, &hex_pairs[2 * byte + 2 - digits], 2);
+    writer_commit(out, format_text(to + digits, " "));
   }
 }

@@ -2,6 +2,7 @@
 #ifndef BINLITE_BINUTILS_DWARF_DUMP_TEXT_H
 #define BINLITE_BINUTILS_DWARF_DUMP_TEXT_H
 
+#include "support/hex_word.h"
 #include "support/span.h"
 #include "support/writer.h"
 
@@ -13,18 +14,21 @@ void write_numbers(struct writer *out, const char *pattern, const uint64_t *numb
 
 /* "%#x". */
 static inline char *format_c_hex(char *to, uint64_t value) {
-  return format_hex(value ? format_bytes(to, "0x", 2) : to, value);
+  format_text(to, "0x");
+  return format_hex_word(value ? to + 2 : to, value, hex_digit_count(value));
 }
 
-/* Like format_decimal, and without a branch on the length of a number below 100. */
+/* Like format_decimal, and without a branch on the length of a number below 10,000. Its four digits
+   are made side by side in a word, from which the leading zeros are shifted out. */
 static ALWAYS_INLINE char *format_small_decimal(char *to, uint64_t value) {
-  if (value >= 100)
+  if (UNLIKELY(value >= 10000))
     return format_decimal(to, value);
-  unsigned tens = (unsigned)value / 10;
-  *to = (char)('0' + tens);
-  to += tens != 0;
-  *to = (char)('0' + value - 10 * tens);
-  return to + 1;
+  uint32_t pairs = (uint32_t)value / 100 | (uint32_t)value % 100 << 16;
+  uint32_t tens = pairs * 103 >> 10 & 0x000f000f; /* 103 / 1024 is near enough to a tenth. */
+  uint32_t digits = tens | (pairs - 10 * tens) << 8;
+  unsigned zeros = lowest_set_bit(digits | 1U << 24) / 8;
+  store_le32((uint8_t *)to, (digits | 0x30303030) >> 8 * zeros);
+  return to + 4 - zeros;
 }
 
 /* An address of SIZE bytes, with all its digits and a space after it. */

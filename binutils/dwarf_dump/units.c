@@ -1,8 +1,9 @@
-/* Opening the units of a section, and finding one by an offset. */
+/* Opening the units of a section, finding one by an offset, and cutting large ones into pieces. */
 #include "binutils/dwarf_dump/units.h"
 
 #include "bfdlite/dwarf/split.h"
 #include "support/diagnostics.h"
+#include "support/memory.h"
 
 const struct dwarf_tables *tables_of(struct dump_file *file, bool split) {
   struct dwarf_tables *tables = ARENA_NEW(&file->dwarf->arena, struct dwarf_tables);
@@ -53,4 +54,56 @@ const struct dwarf_unit *unit_holding(const struct unit_list *units, uint64_t of
       high = middle;
   }
   return low < units->count ? &units->items[low] : NULL;
+}
+
+struct cutter {
+  const struct unit_list *units;
+  uint64_t piece_size;
+  struct unit_piece_list *pieces; /* For each unit. */
+};
+
+/* Steps over an entry, or the end of a list of children, and keeps count of the LEVEL. */
+static void skip_entry(const struct dwarf_unit *unit, struct cursor *cursor, int64_t *level) {
+  uint64_t code = cursor_uleb(cursor);
+  const struct dwarf_abbreviation *entry =
+      code ? dwarf_find_abbreviation(unit->abbreviations, code) : NULL;
+  if (entry) {
+    dwarf_skip_attributes(cursor, entry, unit->encoding);
+    *level += entry->has_children;
+  } else if (code) {
+    cursor_fail(cursor);
+  } else {
+    --*level;
+  }
+}
+
+/* Any damage is left in the last piece, for its writer to report. */
+static void cut_unit(void *context, size_t index) {
+  const struct cutter *cutter = context;
+  const struct dwarf_unit *unit = &cutter->units->items[index];
+  struct unit_piece_list pieces = {0};
+  struct cursor rest = unit->entries;
+  struct cursor cursor = rest;
+  int64_t level = 0;
+  while (cursor_remaining(&rest) / 2 >= cutter->piece_size && !cursor_at_end(&cursor)) {
+    uint64_t size = (uint64_t)(cursor.pos - rest.pos);
+    if (size >= cutter->piece_size && level == 1)
+      VECTOR_PUSH(&pieces, (struct unit_piece){unit, cursor_split(&rest, size)});
+    skip_entry(unit, &cursor, &level);
+  }
+  VECTOR_PUSH(&pieces, (struct unit_piece){unit, rest});
+  cutter->pieces[index] = pieces;
+}
+
+struct unit_piece_list cut_units(const struct unit_list *units, uint64_t size) {
+  struct cutter cutter = {units, size, allocate(units->count, sizeof *cutter.pieces)};
+  run_pieces(units->count, units->count ? VECTOR_LAST(units).end : 0, cut_unit, &cutter);
+  struct unit_piece_list all = {0};
+  for (size_t i = 0; i < units->count; i++) {
+    for (size_t j = 0; j < cutter.pieces[i].count; j++)
+      VECTOR_PUSH(&all, cutter.pieces[i].items[j]);
+    VECTOR_RELEASE(&cutter.pieces[i]);
+  }
+  free(cutter.pieces);
+  return all;
 }

@@ -16,6 +16,18 @@ struct unit_list read_code_units(struct dump_file *file, bool split);
 /* The unit that holds OFFSET, or null. */
 const struct dwarf_unit *unit_holding(const struct unit_list *units, uint64_t offset);
 
+/* A run of entries for one thread to write: a whole unit, or a part of a large one. Each part but
+   the first starts with a child of the root, where the text depends on no earlier entry. */
+struct unit_piece {
+  const struct dwarf_unit *unit;
+  struct cursor entries;
+};
+
+struct unit_piece_list VECTOR(struct unit_piece);
+
+/* Cuts UNITS into pieces of about SIZE bytes. The caller releases the list. */
+struct unit_piece_list cut_units(const struct unit_list *units, uint64_t size);
+
 /* Tracks, during a walk over a unit, whether an entry around the current one has a frame base. */
 struct frame_scope {
   int64_t level, owner_level; /* Of the current entry, and of the one that has the frame base. */

@@ -69,29 +69,31 @@ static void write_rare_value(const struct unit_printer *printer, struct dwarf_va
     WRITE_NUMBERS(out, "<%#x>", value.number);
 }
 
-void write_value(const struct unit_printer *printer, struct dwarf_value value, char delimiter) {
+void write_value(const struct unit_printer *printer, const struct dwarf_value *value,
+                 char delimiter) {
   struct writer *out = printer->out;
-  if (dwarf_form_is_block(value.form)) {
-    write_block(out, (struct span){value.data, value.number}, delimiter);
+  if (dwarf_form_is_block(value->form)) {
+    write_block(out, (struct span){value->data, value->number}, delimiter);
     return;
   }
   write_char(out, delimiter);
-  if (value.form == DW_FORM_strp) {
-    write_table_string(printer, value, "(indirect string, offset: ", "<offset is too big>");
-  } else if (value.form == DW_FORM_string) {
-    write_file_text(out, (const char *)value.data);
+  if (value->form == DW_FORM_strp) {
+    write_table_string(printer, *value, "(indirect string, offset: ", "<offset is too big>");
+  } else if (value->form == DW_FORM_string) {
+    write_file_text(out, (const char *)value->data);
   } else {
-    char *end = format_number(writer_reserve(out, VALUE_ROOM), value, printer->unit->offset);
+    char *end = format_number(writer_reserve(out, VALUE_ROOM), value->form, value->number,
+                              printer->unit->offset);
     if (end)
       writer_commit(out, end);
     else
-      write_rare_value(printer, value);
+      write_rare_value(printer, *value);
   }
 }
 
-void write_value_with_form(const struct unit_printer *printer, struct dwarf_value value,
+void write_value_with_form(const struct unit_printer *printer, const struct dwarf_value *value,
                            char delimiter) {
   if (printer->section->is_wide)
-    write_short_form_name(printer->out, value.form, delimiter);
-  write_value(printer, value, value.form == DW_FORM_data16 ? ' ' : delimiter);
+    write_short_form_name(printer->out, value->form, delimiter);
+  write_value(printer, value, value->form == DW_FORM_data16 ? ' ' : delimiter);
 }
