@@ -50,7 +50,7 @@ static const struct {
 
 bool disassembler_open(struct disassembler *disassembler, const char *architecture) {
   for (size_t i = 0; i < COUNT_OF(architectures); i++) {
-    if (!same_text(architecture, architectures[i].name))
+    if (*architecture != *architectures[i].name || !same_text(architecture, architectures[i].name))
       continue;
     *disassembler = (struct disassembler){.set = architectures[i].set};
     struct string rest = string_of(architectures[i].options);

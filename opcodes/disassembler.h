@@ -64,8 +64,10 @@ struct disassembler;
 struct instruction_set {
   unsigned bytes_per_line;  /* How many raw bytes a listing shows beside the text. */
   unsigned bytes_per_group; /* How many of them it joins into one number. */
-  bool has_fixed_length;    /* Every instruction is a word of four bytes. */
-  bool has_halfwords; /* Instructions are made of those, and data among them is not aligned. */
+  /* The bits of the first four bytes, read as little-endian, that usually settle the length. */
+  uint32_t length_bits;
+  bool has_fixed_length; /* Every instruction is a word of four bytes. */
+  bool has_halfwords;    /* Instructions are made of those, and data among them is not aligned. */
   bool has_either_byte_order; /* Otherwise code is little-endian, even in a big-endian file. */
   /* Before a link, a listing counts a relocated target from the relocation's symbol. */
   bool targets_follow_relocations;
@@ -79,9 +81,9 @@ struct instruction_set {
 
   /* The hooks from here on may be null. */
 
-  /* The bits of the little-endian instruction at CODE, where four bytes can be read. Instructions
-     with equal keys have equal text, unless they have a target or are in a conditional block. */
-  uint32_t (*text_key)(const uint8_t *code);
+  /* Whether the same bytes have the same text wherever they are and whatever follows them, outside
+     a conditional block. Any target is then as far away, ends the line, and needs no relocation. */
+  bool (*is_repeatable)(const struct decoded_instruction *decoded);
   /* Called for each of the file's build attributes. */
   void (*note_attribute)(struct disassembler *disassembler, uint64_t tag, uint64_t number,
                          const char *text);

@@ -25,6 +25,7 @@ bin_objdump_SOURCES = \
   binutils/objdump/disassembly/jumps.h \
   binutils/objdump/disassembly/labels.c \
   binutils/objdump/disassembly/labels.h \
+  binutils/objdump/disassembly/line_cache.c \
   binutils/objdump/disassembly/line_cache.h \
   binutils/objdump/disassembly/machine.c \
   binutils/objdump/disassembly/mapping.c \

@@ -138,13 +138,17 @@ static void find_styles(const struct disassembler *disassembler, struct string t
   }
 }
 
+static bool is_repeatable(const struct decoded_instruction *decoded) {
+  return !decoded->has_target && decoded->length == AARCH64_INSTRUCTION_SIZE;
+}
+
 #define SHARED_MEMBERS                                                                             \
   .bytes_per_line = AARCH64_INSTRUCTION_SIZE, .bytes_per_group = AARCH64_INSTRUCTION_SIZE,         \
   .has_fixed_length = true, .targets_follow_relocations = true, .options_help = options_help,      \
   .set_option = set_option, .decode = decode, .find_styles = find_styles
 
 const struct instruction_set aarch64_instruction_set = {SHARED_MEMBERS, .print = print,
-                                                        .text_key = load_le32};
+                                                        .is_repeatable = is_repeatable};
 
 /* Notes have a table of their own, since following the instructions costs a pass over the code. */
 static const struct instruction_set noting_instruction_set = {

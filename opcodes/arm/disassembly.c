@@ -158,11 +158,8 @@ static void decode_thumb(const struct disassembler *disassembler, struct span co
   find_target(address, decoded);
 }
 
-static uint32_t a32_text_key(const uint8_t *code) { return load_le32(code); }
-
-static uint32_t thumb_text_key(const uint8_t *code) {
-  uint32_t bits = load_le32(code);
-  return arm_starts_wide_instruction((uint16_t)bits) ? bits : (uint16_t)bits;
+static bool is_repeatable(const struct decoded_instruction *decoded) {
+  return !decoded->has_target && !decoded->arm.is_cut_short;
 }
 
 static bool is_cut_short(const struct decoded_instruction *decoded) {
@@ -240,14 +237,12 @@ static void find_styles(const struct disassembler *disassembler, struct string t
   .bytes_per_line = WORD, .has_either_byte_order = true, .targets_follow_relocations = true,       \
   .options_help = options_help, .set_option = set_option, .print = print,                          \
   .find_styles = find_styles, .note_attribute = note_attribute, .enter_mode = enter_mode,          \
-  .enter_unmapped_code = enter_unmapped_code, .is_cut_short = is_cut_short
+  .enter_unmapped_code = enter_unmapped_code, .is_cut_short = is_cut_short,                        \
+  .is_repeatable = is_repeatable
 
 const struct instruction_set arm_instruction_set = {SHARED_MEMBERS, .bytes_per_group = WORD,
-                                                    .decode = decode_a32, .text_key = a32_text_key};
+                                                    .decode = decode_a32};
 
-static const struct instruction_set thumb_instruction_set = {SHARED_MEMBERS,
-                                                             .bytes_per_group = HALFWORD,
-                                                             .decode = decode_thumb,
-                                                             .text_key = thumb_text_key,
-                                                             .follow_blocks = follow_blocks,
-                                                             .find_state = find_state};
+static const struct instruction_set thumb_instruction_set = {
+    SHARED_MEMBERS,        .bytes_per_group = HALFWORD,    .decode = decode_thumb,
+    .length_bits = 0xf800, .follow_blocks = follow_blocks, .find_state = find_state};

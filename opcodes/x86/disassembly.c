@@ -81,12 +81,18 @@ static bool set_option(struct disassembler *disassembler, struct string option) 
   return false;
 }
 
+static bool is_repeatable(const struct decoded_instruction *decoded) {
+  return decoded->x86.is_repeatable;
+}
+
 const struct instruction_set x86_instruction_set = {
     .bytes_per_line = 7,
     .bytes_per_group = 1,
+    .length_bits = 0xffffff, /* REX, the opcode and ModRM. */
     .options_help = options_help,
     .set_option = set_option,
     .decode = x86_decode,
     .print = x86_print,
     .find_styles = x86_find_styles,
+    .is_repeatable = is_repeatable,
 };

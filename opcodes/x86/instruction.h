@@ -129,10 +129,11 @@ struct x86_instruction {
   /* From the decoder, for the printers. */
   uint16_t form;
   bool shows_suffix;
-  uint8_t hint;      /* The prefix that is shown as ",pt" or ",pn". */
-  bool misused_evex; /* EVEX asks for a broadcast or a rounding that the form does not have. */
-  bool misused_nf;   /* Likewise for {nf}. */
-  uint8_t rex2;      /* The second byte of a REX2 prefix. */
+  uint8_t hint;       /* The prefix that is shown as ",pt" or ",pn". */
+  bool misused_evex;  /* EVEX asks for a broadcast or a rounding that the form does not have. */
+  bool misused_nf;    /* Likewise for {nf}. */
+  uint8_t rex2;       /* The second byte of a REX2 prefix. */
+  bool is_repeatable; /* See the hook of that name in opcodes/disassembler.h. */
 
   /* The encoder takes them in the order in which the syntax writes them. The decoder gives them in
      Intel's order. */

@@ -6,7 +6,7 @@
 #include "support/memory.h"
 #include "support/parallel.h"
 
-enum { ZERO_SKIP_UNIT = 4, HEADING_COST_BYTES = 8, FEWEST_CACHED_TASKS = 4 };
+enum { ZERO_SKIP_UNIT = 4, HEADING_COST_BYTES = 8 };
 
 size_t skipped_zeros(struct span rest) {
   if (options.disassemble_zeros)
@@ -121,10 +121,7 @@ static void list_on_all_cores(struct disassembly *disassembly) {
   }
   if (disassembly->machine.set->follow_addresses && job.task_ends.count > 1)
     find_address_parts(&job);
-  if (disassembly->machine.set->text_key && job.task_ends.count >= FEWEST_CACHED_TASKS)
-    disassembly->line_caches = allocate_zeroed(parallel_thread_count(), sizeof(struct line_cache));
   parallel_write(disassembly->view->out, job.task_ends.count, run_task, &job);
-  free(disassembly->line_caches);
   free(job.parts);
   VECTOR_RELEASE(&job.task_ends);
 }

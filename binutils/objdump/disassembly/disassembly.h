@@ -4,7 +4,6 @@
 #define BINLITE_BINUTILS_OBJDUMP_DISASSEMBLY_DISASSEMBLY_H
 
 #include "binutils/objdump/disassembly/labels.h"
-#include "binutils/objdump/disassembly/line_cache.h"
 #include "binutils/objdump/disassembly/mapping.h"
 #include "binutils/objdump/disassembly/modes.h"
 #include "opcodes/disassembler.h"
@@ -41,8 +40,7 @@ struct disassembly {
   struct mode_runs *mode_runs;                   /* Likewise. */
   struct object_relocations dynamic_relocations; /* With -R, sorted. */
   struct VECTOR(struct stretch) stretches;
-  struct source_listing *source;  /* Null without -l or -S. */
-  struct line_cache *line_caches; /* One for each thread. Null for a short listing. */
+  struct source_listing *source; /* Null without -l or -S. */
 };
 
 /* Sets `machine` and `unmapped`. */

@@ -199,30 +199,27 @@ static const struct object_symbol *symbol_of_slot(struct object_relocations slot
   return NULL;
 }
 
-static struct label label_or_none(const struct label *label) {
-  return label ? *label : (struct label){0};
-}
-
-struct label label_for_target(const struct labels *labels, const struct object_section *section,
-                              uint64_t address) {
+const struct label *label_for_target(const struct labels *labels,
+                                     const struct object_section *section, uint64_t address,
+                                     struct label *slot) {
   struct label_list own = labels->by_section[section->index];
   /* Before a link, sections overlap, and only a section's own labels can name a place in it. */
   if (labels->object->flags & OBJECT_HAS_RELOCATIONS && address - section->address < section->size)
-    return label_or_none(nearest_label(own, address));
+    return nearest_label(own, address);
   const struct label *label = nearest_of_all(labels, address);
   if (!label || label->section == section)
-    return label_or_none(label);
+    return label;
   const struct label *end = VECTOR_END(&labels->all);
   if (own.count && label + 1 < end && label[1].address == label->address) {
     const struct label *rival = nearest_label(own, label->address);
     if (rival->address == label->address)
-      return *rival;
+      return rival;
   }
   const struct object_symbol *slot_symbol = symbol_of_slot(labels->slots, address);
   if (!slot_symbol || label->symbol->flags & OBJECT_SYMBOL_SYNTHETIC)
-    return *label;
+    return label;
   /* An undefined symbol has no address of its own, so it takes that of its GOT slot. */
-  struct label slot = label_of(slot_symbol);
-  slot.address = object_symbol_is_undefined(slot_symbol) ? address : slot_symbol->address;
+  *slot = label_of(slot_symbol);
+  slot->address = object_symbol_is_undefined(slot_symbol) ? address : slot_symbol->address;
   return slot;
 }

@@ -37,8 +37,10 @@ struct labels read_labels(const struct view *view, bool prepares);
    Null if LIST is empty. */
 const struct label *nearest_label(struct label_list list, uint64_t address);
 
-/* The label by which code in SECTION is shown to refer to ADDRESS. Its symbol may be null. */
-struct label label_for_target(const struct labels *labels, const struct object_section *section,
-                              uint64_t address);
+/* The label by which code in SECTION is shown to refer to ADDRESS, or null. One that names a slot
+   of the loader's is made in SLOT. */
+const struct label *label_for_target(const struct labels *labels,
+                                     const struct object_section *section, uint64_t address,
+                                     struct label *slot);
 
 #endif

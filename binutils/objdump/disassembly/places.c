@@ -101,7 +101,10 @@ struct place place_of_reference(const struct disassembly *disassembly,
       return place;
     }
   }
-  place.label = label_for_target(&disassembly->labels, code->section, place.address);
+  const struct label *label =
+      label_for_target(&disassembly->labels, code->section, place.address, &place.label);
+  if (label)
+    place.label = *label;
   return place;
 }
 
@@ -142,6 +145,26 @@ void write_target(struct writer *out, const struct disassembly *disassembly,
   }
   if (options.file_offsets)
     write_file_offset(out, place);
+}
+
+bool write_plain_target(struct writer *out, const struct disassembly *disassembly,
+                        const struct code_section *code, const struct line *line) {
+  uint64_t address = line->decoded.target;
+  if (code->target_relocations.count || line->decoded.text_after_target || options.all_symbols ||
+      options.file_offsets)
+    return false;
+  struct label slot;
+  const struct label *label = label_for_target(&disassembly->labels, code->section, address, &slot);
+  if (!label || !label->text.data || address < label->address)
+    return false;
+  uint64_t mask = low_bits(disassembly->object->address_bits);
+  char *to = writer_reserve(out, label->text.length + 3 * FORMAT_NUMBER_ROOM);
+  to = format_text(format_hex_column(to, address & mask, 0), " <");
+  to = format_bytes(to, label->text.data, label->text.length);
+  char *after_offset =
+      format_hex_column(format_text(to, "+0x"), (address - label->address) & mask, 0);
+  writer_commit(out, format_text(address > label->address ? after_offset : to, ">"));
+  return true;
 }
 
 void write_own_address(struct writer *out, const struct disassembly *disassembly,

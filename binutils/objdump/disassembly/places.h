@@ -21,6 +21,11 @@ static inline struct place place_in(const struct stretch *stretch, uint64_t addr
 struct place place_of_reference(const struct disassembly *disassembly,
                                 const struct code_section *code, const struct line *line);
 
+/* A faster write_target for the place that nearly any instruction refers to, in plain text. For any
+   other, it writes nothing and fails. */
+bool write_plain_target(struct writer *out, const struct disassembly *disassembly,
+                        const struct code_section *code, const struct line *line);
+
 /* Where a branch goes. Fails if a relocation sends it out of its section. */
 bool find_local_target(const struct code_section *code, const struct line *line, uint64_t *target);
 

@@ -1,10 +1,10 @@
 /* A disassembly as text. Each line has columns: the address, the jumps, the bytes and the
    instruction. Relocations follow the line that they apply to. */
 #include "binutils/objdump/disassembly/jumps.h"
+#include "binutils/objdump/disassembly/line_cache.h"
 #include "binutils/objdump/disassembly/places.h"
 #include "binutils/objdump/disassembly/source.h"
 #include "support/bits.h"
-#include "support/parallel.h"
 
 enum {
   WIDEST_ADDRESS = 16,
@@ -23,9 +23,9 @@ struct lister {
   struct writer *out;
   const struct disassembly *disassembly;
   const struct stretch *stretch;
-  struct jumps *jumps;      /* Null unless some are drawn. */
-  struct line_cache *cache; /* This thread's, or null. */
-  uint64_t usual_end;       /* See usual_lines_end. */
+  struct jumps *jumps; /* Null unless some are drawn. */
+  uint64_t usual_end;  /* See usual_lines_end. */
+  struct hex_counter *addresses;
   uint64_t address_mask;
   unsigned address_width;
   size_t line_bytes, group_bytes;
@@ -34,11 +34,9 @@ struct lister {
 
 static ALWAYS_INLINE char *format_short_address(char *to, const struct lister *lister,
                                                 uint64_t address) {
-  format_repeated(to, ' ', WIDEST_ADDRESS);
-  address &= lister->address_mask;
-  unsigned digits = hex_digit_count(address);
-  return format_text(format_hex_digits(to + lister->address_width - digits, address, digits),
-                     ":\t");
+  to = format_counted_hex(to, lister->addresses, address & lister->address_mask,
+                          lister->address_width);
+  return format_text(to, ":\t");
 }
 
 static void write_margin(const struct lister *lister, uint64_t address) {
@@ -216,31 +214,57 @@ static ALWAYS_INLINE char *format_usual_bytes(char *to, const struct lister *lis
   return format_text(to + lister->line_bytes * COLUMN_OF_BYTE, "\t");
 }
 
-/* A faster write_line, for nearly every line of nearly every listing. Unless CACHED is null, the
+static ALWAYS_INLINE void write_usual_target(const struct lister *lister, const struct line *line) {
+  if (!write_plain_target(lister->out, lister->disassembly, lister->stretch->code, line))
+    write_instruction_target(lister, line, NULL);
+}
+
+/* A faster write_line, for nearly every line of nearly every listing. Unless KEEPER is null, the
    text is also kept there. */
 static ALWAYS_INLINE void write_usual_line(const struct lister *lister, const struct line *line,
-                                           struct cached_line *cached) {
+                                           const struct machine_lines *keeper) {
   char *text =
       format_short_address(writer_reserve(lister->out, USUAL_LINE_ROOM), lister, line->address);
   char *to = options.raw_bytes == RAW_BYTES_SHOWN ? format_usual_bytes(text, lister, line) : text;
   to = disassembler_print(&lister->disassembly->machine, &line->decoded, to);
   writer_commit(lister->out, to);
-  if (line->decoded.has_target) {
-    write_instruction_target(lister, line, NULL);
-  } else if (cached && to - text <= CACHED_TEXT_ROOM) {
-    cached->machine = line->machine;
-    cached->key = line->machine->set->text_key(line->bytes.data);
-    cached->instruction_size = (uint8_t)line->bytes.size;
-    cached->text_length = (uint8_t)(to - text);
-    memcpy(cached->text, text, CACHED_TEXT_ROOM);
-  }
+  if (keeper)
+    keep_line(keeper, line, string_between(text, to));
+  if (line->decoded.has_target)
+    write_usual_target(lister, line);
 }
 
-static ALWAYS_INLINE void write_cached_line(const struct lister *lister, uint64_t address,
-                                            const struct cached_line *cached) {
-  char *to = format_short_address(writer_reserve(lister->out, USUAL_LINE_ROOM), lister, address);
+/* Whether the line at OFFSET may be in the cache. Turns LINES to the machine of the line. */
+static ALWAYS_INLINE bool can_cache(const struct lister *lister, struct machine_lines *lines,
+                                    uint64_t offset, const struct line *line) {
+  if (line->kind != LINE_INSTRUCTION || offset >= lister->usual_end)
+    return false;
+  if (UNLIKELY(line->machine != lines->machine))
+    *lines = lines_of_machine(lines->cache, line->machine);
+  return lines->number;
+}
+
+/* Writes LINE, which has not been decoded, and sets its size. Fails if it is not in the cache. */
+static ALWAYS_INLINE bool write_cached_line(const struct lister *lister,
+                                            const struct machine_lines *lines, uint64_t offset,
+                                            struct line *line) {
+  unsigned length;
+  const struct cached_line *cached = find_cached_line(lines, line->bytes.data, &length);
+  if (!cached || length > line->bytes.size)
+    return false;
+  line->bytes.size = length;
+  char *to =
+      format_short_address(writer_reserve(lister->out, USUAL_LINE_ROOM), lister, line->address);
   memcpy(to, cached->text, CACHED_TEXT_ROOM);
   writer_commit(lister->out, to + cached->text_length);
+  if (cached->has_target) {
+    if (offset + length < lister->usual_end)
+      prefetch_line(lines, line->bytes.data + length);
+    line->decoded.target = line->address + (uint64_t)(int64_t)cached->target_distance;
+    line->decoded.text_after_target = NULL;
+    write_usual_target(lister, line);
+  }
+  return true;
 }
 
 /* The offset before which write_usual_line may serve, since all that it reads is there. */
@@ -312,22 +336,17 @@ static ALWAYS_INLINE bool is_usual(const struct lister *lister, uint64_t offset,
 /* Writes the line at OFFSET without its line break, and fills in LINE's kind and bytes. Fails if it
    is an instruction that the block's end cuts short. */
 static ALWAYS_INLINE bool write_next_line(const struct lister *lister, struct line_reader *reader,
-                                          uint64_t offset, struct line *line) {
+                                          struct machine_lines *lines, uint64_t offset,
+                                          struct line *line) {
   const struct stretch *stretch = lister->stretch;
-  struct cached_line *cached = NULL;
   classify_line(stretch, offset, line);
-  if (lister->cache && !reader->state && line->kind == LINE_INSTRUCTION &&
-      line->bytes.size >= WORD_BYTES) {
-    uint32_t key = line->machine->set->text_key(line->bytes.data);
-    cached = line_cache_slot(lister->cache, key);
-    if (cached->key == key && cached->machine == line->machine) {
-      write_cached_line(lister, line->address, cached);
-      line->bytes.size = cached->instruction_size;
-      return true;
-    }
-  }
+  bool may_cache = !reader->state && can_cache(lister, lines, offset, line);
+  if (may_cache && write_cached_line(lister, lines, offset, line))
+    return true;
   decode_next_line(reader, line);
   uint64_t end = offset + line->bytes.size;
+  if (may_cache && end < lister->usual_end)
+    prefetch_line(lines, line->bytes.data + line->bytes.size);
   if (UNLIKELY(line->kind == LINE_ZEROS)) {
     write_skip(lister, end, line->bytes.size);
     return true;
@@ -338,8 +357,9 @@ static ALWAYS_INLINE bool write_next_line(const struct lister *lister, struct li
   }
   if (UNLIKELY(lister->disassembly->source))
     write_source(lister->out, lister->disassembly->source, stretch->code->section, offset);
+  may_cache &= !reader->state; /* Not a line that opens a conditional block. */
   if (LIKELY(is_usual(lister, offset, line)))
-    write_usual_line(lister, line, reader->state ? NULL : cached); /* Not one that opens a block. */
+    write_usual_line(lister, line, may_cache ? lines : NULL);
   else
     write_line(lister, line);
   return true;
@@ -350,9 +370,12 @@ static void write_lines(const struct lister *lister, struct address_parts *parts
   const struct code_section *code = stretch->code;
   struct pending_relocations pending = relocations_from(code, stretch->start);
   struct line_reader reader = start_reading(stretch, parts);
+  struct machine_lines lines = {0};
+  if (lister->usual_end && !lister->disassembly->source)
+    lines.cache = line_cache_for(stretch->stop - stretch->start);
   for (uint64_t offset = stretch->start, end; offset < stretch->stop; offset = end) {
     struct line line;
-    if (!write_next_line(lister, &reader, offset, &line))
+    if (!write_next_line(lister, &reader, &lines, offset, &line))
       return;
     end = offset + line.bytes.size;
     const struct object_relocation *relocation = take_relocation(&pending, code, end);
@@ -392,6 +415,7 @@ void write_stretch(struct writer *out, const struct disassembly *disassembly,
       .disassembly = disassembly,
       .stretch = stretch,
       .jumps = options.draw_jumps ? find_jumps(stretch) : NULL,
+      .addresses = &(struct hex_counter){0},
       .address_mask = low_bits(4 * stretch->code->address_width),
       .address_width = stretch->code->address_width,
       .line_bytes = options.bytes_per_line ? options.bytes_per_line : usual_bytes,
@@ -401,8 +425,6 @@ void write_stretch(struct writer *out, const struct disassembly *disassembly,
           options.byte_order ? options.byte_order == ORDER_BIG : disassembly->object->big_endian,
   };
   lister.usual_end = usual_lines_end(&lister);
-  if (disassembly->line_caches && lister.usual_end)
-    lister.cache = &disassembly->line_caches[parallel_thread_index()];
   write_headings(out, disassembly, stretch);
   write_lines(&lister, parts);
   if (lister.jumps)

@@ -220,6 +220,16 @@ static void decode_first_byte(struct decoder *decoder, size_t size) {
     add_shown_prefix(instruction, word);
 }
 
+/* An invalid operand ends the instruction early, although its text shows bytes that follow. */
+static bool is_sound_vector_form(const struct decoder *decoder) {
+  const struct x86_instruction *instruction = &decoder->decoded->x86;
+  bool is_sound = decoder->scheme != X86_LEGACY && instruction->form >= X86_FIRST_REAL_FORM;
+  for (unsigned i = 0; is_sound && i < instruction->operand_count; i++)
+    is_sound = instruction->operands[i].kind != X86_INVALID &&
+               instruction->operands[i].kind != X86_INVALID_ADDRESS;
+  return is_sound;
+}
+
 void x86_decode_fully(const struct disassembler *disassembler, struct span code, uint64_t address,
                       struct decoded_instruction *decoded) {
   uint8_t padded[READ_ROOM];
@@ -244,4 +254,7 @@ void x86_decode_fully(const struct disassembler *disassembler, struct span code,
     decode_first_byte(&decoder, code.size);
   else if (UNLIKELY(decoded->length > X86_MAX_LENGTH))
     x86_reject(&decoder, decoder.start + X86_MAX_LENGTH);
+  else
+    decoded->x86.is_repeatable =
+        bytes_read == decoded->length && !decoded->has_target && is_sound_vector_form(&decoder);
 }

@@ -4,6 +4,10 @@
 #include "opcodes/x86/decoder/decoder.h"
 #include "opcodes/x86/tables.h"
 
+/* The most that it reads: two prefixes, two bytes of opcode, an address of six bytes, and eight at
+   each of two immediates that are at most two apart. */
+enum { SHORTCUT_READ_ROOM = 20 };
+
 struct shortcut {
   const uint8_t *at;
   unsigned rex, opcode, modrm;
@@ -133,6 +137,7 @@ static ALWAYS_INLINE bool decode_by_shortcut(const struct x86_dialect *dialect,
   instruction->shows_suffix = dialect->syntax == X86_ATT && form->text & suffix_rules &&
                               !(form->text & X86_SUFFIX_IF_PREFIXED);
   instruction->form = (uint16_t)index;
+  instruction->is_repeatable = is_64_bit || !decoded->has_target; /* A 32-bit target may wrap. */
   decoded->length = (unsigned)(shortcut.at - start);
   decoded->target += address + decoded->length;
   if (!is_64_bit)
@@ -140,23 +145,24 @@ static ALWAYS_INLINE bool decode_by_shortcut(const struct x86_dialect *dialect,
   return !shortcut.unused_rex;
 }
 
-static NEVER_INLINE void decode_outside_64_bits(const struct disassembler *disassembler,
-                                                struct span code, uint64_t address,
+static NEVER_INLINE bool decode_outside_64_bits(const struct x86_dialect *dialect,
+                                                const uint8_t *start, uint64_t address,
                                                 struct decoded_instruction *decoded) {
-  const struct x86_dialect *dialect = &disassembler->x86;
-  bool is_usual = dialect->mode == 32 && dialect->address_bits == 32 && dialect->data_bits == 32 &&
-                  !dialect->always_suffix;
-  if (!is_usual || code.size < READ_ROOM ||
-      !decode_by_shortcut(dialect, code.data, address, decoded, false))
-    x86_decode_fully(disassembler, code, address, decoded);
+  return dialect->mode == 32 && dialect->address_bits == 32 &&
+         decode_by_shortcut(dialect, start, address, decoded, false);
 }
 
 void x86_decode(const struct disassembler *disassembler, struct span code, uint64_t address,
                 struct decoded_instruction *decoded) {
   const struct x86_dialect *dialect = &disassembler->x86;
-  if (dialect->address_bits != 64)
-    decode_outside_64_bits(disassembler, code, address, decoded);
-  else if (dialect->data_bits != 32 || dialect->always_suffix || code.size < READ_ROOM ||
-           !decode_by_shortcut(dialect, code.data, address, decoded, true))
+  uint8_t padded[SHORTCUT_READ_ROOM];
+  const uint8_t *start = code.data;
+  if (UNLIKELY(code.size < sizeof padded))
+    start = memcpy(memset(padded, 0, sizeof padded), code.data, code.size);
+  bool is_decoded =
+      dialect->data_bits == 32 && !dialect->always_suffix &&
+      (dialect->address_bits == 64 ? decode_by_shortcut(dialect, start, address, decoded, true)
+                                   : decode_outside_64_bits(dialect, start, address, decoded));
+  if (!is_decoded || decoded->length > code.size)
     x86_decode_fully(disassembler, code, address, decoded);
 }
