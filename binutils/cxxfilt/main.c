@@ -4,13 +4,14 @@
 #include "support/buffer.h"
 #include "support/byte_class.h"
 #include "support/diagnostics.h"
+#include "support/input_file.h"
 #include "support/parallel.h"
 #include "support/program.h"
 
 #include <errno.h>
 #include <unistd.h>
 
-enum { READ_SIZE = 2 << 20, TASK_SIZE = 32 << 10 };
+enum { READ_SIZE = 2 << 20, MAPPED_PART_SIZE = 16 << 20, TASK_SIZE = 32 << 10 };
 
 static bool strip_underscore;
 
@@ -145,17 +146,42 @@ static void filter_task(void *context, size_t index, struct writer *out) {
   writer_release(&scratch);
 }
 
+static void filter_text(struct string text) {
+  parallel_write(standard_output(), (text.length + TASK_SIZE - 1) / TASK_SIZE, filter_task, &text);
+}
+
+/* To read a file would be to copy it, on one core. Fails if standard input is no large file. */
+static bool filter_mapped_input(void) {
+  struct stat status;
+  struct input_file file;
+  if (fstat(STDIN_FILENO, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size < READ_SIZE ||
+      lseek(STDIN_FILENO, 0, SEEK_CUR) != 0)
+    return false;
+  struct error error;
+  if (!input_open(&file, NULL, &error))
+    fatal("standard input: %s", error.message);
+  const char *end = (const char *)file.bytes.data + file.bytes.size;
+  for (const char *pos = (const char *)file.bytes.data; pos < end;) {
+    struct string part =
+        string_between(pos, word_end(pos + min_u64(MAPPED_PART_SIZE, (size_t)(end - pos)), end));
+    filter_text(part);
+    input_drop_part(&file, (struct span){(const uint8_t *)pos, part.length});
+    pos += part.length;
+  }
+  lseek(STDIN_FILENO, (off_t)file.bytes.size, SEEK_SET);
+  input_close(&file);
+  return true;
+}
+
 static void filter_front(struct buffer *pending, size_t length) {
-  struct string text = {(const char *)pending->data, length};
-  parallel_write(standard_output(), (length + TASK_SIZE - 1) / TASK_SIZE, filter_task, &text);
+  filter_text((struct string){(const char *)pending->data, length});
   pending->size -= length;
   memmove(pending->data, pending->data + length, pending->size);
 }
 
 /* A caller may wait for each answer, so all but an unfinished word is written before each read. */
-static void filter_standard_input(void) {
+static void filter_stream(void) {
   struct buffer pending = {0};
-  classify_characters();
   for (;;) {
     ssize_t got = read(STDIN_FILENO, buffer_reserve(&pending, READ_SIZE), READ_SIZE);
     if (got < 0 && errno == EINTR)
@@ -186,7 +212,10 @@ int main(int argc, char **argv) {
     write_word(standard_output(), string_of(names.items[i]), &scratch);
     write_char(standard_output(), '\n');
   }
-  if (!names.count)
-    filter_standard_input();
+  if (!names.count) {
+    classify_characters();
+    if (!filter_mapped_input())
+      filter_stream();
+  }
   return program_finish();
 }

@@ -9,6 +9,7 @@
 
 /* The densest names, lists of builtin types, need two nodes for each byte. */
 enum { NODES_PER_BYTE = 2, SPARE_NODES = 64 };
+enum { JOINED_NAMES_ROOM = 4 << 10 };
 
 /* What a name of CAPACITY bytes needs. */
 struct workspace {
@@ -52,27 +53,29 @@ static void decode(struct attempt *attempt, void *context) {
   require(attempt, parser->pos == parser->end || attempt->options->no_parameters);
   parser->met_ambiguous_scope = false;
   require(attempt, !parser->met_outer_parameter || parser->met_new_syntax);
-  struct printer printer = {.attempt = attempt, .pool = parser->pool};
+  struct printer printer = {.attempt = attempt, .pool = &parser->pool};
   print(&printer, tree);
 }
 
-static bool decode_in(struct workspace space, struct writer *out, struct string name,
-                      const struct demangle_options *options) {
+static ALWAYS_INLINE bool decode_in(struct workspace space, struct writer *out, struct string name,
+                                    const struct demangle_options *options) {
+  char joined[JOINED_NAMES_ROOM + WORD_PADDING];
   memset(format_bytes(space.text, name.data, name.length), 0, WORD_PADDING);
-  const struct parser start = {
-      .pos = space.text,
-      .end = space.text + name.length,
-      .pool = {space.nodes, space.nodes + space.capacity * NODES_PER_BYTE + SPARE_NODES},
-      .substitutions = space.substitutions,
-      .substitution_capacity = space.capacity};
-  struct parser parser = start;
-  if (attempt_decoding(out, options, decode, &parser))
-    return true;
-  if (!parser.met_ambiguous_scope)
-    return false;
-  parser = start;
-  parser.old_scope_syntax = true;
-  return attempt_decoding(out, options, decode, &parser);
+  for (bool old_scope_syntax = false;; old_scope_syntax = true) {
+    struct parser parser = {
+        .pos = space.text,
+        .end = space.text + name.length,
+        .pool = {space.nodes, space.nodes + space.capacity * NODES_PER_BYTE + SPARE_NODES},
+        .substitutions = space.substitutions,
+        .substitution_capacity = space.capacity,
+        .joined = joined,
+        .joined_end = joined + JOINED_NAMES_ROOM,
+        .old_scope_syntax = old_scope_syntax};
+    if (attempt_decoding(out, options, decode, &parser))
+      return true;
+    if (old_scope_syntax || !parser.met_ambiguous_scope)
+      return false;
+  }
 }
 
 static bool decode_on_stack(struct writer *out, struct string name,

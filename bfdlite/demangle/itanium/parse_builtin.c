@@ -6,43 +6,47 @@ enum { LONGEST_BUILTIN = 18 };
 /* A literal's pattern has the type as $1 and the value as $2. Without one, it is a cast. */
 struct builtin {
   char spelling[LONGEST_BUILTIN + WORD_PADDING];
+  uint8_t length;
   const char *literal;
 };
+
+#define BUILTIN(spelling, literal)                                                                 \
+  { spelling, sizeof(spelling) - 1, literal }
 
 /* A floating-point value is the hex digits of its representation. */
 static const char float_literal[] = "($1)[$2]";
 
 static const struct builtin plain_builtins['z' - 'a' + 1] = {
-    ['a' - 'a'] = {"signed char", NULL},
-    ['b' - 'a'] = {"bool", NULL},
-    ['c' - 'a'] = {"char", NULL},
-    ['d' - 'a'] = {"double", float_literal},
-    ['e' - 'a'] = {"long double", float_literal},
-    ['f' - 'a'] = {"float", float_literal},
-    ['g' - 'a'] = {"__float128", float_literal},
-    ['h' - 'a'] = {"unsigned char", NULL},
-    ['i' - 'a'] = {"int", "$2"},
-    ['j' - 'a'] = {"unsigned int", "$2u"},
-    ['l' - 'a'] = {"long", "$2l"},
-    ['m' - 'a'] = {"unsigned long", "$2ul"},
-    ['n' - 'a'] = {"__int128", NULL},
-    ['o' - 'a'] = {"unsigned __int128", NULL},
-    ['s' - 'a'] = {"short", NULL},
-    ['t' - 'a'] = {"unsigned short", NULL},
-    ['v' - 'a'] = {"void", NULL},
-    ['w' - 'a'] = {"wchar_t", NULL},
-    ['x' - 'a'] = {"long long", "$2ll"},
-    ['y' - 'a'] = {"unsigned long long", "$2ull"},
-    ['z' - 'a'] = {"...", NULL},
+    ['a' - 'a'] = BUILTIN("signed char", NULL),
+    ['b' - 'a'] = BUILTIN("bool", NULL),
+    ['c' - 'a'] = BUILTIN("char", NULL),
+    ['d' - 'a'] = BUILTIN("double", float_literal),
+    ['e' - 'a'] = BUILTIN("long double", float_literal),
+    ['f' - 'a'] = BUILTIN("float", float_literal),
+    ['g' - 'a'] = BUILTIN("__float128", float_literal),
+    ['h' - 'a'] = BUILTIN("unsigned char", NULL),
+    ['i' - 'a'] = BUILTIN("int", "$2"),
+    ['j' - 'a'] = BUILTIN("unsigned int", "$2u"),
+    ['l' - 'a'] = BUILTIN("long", "$2l"),
+    ['m' - 'a'] = BUILTIN("unsigned long", "$2ul"),
+    ['n' - 'a'] = BUILTIN("__int128", NULL),
+    ['o' - 'a'] = BUILTIN("unsigned __int128", NULL),
+    ['s' - 'a'] = BUILTIN("short", NULL),
+    ['t' - 'a'] = BUILTIN("unsigned short", NULL),
+    ['v' - 'a'] = BUILTIN("void", NULL),
+    ['w' - 'a'] = BUILTIN("wchar_t", NULL),
+    ['x' - 'a'] = BUILTIN("long long", "$2ll"),
+    ['y' - 'a'] = BUILTIN("unsigned long long", "$2ull"),
+    ['z' - 'a'] = BUILTIN("...", NULL),
 };
 
 /* Those whose letter follows a D. */
 static const struct builtin prefixed_builtins['z' - 'a' + 1] = {
-    ['a' - 'a'] = {"auto", NULL},      ['c' - 'a'] = {"decltype(auto)", NULL},
-    ['d' - 'a'] = {"decimal64", NULL}, ['e' - 'a'] = {"decimal128", NULL},
-    ['f' - 'a'] = {"decimal32", NULL}, ['h' - 'a'] = {"half", float_literal},
-    ['i' - 'a'] = {"char32_t", NULL},  ['n' - 'a'] = {"decltype(nullptr)", NULL},
-    ['s' - 'a'] = {"char16_t", NULL},  ['u' - 'a'] = {"char8_t", NULL},
+    ['a' - 'a'] = BUILTIN("auto", NULL),      ['c' - 'a'] = BUILTIN("decltype(auto)", NULL),
+    ['d' - 'a'] = BUILTIN("decimal64", NULL), ['e' - 'a'] = BUILTIN("decimal128", NULL),
+    ['f' - 'a'] = BUILTIN("decimal32", NULL), ['h' - 'a'] = BUILTIN("half", float_literal),
+    ['i' - 'a'] = BUILTIN("char32_t", NULL),  ['n' - 'a'] = BUILTIN("decltype(nullptr)", NULL),
+    ['s' - 'a'] = BUILTIN("char16_t", NULL),  ['u' - 'a'] = BUILTIN("char8_t", NULL),
 };
 
 static const struct builtin *builtin_at(const char *code) {
@@ -70,7 +74,7 @@ struct node *itanium_builtin_type(struct parser *parser) {
   bool is_placeholder = next_is(parser, "Da") || next_is(parser, "Dc");
   parser->pos += peek(parser) == 'D' ? 2 : 1;
   return make_numbered(parser, is_placeholder ? NODE_IDENTIFIER : NODE_BUILTIN, builtin->spelling,
-                       strlen(builtin->spelling));
+                       builtin->length);
 }
 
 static struct node *literal_value(struct parser *parser) {

@@ -32,7 +32,7 @@ static struct node *scoped_name(struct parser *parser) {
 /* The address of a plain member function is shown without its parameters. */
 static struct node *address_operand(struct parser *parser) {
   struct node *operand = itanium_expression(parser);
-  bool is_member = operand->kind == NODE_FUNCTION && operand->left->kind == NODE_SCOPED &&
+  bool is_member = operand->kind == NODE_FUNCTION && is_scoped(operand->left) &&
                    operand->right->kind == NODE_FUNCTION_TYPE;
   return is_member ? operand->left : operand;
 }

@@ -28,7 +28,7 @@ static struct node *abbreviation(struct parser *parser, bool in_prefix) {
   while (row->code != code)
     require(parser->attempt, ++row < abbreviations + COUNT_OF(abbreviations));
   if (*row->class_name)
-    parser->class_name = make_word(parser, row->class_name);
+    parser->class_name = string_of(row->class_name);
   /* `std::string::basic_string()` would not read as a constructor. */
   bool has_structor = in_prefix && (peek(parser) == 'C' || peek(parser) == 'D');
   bool in_full = has_structor || parser->attempt->options->verbose;
@@ -36,20 +36,30 @@ static struct node *abbreviation(struct parser *parser, bool in_prefix) {
   return peek(parser) == 'B' ? add_substitution(parser, itanium_abi_tags(parser, name)) : name;
 }
 
+static ALWAYS_INLINE unsigned sequence_digit(char code) {
+  return (unsigned)code - (code > '9' ? 'A' - 10 : '0');
+}
+
+/* [<seq-id>] _, where `_` is 0, `0_` is 1, and so on in base 36. Most have no digit or one, and
+   those two are told apart without a branch. */
+static ALWAYS_INLINE size_t sequence_number(struct parser *parser) {
+  size_t has_digit = (size_t)is_digit(peek(parser)) + is_upper(peek(parser));
+  size_t value = sequence_digit(peek(parser)) * has_digit;
+  for (parser->pos += has_digit; UNLIKELY(peek(parser) != '_'); parser->pos++) {
+    require(parser->attempt, (is_digit(peek(parser)) || is_upper(peek(parser))) &&
+                                 value < parser->substitution_count);
+    value = value * 36 + sequence_digit(peek(parser));
+  }
+  parser->pos++;
+  return value + has_digit;
+}
+
 /* <substitution> ::= S [<seq-id>] _ | St | Sa | Sb | Ss | Si | So | Sd */
 static struct node *itanium_substitution(struct parser *parser, bool in_prefix) {
   expect(parser, 'S');
   if (is_lower(peek(parser)))
     return abbreviation(parser, in_prefix);
-  size_t index = 0;
-  if (peek(parser) != '_') {
-    while (is_digit(peek(parser)) || is_upper(peek(parser))) {
-      index = index * 36 + digit_value(*parser->pos++);
-      require(parser->attempt, index < parser->substitution_count);
-    }
-    index++;
-  }
-  expect(parser, '_');
+  size_t index = sequence_number(parser);
   require(parser->attempt, index < parser->substitution_count);
   return parser->substitutions[index];
 }

@@ -1,14 +1,25 @@
 /* Types, and template parameters and arguments. */
 #include "bfdlite/demangle/itanium/parser.h"
 
+static const char const_sign[SIGN_ROOM] = " const", pointer_sign[SIGN_ROOM] = "*",
+                  lvalue_sign[SIGN_ROOM] = "&", rvalue_sign[SIGN_ROOM] = "&&";
+
+/* The commonest parts of declarators are printed by a copy, and not as patterns. */
+static ALWAYS_INLINE struct node *make_sign(struct parser *parser, enum node_kind kind,
+                                            const char *sign, struct node *type) {
+  struct node *node = make(parser, kind, sign, type, NULL);
+  node->number = (uint32_t)strlen(sign);
+  return node;
+}
+
 /* Null if no qualifier is next. */
 static struct node *qualifier(struct parser *parser) {
+  if (accept(parser, 'K'))
+    return make_sign(parser, NODE_CV_QUALIFIER, const_sign, NULL);
   const char *pattern = NULL;
   struct node *operand = NULL;
   enum node_kind kind = peek(parser) == 'D' ? NODE_FUNCTION_QUALIFIER : NODE_CV_QUALIFIER;
-  if (accept(parser, 'K')) {
-    pattern = " const";
-  } else if (accept(parser, 'V')) {
+  if (accept(parser, 'V')) {
     pattern = " volatile";
   } else if (accept(parser, 'r')) {
     pattern = " restrict";
@@ -198,11 +209,11 @@ static struct node *vendor_type(struct parser *parser) {
 static struct node *compound_type(struct parser *parser) {
   switch (take(parser)) {
   case 'P':
-    return modified_type(parser, NODE_POINTER, "*", NULL);
+    return make_sign(parser, NODE_POINTER, pointer_sign, itanium_type(parser));
   case 'R':
-    return modified_type(parser, NODE_LVALUE_REFERENCE, "&", NULL);
+    return make_sign(parser, NODE_LVALUE_REFERENCE, lvalue_sign, itanium_type(parser));
   case 'O':
-    return modified_type(parser, NODE_RVALUE_REFERENCE, "&&", NULL);
+    return make_sign(parser, NODE_RVALUE_REFERENCE, rvalue_sign, itanium_type(parser));
   case 'C':
     return modified_type(parser, NODE_TYPE_SUFFIX, " _Complex", NULL);
   case 'G':
@@ -269,7 +280,7 @@ struct node *itanium_template_argument(struct parser *parser) {
 }
 
 struct node *itanium_argument_list(struct parser *parser) {
-  struct node *class_name = parser->class_name;
+  struct string class_name = parser->class_name;
   descend(parser->attempt);
   struct list_builder list = list_start(parser);
   while (peek(parser) != 'E' && peek(parser) != 'Q')

@@ -1,31 +1,45 @@
 /* Single components of a name: identifiers, operators, constructors, lambdas and modules. */
 #include "bfdlite/demangle/itanium/operators.h"
 
-static bool names_anonymous_namespace(struct string name) {
+static ALWAYS_INLINE bool names_anonymous_namespace(struct string name) {
   return name.data[0] == '_' && name.length >= 10 && string_starts_with(name, "_GLOBAL_") &&
          is_one_of(name.data[8], "._$") && name.data[9] == 'N';
 }
 
+/* take_number, without the branch between one digit and two that could not be predicted. */
+static ALWAYS_INLINE uint32_t take_length(struct parser *parser) {
+  const char *at = parser->pos;
+  uint32_t has_two = is_digit(at[1]);
+  if (UNLIKELY(!is_digit(at[0]) || is_digit(at[1 + has_two])))
+    return take_number(parser);
+  parser->pos += 1 + has_two;
+  return has_two * 10 * (uint32_t)(at[0] - '0') + (uint32_t)(at[has_two] - '0');
+}
+
 /* <source-name> ::= <length> <identifier> */
-static ALWAYS_INLINE struct node *source_name(struct parser *parser) {
+static ALWAYS_INLINE struct string source_name(struct parser *parser) {
   static const char anonymous[22 + WORD_PADDING] = "(anonymous namespace)";
-  uint32_t length = take_number(parser);
+  uint32_t length = take_length(parser);
   require(parser->attempt, length && length <= (size_t)(parser->end - parser->pos));
   struct string name = {parser->pos, length};
   parser->pos += length;
-  if (names_anonymous_namespace(name))
+  if (UNLIKELY(names_anonymous_namespace(name)))
     name = string_of(anonymous);
-  parser->class_name = make_numbered(parser, NODE_IDENTIFIER, name.data, name.length);
-  return parser->class_name;
+  parser->class_name = name;
+  return name;
+}
+
+static ALWAYS_INLINE struct node *make_name(struct parser *parser, struct string name) {
+  return make_numbered(parser, NODE_IDENTIFIER, name.data, name.length);
 }
 
 struct node *itanium_source_name(struct parser *parser) {
-  return source_name(parser);
+  return make_name(parser, source_name(parser));
 }
 
 /* <abi-tags> ::= (B <source-name>)* */
 struct node *itanium_abi_tags(struct parser *parser, struct node *name) {
-  struct node *class_name = parser->class_name;
+  struct string class_name = parser->class_name;
   while (accept(parser, 'B'))
     name = make(parser, NODE_ABI_TAG, "$1[abi:$2]", name, itanium_source_name(parser));
   parser->class_name = class_name;
@@ -60,8 +74,9 @@ static struct node *structor_name(struct parser *parser) {
   require(parser->attempt, is_one_of(take(parser), constructs ? "12345" : "01245"));
   if (inherits)
     itanium_type(parser);
-  require(parser->attempt, parser->class_name);
-  return make(parser, NODE_STRUCTOR, constructs ? "$1" : "~$1", parser->class_name, NULL);
+  require(parser->attempt, parser->class_name.length);
+  return make(parser, NODE_STRUCTOR, constructs ? "$1" : "~$1",
+              make_name(parser, parser->class_name), NULL);
 }
 
 static struct node *conversion_name(struct parser *parser) {
@@ -139,12 +154,32 @@ static NEVER_INLINE struct node *any_name(struct parser *parser, struct node *sc
   return name;
 }
 
+/* SCOPE::NAME. Where the scope is plain text too, the two become one identifier, which is printed
+   with one copy however often it is substituted. */
+static ALWAYS_INLINE struct node *join_names(struct parser *parser, struct node *scope,
+                                             struct string name) {
+  size_t length = scope->number + strlen("::") + name.length;
+  char *to = parser->joined;
+  if (scope->kind > NODE_BUILTIN || length > (size_t)(parser->joined_end - to))
+    return make(parser, NODE_SCOPED, NULL, scope, make_name(parser, name));
+  bool was_joined_last = scope->kind == NODE_JOINED_NAME && scope->text + scope->number == to;
+  if (!was_joined_last)
+    to = format_word(to, (struct string){scope->text, scope->number});
+  parser->joined = format_word(format_text(to, "::"), name);
+  return make_numbered(parser, NODE_JOINED_NAME, parser->joined - length, length);
+}
+
 /* Nearly every component is a plain identifier, which takes the short way. */
 struct node *itanium_unqualified_name(struct parser *parser, struct node *scope,
                                       struct node *module) {
-  bool is_plain = is_digit(peek(parser)) && !module;
-  struct node *name = is_plain ? source_name(parser) : any_name(parser, scope, module);
-  if (is_plain && UNLIKELY(peek(parser) == 'B'))
-    name = itanium_abi_tags(parser, name);
+  struct node *name;
+  if (is_digit(peek(parser)) && !module) {
+    struct string text = source_name(parser);
+    if (LIKELY(peek(parser) != 'B'))
+      return scope ? join_names(parser, scope, text) : make_name(parser, text);
+    name = itanium_abi_tags(parser, make_name(parser, text));
+  } else {
+    name = any_name(parser, scope, module);
+  }
   return scope ? make(parser, NODE_SCOPED, NULL, scope, name) : name;
 }

@@ -2,8 +2,8 @@
 #include "bfdlite/demangle/itanium/printer.h"
 
 void itanium_print_operand(struct printer *printer, struct node *node) {
-  bool simple = node->kind == NODE_IDENTIFIER || node->kind == NODE_SCOPED ||
-                node->kind == NODE_SIMPLE_OPERAND;
+  bool simple =
+      node->kind == NODE_IDENTIFIER || is_scoped(node) || node->kind == NODE_SIMPLE_OPERAND;
   if (!simple)
     emit_char(printer->attempt, '(');
   print(printer, node);
@@ -59,15 +59,8 @@ static void print_list(struct printer *printer, struct node *list) {
 
 static void print_scoped(struct printer *printer, struct node *node) {
   print(printer, node->left);
-  const struct node *word = node->right;
-  if (word->kind <= NODE_BUILTIN && word->number <= WORD_PADDING) {
-    char *to = format_text(emit_room(printer->attempt, strlen("::") + WORD_PADDING), "::");
-    memcpy(to, word->text, WORD_PADDING);
-    printer->attempt->pos = to + word->number;
-  } else {
-    emit(printer->attempt, "::");
-    print(printer, node->right);
-  }
+  emit(printer->attempt, "::");
+  print(printer, node->right);
 }
 
 static void print_declaration(struct printer *printer, struct node *parameter) {

@@ -8,13 +8,17 @@ static bool is_reference(const struct node *node) {
   return node->kind == NODE_LVALUE_REFERENCE || node->kind == NODE_RVALUE_REFERENCE;
 }
 
-static void print_part(struct printer *printer, struct node *part) {
-  if (part->kind == NODE_MEMBER_POINTER && last_character(printer) != '(')
-    emit_char(printer->attempt, ' ');
-  if (part->kind >= NODE_CV_QUALIFIER && part->kind <= NODE_VECTOR)
-    itanium_print_pattern(printer, part);
-  else
+static ALWAYS_INLINE void print_part(struct printer *printer, struct node *part) {
+  if (part->kind < NODE_CV_QUALIFIER || part->kind > NODE_VECTOR) {
     print(printer, part);
+  } else if (LIKELY(part->number)) {
+    memcpy(emit_room(printer->attempt, SIGN_ROOM), part->text, SIGN_ROOM);
+    printer->attempt->pos += part->number;
+  } else {
+    if (part->kind == NODE_MEMBER_POINTER && last_character(printer) != '(')
+      emit_char(printer->attempt, ' ');
+    itanium_print_pattern(printer, part);
+  }
 }
 
 /* Prints what is left of CHAIN. Function qualifiers wait until the parameters have been printed. */
@@ -36,7 +40,8 @@ static void print_chain(struct printer *printer, struct declarator *chain, bool 
 }
 
 /* Prints INNER with PART in the chain. Returns whether PART is still to be printed. */
-static bool print_inside(struct printer *printer, struct node *part, struct node *inner) {
+static ALWAYS_INLINE bool print_inside(struct printer *printer, struct node *part,
+                                       struct node *inner) {
   struct declarator link = {part, printer->scope, printer->declarator, false};
   printer->declarator = &link;
   print(printer, inner);
@@ -75,7 +80,7 @@ void itanium_print_qualified(struct printer *printer, struct node *node) {
 static struct node *copy_scope(struct printer *printer, const struct node *scope) {
   struct node *copy = NULL;
   for (struct node **slot = &copy; scope; scope = scope->right, slot = &(*slot)->right) {
-    *slot = pool_take(printer->attempt, &printer->pool);
+    *slot = pool_take(printer->attempt, printer->pool);
     **slot = *scope;
   }
   return copy;

@@ -18,7 +18,7 @@ enum { WHOLE_PACK = -1, NO_LEVEL = INT32_MAX };
 
 struct printer {
   struct attempt *attempt;
-  struct node_pool pool;
+  struct node_pool *pool;
   struct declarator *declarator;
   /* The argument lists that template parameters refer to, as a list with the innermost first. */
   struct node *scope;
@@ -65,16 +65,12 @@ static ALWAYS_INLINE void print_composite(struct printer *printer, struct node *
   node->times_open--;
 }
 
-/* Most nodes are short words, and a copy of a fixed size needs no call. */
 static ALWAYS_INLINE void print(struct printer *printer, struct node *node) {
-  if (node->kind > NODE_BUILTIN) {
+  if (node->kind > NODE_BUILTIN)
     print_composite(printer, node);
-  } else if (node->number <= WORD_PADDING) {
-    memcpy(emit_room(printer->attempt, WORD_PADDING), node->text, WORD_PADDING);
-    printer->attempt->pos += node->number;
-  } else {
-    emit_string(printer->attempt, (struct string){node->text, node->number});
-  }
+  else
+    printer->attempt->pos = format_word(emit_room(printer->attempt, node->number + WORD_PADDING),
+                                        (struct string){node->text, node->number});
 }
 
 /* GNU spaces text as though a comma that an empty pack erased were there: `A<B<int>>`. */

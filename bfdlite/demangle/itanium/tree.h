@@ -7,7 +7,8 @@
 enum node_kind {
   /* `number` bytes of `text`, which may be read WORD_PADDING bytes past their end. */
   NODE_IDENTIFIER,
-  NODE_BUILTIN, /* `left` and `right` are null. */
+  NODE_JOINED_NAME, /* An identifier with its scopes. */
+  NODE_BUILTIN,     /* `left` and `right` are null. */
 
   /* These print as the pattern in `text`. There, $1, $2 and $3 stand for `left`, `right` and
      `third`, @1, @2 and @3 for the same as operands, in parentheses unless they are simple, and
@@ -22,7 +23,9 @@ enum node_kind {
   NODE_DESIGNATOR,
   NODE_FOLD,
 
-  /* The parts of a declarator: `left` is the type that they modify, and `text` is the pattern. */
+  /* The parts of a declarator: `left` is the type that they modify, and `text` is the pattern.
+     If that is a mere sign, such as "*", SIGN_ROOM bytes can be read there, and `number` may be its
+     length. */
   NODE_CV_QUALIFIER,
   NODE_FUNCTION_QUALIFIER, /* Follows the parameters: const, &&, noexcept and their kin. */
   NODE_POINTER,
@@ -52,7 +55,7 @@ enum node_kind {
   NODE_KIND_COUNT
 };
 
-enum { WORD_PADDING = 32, LONGEST_PATTERN = 64 };
+enum { WORD_PADDING = 64, LONGEST_PATTERN = 64, SIGN_ROOM = 8 };
 
 struct node {
   enum node_kind kind;
@@ -69,6 +72,16 @@ struct node {
   unsigned times_open; /* How many calls of the printer are now inside this node. */
 };
 
+/* For the text of an identifier or a builtin. Most are short, and a copy of a fixed size needs no
+   call. So it may store WORD_PADDING bytes past the end. */
+static ALWAYS_INLINE char *format_word(char *to, struct string word) {
+  if (UNLIKELY(word.length > WORD_PADDING))
+    return format_bytes(to, word.data, word.length);
+  char padded[WORD_PADDING]; /* The padding of a joined name may overlap TO. */
+  memcpy(to, memcpy(padded, word.data, sizeof padded), sizeof padded);
+  return to + word.length;
+}
+
 struct node_pool {
   struct node *next, *end;
 };
@@ -77,6 +90,10 @@ struct node_pool {
 static inline struct node *pool_take(struct attempt *attempt, struct node_pool *pool) {
   require(attempt, pool->next < pool->end);
   return pool->next++;
+}
+
+static inline bool is_scoped(const struct node *node) {
+  return node->kind == NODE_SCOPED || node->kind == NODE_JOINED_NAME;
 }
 
 static inline struct node *without_function_qualifiers(struct node *node) {
