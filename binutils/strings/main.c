@@ -162,7 +162,7 @@ static bool scan_regular_file(const char *path, struct error *error) {
   if (!input_open(&file, path, error))
     return false;
   if (!only_data || !scan_loaded_sections(path, file.bytes))
-    scan_bytes(&options, path, file.bytes, 0);
+    scan_file(&options, path, &file);
   input_close(&file);
   return true;
 }

@@ -28,6 +28,7 @@ struct scan {
   struct span bytes;
   uint64_t offset;
   uint64_t resumes_at; /* The offset of the rest of a string whose start has been written. */
+  const struct input_file *file; /* The one that holds `bytes`, or null. */
 };
 
 static uint64_t offset_of(const struct scan *scan, const uint8_t *at) {
@@ -92,30 +93,75 @@ struct window {
   uint64_t masks[WINDOW_MASKS + 1];
 };
 
-/* Where the run ends that includes the byte at POSITION in WINDOW. It may be past the window. */
-static inline size_t run_end(const struct scan *scan, const struct window *window,
-                             size_t position) {
-  size_t index = position / BYTES_PER_MASK;
-  uint64_t gaps = ~window->masks[index] & UINT64_MAX << position % BYTES_PER_MASK;
-  while (!gaps && index < WINDOW_MASKS)
-    gaps = ~window->masks[++index];
-  if (gaps)
-    return window->start + index * BYTES_PER_MASK + lowest_set_bit(gaps);
-  const bool *in_strings = scan->options->alphabet.in_strings.holds;
-  size_t end = window->start + window->size;
-  while (end < scan->bytes.size && in_strings[scan->bytes.data[end]])
-    end++;
-  return end;
+/* MASKS[0], moved down by SHIFT places, from 0 to 63, and continued by MASKS[1]. */
+static inline uint64_t mask_from(const uint64_t *masks, unsigned shift) {
+  return masks[0] >> shift | masks[1] << 1 << (BYTES_PER_MASK - 1 - shift);
 }
 
-/* The bits of MASK that begin LENGTH set bits in a row, with LENGTH rounded down to 1, 2, 4 or 8.
-   Longer runs are rare enough to be measured one by one. NEXT continues MASK. */
-static inline uint64_t sieve(uint64_t mask, uint64_t next, size_t length) {
-  for (unsigned shift = 1; shift <= 4 && 2 * shift <= length; shift *= 2) {
+/* The length of the run that starts at POSITION in WINDOW. It may end past the window. */
+static inline size_t run_length(const struct scan *scan, const struct window *window,
+                                size_t position) {
+  for (size_t at = position; at < WINDOW_SIZE; at += BYTES_PER_MASK) {
+    uint64_t gaps = ~mask_from(window->masks + at / BYTES_PER_MASK, at % BYTES_PER_MASK);
+    if (LIKELY(gaps))
+      return at - position + lowest_set_bit(gaps);
+  }
+  const bool *in_strings = scan->options->alphabet.in_strings.holds;
+  size_t end = window->start + WINDOW_SIZE;
+  while (end < scan->bytes.size && in_strings[scan->bytes.data[end]])
+    end++;
+  return end - window->start - position;
+}
+
+/* Where runs start that may be long enough. Whether a mask has any cannot be predicted, so those
+   that do are first gathered, without a branch. */
+struct run_starts {
+  size_t count;
+  uint64_t bits[WINDOW_MASKS];
+  uint16_t positions[WINDOW_MASKS]; /* Of the first byte of each mask. */
+};
+
+/* The bits of MASKS[0] that begin LENGTH set bits in a row, for a LENGTH of 1, 2, 4 or 8. */
+static ALWAYS_INLINE uint64_t sieve(const uint64_t *masks, unsigned length) {
+  uint64_t mask = masks[0];
+  uint64_t next = masks[1];
+  UNROLLED
+  for (unsigned shift = 1; shift < length; shift *= 2) {
     mask &= mask >> shift | next << (BYTES_PER_MASK - shift);
     next &= next >> shift;
   }
   return mask;
+}
+
+static ALWAYS_INLINE void find_starts_of_length(const struct scan *scan,
+                                                const struct window *window, unsigned length,
+                                                struct run_starts *starts) {
+  const uint8_t *data = scan->bytes.data + window->start;
+  const uint8_t *next_window =
+      scan->bytes.size - window->start >= 2 * WINDOW_SIZE ? data + WINDOW_SIZE : data;
+  uint64_t carry = window->start && scan->options->alphabet.in_strings.holds[data[-1]];
+  size_t count = 0;
+  for (size_t i = 0; i * BYTES_PER_MASK < window->size; i++) {
+    PREFETCH(next_window + i * BYTES_PER_MASK);
+    uint64_t bits = sieve(window->masks + i, length) & ~(window->masks[i] << 1 | carry);
+    carry = window->masks[i] >> (BYTES_PER_MASK - 1);
+    starts->bits[count] = bits;
+    starts->positions[count] = (uint16_t)(i * BYTES_PER_MASK);
+    count += bits != 0;
+  }
+  starts->count = count;
+}
+
+/* Longer runs are rare enough to be measured one by one. */
+static void find_starts(const struct scan *scan, const struct window *window,
+                        struct run_starts *starts) {
+  size_t shortest = scan->options->minimum;
+  if (shortest >= 8)
+    find_starts_of_length(scan, window, 8, starts);
+  else if (shortest >= 4)
+    find_starts_of_length(scan, window, 4, starts);
+  else
+    find_starts_of_length(scan, window, shortest >= 2 ? 2 : 1, starts);
 }
 
 /* The usual string: short, and shown as it is. A copy of a fixed size needs no call. */
@@ -128,42 +174,31 @@ static inline void write_short_line(struct writer *out, struct span run, char se
 /* Writes the runs that start in the window at START, wherever they end. */
 static void scan_window(struct writer *out, const struct scan *scan, size_t start) {
   const struct alphabet *alphabet = &scan->options->alphabet;
-  const uint8_t *data = scan->bytes.data;
+  const uint8_t *data = scan->bytes.data + start;
   size_t rest = scan->bytes.size - start;
   struct window window = {.start = start, .size = min_u64(rest, WINDOW_SIZE)};
   byte_class_masks(&alphabet->in_strings,
-                   (struct span){data + start, min_u64(rest, WINDOW_SIZE + BYTES_PER_MASK)},
-                   window.masks);
+                   (struct span){data, min_u64(rest, WINDOW_SIZE + BYTES_PER_MASK)}, window.masks);
+  struct run_starts starts;
+  find_starts(scan, &window, &starts);
 
   size_t shortest = scan->options->minimum;
   struct string separator = scan->options->separator;
   bool copies_freely = alphabet->is_bytewise && !has_labels(scan->options) &&
                        separator.length == 1 && rest >= WINDOW_SIZE + SHORT_RUN;
-  uint64_t carry = start && alphabet->in_strings.holds[data[start - 1]];
-  for (size_t i = 0; i * BYTES_PER_MASK < window.size; i++) {
-    PREFETCH(data + start + min_u64(WINDOW_SIZE + i * BYTES_PER_MASK, rest));
-    uint64_t mask = window.masks[i];
-    uint64_t starts = sieve(mask, window.masks[i + 1], shortest) & ~(mask << 1 | carry);
-    carry = mask >> (BYTES_PER_MASK - 1);
-    for (; starts; starts &= starts - 1) {
-      size_t position = i * BYTES_PER_MASK + lowest_set_bit(starts);
-      struct span run = {data + start + position,
-                         run_end(scan, &window, position) - start - position};
-      if (run.size < shortest)
-        continue;
-      if (copies_freely && run.size <= SHORT_RUN)
-        write_short_line(out, run, separator.data[0]);
-      else if (alphabet->is_bytewise)
-        write_found(out, scan, run);
-      else
-        split_run(out, scan, run, 0);
-    }
+  for (size_t i = 0; i < starts.count; i += !starts.bits[i]) {
+    size_t position = starts.positions[i] + lowest_set_bit(starts.bits[i]);
+    starts.bits[i] &= starts.bits[i] - 1;
+    struct span run = {data + position, run_length(scan, &window, position)};
+    if (run.size < shortest)
+      continue;
+    if (copies_freely && run.size <= SHORT_RUN)
+      write_short_line(out, run, separator.data[0]);
+    else if (alphabet->is_bytewise)
+      write_found(out, scan, run);
+    else
+      split_run(out, scan, run, 0);
   }
-}
-
-/* MASKS[0], moved down by SHIFT places, from 0 to 63, and continued by MASKS[1]. */
-static inline uint64_t mask_from(const uint64_t *masks, unsigned shift) {
-  return masks[0] >> shift | masks[1] << 1 << (BYTES_PER_MASK - 1 - shift);
 }
 
 /* Gives all but the last of MASKS a bit for each wide character that starts there. Two such
@@ -209,6 +244,9 @@ static void scan_task(void *context, size_t index, struct writer *out) {
   size_t end = min_u64(scan->bytes.size, (index + 1) * TASK_SIZE);
   for (size_t start = index * TASK_SIZE; start < end; start += WINDOW_SIZE)
     (scan->options->alphabet.unit_size > 1 ? scan_wide_window : scan_window)(out, scan, start);
+  if (scan->file)
+    input_drop_part(scan->file,
+                    (struct span){scan->bytes.data + index * TASK_SIZE, end - index * TASK_SIZE});
 }
 
 static void scan_all(struct scan *scan) {
@@ -218,7 +256,12 @@ static void scan_all(struct scan *scan) {
 
 void scan_bytes(const struct scan_options *options, const char *name, struct span bytes,
                 uint64_t offset) {
-  scan_all(&(struct scan){options, name, bytes, offset, NOWHERE});
+  scan_all(&(struct scan){options, name, bytes, offset, NOWHERE, NULL});
+}
+
+void scan_file(const struct scan_options *options, const char *name,
+               const struct input_file *file) {
+  scan_all(&(struct scan){options, name, file->bytes, 0, NOWHERE, file});
 }
 
 /* Scans as much of BYTES as later input cannot change, and returns how much that is. Of a long

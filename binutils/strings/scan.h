@@ -3,7 +3,7 @@
 #define BINLITE_BINUTILS_STRINGS_SCAN_H
 
 #include "binutils/strings/characters.h"
-#include "support/error.h"
+#include "support/input_file.h"
 
 struct scan_options {
   struct alphabet alphabet;
@@ -16,6 +16,9 @@ struct scan_options {
 /* BYTES lie at OFFSET in the file called NAME. */
 void scan_bytes(const struct scan_options *options, const char *name, struct span bytes,
                 uint64_t offset);
+
+/* The same for all of FILE. Each task gives back its pages, which would else take one core long. */
+void scan_file(const struct scan_options *options, const char *name, const struct input_file *file);
 
 /* For a pipe or a device, which may be larger than memory or never end. */
 bool scan_stream(const struct scan_options *options, const char *name, int descriptor,
