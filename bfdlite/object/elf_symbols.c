@@ -53,13 +53,16 @@ static const struct object_section *section_of(const struct object *object, uint
   return &object_absolute_section;
 }
 
+static const char *section_name_at(const struct object *object, uint32_t index) {
+  struct elf_section header = elf_section_at(object->elf, index);
+  return elf_section_name(object->elf, &header);
+}
+
 static const char *name_of(const struct object *object, const struct elf_symbol_table *table,
                            const struct elf_symbol *native, uint32_t section_index) {
   const char *name = elf_symbol_name(table, native);
-  if (native->type == STT_SECTION && !native->name_offset) {
-    struct elf_section header = elf_section_at(object->elf, section_index);
-    name = elf_section_name(object->elf, &header);
-  }
+  if (!native->name_offset)
+    name = native->type == STT_SECTION ? section_name_at(object, section_index) : name;
   return name ? name : "(null)";
 }
 

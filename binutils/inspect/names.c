@@ -1,8 +1,10 @@
 /* Nearly every name is plain ASCII and is copied as it is. The rest go a character at a time. */
 #include "binutils/inspect/names.h"
 
+#include "support/bits.h"
 #include "support/hash.h"
 #include "support/memory.h"
+#include "support/parallel.h"
 #include "support/program.h"
 #include "support/utf8.h"
 
@@ -122,26 +124,38 @@ void write_symbol_name(struct writer *out, const struct name_style *style, struc
   writer_release(&demangled);
 }
 
-enum { MEMO_SLOTS = 1 << 14, MEMO_TEXT_SIZE = 2 << 20 };
+/* The threads divide the slots among them, so that memory does not grow with their number. */
+enum { ALL_MEMO_SLOTS = 1 << 17, FEWEST_MEMO_SLOTS = 1 << 12, MEMO_TEXT_PER_SLOT = 96 };
+enum { LONGEST_MEMO_NAME = 64 << 10 };
+
+struct memo_slot {
+  uint32_t hash, start, stored_length, shown_length;
+};
 
 /* A name that has the same slot as an earlier one takes its place. */
 struct name_memo {
   struct writer text; /* Each name as it is stored, and then as it is shown. */
-  struct memo_slot {
-    uint32_t hash, start, stored_length, shown_length;
-  } slots[MEMO_SLOTS];
+  struct memo_slot *slots;
+  size_t slot_count;
 };
+
+static void start_memo(struct name_memo *memo) {
+  memo->slot_count =
+      max_u64(ALL_MEMO_SLOTS >> bit_width(parallel_thread_count() - 1), FEWEST_MEMO_SLOTS);
+  memo->slots = allocate_pages(memo->slot_count * sizeof *memo->slots);
+  writer_reserve(&memo->text, memo->slot_count * MEMO_TEXT_PER_SLOT + LONGEST_MEMO_NAME);
+}
 
 static const struct memo_slot *recall(struct name_memo *memo, const struct name_style *style,
                                       struct string name) {
   uint64_t hash = hash_string(name);
-  struct memo_slot *slot = &memo->slots[hash >> 32 & (MEMO_SLOTS - 1)];
+  struct memo_slot *slot = &memo->slots[hash >> 32 & (memo->slot_count - 1)];
   if (slot->hash == (uint32_t)hash && slot->stored_length == name.length &&
       memcmp(memo->text.start + slot->start, name.data, name.length) == 0)
     return slot;
-  if (writer_text(&memo->text).length > MEMO_TEXT_SIZE) {
+  if (writer_text(&memo->text).length > memo->slot_count * MEMO_TEXT_PER_SLOT) {
     writer_clear(&memo->text);
-    memset(memo->slots, 0, sizeof memo->slots);
+    memset(memo->slots, 0, memo->slot_count * sizeof *memo->slots);
   }
   size_t start = writer_text(&memo->text).length;
   write_string(&memo->text, name);
@@ -153,16 +167,16 @@ static const struct memo_slot *recall(struct name_memo *memo, const struct name_
 
 void write_recurring_symbol_name(struct writer *out, const struct name_style *style,
                                  struct string name) {
-  static _Thread_local struct name_memo *memo;
+  static _Thread_local struct name_memo memo;
   if (style->demangle->style == DEMANGLE_NONE || !string_starts_with(name, "_Z") ||
-      name.length > MEMO_TEXT_SIZE) {
+      name.length > LONGEST_MEMO_NAME) {
     write_symbol_name(out, style, name);
     return;
   }
-  if (!memo)
-    memo = allocate_zeroed(1, sizeof *memo);
-  const struct memo_slot *slot = recall(memo, style, name);
-  write_bytes(out, memo->text.start + slot->start + slot->stored_length, slot->shown_length);
+  if (!memo.slots)
+    start_memo(&memo);
+  const struct memo_slot *slot = recall(&memo, style, name);
+  write_bytes(out, memo.text.start + slot->start + slot->stored_length, slot->shown_length);
 }
 
 void write_version_suffix(struct writer *out, const struct name_style *style,

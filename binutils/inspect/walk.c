@@ -1,25 +1,30 @@
 /* Files are taken a batch at a time, so that memory stays bounded: open them, cut them into jobs
-   of about equal size, run the jobs, and close them. */
+   of about equal size, run the jobs, and close them. A small file is one job, which also opens and
+   closes it, since that is much of its cost. */
 #include "binutils/inspect/walk.h"
 
 #include "support/diagnostics.h"
 #include "support/parallel.h"
 #include "support/program.h"
+#include "support/thread_arena.h"
 
 enum {
   BATCH_FILES = 512,
   BATCH_BYTES = 48 << 20,
+  MANY_FILES = 16,
+  SMALL_FILE_BYTES = 256 << 10,
   JOB_BYTES = 64 << 10,
   THREAD_WORTHY_BYTES = 256 << 10,
   /* An object this large has the main thread to itself, and spreads its own work over the cores. */
   LARGE_OBJECT_BYTES = 2 << 20,
 };
 
-enum file_state { FILE_UNREADABLE, FILE_PLAIN, FILE_ARCHIVE };
+enum file_state { FILE_UNREADABLE, FILE_NOT_YET_OPEN, FILE_PLAIN, FILE_ARCHIVE };
 
 struct open_file {
   const char *path;
   enum file_state state;
+  uint64_t size;
   struct input_file input;
   struct archive archive;
   struct archive_member_list members;
@@ -40,32 +45,43 @@ struct walk {
   struct VECTOR(struct open_file) files;
   struct VECTOR(struct job) jobs;
   struct job *running; /* The first job of those that run together. */
-  struct arena arenas[PARALLEL_MAX_THREADS];
+  struct thread_arena arenas[PARALLEL_MAX_THREADS];
   struct inspection_failures failures;
   bool is_shared; /* The batch is large enough for threads. */
 };
 
 static void open_file(const struct inspector *inspector, struct open_file *file) {
-  if (!input_open(&file->input, file->path, &file->error))
+  bool is_small = file->state == FILE_NOT_YET_OPEN;
+  file->state = FILE_UNREADABLE;
+  if (!(is_small ? input_read : input_open)(&file->input, file->path, &file->error))
     return;
   if (!file->input.bytes.size) {
     error_set(&file->error, "file format not recognized: the file is empty");
     input_close(&file->input);
     return;
   }
+  file->size = file->input.bytes.size;
   bool has_members = !inspector->keeps_archives_whole && archive_has_magic(file->input.bytes);
   file->state = has_members ? FILE_ARCHIVE : FILE_PLAIN;
 }
 
-static void list_members(void *context, size_t index) {
-  struct open_file *file = &((struct walk *)context)->files.items[index];
+static void close_file(struct open_file *file) {
+  VECTOR_RELEASE(&file->members);
+  input_close(&file->input);
+}
+
+static void list_members(struct open_file *file) {
   if (file->state == FILE_ARCHIVE)
     file->is_damaged = !archive_open(&file->archive, file->path, file->input.bytes, &file->error) ||
                        !archive_list_members(&file->archive, &file->members, &file->error);
 }
 
+static void list_members_at(void *context, size_t index) {
+  list_members(&((struct walk *)context)->files.items[index]);
+}
+
 static void plan_jobs(struct walk *walk, struct open_file *file) {
-  struct job job = {.file = file, .size = file->state == FILE_PLAIN ? file->input.bytes.size : 0};
+  struct job job = {.file = file, .size = file->state == FILE_ARCHIVE ? 0 : file->size};
   job.is_large = job.size >= LARGE_OBJECT_BYTES;
   for (size_t i = 0; i < file->members.count; i++) {
     if (job.size >= JOB_BYTES) {
@@ -125,12 +141,10 @@ static void end_file(const struct walk *walk, const struct job *last, struct wri
   walk->inspector->end_file(walk->inspector->context, &whole, succeeded, out);
 }
 
-static void run_job(void *context, size_t index, struct writer *out) {
-  struct walk *walk = context;
+static void visit_job(struct walk *walk, struct job *job, struct writer *out) {
   const struct inspector *inspector = walk->inspector;
-  struct job *job = &walk->running[index];
   struct open_file *file = job->file;
-  struct arena *arena = &walk->arenas[parallel_thread_index()];
+  struct arena *arena = &walk->arenas[parallel_thread_index()].arena;
   if (file->state == FILE_UNREADABLE) {
     report_error("%s: %s", file->path, file->error.message);
     job->failed = true;
@@ -146,6 +160,21 @@ static void run_job(void *context, size_t index, struct writer *out) {
   if (inspector->end_file && file->state != FILE_UNREADABLE &&
       job->end_member == file->members.count)
     end_file(walk, job, out);
+}
+
+static void run_job(void *context, size_t index, struct writer *out) {
+  struct walk *walk = context;
+  struct job *job = &walk->running[index];
+  struct open_file *file = job->file;
+  if (file->state != FILE_NOT_YET_OPEN) {
+    visit_job(walk, job, out);
+    return;
+  }
+  open_file(walk->inspector, file);
+  list_members(file);
+  job->end_member = file->members.count;
+  visit_job(walk, job, out);
+  close_file(file);
 }
 
 static void run_jobs(struct walk *walk) {
@@ -175,39 +204,47 @@ static void count_failures(struct walk *walk) {
   }
 }
 
+static void open_unless_small(const struct inspector *inspector, struct open_file *file) {
+  struct stat status;
+  if (!inspector->one_at_a_time && stat(file->path, &status) == 0 && S_ISREG(status.st_mode) &&
+      status.st_size < SMALL_FILE_BYTES) {
+    file->state = FILE_NOT_YET_OPEN;
+    file->size = (uint64_t)status.st_size;
+  } else {
+    open_file(inspector, file);
+  }
+}
+
 /* Opens the first of PATHS that fit in a batch, and plans their jobs. */
 static void open_batch(struct walk *walk, const char *const *paths, size_t count) {
   uint64_t size = 0;
   for (size_t i = 0; i < count && i < BATCH_FILES && size < BATCH_BYTES; i++) {
     VECTOR_PUSH(&walk->files, (struct open_file){.path = paths[i]});
     struct open_file *file = &VECTOR_LAST(&walk->files);
-    open_file(walk->inspector, file);
-    size += file->state == FILE_UNREADABLE ? 0 : file->input.bytes.size;
+    if (count >= MANY_FILES)
+      open_unless_small(walk->inspector, file);
+    else
+      open_file(walk->inspector, file);
+    size += file->size;
   }
   walk->is_shared = size >= THREAD_WORTHY_BYTES && !walk->inspector->one_at_a_time;
   if (walk->is_shared)
-    parallel_for(walk->files.count, list_members, walk);
+    parallel_for(walk->files.count, list_members_at, walk);
   else
     for (size_t i = 0; i < walk->files.count; i++)
-      list_members(walk, i);
+      list_members_at(walk, i);
   for (size_t i = 0; i < walk->files.count; i++)
     plan_jobs(walk, &walk->files.items[i]);
 }
 
 static void drop_pages(void *context, size_t index) {
-  const struct open_file *file = &((struct walk *)context)->files.items[index];
-  if (file->state != FILE_UNREADABLE)
-    input_drop_pages(&file->input);
+  input_drop_pages(&((struct walk *)context)->files.items[index].input);
 }
 
 static void close_batch(struct walk *walk) {
-  for (size_t i = 0; i < walk->files.count; i++) {
-    struct open_file *file = &walk->files.items[i];
-    VECTOR_RELEASE(&file->members);
-    if (file->state != FILE_UNREADABLE)
-      input_close(&file->input);
-  }
-  arena_reset(&walk->arenas[0]);
+  for (size_t i = 0; i < walk->files.count; i++)
+    close_file(&walk->files.items[i]);
+  arena_reset(&walk->arenas[0].arena);
   walk->files.count = walk->jobs.count = 0;
 }
 
