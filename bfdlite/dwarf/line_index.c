@@ -100,14 +100,8 @@ void line_index_release(struct line_index *index) {
 static const struct line_checkpoint *find_checkpoint(const struct line_index *index,
                                                      size_t sequence, uint64_t address) {
   size_t low = sequence_start(index, sequence);
-  size_t high = index->sequence_ends.items[sequence];
-  while (high - low > 1) {
-    size_t middle = low + (high - low) / 2;
-    if (index->checkpoints.items[middle].row.address <= address)
-      low = middle;
-    else
-      high = middle;
-  }
+  for (size_t count = index->sequence_ends.items[sequence] - low; count > 1; count -= count / 2)
+    low += index->checkpoints.items[low + count / 2].row.address <= address ? count / 2 : 0;
   return &index->checkpoints.items[low];
 }
 

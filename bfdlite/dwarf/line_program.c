@@ -3,7 +3,7 @@
 
 #include "support/bits.h"
 
-enum { FIRST_VERSION = 2, LAST_VERSION = 5, LAST_OPCODE = 255 };
+enum { FIRST_VERSION = 2, LAST_VERSION = 5 };
 
 /* The columns that are implied before DWARF 5. A folder has only the first. */
 static const uint8_t implied_columns[] = {
@@ -107,60 +107,6 @@ bool dwarf_read_line_program(struct dwarf_line_program *program, struct cursor *
   if (program->operations_per_instruction > 1)
     return FAIL(error, "a line program is for a VLIW machine, which is not supported");
   return true;
-}
-
-static void run_extended(struct cursor *code, struct dwarf_line_state *state,
-                         struct dwarf_line_step *step) {
-  struct cursor operands = cursor_split(code, cursor_uleb(code));
-  step->extended_opcode = cursor_u8(&operands);
-  step->operands = operands;
-  if (step->extended_opcode == DW_LNE_end_sequence)
-    step->makes_row = step->ends_sequence = true;
-  else if (step->extended_opcode == DW_LNE_set_address)
-    state->address = cursor_uint(&operands, min_u64(cursor_remaining(&operands), sizeof(uint64_t)));
-  else if (step->extended_opcode == DW_LNE_set_discriminator)
-    state->discriminator = (uint32_t)cursor_uleb(&operands);
-}
-
-void dwarf_run_rare_line_instruction(const struct dwarf_line_program *program, struct cursor *code,
-                                     struct dwarf_line_state *state, struct dwarf_line_step *step) {
-  switch (step->opcode) {
-  case DW_LNS_extended_op:
-    run_extended(code, state, step);
-    break;
-  case DW_LNS_advance_pc:
-    step->operand = cursor_uleb(code) * program->instruction_size;
-    state->address += step->operand;
-    break;
-  case DW_LNS_const_add_pc:
-    step->operand =
-        (LAST_OPCODE - program->opcode_base) / program->line_range * program->instruction_size;
-    state->address += step->operand;
-    break;
-  case DW_LNS_fixed_advance_pc:
-    step->operand = cursor_u16(code);
-    state->address += step->operand;
-    break;
-  case DW_LNS_advance_line:
-    step->operand = (uint64_t)cursor_sleb(code);
-    state->line += (uint32_t)step->operand;
-    break;
-  case DW_LNS_set_file:
-    step->operand = cursor_uleb(code);
-    state->file = (uint32_t)step->operand;
-    break;
-  case DW_LNS_set_isa:
-    step->operand = cursor_uleb(code);
-    break;
-  case DW_LNS_set_basic_block:
-  case DW_LNS_set_prologue_end:
-  case DW_LNS_set_epilogue_begin:
-    break;
-  default:
-    step->operands = *code;
-    for (unsigned i = 0; i < program->operand_counts[step->opcode - 1]; i++)
-      cursor_uleb(code);
-  }
 }
 
 struct dwarf_line_file dwarf_read_defined_file(const struct dwarf_line_program *program,

@@ -3,6 +3,7 @@
 #define BINLITE_BFDLITE_DWARF_LINE_PROGRAM_H
 
 #include "bfdlite/dwarf/unit.h"
+#include "support/bits.h"
 
 /* A table of folders or of files, as it is stored. */
 struct dwarf_line_table {
@@ -63,8 +64,68 @@ struct dwarf_line_step {
   struct cursor operands; /* Of an instruction that is extended or not known. */
 };
 
-void dwarf_run_rare_line_instruction(const struct dwarf_line_program *program, struct cursor *code,
-                                     struct dwarf_line_state *state, struct dwarf_line_step *step);
+/* How many instructions of the machine a special OPCODE moves on. */
+static ALWAYS_INLINE unsigned dwarf_special_advance(const struct dwarf_line_program *program,
+                                                    unsigned opcode) {
+  return (opcode - program->opcode_base) * program->line_range_inverse >> 16;
+}
+
+/* The whole machine is inlined, so that a loop over it can keep its state in registers. */
+static ALWAYS_INLINE void dwarf_run_extended_instruction(struct cursor *code,
+                                                         struct dwarf_line_state *state,
+                                                         struct dwarf_line_step *step) {
+  struct cursor operands = cursor_split(code, cursor_uleb(code));
+  step->extended_opcode = cursor_u8(&operands);
+  step->operands = operands;
+  if (step->extended_opcode == DW_LNE_end_sequence)
+    step->makes_row = step->ends_sequence = true;
+  else if (step->extended_opcode == DW_LNE_set_address)
+    state->address = cursor_uint(&operands, min_u64(cursor_remaining(&operands), sizeof(uint64_t)));
+  else if (step->extended_opcode == DW_LNE_set_discriminator)
+    state->discriminator = (uint32_t)cursor_uleb(&operands);
+}
+
+static ALWAYS_INLINE void dwarf_run_rare_line_instruction(const struct dwarf_line_program *program,
+                                                          struct cursor *code,
+                                                          struct dwarf_line_state *state,
+                                                          struct dwarf_line_step *step) {
+  switch (step->opcode) {
+  case DW_LNS_extended_op:
+    dwarf_run_extended_instruction(code, state, step);
+    break;
+  case DW_LNS_advance_pc:
+    step->operand = cursor_uleb(code) * program->instruction_size;
+    state->address += step->operand;
+    break;
+  case DW_LNS_const_add_pc:
+    step->operand = (uint64_t)dwarf_special_advance(program, UINT8_MAX) * program->instruction_size;
+    state->address += step->operand;
+    break;
+  case DW_LNS_fixed_advance_pc:
+    step->operand = cursor_u16(code);
+    state->address += step->operand;
+    break;
+  case DW_LNS_advance_line:
+    step->operand = (uint64_t)cursor_sleb(code);
+    state->line += (uint32_t)step->operand;
+    break;
+  case DW_LNS_set_file:
+    step->operand = cursor_uleb(code);
+    state->file = (uint32_t)step->operand;
+    break;
+  case DW_LNS_set_isa:
+    step->operand = cursor_uleb(code);
+    break;
+  case DW_LNS_set_basic_block:
+  case DW_LNS_set_prologue_end:
+  case DW_LNS_set_epilogue_begin:
+    break;
+  default:
+    step->operands = *code;
+    for (unsigned i = 0; i < program->operand_counts[step->opcode - 1]; i++)
+      cursor_uleb(code);
+  }
+}
 
 /* Runs one instruction. After a row the caller clears the discriminator, and after the end of a
    sequence the whole state. */
@@ -76,7 +137,7 @@ static ALWAYS_INLINE void dwarf_run_line_instruction(const struct dwarf_line_pro
   step->makes_row = step->ends_sequence = false;
   if (step->opcode >= program->opcode_base) {
     unsigned special = step->opcode - program->opcode_base;
-    unsigned advance = special * program->line_range_inverse >> 16;
+    unsigned advance = dwarf_special_advance(program, step->opcode);
     step->operand = (uint64_t)advance * program->instruction_size;
     state->address += step->operand;
     state->line += (uint32_t)program->line_base + special - advance * program->line_range;

@@ -31,16 +31,13 @@ static const struct indexed_range *linked_range(const struct range_index *index,
 }
 
 const struct indexed_range *range_index_first(const struct range_index *index, uint64_t address) {
-  size_t low = 0;
-  size_t high = index->count;
-  while (low < high) {
-    size_t middle = low + (high - low) / 2;
-    if (index->items[middle].low <= address)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return linked_range(index, first_open(index, (uint32_t)low, address));
+  if (!index->count || address < index->items[0].low)
+    return NULL;
+  /* The outcome of each step cannot be predicted, so the search is written without branches. */
+  size_t last = 0;
+  for (size_t count = index->count; count > 1; count -= count / 2)
+    last += index->items[last + count / 2].low <= address ? count / 2 : 0;
+  return linked_range(index, first_open(index, (uint32_t)last + 1, address));
 }
 
 const struct indexed_range *range_index_next(const struct range_index *index,

@@ -7,6 +7,7 @@
 #include "support/parallel.h"
 #include "support/program.h"
 #include "support/sort.h"
+#include "support/thread_arena.h"
 
 enum { QUESTIONS_PER_TASK = 2048, PREFETCH_DISTANCE = 8 };
 
@@ -16,8 +17,9 @@ struct batch {
   const uint64_t *addresses;
   size_t count;
   struct sort_key *by_address;
-  struct answer *answers;
-  struct arena *arenas; /* One for each thread. */
+  struct answer *answers; /* In the order of `by_address`. */
+  uint32_t *ranks;        /* For each question, the index of its answer. */
+  struct thread_arena *arenas;
 };
 
 static size_t task_end(const struct batch *batch, size_t task) {
@@ -26,18 +28,20 @@ static size_t task_end(const struct batch *batch, size_t task) {
 
 static void look_up_task(void *context, size_t task) {
   const struct batch *batch = context;
-  struct arena *arena = &batch->arenas[parallel_thread_index()];
+  struct arena *arena = &batch->arenas[parallel_thread_index()].arena;
   for (size_t i = task * QUESTIONS_PER_TASK; i < task_end(batch, task); i++)
-    batch->answers[batch->by_address[i].item] =
+    batch->answers[i] =
         find_answer(batch->subject, batch->by_address[i].key, batch->style->inlines, arena);
 }
 
 /* The answers lie in the order of their addresses, so each would otherwise miss the cache. */
 static void prefetch_answers(const struct batch *batch, size_t current) {
-  if (current + (size_t)2 * PREFETCH_DISTANCE >= batch->count)
+  if (current + (size_t)3 * PREFETCH_DISTANCE >= batch->count)
     return;
-  const struct answer *near = &batch->answers[current + PREFETCH_DISTANCE];
-  const struct answer *far = near + PREFETCH_DISTANCE;
+  const uint32_t *ranks = batch->ranks + current;
+  const struct answer *near = &batch->answers[ranks[PREFETCH_DISTANCE]];
+  const struct answer *far = &batch->answers[ranks[2 * PREFETCH_DISTANCE]];
+  PREFETCH(&batch->answers[ranks[3 * PREFETCH_DISTANCE]]);
   for (size_t i = 0; i < far->frame_count; i++) {
     PREFETCH(&far->frames[i].file);
     PREFETCH(&far->frames[i].is_caller);
@@ -52,26 +56,31 @@ static void write_task(void *context, size_t task, struct writer *out) {
   const struct batch *batch = context;
   for (size_t i = task * QUESTIONS_PER_TASK; i < task_end(batch, task); i++) {
     prefetch_answers(batch, i);
-    write_answer(out, batch->subject, batch->addresses[i], &batch->answers[i], batch->style);
+    write_answer(out, batch->subject, batch->addresses[i], &batch->answers[batch->ranks[i]],
+                 batch->style);
   }
 }
 
 void answer_batch(struct subject *subject, const struct address_list *addresses,
                   const struct answer_style *style) {
-  struct arena arenas[PARALLEL_MAX_THREADS] = {0};
+  struct thread_arena arenas[PARALLEL_MAX_THREADS] = {0};
   struct batch batch = {subject, style, addresses->items, addresses->count, .arenas = arenas};
   batch.by_address = allocate(batch.count, sizeof *batch.by_address);
-  batch.answers = allocate_zeroed(batch.count, sizeof *batch.answers);
+  batch.answers = allocate(batch.count, sizeof *batch.answers);
+  batch.ranks = allocate(batch.count, sizeof *batch.ranks);
   for (size_t i = 0; i < batch.count; i++)
     batch.by_address[i] = (struct sort_key){batch.addresses[i], i};
   sort_keys(batch.by_address, batch.count);
+  for (size_t i = 0; i < batch.count; i++)
+    batch.ranks[batch.by_address[i].item] = (uint32_t)i;
 
   size_t task_count = (batch.count + QUESTIONS_PER_TASK - 1) / QUESTIONS_PER_TASK;
   parallel_for(task_count, look_up_task, &batch);
   parallel_write(standard_output(), task_count, write_task, &batch);
 
   for (size_t i = 0; i < COUNT_OF(arenas); i++)
-    arena_release(&arenas[i]);
+    arena_release(&arenas[i].arena);
+  free(batch.ranks);
   free(batch.answers);
   free(batch.by_address);
 }

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 enum { READ_SIZE = 1 << 20, LINE_LENGTH_LIMIT = 1 << 20 };
+enum { LARGE_BATCH_SIZE = 32 << 10, LARGE_BATCH_HEAP = 24 << 20 };
 
 #define STYLE_NOT_CHOSEN ((enum demangle_style) - 1)
 
@@ -109,6 +110,8 @@ static void answer_operands(struct subject *subject, struct string_list operands
 
 static void answer_lines(struct subject *subject, struct string lines) {
   struct address_list addresses = {0};
+  if (lines.length >= LARGE_BATCH_SIZE)
+    expect_large_heap(LARGE_BATCH_HEAP);
   for (struct string line; text_next_line(&lines, &line);)
     VECTOR_PUSH(&addresses, parse_question(subject, line));
   answer_batch(subject, &addresses, &options.style);

@@ -12,6 +12,9 @@ static const char *skip_spaces(const char *at, const char *end) {
   return at;
 }
 
+/* With no branch, since digits and letters come in no order. Only a letter has bit 6. */
+static unsigned hex_value(char digit) { return (digit & 0xfU) + 9 * (digit >> 6 & 1U); }
+
 /* The number that starts at AT. A prefix "0x" overrides BASE, and a number too large saturates. */
 static uint64_t leading_number(const char *at, const char *end, unsigned base) {
   if (end - at >= 2 && at[0] == '0' && (at[1] == 'x' || at[1] == 'X')) {
@@ -19,8 +22,8 @@ static uint64_t leading_number(const char *at, const char *end, unsigned base) {
     base = 16;
   }
   uint64_t value = 0;
-  for (; at < end && digit_value(*at) < base; at++)
-    value = value > UINT64_MAX / 16 ? UINT64_MAX : value * base + digit_value(*at);
+  for (; at < end && isxdigit((unsigned char)*at) && hex_value(*at) < base; at++)
+    value = value > UINT64_MAX / 16 ? UINT64_MAX : value * base + hex_value(*at);
   return value;
 }
 
