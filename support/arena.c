@@ -39,6 +39,8 @@ static void start_block(struct arena *arena, size_t size) {
   arena->end = (char *)arena->blocks + size;
 }
 
+void arena_reserve(struct arena *arena, size_t size) { start_block(arena, size); }
+
 void *arena_allocate_in_new_block(struct arena *arena, size_t size) {
   if (size > PTRDIFF_MAX)
     out_of_memory();

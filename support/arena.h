@@ -36,6 +36,9 @@ void *arena_copy(struct arena *arena, const void *data, size_t size);
 char *arena_copy_string(struct arena *arena, struct string text);
 char *arena_printf(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* Cuts the next SIZE bytes or so, which is megabytes, from one run of pages. */
+void arena_reserve(struct arena *arena, size_t size);
+
 /* Forgets every allocation but keeps the newest block, for an arena that is used over and over. */
 void arena_reset(struct arena *arena);
 void arena_release(struct arena *arena);

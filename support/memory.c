@@ -93,20 +93,28 @@ void keep_freed_memory(void) {
 
 /* The advice for a block on the heap stays with its pages. Only its part before the first huge page
    is kept, unused, so that the next allocations start on one. */
-void expect_large_heap(size_t size) {
+struct span expect_large_heap(size_t size) {
   static void *volatile unused;
+  static struct span heap;
   if (unused)
-    return;
+    return heap;
   keep_freed_memory();
-  void *block =
-      allocate(min_u64(max_u64(size, 2 * (uint64_t)HUGE_PAGE_SIZE), LARGEST_HEAP_BLOCK), 1);
+  size = min_u64(max_u64(size, 2 * (uint64_t)HUGE_PAGE_SIZE), LARGEST_HEAP_BLOCK);
+  void *block = allocate(size, 1);
+  heap = (struct span){block, size};
   unused = reallocate(block, (size_t) - (uintptr_t)block % HUGE_PAGE_SIZE, 1);
+  return heap;
+}
+
+void prefault_pages(const void *start, size_t size) {
+  enum { POPULATE_WRITE = 23 }; /* Linux's name for it is not in every libc. */
+  size_t lead = min_u64((size_t) - (uintptr_t)start % (size_t)sysconf(_SC_PAGESIZE), size);
+  madvise((char *)start + lead, size - lead, POPULATE_WRITE);
 }
 
 void prefault_heap(void) {
-  enum { SIZE = 120 << 10, POPULATE_WRITE = 23 }; /* Linux's name for it is not in every libc. */
-  uint8_t *block = allocate(SIZE, 1);
-  size_t lead = (size_t) - (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
-  madvise(block + lead, SIZE - lead, POPULATE_WRITE);
+  enum { SIZE = 120 << 10 };
+  void *block = allocate(SIZE, 1);
+  prefault_pages(block, SIZE);
   free(block);
 }

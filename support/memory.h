@@ -3,7 +3,7 @@
 #ifndef BINLITE_SUPPORT_MEMORY_H
 #define BINLITE_SUPPORT_MEMORY_H
 
-#include <stddef.h>
+#include "support/span.h"
 
 /* Room for COUNT items of SIZE bytes. Release it with free. */
 void *allocate(size_t count, size_t size);
@@ -28,6 +28,9 @@ enum { HUGE_PAGE_SIZE = 2 << 20 };
    Release it with free. */
 void *allocate_huge_page(void);
 
+/* Has the kernel supply these pages now. No byte changes, so any thread may be using them. */
+void prefault_pages(const void *start, size_t size);
+
 /* Has the kernel supply the heap's first pages in one call. For a program whose whole run is so
    short that their faults would be a tenth of it. */
 void prefault_heap(void);
@@ -39,7 +42,7 @@ _Noreturn void out_of_memory(void);
 void keep_freed_memory(void);
 
 /* Asks for huge pages under the next SIZE bytes or so of small allocations. Only the first call
-   counts. */
-void expect_large_heap(size_t size);
+   counts. Returns where they are likely to go, which is for prefault_pages alone. */
+struct span expect_large_heap(size_t size);
 
 #endif

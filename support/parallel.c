@@ -91,9 +91,8 @@ static void *run_worker(void *unused) {
   return unused;
 }
 
-/* Workers leave signals from outside to the main thread, which may be holding them off.
-   If a thread cannot start, the others do its share. */
-static void start_workers(unsigned wanted) {
+/* Other threads leave signals from outside to the main thread, which may be holding them off. */
+static bool start_thread(void *(*run)(void *), void *context) {
   sigset_t blocked;
   sigset_t previous;
   static const int own_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGPIPE};
@@ -105,12 +104,23 @@ static void start_workers(unsigned wanted) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, STACK_SIZE);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
   pthread_t thread;
-  while (pool.workers_started < wanted &&
-         pthread_create(&thread, &attributes, run_worker, NULL) == 0)
-    pool.workers_started++;
+  bool has_started = pthread_create(&thread, &attributes, run, context) == 0;
   pthread_attr_destroy(&attributes);
   pthread_sigmask(SIG_SETMASK, &previous, NULL);
+  return has_started;
+}
+
+/* If a thread cannot start, the others do its share. */
+static void start_workers(unsigned wanted) {
+  while (pool.workers_started < wanted && start_thread(run_worker, NULL))
+    pool.workers_started++;
+}
+
+void parallel_in_background(void *(*run)(void *), void *context) {
+  if (parallel_thread_count() > 1)
+    start_thread(run, context);
 }
 
 void parallel_for(size_t count, parallel_task *task, void *context) {

@@ -31,6 +31,10 @@ void parallel_for(size_t count, parallel_task *task, void *context);
    FINISH runs for one index at a time, in rising order, each after its PREPARE. */
 void parallel_in_turn(size_t count, parallel_task *prepare, parallel_task *finish, void *context);
 
+/* For work that only saves time, such as reading ahead. RUN gets a thread of its own if there is
+   one to spare, and is otherwise not called. Nothing waits for it, so what it uses must last. */
+void parallel_in_background(void *(*run)(void *), void *context);
+
 typedef void parallel_writing_task(void *context, size_t index, struct writer *out);
 
 /* Like parallel_for, but what the tasks write reaches OUT in index order. Memory is bounded: a
