@@ -32,17 +32,18 @@ struct assertion {
   bool is_error;
 };
 
-struct recent_directive {
-  uint64_t key;
-  const struct directive *directive;
+/* Short directives, under their names as numbers. */
+struct recent_directives {
+  struct recent_directive {
+    uint64_t key;
+    const struct directive *directive;
+  } slots[UINT8_MAX + 1];
 };
 
-enum { LITERAL_LINE_BITS = 10 };
-
-struct literal_line {
-  uint64_t text[2];
-  uint8_t bytes[8];
-  uint8_t size, length;
+/* The instructions that gas/memo.h remembers. */
+struct memo_table {
+  struct memo *slots;
+  uint32_t slot_count, added_count, generation;
 };
 
 struct assembler {
@@ -66,8 +67,10 @@ struct assembler {
   struct input input;
   struct expression_state expressions;
   struct name_map directives;
-  struct recent_directive recent_directives[UINT8_MAX + 1];
-  struct literal_line literal_lines[1 << LITERAL_LINE_BITS];
+  struct recent_directives recent_directives;
+  struct preparser *preparser;
+  uint32_t next_plain_line; /* A location: no plain line starts before it. */
+  struct memo_table memos;
   struct writer scratch; /* For text that is needed during one directive only. */
 
   struct symbol_table symbols;

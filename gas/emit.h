@@ -36,14 +36,20 @@ static inline void emit_byte(struct assembler *as, uint8_t byte) {
   buffer_append_byte(&as->subsection->bytes, byte);
 }
 
-/* SIZE is up to 8. All eight bytes are stored, which needs no branch on the size. */
-static inline void emit_uint(struct assembler *as, uint64_t value, unsigned size) {
-  struct buffer *bytes = &as->subsection->bytes;
-  uint8_t *at = buffer_reserve(bytes, sizeof value);
-  if (UNLIKELY(as->machine->encoding.big_endian))
+/* AT has room for eight bytes. Storing them all needs no branch on the SIZE. */
+static inline void store_uint_with_room(uint8_t *at, uint64_t value, unsigned size,
+                                        bool big_endian) {
+  if (UNLIKELY(big_endian))
     store_uint(at, value, size, true);
   else
     store_le64(at, value);
+}
+
+/* SIZE is up to 8. */
+static inline void emit_uint(struct assembler *as, uint64_t value, unsigned size) {
+  struct buffer *bytes = &as->subsection->bytes;
+  store_uint_with_room(buffer_reserve(bytes, sizeof value), value, size,
+                       as->machine->encoding.big_endian);
   bytes->size += size;
 }
 

@@ -156,6 +156,23 @@ static ALWAYS_INLINE bool refer_to_symbol(struct assembler *as, struct symbol *s
   return true;
 }
 
+static ALWAYS_INLINE bool refer_to_ordinary_symbol(struct assembler *as,
+                                                   const struct symbol_key *key,
+                                                   struct expression *result) {
+  struct symbol *symbol = symbol_with_key(as, key);
+  return symbol->kind != SYMBOL_REGISTER && symbol->kind != SYMBOL_FORMULA &&
+         refer_to_symbol(as, symbol, result);
+}
+
+bool refer_to_difference(struct assembler *as, const struct symbol_key *plus,
+                         const struct symbol_key *minus, struct expression *result) {
+  if (as->expressions.parse_reserved_name || !refer_to_ordinary_symbol(as, plus, result))
+    return false;
+  struct expression right;
+  return !minus || (refer_to_ordinary_symbol(as, minus, &right) &&
+                    combine(as, EXPRESSION_SUBTRACT, result, &right));
+}
+
 /* `.sizeof.(NAME)` and `.startof.(NAME)` are symbols that the linker defines for a section. */
 static bool parse_section_fact(struct assembler *as, const char *prefix,
                                struct expression *result) {

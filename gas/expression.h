@@ -10,6 +10,7 @@
 struct assembler;
 struct equate;
 struct symbol;
+struct symbol_key;
 
 enum { EXPRESSION_DEPTH_LIMIT = 2000, NO_MODIFIER_ALLOWED = UINT16_MAX };
 
@@ -139,6 +140,11 @@ bool parse_modified_expression(struct assembler *as, struct expression *result, 
 
 /* An expression whose value must be known now. */
 bool parse_constant(struct assembler *as, int64_t *value);
+
+/* What the parser makes of `PLUS - MINUS`, where MINUS may be null. False if one of them is no
+   ordinary symbol, so that the text has to be parsed. */
+bool refer_to_difference(struct assembler *as, const struct symbol_key *plus,
+                         const struct symbol_key *minus, struct expression *result);
 
 /* The parts of the parser, for a target with a grammar of its own. */
 bool parse_operand(struct assembler *as, struct expression *result);

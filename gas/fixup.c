@@ -256,12 +256,30 @@ void order_relocations(struct section *section) {
               compare_offsets, NULL);
 }
 
+/* Starts loading the symbols of some fixups from FIRST on, and then their fragments, so that the
+   misses of the cache overlap. Returns the fixup after those. */
+static const struct fixup *prefetch_targets(const struct fixup *first) {
+  enum { BATCH_SIZE = 32 };
+  const struct fixup *end = first;
+  for (unsigned count = 0; end && count < BATCH_SIZE; count++, end = end->next) {
+    PREFETCH(end->value.plus);
+    PREFETCH(end->value.minus);
+  }
+  for (const struct fixup *fixup = first; fixup != end; fixup = fixup->next)
+    if (fixup->value.plus)
+      PREFETCH(fixup->value.plus->fragment);
+  return end;
+}
+
 void resolve_fixups(struct assembler *as) {
   as->expressions.keeps_relaxable_distances = true;
   for (size_t i = 0; i < as->sections.all.count; i++) {
     struct section *section = as->sections.all.items[i];
     VECTOR_RESERVE(&section->relocations, section->fixup_count);
+    const struct fixup *unfetched = section->first_fixup;
     for (struct fixup *fixup = section->first_fixup; fixup; fixup = fixup->next) {
+      if (fixup == unfetched)
+        unfetched = prefetch_targets(fixup);
       if (!fixup->size || (section->contents && fixup_address(fixup) <= section->size &&
                            fixup->size <= section->size - fixup_address(fixup)))
         resolve_fixup(as, fixup);

@@ -55,7 +55,6 @@ bin_as_SOURCES = \
   gas/listing/listing.h \
   gas/listing/notes.c \
   gas/listing/print.c \
-  gas/literal_lines.h \
   gas/literal_pool.c \
   gas/literal_pool.h \
   gas/location.c \
@@ -68,6 +67,7 @@ bin_as_SOURCES = \
   gas/main.c \
   gas/mapping.c \
   gas/mapping.h \
+  gas/memo.c \
   gas/memo.h \
   gas/messages.c \
   gas/messages.h \
@@ -83,6 +83,12 @@ bin_as_SOURCES = \
   gas/pipe_input.c \
   gas/pipe_input.h \
   gas/pool.h \
+  gas/preparse/block.h \
+  gas/preparse/preparse.c \
+  gas/preparse/preparse.h \
+  gas/preparse/read_ahead.c \
+  gas/preparse/read_ahead.h \
+  gas/preparse/scan.c \
   gas/section.c \
   gas/section.h \
   gas/source.c \

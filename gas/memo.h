@@ -4,13 +4,16 @@
 #define BINLITE_GAS_MEMO_H
 
 #include "gas/assembler.h"
+#include "support/bits.h"
+#include "support/byte_match.h"
+#include "support/words.h"
 
-enum { MEMO_SLOTS = 4096, MEMO_TEXT_ROOM = 44, MEMO_BYTE_ROOM = 16 };
+enum { MEMO_TEXT_ROOM = LINE_STEP, MEMO_BYTE_ROOM = 16 };
 
 struct memo {
   char text[MEMO_TEXT_ROOM];
-  uint8_t text_length, statement_length;
-  uint8_t mode, size;
+  uint64_t context; /* From memo_context. */
+  uint8_t text_length, statement_length, size;
   uint8_t bytes[MEMO_BYTE_ROOM];
 };
 
@@ -18,46 +21,62 @@ struct memo {
 struct memo_key {
   struct string text;
   struct memo *slot; /* Null if the line is not to be remembered. */
-  uint8_t mode;
+  uint64_t context;
   unsigned reference_count;
 };
 
-/* If the line at `as->pos` is known, moves past the statement and returns its memo. MODE stands for
-   the settings that sources switch often. MEMOS is an array of MEMO_SLOTS, or null for none. */
-static ALWAYS_INLINE const struct memo *memo_recall(struct assembler *as, struct memo *memos,
-                                                    uint8_t mode, struct memo_key *key) {
-  const char *line_end = memchr(as->pos, '\n', MEMO_TEXT_ROOM);
-  *key = (struct memo_key){.mode = mode, .reference_count = as->expressions.reference_count};
-  if (!line_end || !memos)
+void memos_init(struct assembler *as);
+
+/* For a directive that changes what lines mean, beyond their mode. */
+static inline void memo_forget_all(struct assembler *as) { as->memos.generation++; }
+
+/* All that an instruction's meaning rests on beside its text, as a number that is never zero. MODE
+   stands for the target's settings that sources switch often. */
+static inline uint64_t memo_context(const struct assembler *as, uint32_t mode) {
+  return (uint64_t)as->memos.generation << 32 | mode;
+}
+
+/* TEXT is padded, and shorter than MEMO_TEXT_ROOM. */
+static ALWAYS_INLINE uint64_t memo_hash(struct string text) {
+  uint64_t head[2];
+  uint64_t tail[2];
+  size_t head_length = min_u64(text.length, WORD_PADDING);
+  load_short_text(text.data, head_length, head);
+  load_short_text(text.data + head_length, text.length - head_length, tail);
+  return hash_combine(head[0] + tail[1], head[1] + tail[0] * HASH_GOLDEN);
+}
+
+/* This compares a fixed number of bytes, which needs no call and no branch on the length. */
+static ALWAYS_INLINE bool memo_has_text(const struct memo *memo, struct string text) {
+  const uint8_t *ours = (const uint8_t *)memo->text;
+  const uint8_t *theirs = (const uint8_t *)text.data;
+  uint64_t equal = equal_bytes(ours, theirs) |
+                   equal_bytes(ours + BYTES_PER_MATCH, theirs + BYTES_PER_MATCH) << BYTES_PER_MATCH;
+  return lowest_set_bit(~equal) >= text.length && memo->text_length == text.length;
+}
+
+/* If the line at `as->pos` is known in this MODE, moves past the statement and returns its memo. */
+static ALWAYS_INLINE const struct memo *memo_recall(struct assembler *as, uint32_t mode,
+                                                    struct memo_key *key) {
+  *key = (struct memo_key){.text = {as->pos, count_before_line_end(as->pos)},
+                           .context = memo_context(as, mode),
+                           .reference_count = as->expressions.reference_count};
+  if (key->text.length >= MEMO_TEXT_ROOM)
     return NULL;
-  key->text = string_between(as->pos, line_end);
-  const struct memo *memo = key->slot = &memos[(hash_string(key->text) + mode) % MEMO_SLOTS];
-  if (memo->text_length != key->text.length || memo->mode != mode ||
-      memcmp(memo->text, key->text.data, key->text.length) != 0)
+  key->slot = &as->memos.slots[(memo_hash(key->text) + mode) & (as->memos.slot_count - 1)];
+  if (!memo_has_text(key->slot, key->text) || key->slot->context != key->context)
     return NULL;
-  as->pos += memo->statement_length;
-  return memo;
+  as->pos += key->slot->statement_length;
+  return key->slot;
 }
 
 /* The statement has been read, and SIZE BYTES are all that it came to. BYTES has MEMO_BYTE_ROOM. */
-static inline void memo_remember(struct assembler *as, const struct memo_key *key,
-                                 const void *bytes, size_t size) {
-  struct memo *memo = key->slot;
-  if (!memo || size > MEMO_BYTE_ROOM || as->expressions.reference_count != key->reference_count ||
-      as->pos > key->text.data + key->text.length || as->message_count)
-    return;
-  memcpy(memo->text, key->text.data, sizeof memo->text);
-  memcpy(memo->bytes, bytes, sizeof memo->bytes);
-  memo->text_length = (uint8_t)key->text.length;
-  memo->statement_length = (uint8_t)(as->pos - key->text.data);
-  memo->mode = key->mode;
-  memo->size = (uint8_t)size;
-}
+void memo_remember(struct assembler *as, const struct memo_key *key, const void *bytes,
+                   size_t size);
 
-/* For a directive that changes what lines mean, beyond their mode. MEMOS may be null. */
-static inline void memo_forget_all(struct memo *memos) {
-  for (size_t i = 0; memos && i < MEMO_SLOTS; i++)
-    memos[i].text_length = 0;
-}
+/* The same for an instruction that is one WORD, and the word that such a memo holds. */
+void memo_remember_word(struct assembler *as, const struct memo_key *key, uint32_t word);
+
+static inline uint32_t memo_word(const struct memo *memo) { return load_le32(memo->bytes); }
 
 #endif

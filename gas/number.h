@@ -5,19 +5,24 @@
 
 #include "gas/lexer.h"
 
-/* Takes a number in a form that compilers write: up to seven decimal or hex digits. A digit is
-   next. Returns false, and takes nothing, for any other form. */
-static ALWAYS_INLINE bool take_short_number(struct assembler *as, uint32_t *value) {
-  const char *text = as->pos;
+/* Reads a number in a form that compilers write: up to seven decimal or hex digits. TEXT is at a
+   digit. Returns what follows the number, or null for any other form. */
+static ALWAYS_INLINE const char *read_short_number(const uint8_t *character_classes,
+                                                   const char *text, uint32_t *value) {
   unsigned count;
-  if (text[0] != '0' || !has_class(as, text[1], CLASS_NAME))
+  if (text[0] != '0' || !(character_classes[(unsigned char)text[1]] & CLASS_NAME))
     count = read_decimal_digits(text, value);
   else if (text[1] != 'x' || !(count = read_hex_digits(text += 2, value)))
-    return false;
-  if (has_class(as, text[count], CLASS_NAME))
-    return false;
-  as->pos = text + count;
-  return true;
+    return NULL;
+  return character_classes[(unsigned char)text[count]] & CLASS_NAME ? NULL : text + count;
+}
+
+/* Takes such a number. A digit is next. Returns false, and takes nothing, for any other form. */
+static ALWAYS_INLINE bool take_short_number(struct assembler *as, uint32_t *value) {
+  const char *end = read_short_number(as->character_classes, as->pos, value);
+  if (end)
+    as->pos = end;
+  return end != NULL;
 }
 
 /* The same where a whole expression is next, and only if the number is all of it. */

@@ -11,14 +11,19 @@
 #include "gas/listing/listing.h"
 #include "gas/macros/macros.h"
 #include "gas/mapping.h"
+#include "gas/memo.h"
 #include "gas/options.h"
+#include "gas/preparse/preparse.h"
 #include "gas/statement.h"
 
 static void read_inputs(struct assembler *as) {
   for (size_t i = 0; i < options.inputs.count; i++) {
     const char *path = options.inputs.items[i];
-    if (source_open_file(as, same_text(path, "-") ? NULL : path))
-      read_statements(as);
+    if (!source_open_file(as, same_text(path, "-") ? NULL : path))
+      continue;
+    preparse_start(as);
+    read_statements(as);
+    preparse_stop(as);
   }
 }
 
@@ -32,6 +37,7 @@ static void start(struct assembler *as, const struct target *machine) {
     as->format->start(as);
   lexer_init(as);
   directives_init(as);
+  memos_init(as);
   sections_init(as);
   line_table_init(as);
   as->target->start(as);
@@ -48,6 +54,7 @@ static void finish(struct assembler *as) {
   finish_stabs(as);
   as->format->finish(as);
   finish_sections(as);
+  settle_section_names(as);
   settle_symbols(as); /* Aliases are now labels, which branches can be sized for. */
 
   lay_out_sections(as); /* Every label has its address. */

@@ -43,7 +43,7 @@ static void claim_locations(struct input *input, const struct source *source) {
 
 static void prepare_for_size(size_t size) {
   if (size >= LARGE_INPUT)
-    expect_large_heap(size);
+    expect_large_heap(SIZE_MAX); /* What is not used costs nothing. */
 }
 
 static void extend_from_pipe(struct input *input) {

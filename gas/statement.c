@@ -6,10 +6,10 @@
 #include "gas/directives/directives.h"
 #include "gas/lexer.h"
 #include "gas/listing/listing.h"
-#include "gas/literal_lines.h"
 #include "gas/macros/macros.h"
 #include "gas/messages.h"
 #include "gas/options.h"
+#include "gas/preparse/preparse.h"
 
 static void read_instruction(struct assembler *as, struct string word) {
   as->pos = word.data;
@@ -32,12 +32,15 @@ void assemble_instruction(struct assembler *as, const char *text) {
 }
 
 static void read_label(struct assembler *as, struct string name, bool is_quoted) {
-  if (is_quoted || !is_digit(name.data[0]))
-    define_label(as, name);
-  else if (strspn(name.data, "0123456789") == name.length - (name.data[name.length - 1] == '$'))
+  if (is_quoted || !is_digit(name.data[0])) {
+    struct symbol_key key;
+    make_source_key(&key, name);
+    define_label(as, &key);
+  } else if (strspn(name.data, "0123456789") == name.length - (name.data[name.length - 1] == '$')) {
     define_numbered_label(as, name);
-  else
+  } else {
     error_in_statement(as, "a label that starts with a digit must be all digits");
+  }
   if (UNLIKELY(as->marks_labels))
     line_table_mark_label(as);
 }
@@ -120,12 +123,12 @@ void read_statements(struct assembler *as) {
         return;
       continue;
     }
+    if (location_of(as, text) >= as->next_plain_line && read_plain_lines(as, text))
+      continue;
     as->statement = text;
     as->statement_failed = false;
     if (UNLIKELY(as->listing))
       listing_note_statement(as);
-    if (*text == '.' && LIKELY(!as->skipping) && (as->pos = recall_literal_line(as, text)))
-      continue;
     as->pos = skip_symbol_name(as, text);
     if (LIKELY(as->pos != text))
       read_after_name(as, string_between(text, as->pos), false);

@@ -27,20 +27,23 @@ struct symbol *symbol_new(struct assembler *as, struct string name) {
   return symbol;
 }
 
-static ALWAYS_INLINE struct symbol *intern(struct assembler *as, struct string name,
-                                           bool is_padded) {
-  void **slot = symbol_names_slot(&as->symbols.names, &as->arena, name, is_padded);
+struct symbol *symbol_with_key(struct assembler *as, const struct symbol_key *key) {
+  void **slot = symbol_names_slot(&as->symbols.names, &as->arena, key);
   if (!*slot)
-    *slot = symbol_new(as, name);
+    *slot = symbol_new(as, symbol_key_name(key));
   return *slot;
 }
 
 struct symbol *symbol_named(struct assembler *as, struct string name) {
-  return intern(as, name, false);
+  struct symbol_key key;
+  make_symbol_key(&key, name);
+  return symbol_with_key(as, &key);
 }
 
 struct symbol *symbol_in_source(struct assembler *as, struct string name) {
-  return intern(as, name, true);
+  struct symbol_key key;
+  make_source_key(&key, name);
+  return symbol_with_key(as, &key);
 }
 
 struct symbol *symbol_find(const struct assembler *as, struct string name) {
@@ -64,7 +67,7 @@ void symbol_place_here(struct assembler *as, struct symbol *symbol) {
 }
 
 struct symbol *symbol_here(struct assembler *as) {
-  struct symbol *symbol = ARENA_NEW(&as->arena, struct symbol);
+  struct symbol *symbol = POOL_NEW(&as->symbols.places, &as->arena, struct symbol);
   symbol_place_here(as, symbol);
   return symbol;
 }
@@ -142,7 +145,9 @@ static struct symbol *replace_symbol(struct assembler *as, struct symbol *old) {
     symbol_list(as, symbol);
   old->flags |= SYMBOL_OMITTED;
   old->binding = STB_LOCAL;
-  *symbol_names_slot(&as->symbols.names, &as->arena, old->name, false) = symbol;
+  struct symbol_key key;
+  make_symbol_key(&key, old->name);
+  *symbol_names_slot(&as->symbols.names, &as->arena, &key) = symbol;
   return symbol;
 }
 
@@ -166,8 +171,9 @@ static void place_label(struct assembler *as, struct symbol *symbol) {
     as->target->after_label(as, symbol);
 }
 
-void define_label(struct assembler *as, struct string name) {
-  struct symbol *symbol = symbol_in_source(as, name);
+void define_label(struct assembler *as, const struct symbol_key *key) {
+  struct string name = symbol_key_name(key);
+  struct symbol *symbol = symbol_with_key(as, key);
   as->symbols.dollar_scope += !is_temporary_name(name);
   if (UNLIKELY(symbol->kind != SYMBOL_UNDEFINED) && !is_label_here(as, symbol))
     symbol = symbol_to_define(as, name);
@@ -240,7 +246,6 @@ static void settle_equate(struct assembler *as, struct symbol *symbol, unsigned 
   symbol->value = wrapping_add(value.addend, value.plus ? value.plus->value : 0);
 }
 
-/* The name of a section stands for its start, unless a symbol has been given that name. */
 static void settle_section_name(struct assembler *as, const struct section *section) {
   struct symbol *symbol = symbol_find(as, section->identity.name);
   if (!symbol || symbol->kind != SYMBOL_UNDEFINED || symbol->binding != STB_LOCAL)
@@ -250,9 +255,12 @@ static void settle_section_name(struct assembler *as, const struct section *sect
   symbol->flags |= SYMBOL_OMITTED | SYMBOL_SECTION_NAME;
 }
 
-void settle_symbols(struct assembler *as) {
+void settle_section_names(struct assembler *as) {
   for (size_t i = 0; i < as->sections.all.count; i++)
     settle_section_name(as, as->sections.all.items[i]);
+}
+
+void settle_symbols(struct assembler *as) {
   const struct symbol_list *equates = &as->symbols.equates;
   /* With nothing left to read, a formula keeps the value that it had where it was defined. */
   for (size_t i = 0; i < equates->count; i++)

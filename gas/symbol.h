@@ -45,20 +45,21 @@ struct equate {
   struct value value;
 };
 
+/* What an expression needs comes first, so that one line of the cache mostly holds it. */
 struct symbol {
-  struct string name; /* Empty in an anonymous symbol. */
   union {
     struct fragment *fragment;
     struct equate *equate;
   };
   int64_t value;
-  struct symbol *size; /* From .size, or null. */
-  uint32_t output_index;
   uint16_t flags;
   uint8_t kind;                 /* enum symbol_kind */
   uint8_t binding, type, other; /* As in ELF. */
   uint8_t coff_class;           /* These two are from .def, or 0. */
   uint16_t coff_type;
+  uint32_t output_index;
+  struct string name;  /* Empty in an anonymous symbol. */
+  struct symbol *size; /* From .size, or null. */
 };
 
 /* A symbol with SYMBOL_NUMBERED is the start of one of these. */
@@ -79,7 +80,7 @@ struct symbol_version {
 
 struct symbol_table {
   struct symbol_names names;
-  struct pool named;
+  struct pool named, places;
   struct name_map numbered_labels;
   uint32_t dollar_scope; /* Counts the labels that end the scope of one such as `1$:`. */
   /* What may be written, in order of first mention. Temporary labels, which are most symbols, are
@@ -92,6 +93,7 @@ struct symbol_table {
 /* NAME must last for the whole run. The symbol is made, undefined, if it is new. */
 struct symbol *symbol_named(struct assembler *as, struct string name);
 struct symbol *symbol_in_source(struct assembler *as, struct string name); /* NAME is padded. */
+struct symbol *symbol_with_key(struct assembler *as, const struct symbol_key *key);
 struct symbol *symbol_find(const struct assembler *as, struct string name);
 
 /* A symbol that no name leads to, such as a mapping symbol. It is written if it has a NAME. */
@@ -142,7 +144,7 @@ void symbol_assign(struct assembler *as, struct symbol *symbol,
 void symbol_assign_formula(struct assembler *as, struct symbol *symbol,
                            const struct expression *expression, const char *text);
 
-void define_label(struct assembler *as, struct string name);
+void define_label(struct assembler *as, const struct symbol_key *key);
 
 /* NUMBER is digits, and then a `$` for a label that holds only up to the next named one. */
 void define_numbered_label(struct assembler *as, struct string number);
@@ -155,6 +157,10 @@ struct symbol *dollar_label(struct assembler *as, struct string number);
 
 /* After layout, what .size gave the symbol, or 0. Reports a size that is no constant. */
 uint64_t symbol_size(struct assembler *as, const struct symbol *symbol);
+
+/* Once all is read, makes the name of a section stand for its start, unless a symbol has been given
+   that name. */
+void settle_section_names(struct assembler *as);
 
 /* Once all is read, gives each equate that is a constant or an offset from a label that form. */
 void settle_symbols(struct assembler *as);

@@ -10,26 +10,52 @@
 
 struct symbol;
 
-enum { NAME_SERIES_SLOTS = 128 };
+enum { NAME_SERIES_SLOTS = 128, NO_SERIAL = INT32_MAX };
+
+/* A name, with all of the search for it that needs no table. */
+struct symbol_key {
+  const char *text;
+  uint32_t length, serial;
+  union {
+    uint64_t stem; /* Its characters after the dot. */
+    uint64_t hash; /* With NO_SERIAL. */
+  };
+};
 
 /* The names that have one stem. */
 struct name_series {
-  uint64_t stem; /* Its characters after the dot, or zero in a free slot. */
+  uint64_t stem; /* Zero in a free slot. */
   struct VECTOR(void **) pages;
 };
 
 struct symbol_names {
   struct name_map others;
+  /* The longest of those with each first character. This spares hashing the long name of each
+     section of C++ code, only to find that no symbol has it. */
+  uint32_t longest[UINT8_MAX + 1];
   struct name_series series[NAME_SERIES_SLOTS];
   size_t series_count;
 };
 
-/* Where the symbol for NAME is kept, which holds null if the name is new. Good until the next
-   call. It is faster for a name that IS_PADDED, as those in a source are. */
-void **symbol_names_slot(struct symbol_names *names, struct arena *arena, struct string name,
-                         bool is_padded);
+static inline struct string symbol_key_name(const struct symbol_key *key) {
+  return (struct string){key->text, key->length};
+}
+
+void make_symbol_key(struct symbol_key *key, struct string name);
+
+/* The same, but faster, for a NAME that is padded, as those in a source are. */
+void make_source_key(struct symbol_key *key, struct string name);
+
+/* Where the symbol for KEY is kept, which holds null if the name is new. Good until the next
+   call. */
+void **symbol_names_slot(struct symbol_names *names, struct arena *arena,
+                         const struct symbol_key *key);
 
 /* Null if there is none. */
 struct symbol *symbol_names_find(const struct symbol_names *names, struct string name);
+
+/* Starts loading the symbols of COUNT KEYS, so that their misses of the cache overlap. */
+void symbol_names_prefetch(const struct symbol_names *names, const struct symbol_key *keys,
+                           size_t count);
 
 #endif

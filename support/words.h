@@ -12,7 +12,7 @@
 #include <emmintrin.h>
 #endif
 
-enum { WORD_PADDING = 16 };
+enum { WORD_PADDING = 16, LINE_STEP = 32 };
 
 #define EACH_BYTE(byte) (UINT64_MAX / UINT8_MAX * (byte))
 
@@ -43,15 +43,24 @@ static ALWAYS_INLINE const char *skip_symbol_characters(const char *text) {
   }
 }
 
-/* How many characters come before a line break, or WORD_PADDING if that is no more. */
-static ALWAYS_INLINE unsigned short_line_length(const char *text) {
-  __m128i breaks = _mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)text), _mm_set1_epi8('\n'));
-  return lowest_set_bit((unsigned)_mm_movemask_epi8(breaks) | 1U << WORD_PADDING);
+static ALWAYS_INLINE unsigned line_end_marks(const char *text) {
+  __m128i bytes = _mm_loadu_si128((const __m128i *)text);
+  return (unsigned)_mm_movemask_epi8(_mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('\n')),
+                                                  _mm_cmpeq_epi8(bytes, _mm_setzero_si128())));
+}
+
+/* How many characters come before a line break or a NUL, or LINE_STEP if that is no more. That many
+   bytes must be readable. */
+static ALWAYS_INLINE unsigned count_before_line_end(const char *text) {
+  uint64_t marks = line_end_marks(text) | line_end_marks(text + sizeof(__m128i)) << 16;
+  return lowest_set_bit(marks | UINT64_C(1) << LINE_STEP);
 }
 #else
-static inline unsigned short_line_length(const char *text) {
-  const char *end = memchr(text, '\n', WORD_PADDING);
-  return end ? (unsigned)(end - text) : WORD_PADDING;
+static inline unsigned count_before_line_end(const char *text) {
+  unsigned count = 0;
+  while (count < LINE_STEP && text[count] && text[count] != '\n')
+    count++;
+  return count;
 }
 
 static inline const char *skip_symbol_characters(const char *text) {
@@ -60,6 +69,20 @@ static inline const char *skip_symbol_characters(const char *text) {
   return text;
 }
 #endif
+
+/* The next line break or NUL, in a text that has LINE_STEP bytes of padding. */
+static ALWAYS_INLINE const char *find_line_end(const char *text) {
+  unsigned count = count_before_line_end(text);
+  return LIKELY(count < LINE_STEP) ? text + count : strchrnul(text + count, '\n');
+}
+
+/* WORDS get the LENGTH characters at TEXT, which is at most WORD_PADDING, and then zeros. */
+static ALWAYS_INLINE void load_short_text(const char *text, size_t length, uint64_t words[2]) {
+  static const uint64_t ones_then_zeros[] = {UINT64_MAX, UINT64_MAX, 0, 0};
+  const uint8_t *mask = (const uint8_t *)ones_then_zeros + WORD_PADDING - length;
+  words[0] = load_le64((const uint8_t *)text) & load_le64(mask);
+  words[1] = load_le64((const uint8_t *)text + 8) & load_le64(mask + 8);
+}
 
 /* The top bit of each byte of WORD that is LIMIT or more. LIMIT is ASCII. */
 static ALWAYS_INLINE uint64_t bytes_from(uint64_t word, uint8_t limit) {

@@ -59,6 +59,7 @@ struct call_frame {
 
 struct call_frames {
   struct call_frame *first, *last;
+  struct pool frame_pool, step_pool;
   struct call_frame_facts facts;
   uint8_t tables; /* As .cfi_sections has them. From the first frame on, they only grow. */
 };

@@ -24,7 +24,7 @@ static struct call_frame *open_frame(struct assembler *as) {
 
 static struct frame_step *add_step(struct assembler *as, enum frame_step_kind kind) {
   struct call_frame *frame = as->subsection->open_frame;
-  struct frame_step *step = ARENA_NEW(&as->arena, struct frame_step);
+  struct frame_step *step = POOL_NEW(&as->call_frames->step_pool, &as->arena, struct frame_step);
   step->kind = (uint8_t)kind;
   *(frame->last_step ? &frame->last_step->next : &frame->first_step) = step;
   return frame->last_step = step;
@@ -97,7 +97,8 @@ static void directive_startproc(struct assembler *as, int unused) {
     error_in_statement(as, "previous CFI entry not closed (missing .cfi_endproc)");
     return;
   }
-  struct call_frame *frame = as->subsection->open_frame = ARENA_NEW(&as->arena, struct call_frame);
+  struct call_frame *frame = as->subsection->open_frame =
+      POOL_NEW(&frames->frame_pool, &as->arena, struct call_frame);
   frame->start = frame->last_place = symbol_here(as);
   frame->personality.encoding = frame->lsda.encoding = DW_EH_PE_omit;
   frame->return_column = frames->facts.return_column;

@@ -143,8 +143,23 @@ static bool parse_option(struct assembler *as, struct string word, struct line_r
   return !as->statement_failed;
 }
 
-/* .loc FILE LINE [COLUMN] [OPTION]... The row is for the next instruction, unless it has a view. */
-static void directive_loc(struct assembler *as, int unused) {
+static bool is_assigned_file(const struct line_table *table, uint32_t file) {
+  return !table->describes_source && file < table->files.count && table->files.items[file].name;
+}
+
+/* The row is for the next instruction, unless it has a view. VIEW_NAME may be null. */
+static ALWAYS_INLINE void finish_loc(struct assembler *as, bool has_view,
+                                     struct symbol *view_name) {
+  as->wants_line_row = as->lines->next_row_is_pending = true;
+  const struct expression *view = has_view ? add_row(as) : NULL;
+  if (view && !view_name && view->kind == EXPRESSION_CONSTANT && view->addend)
+    error_in_statement(as, "view number mismatch");
+  if (view_name)
+    symbol_assign(as, view_name, view ? view : &(struct expression){.kind = EXPRESSION_CONSTANT});
+}
+
+/* .loc FILE LINE [COLUMN] [OPTION]... */
+void directive_loc(struct assembler *as, int unused) {
   (void)unused;
   struct line_table *table = as->lines;
   struct line_row *row = &table->next_row;
@@ -153,7 +168,7 @@ static void directive_loc(struct assembler *as, int unused) {
   uint32_t file;
   if (!parse_field(as, &file))
     return;
-  if (table->describes_source || file >= table->files.count || !table->files.items[file].name) {
+  if (!is_assigned_file(table, file)) {
     error_in_statement(as, "unassigned file number %u", file);
     return;
   }
@@ -168,12 +183,27 @@ static void directive_loc(struct assembler *as, int unused) {
     if (!(is_view ? parse_view(as, &view_name) : parse_option(as, word, row)))
       return;
   }
-  as->wants_line_row = table->next_row_is_pending = true;
-  const struct expression *view = has_view ? add_row(as) : NULL;
-  if (view && !view_name && view->kind == EXPRESSION_CONSTANT && view->addend)
-    error_in_statement(as, "view number mismatch");
-  if (view_name)
-    symbol_assign(as, view_name, view ? view : &(struct expression){.kind = EXPRESSION_CONSTANT});
+  finish_loc(as, has_view, view_name);
+}
+
+bool line_table_add_loc(struct assembler *as, const struct plain_loc *loc,
+                        const struct symbol_key *view) {
+  struct line_table *table = as->lines;
+  if (!is_assigned_file(table, loc->file))
+    return false;
+  struct symbol *view_name = view ? symbol_with_key(as, view) : NULL;
+  if (view_name && view_name->kind != SYMBOL_UNDEFINED)
+    return false;
+  if (table->next_row_is_pending)
+    add_row(as);
+  struct line_row *row = &table->next_row;
+  row->file = loc->file;
+  row->line = loc->line;
+  row->column = loc->column;
+  row->discriminator = loc->discriminator;
+  row->flags = (row->flags & ~loc->changed_flags) | loc->flags;
+  finish_loc(as, view != NULL, view_name);
+  return true;
 }
 
 static void directive_mark_labels(struct assembler *as, int unused) {

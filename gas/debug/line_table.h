@@ -21,6 +21,13 @@ struct line_row {
   uint8_t flags;
 };
 
+/* The operands of a .loc in its usual form. */
+struct plain_loc {
+  uint32_t file, line, column;
+  uint16_t discriminator;
+  uint8_t changed_flags, flags;
+};
+
 /* The rows of one subsection. */
 struct line_sequence {
   struct VECTOR(struct line_row) rows;
@@ -50,6 +57,13 @@ struct line_table {
 extern const struct directive line_directives[];
 
 void line_table_init(struct assembler *as);
+
+void directive_loc(struct assembler *as, int unused);
+
+/* Does what that does. VIEW may be null. Returns false, and does nothing, if the file is not
+   assigned or the view's name is not new. */
+bool line_table_add_loc(struct assembler *as, const struct plain_loc *loc,
+                        const struct symbol_key *view);
 
 /* To be called when `wants_line_row` or `marks_labels` asks for it. */
 void line_table_mark_instruction(struct assembler *as);

@@ -2,11 +2,8 @@
 #include "gas/directives/directives.h"
 #include "gas/emit.h"
 #include "gas/lexer.h"
-#include "gas/literal_lines.h"
 #include "gas/messages.h"
 #include "gas/number.h"
-
-enum { MACHINE_WORD = -1, ADDRESS = -2 };
 
 static void read_integer(struct assembler *as, unsigned size) {
   char first = peek(as);
@@ -23,24 +20,13 @@ static void read_integer(struct assembler *as, unsigned size) {
     emit_expression(as, &expression, size);
 }
 
-void directive_integers(struct assembler *as, int size) {
+void directive_integers(struct assembler *as, int variant) {
   if (at_statement_end(as))
     return;
-  if (UNLIKELY(size < 0))
-    size = (int)(size == ADDRESS ? address_size(as) : as->target->word_size);
   announce_content(as, CONTENT_DATA);
-  const char *operands = as->pos;
-  size_t start = as->subsection->bytes.size;
-  uint32_t number;
-  if (take_lone_number(as, &number) && *as->pos != ',' && size <= (int)sizeof(uint64_t) &&
-      fits_field(number, (unsigned)size)) {
-    emit_uint(as, number, (unsigned)size);
-    remember_literal_line(as, start);
-    return;
-  }
-  as->pos = operands;
+  unsigned size = integer_size(as, variant);
   do
-    read_integer(as, (unsigned)size);
+    read_integer(as, size);
   while (take(as, ','));
 }
 
@@ -74,35 +60,27 @@ static NEVER_INLINE void emit_wide_leb(struct assembler *as, struct wide_number 
   }
 }
 
-static void read_leb(struct assembler *as, enum tail_kind kind) {
-  struct expression number;
-  parse_expression(as, &number);
-  if (number.kind > EXPRESSION_WIDE)
-    emit_tail(as, kind, value_of(as, &number));
-  else if (number.kind == EXPRESSION_WIDE || (kind == TAIL_SLEB && number.sign_differs))
-    emit_wide_leb(as, exact_number(as, &number), kind == TAIL_SLEB);
+void emit_leb_expression(struct assembler *as, const struct expression *number,
+                         enum tail_kind kind) {
+  if (number->kind > EXPRESSION_WIDE)
+    emit_tail(as, kind, value_of(as, number));
+  else if (number->kind == EXPRESSION_WIDE || (kind == TAIL_SLEB && number->sign_differs))
+    emit_wide_leb(as, exact_number(as, number), kind == TAIL_SLEB);
   else if (kind == TAIL_ULEB)
-    emit_uleb(as, (uint64_t)number.addend);
+    emit_uleb(as, (uint64_t)number->addend);
   else
-    emit_sleb(as, number.addend);
+    emit_sleb(as, number->addend);
 }
 
-static void directive_leb(struct assembler *as, int kind) {
+void directive_leb(struct assembler *as, int kind) {
   if (at_statement_end(as))
     return;
   announce_content(as, CONTENT_DATA);
-  const char *operands = as->pos;
-  size_t start = as->subsection->bytes.size;
-  uint32_t number;
-  if (kind == TAIL_ULEB && take_lone_number(as, &number) && *as->pos != ',') {
-    emit_uleb(as, number);
-    remember_literal_line(as, start);
-    return;
-  }
-  as->pos = operands;
-  do
-    read_leb(as, (enum tail_kind)kind);
-  while (take(as, ','));
+  do {
+    struct expression number;
+    parse_expression(as, &number);
+    emit_leb_expression(as, &number, (enum tail_kind)kind);
+  } while (take(as, ','));
 }
 
 /* Strings with only blanks between them are one string. */
@@ -133,7 +111,7 @@ static bool read_character_code(struct assembler *as, unsigned size) {
 }
 
 /* The terminator is as wide as a character. */
-static void directive_strings(struct assembler *as, int terminator_size) {
+void directive_strings(struct assembler *as, int terminator_size) {
   announce_content(as, CONTENT_DATA);
   while (!at_statement_end(as)) {
     if (take(as, ',') || (take(as, '<') && read_character_code(as, (unsigned)terminator_size)))
@@ -307,7 +285,7 @@ const struct directive data_directives[] = {
     {".2byte", directive_integers, 2},
     {".short", directive_integers, 2},
     {".hword", directive_integers, 2},
-    {".word", directive_integers, MACHINE_WORD},
+    {".word", directive_integers, INTEGER_OF_WORD},
     {".4byte", directive_integers, 4},
     {".int", directive_integers, 4},
     {".long", directive_integers, 4},
@@ -315,7 +293,7 @@ const struct directive data_directives[] = {
     {".quad", directive_integers, 8},
     {".octa", directive_integers, 16},
     {".dc", directive_integers, 2},
-    {".dc.a", directive_integers, ADDRESS},
+    {".dc.a", directive_integers, INTEGER_OF_ADDRESS},
     {".dc.b", directive_integers, 1},
     {".dc.w", directive_integers, 2},
     {".dc.l", directive_integers, 4},

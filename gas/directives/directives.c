@@ -31,7 +31,7 @@ void directives_init(struct assembler *as) {
   add_directives(as, as->target->directives);
 }
 
-const struct directive *find_directive(struct assembler *as, struct string name) {
+const struct directive *find_directive(const struct assembler *as, struct string name) {
   const struct name_entry *entry = name_map_find(&as->directives, name);
   if (LIKELY(entry))
     return entry->pointer;

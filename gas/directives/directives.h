@@ -11,19 +11,27 @@ extern const struct directive conditional_directives[], control_directives[], da
 void directives_init(struct assembler *as);
 
 /* Null if there is none. */
-const struct directive *find_directive(struct assembler *as, struct string name);
+const struct directive *find_directive(const struct assembler *as, struct string name);
 
-/* The same for a NAME in a source, which is padded. Most statements in a compiler's output are one
-   of a few short directives, which are remembered under their names as numbers. */
+enum { SHORT_DIRECTIVE_LENGTH = sizeof(uint64_t) };
+
+/* The same for a short NAME in a source, which is padded. Most statements in a compiler's output
+   are one of a few such directives, which RECENT remembers. */
+static ALWAYS_INLINE const struct directive *find_short_directive(const struct assembler *as,
+                                                                  struct recent_directives *recent,
+                                                                  struct string name) {
+  uint64_t key = load_le64((const uint8_t *)name.data) << (64 - 8 * name.length);
+  struct recent_directive *slot = &recent->slots[key * HASH_GOLDEN >> 56];
+  if (UNLIKELY(slot->key != key))
+    *slot = (struct recent_directive){key, find_directive(as, name)};
+  return slot->directive;
+}
+
 static ALWAYS_INLINE const struct directive *find_directive_in_source(struct assembler *as,
                                                                       struct string name) {
-  if (name.length > sizeof(uint64_t))
-    return find_directive(as, name);
-  uint64_t key = load_le64((const uint8_t *)name.data) << (64 - 8 * name.length);
-  struct recent_directive *recent = &as->recent_directives[key * HASH_GOLDEN >> 56];
-  if (UNLIKELY(recent->key != key))
-    *recent = (struct recent_directive){key, find_directive(as, name)};
-  return recent->directive;
+  return name.length > SHORT_DIRECTIVE_LENGTH
+             ? find_directive(as, name)
+             : find_short_directive(as, &as->recent_directives, name);
 }
 
 /* Reports that NAME is no directive. */
@@ -31,11 +39,26 @@ void reject_directive(struct assembler *as, struct string name);
 
 bool is_conditional_directive(const struct directive *directive);
 
-/* Handlers that a target or a format may give other names. */
-void directive_integers(struct assembler *as, int size);
+/* Handlers that a target or a format may give other names, or that gas/preparse knows. */
+void directive_integers(struct assembler *as, int variant);
 void directive_floats(struct assembler *as, int format); /* enum float_format */
 void directive_ignore(struct assembler *as, int unused);
 void directive_binding(struct assembler *as, int binding);
+void directive_leb(struct assembler *as, int kind); /* TAIL_ULEB or TAIL_SLEB */
+void directive_strings(struct assembler *as, int terminator_size);
+
+/* The variant of directive_integers is the size of each operand, or one of these. */
+enum { INTEGER_OF_WORD = -1, INTEGER_OF_ADDRESS = -2 };
+
+static inline unsigned integer_size(const struct assembler *as, int variant) {
+  if (variant > 0)
+    return (unsigned)variant;
+  return variant == INTEGER_OF_ADDRESS ? address_size(as) : as->target->word_size;
+}
+
+/* NUMBER in LEB128, now or after layout. KIND is TAIL_ULEB or TAIL_SLEB. */
+void emit_leb_expression(struct assembler *as, const struct expression *number,
+                         enum tail_kind kind);
 
 /* Reads a symbol's name. Null after an error. */
 struct symbol *expect_symbol(struct assembler *as);

@@ -4,13 +4,62 @@
 #include "gas/output/output.h"
 #include "support/diagnostics.h"
 #include "support/make_rule.h"
+#include "support/parallel.h"
+
+/* The file will have at least this many bytes. */
+static uint64_t least_size(const struct assembler *as) {
+  size_t entry_size =
+      as->machine->format == FORMAT_ELF
+          ? elf_relocation_entry_size(as->machine->encoding, as->machine->uses_addends)
+          : 0;
+  uint64_t size = 0;
+  for (size_t i = 0; i < as->image.sections.count; i++) {
+    const struct image_section *section = &as->image.sections.items[i];
+    size += (section->data ? section->size : 0) + section->relocation_count * entry_size;
+  }
+  return size;
+}
+
+struct saving {
+  struct assembler *as;
+  struct output_file file;
+  struct piece_list pieces;
+  uint64_t least_size;
+  bool is_encoded;
+  struct error error;
+};
+
+enum { ENCODE_IMAGE, CLAIM_ROOM, SAVING_STEP_COUNT, SMALLEST_EARLY_CLAIM = 2 << 20 };
+
+/* In a file system in memory, claiming the room takes as long as encoding the tables. */
+static void prepare_to_write(void *context, size_t step) {
+  struct saving *saving = context;
+  struct assembler *as = saving->as;
+  if (step == ENCODE_IMAGE)
+    saving->is_encoded = image_write(&as->image, &as->arena, &saving->pieces, &saving->error);
+  else
+    output_reserve(&saving->file, saving->least_size);
+}
+
+static bool write_object(struct saving *saving) {
+  if (!output_open(&saving->file, options.output, OUTPUT_DATA, &saving->error))
+    return false;
+  parallel_for(saving->least_size < SMALLEST_EARLY_CLAIM ? CLAIM_ROOM : SAVING_STEP_COUNT,
+               prepare_to_write, saving);
+  if (saving->is_encoded &&
+      output_write(&saving->file, saving->pieces.items, saving->pieces.count, &saving->error))
+    return output_commit(&saving->file, &saving->error);
+  output_discard(&saving->file);
+  return false;
+}
 
 bool save_object(struct assembler *as) {
-  struct error error;
-  if (image_save(&as->image, options.output, OUTPUT_DATA, &error))
-    return true;
-  report_error("%s: %s", options.output, error.message);
-  return false;
+  struct saving saving = {.as = as, .least_size = least_size(as)};
+  bool saved = write_object(&saving);
+  if (!saved)
+    report_error("%s: %s", options.output, saving.error.message);
+  VECTOR_RELEASE(&saving.pieces);
+  return saved;
 }
 
 bool save_dependencies(struct assembler *as) {

@@ -259,8 +259,8 @@ void add_coff_symbols(struct assembler *as) {
   choose_symbols(&writer);
   add_rank(&writer, RANK_FILE);
   if (as->image.symbols.count == 1) /* GNU's name for a source that gives none. */
-    add_symbol(&writer,
-               &(struct symbol){string_of("fake"), .kind = SYMBOL_CONSTANT, .type = STT_FILE});
+    add_symbol(&writer, &(struct symbol){
+                            .name = string_of("fake"), .kind = SYMBOL_CONSTANT, .type = STT_FILE});
   add_rank(&writer, RANK_LOCAL_OR_FUNCTION);
   for (size_t i = 0; i < as->sections.all.count; i++) {
     const struct section *section = as->sections.all.items[i];

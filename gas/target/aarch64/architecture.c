@@ -1,5 +1,6 @@
 /* Choosing which instructions are allowed, by option or by directive, and the object's format. */
 #include "gas/lexer.h"
+#include "gas/memo.h"
 #include "gas/messages.h"
 #include "gas/target/aarch64/aarch64.h"
 #include "gas/target/aarch64/processors.h"
@@ -97,6 +98,7 @@ void aarch64_directive_architecture(struct assembler *as, int kind) {
     as->pos++;
   struct string text = string_between(start, as->pos);
   struct string name;
+  memo_forget_all(as);
   if (!apply_names(text, kind, &aarch64_state(as)->processor.features, &name))
     error_at_text(as, name.data, "unknown %s `%.*s'", describe_unknown(name, text, kind),
                   STRING_ARGUMENTS(name));

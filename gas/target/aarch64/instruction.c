@@ -2,6 +2,7 @@
 #include "gas/lexer.h"
 #include "gas/literal_pool.h"
 #include "gas/mapping.h"
+#include "gas/memo.h"
 #include "gas/messages.h"
 #include "gas/target/aarch64/arguments.h"
 #include "gas/target/aarch64/registers.h"
@@ -112,7 +113,8 @@ static void refuse(struct assembler *as, const struct aarch64_statement *stateme
                 aarch64_explain(as, &aarch64_state(as)->processor, instruction, refusal));
 }
 
-static void assemble_statement(struct assembler *as, struct aarch64_statement *statement) {
+static void assemble_statement(struct assembler *as, struct aarch64_statement *statement,
+                               const struct memo_key *key) {
   struct aarch64_instruction *instruction = &statement->instruction;
   struct aarch64_refusal refusal;
   aarch64_begin_code(as);
@@ -134,17 +136,28 @@ static void assemble_statement(struct assembler *as, struct aarch64_statement *s
       return;
     }
     add_reference(as, statement);
+  } else if (!(instruction->form->flags & AARCH64_HAS_USAGE_RULES)) {
+    memo_remember_word(as, key, instruction->word);
   }
   emit_word(as, instruction->word);
 }
 
 void aarch64_assemble(struct assembler *as, struct string word) {
+  struct memo_key key = {0};
+  /* The instruction that follows the start of a sequence has to be checked against it. */
+  const struct memo *memo =
+      aarch64_state(as)->sequence.subsection ? NULL : memo_recall(as, 0, &key);
+  if (memo) {
+    aarch64_begin_code(as);
+    emit_word(as, memo_word(memo));
+    return;
+  }
   struct aarch64_statement statement;
   as->pos += word.length;
   if (UNLIKELY(peek(as) == '.') && word.length && take_keyword(as, ".req"))
     aarch64_define_register_alias(as, word);
   else if (LIKELY(statement.mnemonic = aarch64_find_mnemonic(word)))
-    assemble_statement(as, &statement);
+    assemble_statement(as, &statement, &key);
   else
     error_in_statement(as, "unknown mnemonic `%.*s'", word.length ? (int)word.length : 1,
                        word.data);

@@ -1,6 +1,7 @@
 #include "gas/target/aarch64/registers.h"
 
 #include "gas/lexer.h"
+#include "gas/memo.h"
 #include "gas/messages.h"
 
 /* A register with no shape, as one number that is never zero. */
@@ -141,6 +142,7 @@ bool aarch64_take_register(struct assembler *as, struct aarch64_argument *argume
 
 /* An alias also holds in all capitals and in all small letters. */
 static void set_alias(struct assembler *as, struct string name, unsigned found) {
+  memo_forget_all(as);
   char *spellings[] = {arena_copy_string(&as->arena, name), arena_copy_string(&as->arena, name),
                        arena_copy_string(&as->arena, name)};
   for (size_t i = 0; i < name.length; i++) {

@@ -5,7 +5,6 @@
 #include "gas/lexer.h"
 #include "gas/literal_pool.h"
 #include "gas/mapping.h"
-#include "gas/memo.h"
 #include "gas/messages.h"
 #include "gas/number.h"
 #include "gas/target/arm/blocks.h"
@@ -51,7 +50,6 @@ static void start(struct assembler *as) {
   as->target_state = state;
   state->is_divided = true;
   arm_apply_options(as);
-  state->memos = ARENA_ARRAY(&as->arena, struct memo, MEMO_SLOTS);
 }
 
 static void finish(struct assembler *as) {

@@ -30,7 +30,6 @@ struct arm_state {
   int implicit_it; /* Of enum arm_implicit_it. */
   int half_format; /* An enum arm_half_format. */
 
-  struct memo *memos;
   struct name_map mnemonics; /* Those that have been looked up. */
   struct name_map register_aliases;
   struct VECTOR(struct arm_relaxable) relaxables;

@@ -133,7 +133,7 @@ void arm_assemble(struct assembler *as, struct string word) {
   uint8_t mode = (uint8_t)(state->is_thumb | state->is_divided << 1 | (flow->it != 0) << 2 |
                            (flow->vpt_mask != 0) << 3);
   struct memo_key key;
-  const struct memo *memo = memo_recall(as, state->memos, mode, &key);
+  const struct memo *memo = memo_recall(as, mode, &key);
   if (memo) {
     struct arm_code code;
     memcpy(&code, memo->bytes, sizeof code);

@@ -74,13 +74,14 @@ const struct option_row arm_options[] = {
     {0},
 };
 
-static void update_features(struct arm_state *state) {
+static void update_features(struct assembler *as) {
+  struct arm_state *state = arm_state(as);
   struct feature_set features = arm_allowed_features(&state->processor);
   if (state->fixes_v4bx)
     feature_set_add(&features, ARM_FEATURE_V4T);
   /* gcc repeats .arch and .fpu before each function. */
   if (!feature_set_equal(&features, &state->features))
-    memo_forget_all(state->memos);
+    memo_forget_all(as);
   state->features = features;
   feature_set_add_all(&state->ever_allowed, &features);
 }
@@ -98,7 +99,7 @@ void arm_apply_options(struct assembler *as) {
   choose_by_option(as, ARM_ARCHITECTURE, given.architecture);
   choose_by_option(as, ARM_CPU, given.cpu);
   state->fixes_v4bx = given.fixes_v4bx;
-  update_features(state);
+  update_features(as);
   state->is_thumb = given.is_thumb;
   if (!ARM_HAS(&state->features, A32))
     arm_enter_mode(as, true);
@@ -119,7 +120,7 @@ void arm_directive_processor(struct assembler *as, int kind) {
   const char *problem = arm_choose(&arm_state(as)->processor, &as->arena, kind, text);
   if (problem)
     error_in_statement(as, "%s", problem);
-  update_features(arm_state(as));
+  update_features(as);
 }
 
 void arm_directive_object_arch(struct assembler *as, int unused) {

@@ -247,9 +247,8 @@ static void set_alias(struct assembler *as, struct string name, struct alias *al
     if (!alias || !entry->pointer)
       entry->pointer = alias;
   }
-  /* Remembered lines may use the alias. Macros drop aliases too often to clear them each time. */
   if (!alias)
-    state->memos = NULL;
+    memo_forget_all(as); /* Remembered lines may use it. */
 }
 
 static bool is_coprocessor_name(struct string name) {

@@ -3,6 +3,7 @@
 
 #include "bfdlite/target/riscv.h"
 #include "gas/lexer.h"
+#include "gas/memo.h"
 #include "gas/messages.h"
 #include "gas/target/riscv/branches.h"
 #include "gas/target/riscv/relocations.h"
@@ -104,15 +105,17 @@ static void note_system_instruction(struct assembler *as, const struct riscv_enc
   }
 }
 
+/* KEY is null if the encoding rests on a symbol. */
 static void emit_encoded(struct assembler *as, const struct riscv_encoding *encoding,
-                         const struct riscv_arguments *arguments) {
+                         const struct riscv_arguments *arguments, const struct memo_key *key) {
   const struct riscv_form *form = encoding->form;
   uint32_t word = (uint32_t)encoding->bits;
   if (form->expansion) {
     riscv_expand(as, encoding, arguments);
     return;
   }
-  if (UNLIKELY((word & OPCODE_MASK) == SYSTEM))
+  bool is_system = (word & OPCODE_MASK) == SYSTEM;
+  if (UNLIKELY(is_system))
     note_system_instruction(as, encoding, arguments);
   for (unsigned i = arguments->count; i-- > 0;) {
     enum riscv_role role = riscv_operand_of(form, i)->role;
@@ -121,10 +124,19 @@ static void emit_encoded(struct assembler *as, const struct riscv_encoding *enco
       return;
     }
   }
+  if (key && !is_system)
+    memo_remember_word(as, key, word);
   riscv_emit_word(as, word);
 }
 
 void riscv_assemble(struct assembler *as, struct string word) {
+  struct memo_key key;
+  const struct memo *memo = memo_recall(as, riscv_state(as)->mode.architecture->number, &key);
+  if (memo) {
+    riscv_begin_code(as);
+    riscv_emit_word(as, memo_word(memo));
+    return;
+  }
   const struct riscv_form *mnemonic = riscv_find_mnemonic(word);
   struct riscv_arguments arguments;
   struct riscv_encoding encoding;
@@ -138,9 +150,10 @@ void riscv_assemble(struct assembler *as, struct string word) {
   if (!(UNLIKELY(mnemonic->flags & RISCV_TAKES_FLOAT) ? riscv_parse_float_arguments(as, &arguments)
                                                       : riscv_parse_arguments(as, &arguments)))
     return;
-  if (LIKELY(encode(as, mnemonic, &arguments, &encoding)) ||
-      encode_with_symbol(as, mnemonic, &arguments, &encoding))
-    emit_encoded(as, &encoding, &arguments);
+  if (LIKELY(encode(as, mnemonic, &arguments, &encoding)))
+    emit_encoded(as, &encoding, &arguments, &key);
+  else if (encode_with_symbol(as, mnemonic, &arguments, &encoding))
+    emit_encoded(as, &encoding, &arguments, NULL);
   else
     refuse(as, &encoding);
 }

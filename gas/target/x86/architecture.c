@@ -136,6 +136,6 @@ void x86_directive_arch(struct assembler *as, int unused) {
                                     : parse_choice(as, name, &choice)) {
     settings->processor = choice;
     tell_encoder(settings);
-    memo_forget_all(x86_settings(as)->memos);
+    memo_forget_all(as);
   }
 }

@@ -254,10 +254,45 @@ static void emit_recalled(struct assembler *as, const struct memo *memo) {
   x86_set_follows_data(as, false);
 }
 
+/* A line that names a symbol is seldom repeated, but the likes of `call NAME` are few once the name
+   is left out, as it is from the encoder's record. Such a shape's encoding is remembered. */
+enum { SHAPE_SLOTS = 64, SHAPE_OPERANDS = 2 };
+
+struct x86_shape {
+  uint64_t context;
+  uint8_t record[offsetof(struct x86_instruction, operands) +
+                 SHAPE_OPERANDS * sizeof(struct x86_operand)];
+  struct x86_encoding encoding;
+};
+
+/* Does what x86_encode does. CONTEXT is from memo_context. */
+static bool encode(struct assembler *as, const struct x86_instruction *instruction,
+                   uint64_t context, struct x86_encoding *encoding, struct error *error) {
+  struct x86_settings *settings = x86_settings(as);
+  unsigned count = instruction->operand_count;
+  if (count == 0 || count > SHAPE_OPERANDS || !instruction->operands[0].symbolic)
+    return x86_encode(&settings->encoder, instruction, encoding, error);
+  if (!settings->shapes)
+    settings->shapes = ARENA_ARRAY(&as->arena, struct x86_shape, SHAPE_SLOTS);
+  uint64_t hash = hash_combine(instruction->mnemonic, instruction->operands[count - 1].reg.number);
+  struct x86_shape *shape = &settings->shapes[hash % SHAPE_SLOTS];
+  size_t size = offsetof(struct x86_instruction, operands) + count * sizeof(struct x86_operand);
+  if (shape->context == context && memcmp(shape->record, instruction, size) == 0) {
+    *encoding = shape->encoding;
+    return true;
+  }
+  if (!x86_encode(&settings->encoder, instruction, encoding, error))
+    return false;
+  shape->context = context;
+  memcpy(shape->record, instruction, size);
+  shape->encoding = *encoding;
+  return true;
+}
+
 void x86_assemble(struct assembler *as, struct string word) {
   const struct x86_settings *settings = x86_settings(as);
   struct memo_key key;
-  const struct memo *memo = memo_recall(as, settings->memos, dialect_code(settings), &key);
+  const struct memo *memo = memo_recall(as, dialect_code(settings), &key);
   if (memo) {
     emit_recalled(as, memo);
     return;
@@ -275,7 +310,7 @@ void x86_assemble(struct assembler *as, struct string word) {
 
   struct x86_encoding encoding;
   struct error error;
-  if (!x86_encode(&settings->encoder, instruction, &encoding, &error) &&
+  if (!encode(as, instruction, key.context, &encoding, &error) &&
       !encode_as_branch(settings, instruction, &encoding)) {
     reject_instruction(as, instruction, &error);
     return;
@@ -284,6 +319,6 @@ void x86_assemble(struct assembler *as, struct string word) {
     emit_with_extra_steps(as, &statement, &encoding);
   else
     emit_encoding(as, &statement, &encoding);
-  if (encoding.form && !encoding.field_count && !encoding.warning)
+  if (encoding.form && !encoding.field_count && !encoding.warning && !settings->depends_on_place)
     memo_remember(as, &key, encoding.bytes, encoding.length);
 }

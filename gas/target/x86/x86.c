@@ -36,10 +36,8 @@ static void start(struct assembler *as) {
     fatal("-mx86-used-note is for ELF objects only");
   settings->encoder.dialect.mode = as->machine->machine == EM_X86_64 ? 64 : 32;
   x86_start_architecture(as);
-  bool depends_on_place = settings->branch_padding.power || x86_hardens(&settings->hardening);
-  if (!depends_on_place)
-    settings->memos = ARENA_ARRAY(&as->arena, struct memo, MEMO_SLOTS);
-  settings->has_extra_steps = depends_on_place || settings->prefers_avx ||
+  settings->depends_on_place = settings->branch_padding.power || x86_hardens(&settings->hardening);
+  settings->has_extra_steps = settings->depends_on_place || settings->prefers_avx ||
                               settings->prefers_unaligned || settings->locks_for_fences ||
                               settings->adds_bnd || settings->sse_check || settings->optimization ||
                               settings->notes_used_features;
@@ -99,7 +97,7 @@ static void directive_check(struct assembler *as, int check) {
     if (take_keyword(as, levels[level])) {
       *(check == SSE_CHECK ? &settings->sse_check : &settings->operand_check) = (int)level;
       settings->has_extra_steps |= settings->sse_check != X86_CHECK_NONE;
-      memo_forget_all(x86_settings(as)->memos);
+      memo_forget_all(as);
       return;
     }
   }
@@ -109,7 +107,7 @@ static void directive_check(struct assembler *as, int check) {
 static void directive_no_optimization(struct assembler *as, int unused) {
   (void)unused;
   x86_settings(as)->optimization = X86_AS_WRITTEN;
-  memo_forget_all(x86_settings(as)->memos);
+  memo_forget_all(as);
   skip_statement(as);
 }
 

@@ -64,10 +64,11 @@ struct x86_settings {
   int operand_check; /* enum x86_check_level */
   struct x86_processor_choice processor;
   struct x86_saved_processor *saved_processors;
-  struct memo *memos; /* Null if an instruction may depend on its place. */
+  struct x86_shape *shapes; /* Null until one is needed. */
 
   /* Set if any of the rest is in use, so that a usual run tests only this. */
   bool has_extra_steps;
+  bool depends_on_place; /* What an instruction comes to may, so none is remembered. */
   bool prefers_avx, prefers_unaligned, locks_for_fences, adds_bnd;
   int sse_check;    /* enum x86_check_level */
   int optimization; /* enum x86_optimization */
