@@ -10,7 +10,7 @@
 
 enum { INSERTION_SORT_LIMIT = 48, DIGIT_BITS = 8, DIGIT_VALUES = 1 << DIGIT_BITS };
 enum { MERGE_SORT_LIMIT = 512 };
-enum { SMALLEST_SHARED_SORT = 32 << 10 };
+enum { SMALLEST_SHARED_SORT = 32 << 10, FIRST_RUN_LENGTH = 1024 };
 
 static void insertion_sort(struct sort_key *keys, size_t count) {
   for (size_t i = 1; i < count; i++) {
@@ -168,14 +168,12 @@ static inline void copy_item(char *to, const char *from, size_t size) {
     memcpy(to, from, size);
 }
 
-static void merge_sort(const struct merge_sort *sort, char *items, size_t count) {
-  if (count < 2)
-    return;
+/* Joins the first LEFT_COUNT of ITEMS with the rest. Both are sorted, and neither is empty. */
+static void merge_runs(const struct merge_sort *sort, char *items, size_t left_count,
+                       size_t count) {
   size_t size = sort->item_size;
-  size_t left_bytes = count / 2 * size;
+  size_t left_bytes = left_count * size;
   char *right = items + left_bytes;
-  merge_sort(sort, items, count / 2);
-  merge_sort(sort, right, count - count / 2);
   if (sort->compare(right - size, right, sort->context) <= 0)
     return;
 
@@ -191,6 +189,14 @@ static void merge_sort(const struct merge_sort *sort, char *items, size_t count)
   memcpy(items, left, (size_t)(left_end - left));
 }
 
+static void merge_sort(const struct merge_sort *sort, char *items, size_t count) {
+  if (count < 2)
+    return;
+  merge_sort(sort, items, count / 2);
+  merge_sort(sort, items + count / 2 * sort->item_size, count - count / 2);
+  merge_runs(sort, items, count / 2, count);
+}
+
 void sort_stable(void *items, size_t count, size_t item_size, sort_comparison *compare,
                  void *context) {
   if (count < 2)
@@ -198,6 +204,39 @@ void sort_stable(void *items, size_t count, size_t item_size, sort_comparison *c
   struct merge_sort sort = {item_size, compare, context, allocate(count / 2, item_size)};
   merge_sort(&sort, items, count);
   free(sort.spare);
+}
+
+/* One level of a parallel merge sort, which makes sorted runs of LENGTH items. */
+struct merge_level {
+  struct merge_sort sort; /* With spare room for all of the items. */
+  char *items;
+  size_t count, length;
+};
+
+static void make_run(void *context, size_t index) {
+  const struct merge_level *level = context;
+  size_t first = index * level->length;
+  size_t count = min_u64(level->length, level->count - first);
+  struct merge_sort sort = level->sort;
+  char *items = level->items + first * sort.item_size;
+  sort.spare += first * sort.item_size;
+  if (level->length == FIRST_RUN_LENGTH)
+    merge_sort(&sort, items, count);
+  else if (count > level->length / 2)
+    merge_runs(&sort, items, level->length / 2, count);
+}
+
+void sort_in_parallel(void *items, size_t count, size_t item_size, sort_comparison *compare,
+                      void *context) {
+  struct merge_level level = {{item_size, compare, context, allocate(count, item_size)},
+                              items,
+                              count,
+                              FIRST_RUN_LENGTH / 2};
+  do {
+    level.length *= 2;
+    parallel_for((count + level.length - 1) / level.length, make_run, &level);
+  } while (level.length < count);
+  free(level.sort.spare);
 }
 
 size_t count_keys_below(const struct sort_key *keys, size_t count, uint64_t key) {

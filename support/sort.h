@@ -29,4 +29,8 @@ typedef int sort_comparison(const void *a, const void *b, void *context);
 void sort_stable(void *items, size_t count, size_t item_size, sort_comparison *compare,
                  void *context);
 
+/* The same, with many items shared among the cores. Any thread may call COMPARE. */
+void sort_in_parallel(void *items, size_t count, size_t item_size, sort_comparison *compare,
+                      void *context);
+
 #endif

@@ -74,8 +74,13 @@ bool write_guarded(int descriptor, struct terminal_guard *guard, struct string t
   char piece[PIECE_SIZE + 2 * sizeof guard->held];
   for (size_t at = 0; at < text.length;) {
     char *to = piece;
-    while (at < text.length && to < piece + PIECE_SIZE)
-      to = format_guarded(to, guard, (uint8_t)text.data[at++]);
+    while (at < text.length && to < piece + PIECE_SIZE) {
+      uint8_t byte = (uint8_t)text.data[at++];
+      if (LIKELY(byte >= ' ' && byte < DELETE && !guard->held_length))
+        *to++ = (char)byte;
+      else
+        to = format_guarded(to, guard, byte);
+    }
     if (!write_fully(descriptor, piece, (size_t)(to - piece)))
       return false;
   }

@@ -155,7 +155,7 @@ static digest_function *choose_digest(const struct link *link) {
   static digest_function *const by_style[BUILD_ID_GIVEN + 1] = {[BUILD_ID_FAST] = fingerprint,
                                                                 [BUILD_ID_SHORT] = fingerprint,
                                                                 [BUILD_ID_SHA1] = sha1,
-                                                                [BUILD_ID_MD5] = md5};
+                                                                [BUILD_ID_MD5] = sha1};
   const struct input_section *note = link->synthetic.build_id;
   return section_is_used(note) && note->output->type != SHT_NOBITS
              ? by_style[link->settings->build_id]

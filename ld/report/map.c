@@ -17,7 +17,7 @@ enum {
   SYMBOL_WIDTH = 50
 };
 
-enum { SECTIONS_PER_TASK = 256, OBJECTS_PER_TASK = 16 };
+enum { SECTIONS_PER_TASK = 256, OBJECTS_PER_TASK = 16, USES_PER_TASK = 1024 };
 
 struct map {
   struct link *link;
@@ -350,17 +350,34 @@ static void write_statements(struct map *map, const struct statement_list *list)
   }
 }
 
+struct cross_references {
+  struct link *link;
+  struct use_list uses;
+};
+
+static void write_uses(void *context, size_t task, struct writer *out) {
+  const struct cross_references *table = context;
+  const struct demangle_options style = {.style = table->link->settings->demangling};
+  struct writer name = {0};
+  size_t end = min_u64((task + 1) * USES_PER_TASK, table->uses.count);
+  for (size_t i = task * USES_PER_TASK; i < end; i++) {
+    const struct symbol_use *use = &table->uses.items[i];
+    writer_clear(&name);
+    if (!i || use[-1].symbol != use->symbol)
+      write_demangled(&name, symbol_name(use->symbol), &style);
+    struct string shown = writer_text(&name);
+    write_printable(out, shown);
+    write_spaces(out, shown.length < SYMBOL_WIDTH ? SYMBOL_WIDTH - shown.length : 1);
+    end_input_line(out, use->input);
+  }
+  writer_release(&name);
+}
+
 void write_cross_references(struct link *link, struct writer *out) {
   write_format(out, "\nCross Reference Table\n\n%-*sFile\n", SYMBOL_WIDTH, "Symbol");
-  struct use_list uses = list_uses(link);
-  for (size_t i = 0; i < uses.count; i++) {
-    const struct symbol_use *use = &uses.items[i];
-    const char *name = i && use[-1].symbol == use->symbol ? "" : shown_name(link, use->symbol);
-    write_printable(out, string_of(name));
-    write_spaces(out, strlen(name) < SYMBOL_WIDTH ? SYMBOL_WIDTH - strlen(name) : 1);
-    write_line(out, input_name(link, use->input));
-  }
-  VECTOR_RELEASE(&uses);
+  struct cross_references table = {link, list_uses(link)};
+  parallel_write(out, (table.uses.count + USES_PER_TASK - 1) / USES_PER_TASK, write_uses, &table);
+  VECTOR_RELEASE(&table.uses);
 }
 
 void write_map(struct link *link, struct writer *out) {

@@ -91,6 +91,6 @@ struct use_list list_uses(const struct link *link) {
   struct use_list uses = {0};
   add_uses(&uses, &link->libraries);
   add_uses(&uses, &link->objects);
-  sort_stable(uses.items, uses.count, sizeof *uses.items, compare_uses, NULL);
+  sort_in_parallel(uses.items, uses.count, sizeof *uses.items, compare_uses, NULL);
   return uses;
 }

@@ -3,6 +3,7 @@
 #include "ld/sections/frames.h"
 #include "ld/sections/sections.h"
 #include "ld/symbols/symbols.h"
+#include "support/program.h"
 
 enum { TARGETS_PER_BATCH = 256, LOOK_AHEAD = 4 };
 
@@ -208,13 +209,22 @@ static void keep_descriptions(struct link *link, struct input *input) {
   }
 }
 
+/* There may be a line for most sections, so each object's go out together. */
 static void list_garbage(struct link *link, const struct input *input) {
+  const char *file = input_name(link, input);
+  struct writer lines = {0};
   for (uint32_t i = 1; i < input->section_count; i++) {
     const struct input_section *section = input->sections[i];
-    if (section && !section_is_live(section) && !section->is_discarded && section->size)
-      report_note("removing unused section '%s' in file '%s'", section->name,
-                  input_name(link, input));
+    if (!section || section_is_live(section) || section->is_discarded || !section->size)
+      continue;
+    const char *words[] = {
+        program_name(), ": removing unused section '", section->name, "' in file '", file, "'\n"};
+    for (size_t j = 0; j < COUNT_OF(words); j++)
+      write_text(&lines, words[j]);
   }
+  if (writer_text(&lines).length)
+    report_text(SEVERITY_NOTE, writer_text(&lines));
+  writer_release(&lines);
 }
 
 void collect_garbage(struct link *link) {

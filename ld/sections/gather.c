@@ -202,7 +202,7 @@ static void sort_rule(struct link *link, struct input_rule *rule) {
         sorting.count == rule->patterns.count || is_taken_by_any(rule, &sorting, section);
     sorted[i] = (struct sorted_section){section, has_own_rank ? section : greatest};
   }
-  sort_stable(sorted, count, sizeof *sorted, compare_sections, &order);
+  sort_in_parallel(sorted, count, sizeof *sorted, compare_sections, &order);
   for (size_t i = 0; i < count; i++)
     rule->sections.items[i] = sorted[i].section;
   VECTOR_RELEASE(&sorting);

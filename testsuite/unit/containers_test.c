@@ -54,15 +54,19 @@ static bool in_stable_order(const struct sort_key *keys, size_t count) {
 static bool sorts_are_stable(void) {
   static struct sort_key by_key[COUNT];
   static struct sort_key by_comparison[COUNT];
+  static struct sort_key in_parallel[COUNT];
   uint64_t seed = 2;
   bool stable = true;
   for (size_t count = 0; count <= COUNT; count += count / 2 + 1) {
     uint64_t mask = next_random(&seed);
     mask &= next_random(&seed) >> count % 61;
     for (size_t i = 0; i < count; i++)
-      by_key[i] = by_comparison[i] = (struct sort_key){next_random(&seed) & mask, i};
+      by_key[i] = by_comparison[i] = in_parallel[i] =
+          (struct sort_key){next_random(&seed) & mask, i};
     sort_keys(by_key, count);
     sort_stable(by_comparison, count, sizeof *by_comparison, compare_keys, NULL);
+    sort_in_parallel(in_parallel, count, sizeof *in_parallel, compare_keys, NULL);
+    stable &= memcmp(by_key, in_parallel, count * sizeof *by_key) == 0;
     stable &= in_stable_order(by_key, count);
     stable &= memcmp(by_key, by_comparison, count * sizeof *by_key) == 0;
   }
@@ -72,6 +76,6 @@ static bool sorts_are_stable(void) {
 int main(void) {
   check("an arena gives zeroed, aligned blocks", arena_gives_zeroed_aligned_blocks());
   check("a map keeps every name as it grows", map_keeps_every_name());
-  check("both sorts are stable, and agree", sorts_are_stable());
+  check("the sorts are stable, and agree", sorts_are_stable());
   return 0;
 }
