@@ -21,7 +21,7 @@ struct plain_line {
   uint16_t index, end_index; /* Of its names in the block's, or of its bytes. */
   uint8_t kind;              /* enum plain_kind */
   uint8_t size;
-  bool is_adjacent; /* The line before it is plain too. */
+  bool is_adjacent; /* The statement before it is plain too. */
   struct plain_loc loc;
 };
 

@@ -4,6 +4,7 @@
 #include "gas/emit.h"
 #include "gas/number.h"
 #include "gas/preparse/block.h"
+#include "support/byte_match.h"
 #include "support/memory.h"
 
 enum { LITERAL_LINE_BITS = 10 };
@@ -46,11 +47,17 @@ static ALWAYS_INLINE bool is_of_class(const struct scanner *scanner, char charac
   return (scanner->classes[(unsigned char)character] & classes) == classes;
 }
 
+/* clang lines its comments up with spaces, so those are skipped many at a time. */
+static const char *skip_many_blanks(const struct scanner *scanner, const char *text) {
+  static const uint8_t spaces[BYTES_PER_MATCH + 1] = "                ";
+  while (is_of_class(scanner, *text, CLASS_BLANK))
+    text += 1 + lowest_set_bit(~equal_bytes((const uint8_t *)text + 1, spaces));
+  return text;
+}
+
 static ALWAYS_INLINE const char *skip_blanks(const struct scanner *scanner, const char *text) {
   text += is_of_class(scanner, *text, CLASS_BLANK);
-  while (UNLIKELY(is_of_class(scanner, *text, CLASS_BLANK)))
-    text++;
-  return text;
+  return UNLIKELY(is_of_class(scanner, *text, CLASS_BLANK)) ? skip_many_blanks(scanner, text) : text;
 }
 
 /* Whether TEXT is not null, and the line has only blanks and a comment from there on. */
@@ -275,11 +282,13 @@ void scan_block(struct scanner *scanner, const char *text, size_t start, size_t 
   while (next < text + end && has_room_for_line(scanner, block)) {
     const char *line_end = find_line_end(next);
     const char *statement = skip_blanks(scanner, next);
-    /* Of other lines, only one that is not indented can be a label. */
-    bool may_be_plain = *statement == '.' || (statement == next && statement != line_end);
-    kind = may_be_plain ? add_line(scanner, block, string_between(statement, line_end),
-                                   (uint32_t)(statement - text), kind)
-                        : NOT_PLAIN;
+    /* Without a dot, only a line that is not indented can be a label. A line with no statement does
+       not come between its neighbours. */
+    if (*statement == '.' || (statement == next && is_of_class(scanner, *next, CLASS_NAME_START)))
+      kind = add_line(scanner, block, string_between(statement, line_end),
+                      (uint32_t)(statement - text), kind);
+    else if (is_of_class(scanner, *statement, CLASS_NAME) || !ends_line(scanner, statement))
+      kind = NOT_PLAIN;
     next = line_end + 1;
   }
   block->start = (uint32_t)start;
