@@ -13,6 +13,7 @@
 #include "gas/source.h"
 #include "gas/symbol.h"
 #include "gas/target/target.h"
+#include "gas/word_cache.h"
 #include "support/arena.h"
 #include "support/writer.h"
 
@@ -30,14 +31,6 @@ struct assertion {
   struct expression failure;
   uint32_t location;
   bool is_error;
-};
-
-/* Short directives, under their names as numbers. */
-struct recent_directives {
-  struct recent_directive {
-    uint64_t key;
-    const struct directive *directive;
-  } slots[UINT8_MAX + 1];
 };
 
 /* The instructions that gas/memo.h remembers. */
@@ -67,7 +60,7 @@ struct assembler {
   struct input input;
   struct expression_state expressions;
   struct name_map directives;
-  struct recent_directives recent_directives;
+  struct word_cache directive_cache;
   struct preparser *preparser;
   uint32_t next_plain_line; /* A location: no plain line starts before it. */
   struct memo_table memos;

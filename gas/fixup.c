@@ -275,7 +275,8 @@ void resolve_fixups(struct assembler *as) {
   as->expressions.keeps_relaxable_distances = true;
   for (size_t i = 0; i < as->sections.all.count; i++) {
     struct section *section = as->sections.all.items[i];
-    VECTOR_RESERVE(&section->relocations, section->fixup_count);
+    /* Where the linker relaxes code, most fixups become two relocations. */
+    VECTOR_RESERVE(&section->relocations, section->fixup_count * (as->target->differences ? 2 : 1));
     const struct fixup *unfetched = section->first_fixup;
     for (struct fixup *fixup = section->first_fixup; fixup; fixup = fixup->next) {
       if (fixup == unfetched)

@@ -119,7 +119,7 @@ static ALWAYS_INLINE uint64_t branch_size(struct assembler *as, const struct pie
   const struct fragment *goal = piece->goal;
   int64_t distance =
       wrapping_add((int64_t)(goal->address - tail_address(fragment)), piece->offset_in_goal);
-  if (stretch && goal->ordinal > fragment->ordinal) {
+  if (!as->target->uses_last_addresses && stretch && goal->ordinal > fragment->ordinal) {
     if (stretch < 0 || goal->run == fragment->run)
       distance = wrapping_add(distance, stretch);
     else if (distance < 0)

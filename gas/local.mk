@@ -177,4 +177,5 @@ bin_as_SOURCES = \
   gas/target/x86/substitute.c \
   gas/target/x86/tls.c \
   gas/target/x86/x86.c \
-  gas/target/x86/x86.h
+  gas/target/x86/x86.h \
+  gas/word_cache.h

@@ -47,7 +47,7 @@ static void read_label(struct assembler *as, struct string name, bool is_quoted)
 
 static void read_operation(struct assembler *as, struct string word) {
   const struct directive *directive =
-      word.data[0] == '.' ? find_directive_in_source(as, word) : NULL;
+      word.data[0] == '.' ? find_directive_in_source(as, &as->directive_cache, word) : NULL;
   if (directive)
     directive->handle(as, directive->variant);
   else if (UNLIKELY(as->macros.by_name.count) && call_macro(as, word))

@@ -13,25 +13,14 @@ void directives_init(struct assembler *as);
 /* Null if there is none. */
 const struct directive *find_directive(const struct assembler *as, struct string name);
 
-enum { SHORT_DIRECTIVE_LENGTH = sizeof(uint64_t) };
-
-/* The same for a short NAME in a source, which is padded. Most statements in a compiler's output
-   are one of a few such directives, which RECENT remembers. */
-static ALWAYS_INLINE const struct directive *find_short_directive(const struct assembler *as,
-                                                                  struct recent_directives *recent,
-                                                                  struct string name) {
-  uint64_t key = load_le64((const uint8_t *)name.data) << (64 - 8 * name.length);
-  struct recent_directive *slot = &recent->slots[key * HASH_GOLDEN >> 56];
-  if (UNLIKELY(slot->key != key))
-    *slot = (struct recent_directive){key, find_directive(as, name)};
-  return slot->directive;
+static inline const void *directive_finder(const void *as, struct string name) {
+  return find_directive(as, name);
 }
 
-static ALWAYS_INLINE const struct directive *find_directive_in_source(struct assembler *as,
-                                                                      struct string name) {
-  return name.length > SHORT_DIRECTIVE_LENGTH
-             ? find_directive(as, name)
-             : find_short_directive(as, &as->recent_directives, name);
+/* The same for a NAME in a source, by way of a CACHE that only this thread uses. */
+static ALWAYS_INLINE const struct directive *
+find_directive_in_source(const struct assembler *as, struct word_cache *cache, struct string name) {
+  return word_cache_find(cache, name, directive_finder, as);
 }
 
 /* Reports that NAME is no directive. */

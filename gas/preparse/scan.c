@@ -29,7 +29,7 @@ struct scanner {
   struct plain_line *line;
   struct symbol_key *name;
   uint8_t *byte, *byte_limit;
-  struct recent_directives recent_directives;
+  struct word_cache directive_cache;
   struct literal_line literal_lines[1 << LITERAL_LINE_BITS];
 };
 
@@ -57,7 +57,8 @@ static const char *skip_many_blanks(const struct scanner *scanner, const char *t
 
 static ALWAYS_INLINE const char *skip_blanks(const struct scanner *scanner, const char *text) {
   text += is_of_class(scanner, *text, CLASS_BLANK);
-  return UNLIKELY(is_of_class(scanner, *text, CLASS_BLANK)) ? skip_many_blanks(scanner, text) : text;
+  return UNLIKELY(is_of_class(scanner, *text, CLASS_BLANK)) ? skip_many_blanks(scanner, text)
+                                                            : text;
 }
 
 /* Whether TEXT is not null, and the line has only blanks and a comment from there on. */
@@ -203,10 +204,10 @@ static ALWAYS_INLINE enum plain_kind scan_statement(struct scanner *scanner, con
   struct string word = string_between(text, end);
   if (*end == ':')
     return ends_line(scanner, end + 1) && add_name(scanner, word) ? PLAIN_LABEL : NOT_PLAIN;
-  if (*text != '.' || word.length > SHORT_DIRECTIVE_LENGTH || *end == '@')
+  if (*text != '.' || word.length > LONGEST_CACHED_WORD || *end == '@')
     return NOT_PLAIN;
   const struct directive *directive =
-      find_short_directive(scanner->as, &scanner->recent_directives, word);
+      find_directive_in_source(scanner->as, &scanner->directive_cache, word);
   return directive ? scan_operands(scanner, directive, skip_blanks(scanner, end)) : NOT_PLAIN;
 }
 

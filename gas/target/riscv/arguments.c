@@ -39,6 +39,11 @@ static struct riscv_argument *add_argument(struct riscv_arguments *arguments, co
   return argument;
 }
 
+static const void *keyword_finder(const void *unused, struct string name) {
+  (void)unused;
+  return riscv_find_keyword(name);
+}
+
 /* Takes the next word if it has a meaning of its own, and if ENDING or the statement's end follows.
  */
 static ALWAYS_INLINE const struct riscv_keyword *take_known_keyword(struct assembler *as,
@@ -46,8 +51,9 @@ static ALWAYS_INLINE const struct riscv_keyword *take_known_keyword(struct assem
   if (!has_class(as, peek(as), CLASS_NAME_START))
     return NULL;
   const char *start = as->pos;
-  as->pos = end_of_name(as, start);
-  const struct riscv_keyword *word = riscv_find_keyword(string_between(start, as->pos));
+  as->pos = skip_symbol_characters(start);
+  const struct riscv_keyword *word = word_cache_find(
+      &riscv_state(as)->keyword_cache, string_between(start, as->pos), keyword_finder, NULL);
   if (word && (peek(as) == ending || (ending == ',' && at_statement_end(as))))
     return word;
   as->pos = start;

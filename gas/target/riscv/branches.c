@@ -50,8 +50,8 @@ unsigned riscv_start_branch(struct assembler *as, struct fragment *fragment, boo
 }
 
 unsigned riscv_relax_branch(struct assembler *as, struct fragment *fragment, int64_t distance) {
-  (void)as, (void)distance;
-  unsigned size = size_for(fragment, guessed_distance(fragment));
+  (void)as;
+  unsigned size = size_for(fragment, distance);
   if (size >= fragment->tail_size)
     return size;
   if (fragment->pattern_size == SHRINK_LIMIT)

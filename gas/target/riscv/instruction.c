@@ -129,6 +129,11 @@ static void emit_encoded(struct assembler *as, const struct riscv_encoding *enco
   riscv_emit_word(as, word);
 }
 
+static const void *mnemonic_finder(const void *unused, struct string name) {
+  (void)unused;
+  return riscv_find_mnemonic(name);
+}
+
 void riscv_assemble(struct assembler *as, struct string word) {
   struct memo_key key;
   const struct memo *memo = memo_recall(as, riscv_state(as)->mode.architecture->number, &key);
@@ -137,7 +142,8 @@ void riscv_assemble(struct assembler *as, struct string word) {
     riscv_emit_word(as, memo_word(memo));
     return;
   }
-  const struct riscv_form *mnemonic = riscv_find_mnemonic(word);
+  const struct riscv_form *mnemonic =
+      word_cache_find(&riscv_state(as)->mnemonic_cache, word, mnemonic_finder, NULL);
   struct riscv_arguments arguments;
   struct riscv_encoding encoding;
   as->pos += word.length;

@@ -176,6 +176,7 @@ const struct assembler_target riscv_assembler_target = {
 
     .start_branch = riscv_start_branch,
     .relax_branch = riscv_relax_branch,
+    .uses_last_addresses = true,
     .write_branch = riscv_write_branch,
 
     .choose_relocation = riscv_choose_relocation,

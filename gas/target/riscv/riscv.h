@@ -30,6 +30,7 @@ struct riscv_state {
   struct name_map architectures;
   struct elf_attributes attributes;
   struct name_map local_pairs; /* See relocations.c. */
+  struct word_cache mnemonic_cache, keyword_cache;
   bool has_instructions, uses_priv_spec, is_finished, has_local_pairs;
 };
 
