@@ -28,13 +28,15 @@ static ALWAYS_INLINE __m128i bytes_in_range(__m128i bytes, char first, char coun
                         _mm_set1_epi8((char)(INT8_MIN + count)));
 }
 
-static ALWAYS_INLINE const char *skip_symbol_characters(const char *text) {
+/* Skips the characters of symbols, but dots only if TAKES_DOTS. */
+static ALWAYS_INLINE const char *skip_name_characters(const char *text, bool takes_dots) {
   for (;; text += sizeof(__m128i)) {
     __m128i bytes = _mm_loadu_si128((const __m128i *)text);
     __m128i letters = bytes_in_range(_mm_or_si128(bytes, _mm_set1_epi8(0x20)), 'a', 26);
-    __m128i signs = _mm_or_si128(_mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('_')),
-                                              _mm_cmpeq_epi8(bytes, _mm_set1_epi8('.'))),
-                                 _mm_cmpeq_epi8(bytes, _mm_set1_epi8('$')));
+    __m128i signs =
+        _mm_or_si128(_mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('_')),
+                                  _mm_cmpeq_epi8(bytes, _mm_set1_epi8(takes_dots ? '.' : '_'))),
+                     _mm_cmpeq_epi8(bytes, _mm_set1_epi8('$')));
     __m128i all = _mm_or_si128(_mm_or_si128(letters, bytes_in_range(bytes, '0', 10)),
                                _mm_or_si128(signs, bytes));
     unsigned others = (unsigned)_mm_movemask_epi8(all) ^ UINT16_MAX;
@@ -63,12 +65,16 @@ static inline unsigned count_before_line_end(const char *text) {
   return count;
 }
 
-static inline const char *skip_symbol_characters(const char *text) {
-  while (is_symbol_character((unsigned char)*text))
+static inline const char *skip_name_characters(const char *text, bool takes_dots) {
+  while (is_symbol_character((unsigned char)*text) && (takes_dots || *text != '.'))
     text++;
   return text;
 }
 #endif
+
+static ALWAYS_INLINE const char *skip_symbol_characters(const char *text) {
+  return skip_name_characters(text, true);
+}
 
 /* The next line break or NUL, in a text that has LINE_STEP bytes of padding. */
 static ALWAYS_INLINE const char *find_line_end(const char *text) {

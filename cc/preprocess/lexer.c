@@ -4,6 +4,7 @@
 
 #include "cc/preprocess/literal.h"
 #include "cc/source/message.h"
+#include "support/words.h"
 
 enum { RAW_DELIMITER_LIMIT = 16 };
 
@@ -200,7 +201,8 @@ static const char *scan_escaped_name(const struct lexer *lexer, struct token *to
 }
 
 static const char *scan_name(const struct lexer *lexer, struct token *token, const char *start) {
-  const char *at = start + 1;
+  /* A source is padded, so it can be read a word at a time. A scrap of made-up text is not. */
+  const char *at = LIKELY(lexer->base) ? skip_name_characters(start, false) : start;
   while (continues_name(*at))
     at++;
   struct string word = string_between(start, at);

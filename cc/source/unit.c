@@ -3,6 +3,10 @@
 
 #include "cc/source/message.h"
 #include "support/input_file.h"
+#include "support/memory.h"
+
+/* From this much text on, clearing a huge page costs less than the heap's small faults. */
+enum { LARGE_UNIT = 48 << 10 };
 
 struct name *intern(struct unit *unit, struct string text) {
   struct name_entry *entry = name_map_insert(&unit->names, text);
@@ -80,6 +84,8 @@ struct source *add_source(struct unit *unit, struct source_text *content, const 
                           struct location included_at) {
   if (content->text.length >= UINT32_MAX - unit->last_offset)
     fail_at(unit, included_at, "%s: the source text passes the limit of 4 GiB in all", path);
+  if (unit->last_offset + content->text.length >= LARGE_UNIT)
+    expect_large_heap(SIZE_MAX);
   struct source *source = ARENA_NEW(&unit->arena, struct source);
   *source = (struct source){content, path, unit->last_offset + 1, .included_at = included_at};
   unit->last_offset = source->base + (uint32_t)content->text.length;
