@@ -34,23 +34,19 @@ static void enter_frame(struct assembler *as, struct frame frame) {
   as->pos = as->statement = frame.start;
 }
 
-/* Takes the locations that SOURCE, the latest, needs for its text. */
-static void claim_locations(struct input *input, const struct source *source) {
+/* Makes room for SOURCE, the latest: locations for its text, and a heap for what comes of it. */
+static void make_room(struct input *input, const struct source *source) {
   input->next_location = (uint64_t)source->start_location + source->text.length;
   if (input->next_location >= UINT32_MAX)
     fatal("%.*s: the input is larger than the limit of 4 GiB", STRING_ARGUMENTS(source->name));
-}
-
-static void prepare_for_size(size_t size) {
-  if (size >= LARGE_INPUT)
+  if (input->next_location >= LARGE_INPUT)
     expect_large_heap(SIZE_MAX); /* What is not used costs nothing. */
 }
 
 static void extend_from_pipe(struct input *input) {
   struct source *source = &VECTOR_LAST(&input->sources);
   source->text = pipe_input_read(&input->pipe);
-  claim_locations(input, source);
-  prepare_for_size(source->text.length);
+  make_room(input, source);
   input->frame.end = source->text.data + source->text.length;
 }
 
@@ -63,7 +59,7 @@ void source_await_rest(struct assembler *as) {
 static struct frame add_source(struct assembler *as, struct source source) {
   struct input *input = &as->input;
   source.start_location = (uint32_t)input->next_location + 1;
-  claim_locations(input, &source);
+  make_room(input, &source);
   VECTOR_PUSH(&input->sources, source);
   return (struct frame){.kind = source.kind,
                         .start = source.text.data,
@@ -100,7 +96,6 @@ bool source_open_file(struct assembler *as, const char *path) {
   }
   if (path)
     VECTOR_PUSH(&as->input.dependencies, path);
-  prepare_for_size(source.text.length);
   as->input.frame = add_source(as, source);
   as->input.file_name = source.name;
   as->pos = as->statement = source.text.data;

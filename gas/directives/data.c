@@ -12,6 +12,12 @@ static void read_integer(struct assembler *as, unsigned size) {
     emit_fill(as, size, 0, 1);
     return;
   }
+  uint32_t number;
+  if (size <= sizeof(uint64_t) && take_lone_number(as, &number)) {
+    warn_if_truncated(as, number, size);
+    emit_uint(as, number, size);
+    return;
+  }
   struct expression expression;
   unsigned modifier;
   if (parse_modified_expression(as, &expression, &modifier) && UNLIKELY(modifier))

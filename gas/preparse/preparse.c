@@ -105,8 +105,6 @@ static ALWAYS_INLINE bool obey(struct assembler *as, const struct block *block,
 
 bool read_plain_lines(struct assembler *as, const char *text) {
   struct preparser *preparser = as->preparser;
-  if (as->input.outer_frames.count || as->skipping)
-    return false;
   const char *file = as->input.frame.start;
   uint32_t offset = (uint32_t)(text - file);
   if (UNLIKELY(!preparser->block || offset >= preparser->block->end))

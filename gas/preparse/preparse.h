@@ -10,7 +10,13 @@ void preparse_start(struct assembler *as);
 void preparse_stop(struct assembler *as);
 
 /* If the statement at TEXT starts a plain line, does what that and the plain lines after it say,
-   and moves past them. There is no use in a call before the location `as->next_plain_line`. */
+   and moves past them. */
 bool read_plain_lines(struct assembler *as, const char *text);
+
+/* Whether read_plain_lines may be called, and has a chance. */
+static inline bool may_be_plain(const struct assembler *as, const char *text) {
+  return location_of(as, text) >= as->next_plain_line && !as->input.outer_frames.count &&
+         !as->skipping;
+}
 
 #endif
