@@ -11,6 +11,7 @@
 #include "support/parallel.h"
 #include "support/vector.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 
 /* The low four bits of a skippable frame's magic number are free. */
@@ -28,7 +29,7 @@ struct field_table {
   struct field_state states[FSE_MAX_STATES];
 };
 
-enum { BLOCKS_PER_THREAD = 4, MOST_BLOCKS_AT_ONCE = 32 };
+enum { FEWEST_SHARED_BLOCKS = 4, MOST_BLOCKS_AT_ONCE = 32 };
 
 /* What a block's headers say. The next block may use its Huffman code and distributions again. */
 struct block_header {
@@ -44,10 +45,14 @@ struct coded_sequence {
   uint32_t run_length, match_length, offset_value;
 };
 
-struct block {
-  struct block_header header;
+struct block_room {
   struct VECTOR(uint8_t) literals;
   struct VECTOR(struct coded_sequence) sequences;
+};
+
+struct block {
+  struct block_header header;
+  struct block_room room;
   bool is_sound;
 };
 
@@ -57,6 +62,10 @@ struct decoder {
   bool has_failed;
   struct block_header latest;
   struct block blocks[MOST_BLOCKS_AT_ONCE];
+  /* A block has its room only until it is finished, so a few serve all and stay in the cache. */
+  pthread_mutex_t lock;
+  struct block_room spare_rooms[MOST_BLOCKS_AT_ONCE];
+  size_t spare_count;
 };
 
 static void build_field_table(struct field_table *table, const struct field_format *field,
@@ -162,15 +171,32 @@ static bool decode_sequences(const struct block_header *header, struct coded_seq
   return in.remaining == 0;
 }
 
+static struct block_room borrow_room(struct decoder *decoder) {
+  pthread_mutex_lock(&decoder->lock);
+  struct block_room room =
+      decoder->spare_count ? decoder->spare_rooms[--decoder->spare_count] : (struct block_room){0};
+  pthread_mutex_unlock(&decoder->lock);
+  return room;
+}
+
+static void return_room(struct decoder *decoder, struct block_room room) {
+  pthread_mutex_lock(&decoder->lock);
+  decoder->spare_rooms[decoder->spare_count++] = room;
+  pthread_mutex_unlock(&decoder->lock);
+}
+
 static void decode_block(void *context, size_t index) {
-  struct block *block = &((struct decoder *)context)->blocks[index];
+  struct decoder *decoder = context;
+  struct block *block = &decoder->blocks[index];
   const struct block_header *header = &block->header;
+  block->room = borrow_room(decoder);
   if (header->type != BLOCK_COMPRESSED)
     return;
-  VECTOR_RESERVE(&block->literals, header->literals.count + COPY_STEP);
-  VECTOR_RESERVE(&block->sequences, header->sequence_count);
-  block->is_sound = zstd_decode_literals(&header->literals, block->literals.items) &&
-                    (!header->sequence_count || decode_sequences(header, block->sequences.items));
+  VECTOR_RESERVE(&block->room.literals, header->literals.count + COPY_STEP);
+  VECTOR_RESERVE(&block->room.sequences, header->sequence_count);
+  block->is_sound =
+      zstd_decode_literals(&header->literals, block->room.literals.items) &&
+      (!header->sequence_count || decode_sequences(header, block->room.sequences.items));
 }
 
 static ALWAYS_INLINE bool copy_literals(struct window *out, struct span *literals, size_t count) {
@@ -189,8 +215,8 @@ static ALWAYS_INLINE bool copy_literals(struct window *out, struct span *literal
 static bool run_sequences(struct decoder *decoder, const struct block *block) {
   struct window out = decoder->out;
   struct recent_distances recent = decoder->recent;
-  struct span literals = {block->literals.items, block->header.literals.count};
-  const struct coded_sequence *next = block->sequences.items;
+  struct span literals = {block->room.literals.items, block->header.literals.count};
+  const struct coded_sequence *next = block->room.sequences.items;
   for (unsigned count = block->header.sequence_count; count--;) {
     struct coded_sequence sequence = *next++;
     uint32_t distance = resolve_offset(&recent, sequence.offset_value, sequence.run_length != 0);
@@ -223,15 +249,13 @@ static bool append_block(struct decoder *decoder, const struct block *block) {
 static void finish_block(void *context, size_t index) {
   struct decoder *decoder = context;
   decoder->has_failed = decoder->has_failed || !append_block(decoder, &decoder->blocks[index]);
+  return_room(decoder, decoder->blocks[index].room);
 }
 
 /* How many blocks to take at a time. A short stream is not worth a thread. */
 static size_t batch_size(const struct decoder *decoder) {
-  if (window_contents(&decoder->out).size + window_room(&decoder->out) <
-          (size_t)BLOCKS_PER_THREAD * ZSTD_MAX_BLOCK_SIZE ||
-      !parallel_would_share(MOST_BLOCKS_AT_ONCE))
-    return 1;
-  return min_u64((size_t)BLOCKS_PER_THREAD * parallel_thread_count(), MOST_BLOCKS_AT_ONCE);
+  size_t size = window_contents(&decoder->out).size + window_room(&decoder->out);
+  return size < (size_t)FEWEST_SHARED_BLOCKS * ZSTD_MAX_BLOCK_SIZE ? 1 : MOST_BLOCKS_AT_ONCE;
 }
 
 static bool decode_blocks(struct decoder *decoder, struct cursor *in) {
@@ -295,12 +319,13 @@ static bool decode_frames(struct decoder *decoder, struct cursor *in, struct err
 bool zstd_decompress(struct span stream, uint8_t *out, size_t size, struct error *error) {
   struct decoder *decoder = allocate_zeroed(1, sizeof *decoder);
   struct cursor in = cursor_over(stream, false);
+  pthread_mutex_init(&decoder->lock, NULL);
   decoder->out.pos = out;
   decoder->out.end = out + size;
   bool decoded = decode_frames(decoder, &in, error);
-  for (size_t i = 0; i < MOST_BLOCKS_AT_ONCE; i++) {
-    VECTOR_RELEASE(&decoder->blocks[i].literals);
-    VECTOR_RELEASE(&decoder->blocks[i].sequences);
+  for (size_t i = 0; i < decoder->spare_count; i++) {
+    VECTOR_RELEASE(&decoder->spare_rooms[i].literals);
+    VECTOR_RELEASE(&decoder->spare_rooms[i].sequences);
   }
   free(decoder);
   return decoded;
