@@ -54,6 +54,17 @@ static void note_relr_table(const struct view *view, struct span bytes,
       note_relocation(found, relocation, false);
 }
 
+/* Few of a large library's relocations fill a slot, so the search reads only their addresses. */
+static void note_plain_table(struct elf_relocation_table table, struct slot_relocations *found) {
+  size_t entry_size = elf_relocation_entry_size(table.encoding, table.has_addends);
+  unsigned word_size = elf_word_size(table.encoding);
+  uint64_t start = found->start, size = found->end - found->start;
+  for (size_t i = 0; i < table.count; i++)
+    if (load_uint(table.entries + i * entry_size, word_size, table.encoding.big_endian) - start <
+        size)
+      note_relocation(found, elf_relocation_at(&table, i), table.has_addends);
+}
+
 static void find_relocations(const struct view *view, struct slot_relocations *found) {
   uint64_t unread = view->elf.bytes.size; /* Keeps overlapping tables from being read again. */
   for (uint32_t index = 1; index < view->elf.section_count; index++) {
@@ -70,8 +81,7 @@ static void find_relocations(const struct view *view, struct slot_relocations *f
     }
     struct elf_relocation_table table =
         elf_relocations_in(view->elf.encoding, bytes, section.type == SHT_RELA);
-    for (size_t i = 0; i < table.count; i++)
-      note_relocation(found, elf_relocation_at(&table, i), table.has_addends);
+    note_plain_table(table, found);
   }
   sort_keys(found->by_address.items, found->by_address.count);
   found->symbols = symbols_in_image(view);

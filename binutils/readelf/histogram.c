@@ -1,14 +1,19 @@
 /* --histogram: the lengths of the chains in the loader's two kinds of hash table. */
 #include "bfdlite/elf/lookup.h"
 #include "binutils/readelf/text.h"
+#include "support/parallel.h"
+
+enum { BUCKETS_WORTH_A_THREAD = 8 << 10 };
 
 struct histogram {
+  struct elf_lookup_table table;
   struct VECTOR(size_t) buckets_of_length;
   size_t bucket_count, symbol_count;
 };
 
-static struct histogram measure(const struct elf_lookup_table *table) {
-  struct histogram histogram = {.bucket_count = table->bucket_count};
+static void measure(void *histograms, size_t index) {
+  const struct elf_lookup_table *table = &((struct histogram *)histograms)[index].table;
+  struct histogram histogram = {*table, .bucket_count = table->bucket_count};
   size_t budget = table->chains.size;
   for (uint32_t i = 0; i < histogram.bucket_count; i++) {
     size_t length = elf_hash_chain_length(table, i, &budget);
@@ -17,7 +22,7 @@ static struct histogram measure(const struct elf_lookup_table *table) {
     histogram.buckets_of_length.items[length]++;
     histogram.symbol_count += length;
   }
-  return histogram;
+  ((struct histogram *)histograms)[index] = histogram;
 }
 
 static void write_histogram_text(struct writer *out, const struct histogram *histogram,
@@ -49,9 +54,7 @@ static void write_histogram_json(struct json *json, const struct histogram *hist
   json_end_object(json);
 }
 
-static void show_histogram(const struct view *view, bool is_gnu) {
-  struct elf_lookup_table table = elf_open_hash_table(&view->elf, &view->dynamic, is_gnu);
-  struct histogram histogram = measure(&table);
+static void show_histogram(const struct view *view, struct histogram histogram, bool is_gnu) {
   bool has_any = is_gnu ? histogram.symbol_count : histogram.bucket_count;
   if (has_any && view->json)
     write_histogram_json(view->json, &histogram, is_gnu);
@@ -63,8 +66,15 @@ static void show_histogram(const struct view *view, bool is_gnu) {
 void show_histograms(const struct view *view) {
   begin_list(view, "histograms");
   if (view->dynamic.count) {
-    show_histogram(view, false);
-    show_histogram(view, true);
+    struct histogram both[] = {{.table = elf_open_hash_table(&view->elf, &view->dynamic, false)},
+                               {.table = elf_open_hash_table(&view->elf, &view->dynamic, true)}};
+    if (both[0].table.bucket_count >= BUCKETS_WORTH_A_THREAD)
+      parallel_for(COUNT_OF(both), measure, both);
+    else
+      for (size_t i = 0; i < COUNT_OF(both); i++)
+        measure(both, i);
+    show_histogram(view, both[0], false);
+    show_histogram(view, both[1], true);
   }
   end_list(view);
 }

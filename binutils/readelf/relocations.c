@@ -9,7 +9,9 @@ enum {
   NARROW_TYPE_WIDTH = 17,
   WIDE_TYPE_WIDTH = 22,
   NO_SYMBOL_WIDTH_32 = 12,
-  NO_SYMBOL_WIDTH_64 = 20
+  NO_SYMBOL_WIDTH_64 = 20,
+  LINE_ROOM = 256, /* For all but a symbol. */
+  ROWS_AHEAD = 8,
 };
 
 struct relocation_list {
@@ -47,34 +49,38 @@ static NEVER_INLINE void make_type_column(const struct view *view, uint32_t type
   last_type.length = (uint32_t)(options.wide && length > width ? length : width);
 }
 
-void write_relocation_type(struct writer *out, const struct view *view, uint32_t type) {
+static ALWAYS_INLINE char *format_type(char *to, const struct view *view, uint32_t type) {
   if (type != last_type.type || view->target != last_type.target ||
       view->machine != last_type.machine)
     make_type_column(view, type);
-  char *to = writer_reserve(out, sizeof last_type.text);
   format_bytes(to, last_type.text, sizeof last_type.text);
-  writer_commit(out, to + last_type.length);
+  return to + last_type.length;
 }
 
-void write_addend(struct writer *out, int64_t addend, bool follows_symbol) {
-  char *to = writer_reserve(out, FORMAT_NUMBER_ROOM + 3);
+void write_relocation_type(struct writer *out, const struct view *view, uint32_t type) {
+  writer_commit(out, format_type(writer_reserve(out, LINE_ROOM), view, type));
+}
+
+static ALWAYS_INLINE char *format_addend(char *to, int64_t addend, bool follows_symbol) {
   if (follows_symbol)
     to = format_bytes(to, addend < 0 ? " - " : " + ", 3);
   else if (addend < 0)
     *to++ = '-';
-  writer_commit(out,
-                format_hex_column(to, addend < 0 ? 0 - (uint64_t)addend : (uint64_t)addend, 1));
+  return format_hex_column(to, addend < 0 ? 0 - (uint64_t)addend : (uint64_t)addend, 1);
+}
+
+void write_addend(struct writer *out, int64_t addend, bool follows_symbol) {
+  writer_commit(out, format_addend(writer_reserve(out, LINE_ROOM), addend, follows_symbol));
 }
 
 /* The offset, the packed symbol and type, and the type's name. */
-static void write_line_start(const struct view *view, const struct elf_relocation *relocation,
-                             struct writer *out) {
+static ALWAYS_INLINE char *format_line_start(char *to, const struct view *view,
+                                             struct elf_relocation relocation) {
+  uint64_t info = elf_relocation_info(view->elf.encoding, &relocation);
   unsigned digits = address_column_digits(view);
-  char *to = writer_reserve(out, 2 * (size_t)FORMAT_NUMBER_ROOM);
-  to = format_text(format_hex_column(to, relocation->offset, digits), "  ");
-  to = format_hex_column(to, elf_relocation_info(view->elf.encoding, relocation), digits);
-  writer_commit(out, format_text(to, " "));
-  write_relocation_type(out, view, relocation->type);
+  to = format_text(format_hex_column(to, relocation.offset, digits), "  ");
+  to = format_text(format_hex_column(to, info, digits), " ");
+  return format_type(to, view, relocation.type);
 }
 
 static const char *unnamed_symbol_name(const struct symbol_list *symbols, uint32_t index,
@@ -137,21 +143,44 @@ bool has_sound_symbol(const struct symbol_list *symbols, const struct elf_reloca
   return relocation->symbol && relocation->symbol < symbols->table.count;
 }
 
-static void write_relocation_text(const void *table, size_t index, struct writer *out) {
-  const struct relocation_list *list = table;
+/* A name is found through its symbol, so that is fetched earlier still. */
+static void prefetch_symbols(const struct relocation_list *list, size_t index) {
+  if (list->table.count - index <= 2 * ROWS_AHEAD)
+    return;
+  const struct elf_symbol_table *symbols = &list->symbols->table;
+  uint32_t later = elf_relocation_at(&list->table, index + 2 * ROWS_AHEAD).symbol;
+  if (later < symbols->count)
+    PREFETCH(symbols->entries + later * elf_symbol_entry_size(symbols->encoding));
+  prefetch_symbol_name(list->symbols, elf_relocation_at(&list->table, index + ROWS_AHEAD).symbol);
+}
+
+static NEVER_INLINE void finish_symbol_line(const struct relocation_list *list, size_t index,
+                                            struct writer *out) {
   struct elf_relocation relocation = elf_relocation_at(&list->table, index);
-  write_line_start(list->symbols->view, &relocation, out);
+  prefetch_symbols(list, index);
   if (has_sound_symbol(list->symbols, &relocation)) {
     write_symbol(list->symbols, relocation.symbol, out);
     if (list->table.has_addends)
       write_addend(out, relocation.addend, true);
-  } else if (!relocation.symbol && list->table.has_addends) {
-    char *to = writer_reserve(out, NO_SYMBOL_WIDTH_64);
-    format_repeated(to, ' ', NO_SYMBOL_WIDTH_64);
-    writer_commit(out, to + (list->table.encoding.is_64 ? NO_SYMBOL_WIDTH_64 : NO_SYMBOL_WIDTH_32));
-    write_addend(out, relocation.addend, false);
   }
   write_char(out, '\n');
+}
+
+static void write_relocation_text(const void *table, size_t index, struct writer *out) {
+  const struct relocation_list *list = table;
+  struct elf_relocation relocation = elf_relocation_at(&list->table, index);
+  char *to = format_line_start(writer_reserve(out, LINE_ROOM), list->symbols->view, relocation);
+  if (relocation.symbol) {
+    writer_commit(out, to);
+    finish_symbol_line(list, index, out);
+    return;
+  }
+  if (list->table.has_addends) {
+    format_repeated(to, ' ', NO_SYMBOL_WIDTH_64);
+    to += list->table.encoding.is_64 ? NO_SYMBOL_WIDTH_64 : NO_SYMBOL_WIDTH_32;
+    to = format_addend(to, relocation.addend, false);
+  }
+  writer_commit(out, format_text(to, "\n"));
 }
 
 void write_relocation_fields(struct json *json, const struct symbol_list *symbols,
@@ -178,13 +207,6 @@ static void write_relocation_json(const void *table, size_t index, struct json *
   write_relocation_fields(json, list->symbols, &relocation, list->table.has_addends);
 }
 
-static void prefetch_relocation(const void *table, size_t index) {
-  const struct relocation_list *list = table;
-  uint32_t symbol = elf_relocation_at(&list->table, index).symbol;
-  if (symbol)
-    prefetch_symbol_name(list->symbols, symbol);
-}
-
 static const char *column_titles(const struct view *view) {
   if (!view->elf.encoding.is_64)
     return options.wide ? " Offset     Info    Type                Sym. Value  Symbol's Name"
@@ -202,7 +224,7 @@ static void show_entries(const struct symbol_list *symbols, struct elf_relocatio
     write_text(view->out, table.has_addends ? " + Addend\n" : "\n");
   }
   write_rows(view, &(struct rows){"relocations", table.count, &list, write_relocation_text,
-                                  write_relocation_json, prefetch_relocation});
+                                  write_relocation_json, NULL});
 }
 
 /* The heading's line is left open. */

@@ -28,8 +28,8 @@ static ALWAYS_INLINE void prefetch_symbol_name(const struct symbol_list *list, u
 
 struct symbol_version {
   const char *name;    /* Null if there is none to show. */
-  bool is_default;     /* Shown with "@@". */
-  uint16_t need_index; /* Zero for a version that this file defines. */
+  uint32_t is_default; /* Shown with "@@". No padding is left, so the whole stays in registers. */
+  uint32_t need_index; /* Zero for a version that this file defines. */
 };
 
 struct symbol_version version_of_symbol(const struct symbol_list *list, uint32_t index,
