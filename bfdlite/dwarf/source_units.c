@@ -36,11 +36,23 @@ static struct source_unit *new_unit(struct source_units *units, uint64_t offset,
 }
 
 void source_units_add_listed(struct source_units *units, uint64_t offset) {
-  VECTOR_PUSH(&units->listed, new_unit(units, offset, true));
+  VECTOR_PUSH(&units->listed, (struct listed_unit){.offset = offset});
+}
+
+struct source_unit *source_units_listed_at(struct source_units *units, size_t index) {
+  struct listed_unit *listed = &units->listed.items[index];
+  struct source_unit *unit = atomic_load(&listed->unit);
+  if (unit)
+    return unit;
+  struct source_unit *made = new_unit(units, listed->offset, true);
+  if (atomic_compare_exchange_strong(&listed->unit, &unit, made))
+    return made;
+  free(made); /* Another thread was first. */
+  return unit;
 }
 
 static void find_all_units(struct source_units *units) {
-  const struct source_unit_list *listed = &units->listed;
+  const struct listed_unit *listed = units->listed.items;
   size_t next = 0;
   struct dwarf_unit header;
   struct error problem;
@@ -49,10 +61,11 @@ static void find_all_units(struct source_units *units) {
       note_problem(units, &problem);
       return;
     }
-    while (next < listed->count && listed->items[next]->offset < offset)
+    while (next < units->listed.count && listed[next].offset < offset)
       next++;
-    bool is_listed = next < listed->count && listed->items[next]->offset == offset;
-    VECTOR_PUSH(&units->all, is_listed ? listed->items[next] : new_unit(units, offset, false));
+    bool is_listed = next < units->listed.count && listed[next].offset == offset;
+    VECTOR_PUSH(&units->all,
+                is_listed ? source_units_listed_at(units, next) : new_unit(units, offset, false));
   }
 }
 
@@ -65,6 +78,8 @@ const struct source_unit_list *source_units_all(struct source_units *units) {
 }
 
 static void release_unit(struct source_unit *unit) {
+  if (!unit)
+    return;
   free(unit->dwarf);
   free(unit->split);
   dwarf_file_close(unit->split_file);
@@ -82,7 +97,7 @@ void source_units_release(struct source_units *units) {
     if (!units->all.items[i]->is_listed)
       release_unit(units->all.items[i]);
   for (size_t i = 0; i < units->listed.count; i++)
-    release_unit(units->listed.items[i]);
+    release_unit(atomic_load(&units->listed.items[i].unit));
   VECTOR_RELEASE(&units->all);
   VECTOR_RELEASE(&units->listed);
   dwarf_file_close(units->package);

@@ -25,13 +25,20 @@ struct source_unit {
 
 struct source_unit_list VECTOR(struct source_unit *);
 
+/* A unit that .debug_aranges lists. A question needs few of them, so each is made on first use. */
+struct listed_unit {
+  uint64_t offset;
+  _Atomic(struct source_unit *) unit;
+};
+
 struct source_units {
   struct dwarf_file *file;
   struct dwarf_tables tables;
   struct span section;
   /* Both are by rising offset. To find all units is to touch the whole section, so that waits
      until those that .debug_aranges lists are not enough. */
-  struct source_unit_list listed, all;
+  struct VECTOR(struct listed_unit) listed;
+  struct source_unit_list all;
   struct once finding_all;
   struct source_units *shared; /* Those of the file that dwz made, or null. */
 
@@ -52,6 +59,7 @@ struct source_units *source_map_units(struct source_map *map);
 
 /* Appends to the listed units. OFFSET is past that of the last. */
 void source_units_add_listed(struct source_units *units, uint64_t offset);
+struct source_unit *source_units_listed_at(struct source_units *units, size_t index);
 const struct source_unit_list *source_units_all(struct source_units *units);
 
 const struct dwarf_unit *source_unit_open(struct source_unit *unit);

@@ -70,14 +70,15 @@ static const struct range_index *unlisted_ranges(struct unit_index *index,
   return &index->unlisted;
 }
 
-/* The items of RANGES index UNITS. */
-static struct source_unit *next_unit(const struct range_index *ranges,
-                                     const struct source_unit_list *units, uint64_t address,
+/* The items of RANGES index the listed units, or else all. */
+static struct source_unit *next_unit(const struct range_index *ranges, struct source_units *units,
+                                     bool are_listed, uint64_t address,
                                      const struct source_unit *after) {
   struct source_unit *first = NULL;
   for (const struct indexed_range *range = range_index_first(ranges, address); range;
        range = range_index_next(ranges, range, address)) {
-    struct source_unit *unit = units->items[range->item];
+    struct source_unit *unit =
+        are_listed ? source_units_listed_at(units, range->item) : units->all.items[range->item];
     if ((!after || unit->offset > after->offset) && (!first || unit->offset < first->offset))
       first = unit;
   }
@@ -86,6 +87,6 @@ static struct source_unit *next_unit(const struct range_index *ranges,
 
 struct source_unit *unit_index_next(struct unit_index *index, struct source_units *units,
                                     uint64_t address, const struct source_unit *after) {
-  struct source_unit *unit = next_unit(&index->listed, &units->listed, address, after);
-  return unit ? unit : next_unit(unlisted_ranges(index, units), &units->all, address, after);
+  struct source_unit *unit = next_unit(&index->listed, units, true, address, after);
+  return unit ? unit : next_unit(unlisted_ranges(index, units), units, false, address, after);
 }

@@ -63,8 +63,10 @@ static void write_task(void *context, size_t task, struct writer *out) {
 
 void answer_batch(struct subject *subject, const struct address_list *addresses,
                   const struct answer_style *style) {
-  struct thread_arena arenas[PARALLEL_MAX_THREADS] = {0};
-  struct batch batch = {subject, style, addresses->items, addresses->count, .arenas = arenas};
+  struct batch batch = {subject, style, addresses->items, .count = addresses->count};
+  size_t task_count = (batch.count + QUESTIONS_PER_TASK - 1) / QUESTIONS_PER_TASK;
+  size_t arena_count = task_count > 1 ? parallel_thread_count() : 1;
+  batch.arenas = allocate_zeroed(arena_count, sizeof *batch.arenas);
   batch.by_address = allocate(batch.count, sizeof *batch.by_address);
   batch.answers = allocate(batch.count, sizeof *batch.answers);
   batch.ranks = allocate(batch.count, sizeof *batch.ranks);
@@ -74,12 +76,12 @@ void answer_batch(struct subject *subject, const struct address_list *addresses,
   for (size_t i = 0; i < batch.count; i++)
     batch.ranks[batch.by_address[i].item] = (uint32_t)i;
 
-  size_t task_count = (batch.count + QUESTIONS_PER_TASK - 1) / QUESTIONS_PER_TASK;
   parallel_for(task_count, look_up_task, &batch);
   parallel_write(standard_output(), task_count, write_task, &batch);
 
-  for (size_t i = 0; i < COUNT_OF(arenas); i++)
-    arena_release(&arenas[i].arena);
+  for (size_t i = 0; i < arena_count; i++)
+    arena_release(&batch.arenas[i].arena);
+  free(batch.arenas);
   free(batch.ranks);
   free(batch.answers);
   free(batch.by_address);

@@ -1,52 +1,52 @@
 /* Builtin types, and the literals whose spelling depends on them. */
 #include "bfdlite/demangle/itanium/parser.h"
 
-enum { LONGEST_BUILTIN = 18 };
+enum { LONGEST_BUILTIN = 18, LONGEST_LITERAL_PATTERN = 8 };
 
 /* A literal's pattern has the type as $1 and the value as $2. Without one, it is a cast. */
 struct builtin {
   char spelling[LONGEST_BUILTIN + WORD_PADDING];
   uint8_t length;
-  const char *literal;
+  char literal[LONGEST_LITERAL_PATTERN + 1];
 };
 
 #define BUILTIN(spelling, literal)                                                                 \
   { spelling, sizeof(spelling) - 1, literal }
 
 /* A floating-point value is the hex digits of its representation. */
-static const char float_literal[] = "($1)[$2]";
+#define FLOAT_LITERAL "($1)[$2]"
 
 static const struct builtin plain_builtins['z' - 'a' + 1] = {
-    ['a' - 'a'] = BUILTIN("signed char", NULL),
-    ['b' - 'a'] = BUILTIN("bool", NULL),
-    ['c' - 'a'] = BUILTIN("char", NULL),
-    ['d' - 'a'] = BUILTIN("double", float_literal),
-    ['e' - 'a'] = BUILTIN("long double", float_literal),
-    ['f' - 'a'] = BUILTIN("float", float_literal),
-    ['g' - 'a'] = BUILTIN("__float128", float_literal),
-    ['h' - 'a'] = BUILTIN("unsigned char", NULL),
+    ['a' - 'a'] = BUILTIN("signed char", ""),
+    ['b' - 'a'] = BUILTIN("bool", ""),
+    ['c' - 'a'] = BUILTIN("char", ""),
+    ['d' - 'a'] = BUILTIN("double", FLOAT_LITERAL),
+    ['e' - 'a'] = BUILTIN("long double", FLOAT_LITERAL),
+    ['f' - 'a'] = BUILTIN("float", FLOAT_LITERAL),
+    ['g' - 'a'] = BUILTIN("__float128", FLOAT_LITERAL),
+    ['h' - 'a'] = BUILTIN("unsigned char", ""),
     ['i' - 'a'] = BUILTIN("int", "$2"),
     ['j' - 'a'] = BUILTIN("unsigned int", "$2u"),
     ['l' - 'a'] = BUILTIN("long", "$2l"),
     ['m' - 'a'] = BUILTIN("unsigned long", "$2ul"),
-    ['n' - 'a'] = BUILTIN("__int128", NULL),
-    ['o' - 'a'] = BUILTIN("unsigned __int128", NULL),
-    ['s' - 'a'] = BUILTIN("short", NULL),
-    ['t' - 'a'] = BUILTIN("unsigned short", NULL),
-    ['v' - 'a'] = BUILTIN("void", NULL),
-    ['w' - 'a'] = BUILTIN("wchar_t", NULL),
+    ['n' - 'a'] = BUILTIN("__int128", ""),
+    ['o' - 'a'] = BUILTIN("unsigned __int128", ""),
+    ['s' - 'a'] = BUILTIN("short", ""),
+    ['t' - 'a'] = BUILTIN("unsigned short", ""),
+    ['v' - 'a'] = BUILTIN("void", ""),
+    ['w' - 'a'] = BUILTIN("wchar_t", ""),
     ['x' - 'a'] = BUILTIN("long long", "$2ll"),
     ['y' - 'a'] = BUILTIN("unsigned long long", "$2ull"),
-    ['z' - 'a'] = BUILTIN("...", NULL),
+    ['z' - 'a'] = BUILTIN("...", ""),
 };
 
 /* Those whose letter follows a D. */
 static const struct builtin prefixed_builtins['z' - 'a' + 1] = {
-    ['a' - 'a'] = BUILTIN("auto", NULL),      ['c' - 'a'] = BUILTIN("decltype(auto)", NULL),
-    ['d' - 'a'] = BUILTIN("decimal64", NULL), ['e' - 'a'] = BUILTIN("decimal128", NULL),
-    ['f' - 'a'] = BUILTIN("decimal32", NULL), ['h' - 'a'] = BUILTIN("half", float_literal),
-    ['i' - 'a'] = BUILTIN("char32_t", NULL),  ['n' - 'a'] = BUILTIN("decltype(nullptr)", NULL),
-    ['s' - 'a'] = BUILTIN("char16_t", NULL),  ['u' - 'a'] = BUILTIN("char8_t", NULL),
+    ['a' - 'a'] = BUILTIN("auto", ""),      ['c' - 'a'] = BUILTIN("decltype(auto)", ""),
+    ['d' - 'a'] = BUILTIN("decimal64", ""), ['e' - 'a'] = BUILTIN("decimal128", ""),
+    ['f' - 'a'] = BUILTIN("decimal32", ""), ['h' - 'a'] = BUILTIN("half", FLOAT_LITERAL),
+    ['i' - 'a'] = BUILTIN("char32_t", ""),  ['n' - 'a'] = BUILTIN("decltype(nullptr)", ""),
+    ['s' - 'a'] = BUILTIN("char16_t", ""),  ['u' - 'a'] = BUILTIN("char8_t", ""),
 };
 
 static const struct builtin *builtin_at(const char *code) {
@@ -95,9 +95,9 @@ static struct node *typed_literal(struct parser *parser) {
     return make_phrase(parser, parser->pos[-1] == '1' ? "true" : "false", NULL, NULL);
   }
   const struct builtin *builtin = builtin_at(parser->pos);
-  const char *pattern = builtin && builtin->literal ? builtin->literal : "($1)$2";
+  const char *pattern = builtin && *builtin->literal ? builtin->literal : "($1)$2";
   if (starts_with(parser->pos, "DF16b"))
-    pattern = float_literal;
+    pattern = FLOAT_LITERAL;
   struct node *type = itanium_type(parser);
   /* The text of a string and the body of a lambda are not mangled. */
   if (!builtin && peek(parser) == 'E')
