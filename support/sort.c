@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum { INSERTION_SORT_LIMIT = 48, DIGIT_BITS = 8, DIGIT_VALUES = 1 << DIGIT_BITS };
-enum { MERGE_SORT_LIMIT = 512 };
+enum { FEWEST_SAMPLED_KEYS = 16, MERGE_SORT_LIMIT = 512 };
 enum { SMALLEST_SHARED_SORT = 32 << 10, FIRST_RUN_LENGTH = 1024 };
 
 static void insertion_sort(struct sort_key *keys, size_t count) {
@@ -137,11 +137,46 @@ static void merge_keys(struct sort_key *from, struct sort_key *to, size_t count)
   merge_halves(from, to, count);
 }
 
+static NEVER_INLINE void sort_by_merging(struct sort_key *keys, size_t count) {
+  struct sort_key copy[MERGE_SORT_LIMIT];
+  if (count > 1)
+    merge_keys(memcpy(copy, keys, count * sizeof *keys), keys, count);
+}
+
+/* One pass sets the keys that equal COMMON aside, and only the rest are merged. */
+static NEVER_INLINE void sort_around(struct sort_key *keys, size_t count, uint64_t common) {
+  struct sort_key equal[MERGE_SORT_LIMIT];
+  struct sort_key greater[MERGE_SORT_LIMIT];
+  size_t less_count = 0, equal_count = 0, greater_count = 0;
+  for (size_t i = 0; i < count; i++) {
+    struct sort_key next = keys[i];
+    keys[less_count] = equal[equal_count] = greater[greater_count] = next;
+    less_count += next.key < common;
+    equal_count += next.key == common;
+    greater_count += next.key > common;
+  }
+  memcpy(keys + less_count, equal, equal_count * sizeof *keys);
+  memcpy(keys + count - greater_count, greater, greater_count * sizeof *keys);
+  sort_by_merging(keys, less_count);
+  sort_by_merging(keys + count - greater_count, greater_count);
+}
+
+/* Keys that are the starts of names are often mostly the same, which a few samples show. */
+static void sort_few_keys(struct sort_key *keys, size_t count) {
+  if (!bits_to_sort(keys, count))
+    return;
+  uint64_t middle = keys[count / 2].key;
+  if (count >= FEWEST_SAMPLED_KEYS &&
+      (keys[count / 4].key == middle || keys[count / 2 + 1].key == middle ||
+       keys[count - count / 4].key == middle))
+    sort_around(keys, count, middle);
+  else
+    sort_by_merging(keys, count);
+}
+
 void sort_keys(struct sort_key *keys, size_t count) {
   if (count <= MERGE_SORT_LIMIT) {
-    struct sort_key copy[MERGE_SORT_LIMIT];
-    if (bits_to_sort(keys, count))
-      merge_keys(memcpy(copy, keys, count * sizeof *keys), keys, count);
+    sort_few_keys(keys, count);
     return;
   }
   struct sort_key *spare = allocate(count, sizeof *keys);

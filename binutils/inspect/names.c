@@ -139,6 +139,8 @@ struct name_memo {
   size_t slot_count;
 };
 
+static _Thread_local struct name_memo thread_memo;
+
 static void start_memo(struct name_memo *memo) {
   memo->slot_count =
       max_u64(ALL_MEMO_SLOTS >> bit_width(parallel_thread_count() - 1), FEWEST_MEMO_SLOTS);
@@ -146,10 +148,13 @@ static void start_memo(struct name_memo *memo) {
   writer_reserve(&memo->text, memo->slot_count * MEMO_TEXT_PER_SLOT + LONGEST_MEMO_NAME);
 }
 
+static struct memo_slot *slot_for(const struct name_memo *memo, uint64_t hash) {
+  return &memo->slots[hash >> 32 & (memo->slot_count - 1)];
+}
+
 static const struct memo_slot *recall(struct name_memo *memo, const struct name_style *style,
-                                      struct string name) {
-  uint64_t hash = hash_string(name);
-  struct memo_slot *slot = &memo->slots[hash >> 32 & (memo->slot_count - 1)];
+                                      struct string name, uint64_t hash) {
+  struct memo_slot *slot = slot_for(memo, hash);
   if (slot->hash == (uint32_t)hash && slot->stored_length == name.length &&
       memcmp(memo->text.start + slot->start, name.data, name.length) == 0)
     return slot;
@@ -165,18 +170,34 @@ static const struct memo_slot *recall(struct name_memo *memo, const struct name_
   return slot;
 }
 
+uint64_t recurring_name_hash(const struct name_style *style, struct string name) {
+  bool is_worth_keeping = style->demangle->style != DEMANGLE_NONE &&
+                          string_starts_with(name, "_Z") && name.length <= LONGEST_MEMO_NAME;
+  return is_worth_keeping ? hash_string(name) : 0;
+}
+
 void write_recurring_symbol_name(struct writer *out, const struct name_style *style,
-                                 struct string name) {
-  static _Thread_local struct name_memo memo;
-  if (style->demangle->style == DEMANGLE_NONE || !string_starts_with(name, "_Z") ||
-      name.length > LONGEST_MEMO_NAME) {
+                                 struct string name, uint64_t hash) {
+  struct name_memo *memo = &thread_memo;
+  if (!hash) {
     write_symbol_name(out, style, name);
     return;
   }
-  if (!memo.slots)
-    start_memo(&memo);
-  const struct memo_slot *slot = recall(&memo, style, name);
-  write_bytes(out, memo.text.start + slot->start + slot->stored_length, slot->shown_length);
+  if (!memo->slots)
+    start_memo(memo);
+  const struct memo_slot *slot = recall(memo, style, name, hash);
+  write_bytes(out, memo->text.start + slot->start + slot->stored_length, slot->shown_length);
+}
+
+void prefetch_recurring_names(uint64_t soon, uint64_t later) {
+  enum { CACHE_LINE_SIZE = 64, TYPICAL_LINES = 4 };
+  const struct name_memo *memo = &thread_memo;
+  if (!memo->slots)
+    return;
+  PREFETCH(slot_for(memo, later));
+  const char *text = memo->text.start + slot_for(memo, soon)->start;
+  for (size_t i = 0; i < TYPICAL_LINES; i++)
+    PREFETCH(text + i * CACHE_LINE_SIZE);
 }
 
 void write_version_suffix(struct writer *out, const struct name_style *style,

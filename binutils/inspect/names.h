@@ -41,9 +41,15 @@ void write_name_left(struct writer *out, const struct name_style *style, const c
 void write_symbol_name(struct writer *out, const struct name_style *style, struct string name);
 
 /* The same for a name that is likely to come again, as those of an archive's members do. Each
-   thread remembers its recent results, so STYLE must be the same in every call. */
+   thread remembers its recent results, so STYLE must be the same in every call. HASH is from
+   recurring_name_hash, or zero for a name that is not to be remembered. */
 void write_recurring_symbol_name(struct writer *out, const struct name_style *style,
-                                 struct string name);
+                                 struct string name, uint64_t hash);
+uint64_t recurring_name_hash(const struct name_style *style, struct string name);
+
+/* Those results are too many for the processor's cache. This takes the hashes of two names to come,
+   and each hash should pass through it first as LATER. */
+void prefetch_recurring_names(uint64_t soon, uint64_t later);
 
 /* NAME less the underscore that 32-bit Windows adds, if names are being demangled. */
 static inline struct string without_symbol_prefix(const struct name_style *style,

@@ -4,6 +4,7 @@
 #include "binutils/inspect/walk.h"
 
 #include "support/diagnostics.h"
+#include "support/memory.h"
 #include "support/parallel.h"
 #include "support/program.h"
 #include "support/thread_arena.h"
@@ -13,6 +14,8 @@ enum {
   BATCH_BYTES = 48 << 20,
   MANY_FILES = 16,
   SMALL_FILE_BYTES = 256 << 10,
+  HUGE_PAGE_WORTHY_BYTES = 4 << 20,
+  EXPECTED_HEAP_BYTES = 24 << 20,
   JOB_BYTES = 64 << 10,
   THREAD_WORTHY_BYTES = 256 << 10,
   /* An object this large has the main thread to itself, and spreads its own work over the cores. */
@@ -51,7 +54,7 @@ struct walk {
 };
 
 static void open_file(const struct inspector *inspector, struct open_file *file) {
-  bool is_small = file->state == FILE_NOT_YET_OPEN;
+  bool is_small = file->state == FILE_NOT_YET_OPEN && file->size < SMALL_FILE_BYTES;
   file->state = FILE_UNREADABLE;
   if (!(is_small ? input_read : input_open)(&file->input, file->path, &file->error))
     return;
@@ -76,8 +79,12 @@ static void list_members(struct open_file *file) {
                        !archive_list_members(&file->archive, &file->members, &file->error);
 }
 
-static void list_members_at(void *context, size_t index) {
-  list_members(&((struct walk *)context)->files.items[index]);
+static void prepare_file(void *context, size_t index) {
+  const struct walk *walk = context;
+  struct open_file *file = &walk->files.items[index];
+  if (file->state == FILE_NOT_YET_OPEN && file->size >= SMALL_FILE_BYTES)
+    open_file(walk->inspector, file);
+  list_members(file);
 }
 
 static void plan_jobs(struct walk *walk, struct open_file *file) {
@@ -204,10 +211,10 @@ static void count_failures(struct walk *walk) {
   }
 }
 
-static void open_unless_small(const struct inspector *inspector, struct open_file *file) {
+/* An ordinary file is only measured here, and is left for the threads to open. */
+static void measure_or_open(const struct inspector *inspector, struct open_file *file) {
   struct stat status;
-  if (!inspector->one_at_a_time && stat(file->path, &status) == 0 && S_ISREG(status.st_mode) &&
-      status.st_size < SMALL_FILE_BYTES) {
+  if (!inspector->one_at_a_time && stat(file->path, &status) == 0 && S_ISREG(status.st_mode)) {
     file->state = FILE_NOT_YET_OPEN;
     file->size = (uint64_t)status.st_size;
   } else {
@@ -215,24 +222,27 @@ static void open_unless_small(const struct inspector *inspector, struct open_fil
   }
 }
 
-/* Opens the first of PATHS that fit in a batch, and plans their jobs. */
+/* Takes the first of PATHS that fit in a batch, and plans their jobs. */
 static void open_batch(struct walk *walk, const char *const *paths, size_t count) {
   uint64_t size = 0;
   for (size_t i = 0; i < count && i < BATCH_FILES && size < BATCH_BYTES; i++) {
     VECTOR_PUSH(&walk->files, (struct open_file){.path = paths[i]});
     struct open_file *file = &VECTOR_LAST(&walk->files);
     if (count >= MANY_FILES)
-      open_unless_small(walk->inspector, file);
+      measure_or_open(walk->inspector, file);
     else
       open_file(walk->inspector, file);
     size += file->size;
   }
   walk->is_shared = size >= THREAD_WORTHY_BYTES && !walk->inspector->one_at_a_time;
+  bool has_many_objects = walk->files.count > 1 || walk->files.items[0].state == FILE_ARCHIVE;
+  if (has_many_objects && size >= HUGE_PAGE_WORTHY_BYTES)
+    expect_large_heap(EXPECTED_HEAP_BYTES);
   if (walk->is_shared)
-    parallel_for(walk->files.count, list_members_at, walk);
+    parallel_for(walk->files.count, prepare_file, walk);
   else
     for (size_t i = 0; i < walk->files.count; i++)
-      list_members_at(walk, i);
+      prepare_file(walk, i);
   for (size_t i = 0; i < walk->files.count; i++)
     plan_jobs(walk, &walk->files.items[i]);
 }

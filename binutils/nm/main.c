@@ -35,12 +35,25 @@ static uint64_t size_of(const struct object_symbol *symbol) {
   return object_symbol_is_common(symbol) ? symbol->address : symbol->size;
 }
 
+/* A name that an object needs or shares is most likely in its neighbours too. */
+static bool recurs(const struct listing *listing, const struct object_symbol *symbol) {
+  return (listing->file->archive || options.file_name_per_file) &&
+         !(symbol->flags & (OBJECT_SYMBOL_LOCAL | OBJECT_SYMBOL_GLOBAL));
+}
+
 static void add_wanted(struct listing *listing, struct object_symbols symbols) {
   for (size_t i = 0; i < symbols.count; i++) {
     const struct object_symbol *symbol = &symbols.items[i];
-    if (is_wanted(symbol))
-      listing->symbols[listing->count++] =
-          (struct listed_symbol){symbol, string_of(symbol->name), size_of(symbol)};
+    if (!is_wanted(symbol))
+      continue;
+    struct string name = string_of(symbol->name);
+    uint64_t hash =
+        recurs(listing, symbol)
+            ? recurring_name_hash(&options.names,
+                                  without_symbol_prefix(&options.names, listing->object, name))
+            : 0;
+    listing->symbols[listing->count++] =
+        (struct listed_symbol){symbol, name, size_of(symbol), hash};
   }
 }
 

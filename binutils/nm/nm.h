@@ -31,6 +31,7 @@ struct listed_symbol {
   const struct object_symbol *symbol;
   struct string name;
   uint64_t size;
+  uint64_t hash; /* For write_recurring_symbol_name. */
 };
 
 /* The symbols of one object that are to be printed. */

@@ -121,11 +121,9 @@ static void write_versioned_name(struct writer *out, const struct listing *listi
       options.without_versions ? memchr(name.data, '@', name.length) : NULL;
   if (stored_version)
     name = string_between(name.data, stored_version);
-  /* A name that an object needs or shares is most likely in its neighbours too. */
-  bool recurs = (listing->file->archive || options.file_name_per_file) &&
-                !(listed->symbol->flags & (OBJECT_SYMBOL_LOCAL | OBJECT_SYMBOL_GLOBAL));
-  (recurs ? write_recurring_symbol_name : write_symbol_name)(
-      out, &options.names, without_symbol_prefix(&options.names, listing->object, name));
+  write_recurring_symbol_name(out, &options.names,
+                              without_symbol_prefix(&options.names, listing->object, name),
+                              listed->hash);
   if (options.without_versions || !(listed->symbol->flags & OBJECT_SYMBOL_DYNAMIC))
     return;
   struct object_version version = object_symbol_version(listing->object, listed->symbol);
@@ -269,6 +267,8 @@ static void write_symbols(void *context, size_t task, struct writer *out) {
     if (i + PREFETCH_DISTANCE < end) {
       PREFETCH(listing->symbols[i + PREFETCH_DISTANCE].symbol);
       PREFETCH(listing->symbols[i + PREFETCH_DISTANCE].name.data);
+      prefetch_recurring_names(listing->symbols[i + PREFETCH_DISTANCE / 2].hash,
+                               listing->symbols[i + PREFETCH_DISTANCE].hash);
     }
     if (options.json)
       json_listed_symbol(&json, listing, &listing->symbols[i]);

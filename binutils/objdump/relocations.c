@@ -18,8 +18,8 @@ void write_relocation_symbol(struct writer *out, const struct object *object,
     write_name(out, &options.names, symbol ? symbol->section->name : object_absolute_section.name);
     return;
   }
-  write_recurring_symbol_name(
-      out, &options.names, without_symbol_prefix(&options.names, object, string_of(symbol->name)));
+  struct string name = without_symbol_prefix(&options.names, object, string_of(symbol->name));
+  write_recurring_symbol_name(out, &options.names, name, recurring_name_hash(&options.names, name));
   write_version_suffix(out, &options.names, symbol, version_in_reference(object, symbol));
 }
 

@@ -62,6 +62,18 @@ static bool is_linker_table(const struct elf_file *file, uint32_t type) {
          (file->header.type == ET_REL && (type == SHT_STRTAB || elf_type_holds_relocations(type)));
 }
 
+/* The field of a section's header that is at OFFSET_32 or OFFSET_64, by the class of the file. */
+static ALWAYS_INLINE uint64_t section_word(const struct elf_file *file, uint32_t index,
+                                           size_t offset_32, size_t offset_64) {
+  if (!file->encoding.is_64)
+    return elf_section_field_at(file, index, offset_32);
+  return load_uint(file->section_table + (size_t)index * sizeof(Elf64_Shdr) + offset_64, 8,
+                   file->encoding.big_endian);
+}
+
+#define SECTION_WORD(file, index, field)                                                           \
+  section_word(file, index, offsetof(Elf32_Shdr, field), offsetof(Elf64_Shdr, field))
+
 /* The fast path: an ELF file's section headers give its sums without the cost of the neutral
    view. It fails for a file that the view might see otherwise, such as one that loads a table of
    the linker's. */
@@ -71,15 +83,16 @@ static bool measure_headers(struct span bytes, struct sizes *sizes) {
     return false;
   *sizes = (struct sizes){0};
   for (uint32_t i = 1; i < file.section_count; i++) {
-    struct elf_section section = elf_section_at(&file, i);
-    if (!elf_section_name(&file, &section))
+    uint64_t flags = SECTION_WORD(&file, i, sh_flags);
+    uint32_t type = elf_section_type_at(&file, i);
+    if (!elf_section_name_at(&file, i))
       return false;
-    if (!(section.flags & SHF_ALLOC))
+    if (!(flags & SHF_ALLOC))
       continue;
-    if (is_linker_table(&file, section.type))
+    if (is_linker_table(&file, type))
       return false;
-    count_section(sizes, section.size, section.flags & SHF_EXECINSTR, !(section.flags & SHF_WRITE),
-                  section.type != SHT_NOBITS);
+    count_section(sizes, SECTION_WORD(&file, i, sh_size), flags & SHF_EXECINSTR,
+                  !(flags & SHF_WRITE), type != SHT_NOBITS);
   }
   return true;
 }

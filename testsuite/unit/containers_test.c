@@ -60,6 +60,7 @@ static bool sorts_are_stable(void) {
   for (size_t count = 0; count <= COUNT; count += count / 2 + 1) {
     uint64_t mask = next_random(&seed);
     mask &= next_random(&seed) >> count % 61;
+    mask = count % 3 ? mask : 3; /* Then a quarter of the keys are the same. */
     for (size_t i = 0; i < count; i++)
       by_key[i] = by_comparison[i] = in_parallel[i] =
           (struct sort_key){next_random(&seed) & mask, i};
