@@ -8,6 +8,7 @@
 #include "support/output_file.h"
 #include "support/parallel.h"
 #include "support/program.h"
+#include "support/thread_arena.h"
 
 #include <fcntl.h>
 #include <time.h>
@@ -28,7 +29,7 @@ struct saving {
   struct output_file output;
   struct source_list sources;
   struct archive_entry *entries;
-  struct arena arenas[PARALLEL_MAX_THREADS];
+  struct thread_arena arenas[PARALLEL_MAX_THREADS];
 };
 
 static void prepare_entry(const struct saving *saving, struct source *source,
@@ -68,7 +69,7 @@ static void prepare_entries(void *context, size_t task, struct writer *out) {
   uint64_t size = 0;
   for (size_t i = task * MEMBERS_PER_TASK; i < end; i++) {
     prepare_entry(saving, &saving->sources.items[i], &saving->entries[i],
-                  &saving->arenas[parallel_thread_index()]);
+                  &saving->arenas[parallel_thread_index()].arena);
     size += saving->entries[i].size;
   }
   if (!saving->library->is_thin)
@@ -117,7 +118,7 @@ static bool write_library(struct saving *saving) {
   };
   struct piece_list pieces = {0};
   struct error error;
-  bool written = archive_write(&description, &saving->arenas[0], &pieces, &error) &&
+  bool written = archive_write(&description, &saving->arenas[0].arena, &pieces, &error) &&
                  write_pieces(saving, &pieces, &error);
   output_discard(&saving->output);
   if (!written)
@@ -153,7 +154,7 @@ bool library_save(struct library *library) {
   for (size_t i = 0; i < count; i++)
     VECTOR_PUSH(&library->saved_files, saving.sources.items[i].file);
   for (size_t i = 0; i < COUNT_OF(saving.arenas); i++)
-    arena_release(&saving.arenas[i]);
+    arena_release(&saving.arenas[i].arena);
   VECTOR_RELEASE(&saving.sources);
   return saved;
 }

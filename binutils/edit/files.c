@@ -11,6 +11,7 @@
 #include "support/links.h"
 #include "support/parallel.h"
 #include "support/program.h"
+#include "support/thread_arena.h"
 
 #include <errno.h>
 #include <time.h>
@@ -25,7 +26,7 @@ struct job {
   struct input_file file;
   struct piece_list output;
   bool is_program;
-  struct arena arenas[PARALLEL_MAX_THREADS];
+  struct thread_arena arenas[PARALLEL_MAX_THREADS];
 
   struct archive_member_list members;
   struct archive_entry *entries;
@@ -48,7 +49,7 @@ static bool run_edit(struct edit *edit, struct piece_list *pieces, struct writer
 
 static bool edit_single_object(struct job *job) {
   struct edit edit = {job->settings, job->path, job->output_path, job->file.bytes,
-                      .arena = &job->arenas[0]};
+                      .arena = &job->arenas[0].arena};
   bool edited = run_edit(&edit, &job->output, standard_output());
   job->is_program = is_linked(&edit.image);
   image_release(&edit.image);
@@ -94,7 +95,7 @@ static void make_entry(struct job *job, size_t index, struct writer *out) {
                                   &member->bytes, .piece_count = 1};
   if (job->settings->keeps_member_attributes)
     entry->attributes = archive_member_attributes(member);
-  struct arena *arena = &job->arenas[parallel_thread_index()];
+  struct arena *arena = &job->arenas[parallel_thread_index()].arena;
   const char *name = qualified_name(job->path, member->name, arena);
   struct edit edit = {job->settings, name, job->output_path, member->bytes, .arena = arena};
   if (is_editable(job->settings, member->bytes)) {
@@ -130,7 +131,7 @@ static void make_some_entries(void *context, size_t task, struct writer *out) {
 }
 
 static void make_entries(struct job *job) {
-  job->entries = ARENA_ARRAY(&job->arenas[0], struct archive_entry, job->members.count);
+  job->entries = ARENA_ARRAY(&job->arenas[0].arena, struct archive_entry, job->members.count);
   if (is_worth_sharing(job)) {
     size_t task_count = (job->members.count + members_per_task(job) - 1) / members_per_task(job);
     parallel_write(standard_output(), task_count, make_some_entries, job);
@@ -165,7 +166,7 @@ static bool edit_archive(struct job *job) {
   };
   if (error_count() != errors_before)
     return false;
-  return archive_write(&description, &job->arenas[0], &job->output, &error) ||
+  return archive_write(&description, &job->arenas[0].arena, &job->output, &error) ||
          fail(job->output_path, error.message);
 }
 
@@ -225,6 +226,6 @@ bool edit_file(const struct edit_settings *settings, const char *path, const cha
   VECTOR_RELEASE(&job.output);
   VECTOR_RELEASE(&job.members);
   for (size_t i = 0; i < COUNT_OF(job.arenas); i++)
-    arena_release(&job.arenas[i]);
+    arena_release(&job.arenas[i].arena);
   return edited;
 }
