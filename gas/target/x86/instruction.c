@@ -239,12 +239,15 @@ static NEVER_INLINE void emit_with_extra_steps(struct assembler *as,
   x86_harden_after(as, statement, encoding->form);
 }
 
-/* The settings that sources switch often. A change to any other forgets every line. */
-static uint8_t dialect_code(const struct x86_settings *settings) {
+/* The settings that sources switch often. A change to any other forgets every line. -O leaves an
+   instruction as it is after data or a lone prefix, so that counts as a mode too. */
+static uint8_t memo_mode(const struct assembler *as) {
+  const struct x86_settings *settings = x86_settings(as);
+  bool stays_as_written = UNLIKELY(settings->optimization) && x86_follows_data(as);
   const struct x86_dialect *dialect = &settings->encoder.dialect;
   return (uint8_t)(dialect->mode / 32 | dialect->syntax << 2 | dialect->intel_mnemonics << 3 |
                    settings->encoder.code16gcc << 4 | settings->has_naked_registers << 5 |
-                   settings->allows_no_index << 6);
+                   settings->allows_no_index << 6 | stays_as_written << 7);
 }
 
 static void emit_recalled(struct assembler *as, const struct memo *memo) {
@@ -254,8 +257,9 @@ static void emit_recalled(struct assembler *as, const struct memo *memo) {
   x86_set_follows_data(as, false);
 }
 
-/* A line that names a symbol is seldom repeated, but the likes of `call NAME` are few once the name
-   is left out, as it is from the encoder's record. Such a shape's encoding is remembered. */
+/* A line that names a symbol, such as `call NAME`, is seldom repeated, so it gets no memo. But the
+   encoder does not see the name. What it does see is the line's shape, and there are few of those,
+   so their encodings are remembered. */
 enum { SHAPE_SLOTS = 64, SHAPE_OPERANDS = 2 };
 
 struct x86_shape {
@@ -265,7 +269,7 @@ struct x86_shape {
   struct x86_encoding encoding;
 };
 
-/* Does what x86_encode does. CONTEXT is from memo_context. */
+/* x86_encode by way of the remembered shapes. CONTEXT is from memo_context. */
 static bool encode(struct assembler *as, const struct x86_instruction *instruction,
                    uint64_t context, struct x86_encoding *encoding, struct error *error) {
   struct x86_settings *settings = x86_settings(as);
@@ -292,7 +296,7 @@ static bool encode(struct assembler *as, const struct x86_instruction *instructi
 void x86_assemble(struct assembler *as, struct string word) {
   const struct x86_settings *settings = x86_settings(as);
   struct memo_key key;
-  const struct memo *memo = memo_recall(as, dialect_code(settings), &key);
+  const struct memo *memo = memo_recall(as, memo_mode(as), &key);
   if (memo) {
     emit_recalled(as, memo);
     return;

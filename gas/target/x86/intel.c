@@ -121,6 +121,7 @@ static bool take_qualifier(struct parser *parser) {
 bool x86_parse_intel_word(struct assembler *as, struct string name, struct expression *result) {
   if (name.length > strlen("xmmword") || symbol_find(as, name))
     return false;
+  as->expressions.reference_count++; /* A symbol may get this name later. */
   for (size_t i = 0; i < COUNT_OF(size_words); i++) {
     if (is_word(name, size_words[i].word)) {
       *result = constant_expression(size_words[i].size);

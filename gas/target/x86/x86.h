@@ -68,7 +68,7 @@ struct x86_settings {
 
   /* Set if any of the rest is in use, so that a usual run tests only this. */
   bool has_extra_steps;
-  bool depends_on_place; /* What an instruction comes to may, so none is remembered. */
+  bool depends_on_place; /* Padding or hardening is on, so no instruction is remembered. */
   bool prefers_avx, prefers_unaligned, locks_for_fences, adds_bnd;
   int sse_check;    /* enum x86_check_level */
   int optimization; /* enum x86_optimization */
