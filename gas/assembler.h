@@ -62,7 +62,7 @@ struct assembler {
   struct name_map directives;
   struct word_cache directive_cache;
   struct preparser *preparser;
-  uint32_t next_plain_line; /* A location: no plain line starts before it. */
+  uint32_t next_plain_line; /* The location where gas/preparse may next have a line. */
   struct memo_table memos;
   struct writer scratch; /* For text that is needed during one directive only. */
 

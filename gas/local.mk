@@ -84,6 +84,7 @@ bin_as_SOURCES = \
   gas/pipe_input.h \
   gas/pool.h \
   gas/preparse/block.h \
+  gas/preparse/literal_lines.h \
   gas/preparse/preparse.c \
   gas/preparse/preparse.h \
   gas/preparse/read_ahead.c \

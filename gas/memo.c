@@ -1,6 +1,6 @@
 #include "gas/memo.h"
 
-/* A small source gets a small table, whose pages cost it less than its misses do. */
+/* The table starts small, since page faults would cost a small source more than misses do. */
 enum { FIRST_SLOT_COUNT = 64, LAST_SLOT_COUNT = 4096, GROWTH = 8 };
 
 static void make_table(struct assembler *as, uint32_t slot_count) {

@@ -1,5 +1,5 @@
-/* Compilers write the same few instructions over and over. A target remembers what one that names
-   no symbol came to under the text of its line, so that the next such line need not be parsed. */
+/* Compilers write the same few instructions over and over. If one names no symbol, its target
+   remembers the encoding under the text of the line, so that the next such line is not parsed. */
 #ifndef BINLITE_GAS_MEMO_H
 #define BINLITE_GAS_MEMO_H
 
@@ -30,8 +30,8 @@ void memos_init(struct assembler *as);
 /* For a directive that changes what lines mean, beyond their mode. */
 static inline void memo_forget_all(struct assembler *as) { as->memos.generation++; }
 
-/* All that an instruction's meaning rests on beside its text, as a number that is never zero. MODE
-   stands for the target's settings that sources switch often. */
+/* All that an encoding depends on besides its text, as a number that is never zero. MODE stands for
+   the target's settings that sources switch often. */
 static inline uint64_t memo_context(const struct assembler *as, uint32_t mode) {
   return (uint64_t)as->memos.generation << 32 | mode;
 }
@@ -70,7 +70,8 @@ static ALWAYS_INLINE const struct memo *memo_recall(struct assembler *as, uint32
   return key->slot;
 }
 
-/* The statement has been read, and SIZE BYTES are all that it came to. BYTES has MEMO_BYTE_ROOM. */
+/* Remembers the SIZE BYTES of the statement that has just been read, unless it named a symbol.
+   After any message nothing is remembered, so that each is repeated. BYTES has MEMO_BYTE_ROOM. */
 void memo_remember(struct assembler *as, const struct memo_key *key, const void *bytes,
                    size_t size);
 

@@ -1,25 +1,24 @@
 #include "gas/pipe_input.h"
 
+#include "support/address_space.h"
 #include "support/diagnostics.h"
 #include "support/input_file.h"
 #include "support/memory.h"
 
 #include <errno.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 /* A short text has small pages, and the rest of a long one has huge pages. */
 enum { FIRST_ROOM = 256 << 10, ROOM_STEP = 4 << 20, READ_SIZE = 64 << 10 };
 
-/* More than any source can fill. */
+/* The address space that the text grows in: more than the largest source, which is 4 GiB. */
 #define RESERVED_SIZE ((UINT64_C(1) << 32) + 2 * (uint64_t)ROOM_STEP)
 
 bool pipe_input_open(struct pipe_input *pipe) {
   struct stat status;
-  struct rlimit space;
-  if (fstat(STDIN_FILENO, &status) != 0 || !S_ISFIFO(status.st_mode) || RESERVED_SIZE > SIZE_MAX ||
-      getrlimit(RLIMIT_AS, &space) != 0 || space.rlim_cur != RLIM_INFINITY)
+  if (fstat(STDIN_FILENO, &status) != 0 || !S_ISFIFO(status.st_mode) ||
+      !can_spare_address_space(RESERVED_SIZE))
     return false;
   char *data = mmap(NULL, (size_t)RESERVED_SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   *pipe = (struct pipe_input){.data = data, .is_open = data != MAP_FAILED};

@@ -34,19 +34,20 @@ static void enter_frame(struct assembler *as, struct frame frame) {
   as->pos = as->statement = frame.start;
 }
 
-/* Makes room for SOURCE, the latest: locations for its text, and a heap for what comes of it. */
-static void make_room(struct input *input, const struct source *source) {
+/* SOURCE is the latest, and is new or has grown. A large input also gets huge pages for its heap.
+ */
+static void reserve_locations(struct input *input, const struct source *source) {
   input->next_location = (uint64_t)source->start_location + source->text.length;
   if (input->next_location >= UINT32_MAX)
     fatal("%.*s: the input is larger than the limit of 4 GiB", STRING_ARGUMENTS(source->name));
   if (input->next_location >= LARGE_INPUT)
-    expect_large_heap(SIZE_MAX); /* What is not used costs nothing. */
+    expect_large_heap(SIZE_MAX);
 }
 
 static void extend_from_pipe(struct input *input) {
   struct source *source = &VECTOR_LAST(&input->sources);
   source->text = pipe_input_read(&input->pipe);
-  make_room(input, source);
+  reserve_locations(input, source);
   input->frame.end = source->text.data + source->text.length;
 }
 
@@ -59,7 +60,7 @@ void source_await_rest(struct assembler *as) {
 static struct frame add_source(struct assembler *as, struct source source) {
   struct input *input = &as->input;
   source.start_location = (uint32_t)input->next_location + 1;
-  make_room(input, &source);
+  reserve_locations(input, &source);
   VECTOR_PUSH(&input->sources, source);
   return (struct frame){.kind = source.kind,
                         .start = source.text.data,
@@ -210,6 +211,7 @@ static void pop_frame(struct assembler *as) {
 bool source_leave_frame(struct assembler *as) {
   struct frame *frame = &as->input.frame;
   if (as->input.pipe.is_open) {
+    as->pos = frame->end; /* Blank lines before it must not be skipped again for each new piece. */
     extend_from_pipe(&as->input);
     return true;
   }

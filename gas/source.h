@@ -34,6 +34,7 @@ struct frame {
   const char *resume; /* Where an outer frame goes on. */
   uint32_t start_location;
   uint32_t condition_depth; /* Conditionals that were open when it began. */
+  bool has_literal_data; /* It has had the likes of `.byte 4`, so looking its lines up may pay. */
   uint64_t repeats_left;
   uint64_t multiplicity; /* The product of the repeat counts around it. */
 };
@@ -63,8 +64,8 @@ struct string padded_copy(struct assembler *as, struct string text);
 /* Starts on a file from the command line. A null PATH is standard input. */
 bool source_open_file(struct assembler *as, const char *path);
 
-/* Of a pipe, only whole lines are in the frame. This waits for the rest, and must come before any
-   look past the end of the current line. */
+/* While a pipe is open, the frame has only the whole lines that have arrived. This waits for the
+   rest. Call it before looking past the end of the current line. */
 void source_await_rest(struct assembler *as);
 
 /* These end the current statement: reading goes on in the new text, and then comes back. */

@@ -123,7 +123,7 @@ void read_statements(struct assembler *as) {
         return;
       continue;
     }
-    if (may_be_plain(as, text) && read_plain_lines(as, text))
+    if (read_plain_lines(as, text))
       continue;
     as->statement = text;
     as->statement_failed = false;

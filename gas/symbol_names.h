@@ -12,7 +12,7 @@ struct symbol;
 
 enum { NAME_SERIES_SLOTS = 128, NO_SERIAL = INT32_MAX };
 
-/* A name, with all of the search for it that needs no table. */
+/* A name with its hash, or its stem and serial. Making one needs no table, so any thread can. */
 struct symbol_key {
   const char *text;
   uint32_t length, serial;
@@ -30,8 +30,8 @@ struct name_series {
 
 struct symbol_names {
   struct name_map others;
-  /* The longest of those with each first character. This spares hashing the long name of each
-     section of C++ code, only to find that no symbol has it. */
+  /* For each first character, the length of the longest name in `others`. This spares hashing the
+     long name of each section of C++ code, only to find that no symbol has it. */
   uint32_t longest[UINT8_MAX + 1];
   struct name_series series[NAME_SERIES_SLOTS];
   size_t series_count;

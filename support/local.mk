@@ -1,4 +1,5 @@
 libsupport_a_SOURCES += \
+  support/address_space.h \
   support/arena.c \
   support/arena.h \
   support/bits.h \

@@ -1,5 +1,6 @@
 #include "support/memory.h"
 
+#include "support/address_space.h"
 #include "support/bits.h"
 #include "support/diagnostics.h"
 
@@ -50,6 +51,10 @@ char *copy_text(const char *text, size_t length) {
   return memcpy(allocate_zeroed(length + 1, 1), text, length);
 }
 
+static size_t distance_to_boundary(const void *address, size_t alignment) {
+  return align_up((uintptr_t)address, alignment) - (uintptr_t)address;
+}
+
 /* From a quarter of a huge page on, clearing a whole one is cheaper than the small faults. */
 static size_t mapping_size(size_t size) {
   return size >= HUGE_PAGE_SIZE / 4 ? align_up(size, HUGE_PAGE_SIZE) : size;
@@ -65,7 +70,7 @@ void *allocate_pages(size_t size) {
   if (!slack)
     return mapping;
 
-  size_t lead = align_up((uintptr_t)mapping, HUGE_PAGE_SIZE) - (uintptr_t)mapping;
+  size_t lead = distance_to_boundary(mapping, HUGE_PAGE_SIZE);
   if (lead)
     munmap(mapping, lead);
   munmap(mapping + lead + size, slack - lead);
@@ -87,28 +92,36 @@ void release_pages(void *pages, size_t size) { munmap(pages, mapping_size(total_
    keep as much of that when it is free. */
 void keep_freed_memory(void) {
   static void *volatile block;
+  if (!can_spare_address_space(LARGEST_HEAP_BLOCK))
+    return;
   block = allocate(LARGEST_HEAP_BLOCK, 1);
   free(block);
 }
 
-/* The advice for a block on the heap stays with its pages. Only its part before the first huge page
-   is kept, unused, so that the next allocations start on one. */
+/* A large block is allocated, which asks for huge pages, and then shrunk, which gives those pages
+   back to the heap. The part before the first huge page is kept, so that the next allocations start
+   on one. */
 struct span expect_large_heap(size_t size) {
   static void *volatile unused;
   static struct span heap;
-  if (unused)
+  static bool was_called;
+  if (was_called)
+    return heap;
+  was_called = true;
+  if (!can_spare_address_space(LARGEST_HEAP_BLOCK))
     return heap;
   keep_freed_memory();
   size = min_u64(max_u64(size, 2 * (uint64_t)HUGE_PAGE_SIZE), LARGEST_HEAP_BLOCK);
   void *block = allocate(size, 1);
   heap = (struct span){block, size};
-  unused = reallocate(block, (size_t) - (uintptr_t)block % HUGE_PAGE_SIZE, 1);
+  unused = reallocate(block, distance_to_boundary(block, HUGE_PAGE_SIZE), 1);
+  (void)unused;
   return heap;
 }
 
 void prefault_pages(const void *start, size_t size) {
   enum { POPULATE_WRITE = 23 }; /* Linux's name for it is not in every libc. */
-  size_t lead = min_u64((size_t) - (uintptr_t)start % (size_t)sysconf(_SC_PAGESIZE), size);
+  size_t lead = min_u64(distance_to_boundary(start, (size_t)sysconf(_SC_PAGESIZE)), size);
   madvise((char *)start + lead, size - lead, POPULATE_WRITE);
 }
 

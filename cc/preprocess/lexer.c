@@ -201,7 +201,8 @@ static const char *scan_escaped_name(const struct lexer *lexer, struct token *to
 }
 
 static const char *scan_name(const struct lexer *lexer, struct token *token, const char *start) {
-  /* A source is padded, so it can be read a word at a time. A scrap of made-up text is not. */
+  /* A source file is padded, so it can be read a word at a time. Other text, with no base, is not.
+   */
   const char *at = LIKELY(lexer->base) ? skip_name_characters(start, false) : start;
   while (continues_name(*at))
     at++;

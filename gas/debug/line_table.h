@@ -60,8 +60,8 @@ void line_table_init(struct assembler *as);
 
 void directive_loc(struct assembler *as, int unused);
 
-/* Does what that does. VIEW may be null. Returns false, and does nothing, if the file is not
-   assigned or the view's name is not new. */
+/* A .loc whose operands have been read already. VIEW may be null. Returns false, and adds no row,
+   if the file is not assigned or the view's name is not new. */
 bool line_table_add_loc(struct assembler *as, const struct plain_loc *loc,
                         const struct symbol_key *view);
 

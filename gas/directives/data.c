@@ -14,6 +14,7 @@ static void read_integer(struct assembler *as, unsigned size) {
   }
   uint32_t number;
   if (size <= sizeof(uint64_t) && take_lone_number(as, &number)) {
+    as->input.frame.has_literal_data = true;
     warn_if_truncated(as, number, size);
     emit_uint(as, number, size);
     return;

@@ -32,6 +32,8 @@ struct assembler_format {
   void (*after_layout)(struct assembler *as);
   /* Needed. Fills in `as->image`. */
   void (*build_image)(struct assembler *as);
+  /* The size of one relocation in the file, for claiming the file's room early. */
+  size_t (*relocation_size)(const struct assembler *as);
 };
 
 const struct assembler_format *assembler_format_for(const struct target *machine);

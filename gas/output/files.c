@@ -8,10 +8,7 @@
 
 /* The file will have at least this many bytes. */
 static uint64_t least_size(const struct assembler *as) {
-  size_t entry_size =
-      as->machine->format == FORMAT_ELF
-          ? elf_relocation_entry_size(as->machine->encoding, as->machine->uses_addends)
-          : 0;
+  size_t entry_size = as->format->relocation_size ? as->format->relocation_size(as) : 0;
   uint64_t size = 0;
   for (size_t i = 0; i < as->image.sections.count; i++) {
     const struct image_section *section = &as->image.sections.items[i];
@@ -29,13 +26,14 @@ struct saving {
   struct error error;
 };
 
-enum { ENCODE_IMAGE, CLAIM_ROOM, SAVING_STEP_COUNT, SMALLEST_EARLY_CLAIM = 2 << 20 };
+enum { SMALLEST_EARLY_CLAIM = 2 << 20 };
 
-/* In a file system in memory, claiming the room takes as long as encoding the tables. */
-static void prepare_to_write(void *context, size_t step) {
+/* Task 0 encodes the image. For a large object, task 1 claims the file's room meanwhile, which can
+   take as long. */
+static void prepare_to_write(void *context, size_t task) {
   struct saving *saving = context;
   struct assembler *as = saving->as;
-  if (step == ENCODE_IMAGE)
+  if (task == 0)
     saving->is_encoded = image_write(&as->image, &as->arena, &saving->pieces, &saving->error);
   else
     output_reserve(&saving->file, saving->least_size);
@@ -44,8 +42,7 @@ static void prepare_to_write(void *context, size_t step) {
 static bool write_object(struct saving *saving) {
   if (!output_open(&saving->file, options.output, OUTPUT_DATA, &saving->error))
     return false;
-  parallel_for(saving->least_size < SMALLEST_EARLY_CLAIM ? CLAIM_ROOM : SAVING_STEP_COUNT,
-               prepare_to_write, saving);
+  parallel_for(saving->least_size < SMALLEST_EARLY_CLAIM ? 1 : 2, prepare_to_write, saving);
   if (saving->is_encoded &&
       output_write(&saving->file, saving->pieces.items, saving->pieces.count, &saving->error))
     return output_commit(&saving->file, &saving->error);

@@ -1,11 +1,12 @@
 /* Most lines of a compiler's output are plain: a label, literal data, a symbol or the distance
    between two, or a .loc. What such a line says does not depend on the lines before it, so any
    thread can work it out ahead. A block is the plain lines of one stretch of a source file. The
-   parser reads the other lines, and any plain line that it pleases. */
+   parser reads the other lines. It also passes over plain lines, in a comment or a false branch. */
 #ifndef BINLITE_GAS_PREPARSE_BLOCK_H
 #define BINLITE_GAS_PREPARSE_BLOCK_H
 
 #include "gas/debug/line_table.h"
+#include "gas/preparse/literal_lines.h"
 
 enum plain_kind {
   NOT_PLAIN,
@@ -18,7 +19,7 @@ enum plain_kind {
 
 struct plain_line {
   uint32_t start, end; /* Offsets in the file: of the statement, and of the end of the line. */
-  uint16_t index, end_index; /* Of its names in the block's, or of its bytes. */
+  uint16_t index, end_index; /* Its range in the block's `names` or `bytes`. */
   uint8_t kind;              /* enum plain_kind */
   uint8_t size;
   bool is_adjacent; /* The statement before it is plain too. */
@@ -41,12 +42,16 @@ struct block {
   uint8_t bytes[BLOCK_BYTE_ROOM + BLOCK_BYTE_PADDING];
 };
 
-/* What one thread needs to fill blocks. It reads nothing of AS that changes. */
+/* What one thread needs to fill blocks. It must read nothing of AS that a statement can change. */
 struct scanner *scanner_new(const struct assembler *as);
 
 /* Fills BLOCK from the lines of TEXT that start at an offset from START up to END, or from as many
    of them as it has room for. TEXT is padded. */
 void scan_block(struct scanner *scanner, const char *text, size_t start, size_t end,
                 struct block *block);
+
+/* For a line that is in no block. Sets LITERAL's bytes, or leaves it alone if the line at TEXT is
+   not literal data that fits there. */
+void scan_literal_line(struct scanner *scanner, const char *text, struct literal_line *literal);
 
 #endif

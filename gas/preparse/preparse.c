@@ -1,15 +1,16 @@
-/* Keeping a block in step with the parser, and doing what its lines say. */
+/* Keeping a block in step with the parser, and assembling its lines. */
 #include "gas/preparse/preparse.h"
 
 #include "gas/directives/directives.h"
 #include "gas/emit.h"
+#include "gas/lexer.h"
 #include "gas/preparse/read_ahead.h"
 #include "support/bits.h"
 #include "support/memory.h"
 
 enum { SMALLEST_READ_AHEAD = 256 << 10 };
 
-/* In bytes. The lines were written on another core, and a block has this much after them. */
+/* Another core wrote the lines, so they are fetched this many bytes ahead, within the block. */
 enum { PREFETCH_DISTANCE = 768 };
 
 struct preparser {
@@ -19,6 +20,7 @@ struct preparser {
   bool has_read_ahead;           /* Only one file gets the thread, whose memory is never freed. */
   struct scanner *scanner;
   struct block own_block;
+  struct literal_lines nested_lines; /* Those of macros, repetitions and included files. */
 };
 
 void preparse_start(struct assembler *as) {
@@ -31,7 +33,8 @@ void preparse_start(struct assembler *as) {
   struct preparser *preparser = as->preparser;
   preparser->block = NULL;
   struct string text = string_between(as->input.frame.start, as->input.frame.end);
-  if (text.length >= SMALLEST_READ_AHEAD && !preparser->has_read_ahead && !as->listing) {
+  if (text.length >= SMALLEST_READ_AHEAD && !preparser->has_read_ahead && !as->listing &&
+      !as->input.pipe.is_open) {
     preparser->ahead = read_ahead_start(as, text);
     preparser->has_read_ahead = true;
   }
@@ -58,15 +61,16 @@ static NEVER_INLINE void enter_block(struct assembler *as, uint32_t offset) {
   preparser->line = block->lines;
 }
 
-static ALWAYS_INLINE void emit_plain_bytes(struct assembler *as, const uint8_t *data, size_t size) {
+/* At least READABLE bytes can be read at DATA. That is a constant, so the copy needs no call. */
+static ALWAYS_INLINE void emit_plain_bytes(struct assembler *as, const uint8_t *data, size_t size,
+                                           size_t readable) {
   announce_content(as, CONTENT_DATA);
   struct buffer *bytes = &as->subsection->bytes;
-  if (UNLIKELY(size > BLOCK_BYTE_PADDING)) {
+  if (UNLIKELY(size > readable)) {
     buffer_append(bytes, data, size);
     return;
   }
-  /* A copy of a fixed size needs no call. */
-  memcpy(buffer_reserve(bytes, BLOCK_BYTE_PADDING), data, BLOCK_BYTE_PADDING);
+  memcpy(buffer_reserve(bytes, readable), data, readable);
   bytes->size += size;
 }
 
@@ -84,12 +88,12 @@ static ALWAYS_INLINE bool emit_plain_value(struct assembler *as, const struct pl
 }
 
 /* False if the parser must read the line after all. */
-static ALWAYS_INLINE bool obey(struct assembler *as, const struct block *block,
-                               const struct plain_line *line) {
+static ALWAYS_INLINE bool assemble_line(struct assembler *as, const struct block *block,
+                                        const struct plain_line *line) {
   unsigned count = line->end_index - line->index;
   switch (line->kind) {
   case PLAIN_BYTES:
-    emit_plain_bytes(as, &block->bytes[line->index], count);
+    emit_plain_bytes(as, &block->bytes[line->index], count, BLOCK_BYTE_PADDING);
     return true;
   case PLAIN_LABEL:
     define_label(as, &block->names[line->index]);
@@ -103,7 +107,7 @@ static ALWAYS_INLINE bool obey(struct assembler *as, const struct block *block,
   }
 }
 
-bool read_plain_lines(struct assembler *as, const char *text) {
+bool read_lines_from_block(struct assembler *as, const char *text) {
   struct preparser *preparser = as->preparser;
   const char *file = as->input.frame.start;
   uint32_t offset = (uint32_t)(text - file);
@@ -117,11 +121,45 @@ bool read_plain_lines(struct assembler *as, const char *text) {
     PREFETCH((const char *)line + PREFETCH_DISTANCE);
     as->statement = file + line->start;
     as->statement_failed = false;
-    if (!obey(as, preparser->block, line))
+    if (!assemble_line(as, preparser->block, line))
       break;
     as->pos = file + line->end;
   }
   preparser->line = line;
   as->next_plain_line = location_of(as, file + line->start);
   return line != first;
+}
+
+/* Null unless LINE is short, and is literal data. Other short lines are remembered too, with no
+   bytes, since macros repeat those as often. */
+static ALWAYS_INLINE const struct literal_line *find_literal_line(struct preparser *preparser,
+                                                                  struct string line) {
+  if (line.length > LONGEST_LITERAL_LINE)
+    return NULL;
+  uint64_t key[2];
+  struct literal_line *literal = literal_line_slot(&preparser->nested_lines, line, key);
+  if (UNLIKELY(!literal_line_has_key(literal, key))) {
+    *literal = (struct literal_line){{key[0], key[1]}, .size = 0};
+    scan_literal_line(preparser->scanner, line.data, literal);
+  }
+  return literal->size ? literal : NULL;
+}
+
+bool read_literal_lines(struct assembler *as, const char *text) {
+  if (as->skipping || as->listing)
+    return false;
+  const char *first = text;
+  while (*text == '.' && text < as->input.frame.end) {
+    struct string line = {text, count_before_line_end(text)};
+    const struct literal_line *literal = find_literal_line(as->preparser, line);
+    if (!literal)
+      break;
+    as->statement = text;
+    emit_plain_bytes(as, literal->bytes, literal->size, sizeof literal->bytes);
+    text += line.length;
+    as->pos = text;
+    while (has_class(as, *text, CLASS_BLANK | CLASS_SEPARATOR))
+      text++;
+  }
+  return text != first;
 }

@@ -1,22 +1,25 @@
-/* The fast path for the plain lines of a file from the command line. block.h says what those are.
- */
+/* The fast path for plain lines, which block.h describes. */
 #ifndef BINLITE_GAS_PREPARSE_PREPARSE_H
 #define BINLITE_GAS_PREPARSE_PREPARSE_H
 
 #include "gas/assembler.h"
 
-/* Around the reading of the file that has just been opened. */
+/* Call these before and after reading each file from the command line. */
 void preparse_start(struct assembler *as);
 void preparse_stop(struct assembler *as);
 
-/* If the statement at TEXT starts a plain line, does what that and the plain lines after it say,
-   and moves past them. */
-bool read_plain_lines(struct assembler *as, const char *text);
+/* The two cases of read_plain_lines. */
+bool read_lines_from_block(struct assembler *as, const char *text);
+bool read_literal_lines(struct assembler *as, const char *text);
 
-/* Whether read_plain_lines may be called, and has a chance. */
-static inline bool may_be_plain(const struct assembler *as, const char *text) {
-  return location_of(as, text) >= as->next_plain_line && !as->input.outer_frames.count &&
-         !as->skipping;
+/* If the statement at TEXT starts a plain line, assembles that and perhaps those after it, and
+   moves past them. Only a file from the command line has blocks. In macros, repetitions and
+   included files, only short lines of literal data are taken. */
+static inline bool read_plain_lines(struct assembler *as, const char *text) {
+  if (as->input.outer_frames.count)
+    return as->input.frame.has_literal_data && *text == '.' && read_literal_lines(as, text);
+  return location_of(as, text) >= as->next_plain_line && !as->skipping &&
+         read_lines_from_block(as, text);
 }
 
 #endif

@@ -2,6 +2,7 @@
    the parser will need next, since clearing new pages is a tenth of a run. */
 #include "gas/preparse/read_ahead.h"
 
+#include "support/address_space.h"
 #include "support/bits.h"
 #include "support/memory.h"
 #include "support/parallel.h"
@@ -12,9 +13,10 @@
 
 enum {
   QUEUE_SIZE = 64,
-  BLOCKS_PER_WAKE = 8,      /* Waking the thread costs the parser a system call. */
-  PARSER_SHARE = 16 << 10,  /* The text that the parser scans when the queue is empty. */
-  PREFAULT_STEP = 2 << 20,  /* A huge page. */
+  BLOCKS_PER_WAKE = 8,     /* Waking the thread costs the parser a system call. */
+  PARSER_SHARE = 16 << 10, /* The text that the parser scans when the queue is empty. */
+  PREFAULT_STEP = HUGE_PAGE_SIZE,
+  ARENA_PER_TEXT_BYTE = 3,  /* How much of the arena is reserved for the parser. */
   LARGEST_LEAD = 16 << 20,  /* The most that is prefaulted on a guess. */
   LARGEST_ARENA = 256 << 20 /* Beyond this, the parser takes its own faults. */
 };
@@ -38,7 +40,7 @@ struct read_ahead {
   atomic_size_t arena_used;
 };
 
-/* Takes one step towards the first SIZE bytes. False if there is none to take. */
+/* Prefaults the next step of the region. False if its first SIZE bytes are done already. */
 static bool prefault_region(struct region *region, size_t size) {
   if (region->prefaulted >= min_u64(size, region->pages.size))
     return false;
@@ -48,8 +50,8 @@ static bool prefault_region(struct region *region, size_t size) {
   return true;
 }
 
-/* Takes one step towards having EXTRA bytes ready in each. The use of the heap cannot be seen, and
-   is taken to be half the size of the text that has been read. */
+/* Prefaults one step of the arena or the heap. False if both have EXTRA bytes ready beyond what is
+   in use. malloc does not tell its use, which is guessed as half of the text that has been read. */
 static bool prefault(struct read_ahead *ahead, size_t extra) {
   return prefault_region(&ahead->arena, ahead->arena_used + extra) ||
          prefault_region(&ahead->heap, ahead->parser_end / 2 + extra);
@@ -72,7 +74,7 @@ static size_t add_block(struct read_ahead *ahead, size_t offset) {
   return offset;
 }
 
-static void *run(void *context) {
+static void *run_reader(void *context) {
   struct read_ahead *ahead = context;
   for (size_t offset = 0; max_u64(offset, ahead->parser_end) < ahead->text.length;) {
     if (ahead->added - ahead->removed < QUEUE_SIZE)
@@ -80,27 +82,29 @@ static void *run(void *context) {
     else if (!prefault(ahead, 2 * (size_t)PREFAULT_STEP))
       sem_wait(&ahead->has_room);
   }
-  /* The steps after reading need about half the text's size again. */
+  /* Layout and output need about half the text's size again. */
   while (prefault(ahead, min_u64(ahead->text.length / 2, LARGEST_LEAD)))
     continue;
   return NULL;
 }
 
 struct read_ahead *read_ahead_start(struct assembler *as, struct string text) {
-  if (parallel_thread_count() == 1)
+  size_t queue_size = QUEUE_SIZE * sizeof(struct block);
+  size_t arena_size = min_u64(ARENA_PER_TEXT_BYTE * (uint64_t)text.length, LARGEST_ARENA);
+  if (parallel_thread_count() == 1 || !can_spare_address_space(queue_size + arena_size))
     return NULL;
   struct read_ahead *ahead = ARENA_NEW(&as->arena, struct read_ahead);
   ahead->text = text;
   ahead->scanner = scanner_new(as);
-  ahead->queue = allocate_pages(QUEUE_SIZE * sizeof *ahead->queue);
+  ahead->queue = allocate_pages(queue_size);
   sem_init(&ahead->has_room, false, 0);
 
   ahead->heap.pages = expect_large_heap(text.length);
-  arena_reserve(&as->arena, min_u64(3 * (uint64_t)text.length, LARGEST_ARENA));
+  arena_reserve(&as->arena, arena_size);
   ahead->parser_arena = &as->arena;
   ahead->arena.pages =
       (struct span){(const uint8_t *)as->arena.next, (size_t)(as->arena.end - as->arena.next)};
-  parallel_in_background(run, ahead);
+  parallel_in_background(run_reader, ahead);
   return ahead;
 }
 

@@ -5,7 +5,7 @@
 
 #include "gas/preparse/block.h"
 
-/* Null if there is no thread to spare. TEXT and AS must last for the whole run. */
+/* Null if there is no thread or memory to spare. TEXT and AS must last for the whole run. */
 struct read_ahead *read_ahead_start(struct assembler *as, struct string text);
 
 /* The block that covers OFFSET, which is good until the next call. Offsets must rise. If it gives

@@ -7,18 +7,8 @@
 #include "support/byte_match.h"
 #include "support/memory.h"
 
-enum { LITERAL_LINE_BITS = 10 };
-
 /* A block ends once it has room for fewer bytes than this, so that few strings fail to fit. */
 enum { ROOM_FOR_LINE = 512 };
-
-/* Half the lines are the likes of `.byte 0x4`, and few of those are different. The bytes of such a
-   line are remembered under its text. */
-struct literal_line {
-  uint64_t text[2];
-  uint8_t bytes[8];
-  uint8_t size;
-};
 
 struct scanner {
   const struct assembler *as;
@@ -30,7 +20,12 @@ struct scanner {
   struct symbol_key *name;
   uint8_t *byte, *byte_limit;
   struct word_cache directive_cache;
-  struct literal_line literal_lines[1 << LITERAL_LINE_BITS];
+  struct literal_lines literal_lines;
+  struct {
+    struct plain_line line;
+    struct symbol_key names[2];
+    uint8_t bytes[ROOM_FOR_LINE];
+  } scratch; /* In place of a block, for scan_literal_line. */
 };
 
 struct scanner *scanner_new(const struct assembler *as) {
@@ -189,7 +184,8 @@ scan_operands(struct scanner *scanner, const struct directive *directive, const 
     return scan_loc(scanner, text);
   if (directive->handle == directive_leb)
     return scan_integers(scanner, text, variant == TAIL_ULEB ? AS_ULEB : AS_SLEB);
-  if (directive->handle == directive_integers) {
+  /* The size of an address can change, as it does with RISC-V's `.attribute arch`. */
+  if (directive->handle == directive_integers && variant != INTEGER_OF_ADDRESS) {
     unsigned size = integer_size(scanner->as, variant);
     return size <= sizeof(uint64_t) ? scan_integers(scanner, text, (int)size) : NOT_PLAIN;
   }
@@ -211,16 +207,14 @@ static ALWAYS_INLINE enum plain_kind scan_statement(struct scanner *scanner, con
   return directive ? scan_operands(scanner, directive, skip_blanks(scanner, end)) : NOT_PLAIN;
 }
 
-/* The same for the whole line TEXT, by way of the remembered lines. */
+/* Does what scan_statement does for the whole line TEXT, by way of the remembered lines. */
 static ALWAYS_INLINE enum plain_kind scan_line(struct scanner *scanner, struct string text) {
   uint64_t key[2] = {0};
   struct literal_line *literal = NULL;
   uint8_t *bytes = scanner->byte;
-  if (text.length <= WORD_PADDING) {
-    load_short_text(text.data, text.length, key);
-    uint64_t hash = key[0] * HASH_GOLDEN + key[1] * HASH_PI;
-    literal = &scanner->literal_lines[hash >> (64 - LITERAL_LINE_BITS)];
-    if (((literal->text[0] ^ key[0]) | (literal->text[1] ^ key[1])) == 0) {
+  if (text.length <= LONGEST_LITERAL_LINE) {
+    literal = literal_line_slot(&scanner->literal_lines, text, key);
+    if (literal_line_has_key(literal, key)) {
       memcpy(bytes, literal->bytes, sizeof literal->bytes);
       scanner->byte = bytes + literal->size;
       return PLAIN_BYTES;
@@ -233,6 +227,18 @@ static ALWAYS_INLINE enum plain_kind scan_line(struct scanner *scanner, struct s
     memcpy(literal->bytes, bytes, sizeof literal->bytes);
   }
   return kind;
+}
+
+void scan_literal_line(struct scanner *scanner, const char *text, struct literal_line *literal) {
+  uint8_t *bytes = scanner->scratch.bytes;
+  scanner->line = &scanner->scratch.line;
+  scanner->name = scanner->scratch.names;
+  scanner->byte = bytes;
+  scanner->byte_limit = bytes + sizeof scanner->scratch.bytes;
+  if (scan_statement(scanner, text) != PLAIN_BYTES || scanner->byte > bytes + sizeof literal->bytes)
+    return;
+  literal->size = (uint8_t)(scanner->byte - bytes);
+  memcpy(literal->bytes, bytes, sizeof literal->bytes);
 }
 
 /* Adds the line TEXT, which is at offset START, to the block if it is plain. PREVIOUS is the kind

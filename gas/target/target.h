@@ -102,7 +102,8 @@ struct assembler_target {
   /* Returns the size for a label at DISTANCE from the start of the tail. A branch must stop
      shrinking after a few calls. */
   unsigned (*relax_branch)(struct assembler *as, struct fragment *fragment, int64_t distance);
-  bool uses_last_addresses; /* That distance leaves out how far this sweep will move the label. */
+  /* DISTANCE is to where the last sweep left the label, not to where this one will move it. */
+  bool uses_last_addresses;
   /* In place of relax_branch, for a target that measures the distance itself. It also gets the
      branches that are not near, and must make those final. STRETCH is how far this sweep has moved
      the branch; it has yet to move the fragments that follow. */

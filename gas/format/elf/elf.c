@@ -34,10 +34,15 @@ static const struct directive group_directives[] = {
 static const struct directive *const directives[] = {group_directives, elf_symbol_directives,
                                                      elf_note_directives, NULL};
 
+static size_t relocation_size(const struct assembler *as) {
+  return elf_relocation_entry_size(as->machine->encoding, as->machine->uses_addends);
+}
+
 const struct assembler_format elf_assembler_format = {
     .directives = directives,
     .read_section = read_section_request,
     .finish = write_closing_notes,
     .after_layout = write_build_notes,
     .build_image = build_elf_image,
+    .relocation_size = relocation_size,
 };

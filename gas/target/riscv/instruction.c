@@ -105,7 +105,7 @@ static void note_system_instruction(struct assembler *as, const struct riscv_enc
   }
 }
 
-/* KEY is null if the encoding rests on a symbol. */
+/* KEY is null if the encoding depends on a symbol, and so must not be remembered. */
 static void emit_encoded(struct assembler *as, const struct riscv_encoding *encoding,
                          const struct riscv_arguments *arguments, const struct memo_key *key) {
   const struct riscv_form *form = encoding->form;
