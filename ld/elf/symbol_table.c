@@ -249,7 +249,8 @@ static void fill_tables(struct listing *listing) {
 static void publish_indexes(const struct listing *listing) {
   const struct link *link = listing->link;
   for (size_t i = 0; i < link->symbols.count; i++)
-    link->symbols.items[i]->output_index = 0;
+    if (!link->symbols.items[i]->is_alias) /* Its `target` is in the same union. */
+      link->symbols.items[i]->output_index = 0;
   for (size_t i = 0; i < listing->blocks.count; i++) {
     const struct block *block = &listing->blocks.items[i];
     for (uint32_t j = 0; j < block->count; j++)

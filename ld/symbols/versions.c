@@ -117,7 +117,8 @@ static void follow_aliases(struct link *link, struct input *input) {
     input->symbols[i] = unaliased(input->symbols[i]);
 }
 
-/* A strong "f@V" overrides a weak "f@@V", and takes its place as the default. */
+/* A strong "f@V" overrides a weak "f@@V", and takes its place as the default. So does one that a
+   script assigns. */
 static void take_stronger(struct symbol *plain, const struct symbol *versioned) {
   if (versioned->rank <= plain->rank || is_defined_as_default(versioned))
     return;
@@ -128,6 +129,9 @@ static void take_stronger(struct symbol *plain, const struct symbol *versioned) 
   plain->size = versioned->size;
   plain->type = versioned->type;
   plain->binding = versioned->binding;
+  plain->is_assigned = versioned->is_assigned;
+  plain->is_script_number = versioned->is_script_number;
+  plain->assignment = NULL;
 }
 
 /* The symbol that holds "f@@V", for "f@V". */
@@ -152,7 +156,14 @@ static void join_with_plain_name(struct link *link, struct symbol *versioned) {
   }
 }
 
+static void follow_assigned_alias(struct link *link, struct statement *statement, void *context) {
+  (void)link, (void)context;
+  if (statement->kind == STATEMENT_ASSIGNMENT)
+    statement->assignment.symbol = unaliased(statement->assignment.symbol);
+}
+
 void replace_aliases(struct link *link) {
+  visit_statements(link, follow_assigned_alias, NULL);
   for_each_object(link, follow_aliases);
   for (size_t i = 0; i < link->libraries.count; i++)
     follow_aliases(link, link->libraries.items[i]);
