@@ -22,10 +22,10 @@ char *copy_text(const char *text, size_t length);
 void *allocate_pages(size_t size);
 void release_pages(void *pages, size_t size);
 
-enum { HUGE_PAGE_SIZE = 2 << 20 };
+enum { CACHE_LINE_SIZE = 64, HUGE_PAGE_SIZE = 2 << 20 };
 
-/* A heap block of that size, whose first use costs as much as 50 small page faults in place of 512.
-   Release it with free. */
+/* A heap block that is one huge page. Its first use costs as much as 50 small page faults, in place
+   of 512. Release it with free. */
 void *allocate_huge_page(void);
 
 /* Has the kernel supply these pages now. No byte changes, so any thread may be using them. */

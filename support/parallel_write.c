@@ -2,6 +2,7 @@
    whose turn it is passes on that slot, and the finished ones after it. */
 #include "support/parallel.h"
 
+#include "support/address_space.h"
 #include "support/memory.h"
 #include "support/vector.h"
 
@@ -9,7 +10,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { SLOTS_PER_THREAD = 3, SLOT_CAPACITY = HUGE_PAGE_SIZE, CACHE_LINE_SIZE = 64 };
+enum { SLOTS_PER_THREAD = 3, SLOT_CAPACITY = HUGE_PAGE_SIZE };
 enum { HUGE_BUFFER_LIMIT = 8, MUCH_TEXT = 96 << 10 };
 
 struct slot {
@@ -44,10 +45,12 @@ static struct {
 } spares = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 /* A huge page is all cleared and resident, however little of it is used. So buffers get one only
-   once tasks have shown that they write much, and only the first few do. */
+   once tasks have shown that they write much, and only the first few do. Aligning one takes as much
+   address space again. */
 static struct writer new_writer(void) {
-  bool is_huge =
-      spares.tasks_write_much && atomic_fetch_add(&spares.huge_count, 1) < HUGE_BUFFER_LIMIT;
+  bool is_huge = spares.tasks_write_much &&
+                 atomic_fetch_add(&spares.huge_count, 1) < HUGE_BUFFER_LIMIT &&
+                 can_spare_address_space((uint64_t)HUGE_BUFFER_LIMIT * HUGE_PAGE_SIZE);
   char *start = is_huge ? allocate_huge_page() : allocate(SLOT_CAPACITY, 1);
   return (struct writer){.start = start, .pos = start, .end = start + SLOT_CAPACITY};
 }

@@ -1,5 +1,6 @@
 /* c++filt: decodes the names on its command line, or those in the text on standard input. */
 #include "binutils/demangling/options.h"
+#include "support/address_space.h"
 #include "support/bits.h"
 #include "support/buffer.h"
 #include "support/byte_class.h"
@@ -150,12 +151,13 @@ static void filter_text(struct string text) {
   parallel_write(standard_output(), (text.length + TASK_SIZE - 1) / TASK_SIZE, filter_task, &text);
 }
 
-/* To read a file would be to copy it, on one core. Fails if standard input is no large file. */
+/* Mapping a file saves the copy that reading it makes on one core. Fails unless standard input is a
+   large file for which there is room. */
 static bool filter_mapped_input(void) {
   struct stat status;
   struct input_file file;
   if (fstat(STDIN_FILENO, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size < READ_SIZE ||
-      lseek(STDIN_FILENO, 0, SEEK_CUR) != 0)
+      lseek(STDIN_FILENO, 0, SEEK_CUR) != 0 || !can_spare_address_space((uint64_t)status.st_size))
     return false;
   struct error error;
   if (!input_open(&file, NULL, &error))

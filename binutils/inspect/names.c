@@ -1,6 +1,7 @@
 /* Nearly every name is plain ASCII and is copied as it is. The rest go a character at a time. */
 #include "binutils/inspect/names.h"
 
+#include "support/address_space.h"
 #include "support/bits.h"
 #include "support/hash.h"
 #include "support/memory.h"
@@ -132,7 +133,7 @@ struct memo_slot {
   uint32_t hash, start, stored_length, shown_length;
 };
 
-/* A name that has the same slot as an earlier one takes its place. */
+/* A cache of demangled names. A name that has the same slot as an earlier one takes its place. */
 struct name_memo {
   struct writer text; /* Each name as it is stored, and then as it is shown. */
   struct memo_slot *slots;
@@ -142,8 +143,9 @@ struct name_memo {
 static _Thread_local struct name_memo thread_memo;
 
 static void start_memo(struct name_memo *memo) {
-  memo->slot_count =
-      max_u64(ALL_MEMO_SLOTS >> bit_width(parallel_thread_count() - 1), FEWEST_MEMO_SLOTS);
+  size_t share = ALL_MEMO_SLOTS >> bit_width(parallel_thread_count() - 1);
+  bool has_room = can_spare_address_space((uint64_t)ALL_MEMO_SLOTS * MEMO_TEXT_PER_SLOT);
+  memo->slot_count = has_room ? max_u64(share, FEWEST_MEMO_SLOTS) : FEWEST_MEMO_SLOTS;
   memo->slots = allocate_pages(memo->slot_count * sizeof *memo->slots);
   writer_reserve(&memo->text, memo->slot_count * MEMO_TEXT_PER_SLOT + LONGEST_MEMO_NAME);
 }
@@ -190,7 +192,7 @@ void write_recurring_symbol_name(struct writer *out, const struct name_style *st
 }
 
 void prefetch_recurring_names(uint64_t soon, uint64_t later) {
-  enum { CACHE_LINE_SIZE = 64, TYPICAL_LINES = 4 };
+  enum { TYPICAL_LINES = 4 };
   const struct name_memo *memo = &thread_memo;
   if (!memo->slots)
     return;

@@ -3,6 +3,7 @@
 #define BINLITE_BINUTILS_READELF_SYMBOL_LIST_H
 
 #include "binutils/readelf/text.h"
+#include "support/memory.h"
 
 struct symbol_list {
   const struct view *view;
@@ -18,7 +19,6 @@ struct symbol_list symbols_in_image(const struct view *view);
 
 /* Names lie in any order, so a long listing mostly waits for them to come from memory. */
 static ALWAYS_INLINE void prefetch_symbol_name(const struct symbol_list *list, uint32_t index) {
-  enum { CACHE_LINE_SIZE = 64 };
   if (index >= list->table.count)
     return;
   struct span name = span_from(list->table.names, elf_symbol_at(&list->table, index).name_offset);

@@ -1,6 +1,7 @@
 /* Cutting the input into parts for the threads, and each part into blocks. */
 #include "support/compress/match_search.h"
 
+#include "support/address_space.h"
 #include "support/bits.h"
 #include "support/memory.h"
 #include "support/parallel.h"
@@ -72,13 +73,15 @@ static size_t count_parts(size_t size) {
 void encode_parts(const struct match_format *format, enum compression_effort effort,
                   struct span data, struct buffer *out) {
   size_t count = count_parts(data.size);
-  struct encoding encoding = {format,
-                              effort,
-                              data,
-                              (data.size + count - 1) / count,
-                              allocate_zeroed(count, sizeof(struct buffer)),
-                              out};
-  buffer_reserve(out, data.size / 2);
+  struct encoding encoding = {.format = format,
+                              .effort = effort,
+                              .data = data,
+                              .part_size = (data.size + count - 1) / count,
+                              .parts = allocate_zeroed(count, sizeof(struct buffer)),
+                              .out = out};
+  /* Most data shrinks by half or more, so the output seldom has to grow and be copied. */
+  if (count == 1 || can_spare_address_space(data.size / 2))
+    buffer_reserve(out, data.size / 2);
   parallel_in_turn(count, encode_part, append_part, &encoding);
   free(encoding.parts);
 }
