@@ -79,10 +79,12 @@ static void list_members(struct open_file *file) {
                        !archive_list_members(&file->archive, &file->members, &file->error);
 }
 
+/* A small file is left for its job to open, unless the batch seems too small for threads: it may be
+   a thin archive, with large members. */
 static void prepare_file(void *context, size_t index) {
   const struct walk *walk = context;
   struct open_file *file = &walk->files.items[index];
-  if (file->state == FILE_NOT_YET_OPEN && file->size >= SMALL_FILE_BYTES)
+  if (file->state == FILE_NOT_YET_OPEN && (file->size >= SMALL_FILE_BYTES || !walk->is_shared))
     open_file(walk->inspector, file);
   list_members(file);
 }
@@ -276,9 +278,8 @@ struct inspection_failures inspect_files(const struct inspector *inspector,
 
 bool inspect_nested_archive(const struct inspector *inspector, const struct inspected_file *file,
                             struct writer *out) {
-  struct open_file nested = {.path = file->name, .state = FILE_ARCHIVE};
-  nested.is_damaged = !archive_open(&nested.archive, file->name, file->bytes, &nested.error) ||
-                      !archive_list_members(&nested.archive, &nested.members, &nested.error);
+  struct open_file nested = {.path = file->name, .state = FILE_ARCHIVE, .input.bytes = file->bytes};
+  list_members(&nested);
   struct inspector members_only = {.visit = inspector->visit, .context = inspector->context};
   struct job job = {.file = &nested, .end_member = nested.members.count};
   struct arena arena = {0};
