@@ -91,7 +91,7 @@ struct linkage_tables {
   struct symbol_list plt_symbols;
   const struct plt_form *plt_form;
   const struct input_section *called_plt;  /* .plt or, if there is one, .plt.sec. */
-  uint32_t first_call_offset, call_stride; /* Where its entries are. */
+  uint32_t first_call_offset, call_stride; /* Its first entry's offset, and an entry's size. */
   uint32_t tls_module_slot;
   struct dynamic_relocation_list plt_relocations;
   struct dynamic_relocation_pointers other_relocations; /* Sorted. The inputs hold them. */

@@ -172,7 +172,7 @@ void dwarf_read_entry(const struct dwarf_unit *unit, struct cursor *cursor,
       dwarf_skip_attribute(cursor, attribute, unit->encoding);
       continue;
     }
-    /* To copy the value whole would load two parts of it at once, which waits for both stores. */
+    /* Copied by member: a wide load of what was just stored in parts defeats store forwarding. */
     struct dwarf_value value = dwarf_read_attribute(cursor, attribute, unit->encoding);
     field->form = value.form;
     field->number = value.number;

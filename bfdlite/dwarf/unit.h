@@ -76,6 +76,7 @@ bool dwarf_read_entry_at(const struct dwarf_unit *unit, uint64_t offset, struct 
 bool dwarf_table_entry(const struct dwarf_unit *unit, struct span table, uint64_t base,
                        uint64_t index, unsigned size, uint64_t *number);
 
+/* dwarf_string for any form but DW_FORM_strp. */
 const char *dwarf_rare_string(const struct dwarf_unit *unit, struct dwarf_value value);
 
 /* Null for a value that is no string, or points outside its table. */

@@ -52,12 +52,12 @@ void write_raw_heading(struct writer *out, const struct dump_section *section);
 /* Reports an error in SECTION, and returns false. */
 bool report_damage(const struct dump_section *section, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* Less DWARF than this is not worth a second thread. */
+enum { LEAST_SHARED_INPUT = 64 << 10 };
+
 /* Writes COUNT pieces in order, on all cores. SIZE is that of the input that they share. */
 void write_pieces(struct writer *out, size_t count, uint64_t size, parallel_writing_task *write,
                   void *context);
-
-/* The same for pieces that write nothing. */
-void run_pieces(size_t count, uint64_t size, parallel_task *run, void *context);
 
 /* Most sections are a run of tables that each start with their length. */
 struct dump_table {

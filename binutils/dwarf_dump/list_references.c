@@ -102,7 +102,7 @@ struct list_references find_lists(const struct unit_list *units, enum list_kind 
                                   bool is_version_5) {
   struct list_search search = {units, kind, is_version_5,
                                allocate_zeroed(units->count, sizeof *search.by_unit)};
-  run_pieces(units->count, units->count ? VECTOR_LAST(units).end : 0, search_unit, &search);
+  for_each_unit(units, search_unit, &search);
   struct list_references lists = {0};
   for (size_t i = 0; i < units->count; i++) {
     for (size_t j = 0; j < search.by_unit[i].count; j++)

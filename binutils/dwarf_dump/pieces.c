@@ -6,7 +6,7 @@
 #include <inttypes.h>
 
 /* A byte of DWARF makes some twenty of text. */
-enum { INPUT_PER_TASK = 8 << 10, LEAST_SHARED_INPUT = 64 << 10 };
+enum { INPUT_PER_TASK = 8 << 10 };
 
 struct pieces {
   size_t count, per_task;
@@ -28,14 +28,6 @@ void write_pieces(struct writer *out, size_t count, uint64_t size, parallel_writ
   size_t wanted_tasks = size < LEAST_SHARED_INPUT ? 1 : size / INPUT_PER_TASK;
   struct pieces pieces = {count, max_u64(count / wanted_tasks, 1), write, context};
   parallel_write(out, (count + pieces.per_task - 1) / pieces.per_task, write_task, &pieces);
-}
-
-void run_pieces(size_t count, uint64_t size, parallel_task *run, void *context) {
-  if (size >= LEAST_SHARED_INPUT)
-    parallel_for(count, run, context);
-  else
-    for (size_t i = 0; i < count; i++)
-      run(context, i);
 }
 
 struct offset_list table_offsets(const struct dump_section *section) {

@@ -56,6 +56,14 @@ const struct dwarf_unit *unit_holding(const struct unit_list *units, uint64_t of
   return low < units->count ? &units->items[low] : NULL;
 }
 
+void for_each_unit(const struct unit_list *units, parallel_task *run, void *context) {
+  if (units->count && VECTOR_LAST(units).end >= LEAST_SHARED_INPUT)
+    parallel_for(units->count, run, context);
+  else
+    for (size_t i = 0; i < units->count; i++)
+      run(context, i);
+}
+
 struct cutter {
   const struct unit_list *units;
   uint64_t piece_size;
@@ -97,7 +105,7 @@ static void cut_unit(void *context, size_t index) {
 
 struct unit_piece_list cut_units(const struct unit_list *units, uint64_t size) {
   struct cutter cutter = {units, size, allocate(units->count, sizeof *cutter.pieces)};
-  run_pieces(units->count, units->count ? VECTOR_LAST(units).end : 0, cut_unit, &cutter);
+  for_each_unit(units, cut_unit, &cutter);
   struct unit_piece_list all = {0};
   for (size_t i = 0; i < units->count; i++) {
     for (size_t j = 0; j < cutter.pieces[i].count; j++)

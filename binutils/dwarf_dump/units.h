@@ -16,6 +16,9 @@ struct unit_list read_code_units(struct dump_file *file, bool split);
 /* The unit that holds OFFSET, or null. */
 const struct dwarf_unit *unit_holding(const struct unit_list *units, uint64_t offset);
 
+/* Calls RUN with the index of each unit, on all cores if the units are large enough. */
+void for_each_unit(const struct unit_list *units, parallel_task *run, void *context);
+
 /* A run of entries for one thread to write: a whole unit, or a part of a large one. Each part but
    the first starts with a child of the root, where the text depends on no earlier entry. */
 struct unit_piece {

@@ -47,8 +47,8 @@ void write_recurring_symbol_name(struct writer *out, const struct name_style *st
                                  struct string name, uint64_t hash);
 uint64_t recurring_name_hash(const struct name_style *style, struct string name);
 
-/* Those results are too many for the processor's cache. This takes the hashes of two names to come,
-   and each hash should pass through it first as LATER. */
+/* Prefetches for two names that are yet to be written: the slot of the hash LATER, and the text
+   that the slot of the hash SOON points to. So each hash should come first as LATER. */
 void prefetch_recurring_names(uint64_t soon, uint64_t later);
 
 /* NAME less the underscore that 32-bit Windows adds, if names are being demangled. */

@@ -17,7 +17,8 @@ struct scan_options {
 void scan_bytes(const struct scan_options *options, const char *name, struct span bytes,
                 uint64_t offset);
 
-/* The same for all of FILE. Each task gives back its pages, which would else take one core long. */
+/* The same for all of FILE. Each task drops its own pages, since unmapping all at the end is slow.
+ */
 void scan_file(const struct scan_options *options, const char *name, const struct input_file *file);
 
 /* For a pipe or a device, which may be larger than memory or never end. */

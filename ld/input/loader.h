@@ -45,7 +45,7 @@ struct step {
 
 struct loader {
   struct input_list queue; /* Objects that are sure to be linked, and wait to be parsed together. */
-  uint64_t queued_size, opened_size;     /* The bytes of those, and of all files so far. */
+  uint64_t queued_size, opened_size;     /* In bytes: of `queue`, and of all files so far. */
   struct collection_list whole_archives; /* Their members are next to join the queue. */
   struct VECTOR(struct candidate) candidates;
   struct VECTOR(size_t) group_starts;

@@ -11,7 +11,7 @@
 #include "support/output_file.h"
 #include "support/sort.h"
 
-/* A backlog repays its buffers only in a file of many stretches. */
+/* A backlog needs more buffers, which pay off only in a file of many stretches. */
 enum { LONGEST_BACKLOG = 3, FEWEST_FOR_BACKLOG = 32 };
 
 /* Parts that lie close together in the file, and go out in one write. */
@@ -130,9 +130,9 @@ static void write_backlog(struct writing *writing, struct backlog *backlog) {
   backlog->count = 0;
 }
 
-/* A file takes one writer at a time, so a thread that finds it busy renders on. Going through the
-   file's two halves by turns mixes stretches that are mostly writing, as read-only data is, with
-   those that are mostly relocating. */
+/* A file takes one writer at a time, so a thread that finds it busy renders another stretch first.
+   Going through the file's two halves by turns mixes stretches that are mostly writing, as
+   read-only data is, with those that are mostly relocating. */
 static void write_share(void *context, size_t thread) {
   struct writing *writing = context;
   struct backlog *backlog = &writing->backlogs[thread];

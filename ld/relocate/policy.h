@@ -57,8 +57,7 @@ static ALWAYS_INLINE enum action action_for(const struct link *link, const struc
   return use == USE_GOT_SLOT ? ACTION_GOT : look_up_action(link, site);
 }
 
-/* A bit for each enum relocation_use whose action is ACTION_STATIC for CLASS_OWN, in any section.
- */
+/* A bit for each enum relocation_use that is ACTION_STATIC for CLASS_OWN, in any section. */
 unsigned uses_needing_nothing(const struct link *link);
 
 /* Why the action for SITE is ACTION_ERROR, and what to do, as the end of a message. */

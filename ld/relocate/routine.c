@@ -5,8 +5,9 @@
 #include "ld/relocate/address.h"
 #include "ld/relocate/site.h"
 
-/* A bit for each enum relocation_use of SYMBOL that the scan need not look at. Calls to the two
-   kinds of symbol come in no order, so those are told apart without a branch. */
+/* A bit for each enum relocation_use of SYMBOL that the scan need not look at. Calls to the
+   output's own functions and calls through the PLT come in no order, so no branch tells them apart.
+ */
 static ALWAYS_INLINE unsigned settled_uses(const struct link *link, const struct symbol *symbol) {
   if (symbol->has_warning || symbol->type >= STT_TLS || symbol->state == SYMBOL_UNDEFINED)
     return 0;

@@ -5,7 +5,7 @@
 
 #include "ld/link.h"
 
-/* Only 64-bit objects with addends take these paths. */
+/* relocation_of for an Elf64_Rela, the only form that these paths take. */
 static ALWAYS_INLINE struct elf_relocation wide_relocation_of(const struct input_section *section,
                                                               size_t index) {
   struct elf_encoding wide = {.is_64 = true};
@@ -31,6 +31,7 @@ static ALWAYS_INLINE bool starts_routine_run(const struct link *link,
          routine_rule(link, section, wide_relocation_of(section, first));
 }
 
+/* The loops. Call them through the two functions below. */
 uint32_t skip_routine_run(const struct link *link, const struct input_section *section,
                           uint32_t first, uint32_t end);
 uint32_t apply_routine_run(const struct link *link, const struct input_section *section,

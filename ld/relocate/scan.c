@@ -82,7 +82,8 @@ static const uint16_t needs_of_action[] = {
 
 static void act(struct link *link, const struct site *site, enum action action) {
   add_needs(site->symbol, needs_of_action[action]);
-  if (!site->symbol->name_length && symbol_needs(site->symbol))
+  bool is_local = !site->symbol->name_length;
+  if (is_local && symbol_needs(site->symbol))
     site->section->file->has_needy_locals = true;
   if (needs_of_action[action] & (NEEDS_GOTTP | NEEDS_NEGATED_GOTTP) ||
       action == ACTION_DYNAMIC_TPOFF)

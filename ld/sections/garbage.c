@@ -41,8 +41,8 @@ static void mark(struct marker *marker, struct input_section *section) {
   mark_through(marker, section, NULL);
 }
 
-/* The symbols and their sections are all over memory. Taking many through each step together lets
-   the processor wait for them all at once. */
+/* The symbols' sections are scattered over memory. Prefetching a batch of them before any is marked
+   lets the cache misses overlap. */
 static void follow_targets(struct marker *marker) {
   struct symbol_list *targets = &marker->targets;
   for (size_t i = 0; i < targets->count; i++)
@@ -57,7 +57,7 @@ static void follow_targets(struct marker *marker) {
   targets->count = 0;
 }
 
-/* A table of jumps names one symbol many times running, and that is listed once. */
+/* A jump table names one symbol many times in a row. Such a run is listed once. */
 static void list_targets(struct marker *marker, const struct input_section *section, uint32_t first,
                          uint32_t end) {
   if (first >= end)
@@ -91,8 +91,8 @@ static ALWAYS_INLINE void prefetch_pending(const struct section_list *pending, s
   PREFETCH(pending->items[next + LOOK_AHEAD / 2]->first_frame);
 }
 
-/* Breadth first, so that --why-live finds the shortest chain. That also has to know which section
-   each target came from, and so takes no batches. */
+/* Breadth first, so that --why-live finds the shortest chain. That option also has to know which
+   section each target came from, so it turns batching off. */
 static void follow_pending(struct marker *marker) {
   size_t batch = marker->link->settings->explained_symbols.count ? 0 : TARGETS_PER_BATCH;
   for (size_t next = 0; next < marker->pending.count; next++) {
@@ -209,7 +209,7 @@ static void keep_descriptions(struct link *link, struct input *input) {
   }
 }
 
-/* There may be a line for most sections, so each object's go out together. */
+/* Most sections may get a line, so an object's lines go out in one write. */
 static void list_garbage(struct link *link, const struct input *input) {
   const char *file = input_name(link, input);
   struct writer lines = {0};

@@ -78,8 +78,8 @@ struct symbol *intern_symbol(struct link *link, struct string name) {
   return intern(link, name, (uint32_t)hash_string(name));
 }
 
-/* A lookup waits in turn for a slot, a symbol and two names. In this loop no branch depends on what
-   is loaded, so the processor fetches those for many names at once. */
+/* A lookup misses the cache for the slot, then the symbol, then the two names. No branch in this
+   loop depends on what it loads, so the misses of a whole batch overlap. */
 static ALWAYS_INLINE void prefetch_names(const struct link *link, const struct symbol_key *keys,
                                          size_t count) {
   const struct symbol_table *table = &link->symbols_by_name;

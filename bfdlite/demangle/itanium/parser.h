@@ -11,10 +11,9 @@ struct parser {
   struct node_pool pool;
   struct node **substitutions;
   size_t substitution_count, substitution_capacity;
-  char *joined,
-      *joined_end; /* Room for the text of scoped names, with WORD_PADDING more after it. */
-  struct string class_name; /* The latest identifier, which a constructor would repeat. */
-  bool in_conversion;       /* Inside the type of a conversion operator. */
+  char *joined, *joined_end; /* Room for each NODE_JOINED_NAME's text. WORD_PADDING follows. */
+  struct string class_name;  /* The latest identifier, which a constructor would repeat. */
+  bool in_conversion;        /* Inside the type of a conversion operator. */
   bool in_expression;
   /* `sr1A1x` of older compilers and `sr1AE1x` of newer ones start alike. */
   bool old_scope_syntax, met_ambiguous_scope;

@@ -14,7 +14,7 @@ struct line_cache *line_cache_for(uint64_t code_size) {
   return cache;
 }
 
-/* Padding that differed would only give one machine two numbers. */
+/* If only the padding differs, one machine gets two numbers, which does no harm. */
 static bool same_machine(const struct disassembler *a, const struct disassembler *b) {
   return memcmp((const char *)a, (const char *)b, sizeof *a) == 0;
 }

@@ -45,6 +45,7 @@ void find_shrinkables(struct link *link, struct shrinkable_list *list);
 /* Takes back every change to the sections and their symbols. */
 void restore_shrinkables(const struct link *link, const struct shrinkable_list *list);
 
+/* Whether an R_RISCV_RELAX goes with relocation INDEX. */
 bool allows_relaxation(const struct input_section *section, uint32_t index);
 
 void rewrite_relocation(const struct link *link, struct shrinkable *shrinkable, uint32_t index,
