@@ -91,6 +91,19 @@ static void *run_worker(void *unused) {
   return unused;
 }
 
+/* Linux often queues a new thread behind its creator, where it waits for the next clock tick
+   although another core is idle. Forbidding that core for a moment moves it. */
+static void move_to_another_core(pthread_t thread) {
+  cpu_set_t allowed;
+  int here = sched_getcpu();
+  if (here < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+    return;
+  cpu_set_t others = allowed;
+  CPU_CLR(here, &others);
+  pthread_setaffinity_np(thread, sizeof others, &others);
+  pthread_setaffinity_np(thread, sizeof allowed, &allowed);
+}
+
 /* Other threads leave signals from outside to the main thread, which may be holding them off. */
 static bool start_thread(void *(*run)(void *), void *context) {
   sigset_t blocked;
@@ -104,9 +117,12 @@ static bool start_thread(void *(*run)(void *), void *context) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, STACK_SIZE);
-  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
   pthread_t thread;
   bool has_started = pthread_create(&thread, &attributes, run, context) == 0;
+  if (has_started) {
+    move_to_another_core(thread);
+    pthread_detach(thread);
+  }
   pthread_attr_destroy(&attributes);
   pthread_sigmask(SIG_SETMASK, &previous, NULL);
   return has_started;
