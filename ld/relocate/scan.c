@@ -174,7 +174,8 @@ static void scan_object(struct link *link, struct input *input) {
 
 void scan_relocations(struct link *link) {
   remember_preview(link);
-  link->scan.static_uses = uses_needing_nothing(link);
+  if (!is_relocatable(link))
+    link->scan.static_uses = uses_needing_nothing(link);
   for_each_object(link, scan_object);
   if (link->scan.has_text_relocations && link->settings->text_relocations == REACT_ERROR)
     report_error("read-only segment has dynamic relocations");
