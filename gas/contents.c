@@ -2,7 +2,12 @@
 #include "gas/layout.h"
 #include "gas/messages.h"
 
+#ifdef FUZZING
+/* `.align 31` rightly takes gigabytes, which the fuzzer would report as a fault. */
+#define STORED_SIZE_LIMIT (UINT64_C(1) << 26)
+#else
 #define STORED_SIZE_LIMIT (UINT64_C(1) << 32)
+#endif
 
 /* AT is zeroed. What is less than a whole pattern comes first, and stays zero. */
 static void write_pattern(const struct assembler *as, const struct fragment *fragment,
