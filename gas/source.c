@@ -13,7 +13,12 @@
 enum {
   NESTING_LIMIT = 1000,
   LARGE_INPUT = 128 << 10,
+#ifdef FUZZING
+  /* At the real limit, a loop of assignments needs more time and memory than the fuzzer allows. */
+  EXPANSION_LIMIT_MIB = 8,
+#else
   EXPANSION_LIMIT_MIB = 256,
+#endif
   /* What an expansion is charged beyond its text, so that empty ones count too. */
   EXPANSION_OVERHEAD = sizeof(struct source) + TEXT_INPUT_PADDING,
 };
